@@ -31,7 +31,8 @@ class Row:
 
 def faster(work: str, ours: float, peer: str, theirs: float, target: float, check: str) -> Row:
     ratio = theirs / ours
-    times = f"{ours:,.1f} s", f"{peer}: {theirs:,.1f} s"
+    digits = 2 if ours < 1 else 1
+    times = f"{ours:,.{digits}f} s", f"{peer}: {theirs:,.{digits}f} s"
     return Row(work, *times, f"{ratio:.1f}×", f"{target:g}×", ratio >= target, check)
 
 
@@ -39,6 +40,12 @@ def timed(work: Callable[[], _T]) -> tuple[_T, float]:
     """`work` must return something on the CPU, so that a GPU has finished."""
     started = time.perf_counter()
     return work(), time.perf_counter() - started
+
+
+def in_turns(*sides: Callable[[], tuple[_T, float]], rounds: int) -> list[tuple[_T, float]]:
+    """Each side's quickest outcome. They take turns, so a slow spell of the machine meets all."""
+    outcomes = [[side() for side in sides] for _ in range(rounds)]
+    return [min(own, key=lambda outcome: outcome[1]) for own in zip(*outcomes, strict=True)]
 
 
 def require(agrees: object, check: str) -> str:

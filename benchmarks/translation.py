@@ -2,45 +2,43 @@
 
 from collections.abc import Iterator
 from functools import partial
+from unittest.mock import patch
 
 import safetensors.torch
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from core.depth import scoring, training, vocabulary
+from core.depth import decoding, scoring, training, vocabulary
 from core.depth.cells import Cell
-from core.depth.decoding import translate
-from core.depth.model import LayerCache, Translator
+from core.depth.model import Translator, real_tokens
 from core.depth.recipes import recipe_for
 from core.depth.tasks import Finished, Hardware, Leg
+from core.depth.writer import Writer, encoded_parts
 from core.inputs.parallel_catalogue import load_parallel
 
 from . import joey
-from .rows import Row, faster, require, time_to_reach, timed
+from .rows import Row, faster, in_turns, require, time_to_reach, timed
 
 _CELL, _STEPS = Cell("de-en", 3, 3, "post", 0), 500
 
 
-class Uncached(Translator):
-    """It encodes once, then runs the decoder over the whole output for each new piece.
+class Uncached:
+    """A `Writer` that encodes once, then runs the decoder over the whole output for each piece."""
 
-    The search keeps a cache's rows in order, so one holds the encoded source and the output's ids.
-    """
+    def __init__(self, model: Translator, source: Tensor, beam: int, longest: int) -> None:
+        self.model, self.ids, self.mask = model, source[:, :0], real_tokens(source)
+        self.to_scores = model.pieces.weight.T.contiguous()
+        self.encoded = source.new_zeros(*source.shape, model.pieces.embedding_dim).float()
+        for rows, encoded in encoded_parts(model, source):
+            self.encoded[rows, : encoded.shape[1]] = encoded
 
-    def read(self, source: Tensor) -> tuple[list[LayerCache], Tensor]:
-        mask, x = (source != vocabulary.PAD)[:, None, None, :], self.embed(source, 0)
-        for layer in self.encoder:
-            x = layer.encode(x, mask)
-        return [LayerCache((self.encoder_norm(x), source[:, :0]))], mask
+    def scores_after(self, pieces: Tensor) -> Tensor:
+        self.ids = torch.cat([self.ids, pieces[:, None]], dim=1)
+        states = self.model.decode(self.ids, self.encoded, self.mask)
+        return states[:, -1] @ self.to_scores
 
-    def write(self, ids: Tensor, caches: list[LayerCache], mask: Tensor) -> Tensor:
-        encoded, earlier = caches[0].source
-        caches[0].source = (encoded, whole := torch.cat([earlier, ids], dim=1))
-        x = self.embed(whole, 0)
-        for layer in self.decoder:
-            x = layer.decode(x, layer.open_cache(encoded), mask)
-        return functional.linear(self.decoder_norm(x[:, -1:]), self.pieces.weight)
+    def keep(self, sentences: Tensor, rows: Tensor) -> None:
+        self.ids, self.encoded, self.mask = self.ids[rows], self.encoded[rows], self.mask[rows]
 
 
 def measure(device: str) -> Iterator[Row]:
@@ -61,14 +59,18 @@ def measure(device: str) -> Iterator[Row]:
     check = f"dev BLEU {bleu:.1f} in {steps} steps, against {wanted:.1f} in {_STEPS}"
     yield faster("A 3+3 cell, to the same dev BLEU", ours, "Joey NMT", theirs, 1.5, check)
 
-    def decoded(kind: type[Translator]) -> tuple[list[list[int]], float]:
-        model = kind(recipe, data.size, _CELL.encoder, _CELL.decoder, _CELL.norm)
-        model.load_state_dict(safetensors.torch.load(finished[-1].weights))
-        work = partial(translate, model.to(device).eval(), data.sources["test"], 1)
-        with torch.inference_mode():
-            return min((timed(work) for _ in range(3)), key=lambda outcome: outcome[1])
+    model = Translator(recipe, data.size, _CELL.encoder, _CELL.decoder, _CELL.norm)
+    model.load_state_dict(safetensors.torch.load(finished[-1].weights))
 
-    (found, ours), (expected, theirs) = decoded(Translator), decoded(Uncached)
+    @torch.inference_mode()
+    def decoded(kind: type) -> tuple[list[list[int]], float]:
+        with patch.object(decoding, "Writer", kind):
+            return timed(partial(decoding.translate, model, data.sources["test"], 1))
+
+    model.to(device).eval()
+    (found, ours), (expected, theirs) = in_turns(
+        partial(decoded, Writer), partial(decoded, Uncached), rounds=10
+    )
     same = sum(one == other for one, other in zip(found, expected, strict=True))
     check = require(same >= 0.995 * len(found), f"{same:,} of {len(found):,} are the same")
     yield faster("Decoding the test set", ours, "no key-value cache", theirs, 3, check)

@@ -1,20 +1,25 @@
-"""Translating with a key-value cache: beam search, of which greedy decoding is a beam of one."""
+"""Translating by beam search, of which greedy decoding is a beam of one."""
 
 import torch
 from torch import Tensor
 
-from .batches import by_length
+from .batches import by_tokens
 from .model import Translator
 from .vocabulary import END, PAD, START, UNKNOWN, Sentences
+from .writer import Writer
 
-_BATCH_ROWS = 200
+# A batch's source pieces, padding included, times the beam and the model's width. The caches take
+# about 16 bytes for each, in each layer.
+_BATCH_VALUES, _GPU_BATCH_VALUES = 1_500_000, 16_000_000
 _LENGTH_PENALTY = 0.6
 
 
 def translate(model: Translator, sources: Sentences, beam: int, parts: int = 1) -> list[list[int]]:
+    device = model.pieces.weight.device
+    budget = _BATCH_VALUES if device.type == "cpu" else _GPU_BATCH_VALUES
     outputs: list[list[int]] = [[] for _ in sources.lengths]
-    for batch in by_length(sources.lengths, max(1, _BATCH_ROWS // parts // beam)):
-        source = torch.from_numpy(sources.padded(batch)).to(model.pieces.weight.device)
+    for batch in by_tokens(sources.lengths, budget // (model.pieces.embedding_dim * beam * parts)):
+        source = torch.from_numpy(sources.padded(batch)).to(device)
         limits = (source != PAD).sum(1) * 3 // 2 + 10
         for at, output in zip(batch, search(model, source, limits, beam), strict=True):
             outputs[at] = output
@@ -30,47 +35,57 @@ def search(
     all its outputs have ended, and the best of them after the length penalty is taken.
     """
     device, count = source.device, len(source)
-    caches, mask = model.read(source)
+    writer = Writer(model, source, beam, int(limits.max()))
     waiting = torch.arange(count, device=device)
-    rows = waiting.repeat_interleave(beam)
     ids = torch.full((count * beam, 1), START, device=device)
     scores = torch.full((count, beam), -torch.inf, device=device)
     scores[:, 0] = 0
-    banned = [PAD, UNKNOWN, START] + ([] if may_end else [END])
+    banned = torch.tensor([PAD, UNKNOWN, START] + ([] if may_end else [END]), device=device)
     found: list[list[int]] = [[] for _ in range(count)]
     while len(waiting):
-        if beam > 1 or len(rows) < len(mask):
-            mask = mask[rows]
-            for cache in caches:
-                cache.keep(rows)
-        logits = model.write(ids[:, -1:], caches, mask)[:, 0].float()
-        scores, best = _extended(scores, logits, banned, _has_ended(ids))
+        logits = writer.scores_after(ids[:, -1])
+        scores, best = _extended(scores, logits, banned, ids)
         rows = best // logits.shape[1] + beam * torch.arange(len(waiting), device=device)[:, None]
         ids = torch.cat([ids[rows], best[..., None] % logits.shape[1]], dim=2)  # (waiting, beam, n)
         over = (_has_ended(ids) | scores.isinf()).all(1) | (ids.shape[2] > limits[waiting])
-        lengths = (ids[over, :, 1:] != PAD).sum(2)
-        winners = (scores[over] / ((5 + lengths) / 6) ** _LENGTH_PENALTY).argmax(1)
-        for at, outputs, winner in zip(waiting[over].tolist(), ids[over], winners, strict=True):
-            found[at] = [piece for piece in outputs[winner, 1:].tolist() if piece not in (END, PAD)]
-        waiting, scores = waiting[~over], scores[~over]
-        ids, rows = ids[~over].flatten(0, 1), rows[~over].flatten()
+        if beam > 1 or over.any():
+            winners = _winners(ids[over, :, 1:], scores[over])
+            for at, output in zip(waiting[over].tolist(), winners, strict=True):
+                found[at] = output
+            staying = _closing_gaps(over)
+            writer.keep(staying, rows[staying].flatten())
+            waiting, scores, ids = waiting[staying], scores[staying], ids[staying]
+        ids = ids.flatten(0, 1)
     return found
 
 
-def _extended(
-    scores: Tensor, logits: Tensor, banned: list[int], ended: Tensor
-) -> tuple[Tensor, Tensor]:
+def _extended(scores: Tensor, logits: Tensor, banned: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
     """Each sentence's best scores, and their places among its beam's outputs times the pieces."""
     sentences, beam = scores.shape
     if beam == 1:  # No output is compared with another, and a softmax costs as much as the model.
-        logits[:, banned] = -torch.inf
-        return scores, logits.max(1, keepdim=True).indices
-    logs = logits.log_softmax(-1)
-    logs[:, banned] = -torch.inf
+        logits.index_fill_(1, banned, -torch.inf)
+        if logits.is_cpu:  # NumPy's takes a tenth of the time.
+            return scores, torch.from_numpy(logits.numpy().argmax(1, keepdims=True))
+        return scores, logits.argmax(1, keepdim=True)
+    logs, ended = logits.log_softmax(-1).index_fill_(1, banned, -torch.inf), _has_ended(ids)
     logs[ended] = -torch.inf
     logs[ended, PAD] = 0
-    return (scores.view(-1, 1) + logs).view(sentences, -1).topk(beam)
+    return logs.add_(scores.view(-1, 1)).view(sentences, -1).topk(beam)
 
 
 def _has_ended(ids: Tensor) -> Tensor:
     return (ids[..., -1] == END) | (ids[..., -1] == PAD)
+
+
+def _winners(ids: Tensor, scores: Tensor) -> list[list[int]]:
+    best = (scores / ((5 + (ids != PAD).sum(2)) / 6) ** _LENGTH_PENALTY).argmax(1)
+    outputs = ids[torch.arange(len(ids), device=ids.device), best].tolist()
+    return [[piece for piece in output if piece not in (END, PAD)] for output in outputs]
+
+
+def _closing_gaps(over: Tensor) -> Tensor:
+    """The sentences that stay. The last fill the gaps, so that the others' caches lie still."""
+    staying = (~over).nonzero()[:, 0]
+    order, count = torch.arange(len(staying), device=over.device), len(staying)
+    order[over[:count]] = staying[staying >= count]
+    return order

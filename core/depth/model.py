@@ -1,7 +1,6 @@
 """An encoder-decoder Transformer with independent depths, post-norm or pre-norm."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -11,22 +10,19 @@ from torch.nn import functional
 from .recipes import Recipe
 from .vocabulary import PAD
 
-KeysValues = tuple[Tensor, Tensor]
-"""(batch, heads, tokens, size) each."""
 
-
-def _attend(queries: Tensor, seen: KeysValues, mask: Tensor | None, causal: bool = False) -> Tensor:
-    """From (batch, heads, tokens, size) to (batch, tokens, width)."""
-    on_cpu = queries.device.type == "cpu"
-    if on_cpu and queries.shape[2] == 1:  # In decoding, the fused kernel takes half as long again.
-        scores = queries @ seen[0].mT * queries.shape[-1] ** -0.5
-        scores = scores if mask is None else scores.masked_fill(~mask, -torch.inf)
-        return (scores.softmax(-1) @ seen[1]).transpose(1, 2).flatten(2)
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
+    """From (batch, heads, tokens, size) to (batch, tokens, width). With no mask it is causal."""
     # The CPU's bfloat16 kernel takes eight times as long over the gradient as its float32 one.
     with torch.autocast("cpu", enabled=False):
-        q, k, v = (part.float() if on_cpu else part for part in (queries, *seen))
-        mixed = functional.scaled_dot_product_attention(q, k, v, mask, is_causal=causal)
+        q, k, v = (part.float() if part.is_cpu else part for part in (queries, keys, values))
+        mixed = functional.scaled_dot_product_attention(q, k, v, mask, is_causal=mask is None)
     return mixed.transpose(1, 2).flatten(2)
+
+
+def real_tokens(source: Tensor) -> Tensor:
+    """The mask for attending to a (batch, tokens)."""
+    return (source != PAD)[:, None, None, :]
 
 
 class Projection(nn.Linear):
@@ -40,20 +36,6 @@ class Projection(nn.Linear):
         return [part.transpose(1, 2) for part in self(x).unflatten(-1, self.parts).unbind(2)]
 
 
-@dataclass
-class LayerCache:
-    """A decoder layer's keys and values: of the source, and of the output so far."""
-
-    source: KeysValues
-    output: KeysValues | None = None
-
-    def keep(self, rows: Tensor) -> None:
-        def kept(pair: KeysValues) -> KeysValues:
-            return pair[0].index_select(0, rows), pair[1].index_select(0, rows)
-
-        self.source, self.output = kept(self.source), self.output and kept(self.output)
-
-
 class Layer(nn.Module):
     def __init__(self, recipe: Recipe, pre_norm: bool, decodes: bool) -> None:
         super().__init__()
@@ -64,7 +46,7 @@ class Layer(nn.Module):
             self.cross_merge = nn.Linear(recipe.width, recipe.width)
         self.feed = nn.Sequential(
             nn.Linear(recipe.width, recipe.feed_forward),
-            nn.ReLU(),
+            nn.ReLU(inplace=True),
             nn.Linear(recipe.feed_forward, recipe.width),
         )
         self.norms = nn.ModuleList(nn.LayerNorm(recipe.width) for _ in range(2 + decodes))
@@ -76,32 +58,21 @@ class Layer(nn.Module):
             return x + self.dropout(branch(norm(x)))
         return norm(x + self.dropout(branch(x)))
 
+    def _look_within(self, x: Tensor, mask: Tensor | None) -> Tensor:
+        queries, keys, values = self.own.split(x)
+        return self.own_merge(_attend(queries, keys, values, mask))
+
     def encode(self, x: Tensor, mask: Tensor) -> Tensor:
-        def look_around(h: Tensor) -> Tensor:
-            queries, keys, values = self.own.split(h)
-            return self.own_merge(_attend(queries, (keys, values), mask))
+        x = self._residual(0, x, lambda h: self._look_within(h, mask))
+        return self._residual(1, x, self.feed)
 
-        return self._residual(1, self._residual(0, x, look_around), self.feed)
-
-    def open_cache(self, encoded: Tensor) -> LayerCache:
-        keys, values = self.answer.split(encoded)
-        return LayerCache((keys, values))
-
-    def decode(self, x: Tensor, cache: LayerCache, mask: Tensor) -> Tensor:
-        """`x` is a whole output, or the one token that follows those in the cache."""
-
-        def look_back(h: Tensor) -> Tensor:
-            queries, keys, values = self.own.split(h)
-            if earlier := cache.output:
-                keys, values = torch.cat([earlier[0], keys], 2), torch.cat([earlier[1], values], 2)
-            cache.output = (keys, values)
-            return self.own_merge(_attend(queries, cache.output, None, causal=earlier is None))
-
+    def decode(self, x: Tensor, encoded: Tensor, mask: Tensor) -> Tensor:
         def look_across(h: Tensor) -> Tensor:
-            return self.cross_merge(_attend(self.ask.split(h)[0], cache.source, mask))
+            keys, values = self.answer.split(encoded)
+            return self.cross_merge(_attend(self.ask.split(h)[0], keys, values, mask))
 
-        x = self._residual(1, self._residual(0, x, look_back), look_across)
-        return self._residual(2, x, self.feed)
+        x = self._residual(0, x, lambda h: self._look_within(h, None))
+        return self._residual(2, self._residual(1, x, look_across), self.feed)
 
 
 class Translator(nn.Module):
@@ -122,25 +93,30 @@ class Translator(nn.Module):
                 nn.init.xavier_uniform_(module.weight, recipe.initial_gain)
                 nn.init.zeros_(module.bias)
 
-    def embed(self, ids: Tensor, first: int) -> Tensor:
-        width = self.pieces.embedding_dim
-        places = torch.arange(first, first + ids.shape[1], device=ids.device)
-        angles = places[:, None] * 10_000 ** (-torch.arange(0, width, 2, device=ids.device) / width)
-        positions = torch.cat([angles.sin(), angles.cos()], dim=1)
-        return self.dropout(self.pieces(ids) * width**0.5 + positions)
+    def positions(self, count: int) -> Tensor:
+        width, device = self.pieces.embedding_dim, self.pieces.weight.device
+        rates = 10_000 ** (-torch.arange(0, width, 2, device=device) / width)
+        angles = torch.arange(count, device=device)[:, None] * rates
+        return torch.cat([angles.sin(), angles.cos()], dim=1)
 
-    def read(self, source: Tensor) -> tuple[list[LayerCache], Tensor]:
-        """What each decoder layer needs of the (batch, tokens), and the mask of real tokens."""
-        mask = (source != PAD)[:, None, None, :]
-        x = self.embed(source, 0)
+    def embed(self, ids: Tensor) -> Tensor:
+        scale = self.pieces.embedding_dim**0.5
+        return self.dropout(self.pieces(ids) * scale + self.positions(ids.shape[1]))
+
+    def encode(self, source: Tensor) -> Tensor:
+        """From (batch, tokens) to (batch, tokens, width)."""
+        mask, x = real_tokens(source), self.embed(source)
         for layer in self.encoder:
             x = layer.encode(x, mask)
-        x = self.encoder_norm(x)
-        return [layer.open_cache(x) for layer in self.decoder], mask
+        return self.encoder_norm(x)
 
-    def write(self, ids: Tensor, caches: list[LayerCache], mask: Tensor) -> Tensor:
+    def decode(self, ids: Tensor, encoded: Tensor, mask: Tensor) -> Tensor:
+        x = self.embed(ids)
+        for layer in self.decoder:
+            x = layer.decode(x, encoded, mask)
+        return self.decoder_norm(x)
+
+    def forward(self, source: Tensor, ids: Tensor) -> Tensor:
         """Scores for the piece after each of `ids`: (batch, tokens, pieces)."""
-        x = self.embed(ids, caches[0].output[0].shape[2] if caches and caches[0].output else 0)
-        for layer, cache in zip(self.decoder, caches, strict=True):
-            x = layer.decode(x, cache, mask)
-        return functional.linear(self.decoder_norm(x), self.pieces.weight)
+        states = self.decode(ids, self.encode(source), real_tokens(source))
+        return functional.linear(states, self.pieces.weight)

@@ -39,7 +39,7 @@ def learning_rate(recipe: Recipe, step: int, steps: int) -> float:
 def _logits(model: Translator, source: Integers, target: Integers) -> tuple[Tensor, Tensor]:
     """(tokens, pieces) and the right pieces, padding included."""
     ids, wanted = (torch.from_numpy(a).to(model.pieces.weight.device) for a in (source, target))
-    logits = model.write(functional.pad(wanted[:, :-1], (1, 0), value=START), *model.read(ids))
+    logits = model(ids, functional.pad(wanted[:, :-1], (1, 0), value=START))
     return logits.flatten(0, 1), wanted.flatten()
 
 

@@ -11,7 +11,7 @@ from torch.nn import functional
 from ..arrays import Arrays, Floats
 from ..depth import batches
 from ..depth.cells import Cell
-from ..depth.model import Translator
+from ..depth.model import Translator, real_tokens
 from ..depth.recipes import Recipe
 from ..depth.training import dev_loss
 from ..depth.vocabulary import END, PAD, START, Encoded
@@ -36,12 +36,12 @@ def states(model: Translator, data: Encoded) -> dict[str, Floats]:
                 for side in (data.sources, data.targets)
             )
             given = functional.pad(target[:, :-1], (1, 0), value=START)
-            caches, mask = model.eval().read(source)
-            read, written = [model.embed(source, 0)], [model.embed(given, 0)]
+            encoded, mask = model.eval().encode(source), real_tokens(source)
+            read, written = [model.embed(source)], [model.embed(given)]
             for layer in model.encoder:
                 read.append(layer.encode(read[-1], mask))
-            for layer, cache in zip(model.decoder, caches, strict=True):
-                written.append(layer.decode(written[-1], cache, mask))
+            for layer in model.decoder:
+                written.append(layer.decode(written[-1], encoded, mask))
             for half, ids, layers in zip(HALVES, (source, given), (read, written), strict=True):
                 words = (ids != PAD) & (ids != START) & (ids != END)
                 found[half].append(torch.stack(layers)[:, words].cpu())

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from core.depth import batches, training
+from core.depth import batches, decoding, training, writer
 from core.depth.cells import Cell
 from core.depth.decoding import search, translate
 from core.depth.model import Translator
@@ -46,13 +46,13 @@ def as_torchs_own(model, norm):
 def test_the_model_matches_torchs_transformer_and_the_count_of_its_weights(norm):
     model, target = random_model(norm), torch.tensor([[START, 5, 4], [START, 7, 8]])
     states = as_torchs_own(model, norm)(
-        model.embed(SOURCE, 0),
-        model.embed(target, 0),
+        model.embed(SOURCE),
+        model.embed(target),
         tgt_mask=torch.ones(3, 3).triu(1).bool(),
         src_key_padding_mask=SOURCE == PAD,
         memory_key_padding_mask=SOURCE == PAD,
     )
-    found = model.write(target, *model.read(SOURCE))
+    found = model(SOURCE, target)
     torch.testing.assert_close(found, states @ model.pieces.weight.T, atol=1e-3, rtol=1e-3)
     count = sum(weights.numel() for weights in model.parameters())
     assert parameters(TINY, 9, Cell("a-b", 2, 3, norm, 0)) == count
@@ -60,8 +60,41 @@ def test_the_model_matches_torchs_transformer_and_the_count_of_its_weights(norm)
 
 def log_probabilities(model, source, written):
     """Of each next piece, with no cache kept and no batch."""
-    logits = model.write(torch.tensor([[START, *written]]), *model.read(torch.tensor([source])))
+    logits = model(torch.tensor([source]), torch.tensor([[START, *written]]))
     return logits[0].log_softmax(-1)
+
+
+@NORMS
+@pytest.mark.parametrize("beam", [1, 3])
+@torch.inference_mode()
+def test_the_cache_follows_rows_that_move_repeat_and_leave(norm, beam, monkeypatch):
+    monkeypatch.setattr(writer, "_CPU_PART", 4)
+    model, generator = random_model(norm), np.random.default_rng(beam)
+    for weights in model.parameters():  # Biases start at zero, where a lost one would not show.
+        weights.add_(0.1 * torch.randn_like(weights))
+    sources = Sentences.of([generator.integers(4, 9, n).tolist() for n in (1, 5, 2, 7, 3, 3, 6)])
+    source = torch.from_numpy(sources.padded(np.arange(7)))
+    cached = writer.Writer(model, source, beam, 36)
+    ids = torch.zeros(7 * beam, 0, dtype=torch.long)
+    for step in range(36):
+        ids = torch.cat([ids, torch.from_numpy(generator.integers(2, 9, (len(ids), 1)))], dim=1)
+        expected = model(source.repeat_interleave(beam, dim=0), ids)[:, -1]
+        torch.testing.assert_close(cached.scores_after(ids[:, -1]), expected, atol=1e-3, rtol=1e-3)
+        staying = generator.permutation(len(source))[step % 7 == 0 :]
+        rows = beam * staying[:, None] + generator.integers(beam, size=(len(staying), beam))
+        cached.keep(torch.from_numpy(staying), torch.from_numpy(rows.ravel()))
+        source, ids = source[staying], ids[rows.ravel()]
+    assert len(source) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+@torch.inference_mode()
+def test_a_beam_writes_the_same_for_a_sentence_alone_as_in_a_batch(seed, monkeypatch):
+    model, generator = random_model("pre", seed=seed), np.random.default_rng(seed)
+    sources = Sentences.of([generator.integers(4, 9, n).tolist() for n in (9, 1, 5, 2, 7, 3, 3)])
+    together = translate(model, sources, beam=3)
+    monkeypatch.setattr(decoding, "_BATCH_VALUES", 1)
+    assert translate(model, sources, beam=3) == together
 
 
 @NORMS
