@@ -7,13 +7,16 @@ from functools import partial
 import numpy as np
 import torch
 
-from ..arrays import Arrays
+from ..arrays import Arrays, Floats
 from ..errors import LayerscopeError
 from ..inputs.words import Word
 from ..models import loading, probing
 from ..models.checkpoints import Checkpoint
 from ..models.shrinking import Shrinking
+from ..models.stacks import read_stack
+from . import unpadded
 from .alignment import Alignment, Sentence, UnalignedError
+from .unpadded import Wanted
 
 _BATCH_TOKENS = 1024
 _GPU_BATCH_TOKENS = 8192
@@ -23,6 +26,7 @@ class Encoder:
     def __init__(self, checkpoint: Checkpoint, device: str) -> None:
         self._model = loading.load(checkpoint, device)
         self._facts = probing.describe(self._model) | {"device": self._model.device}
+        self._stack = read_stack(self._model.network) if self._model.device == "cpu" else None
         self._shrinking = Shrinking()
 
     def encode(self, words: Sequence[Word]) -> Arrays:
@@ -36,10 +40,9 @@ class Encoder:
                 aligned[at] = sentences[word.context].align(span, self._model.max_length)
             except UnalignedError as error:
                 problems[at] = str(error)
-        states = self._shrinking(partial(self._states, aligned))
         rows = [aligned.get(at) for at in range(len(words))]
         return {
-            "states": np.concatenate([states[at] for at in aligned]) if aligned else np.empty(0),
+            "states": self._states(aligned) if aligned else np.empty(0),
             "pieces": np.array([len(row.pieces) if row else 0 for row in rows]),
             "split": np.array([bool(row and row.is_split) for row in rows]),
             "cropped": np.array([bool(row and row.is_cropped) for row in rows]),
@@ -47,43 +50,49 @@ class Encoder:
             "facts": np.array(json.dumps(self._facts)),
         }
 
-    def _states(self, aligned: dict[int, Alignment], parts: int) -> dict[int, np.ndarray]:
+    def _states(self, aligned: dict[int, Alignment]) -> Floats:
         """Each distinct sentence is run once, however many of its words are asked for."""
-        users: dict[tuple[int, ...], list[int]] = {}
-        for at, alignment in aligned.items():
-            users.setdefault(tuple(alignment.inputs["input_ids"]), []).append(at)
-        budget = _BATCH_TOKENS if self._model.device == "cpu" else _GPU_BATCH_TOKENS
-        found = {}
-        for batch in _batches(list(users), budget // parts):
-            layers = self._run([aligned[users[ids][0]].inputs for ids in batch])
-            for line, ids in enumerate(batch):
-                for at in users[ids]:
-                    pieces = [layer[line, aligned[at].pieces] for layer in layers]
-                    found[at] = torch.stack(pieces, dim=1).cpu().numpy()
-        if not all(np.isfinite(states).all() for states in found.values()):
-            raise LayerscopeError(
-                f'The model "{self._model.name}" gives values that are not finite. Its weights '
-                "may be damaged, or its training may have diverged."
-            )
-        return found
-
-    def _run(self, inputs: list[dict[str, list[int]]]) -> tuple[torch.Tensor, ...]:
+        ids = {at: tuple(one.inputs["input_ids"]) for at, one in aligned.items()}
+        sentences: dict[tuple[int, ...], Wanted] = {}
+        for at in sorted(aligned, key=lambda at: len(ids[at])):
+            positions = sentences.setdefault(ids[at], Wanted(aligned[at].inputs, [])).positions
+            positions.extend(set(aligned[at].pieces) - set(positions))
         try:
-            return self._model.hidden_states(inputs)
+            states = self._shrinking(partial(self._run, list(sentences.values())))
         except IndexError:
             raise LayerscopeError(
                 f'The tokenizer of "{self._model.name}" gives tokens that the model does not '
                 "have. Save the model with the tokenizer that it was trained with."
             ) from None
+        if not np.isfinite(states).all():
+            raise LayerscopeError(
+                f'The model "{self._model.name}" gives values that are not finite. Its weights '
+                "may be damaged, or its training may have diverged."
+            )
+        places = ((key, position) for key, one in sentences.items() for position in one.positions)
+        rows = {place: row for row, place in enumerate(places)}
+        return states[[rows[ids[at], piece] for at, one in aligned.items() for piece in one.pieces]]
+
+    def _run(self, sentences: list[Wanted], parts: int) -> Floats:
+        """(positions, layers from 0, width), for sentences from the shortest to the longest."""
+        if self._stack:
+            return unpadded.states(self._stack, sentences)
+        budget = _BATCH_TOKENS if self._model.device == "cpu" else _GPU_BATCH_TOKENS
+        found = []
+        for batch in _batches(sentences, budget // parts):
+            layers = self._model.hidden_states([one.inputs for one in batch])
+            places = [(line, at) for line, one in enumerate(batch) for at in one.positions]
+            lines, positions = torch.tensor(places, device=self._model.device).T
+            found.append(torch.stack([layer[lines, positions] for layer in layers], dim=1).cpu())
+        return torch.cat(found).numpy()
 
 
-def _batches(sentences: list[tuple[int, ...]], budget: int) -> Iterator[list[tuple[int, ...]]]:
-    """Sentences of like length, as many as fit the budget once padded."""
-    batch: list[tuple[int, ...]] = []
-    for sentence in sorted(sentences, key=len):
-        if batch and (len(batch) + 1) * len(sentence) > budget:
+def _batches(sentences: list[Wanted], budget: int) -> Iterator[list[Wanted]]:
+    """As many sentences as fit the budget once padded."""
+    batch: list[Wanted] = []
+    for sentence in sentences:
+        if batch and (len(batch) + 1) * sentence.length > budget:
             yield batch
             batch = []
         batch.append(sentence)
-    if batch:
-        yield batch
+    yield batch
