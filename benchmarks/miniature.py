@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from core.attention import training
 from core.attention.plan import plan
-from core.attention.settings import BATCH, TOP, Architecture
+from core.attention.settings import BATCH, TOP, Architecture, Shortcuts
 from core.attention.text import UNKNOWN, Split, Text, Windows, split
 from core.inputs.corpus_catalogue import load_corpus
 from core.progress import silent
@@ -17,7 +17,7 @@ from core.progress import silent
 from .rows import Row, faster, time_to_reach, timed
 
 _STEPS = 250
-_SHAPE = Architecture()
+_SHAPE, _SHORTCUTS = Architecture(), Shortcuts(precision="float32")
 
 
 class PlainGpt(nn.Module):
@@ -76,7 +76,7 @@ def measure(device: str) -> Iterator[Row]:
     wanted, scores = _perplexity(plain, sides), []
 
     def train(steps: int) -> tuple[bool, float]:
-        run = plan(corpus, _SHAPE, "quick", steps, TOP, 0)
+        run = plan(corpus, _SHAPE, _SHORTCUTS, "quick", steps, TOP, 0)
         trained = training.train(run, sides, None, device, silent)
         scores.append(training.held_out_scores(trained.model, sides)["perplexity"])
         return scores[-1] <= wanted, trained.seconds

@@ -1,6 +1,7 @@
 """One translation cell against Joey NMT, and its decoding against the same without a cache."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
@@ -42,14 +43,14 @@ class Uncached:
 
 
 def measure(device: str) -> Iterator[Row]:
-    recipe = recipe_for("cpu", _STEPS, 1)
+    recipe = recipe_for("cpu", _STEPS, 1, "float32")
     data = vocabulary.encode(load_parallel("multi30k", "de", "en"), recipe.pieces)
     written, theirs = joey.train(recipe, _CELL, data, device)
     wanted, finished = scoring.bleu(written, data.references["dev"], "en"), list[Finished]()
 
     def train(steps: int) -> tuple[bool, float]:
-        machine = Hardware(device, "float32", None)
-        done = training.train(Leg(_CELL, recipe_for("cpu", steps, 1), data, machine, None, 1e9))
+        longer, machine = replace(recipe, steps=steps), Hardware(device, None)
+        done = training.train(Leg(_CELL, longer, data, machine, None, 1e9))
         assert isinstance(done, Finished)
         finished.append(done)
         return done.record["dev_bleu"] >= wanted, done.record["training_seconds"]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Arrays, Floats
 from ..inputs.corpora import Corpus
-from ..models.devices import choose_device
+from ..models.devices import BFLOAT16_NOTE, choose_device
 from ..progress import Progress
 from . import agreement, counting, training
 from .plan import Plan
@@ -36,7 +36,7 @@ def compute(corpus: Corpus, run: Plan, device: str, progress: Progress) -> Compu
     progress("Scoring the held-out text", 0, 0)
     held_out = training.held_out_scores(model, sides)
     attention = summed_attention(model, text, run.kept, partial(progress, "Summing attention"))
-    fresh = training.untrained(run.shape, run.seed, device)
+    fresh = training.untrained(run.shape, run.seed, device, run.shortcuts.softmax)
     control = summed_attention(fresh, text, run.kept, partial(progress, "Summing the control"))
     progress("Counting co-occurrences", 0, 0)
     frequencies = np.bincount(corpus.tokens)[: run.kept]
@@ -60,7 +60,8 @@ def compute(corpus: Corpus, run: Plan, device: str, progress: Progress) -> Compu
         "query_positions": int(text.window_lengths(run.shape.window).sum()),
         "attention_total": float(attention.mean(axis=0).sum()),
     }
-    return Computed(parts, facts, sides.notes, device)
+    notes = [*sides.notes, *[BFLOAT16_NOTE] * run.shortcuts.in_bfloat16(device)]
+    return Computed(parts, facts, notes, device)
 
 
 def _drift(curve: list[dict[str, float]], samples: Floats, sample: Text, top: int) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import pandas as pd
 from .agreement import MEASURES
 from .atlas import Atlas, same_tag_nearby
 from .result import AttentionResult
+from .settings import softmax_notes
 
 
 def maps(atlas: Atlas) -> str:
@@ -101,7 +102,11 @@ def summary(result: AttentionResult) -> list[str]:
     table = result.correlations(range(result.top), "pearson")
     return [
         f"{result.stored.manifest['input']['tokens']:,} tokens; {result.top} words compared.",
-        sample(result) if result.model else quality(result),
+        *(
+            [sample(result)]
+            if result.model
+            else [quality(result), *softmax_notes(result.arguments)]
+        ),
         correlation(table, "pearson"),
         *table.T.to_string(float_format="{:.3f}".format).splitlines(),
     ]

@@ -61,7 +61,7 @@ def forward(weights: Arrays, blocks: int, heads: int, ids: list[int]) -> tuple[F
         * _softmax(linear(f"output.tail.{n}.1", linear(f"output.tail.{n}.0", x[-1])))
         for n in range(clusters)
     ]
-    return np.concatenate([head[:-clusters], *tails]), np.concatenate(attentions)
+    return np.concatenate([head[: len(head) - clusters], *tails]), np.concatenate(attentions)
 
 
 def generate(result: AttentionResult, prompt: str, count: int, seed: int) -> Generated:

@@ -45,19 +45,40 @@ class Block(nn.Module):
         return self.second_norm(x + self.dropout(self.narrow(self.widen(x).relu()))), attention
 
 
-class MiniatureGpt(nn.Module):
-    """The output is an adaptive softmax: as large as a full one, but rare words cost little."""
+class AdaptiveSoftmax(nn.AdaptiveLogSoftmaxWithLoss):
+    """As large as a full one, but rare words cost little."""
 
-    def __init__(self, shape: Architecture, fixed: Fixed | None = None) -> None:
+    def __init__(self, width: int, vocabulary: int) -> None:
+        cutoffs = [n for n in _CLUSTERS if n < vocabulary] or [vocabulary - 1]
+        super().__init__(width, vocabulary, cutoffs, div_value=1.0, head_bias=True)
+
+    def loss(self, states: Tensor, words: Tensor) -> Tensor:
+        return self(states, words).loss
+
+
+class FullSoftmax(nn.Module):
+    """Its weights are named as those of an adaptive softmax with no clusters."""
+
+    def __init__(self, width: int, vocabulary: int) -> None:
+        super().__init__()
+        self.head = nn.Linear(width, vocabulary)
+
+    def loss(self, states: Tensor, words: Tensor) -> Tensor:
+        return functional.cross_entropy(self.head(states), words)
+
+    def log_prob(self, states: Tensor) -> Tensor:
+        return self.head(states).log_softmax(-1)
+
+
+class MiniatureGpt(nn.Module):
+    def __init__(self, shape: Architecture, softmax: str, fixed: Fixed | None) -> None:
         super().__init__()
         self.shape, self.fixed = shape, fixed
         self.words = nn.Embedding(shape.vocabulary, shape.width)
         self.positions = nn.Embedding(shape.window, shape.width)
         self.blocks = nn.ModuleList(Block(shape.width, shape.heads) for _ in range(shape.blocks))
-        cutoffs = [n for n in _CLUSTERS if n < shape.vocabulary] or [shape.vocabulary - 1]
-        self.output = nn.AdaptiveLogSoftmaxWithLoss(
-            shape.width, shape.vocabulary, cutoffs, div_value=1.0, head_bias=True
-        )
+        output = AdaptiveSoftmax if softmax == "adaptive" else FullSoftmax
+        self.output = output(shape.width, shape.vocabulary)
         for table in (self.words, self.positions):
             nn.init.normal_(table.weight, std=0.02)
 

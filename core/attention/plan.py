@@ -6,7 +6,7 @@ from ..hashing import digest
 from ..inputs.corpora import Corpus
 from ..models.speed import products_per_second
 from . import settings
-from .settings import BATCH, Architecture
+from .settings import BATCH, Architecture, Shortcuts
 from .text import require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
@@ -22,6 +22,7 @@ class Plan:
     """`shape` and `top` are cut down to the words that the corpus has."""
 
     shape: Architecture
+    shortcuts: Shortcuts
     steps: int
     top: int
     kept: int
@@ -36,7 +37,13 @@ class Plan:
 
 
 def plan(
-    corpus: Corpus, shape: Architecture, preset: str, steps: int | None, top: int, seed: int
+    corpus: Corpus,
+    shape: Architecture,
+    shortcuts: Shortcuts,
+    preset: str,
+    steps: int | None,
+    top: int,
+    seed: int,
 ) -> Plan:
     usual = settings.preset_steps(preset, len(corpus.tokens), shape.window)
     steps = usual if steps is None else steps
@@ -46,8 +53,9 @@ def plan(
     known = min(shape.vocabulary - 1, len(corpus.types))
     shape = replace(shape, vocabulary=known + 1)
     kept = settings.words_kept(top, known)
-    key = digest(_METHOD_VERSION, corpus.fingerprint, asdict(shape), steps, kept, seed)
-    return Plan(shape, steps, min(top, known), kept, seed, len(corpus.tokens), key)
+    model = asdict(shape) | shortcuts.departures()
+    key = digest(_METHOD_VERSION, corpus.fingerprint, model, steps, kept, seed)
+    return Plan(shape, shortcuts, steps, min(top, known), kept, seed, len(corpus.tokens), key)
 
 
 # The share of NumPy's matrix-product rate that a whole run reaches. benchmarks/attention.py prints
@@ -62,7 +70,8 @@ def estimated_seconds(run: Plan) -> float:
     blocks = shape.blocks * shape.width * (6 * shape.width + 2 * shape.window)
     output = shape.width * shape.vocabulary
     # A token meets about a sixth of the adaptive softmax; the optimiser visits every weight.
-    step = 3 * BATCH * shape.window * (blocks + output / 6) + 100 * output
+    met = output / 6 if run.shortcuts.softmax == "adaptive" else output
+    step = 3 * BATCH * shape.window * (blocks + met) + 100 * output
     scored = len(LOOKS) * min(CURVE_TOKENS, run.tokens / 10) + min(FINAL_TOKENS, run.tokens / 10)
     summed = 2 * run.tokens + len(LOOKS) * min(run.tokens, run.sample_tokens)
     per_window = shape.window * blocks if shape.blocks > 1 else 150 * shape.heads * shape.window**2

@@ -1,8 +1,11 @@
 """The choices that define an Attention analysis. The defaults are the paper's model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from typing import Any
 
 from ..errors import LayerscopeError
+from ..models.devices import check_precision, has_bfloat16
 
 WINDOWS = (1, 2, 5, 10, 20, 40)
 """The co-occurrence windows."""
@@ -12,6 +15,11 @@ BATCH = 64
 TOP = 300
 PASSAGE, SAMPLE = 64, 50_000
 """The tokens that a pretrained model reads at a time, and in all."""
+SOFTMAXES = ("adaptive", "full")
+ADAPTIVE_NOTE = (
+    "The adaptive softmax trains several times faster than a full one, and gives "
+    "somewhat other scores. The softmax full turns it off."
+)
 _MOST_PASSES, _LEAST_STEPS = 6, 50
 _LEAST_KEPT = 400
 LIMITS = {
@@ -53,8 +61,40 @@ class Architecture:
             )
 
     def departures(self) -> dict[str, int]:
-        values = {field: getattr(self, field.name) for field in fields(self)}
-        return {field.name: value for field, value in values.items() if value != field.default}
+        return _departures(self)
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """Speed that changes the scores. `auto` is bfloat16 only on a CUDA card that has it."""
+
+    softmax: str = "adaptive"
+    precision: str = "auto"
+
+    def __post_init__(self) -> None:
+        check_precision(self.precision)
+        if self.softmax not in SOFTMAXES:
+            raise LayerscopeError(
+                f'The softmax "{self.softmax}" is unknown. Choose {" or ".join(SOFTMAXES)}.'
+            )
+
+    def in_bfloat16(self, device: str) -> bool:
+        if self.precision == "auto":
+            return device.startswith("cuda") and has_bfloat16(device)
+        return self.precision == "bfloat16"
+
+    def departures(self) -> dict[str, str]:
+        return _departures(self)
+
+
+def _departures(settings: Any) -> dict[str, Any]:
+    values = {field: getattr(settings, field.name) for field in fields(settings)}
+    return {field.name: value for field, value in values.items() if value != field.default}
+
+
+def softmax_notes(settings: Mapping[str, Any]) -> list[str]:
+    """For a result's `settings`, where no softmax means the usual one."""
+    return [ADAPTIVE_NOTE] * (settings.get("softmax", Shortcuts.softmax) == "adaptive")
 
 
 def preset_steps(preset: str, tokens: int, window: int) -> int:

@@ -14,7 +14,7 @@ from ..store.provenance import provenance
 from .plan import estimated_seconds, plan
 from .pretrained.study import read_attention
 from .result import STUDY, AttentionResult
-from .settings import PASSAGE, SAMPLE, TOP, Architecture
+from .settings import PASSAGE, SAMPLE, TOP, Architecture, Shortcuts
 from .source import Paths, Source
 
 _LIBRARIES = ("torch", "numpy")
@@ -35,6 +35,8 @@ def analyse_attention(
     width: int = Architecture.width,
     window: int | None = None,
     vocabulary: int = Architecture.vocabulary,
+    softmax: str = Shortcuts.softmax,
+    precision: str = Shortcuts.precision,
     seed: int = 0,
     device: str = "auto",
     recompute: bool = False,
@@ -45,6 +47,8 @@ def analyse_attention(
     `corpus` is a catalogue name, or one or more paths of files, folders or zips. `steps` overrides
     the `preset` ("quick" or "full"). `top` is how many of the most frequent words are compared.
     `columns` names a table's column, as in {"text": "Speech"}; `lemmas` reads CoNLL-U's lemmas.
+    The adaptive `softmax` and a `precision` of bfloat16 are quicker, and change the scores; "full"
+    and "float32" turn them off.
     With `model`, a Hugging Face name or a folder, nothing is trained: that model reads a `sample`
     of so many tokens. `window` is 64 tokens for it by default, and 20 for the miniature GPT.
     An existing result is returned at once, unless `recompute` asks for a complete copy of your own.
@@ -54,11 +58,13 @@ def analyse_attention(
     if window is None:
         window = Architecture.window if model is None else PASSAGE
     shape = Architecture(blocks, heads, width, window, vocabulary)
+    shortcuts = Shortcuts(softmax, precision)
+    departures = {**shape.departures(), **shortcuts.departures()}
     check_device_name(device)
     environment.require_writable("run an analysis")
     if model is None and sample is not None:
         raise LayerscopeError("A sample is for a pretrained model. Name one (--model).")
-    for_training = shape.departures() | {"steps": steps, "seed": seed, "preset": preset != "quick"}
+    for_training = departures | {"steps": steps, "seed": seed, "preset": preset != "quick"}
     unused = [name for name, value in for_training.items() if value and name != "window"]
     if model is not None and unused:
         raise LayerscopeError(f"A pretrained model is not trained here. Leave out --{unused[0]}.")
@@ -67,7 +73,7 @@ def analyse_attention(
         reading = {"window": window, "sample": SAMPLE if sample is None else sample, "top": top}
         return read_attention(source, model, reading, device, recompute, progress)
     loaded = source.corpus
-    run = plan(loaded, shape, preset, steps, top, seed)
+    run = plan(loaded, shape, shortcuts, preset, steps, top, seed)
     identifier = results.result_id(STUDY, run.training_key, run.top, *loaded.tags[: run.kept])
     if (stored := results.find_whole(identifier)) and not recompute:
         return AttentionResult(stored)
@@ -77,7 +83,6 @@ def analyse_attention(
 
     computed = compute(loaded, run, device, progress)
     progress("Saving the result", 0, 0)
-    departures = shape.departures()
     departures |= {"top": top} if top != TOP else {}
     departures |= {"seed": seed} if seed else {}
     command = source.command("attention", {"steps": run.steps, **departures})
@@ -88,7 +93,9 @@ def analyse_attention(
         "study": STUDY,
         "title": ", ".join([loaded.name, f"{run.steps:,} steps", *phrases]),
         "input": source.record,
-        "settings": asdict(shape) | {"steps": run.steps, "top": top, "seed": seed},
+        "settings": asdict(shape)
+        | shortcuts.departures()
+        | {"steps": run.steps, "top": top, "seed": seed},
         "architecture": asdict(run.shape),
         "top": run.top,
         **computed.facts,

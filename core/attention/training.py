@@ -1,7 +1,6 @@
 """Training the miniature GPT, and looking at it along the way."""
 
 import time
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,13 +12,13 @@ from ..arrays import Floats
 from ..errors import LayerscopeError
 from ..models import resuming
 from ..models.allocator import keep_freed_memory
-from ..models.devices import clock_for, has_bfloat16
+from ..models.devices import clock_for
 from ..models.shrinking import Shrinking
 from ..progress import Progress
 from ..store import checkpoints
 from .model import Fixed, MiniatureGpt
 from .plan import CURVE_TOKENS, FINAL_TOKENS, LOOKS, Plan
-from .settings import BATCH, Architecture
+from .settings import BATCH, Architecture, Shortcuts
 from .summing import summed_attention
 from .text import UNKNOWN, Split, Text, Windows
 
@@ -41,10 +40,14 @@ class Trained:
 
 
 def untrained(
-    shape: Architecture, seed: int, device: str, fixed: Fixed | None = None
+    shape: Architecture,
+    seed: int,
+    device: str,
+    softmax: str = Shortcuts.softmax,
+    fixed: Fixed | None = None,
 ) -> MiniatureGpt:
     torch.manual_seed(seed)
-    return MiniatureGpt(shape, fixed).to(device)
+    return MiniatureGpt(shape, softmax, fixed).to(device)
 
 
 def _examples(model: MiniatureGpt, text: Text, windows: Windows) -> tuple[Tensor, Tensor]:
@@ -55,16 +58,15 @@ def _examples(model: MiniatureGpt, text: Text, windows: Windows) -> tuple[Tensor
     return model(ids[:, :-1])[0][has_next], ids[:, 1:][has_next]
 
 
-def _backward(model: MiniatureGpt, text: Text, batch: Windows, parts: int) -> float:
+def _backward(model: MiniatureGpt, text: Text, batch: Windows, narrow: bool, parts: int) -> float:
     """Sets the gradients of the batch's mean loss, and returns that."""
     model.zero_grad()
-    narrow = model.words.weight.is_cuda and has_bfloat16("cuda")
     count, total = int((batch.lengths - 1).sum()), 0.0
     for first in range(min(parts, len(batch))):
-        # The adaptive softmax stays in float32, since it cannot mix types.
-        with torch.autocast("cuda", torch.bfloat16) if narrow else nullcontext():
+        # The softmax stays in float32, since the adaptive one cannot mix types.
+        with torch.autocast(model.words.weight.device.type, torch.bfloat16, narrow):
             states, targets = _examples(model, text, batch[first::parts])
-        loss = model.output(states.float(), targets).loss * (len(targets) / count)
+        loss = model.output.loss(states.float(), targets) * (len(targets) / count)
         loss.backward()
         total += loss.item()
     return total
@@ -90,13 +92,13 @@ def train(
     """Each step has a seed of its own, so a resumed run repeats an unbroken one exactly."""
     keep_freed_memory()
     steps, seed = run.steps, run.seed
-    model = untrained(run.shape, seed, device, fixed)
+    model = untrained(run.shape, seed, device, run.shortcuts.softmax, fixed)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     checkpoint, saved = checkpoint_of(run), time.monotonic()
     record, samples = resuming.unpack(checkpoints.load(checkpoint), model, optimiser)
     curve, losses = record.get("curve", []), record.get("losses", [])
     seconds, clock = record.get("seconds", 0.0), clock_for(device)
-    shrinking = Shrinking()
+    shrinking, narrow = Shrinking(), run.shortcuts.in_bfloat16(device)
     looks = {round(share * steps) for share in LOOKS}
 
     def look(step: int) -> None:
@@ -115,7 +117,7 @@ def train(
         started, generator = clock(), np.random.default_rng([seed, step])
         torch.manual_seed(int(generator.integers(2**62)))
         batch = split.examples[generator.integers(len(split.examples), size=BATCH)]
-        loss = shrinking(partial(_backward, model.train(), split.training, batch))
+        loss = shrinking(partial(_backward, model.train(), split.training, batch, narrow))
         if not np.isfinite(loss):
             raise LayerscopeError(f"Training diverged at step {step}. Try a smaller model.")
         optimiser.param_groups[0]["lr"] = learning_rate(step, steps)

@@ -23,3 +23,11 @@ Blocks = Annotated[int, typer.Option(help="Transformer blocks.")]
 Heads = Annotated[int, typer.Option(help="Attention heads in a block.")]
 Width = Annotated[int, typer.Option(help="Size of a word's vector.")]
 Vocabulary = Annotated[int, typer.Option(help="Words it knows.")]
+Softmax = Annotated[
+    str,
+    typer.Option(help="adaptive, or full, which is slower and gives other scores."),
+]
+Precision = Annotated[
+    str,
+    typer.Option(help="Of training: auto, float32, or bfloat16, which moves the scores a little."),
+]

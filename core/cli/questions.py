@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..attention.settings import Architecture
+from ..attention.settings import Architecture, Shortcuts
 from ..inputs.columns import parse_choices
 from . import output
 from .options import (
@@ -15,7 +15,9 @@ from .options import (
     Heads,
     Lemmas,
     Pooling,
+    Precision,
     Recompute,
+    Softmax,
     Steps,
     Training,
     Vocabulary,
@@ -70,6 +72,8 @@ def counted(
     width: Width = Architecture.width,
     window: Annotated[int, typer.Option(help="Tokens it sees.")] = Architecture.window,
     vocabulary: Vocabulary = Architecture.vocabulary,
+    softmax: Softmax = Shortcuts.softmax,
+    precision: Precision = Shortcuts.precision,
     device: Device = "auto",
     recompute: Recompute = False,
     as_json: Json = False,
@@ -90,6 +94,8 @@ def counted(
             width=width,
             window=window,
             vocabulary=vocabulary,
+            softmax=softmax,
+            precision=precision,
             device=device,
             recompute=recompute,
             progress=progress,

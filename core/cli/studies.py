@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..attention.settings import PASSAGE, SAMPLE, TOP, Architecture
+from ..attention.settings import PASSAGE, SAMPLE, TOP, Architecture, Shortcuts
 from ..inputs.columns import parse_choices
 from . import output
 from .options import (
@@ -15,8 +15,10 @@ from .options import (
     Heads,
     Lemmas,
     Pooling,
+    Precision,
     Recompute,
     Seed,
+    Softmax,
     Steps,
     Training,
     Vocabulary,
@@ -86,6 +88,8 @@ def attention(
         typer.Option(help=f"Tokens it sees: {Architecture.window}, or {PASSAGE} with --model."),
     ] = None,
     vocabulary: Vocabulary = Architecture.vocabulary,
+    softmax: Softmax = Shortcuts.softmax,
+    precision: Precision = Shortcuts.precision,
     seed: Seed = 0,
     device: Device = "auto",
     recompute: Recompute = False,
@@ -110,6 +114,8 @@ def attention(
             width=width,
             window=window,
             vocabulary=vocabulary,
+            softmax=softmax,
+            precision=precision,
             seed=seed,
             device=device,
             recompute=recompute,
@@ -132,9 +138,12 @@ def sweep(
     pairs: Annotated[str, typer.Option(help="More language pairs, such as en-fr,en-de.")] = "",
     steps: Steps = None,
     beam: Annotated[int, typer.Option(help="Beam width; 1 is greedy.")] = 1,
+    batch_tokens: Annotated[
+        int | None, typer.Option(help="Train in batches of so many tokens. It changes the scores.")
+    ] = None,
     scheduler: Annotated[str | None, typer.Option(help="A dask scheduler's address.")] = None,
     device: Device = "auto",
-    precision: Annotated[str, typer.Option(help="Of training: auto, float32, bfloat16.")] = "auto",
+    precision: Precision = "auto",
     recompute: Recompute = False,
     as_json: Json = False,
 ) -> None:
@@ -156,6 +165,7 @@ def sweep(
             pairs=pairs,
             steps=steps,
             beam=beam,
+            batch_tokens=batch_tokens,
             scheduler=scheduler,
             device=device,
             precision=precision,

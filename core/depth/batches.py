@@ -1,11 +1,12 @@
 """Batches of sentences of like length, in an order that depends on the data alone."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count, islice
 
 import numpy as np
 
 from ..arrays import Integers
+from .recipes import Recipe
 
 
 def by_length(lengths: Integers, size: int) -> list[Integers]:
@@ -22,17 +23,22 @@ def by_tokens(lengths: Integers, budget: int) -> list[Integers]:
     return np.split(order, cuts[1:])
 
 
+def _epoch(sources: Integers, targets: Integers, recipe: Recipe, number: int) -> list[Integers]:
+    """`sources` and `targets` are the sentences' lengths. Every epoch has as many batches."""
+    generator = np.random.default_rng(number)
+    shuffled = generator.permutation(len(sources))
+    sources, targets = sources[shuffled], targets[shuffled]
+    if recipe.batch_tokens:
+        batches = by_tokens(np.maximum(sources, targets), recipe.batch_tokens)
+    else:  # Lengths go in steps of two, so that a batch meets other sentences each epoch.
+        batches = by_length((targets // 2) * 1000 + sources // 2, recipe.batch_sentences)
+    return [shuffled[batches[at]] for at in generator.permutation(len(batches))]
+
+
 def training_batches(
-    sources: Integers, targets: Integers, size: int, step: int
-) -> Iterator[Integers]:
-    """From batch number `step` on, for ever. `sources` and `targets` are the sentences' lengths."""
-    first_epoch, skip = divmod(step, -(-len(sources) // size))
-    for epoch in count(first_epoch):
-        generator = np.random.default_rng(epoch)
-        shuffled = generator.permutation(len(sources))
-        # Lengths go in steps of two, so that a batch meets other sentences each epoch.
-        keys = (targets[shuffled] // 2) * 1000 + sources[shuffled] // 2
-        batches = by_length(keys, size)
-        for at in generator.permutation(len(batches))[skip:]:
-            yield shuffled[batches[at]]
-        skip = 0
+    sources: Integers, targets: Integers, recipe: Recipe, step: int
+) -> tuple[int, Iterator[Integers]]:
+    """The number in an epoch; and the batches from number `step` on, for ever."""
+    length = len(_epoch(sources, targets, recipe, 0))
+    epochs = (_epoch(sources, targets, recipe, number) for number in count(step // length))
+    return length, islice(chain.from_iterable(epochs), step % length, None)

@@ -8,7 +8,7 @@ import torch
 
 from ..errors import LayerscopeError
 from ..models.allocator import keep_freed_memory
-from ..models.devices import choose_device, has_bfloat16
+from ..models.devices import choose_device
 from .tasks import Hardware
 
 # Seeds and thread counts are global, so a worker with several threads takes one task at a time.
@@ -30,10 +30,3 @@ def claim(hardware: Hardware) -> Iterator[str]:
                 f"A cell does not fit in the memory of {device}. Choose a smaller preset or fewer "
                 "layers. Finished cells are kept."
             ) from None
-
-
-def training_precision(hardware: Hardware, device: str) -> str:
-    """`auto` is bfloat16 only where the hardware has it."""
-    if hardware.precision != "auto":
-        return hardware.precision
-    return "bfloat16" if has_bfloat16(device) else "float32"

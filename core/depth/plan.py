@@ -1,7 +1,8 @@
 """What a sweep will train, settled before it starts, with an estimate of how long it will take."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 
 from ..hashing import digest
@@ -38,29 +39,27 @@ class Plan:
         """The same for a cell in whichever sweep it is asked for."""
         return {
             cell: digest(
-                _METHOD_VERSION, self.texts[cell.pair].fingerprint, asdict(self.recipe), str(cell)
+                _METHOD_VERSION, self.texts[cell.pair].fingerprint, self.recipe.identity, str(cell)
             )[:24]
             for cell in self.cells
         }
 
-    def steps(self, cell: Cell) -> int:
-        return self.recipe.steps_for(self.texts[cell.pair].counts["train"])
-
     @cached_property
-    def _pieces_a_batch(self) -> dict[str, float]:
-        """On one side, guessed from the words of a sample."""
-        found = {}
+    def _pieces_trained_on(self) -> dict[str, float]:
+        """On one side and in all the steps, guessed from the words of a sample."""
+        found, recipe = {}, self.recipe
         for pair, text in self.texts.items():
             sample = text.splits["train"][:2000]
             words = sum(len(f"{one} {other}".split()) for one, other in sample) / (2 * len(sample))
-            sentences = min(self.recipe.batch_sentences, text.counts["train"])
-            found[pair] = _PIECES_A_WORD * words * sentences
+            pieces, pairs = _PIECES_A_WORD * words, text.counts["train"]
+            rows = recipe.batch_tokens / pieces if recipe.batch_tokens else recipe.batch_sentences
+            found[pair] = pieces * min(rows, pairs) * recipe.steps_for(math.ceil(pairs / rows))
         return found
 
     def products(self, cell: Cell) -> float:
         """The multiplications in training a cell: three for each weight and piece."""
         weights = parameters(self.recipe, self.recipe.pieces, cell)
-        return 3 * weights * self._pieces_a_batch[cell.pair] * self.steps(cell)
+        return 3 * weights * self._pieces_trained_on[cell.pair]
 
     def estimated_seconds(self, cells: Iterable[Cell]) -> float:
         """On all of this machine's cores, in float32."""

@@ -1,16 +1,23 @@
 """How every cell of a sweep is built, trained and decoded. Only depth, norm and seed vary."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from ..errors import LayerscopeError
+from ..models.devices import check_precision
 
 MAX_PIECES = 100
 """A training pair with a longer side is left out."""
+BATCH_TOKENS = (128, 10**6)
+"""The least and the most."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """After the warm-up, the rate falls with the step's square root, or straight to zero."""
+    """After the warm-up, the rate falls with the step's square root, or straight to zero.
+
+    `batch_tokens`, if given, takes the place of `batch_sentences`.
+    """
 
     width: int
     feed_forward: int
@@ -26,9 +33,17 @@ class Recipe:
     epochs: int | None
     steps: int | None
     beam: int = 1
+    precision: str = "auto"
+    batch_tokens: int | None = None
 
-    def steps_for(self, pairs: int) -> int:
-        return self.steps or (self.epochs or 1) * -(-pairs // self.batch_sentences)
+    def steps_for(self, batches_an_epoch: int) -> int:
+        return self.steps or (self.epochs or 1) * batches_an_epoch
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """For a cell's key. The last two settings count only when they are chosen."""
+        unchosen = {"precision": "auto", "batch_tokens": None}.items()
+        return dict(item for item in asdict(self).items() if item not in unchosen)
 
 
 PRESETS = {
@@ -38,7 +53,9 @@ PRESETS = {
 }
 
 
-def recipe_for(preset: str, steps: int | None, beam: int) -> Recipe:
+def recipe_for(
+    preset: str, steps: int | None, beam: int, precision: str, batch_tokens: int | None = None
+) -> Recipe:
     if preset not in PRESETS:
         raise LayerscopeError(
             f'The preset "{preset}" is unknown. Choose from: {", ".join(PRESETS)}.'
@@ -47,5 +64,13 @@ def recipe_for(preset: str, steps: int | None, beam: int) -> Recipe:
         raise LayerscopeError(f"steps is {steps!r}. Give a whole number from 1 up.")
     if not (isinstance(beam, int) and 1 <= beam <= 20):
         raise LayerscopeError(f"beam is {beam!r}. Give a whole number from 1 (greedy) to 20.")
-    recipe = replace(PRESETS[preset], beam=beam)
+    least, most = BATCH_TOKENS
+    if batch_tokens is not None and not (
+        isinstance(batch_tokens, int) and least <= batch_tokens <= most
+    ):
+        raise LayerscopeError(
+            f"batch tokens is {batch_tokens!r}. Give a whole number from {least} to {most:,}."
+        )
+    check_precision(precision)
+    recipe = replace(PRESETS[preset], beam=beam, precision=precision, batch_tokens=batch_tokens)
     return recipe if steps is None else replace(recipe, steps=steps, epochs=None)

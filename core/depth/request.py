@@ -30,11 +30,15 @@ class Request:
     steps: int | None
     beam: int
     columns: dict[str, str] = field(default_factory=dict)
+    precision: str = "auto"
+    batch_tokens: int | None = None
 
     def flags(self) -> list[str]:
         lists = {name: value for name, value in vars(self).items() if isinstance(value, list)}
         values = {"preset": self.preset, **{name: ",".join(value) for name, value in lists.items()}}
         values |= {"steps": str(self.steps or ""), "beam": str(self.beam) * (self.beam > 1)}
+        values["precision"] = self.precision * (self.precision != "auto")
+        values["batch-tokens"] = str(self.batch_tokens or "")
         words = [word for name, value in values.items() if value for word in (f"--{name}", value)]
         return words + choice_flags(self.columns)
 
@@ -60,7 +64,9 @@ def chosen_cells(written: Listed, experiments: Listed, preset: str) -> tuple[lis
 
 
 def make_plan(data: str | Path, request: Request, progress: Progress) -> Plan:
-    recipe = recipe_for(request.preset, request.steps, request.beam)
+    recipe = recipe_for(
+        request.preset, request.steps, request.beam, request.precision, request.batch_tokens
+    )
     grid = cells.grid(
         request.cells, request.experiments, request.pairs, request.norms, request.seeds
     )
@@ -91,4 +97,6 @@ def title_of(request: Request, plan: Plan) -> str:
     name = next(iter(plan.texts.values())).name
     count = f"{len(plan.cells)} cell{'s' * (len(plan.cells) > 1)}"
     steps = [f"{request.steps:,} steps"] if request.steps else []
-    return ", ".join([f"{name} {' '.join(plan.texts)}", request.preset, count, *steps])
+    batches = [f"batches of {request.batch_tokens:,} tokens"] if request.batch_tokens else []
+    chosen = [*steps, *batches, *[request.precision] * (request.precision != "auto")]
+    return ", ".join([f"{name} {' '.join(plan.texts)}", request.preset, count, *chosen])

@@ -68,7 +68,7 @@ def train_cells(
             key = plan.keys[cell]
             if isinstance(outcome, Paused):
                 checkpoints.save(f"leg-{key}", outcome.state)
-                shares[cell] = min(1, outcome.step / plan.steps(cell))
+                shares[cell] = outcome.share
                 waiting.appendleft(cell)
             else:
                 if outcome.weights and (len(outcome.weights) <= _KEPT_BYTES or len(cells) == 1):

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..arrays import Arrays
 from ..errors import LayerscopeError
+from ..models.devices import BFLOAT16_NOTE
 from ..store import results
 from ..store.results import StoredResult
 from .cells import Cell
@@ -78,4 +79,6 @@ def save(manifest: dict[str, Any], plan: Plan, finished: Mapping[Cell, Finished]
             f"Cells were trained in different ways: {ways}. So their training times cannot be "
             "compared. Decoding speeds can."
         )
+    if any(record.get("precision") == "bfloat16" for record in records):
+        notes.append(BFLOAT16_NOTE)
     return results.save(manifest | {"cells": records, "notes": notes}, parts)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from .. import environment
-from ..errors import LayerscopeError
 from ..hashing import digest
 from ..inputs import parallel_catalogue
 from ..inputs.columns import Choices
@@ -21,7 +20,7 @@ from .plan import Plan, parameters
 from .recipes import MAX_PIECES
 from .request import Listed, Request, chosen_cells, language_pairs, make_plan, title_of
 from .result import STUDY, DepthResult
-from .tasks import PRECISIONS, run_timing
+from .tasks import run_timing
 from .vocabulary import Encoded
 from .workers import Workers
 
@@ -43,6 +42,7 @@ def run_sweep(
     pairs: Listed = None,
     steps: int | None = None,
     beam: int = 1,
+    batch_tokens: int | None = None,
     scheduler: str | None = None,
     device: str = "auto",
     precision: str = "auto",
@@ -54,17 +54,14 @@ def run_sweep(
     `data` is a path or a catalogue name; `columns` names a table's, as in {"de": "Original"}.
     The grid is the `cells` ("2x2,6x1") and the paper's `experiments` (1 to 4), times the `norms`,
     the `seeds`, and the language `pairs` ("de-en") beside `source` and `target`. Each is a list or
-    a comma-separated string.
+    a comma-separated string. `batch_tokens` fills each training batch to that many pieces, which
+    suits a GPU. It changes the scores, and so does a `precision` of bfloat16.
     No cell is trained twice, and a stopped sweep goes on from its checkpoints. `recompute` trains
     again the cells that only the gallery has, to get their translations.
     Raises `LayerscopeError` for bad input.
     """
     started = time.monotonic()
     check_device_name(device)
-    if precision not in PRECISIONS:
-        raise LayerscopeError(
-            f'The precision "{precision}" is not one of: {", ".join(PRECISIONS)}.'
-        )
     environment.require_writable("run a sweep")
     request = Request(
         preset,
@@ -75,6 +72,8 @@ def run_sweep(
         steps,
         beam,
         dict(columns or {}),
+        precision,
+        batch_tokens,
     )
     plan = make_plan(data, request, progress)
     identifier = results.result_id(STUDY, list(plan.texts), sorted(plan.keys.values()))
@@ -99,7 +98,7 @@ def run_sweep(
         record = provenance(command, _LIBRARIES, devices or manifest["timing"]["device"], started)
         return DepthResult(storing.save(manifest | record, plan, finished))
 
-    with _workers(plan, scheduler, device, precision) as pool:
+    with _workers(plan, scheduler, device) as pool:
         manifest["timing"] = (
             stored.manifest["timing"] if stored else _timing(plan, encoded, pool, progress)
         )
@@ -112,13 +111,11 @@ def run_sweep(
     return result
 
 
-def _workers(
-    plan: Plan, scheduler: str | None, device: str, precision: str
-) -> AbstractContextManager[Workers]:
+def _workers(plan: Plan, scheduler: str | None, device: str) -> AbstractContextManager[Workers]:
     if scheduler:
-        return workers.on_cluster(scheduler, device, precision)
+        return workers.on_cluster(scheduler, device)
     largest = max(parameters(plan.recipe, plan.recipe.pieces, cell) for cell in plan.cells)
-    return workers.on_this_machine(device, precision, len(plan.cells), largest)
+    return workers.on_this_machine(device, len(plan.cells), largest)
 
 
 def _timing(
@@ -176,6 +173,11 @@ def _notes(manifest: dict[str, Any]) -> list[str]:
             notes.append(
                 f"{pair}: test pairs that also occur in training: {count:,} of {facts['test']:,}."
             )
+    if tokens := manifest["recipe"]["batch_tokens"]:
+        notes.append(
+            f"A batch has up to {tokens:,} tokens, and not the preset's "
+            f"{manifest['recipe']['batch_sentences']} sentences. That changes the scores."
+        )
     if (busy := manifest["timing"]["busy"]) > _BUSY:
         notes.append(
             f"The machine was {busy:.0%} busy when decoding was timed, so speeds are rough."

@@ -12,7 +12,6 @@ from .cells import Cell
 from .recipes import Recipe
 from .vocabulary import Encoded
 
-PRECISIONS = ("auto", "float32", "bfloat16")
 Shape = tuple[int, int, str]
 """Encoder layers, decoder layers and norm."""
 
@@ -22,7 +21,6 @@ class Hardware:
     """`threads` is None to leave a worker's own setting."""
 
     device: str
-    precision: str
     threads: int | None
 
 
@@ -40,8 +38,10 @@ class Leg:
 
 @dataclass(frozen=True)
 class Paused:
+    """`share` is that of the steps which are done."""
+
     state: bytes
-    step: int
+    share: float
 
 
 @dataclass(frozen=True)

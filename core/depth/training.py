@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from ..arrays import Integers
 from ..models import resuming
-from ..models.devices import clock_for
+from ..models.devices import clock_for, has_bfloat16
 from ..models.shrinking import Shrinking
 from . import batches, hardware, scoring
 from .cells import languages
@@ -88,16 +88,16 @@ def _train(leg: Leg, device: str) -> Paused | Finished:
     optimiser = torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), fused=True)
     run, best = resuming.unpack(leg.state, model, optimiser)
     run = run or {"step": 0, "curve": [], "losses": [], "seconds": 0.0}
-    precision = hardware.training_precision(leg.hardware, device)
+    quickest = "bfloat16" if has_bfloat16(device) else "float32"
+    precision = quickest if recipe.precision == "auto" else recipe.precision
     run |= {"device": device, "precision": precision}
     sources, targets = data.sources["train"], data.targets["train"]
-    steps = recipe.steps_for(len(sources.lengths))
+    epoch, order = batches.training_batches(sources.lengths, targets.lengths, recipe, run["step"])
+    steps = recipe.steps_for(epoch)
     looks = {math.ceil(steps * n / LOOKS) for n in range(1, LOOKS + 1)}
-    order = batches.training_batches(
-        sources.lengths, targets.lengths, recipe.batch_sentences, run["step"]
-    )
+    rows = len(targets.lengths) / epoch if recipe.batch_tokens else recipe.batch_sentences
     # Every piece weighs the same, whether its batch holds long sentences or short ones.
-    scale = 1 / (recipe.batch_sentences * float(targets.lengths.mean()))
+    scale = 1 / (rows * float(targets.lengths.mean()))
     clock = clock_for(device)
     shrinking = Shrinking(_CURE)
 
@@ -132,7 +132,7 @@ def _train(leg: Leg, device: str) -> Paused | Finished:
             )
             run["losses"] = []
         if step < steps and time.monotonic() >= deadline:
-            return Paused(resuming.pack(model, optimiser, run, best), step)
+            return Paused(resuming.pack(model, optimiser, run, best), step / steps)
     model.load_state_dict(best)
     return _score(model, leg, run)
 

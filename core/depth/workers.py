@@ -52,7 +52,7 @@ def _pool(size: int) -> Any:
 
 
 @contextmanager
-def on_this_machine(device: str, precision: str, cells: int, parameters: int) -> Iterator[Workers]:
+def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Workers]:
     """A process for each GPU; on a CPU, for each core that has a cell and memory for it."""
     cores = loky.cpu_count(only_physical_cores=True)
     with _pool(1) as scout:  # Only a worker imports torch.
@@ -60,7 +60,7 @@ def on_this_machine(device: str, precision: str, cells: int, parameters: int) ->
     if devices == ["cpu"]:
         need = _BYTES_A_PROCESS + _BYTES_A_PARAMETER * parameters
         devices *= max(1, min(cores, cells, psutil.virtual_memory().total // 2 // need))
-    places = [Hardware(name, precision, max(1, cores // len(devices))) for name in devices]
+    places = [Hardware(name, max(1, cores // len(devices))) for name in devices]
     executor = _pool(len(places))
     try:
         yield Workers(executor, lambda: places)
@@ -90,7 +90,7 @@ def _zip_our_code(folder: Path) -> Path:
 
 
 @contextmanager
-def on_cluster(address: str, device: str, precision: str) -> Iterator[Workers]:
+def on_cluster(address: str, device: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -106,7 +106,7 @@ def on_cluster(address: str, device: str, precision: str) -> Iterator[Workers]:
         ) from None
 
     def places() -> list[Hardware]:
-        return [Hardware(device, precision, None)] * len(client.nthreads())
+        return [Hardware(device, None)] * len(client.nthreads())
 
     with client, tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")  # A leg carries its cell's state.

@@ -5,6 +5,7 @@ dispatch would take longer than the arithmetic.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -79,11 +80,12 @@ class _Step:
     """One layer's work on `x`, which is (rows, width)."""
 
     def __init__(self, layer: Layer) -> None:
-        linears = (layer.own, layer.ask, layer.feed[0])
-        self._entries = [(linear.bias, linear.weight.T) for linear in linears]
-        linears = (layer.own_merge, layer.cross_merge, layer.feed[2])
-        self._exits = [(linear.bias, linear.weight.T) for linear in linears]
-        self._norms = [(n.normalized_shape, n.weight, n.bias, n.eps) for n in layer.norms]
+        def parts(*linears: Any) -> list[tuple[Tensor, Tensor]]:
+            return [(linear.bias, linear.weight.T) for linear in linears]
+
+        self._entries = parts(layer.own, layer.ask, layer.feed[0])
+        self._exits = parts(layer.own_merge, layer.cross_merge, layer.feed[2])
+        self._norms: Any = [(n.normalized_shape, n.weight, n.bias, n.eps) for n in layer.norms]
         self._pre_norm = layer.pre_norm
 
     def _enter(self, branch: int, x: Tensor) -> Tensor:

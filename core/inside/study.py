@@ -97,7 +97,7 @@ def _train(plan: Plan, data: vocabulary.Encoded, device: str, progress: Progress
     (cell,) = plan.cells
     progress(f"Training the cell again: about {duration(plan.estimated_seconds([cell]))}", 0, 0)
     size = parameters(plan.recipe, data.size, cell)
-    with workers.on_this_machine(device, "auto", 1, size) as pool:
+    with workers.on_this_machine(device, 1, size) as pool:
         list(scheduling.train_cells(plan, [cell], {cell.pair: data}, pool, progress))
     if (weights := scheduling.kept_weights(plan.keys[cell])) is None:
         raise LayerscopeError(f"The cell {cell} diverged this time, so it has no weights to read.")

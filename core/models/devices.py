@@ -8,6 +8,17 @@ from functools import cache
 from ..errors import LayerscopeError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+PRECISIONS = ("auto", "float32", "bfloat16")
+"""Of training. Scoring is always in float32."""
+BFLOAT16_NOTE = (
+    "Training in bfloat16 is quicker, but moves the scores as another seed might. "
+    "The precision float32 turns it off."
+)
+
+
+def check_precision(name: str) -> None:
+    if name not in PRECISIONS:
+        raise LayerscopeError(f'The precision "{name}" is not one of: {", ".join(PRECISIONS)}.')
 
 
 def check_device_name(name: str) -> None:

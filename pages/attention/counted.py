@@ -2,6 +2,7 @@ import streamlit as st
 
 from core.attention.counted import findings
 from core.attention.counted.result import STUDY, CountedResult
+from core.attention.settings import softmax_notes
 from core.figures.attention.counted import learning_curves, spread
 from pages.widgets import display, results, text
 
@@ -22,8 +23,11 @@ the seeds. The time for counts includes the counting.
 lead = display.heading("Counted attention")
 stored, _ = results.choose(STUDY, ())
 result = results.opened(stored, CountedResult)
-settings = ", ".join(f"{name} {value:,}" for name, value in stored.manifest["settings"].items())
-results.record(stored, [f"Every model: {settings}."])
+settings = ", ".join(
+    f"{name} {value:,}" if isinstance(value, int) else f"{name} {value}"
+    for name, value in stored.manifest["settings"].items()
+)
+results.record(stored, [f"Every model: {settings}.", *softmax_notes(result.arguments)])
 with lead:
     text.lead(f"{findings.against_learned(result)} {findings.against_controls(result)}")
 figures = [spread(result, "perplexity"), spread(result, "seconds"), learning_curves(result)]

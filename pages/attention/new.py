@@ -6,13 +6,13 @@ from core.attention.counted.result import SEEDS, VARIANTS
 from core.attention.counted.result import STUDY as COUNTED
 from core.attention.plan import estimated_seconds, plan
 from core.attention.result import STUDY
-from core.attention.settings import LIMITS, PASSAGE, PRESETS, SAMPLE, TOP, Architecture
+from core.attention.settings import LIMITS, PASSAGE, PRESETS, SAMPLE, TOP, Architecture, Shortcuts
 from core.errors import LayerscopeError
 from core.jobs import control
 from core.models.checkpoints import short_name
 from core.models.devices import DEVICES
 from core.progress import duration
-from pages.widgets import display, jobs, text
+from pages.widgets import display, jobs, shortcuts, text
 from pages.widgets.corpus_input import Choice, choose_corpus
 
 TRAIN, READ, COUNT = "Train a miniature GPT", "Read a pretrained model", "Test counted attention"
@@ -48,11 +48,16 @@ def offer_training(chosen: Choice | None, counted: bool) -> None:
                 "seed": number("Seed", "seed", 0),
             }
         steps = st.number_input("Steps", *LIMITS["steps"], None, placeholder="Preset's", width=135)
+        quicker = Shortcuts(shortcuts.softmax(), shortcuts.precision())
         device = st.selectbox("Device", DEVICES, width=135)
     try:
         shape = Architecture(**{name: sizes[name] for name in usual})
         top = sizes.get("top", TOP)
-        plans = {p: plan(chosen[1], shape, p, steps, top, 0) for p in PRESETS} if chosen else {}
+        plans = (
+            {p: plan(chosen[1], shape, quicker, p, steps, top, 0) for p in PRESETS}
+            if chosen
+            else {}
+        )
     except LayerscopeError as error:
         text.callout(str(error), "error")
         plans = {}
@@ -73,7 +78,13 @@ def offer_training(chosen: Choice | None, counted: bool) -> None:
         title = (
             f"{'Counted attention on ' * counted}{chosen[1].name}, {plans[preset].steps:,} steps"
         )
-        arguments = {**chosen[0], **sizes, "steps": plans[preset].steps, "device": device}
+        arguments = {
+            **chosen[0],
+            **sizes,
+            **asdict(quicker),
+            "steps": plans[preset].steps,
+            "device": device,
+        }
         control.start(COUNTED if counted else STUDY, title, arguments)
 
 

@@ -3,15 +3,14 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.depth.cells import EXPERIMENTS, NORMS, items
-from core.depth.recipes import PRESETS
+from core.depth.recipes import BATCH_TOKENS, PRESETS
 from core.depth.request import QUICK_CELLS, Request
 from core.depth.result import STUDY, DepthResult
-from core.depth.tasks import PRECISIONS
 from core.inside.result import STUDY as INSIDE
 from core.jobs import control
 from core.models.devices import DEVICES
 from core.store.results import scan
-from pages.widgets import display, jobs, parallel_input, results, text
+from pages.widgets import display, jobs, parallel_input, results, shortcuts, text
 
 SIZES = {
     "quick": "A demonstration, in minutes",
@@ -57,9 +56,17 @@ with form:
     with st.expander("Settings"), display.controls():
         steps = st.number_input("Steps", 1, 10**7, None, placeholder="Preset's", width=135)
         beam = st.number_input("Beam", 1, 20, width=135)
+        batch_tokens = st.number_input(
+            "Tokens a batch",
+            *BATCH_TOKENS,
+            None,
+            placeholder="Preset's",
+            help="In place of a number of sentences. It suits a GPU, and changes the scores.",
+            width=135,
+        )
+        precision = shortcuts.precision()
         machine = {
             "device": st.selectbox("Device", DEVICES, width=135),
-            "precision": st.selectbox("Precision", PRECISIONS, width=135),
             "scheduler": st.text_input(
                 "Dask scheduler", placeholder="tcp://127.0.0.1:8786"
             ).strip(),
@@ -73,6 +80,8 @@ with form:
         items(range(seeds)),
         steps,
         beam,
+        precision=precision,
+        batch_tokens=batch_tokens,
     )
     ready = parallel_input.preview(data, request) if data else None
     if st.button("Start", type="primary", disabled=not ready) and ready:

@@ -8,7 +8,7 @@ import streamlit as st
 from core import environment
 from core.attention import concordance, findings
 from core.attention.result import STUDY, AttentionResult
-from core.attention.settings import WINDOWS
+from core.attention.settings import WINDOWS, softmax_notes
 from core.figures.spreadsheet import to_csv
 from core.inputs import corpus_catalogue
 from core.store.results import StoredResult
@@ -44,6 +44,7 @@ def _facts(result: AttentionResult) -> list[str]:
         f"Tokens: {manifest['input']['tokens']:,}, of which {manifest['unknown_share']:.1%} are "
         f"outside the vocabulary. Documents: {manifest['input']['documents']:,}.",
         f"Model: {shape}; {manifest['parameters']:,} parameters.",
+        *softmax_notes(result.arguments),
     ]
 
 

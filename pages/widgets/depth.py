@@ -37,9 +37,9 @@ def choose_sweep() -> tuple[DepthResult, Scores]:
 
 def _facts(result: DepthResult) -> list[str]:
     manifest, entry = result.stored.manifest, result.catalogue_entry
-    recipe = ", ".join(
-        f"{k.replace('_', ' ')} {v}" for k, v in manifest["recipe"].items() if v is not None
-    )
+    used = manifest["recipe"] | {"precision": None}  # Each cell has its own, stated below.
+    used |= {"batch_sentences": None} if used.get("batch_tokens") else {}
+    recipe = ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in used.items() if v is not None)
     timing = manifest["timing"]
     stated = ("precision", "bleu_signature", "chrf_signature")
     return [

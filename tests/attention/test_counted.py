@@ -44,7 +44,7 @@ def test_fixed_weights_are_those_of_their_definitions():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_no_variant_sees_a_later_token(variant):
     fixed = fixed_attention(variant, TEXT, SHAPE)
-    model = training.untrained(replace(SHAPE, blocks=2), 0, "cpu", fixed).eval()
+    model = training.untrained(replace(SHAPE, blocks=2), 0, "cpu", fixed=fixed).eval()
     ids = torch.from_numpy(np.random.default_rng(0).integers(0, 12, (20, 5)))
     for place in range(5):
         changed = ids.clone()

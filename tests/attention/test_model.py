@@ -10,9 +10,9 @@ from core.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
 
 
-def sharp_model(**sizes):
+def sharp_model(softmax="adaptive", **sizes):
     """Large weights, so that attention is far from even."""
-    model = untrained(Architecture(**{"width": 12, "vocabulary": 15} | sizes), 0, "cpu")
+    model = untrained(Architecture(**{"width": 12, "vocabulary": 15} | sizes), 0, "cpu", softmax)
     for weights in model.parameters():
         torch.nn.init.normal_(weights, std=0.5)
     return model.eval()
@@ -69,13 +69,16 @@ def test_the_sum_equals_forward_passes_and_adds_up_to_the_queries(sizes, window,
     np.testing.assert_allclose([whole.sum((1, 2)), top.sum((1, 2))], queries, rtol=1e-5)
 
 
+@pytest.mark.parametrize("softmax", ["adaptive", "full"])
 @pytest.mark.parametrize("vocabulary", [15, 600, 2600])
-def test_the_numpy_forward_pass_equals_torchs(vocabulary):
-    model, ids = sharp_model(blocks=2, vocabulary=vocabulary), [3, 1, 4, 1, 5]
+def test_the_numpy_forward_pass_equals_torchs(vocabulary, softmax):
+    model, ids = sharp_model(softmax, blocks=2, vocabulary=vocabulary), [3, 1, 4, 1, 5]
     weights = {name: value.numpy() for name, value in model.state_dict().items()}
     probabilities, attention = generation.forward(weights, 2, 2, ids)
     with torch.no_grad():
         states, expected = model(torch.tensor([ids]))
         logs = model.output.log_prob(states[0])[-1]
+        loss = model.output.loss(states[0, -1:], torch.tensor([vocabulary - 2]))
+    assert loss.item() == pytest.approx(-np.log(probabilities[-2]), rel=1e-3)
     np.testing.assert_allclose(probabilities, logs.exp(), rtol=1e-3)
     np.testing.assert_allclose(attention, expected[0], atol=1e-5)

@@ -8,10 +8,12 @@ from scipy.stats import pearsonr
 
 from core import LayerscopeError, analyse_attention
 from core.attention import atlas, concordance, findings, pairs, training
+from core.attention.findings import summary
 from core.attention.generation import generate
 from core.attention.result import AttentionResult
-from core.attention.settings import WINDOWS, preset_steps
+from core.attention.settings import ADAPTIVE_NOTE, WINDOWS, preset_steps
 from core.inputs.tokens import tokenise
+from core.models.devices import BFLOAT16_NOTE
 from core.store.results import scan
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import run_cli
@@ -34,6 +36,20 @@ def test_the_model_learns_the_pattern_and_generates_it(corpus):
     generated = generate(result, "zebra . the red", 3, seed=0)
     assert generated.continuation[0] == "fox" and generated.unknown == ["zebra"]
     np.testing.assert_allclose(generated.attention.sum(-1), np.ones((2, 6)), rtol=1e-5)
+
+
+def test_a_speed_up_that_changes_scores_can_be_turned_off_and_says_so(corpus):
+    usual, full, narrow = (
+        analyse_attention(corpus, **SMALL_MODEL, **change)
+        for change in ({}, {"softmax": "full"}, {"precision": "bfloat16"})
+    )
+    scores = [one.to_json()["held_out"]["perplexity"] for one in (usual, full, narrow)]
+    assert len(set(scores)) == 3 and scores[2] == pytest.approx(scores[0], rel=0.05)
+    assert ADAPTIVE_NOTE in summary(usual) and ADAPTIVE_NOTE not in summary(full)
+    assert BFLOAT16_NOTE in narrow.to_json()["notes"] != usual.to_json()["notes"]
+    assert "--softmax full" in full.stored.manifest["command"] and "softmax full" in full.title
+    assert analyse_attention(**full.arguments).id == full.id != usual.id
+    assert len(generate(full, "the red", 3, seed=0).continuation) == 3
 
 
 def test_the_reported_figures_follow_from_the_tables(corpus):
@@ -118,6 +134,9 @@ def test_a_word_without_partners_is_dropped_from_the_map_and_named(corpus):
     ("settings", "phrase"),
     [
         ({"heads": 3}, "multiple of 3"),
+        ({"softmax": "hard"}, "adaptive or full"),
+        ({"precision": "half"}, "auto, float32, bfloat16"),
+        ({"softmax": "full", "model": "any"}, "Leave out --softmax"),
         ({"steps": 0}, "steps is 0"),
         ({"top": 10**6}, "from 5 to 2,000"),
         ({"preset": "slow"}, "quick or full"),

@@ -1,9 +1,11 @@
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from torch import nn
 from torch.nn import functional
 
@@ -157,12 +159,24 @@ def test_the_rate_warms_up_and_decays():
     assert short == pytest.approx([0.5, 1, 2 / 3, 1 / 3])
 
 
-def test_an_epoch_has_each_pair_once_in_batches_of_like_length_and_resumes_in_step():
+@pytest.mark.parametrize("tokens", [None, 200])
+def test_an_epoch_has_each_pair_once_in_batches_of_like_length_and_resumes_in_step(tokens):
+    recipe = replace(TINY, batch_sentences=10, batch_tokens=tokens)
     sources, targets = np.random.default_rng(0).integers(3, 30, (2, 400))
-    order = list(islice(batches.training_batches(sources, targets, 10, 0), 90))
-    assert (
-        sorted(np.concatenate(order[:40])) == sorted(np.concatenate(order[40:80])) == [*range(400)]
-    )
-    assert max(np.ptp(targets[batch]) for batch in order) <= 3
-    resumed = islice(batches.training_batches(sources, targets, 10, 47), 43)
-    np.testing.assert_array_equal(list(resumed), order[47:])
+    length, order = batches.training_batches(sources, targets, recipe, 0)
+    order = list(islice(order, 2 * length + 10))
+    for epoch in (order[:length], order[length : 2 * length]):
+        assert sorted(np.concatenate(epoch)) == [*range(400)]
+    lengths = np.maximum(sources, targets) if tokens else targets
+    assert max(np.ptp(lengths[batch]) for batch in order) <= (6 if tokens else 3)
+    resumed = batches.training_batches(sources, targets, recipe, length + 7)[1]
+    assert all(map(np.array_equal, order[length + 7 :], resumed))
+
+
+@given(st.lists(st.integers(1, 60), min_size=1, max_size=50), st.integers(0, 200))
+def test_a_batch_is_full_but_within_its_budget_unless_it_is_one_sentence(lengths, budget):
+    lengths = np.array(lengths)
+    found = batches.by_tokens(lengths, budget)
+    assert sorted(np.concatenate(found)) == [*range(len(lengths))]
+    assert all(len(one) == 1 or len(one) * lengths[one].max() <= budget for one in found)
+    assert all((len(one) + 1) * lengths[later].min() > budget for one, later in pairwise(found))

@@ -32,9 +32,9 @@ def legs(monkeypatch):
     ran = []
 
     @contextmanager
-    def here(device, precision, *_):
+    def here(*_):
         with ThreadPoolExecutor(1) as executor:
-            yield workers.Workers(executor, lambda: [Hardware("cpu", precision, None)])
+            yield workers.Workers(executor, lambda: [Hardware("cpu", None)])
 
     monkeypatch.setattr(workers, "on_this_machine", here)
     monkeypatch.setattr(scheduling, "run_leg", lambda leg: ran.append(leg) or run_leg(leg))
@@ -56,10 +56,25 @@ def test_a_cell_is_trained_once_across_sweeps_and_the_gallery(numbers, legs, tmp
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
     wider = run_sweep(numbers, cells="1-2x1,1x2", **TINY_SWEEP)
     assert len(legs) == 6 and side_by_side(wider, wider.table.iloc[0], wider.table.iloc[1]) is None
-    whole = run_sweep(**wider.arguments, precision="float32", recompute=True)
+    whole = run_sweep(**wider.arguments, recompute=True)
     assert (
         len(legs) == 8 and len(side_by_side(whole, whole.table.iloc[0], whole.table.iloc[1])) == 40
     )
+
+
+def test_a_speed_up_that_changes_scores_makes_other_cells_and_says_so(numbers, legs):
+    usual = run_sweep(numbers, cells="1x1", steps=3, **TINY_SWEEP)
+    assert not any("scores" in note for note in usual.to_json()["notes"])
+    for change, flag, phrase in (
+        ({"precision": "bfloat16"}, "--precision bfloat16", "bfloat16 is quicker"),
+        ({"batch_tokens": 500}, "--batch-tokens 500", "up to 500 tokens"),
+    ):
+        other = run_sweep(**usual.arguments | change)
+        assert other.cells()["dev_loss"].item() != usual.cells()["dev_loss"].item()
+        assert flag in other.stored.manifest["command"] and other.title != usual.title
+        assert any(phrase in note for note in other.to_json()["notes"])
+        assert run_sweep(**other.arguments).id == other.id != usual.id
+    assert len(legs) == 3
 
 
 def test_a_stopped_sweep_shows_pending_cells_and_loses_no_finished_leg(
@@ -209,6 +224,8 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_mid_cell(
         ({"experiments": 5}, "no experiment"),
         ({"norms": "none"}, "post, pre or both"),
         ({"preset": "huge"}, "quick, cpu, paper"),
+        ({"batch_tokens": 5}, "from 128"),
+        ({"precision": "half"}, "auto, float32, bfloat16"),
         ({"beam": 0}, "1 \\(greedy\\)"),
         ({"scheduler": "nonsense://"}, "No dask scheduler"),
     ],

@@ -12,7 +12,7 @@ from core.depth.vocabulary import encode
 from core.inputs.parallel import read_parallel
 from tests.support.parallel import TINY
 
-CPU = Hardware("cpu", "float32", None)
+CPU = Hardware("cpu", None)
 
 
 @pytest.fixture
@@ -46,6 +46,19 @@ def test_where_the_legs_end_changes_nothing_and_the_seed_does(leg):
     assert other.record["dev_loss"] != unbroken.record["dev_loss"]
 
 
+def test_epochs_of_batches_by_tokens_take_as_many_steps_as_there_are_batches(leg, monkeypatch):
+    shapes, logits = [], training._logits
+
+    def watch(model, source, target):
+        shapes.extend([(*source.shape, target.shape[1])] * model.training)
+        return logits(model, source, target)
+
+    monkeypatch.setattr(training, "_logits", watch)
+    done = run_leg(replace(leg, recipe=replace(TINY, steps=None, epochs=2, batch_tokens=2000)))
+    assert done.record["steps"] == len(shapes) and sum(rows for rows, *_ in shapes) == 2 * 1500
+    assert 1900 < max(rows * max(lengths) for rows, *lengths in shapes) <= 2000
+
+
 def test_the_model_scored_is_the_best_on_dev(leg, monkeypatch):
     losses, weights, scored = iter([5, 4, 2, 3, 3, 3, 3, 3]), [], []
 
@@ -66,7 +79,7 @@ def test_a_runaway_rate_is_reported_as_divergence(leg):
 def test_the_paper_preset_trains_and_decodes_on_iwslt(public_data):
     text = read_parallel(public_data / "iwslt2017", "de", "en")
     text = replace(text, splits={split: pairs[:4] for split, pairs in text.splits.items()})
-    recipe = replace(PRESETS["paper"], steps=3)
+    recipe = replace(PRESETS["paper"], steps=3, precision="float32")
     data = encode(text, recipe.pieces)
     done = run_leg(Leg(Cell("de-en", 6, 6, "post", 0), recipe, data, CPU, None, math.inf))
     losses = [look["dev_loss"] for look in done.record["curve"]]

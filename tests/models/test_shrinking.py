@@ -40,7 +40,7 @@ def short_of_memory(monkeypatch, home):
 
 
 def test_word_vectors_are_the_same_in_smaller_batches(short_of_memory, tiny, table):
-    short_of_memory(lambda: analyse_layers(table, tiny("bert")).word_vectors(3), 5)
+    short_of_memory(lambda: analyse_layers(table, tiny("gpt2")).word_vectors(3), 5)
 
 
 @pytest.mark.parametrize("pretrained", [False, True])
@@ -54,9 +54,11 @@ def test_attention_is_the_same_in_smaller_batches(
 
 
 def test_a_cell_trains_the_same_in_smaller_batches(short_of_memory, tmp_path):
-    recipe = Recipe(16, 32, 2, 0.0, 0.5, 80, 128, 5e-3, 4, "linear", 0.1, None, 8)
+    recipe = Recipe(
+        16, 32, 2, 0.0, 0.5, 80, 128, 5e-3, 4, "linear", 0.1, None, 8, precision="float32"
+    )
     data = vocabulary.encode(read_parallel(write_numbers(tmp_path / "n"), "de", "en"), 80)
-    machine = Hardware("cpu", "float32", None)
+    machine = Hardware("cpu", None)
     leg = Leg(Cell("de-en", 1, 1, "post", 0), recipe, data, machine, None, 1e9)
 
     def losses():
@@ -66,7 +68,7 @@ def test_a_cell_trains_the_same_in_smaller_batches(short_of_memory, tmp_path):
 
 
 def test_a_model_that_never_fits_is_explained(tiny, table, monkeypatch):
-    def never(self, inputs):
+    def never(*_):
         raise torch.OutOfMemoryError
 
     monkeypatch.setattr("core.layers.encoding.Encoder._run", never)

@@ -2,7 +2,7 @@ import numpy as np
 
 from core.depth.recipes import Recipe
 
-TINY = Recipe(32, 64, 2, 0.1, 0.5, 80, 32, 5e-3, 40, "linear", 0.1, None, 24)
+TINY = Recipe(32, 64, 2, 0.1, 0.5, 80, 32, 5e-3, 40, "linear", 0.1, None, 24, precision="float32")
 _NUMBERS = {
     "de": ["eins", "zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht"],
     "en": ["one", "two", "three", "four", "five", "six", "seven", "eight"],

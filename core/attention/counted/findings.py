@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ..settings import softmax_notes
 from .result import VARIANTS, CountedResult
 
 
@@ -41,4 +42,5 @@ def table(result: CountedResult) -> pd.DataFrame:
 
 def summary(result: CountedResult) -> list[str]:
     lines = table(result).to_string(index=False).splitlines()
-    return [against_learned(result), against_controls(result), *lines]
+    notes = softmax_notes(result.arguments)
+    return [against_learned(result), against_controls(result), *notes, *lines]

@@ -11,12 +11,12 @@ import pandas as pd
 from ... import environment
 from ...hashing import digest
 from ...inputs.columns import Choices
-from ...models.devices import check_device_name, choose_device, clock_for
+from ...models.devices import BFLOAT16_NOTE, check_device_name, choose_device, clock_for
 from ...progress import Progress, duration, silent
 from ...store import checkpoints, results
 from ...store.provenance import provenance
 from ..plan import Plan, estimated_seconds, plan
-from ..settings import TOP, Architecture
+from ..settings import TOP, Architecture, Shortcuts
 from ..source import Paths, Source
 from ..text import Split, Text, split
 from .result import SEEDS, STUDY, VARIANTS, CountedResult
@@ -37,6 +37,8 @@ def try_counted_attention(
     width: int = Architecture.width,
     window: int = Architecture.window,
     vocabulary: int = Architecture.vocabulary,
+    softmax: str = Shortcuts.softmax,
+    precision: str = Shortcuts.precision,
     device: str = "auto",
     recompute: bool = False,
     progress: Progress = silent,
@@ -48,10 +50,12 @@ def try_counted_attention(
     """
     started = time.monotonic()
     shape = Architecture(blocks, heads, width, window, vocabulary)
+    shortcuts = Shortcuts(softmax, precision)
+    departures = {**shape.departures(), **shortcuts.departures()}
     check_device_name(device)
     environment.require_writable("run an analysis")
     source = Source(corpus, columns, lemmas, progress)
-    run = plan(source.corpus, shape, preset, steps, TOP, 0)
+    run = plan(source.corpus, shape, shortcuts, preset, steps, TOP, 0)
     identifier = results.result_id(STUDY, _METHOD_VERSION, run.training_key)
     if (stored := results.find_whole(identifier)) and not recompute:
         return CountedResult(stored)
@@ -65,16 +69,20 @@ def try_counted_attention(
     device = choose_device(device)
     sides = split(Text.of(source.corpus, run.shape.vocabulary), run.shape.window)
     rows, curves, saved = zip(*_trained(runs, sides, device, progress), strict=True)
-    phrases = source.phrases(f"{name} {value}" for name, value in shape.departures().items())
-    command = source.command("counted", {"steps": run.steps, **shape.departures()})
+    phrases = source.phrases(f"{name} {value}" for name, value in departures.items())
+    command = source.command("counted", {"steps": run.steps, **departures})
     title = f"Counted attention on {source.corpus.name}, {run.steps:,} steps"
     manifest = {
         "id": identifier,
         "study": STUDY,
         "title": ", ".join([title, *phrases]),
         "input": source.record,
-        "settings": asdict(shape) | {"steps": run.steps},
-        "notes": [*source.corpus.notes, *sides.notes],
+        "settings": asdict(shape) | shortcuts.departures() | {"steps": run.steps},
+        "notes": [
+            *source.corpus.notes,
+            *sides.notes,
+            *[BFLOAT16_NOTE] * shortcuts.in_bfloat16(device),
+        ],
         **provenance(command, ("torch", "numpy"), device, started),
     }
     parts = {"runs.parquet": pd.DataFrame(rows), "curves.parquet": pd.concat(curves)}
