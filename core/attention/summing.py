@@ -13,28 +13,31 @@ import torch
 from torch import Tensor
 
 from ..arrays import Floats
+from ..models.devices import summing_device
 from ..models.shrinking import Shrinking
 from .model import Block, MiniatureGpt
 from .text import Text
 
 _LOOKUP_CELLS, _FORWARD_TOKENS = 2**17, 5120
+_GPU_TIMES = 16
+"""How much larger a batch is on a GPU."""
 Report = Callable[[int, int], None]
 
 
 def summed_attention(model: MiniatureGpt, text: Text, kept: int, report: Report) -> Floats:
     model.eval()
     with torch.inference_mode():
-        if len(model.blocks) == 1:
-            return by_lookup(model, text, kept, report)
-        shrinking = Shrinking()
-        return shrinking(partial(by_forward_pass, model, text, kept, report))
+        route = by_lookup if len(model.blocks) == 1 else by_forward_pass
+        return Shrinking()(partial(route, model, text, kept, report))
+
+
+def _batch(on_cpu: int, device: torch.device, parts: int) -> int:
+    return on_cpu * (1 if device.type == "cpu" else _GPU_TIMES) // parts
 
 
 class _Sums:
-    """In float64, which MPS lacks: a float32 cell would soon stop taking small weights."""
-
     def __init__(self, heads: int, kept: int, device: torch.device) -> None:
-        self._kept, self._device = kept, "cpu" if device.type == "mps" else device
+        self._kept, self._device = kept, summing_device(str(device))
         self._table = torch.zeros(heads, (kept + 1) ** 2, dtype=torch.float64, device=self._device)
 
     def add(self, queries: Tensor, keys: Tensor, weights: Tensor) -> None:
@@ -53,7 +56,7 @@ def by_forward_pass(
     shape, device = model.shape, model.words.weight.device
     windows = text.windows(shape.window)
     sums = _Sums(shape.blocks * shape.heads, kept, device)
-    step = max(1, _FORWARD_TOKENS // parts // shape.window)
+    step = max(1, _batch(_FORWARD_TOKENS, device, parts) // shape.window)
     for first in range(0, len(windows), step):
         report(first, len(windows))
         gathered = text.gather(windows[first : first + step], shape.window)
@@ -63,7 +66,7 @@ def by_forward_pass(
     return sums.tables()
 
 
-def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report) -> Floats:
+def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report, parts: int = 1) -> Floats:
     """In a first block, a query or key is a word's vector plus a position's.
 
     So a score is four dot products. Three come from small tables, and the fourth, word by word,
@@ -80,7 +83,7 @@ def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report) -> Flo
 
     all_lengths = text.window_lengths(size)
     sums = _Sums(heads, kept, device)
-    step = max(size, _LOOKUP_CELLS // (size * heads))
+    step = max(size, _batch(_LOOKUP_CELLS, device, parts) // (size * heads))
     for first in range(0, len(text.ids), step):
         report(first, len(text.ids))
         lengths = torch.from_numpy(all_lengths[first : first + step]).to(device)

@@ -45,6 +45,11 @@ def has_bfloat16(device: str) -> bool:
     return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def summing_device(device: str) -> str:
+    """Sums are in float64, which MPS lacks: a float32 cell would soon stop taking small weights."""
+    return "cpu" if device.startswith("mps") else device
+
+
 def choose_device(name: str) -> str:
     """`auto` takes the first of CUDA, MPS and the CPU that this machine has."""
     import torch

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import safetensors.numpy
+import safetensors.torch
 import torch
 
 from ...arrays import Arrays, Floats, Integers
@@ -14,13 +14,14 @@ from ...errors import LayerscopeError
 from ...inputs.tokens import spaced
 from ...models import loading
 from ...models.checkpoints import Checkpoint
+from ...models.devices import summing_device
 from ...models.shrinking import Shrinking
 from ...progress import Progress
 from ...store import checkpoints
 from ..text import Text
 
 SECONDS_BETWEEN_SAVES = 30.0
-_BATCH_WORDS = 512
+_BATCH_WORDS, _GPU_BATCH_WORDS = 512, 4096
 _MOST_CELLS = 2**28
 
 
@@ -88,29 +89,35 @@ def summed_attention(
         )
     documents = sorted(np.split(sample.ids, sample.bounds[1:-1]), key=len, reverse=True)
     state, saved = checkpoints.load(key), time.monotonic()
-    sums = {n: a.copy() for n, a in safetensors.numpy.load(state).items()} if state else {}
+    where = summing_device(model.device)
+    sums = {n: t.to(where) for n, t in safetensors.torch.load(state).items()} if state else {}
+    budget = _BATCH_WORDS if model.device == "cpu" else _GPU_BATCH_WORDS
     done = int(sums.pop("done", 0))
     shrinking = Shrinking("Choose the device cpu, or a smaller model or window.")
 
     def run(parts: int) -> tuple[list[Integers], list[Passage], tuple[torch.Tensor, ...]]:
-        batch = documents[done : done + max(1, _BATCH_WORDS // parts // len(documents[done]))]
+        batch = documents[done : done + max(1, budget // parts // len(documents[done]))]
         read = [passage(model, [types[n - 1] for n in ids]) for ids in batch]
         return batch, read, model.attentions([{"input_ids": one.ids} for one in read])
 
     while done < len(documents):
         report(done, len(documents))
         batch, read, layers = shrinking(run)
-        sums = sums or _empty_sums(model.name, layers, max(len(one.ids) for one in read), kept)
+        if not sums:
+            heads = _heads(model.name, layers, max(len(one.ids) for one in read), kept)
+            zeros = partial(torch.zeros, dtype=torch.float64, device=where)
+            sums = {"words": zeros((*heads, kept, kept)), "aside": zeros((*heads, 3))}
         for line, (ids, one) in enumerate(zip(batch, read, strict=True)):
             _add(sums, ids, one, torch.stack([layer[line] for layer in layers]))
         done += len(batch)
         if done == len(documents) or time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
-            checkpoints.save(key, safetensors.numpy.save(sums | {"done": np.array(done)}))
+            checkpoints.save(key, safetensors.torch.save(sums | {"done": torch.tensor(done)}))
             saved = time.monotonic()
-    return sums
+    return {name: table.cpu().numpy() for name, table in sums.items()}
 
 
-def _empty_sums(name: str, layers: Sequence[torch.Tensor], length: int, kept: int) -> Arrays:
+def _heads(name: str, layers: Sequence[torch.Tensor], length: int, kept: int) -> tuple[int, int]:
+    """The layers, and the heads in each, if they can be summed."""
     shapes: set[tuple[int, ...]] = {getattr(layer, "shape", ())[1:] for layer in layers}
     if len(shapes) != 1 or (shape := shapes.pop())[1:] != (length, length):
         raise LayerscopeError(
@@ -122,17 +129,19 @@ def _empty_sums(name: str, layers: Sequence[torch.Tensor], length: int, kept: in
             f'The {heads:,} heads of "{name}" would make tables too large for {kept} words. '
             f"Compare {int((_MOST_CELLS / heads) ** 0.5)} or fewer (--top)."
         )
-    size = (len(layers), shape[0])
-    return {"words": np.zeros((*size, kept, kept)), "aside": np.zeros((*size, 3))}
+    return len(layers), shape[0]
 
 
-def _add(sums: Arrays, ids: np.ndarray, read: Passage, attention: torch.Tensor) -> None:
+def _add(
+    sums: dict[str, torch.Tensor], ids: Integers, read: Passage, attention: torch.Tensor
+) -> None:
     """`attention` is (layers, heads, query, key), and may be padded."""
+    where = sums["words"].device
     queries, keys = (torch.from_numpy(a).to(attention.device) for a in (read.queries, read.keys))
-    merged = (queries @ attention[..., : len(keys), : len(keys)] @ keys).cpu()
+    merged = (queries @ attention[..., : len(keys), : len(keys)] @ keys).to(where)
     totals = merged.sum(-2, dtype=torch.float64)
-    sums["aside"] += torch.cat([totals[..., -2:], totals.sum(-1, keepdim=True)], -1).numpy()
+    sums["aside"] += torch.cat([totals[..., -2:], totals.sum(-1, keepdim=True)], -1)
     present = np.unique(ids[ids <= sums["words"].shape[-1]])
-    which = torch.from_numpy(present[:, None] == ids).float()  # (frequent words, places)
-    pooled = which @ merged[..., :-2] @ which.T
-    sums["words"][..., present[:, None] - 1, present - 1] += pooled.numpy()
+    which = torch.from_numpy(present[:, None] == ids).to(where).float()  # (frequent words, places)
+    rows = torch.from_numpy(present).to(where).long() - 1
+    sums["words"][..., rows[:, None], rows] += which @ merged[..., :-2] @ which.T
