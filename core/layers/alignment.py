@@ -42,8 +42,8 @@ class Sentence:
                 "is only the unknown token to this model. Choose a model that knows its script."
             )
         kept = self._window(pieces, max_length)
-        names = [name for name in _MODEL_INPUTS if name in self._encoding]
-        inputs = {name: [self._encoding[name][at] for at in kept] for name in names}
+        rows = {name: self._encoding[name] for name in _MODEL_INPUTS if name in self._encoding}
+        inputs = {name: [row[at] for at in kept] for name, row in rows.items()}
         moved = [kept.index(at) for at in pieces]
         return Alignment(inputs, moved, len(spelt) > 1, len(kept) < len(self._ids))
 

@@ -19,7 +19,8 @@ from ..models import products
 from ..models.stacks import Block, Stack
 
 _BATCH_TOKENS = 4096
-_CACHED_ROWS = 32
+_SHORT = 128
+_ALIGNMENT = 64
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,10 @@ class Wanted:
 
 def states(stack: Stack, sentences: Sequence[Wanted]) -> Floats:
     """(positions, layers from 0, width). It is quickest when equal lengths are together."""
-    threads, ends = torch.get_num_threads(), np.cumsum([one.length for one in sentences])
-    count = threads * -(-ends[-1] // (threads * _BATCH_TOKENS))
-    numbered = zip((ends - 1) * count // ends[-1], sentences, strict=True)
+    threads, lengths = torch.get_num_threads(), np.array([one.length for one in sentences])
+    count = threads * -(-lengths.sum() // (threads * _BATCH_TOKENS))
+    middles = np.cumsum(lengths) - lengths / 2  # The batches have as many tokens as each other.
+    numbered = zip(middles * count // lengths.sum(), sentences, strict=True)
     batches = [[one for _, one in same] for _, same in groupby(numbered, lambda pair: pair[0])]
     run = partial(_run, stack, products.quickest())
     with products.single_threads() as pool:
@@ -58,6 +60,23 @@ def _run(stack: Stack, product: products.Product, sentences: list[Wanted]) -> Fl
     return torch.stack(found, dim=1).numpy()
 
 
+def _room(values: int) -> Tensor:
+    """NumPy asks the system for huge pages, which torch does not; but it leaves aligning to us."""
+    raw = np.empty(4 * values + _ALIGNMENT, np.uint8)
+    return torch.from_numpy(raw[-raw.ctypes.data % _ALIGNMENT :][: 4 * values].view(np.float32))
+
+
+def _attend_in_place(queries: Tensor, keys: Tensor, values: Tensor) -> None:
+    """Each is (sentences, heads, tokens, size). The outcome takes the queries' place."""
+    if queries.shape[2] > _SHORT:
+        queries.copy_(functional.scaled_dot_product_attention(queries, keys, values))
+        return
+    with np.errstate(all="ignore"):  # NumPy multiplies small tables where they lie.
+        scores = torch.from_numpy(queries.numpy() @ keys.mT.numpy())
+        weights = scores.mul_(queries.shape[3] ** -0.5).softmax(-1)
+        np.matmul(weights.numpy(), values.numpy(), out=queries.numpy())
+
+
 class _Batch:
     """`x` is (tokens, width) throughout.
 
@@ -72,8 +91,7 @@ class _Batch:
         pairs = zip(starts, sentences, strict=False)
         self.rows = torch.tensor([start + at for start, one in pairs for at in one.positions])
         inner, width = stack.blocks[0].widen.weight.shape
-        # Every block's large tables go here. NumPy asks the system for huge pages; torch does not.
-        self._room = torch.from_numpy(np.empty(starts[-1] * max(inner, 3 * width), np.float32))
+        self._room = _room(starts[-1] * max(inner, 3 * width))
 
     def _table(self, *shape: int) -> Tensor:
         return self._room[: np.prod(shape)].view(shape)
@@ -92,8 +110,7 @@ class _Batch:
         for group, part in zip(self._groups, parts, strict=True):
             part[0] += block.query.bias
             shape = (3, len(group), group[0].length, self._stack.heads, -1)
-            queries, keys, values = part.view(shape).transpose(2, 3)
-            queries.copy_(functional.scaled_dot_product_attention(queries, keys, values))
+            _attend_in_place(*part.view(shape).transpose(2, 3))
         return tables[0]
 
     def attend_from_wanted(self, block: Block, x: Tensor) -> Tensor:
@@ -117,7 +134,7 @@ class _Batch:
         x += block.merge(block.value.bias)
         x = block.first_norm(self._product.add(x, mixed, block.merge.weight))
         wide = self._table(len(x), block.widen.out_features)
-        for rows in self._product.write(wide, x, block.widen.weight).split(_CACHED_ROWS):
-            torch.ops.aten.gelu_(rows.add_(block.widen.bias), approximate=self._stack.gelu)
+        self._product.write(wide, x, block.widen.weight).add_(block.widen.bias)
+        torch.ops.aten.gelu_(wide, approximate=self._stack.gelu)
         x += block.narrow.bias
         return block.second_norm(self._product.add(x, wide, block.narrow.weight))

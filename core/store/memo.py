@@ -61,4 +61,5 @@ def get(key: str) -> Arrays | None:
 def put(key: str, arrays: Arrays) -> None:
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
-    _use(lambda cache: cache.set(key, seal(buffer.getvalue())))
+    # Given bytes and not a file, diskcache would write them a line at a time.
+    _use(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))

@@ -61,7 +61,7 @@ def the_librarys(network, sentences):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_family_gives_the_librarys_states(family, product, monkeypatch):
     monkeypatch.setattr(products, "quickest", lambda: product)
-    network, sentences = random_network(family), random_sentences([1, 4, 4, 4, 9, 40, 40, 3])
+    network, sentences = random_network(family), random_sentences([1, 4, 4, 4, 9, 130, 130, 3])
     found = unpadded.states(read_stack(network), sentences)
     np.testing.assert_allclose(found, the_librarys(network, sentences), atol=2e-5)
 
