@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from core.environment import ROOT
 
@@ -33,7 +33,9 @@ def faster(work: str, ours: float, peer: str, theirs: float, target: float, chec
     ratio = theirs / ours
     digits = 2 if ours < 1 else 1
     times = f"{ours:,.{digits}f} s", f"{peer}: {theirs:,.{digits}f} s"
-    return Row(work, *times, f"{ratio:.1f}×", f"{target:g}×", ratio >= target, check)
+    return Row(
+        work, *times, f"{ratio:.{2 if ratio < 10 else 0}f}×", f"{target:g}×", ratio >= target, check
+    )
 
 
 def timed(work: Callable[[], _T]) -> tuple[_T, float]:
@@ -42,7 +44,7 @@ def timed(work: Callable[[], _T]) -> tuple[_T, float]:
     return work(), time.perf_counter() - started
 
 
-def in_turns(*sides: Callable[[], tuple[_T, float]], rounds: int) -> list[tuple[_T, float]]:
+def in_turns(*sides: Callable[[], tuple[Any, float]], rounds: int) -> list[tuple[Any, float]]:
     """Each side's quickest outcome. They take turns, so a slow spell of the machine meets all."""
     outcomes = [[side() for side in sides] for _ in range(rounds)]
     return [min(own, key=lambda outcome: outcome[1]) for own in zip(*outcomes, strict=True)]

@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -34,7 +35,10 @@ _STEPS = 20
 
 def _write(study: str, copies: int, folder: Path) -> None:
     if study == "layers":
-        rows = pd.DataFrame([asdict(word) for word in load_words("wordnet4").words] * copies)
+        rows = pd.DataFrame(
+            asdict(word) | {"context": f"{word.context} {copy}"}  # Or a copy would not be run.
+            for copy, word in product(range(copies), load_words("wordnet4").words)
+        )
         rows[["word", "context", "label", "start"]].to_csv(folder / "words.csv", index=False)
     elif study == "attention":
         corpus = load_corpus(["shakespeare"])
@@ -91,9 +95,8 @@ def measure(study: str, home: Path) -> None:
     if controls := {"layers": LAYERS, "attention": ATTENTION}.get(study):
         with serving("app.py") as (_, address):
             times = np.concatenate(list(control_times(address, controls, identifier).values()))
-        print(
-            f"Controls at 10×: 95th percentile {1000 * np.percentile(times, 95):.0f} ms", flush=True
-        )
+        median, high = 1000 * np.percentile(times, [50, 95])
+        print(f"Controls at 10×: median {median:.0f} ms, 95th percentile {high:.0f} ms", flush=True)
 
 
 if __name__ == "__main__":

@@ -51,6 +51,7 @@ def control_times(address: str, controls: Controls, result: str = "") -> dict[st
         for path, own in controls.items():
             run(path, "")
             found[path] = [run(path, f"{name}={v}") for name, values in own.items() for v in values]
+            print(f"{path:20}", *(f"{1000 * t:4.0f}" for t in found[path]), file=sys.stderr)
     return found
 
 
@@ -72,8 +73,6 @@ def measure(device: str) -> Iterator[Row]:
         found = control_times(address, LAYERS, large) | control_times(
             address, {**ATTENTION, **_OTHERS}
         )
-    for path, times in found.items():
-        print(f"{path:20}", *(f"{1000 * t:4.0f}" for t in times), file=sys.stderr)
     every = [seconds for times in found.values() for seconds in times]
     high, slowest = np.percentile(every, 95), max(found, key=lambda path: max(found[path]))
     yield Row(
