@@ -29,5 +29,5 @@ Softmax = Annotated[
 ]
 Precision = Annotated[
     str,
-    typer.Option(help="Of training: auto, float32, or bfloat16, which moves the scores a little."),
+    typer.Option(help="Of training: auto, float32, or bfloat16, which changes the scores."),
 ]

@@ -6,21 +6,13 @@ from itertools import chain, count, islice
 import numpy as np
 
 from ..arrays import Integers
+from ..models.batching import by_tokens
 from .recipes import Recipe
 
 
 def by_length(lengths: Integers, size: int) -> list[Integers]:
     order = np.argsort(lengths, kind="stable")
     return [order[first : first + size] for first in range(0, len(order), size)]
-
-
-def by_tokens(lengths: Integers, budget: int) -> list[Integers]:
-    """As many sentences as fit the budget once padded, and at least one."""
-    order, cuts = np.argsort(lengths, kind="stable"), [0]
-    for at, length in enumerate(lengths[order].tolist()):
-        if at > cuts[-1] and (at + 1 - cuts[-1]) * length > budget:
-            cuts.append(at)
-    return np.split(order, cuts[1:])
 
 
 def _epoch(sources: Integers, targets: Integers, recipe: Recipe, number: int) -> list[Integers]:

@@ -3,14 +3,15 @@
 import torch
 from torch import Tensor
 
-from .batches import by_tokens
+from ..models.batching import by_tokens
 from .model import Translator
 from .vocabulary import END, PAD, START, UNKNOWN, Sentences
 from .writer import Writer
 
 # A batch's source pieces, padding included, times the beam and the model's width. The caches take
-# about 16 bytes for each, in each layer.
-_BATCH_VALUES, _GPU_BATCH_VALUES = 1_500_000, 16_000_000
+# about 12 bytes for each, in each layer. A sentence counts as a little longer than it is, since
+# even the shortest needs room for its output.
+_BATCH_VALUES, _GPU_BATCH_VALUES, _SPARE_PIECES = 2_100_000, 20_000_000, 8
 _LENGTH_PENALTY = 0.6
 
 
@@ -18,7 +19,8 @@ def translate(model: Translator, sources: Sentences, beam: int, parts: int = 1) 
     device = model.pieces.weight.device
     budget = _BATCH_VALUES if device.type == "cpu" else _GPU_BATCH_VALUES
     outputs: list[list[int]] = [[] for _ in sources.lengths]
-    for batch in by_tokens(sources.lengths, budget // (model.pieces.embedding_dim * beam * parts)):
+    budget //= model.pieces.embedding_dim * beam * parts
+    for batch in by_tokens(sources.lengths + _SPARE_PIECES, budget):
         source = torch.from_numpy(sources.padded(batch)).to(device)
         limits = (source != PAD).sum(1) * 3 // 2 + 10
         for at, output in zip(batch, search(model, source, limits, beam), strict=True):

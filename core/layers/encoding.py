@@ -1,7 +1,7 @@
 """Running the model: words in context to the hidden states of their subwords."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..arrays import Arrays, Floats
 from ..errors import LayerscopeError
 from ..inputs.words import Word
 from ..models import loading, probing
+from ..models.batching import by_tokens
 from ..models.checkpoints import Checkpoint
 from ..models.shrinking import Shrinking
 from ..models.stacks import read_stack
@@ -79,20 +80,10 @@ class Encoder:
             return unpadded.states(self._stack, sentences)
         budget = _BATCH_TOKENS if self._model.device == "cpu" else _GPU_BATCH_TOKENS
         found = []
-        for batch in _batches(sentences, budget // parts):
+        for chosen in by_tokens(np.array([one.length for one in sentences]), budget // parts):
+            batch = [sentences[at] for at in chosen]
             layers = self._model.hidden_states([one.inputs for one in batch])
             places = [(line, at) for line, one in enumerate(batch) for at in one.positions]
             lines, positions = torch.tensor(places, device=self._model.device).T
             found.append(torch.stack([layer[lines, positions] for layer in layers], dim=1).cpu())
         return torch.cat(found).numpy()
-
-
-def _batches(sentences: list[Wanted], budget: int) -> Iterator[list[Wanted]]:
-    """As many sentences as fit the budget once padded."""
-    batch: list[Wanted] = []
-    for sentence in sentences:
-        if batch and (len(batch) + 1) * sentence.length > budget:
-            yield batch
-            batch = []
-        batch.append(sentence)
-    yield batch

@@ -20,6 +20,7 @@ from ..models.stacks import Block, Stack
 
 _BATCH_TOKENS = 4096
 _SHORT = 128
+"""Past this many tokens, a sentence's scores are never all held at once."""
 _ALIGNMENT = 64
 
 
@@ -61,7 +62,7 @@ def _run(stack: Stack, product: products.Product, sentences: list[Wanted]) -> Fl
 
 
 def _room(values: int) -> Tensor:
-    """NumPy asks the system for huge pages, which torch does not; but it leaves aligning to us."""
+    """For every block's large tables. NumPy gets huge pages, but leaves the aligning to us."""
     raw = np.empty(4 * values + _ALIGNMENT, np.uint8)
     return torch.from_numpy(raw[-raw.ctypes.data % _ALIGNMENT :][: 4 * values].view(np.float32))
 

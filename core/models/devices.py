@@ -11,7 +11,7 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 PRECISIONS = ("auto", "float32", "bfloat16")
 """Of training. Scoring is always in float32."""
 BFLOAT16_NOTE = (
-    "Training in bfloat16 is quicker, but moves the scores as another seed might. "
+    "Training in bfloat16 is quicker where the hardware has it, and changes the scores. "
     "The precision float32 turns it off."
 )
 

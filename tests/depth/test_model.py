@@ -1,11 +1,9 @@
 from dataclasses import replace
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from torch import nn
 from torch.nn import functional
 
@@ -171,12 +169,3 @@ def test_an_epoch_has_each_pair_once_in_batches_of_like_length_and_resumes_in_st
     assert max(np.ptp(lengths[batch]) for batch in order) <= (6 if tokens else 3)
     resumed = batches.training_batches(sources, targets, recipe, length + 7)[1]
     assert all(map(np.array_equal, order[length + 7 :], resumed))
-
-
-@given(st.lists(st.integers(1, 60), min_size=1, max_size=50), st.integers(0, 200))
-def test_a_batch_is_full_but_within_its_budget_unless_it_is_one_sentence(lengths, budget):
-    lengths = np.array(lengths)
-    found = batches.by_tokens(lengths, budget)
-    assert sorted(np.concatenate(found)) == [*range(len(lengths))]
-    assert all(len(one) == 1 or len(one) * lengths[one].max() <= budget for one in found)
-    assert all((len(one) + 1) * lengths[later].min() > budget for one, later in pairwise(found))
