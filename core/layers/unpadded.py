@@ -11,7 +11,7 @@ from itertools import groupby
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from ..arrays import Floats
@@ -21,7 +21,7 @@ from ..models.stacks import Block, Stack
 _BATCH_TOKENS = 4096
 _SHORT = 128
 """Past this many tokens, a sentence's scores are never all held at once."""
-_ALIGNMENT = 64
+_ALIGNMENT, _CACHED_ROWS = 64, 128
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,12 @@ def _attend_in_place(queries: Tensor, keys: Tensor, values: Tensor) -> None:
         np.matmul(weights.numpy(), values.numpy(), out=queries.numpy())
 
 
+def _normalise(x: Tensor, bias: Tensor, norm: nn.LayerNorm) -> None:
+    """In place, and by a few rows, which stay in the processor's cache."""
+    for rows in x.split(_CACHED_ROWS):
+        rows.copy_(norm(rows.add_(bias)))
+
+
 class _Batch:
     """`x` is (tokens, width) throughout.
 
@@ -132,10 +138,11 @@ class _Batch:
 
     def finish(self, block: Block, x: Tensor, mixed: Tensor) -> Tensor:
         """The rest of the block, after attention. It overwrites `x`."""
-        x += block.merge(block.value.bias)
-        x = block.first_norm(self._product.add(x, mixed, block.merge.weight))
+        self._product.add(x, mixed, block.merge.weight)
+        _normalise(x, block.merge(block.value.bias), block.first_norm)
         wide = self._table(len(x), block.widen.out_features)
         self._product.write(wide, x, block.widen.weight).add_(block.widen.bias)
         torch.ops.aten.gelu_(wide, approximate=self._stack.gelu)
-        x += block.narrow.bias
-        return block.second_norm(self._product.add(x, wide, block.narrow.weight))
+        self._product.add(x, wide, block.narrow.weight)
+        _normalise(x, block.narrow.bias, block.second_norm)
+        return x
