@@ -18,7 +18,7 @@ PASSAGE, SAMPLE = 64, 50_000
 SOFTMAXES = ("adaptive", "full")
 ADAPTIVE_NOTE = (
     "The adaptive softmax trains several times faster than a full one, and gives "
-    "somewhat other scores. The softmax full turns it off."
+    "somewhat other scores. Set the softmax to full to turn it off."
 )
 _MOST_PASSES, _LEAST_STEPS = 6, 50
 _LEAST_KEPT = 400

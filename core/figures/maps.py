@@ -76,12 +76,18 @@ class Frame:
         return line.encode(x="x:Q") + line.encode(y="y:Q")
 
     def place(
-        self, points: Floats, texts: Sequence[str], most: int, reach: int = 0
+        self,
+        points: Floats,
+        texts: Sequence[str],
+        most: int,
+        reach: int = 0,
+        marks: Floats | None = None,
     ) -> pd.DataFrame:
         """Give each text, in order, the first free spot by its point; leave out the crowded.
 
-        `reach` is how many pixels a text may stray. Returns the texts' centres `x` and `y`, the
-        `text`, and `at`, its position in `texts`.
+        `reach` is how many pixels a text may stray. It covers none of the `marks`, each an x, a y
+        and a radius in pixels. Returns the texts' centres `x` and `y`, the `text`, and `at`, its
+        position in `texts`.
         """
         pixels = (points - self.centre) / self.unit
         limits = np.array([self.width, self.height]) / 2
@@ -90,6 +96,9 @@ class Frame:
         distances = (np.repeat(gaps, len(_SIDES)) / np.hypot(*sides.T))[:, None]
         # Texts that stray would cover other points, so those count as taken.
         taken = np.hstack([pixels, np.ones_like(pixels)]) if reach else np.empty((0, 4))
+        if marks is not None:
+            centres = (marks[:, :2] - self.centre) / self.unit
+            taken = np.vstack([taken, np.hstack([centres, marks[:, [2, 2]]])])
         placed: list[tuple[float, float, str, int]] = []
         for at, text in enumerate(texts):
             half = np.array([text_width(text) / 2, LABEL_SIZE * 0.55])

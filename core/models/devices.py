@@ -12,7 +12,7 @@ PRECISIONS = ("auto", "float32", "bfloat16")
 """Of training. Scoring is always in float32."""
 BFLOAT16_NOTE = (
     "Training in bfloat16 is quicker where the hardware has it, and changes the scores. "
-    "The precision float32 turns it off."
+    "Set the precision to float32 to turn it off."
 )
 
 

@@ -31,3 +31,12 @@ def test_a_map_has_equal_scales_and_its_labels_never_overlap(seed, reach):
         widths = (maps.text_width(one.text) + maps.text_width(other.text)) / 2
         across, down = abs(one.x - other.x) / frame.unit, abs(one.y - other.y) / frame.unit
         assert across >= widths or down >= maps.LABEL_SIZE
+
+
+def test_a_label_covers_no_mark():
+    points = np.random.default_rng(0).normal(size=(60, 2))
+    frame = maps.Frame.around(points, 400, 300)
+    placed = frame.place(points[:20], ["12+12"] * 20, 20, 6, np.insert(points, 2, 3, axis=1))
+    gaps = np.abs(placed[["x", "y"]].to_numpy(float)[:, None] - points) / frame.unit
+    assert len(placed) > 10
+    assert (gaps >= (maps.text_width("12+12") / 2 + 3, maps.LABEL_SIZE / 2 + 3)).any(axis=2).all()

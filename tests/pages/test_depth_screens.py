@@ -36,6 +36,7 @@ def test_uploaded_files_run_to_a_sweep_with_translations(owner, tmp_path):
     owner.sees("Cells: 4, of which 4 to train")
     owner.press("Settings")
     owner.type("Steps", "3")
+    owner.type("Tokens a batch", "600")
     owner.type("Cells (encoder x decoder)", "1x1,2x1")
     owner.sees("Cells: 2, of which 2 to train")
     owner.press("Start")
@@ -44,4 +45,5 @@ def test_uploaded_files_run_to_a_sweep_with_translations(owner, tmp_path):
         owner.go(title)
         owner.assert_whole_screen(charts)
     owner.sees("Seed noise is unknown")
+    expect(owner.page.get_by_test_id("stSidebar")).to_contain_text("up to 600 tokens")
     expect(owner.page.get_by_test_id("stDataFrame")).to_be_visible()
