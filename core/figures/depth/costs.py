@@ -79,7 +79,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     lows = lows.to_numpy(float) - spans / 12
     frame = maps.Frame((_WIDTH / 2, _SIDE / 2), 1.0, _WIDTH, _SIDE)
     named = pd.concat([fitting.head(1), front[::-1]]).drop_duplicates()
-    pixels = (shown - lows) / spans * (_WIDTH, _SIDE)
+    pixels = (shown - lows) / spans * [_WIDTH, _SIDE]
     marks = pixels.assign(radius=np.where(designs.index.isin(fitting.index[:1]), 9, 3))
     texts = [f"{e}+{d}" for e, d in named[["encoder", "decoder"]].to_numpy()]
     placed = frame.place(
