@@ -1,6 +1,6 @@
-"""The quicker of torch's and NumPy's float32 matrix products, on one thread of this CPU.
+"""The quickest of three float32 matrix products, on one thread of this CPU.
 
-Torch's is a fifth quicker on a Xeon. On some AMD processors NumPy's is half as quick again.
+Torch's own wins on a Xeon. On AMD processors NumPy's or oneDNN's can be twice as quick.
 """
 
 import time
@@ -14,8 +14,9 @@ import torch
 from threadpoolctl import threadpool_limits
 from torch import Tensor
 
-# NumPy must win by this much, so that a machine makes the same choice, and rounding, every time.
+# To win by less is to lose, so that a machine makes the same choice, and rounding, every time.
 _MARGIN = 1.15
+_ROWS = 512
 
 
 class Product:
@@ -36,6 +37,29 @@ class NumPyProduct(Product):
 
     def add(self, onto: Tensor, x: Tensor, weight: Tensor) -> Tensor:
         return onto.add_(self.write(torch.empty_like(onto), x, weight))
+
+
+class OneDnnProduct(Product):
+    """It makes a new table for its outcome, so it takes a few rows at a time, to reuse memory."""
+
+    def write(self, out: Tensor, x: Tensor, weight: Tensor) -> Tensor:
+        for part, rows in zip(out.split(_ROWS), x.split(_ROWS), strict=True):
+            part.copy_(self._times(rows, weight))
+        return out
+
+    def add(self, onto: Tensor, x: Tensor, weight: Tensor) -> Tensor:
+        for part, rows in zip(onto.split(_ROWS), x.split(_ROWS), strict=True):
+            part.add_(self._times(rows, weight))
+        return onto
+
+    def _times(self, x: Tensor, weight: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(x, weight.detach(), None, "none", [], "")
+
+
+def available() -> list[Product]:
+    """Not every build of torch has oneDNN, and its operator is not a public one."""
+    has_onednn = hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    return [Product(), NumPyProduct(), *[OneDnnProduct()] * has_onednn]
 
 
 @contextmanager
@@ -59,8 +83,8 @@ def quickest() -> Product:
         product.write(out, x, weight)
         return time.perf_counter() - started
 
-    usual, other = Product(), NumPyProduct()
+    choices = available()
     with single_threads() as pool:
-        rounds = pool.submit(lambda: [(seconds(usual), seconds(other)) for _ in range(5)]).result()
+        rounds = pool.submit(lambda: [list(map(seconds, choices)) for _ in range(5)]).result()
     best = np.min(rounds, axis=0)
-    return other if best[1] * _MARGIN < best[0] else usual
+    return choices[np.argmax(best <= _MARGIN * best.min())]

@@ -57,10 +57,11 @@ def the_librarys(network, sentences):
     return torch.cat(found).numpy()
 
 
-@pytest.mark.parametrize("product", [products.Product(), products.NumPyProduct()])
+@pytest.mark.parametrize("product", products.available(), ids=lambda p: type(p).__name__)
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_family_gives_the_librarys_states(family, product, monkeypatch):
     monkeypatch.setattr(products, "quickest", lambda: product)
+    monkeypatch.setattr(products, "_ROWS", 50)
     network, sentences = random_network(family), random_sentences([1, 4, 4, 4, 9, 130, 130, 3])
     found = unpadded.states(read_stack(network), sentences)
     np.testing.assert_allclose(found, the_librarys(network, sentences), atol=2e-5)
@@ -98,10 +99,24 @@ def test_a_model_built_otherwise_is_left_to_the_library(family, changes):
     assert read_stack(random_network(family, **changes)) is None
 
 
-@pytest.mark.parametrize(("numpys", "chosen"), [(0.5, True), (0.95, False), (2, False)])
-def test_numpys_product_is_taken_only_if_it_is_clearly_quicker(numpys, chosen, monkeypatch):
+@pytest.mark.parametrize(
+    ("seconds", "chosen"),
+    [
+        ((1, 2, 2), 0),
+        ((1, 0.95, 0.9), 0),
+        ((1, 0.5, 2), 1),
+        ((1, 0.5, 0.48), 1),
+        ((1, 0.9, 0.5), 2),
+    ],
+)
+def test_a_later_product_is_taken_only_if_it_is_clearly_quicker(seconds, chosen, monkeypatch):
     spent = []
-    monkeypatch.setattr(products.Product, "write", lambda *_: spent.append(1))
-    monkeypatch.setattr(products.NumPyProduct, "write", lambda *_: spent.append(numpys))
+    choices = [SimpleNamespace(write=lambda *_, s=s: spent.append(s)) for s in seconds]
+    monkeypatch.setattr(products, "available", lambda: choices)
     monkeypatch.setattr(products, "time", SimpleNamespace(perf_counter=lambda: sum(spent)))
-    assert isinstance(products.quickest.__wrapped__(), products.NumPyProduct) == chosen
+    assert products.quickest.__wrapped__() is choices[chosen]
+
+
+def test_a_torch_without_onednn_has_the_other_products(monkeypatch):
+    monkeypatch.setattr(torch.ops, "mkldnn", SimpleNamespace())
+    assert list(map(type, products.available())) == [products.Product, products.NumPyProduct]
