@@ -43,22 +43,25 @@ class OneDnnProduct(Product):
     """It makes a new table for its outcome, so it takes a few rows at a time, to reuse memory."""
 
     def write(self, out: Tensor, x: Tensor, weight: Tensor) -> Tensor:
-        for part, rows in zip(out.split(_ROWS), x.split(_ROWS), strict=True):
-            part.copy_(self._times(rows, weight))
+        for part, outcome in zip(out.split(_ROWS), self._parts(x, weight), strict=True):
+            part.copy_(outcome)
         return out
 
     def add(self, onto: Tensor, x: Tensor, weight: Tensor) -> Tensor:
-        for part, rows in zip(onto.split(_ROWS), x.split(_ROWS), strict=True):
-            part.add_(self._times(rows, weight))
+        for part, outcome in zip(onto.split(_ROWS), self._parts(x, weight), strict=True):
+            part.add_(outcome)
         return onto
 
-    def _times(self, x: Tensor, weight: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(x, weight.detach(), None, "none", [], "")
+    def _parts(self, x: Tensor, weight: Tensor) -> Iterator[Tensor]:
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), _ROWS)
+        for rows in x.split(_ROWS):
+            yield torch.ops.mkldnn._linear_pointwise(rows, packed, None, "none", [], "")
 
 
 def available() -> list[Product]:
-    """Not every build of torch has oneDNN, and its operator is not a public one."""
-    has_onednn = hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    """Not every build of torch has oneDNN, and its operators are not public ones."""
+    needed = ("_reorder_linear_weight", "_linear_pointwise")
+    has_onednn = all(hasattr(torch.ops.mkldnn, name) for name in needed)
     return [Product(), NumPyProduct(), *[OneDnnProduct()] * has_onednn]
 
 
