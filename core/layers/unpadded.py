@@ -141,8 +141,6 @@ class _Batch:
         self._product.add(x, mixed, block.merge.weight)
         _normalise(x, block.merge(block.value.bias), block.first_norm)
         wide = self._table(len(x), block.widen.out_features)
-        self._product.write(wide, x, block.widen.weight).add_(block.widen.bias)
-        torch.ops.aten.gelu_(wide, approximate=self._stack.gelu)
-        self._product.add(x, wide, block.narrow.weight)
+        self._product.feed_forward(x, block, self._stack.gelu, wide)
         _normalise(x, block.narrow.bias, block.second_norm)
         return x

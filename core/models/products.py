@@ -4,7 +4,7 @@ Torch's own wins on a Xeon. On AMD processors NumPy's or oneDNN's can be twice a
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -13,6 +13,8 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 from torch import Tensor
+
+from .stacks import Block
 
 # To win by less is to lose, so that a machine makes the same choice, and rounding, every time.
 _MARGIN = 1.15
@@ -27,6 +29,11 @@ class Product:
 
     def add(self, onto: Tensor, x: Tensor, weight: Tensor) -> Tensor:
         return onto.addmm_(x, weight.T)
+
+    def feed_forward(self, x: Tensor, block: Block, gelu: str, room: Tensor) -> None:
+        """Adds that layer to `x`, all but its last bias. It may keep the wide table in `room`."""
+        self.write(room, x, block.widen.weight).add_(block.widen.bias)
+        self.add(x, torch.ops.aten.gelu_(room, approximate=gelu), block.narrow.weight)
 
 
 class NumPyProduct(Product):
@@ -43,19 +50,31 @@ class OneDnnProduct(Product):
     """It makes a new table for its outcome, so it takes a few rows at a time, to reuse memory."""
 
     def write(self, out: Tensor, x: Tensor, weight: Tensor) -> Tensor:
-        for part, outcome in zip(out.split(_ROWS), self._parts(x, weight), strict=True):
-            part.copy_(outcome)
+        linear = self._packed(weight)
+        for part, rows in zip(out.split(_ROWS), x.split(_ROWS), strict=True):
+            part.copy_(linear(rows))
         return out
 
     def add(self, onto: Tensor, x: Tensor, weight: Tensor) -> Tensor:
-        for part, outcome in zip(onto.split(_ROWS), self._parts(x, weight), strict=True):
-            part.add_(outcome)
+        linear = self._packed(weight)
+        for part, rows in zip(onto.split(_ROWS), x.split(_ROWS), strict=True):
+            part.add_(linear(rows))
         return onto
 
-    def _parts(self, x: Tensor, weight: Tensor) -> Iterator[Tensor]:
-        packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), _ROWS)
+    def feed_forward(self, x: Tensor, block: Block, gelu: str, room: Tensor) -> None:
+        widen, narrow = self._packed(block.widen.weight), self._packed(block.narrow.weight)
         for rows in x.split(_ROWS):
-            yield torch.ops.mkldnn._linear_pointwise(rows, packed, None, "none", [], "")
+            rows.add_(narrow(widen(rows, block.widen.bias, "gelu", gelu)))
+
+    def _packed(self, weight: Tensor) -> Callable[..., Tensor]:
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), _ROWS)
+
+        def linear(
+            x: Tensor, bias: Tensor | None = None, then: str = "none", how: str = ""
+        ) -> Tensor:
+            return torch.ops.mkldnn._linear_pointwise(x, packed, bias, then, [], how)
+
+        return linear
 
 
 def available() -> list[Product]:
