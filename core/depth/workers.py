@@ -63,7 +63,10 @@ def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Worker
     places = [Hardware(name, max(1, cores // len(devices))) for name in devices]
     executor = _pool(len(places))
     try:
-        yield Workers(executor, lambda: places)
+        with warnings.catch_warnings():
+            # Between two tasks, loky replaces a worker that has grown. Nothing is lost by it.
+            warnings.filterwarnings("ignore", "A worker was restarted")
+            yield Workers(executor, lambda: places)
     except loky.BrokenProcessPool:
         raise LayerscopeError(
             "A training process was killed, perhaps for want of memory. Run the sweep again: it "

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -233,3 +234,16 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_mid_cell(
 def test_a_bad_setting_says_what_is_needed(numbers, settings, phrase):
     with pytest.raises(LayerscopeError, match=phrase):
         run_sweep(numbers, **TINY_SWEEP | {"cells": "1x1"} | settings)
+
+
+def test_a_worker_that_has_grown_is_replaced_without_a_warning(monkeypatch, recwarn):
+    monkeypatch.setenv("LOKY_MAX_MEMORY_LEAK_SIZE", "-1e12")
+    monkeypatch.setattr(workers, "list_devices", lambda device: [device])
+
+    def slow_pid(_):
+        time.sleep(0.6)  # loky looks at a worker's memory once a second.
+        return os.getpid()
+
+    with workers.on_this_machine("cpu", 1, 0) as pool:
+        assert len(set(pool.executor.map(slow_pid, range(5)))) > 1
+    assert not recwarn.list
