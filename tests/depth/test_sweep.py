@@ -139,7 +139,8 @@ def test_the_command_trains_in_parallel_and_reports_what_was_dropped(numbers):
     for phrase in ("on this CPU", "2 in train", "over 100 pieces: 1", "also occur in training"):
         assert phrase in done.stderr
     again = run_cli("sweep", numbers, *options)
-    assert "Copying the source" in again.stdout and "Training" not in again.stderr
+    assert "Copying the source" in again.stdout
+    assert "Training the cells" in done.stderr and "Training the cells" not in again.stderr
 
 
 def test_no_worker_outlives_a_killed_sweep(numbers):
