@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -44,11 +45,12 @@ def _require_free(port: int) -> None:
 
 
 def serve(port: int | None, share: bool) -> None:
-    from streamlit.web.cli import main
-
+    """Streamlit takes this process over, so whatever stops the command stops the server."""
     if port:
         _require_free(port)
     if share:
         os.environ["LAYERSCOPE_READ_ONLY"] = "1"
-    sys.argv = ["streamlit", *streamlit_arguments(port, share)]
-    main()
+    command = [sys.executable, "-P", "-m", "streamlit", *streamlit_arguments(port, share)]
+    if os.name == "nt":  # There, exec would give the prompt back while the server runs.
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)
