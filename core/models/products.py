@@ -80,8 +80,10 @@ class OneDnnProduct(Product):
 def available() -> list[Product]:
     """Not every build of torch has oneDNN, and its operators are not public ones."""
     needed = ("_reorder_linear_weight", "_linear_pointwise")
-    has_onednn = all(hasattr(torch.ops.mkldnn, name) for name in needed)
-    return [Product(), NumPyProduct(), *[OneDnnProduct()] * has_onednn]
+    found = [Product(), NumPyProduct()]
+    if all(hasattr(torch.ops.mkldnn, name) for name in needed):
+        found.append(OneDnnProduct())
+    return found
 
 
 @contextmanager
