@@ -27,10 +27,17 @@ prepare() {
     fi
 }
 
+has_chromium() {
+    for name in chromium-headless-shell chromium chromium-browser google-chrome; do
+        command -v "$name" >/dev/null && return
+    done
+    return 1
+}
+
 if [ "${1:-}" = test ]; then
     shift
     prepare requirements-dev.txt
-    if ! { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null; then
+    if ! has_chromium; then
         "$python" -m playwright install chromium || echo "No Chromium: its tests will skip." >&2
     fi
     # The hosted copy is tested in an environment that has only its own requirements.

@@ -14,7 +14,8 @@ expect.set_options(timeout=120_000)
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell comes first: the full browser builds an address bar for every visitor.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
