@@ -39,7 +39,7 @@ if result.weights:
     prompt = st.query_params.get("prompt", "")[:500]
     usual = result.words[[*result.most_frequent(1, punctuation=False), 0][0]]
     with display.controls():
-        st.text_input("Prompt", placeholder=usual, width=360, **url.bind("prompt", prompt))
+        st.text_input("Prompt", prompt, placeholder=usual, width=360, **url.bind("prompt", prompt))
         length = url.slider("Words to add", "length", range(5, 101, 5), 15, 170)
         draw = url.one("draw", range(1000), 0)
         st.button("Draw again", on_click=url.write, args=("draw", (draw + 1) % 1000))

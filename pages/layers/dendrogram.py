@@ -35,6 +35,7 @@ with display.controls():
         st.select_slider(
             "Height",
             heights,
+            height,
             format_func="{:.4g}".format,
             width=280,
             **url.bind(

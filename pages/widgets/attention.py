@@ -55,7 +55,7 @@ def choose_words(result: AttentionResult) -> tuple[int, bool]:
     with frame.side():
         count = url.slider("Most frequent words", "top", sizes, result.top, "stretch")
         shown = st.query_params.get("punctuation") != "False"
-        st.toggle("Punctuation", **url.bind("punctuation", shown))
+        st.toggle("Punctuation", shown, **url.bind("punctuation", shown))
     return count, shown
 
 

@@ -36,7 +36,7 @@ def card(stored: StoredResult) -> None:
         name = st.text_input("Name", stored.title, placeholder=stored.manifest["title"])
         if st.form_submit_button("Rename"):
             results.rename(stored, name)
-            url.relabel("result")
+            url.resend("result")
             st.rerun()
     if st.button("Delete…", icon=":material/delete:"):
         _confirm_deletion(stored)

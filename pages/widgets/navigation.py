@@ -52,7 +52,7 @@ def run() -> None:
     # The links come last, to carry whatever the screen has just put in the URL.
     with links:
         _links(current)
-    side.toggle("Presentation", **url.bind(frame.PRESENT, frame.presenting()))
+    side.toggle("Presentation", frame.presenting(), **url.bind(frame.PRESENT, frame.presenting()))
 
 
 def _explain_read_only(screen: Screen) -> None:

@@ -54,9 +54,7 @@ def choose(study: str, clears: Sequence[str]) -> tuple[StoredResult, list[Stored
         url.write("result", chosen, clears if asked else ())
     names = titles(list(by_id.values()))
     with frame.side():
-        st.selectbox(
-            "Result", names, format_func=names.__getitem__, **url.bind("result", chosen, clears)
-        )
+        url.dropdown("Result", "result", names, chosen, clears=clears)
         for problem in problems:
             text.callout(problem, "warning")
     if frame.presenting():

@@ -32,7 +32,11 @@ def write(name: str, value: object, clears: Iterable[str] = ()) -> None:
 def bind(
     name: str, value: object, clears: Iterable[str] = (), then: Callable[[Any], None] | None = None
 ) -> dict[str, Any]:
-    """A widget's arguments, so that it shows `value` and writes a change to the URL."""
+    """A widget's arguments, so that it shows `value` and writes a change to the URL.
+
+    Give the widget `value` as its default too. A value is sent only once, so a widget whose script
+    reaches the browser after the next run starts at its default, and reports that as a choice.
+    """
     key = f"url-{name}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
@@ -45,8 +49,8 @@ def bind(
     return {"key": key, "on_change": on_change}
 
 
-def relabel(name: str) -> None:
-    """A widget shows a changed label only when its value is set anew."""
+def resend(name: str) -> None:
+    """Sets a widget's value anew, without which it does not show a changed label."""
     st.session_state.pop(f"url-{name}", None)
 
 
@@ -57,6 +61,7 @@ def segments(label: str, name: str, options: dict[str, str], clears: Iterable[st
         label,
         list(options),
         format_func=options.__getitem__,
+        default=value,
         required=True,
         **bind(name, value, clears),
     )
@@ -67,7 +72,7 @@ def slider(label: str, name: str, options: Sequence[int], default: int, width: W
     value = one(name, options, default)
     if len(options) > 1:
         st.select_slider(
-            label, options, format_func="{:,}".format, width=width, **bind(name, value)
+            label, options, value, format_func="{:,}".format, width=width, **bind(name, value)
         )
     return value
 
@@ -75,15 +80,35 @@ def slider(label: str, name: str, options: Sequence[int], default: int, width: W
 def select(label: str, name: str, options: Mapping[_T, str], default: _T, width: int) -> _T:
     """`options` gives each one's label."""
     value = one(name, options, default)
-    st.selectbox(
-        label, list(options), format_func=options.__getitem__, width=width, **bind(name, value)
-    )
+    dropdown(label, name, options, value, width)
     return value
+
+
+def dropdown(
+    label: str,
+    name: str,
+    options: Mapping[_T, str],
+    value: _T,
+    width: Width = "stretch",
+    clears: Iterable[str] = (),
+) -> None:
+    """As `select`, for a value that the caller has already read."""
+    listed = list(options)
+    st.selectbox(
+        label,
+        listed,
+        listed.index(value),
+        format_func=options.__getitem__,
+        width=width,
+        **bind(name, value, clears),
+    )
 
 
 def search(label: str, name: str, options: Mapping[_T, str], width: int) -> _T | None:
     """A choice among many, which may be left empty."""
     value = one(name, options, None)
+    if value is not None:
+        resend(name)  # In place of a default, with which the box could not be emptied.
     st.selectbox(
         label,
         list(options),
@@ -108,7 +133,12 @@ def several(
     written = st.query_params.get_all(name)
     value = [option for option in options if str(option) in written] if written else list(default)
     st.multiselect(
-        label, list(options), format_func=options.__getitem__, width=width, **bind(name, value)
+        label,
+        list(options),
+        value,
+        format_func=options.__getitem__,
+        width=width,
+        **bind(name, value),
     )
     return value
 

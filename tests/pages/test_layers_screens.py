@@ -1,4 +1,6 @@
 import io
+import re
+from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
@@ -49,6 +51,33 @@ def test_the_cut_and_layer_follow_the_user_and_a_link_restores_them(visitor):
     visitor.sees("Every layer's circles")
     visitor.choose("Result", "gpt2 on wordnet4")
     expect(visitor.page.locator(".ls-chip")).not_to_have_count(24)
+
+
+@pytest.mark.parametrize(
+    ("screen", "chosen", "slider", "name", "lead"),
+    [
+        ("dendrogram", {"linkage": "average"}, "Number of groups", "groups", "gives {} groups"),
+        ("pca", {"word": "40"}, "Layer", "layer", "Words in layer {},"),
+    ],
+)
+def test_a_link_keeps_its_view_when_the_controls_arrive_late(
+    visitor, screen, chosen, slider, name, lead
+):
+    held = []
+    visitor.page.route(re.compile("/(Selectbox|ButtonGroup)"), lambda route: held.append(route))
+    view = {"result": result_id("roberta-large on wordnet4"), **chosen}
+    visitor.open(f"layers-{screen}?{urlencode(view)}&{name}=5")
+    visitor.slide(slider, "ArrowRight")
+    visitor.sees(lead.format(6))
+    assert len(held) == 2
+    for route in held:
+        route.continue_()
+    for role in ("combobox", "radio"):
+        visitor.page.get_by_role(role).first.wait_for()
+    visitor.slide(slider, "ArrowRight")
+    expect(visitor.page).to_have_url(re.compile(f"{name}=7"))
+    visitor.settle()
+    assert visitor.parameters == view | {name: "7"}
 
 
 def test_a_stale_link_still_opens(visitor):
