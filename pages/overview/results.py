@@ -60,7 +60,7 @@ with listing:
         text.small(f"Not computed, since the model could not be downloaded: {', '.join(missing)}.")
 with side:
     if chosen:
-        url.dropdown("Result", "result", results.titles(shown), chosen)
+        url.select("Result", "result", results.titles(shown), chosen)
         with st.container(border=True):
             managing.card(shown[ids.index(chosen)])
     if not environment.read_only():

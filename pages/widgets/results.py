@@ -54,7 +54,7 @@ def choose(study: str, clears: Sequence[str]) -> tuple[StoredResult, list[Stored
         url.write("result", chosen, clears if asked else ())
     names = titles(list(by_id.values()))
     with frame.side():
-        url.dropdown("Result", "result", names, chosen, clears=clears)
+        url.select("Result", "result", names, chosen, clears=clears)
         for problem in problems:
             text.callout(problem, "warning")
     if frame.presenting():

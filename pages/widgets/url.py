@@ -77,23 +77,16 @@ def slider(label: str, name: str, options: Sequence[int], default: int, width: W
     return value
 
 
-def select(label: str, name: str, options: Mapping[_T, str], default: _T, width: int) -> _T:
-    """`options` gives each one's label."""
-    value = one(name, options, default)
-    dropdown(label, name, options, value, width)
-    return value
-
-
-def dropdown(
+def select(
     label: str,
     name: str,
     options: Mapping[_T, str],
-    value: _T,
+    default: _T,
     width: Width = "stretch",
     clears: Iterable[str] = (),
-) -> None:
-    """As `select`, for a value that the caller has already read."""
-    listed = list(options)
+) -> _T:
+    """`options` gives each one's label."""
+    value, listed = one(name, options, default), list(options)
     st.selectbox(
         label,
         listed,
@@ -102,6 +95,7 @@ def dropdown(
         width=width,
         **bind(name, value, clears),
     )
+    return value
 
 
 def search(label: str, name: str, options: Mapping[_T, str], width: int) -> _T | None:
