@@ -34,7 +34,8 @@ def measure() -> None:
     server = serving("cloud/app.py", str(ROOT / ".venv" / "cloud" / "bin" / "python"))
     with server as (process, host), sync_playwright() as playwright:
         address = f"http://{host}"
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        page = playwright.chromium.launch(executable_path=browser).new_page()
         page.set_default_timeout(_PATIENCE)
 
         def report(after: str) -> None:
