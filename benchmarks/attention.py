@@ -13,9 +13,9 @@ import time
 
 def measure(corpus: str) -> None:
     started = time.monotonic()
-    from core.attention import atlas
-    from core.attention.study import analyse_attention
-    from core.figures.attention.correspondence import attention_map
+    from core.studies.attention import paired_maps
+    from core.studies.attention.charts.correspondence import attention_map
+    from core.studies.attention.compute import analyse_attention
 
     stages: dict[str, float] = {}
 
@@ -25,8 +25,8 @@ def measure(corpus: str) -> None:
     result = analyse_attention(corpus, preset="quick", device="cpu", recompute=True, progress=note)
     note("Drawing the map")
     words, window = list(range(result.top)), result.closest_window
-    outliers = atlas.suggested_outliers(result, words, None, window)
-    maps = atlas.atlas(result, [n for n in words if n not in outliers], None, window, (0, 1))
+    outliers = paired_maps.suggested_outliers(result, words, None, window)
+    maps = paired_maps.atlas(result, [n for n in words if n not in outliers], None, window, (0, 1))
     attention_map(maps, "All heads", None).specification()
     note("Done")
     for stage, seconds in stages.items():

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from core.depth.cells import Cell
-from core.depth.recipes import Recipe
-from core.depth.vocabulary import Encoded, Sentences
+from core.studies.depth.cells import Cell
+from core.studies.depth.recipes import Recipe
+from core.studies.depth.vocabulary import Encoded, Sentences
 
 from .rows import timed, use_peers
 

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.attention import training
-from core.attention.plan import plan
-from core.attention.settings import BATCH, TOP, Architecture, Shortcuts
-from core.attention.text import UNKNOWN, Split, Text, Windows, split
 from core.inputs.corpus_catalogue import load_corpus
 from core.progress import silent
+from core.studies.attention import training
+from core.studies.attention.plan import plan
+from core.studies.attention.settings import BATCH, TOP, Architecture, Shortcuts
+from core.studies.attention.text import UNKNOWN, Split, Text, Windows, split
 
 from .rows import Row, faster, time_to_reach, timed
 

@@ -24,7 +24,7 @@ from core import analyse_attention, analyse_layers, run_sweep
 from core.inputs.catalogue import load_words
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.parallel_catalogue import load_parallel
-from core.layers import clustering
+from core.measures import clustering
 from core.progress import Progress
 
 from .screens import ATTENTION, LAYERS, control_times

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 
 from core.arrays import Floats
-from core.attention.model import MiniatureGpt
-from core.attention.settings import Architecture
-from core.attention.summing import summed_attention
-from core.attention.text import Text
-from core.attention.training import untrained
 from core.inputs.corpus_catalogue import load_corpus
+from core.studies.attention.model import MiniatureGpt
+from core.studies.attention.settings import Architecture
+from core.studies.attention.summing import summed_attention
+from core.studies.attention.text import Text
+from core.studies.attention.training import untrained
 
 from .rows import Row, faster, require, timed
 

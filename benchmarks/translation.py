@@ -9,13 +9,13 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from core.depth import decoding, scoring, training, vocabulary
-from core.depth.cells import Cell
-from core.depth.model import Translator, real_tokens
-from core.depth.recipes import recipe_for
-from core.depth.tasks import Finished, Hardware, Leg
-from core.depth.writer import Writer, encoded_parts
 from core.inputs.parallel_catalogue import load_parallel
+from core.studies.depth import decoding, scoring, training, vocabulary
+from core.studies.depth.cells import Cell
+from core.studies.depth.model import Translator, real_tokens
+from core.studies.depth.recipes import recipe_for
+from core.studies.depth.tasks import Finished, Hardware, Leg
+from core.studies.depth.writer import Writer, encoded_parts
 
 from . import joey
 from .rows import Row, faster, in_turns, require, time_to_reach, timed

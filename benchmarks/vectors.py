@@ -15,9 +15,9 @@ import torch
 from core.arrays import Floats
 from core.inputs.catalogue import load_words
 from core.inputs.words import Word, WordSet
-from core.layers.alignment import Sentence
-from core.layers.vectors import WordVectors, word_vectors
+from core.models.alignment import Sentence
 from core.models.checkpoints import PRESETS, resolve
+from core.models.word_vectors import WordVectors, word_vectors
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
 

@@ -10,19 +10,19 @@ __version__ = "0.1.0"
 
 _PUBLIC = {
     "LayerscopeError": ".errors",
-    "analyse_attention": ".attention.study",
-    "analyse_layers": ".layers.study",
-    "charts": ".export.studies",
-    "compare_models": ".layers.matching.study",
+    "analyse_attention": ".studies.attention.compute",
+    "analyse_layers": ".studies.layers.compute",
+    "charts": ".export.contents",
+    "compare_models": ".studies.comparison.compute",
     "export_result": ".export.files",
     "import_result": ".export.files",
     "list_results": ".store.results",
-    "look_inside": ".inside.study",
-    "make_gallery": ".gallery.shelf",
-    "open_result": ".export.studies",
-    "run_sweep": ".depth.study",
-    "tables": ".export.studies",
-    "try_counted_attention": ".attention.counted.study",
+    "look_inside": ".studies.ablation.compute",
+    "make_gallery": ".gallery.publishing",
+    "open_result": ".export.contents",
+    "run_sweep": ".studies.depth.compute",
+    "tables": ".export.contents",
+    "try_counted_attention": ".studies.counted.compute",
 }
 __all__ = list(_PUBLIC)
 

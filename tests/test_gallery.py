@@ -5,13 +5,13 @@ from itertools import product
 import pytest
 
 from core import LayerscopeError, analyse_layers, environment
-from core.depth.result import DepthResult
-from core.export.studies import read
-from core.gallery import recipe, shelf
-from core.layers.result import LayersResult
+from core.export.contents import read
+from core.gallery import publishing, recipe
 from core.models import checkpoints
 from core.progress import silent
 from core.store import results
+from core.studies.depth.result import DepthResult
+from core.studies.layers.result import LayersResult
 from tests.support.helpers import run_cli
 
 
@@ -27,7 +27,7 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["models"])}
     layers = list(map(LayersResult, shipped("layers")))
     assert sorted((r.arguments["words"], r.arguments["model"]) for r in layers) == sorted(
-        (words, model) for words, model in wanted if model not in shelf.not_computed()
+        (words, model) for words, model in wanted if model not in publishing.not_computed()
     )
     for result in layers:
         assert ("context" in result.words) == result.catalogue_entry.ships
@@ -58,7 +58,7 @@ def test_a_model_that_cannot_be_had_is_listed_and_the_rest_go_on(
     listed = {"layers": [{"words": [table], "models": ["no/model", tiny("bert")]}]}
     lines = list(recipe.build(listed, silent))
     assert lines[0].startswith("Not computed") and lines[1] == "tiny-bert on words.csv"
-    assert shelf.not_computed() == ["no/model"]
+    assert publishing.not_computed() == ["no/model"]
 
 
 def test_a_gallery_of_ones_own_has_no_paths_and_text_only_on_request(tiny, table, tmp_path):

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..attention.settings import Architecture, Shortcuts
 from ..inputs.columns import parse_choices
+from ..studies.attention.settings import Architecture, Shortcuts
 from . import output
 from .options import (
     Blocks,
@@ -43,8 +43,8 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Match the layers of two or more models, on the same words."""
-    from ..layers.matching import findings
-    from ..layers.matching.study import compare_models
+    from ..studies.comparison import sentences
+    from ..studies.comparison.compute import compare_models
 
     with output.progress_on_stderr() as progress:
         result = compare_models(
@@ -57,7 +57,7 @@ def compare(
             progress=progress,
         )
     output.warn_of_skipped(result.stored)
-    output.print_result(result.stored, result.to_json() if as_json else findings.summary(result))
+    output.print_result(result.stored, result.to_json() if as_json else sentences.summary(result))
 
 
 @cli.command()
@@ -79,8 +79,8 @@ def counted(
     as_json: Json = False,
 ) -> None:
     """Train the miniature GPT with learned attention, and with three fixed kinds."""
-    from ..attention.counted import findings
-    from ..attention.counted.study import try_counted_attention
+    from ..studies.counted import sentences
+    from ..studies.counted.compute import try_counted_attention
 
     with output.progress_on_stderr() as progress:
         result = try_counted_attention(
@@ -100,7 +100,7 @@ def counted(
             recompute=recompute,
             progress=progress,
         )
-    output.print_result(result.stored, result.to_json() if as_json else findings.summary(result))
+    output.print_result(result.stored, result.to_json() if as_json else sentences.summary(result))
 
 
 @cli.command()
@@ -112,9 +112,9 @@ def inside(
     as_json: Json = False,
 ) -> None:
     """Compare the layers of a sweep's trained cell."""
-    from ..inside import findings
-    from ..inside.study import look_inside
+    from ..studies.ablation import sentences
+    from ..studies.ablation.compute import look_inside
 
     with output.progress_on_stderr() as progress:
         result = look_inside(sweep, cell, device=device, recompute=recompute, progress=progress)
-    output.print_result(result.stored, result.to_json() if as_json else findings.summary(result))
+    output.print_result(result.stored, result.to_json() if as_json else sentences.summary(result))

@@ -65,7 +65,7 @@ def gallery(
     as_json: Json = False,
 ) -> None:
     """Copy results into a gallery of your own, to host."""
-    from ..gallery.shelf import make_gallery
+    from ..gallery.publishing import make_gallery
 
     copied = make_gallery(to, ids or (), with_text=with_text)
     if as_json:

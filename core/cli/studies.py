@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..attention.settings import PASSAGE, SAMPLE, TOP, Architecture, Shortcuts
 from ..inputs.columns import parse_choices
+from ..studies.attention.settings import PASSAGE, SAMPLE, TOP, Architecture, Shortcuts
 from . import output
 from .options import (
     Blocks,
@@ -46,8 +46,8 @@ def layers(
     as_json: Json = False,
 ) -> None:
     """Compare a model's layers on words in context."""
-    from ..layers import findings
-    from ..layers.study import analyse_layers
+    from ..studies.layers import sentences
+    from ..studies.layers.compute import analyse_layers
 
     with output.progress_on_stderr() as progress:
         result = analyse_layers(
@@ -63,7 +63,7 @@ def layers(
             progress=progress,
         )
     output.warn_of_skipped(result.stored)
-    output.print_result(result.stored, result.to_json() if as_json else findings.summary(result))
+    output.print_result(result.stored, result.to_json() if as_json else sentences.summary(result))
 
 
 @cli.command()
@@ -96,8 +96,8 @@ def attention(
     as_json: Json = False,
 ) -> None:
     """Set a model's attention over a corpus against co-occurrence counts."""
-    from ..attention import findings
-    from ..attention.study import analyse_attention
+    from ..studies.attention import sentences
+    from ..studies.attention.compute import analyse_attention
 
     with output.progress_on_stderr() as progress:
         result = analyse_attention(
@@ -121,7 +121,7 @@ def attention(
             recompute=recompute,
             progress=progress,
         )
-    output.print_result(result.stored, result.to_json() if as_json else findings.summary(result))
+    output.print_result(result.stored, result.to_json() if as_json else sentences.summary(result))
 
 
 @cli.command()
@@ -148,8 +148,8 @@ def sweep(
     as_json: Json = False,
 ) -> None:
     """Train translation models over a grid of encoder and decoder depths."""
-    from ..depth import findings
-    from ..depth.study import run_sweep
+    from ..studies.depth import sentences
+    from ..studies.depth.compute import run_sweep
 
     with output.progress_on_stderr() as progress:
         result = run_sweep(
@@ -172,4 +172,4 @@ def sweep(
             recompute=recompute,
             progress=progress,
         )
-    output.print_result(result.stored, result.to_json() if as_json else findings.summary(result))
+    output.print_result(result.stored, result.to_json() if as_json else sentences.summary(result))

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import IO
 
 from .. import environment
+from ..charts.figure import IMAGE_FORMATS
 from ..errors import LayerscopeError
-from ..figures.figure import IMAGE_FORMATS
-from ..figures.spreadsheet import to_csv
 from ..progress import Progress, silent
 from ..store import archives, atomic
 from ..store.results import StoredResult
-from . import report, studies
-from .contents import figures_in
-from .studies import Result
+from ..studies.view import figures_in
+from . import contents, report
+from .contents import Result
+from .spreadsheet import to_csv
 
 
 def export_result(
@@ -26,7 +26,7 @@ def export_result(
     replaced, and others are left alone. Returns the paths written.
     """
     environment.require_writable("write an export")
-    opened, folder = studies.open_result(result), Path(to).expanduser()
+    opened, folder = contents.open_result(result), Path(to).expanduser()
     if folder.is_file():
         raise LayerscopeError(f"{folder} is a file. Give a folder to export to.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -44,8 +44,8 @@ def export_result(
 
 
 def _files(result: Result, progress: Progress) -> Iterator[tuple[str, bytes]]:
-    sections = studies.sections(result)
-    for name, table in studies.all_tables(result, sections).items():
+    sections = contents.sections(result)
+    for name, table in contents.all_tables(result, sections).items():
         yield f"{name}.csv", to_csv(table, labelled=table.index.name is not None)
     figures = figures_in(sections)
     for done, (name, figure) in enumerate(figures.items()):
@@ -56,7 +56,7 @@ def _files(result: Result, progress: Progress) -> Iterator[tuple[str, bytes]]:
 
 
 def report_of(stored: StoredResult) -> bytes:
-    return report.page(stored, studies.sections(studies.read(stored)))
+    return report.page(stored, contents.sections(contents.read(stored)))
 
 
 def take_in(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:
@@ -66,8 +66,8 @@ def take_in(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:
 
 def _try_out(stored: StoredResult) -> None:
     """Read all that the screens and an export would."""
-    result = studies.read(stored)
-    studies.tables(result)
+    result = contents.read(stored)
+    contents.tables(result)
     result.to_json()
     report.record(stored)
     dict(result.arguments)
@@ -78,4 +78,4 @@ def import_result(path: str | Path) -> Result:
     file = Path(path).expanduser()
     if not file.is_file():
         raise LayerscopeError(f"{path}: there is no such file. Give the zip of a result.")
-    return studies.read(take_in(file, file.name)[0])
+    return contents.read(take_in(file, file.name)[0])

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from ..figures.figure import Figure
-from ..kinds import KINDS
+from ..charts.figure import Figure
 from ..store.results import StoredResult
-from .contents import Section
+from ..studies.registry import KINDS
+from ..studies.view import Section
 
 _STYLE = Path(__file__).with_name("report.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

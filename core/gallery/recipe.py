@@ -5,11 +5,11 @@ from itertools import product
 from typing import Any
 
 from .. import environment
-from ..kinds import KINDS
 from ..models.checkpoints import ModelNotFoundError
 from ..progress import Progress
 from ..store import atomic
-from .shelf import NOT_COMPUTED, not_computed, publish
+from ..studies.registry import KINDS
+from .publishing import NOT_COMPUTED, not_computed, publish
 
 
 def _calls(study: str, item: dict[str, Any]) -> list[dict[str, Any]]:

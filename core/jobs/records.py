@@ -9,7 +9,7 @@ from typing import Any, Literal
 import psutil
 
 from .. import environment
-from ..kinds import KINDS
+from ..studies.registry import KINDS
 
 REQUEST, PROCESS, PROGRESS, OUTCOME = (
     f"{name}.json" for name in ("request", "process", "progress", "outcome")

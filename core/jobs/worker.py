@@ -6,8 +6,8 @@ import traceback
 from pathlib import Path
 
 from ..errors import LayerscopeError, describe_os_error
-from ..kinds import KINDS
 from ..store import atomic
+from ..studies.registry import KINDS
 from . import records
 
 _SECONDS_BETWEEN_WRITES = 0.3

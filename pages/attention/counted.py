@@ -1,9 +1,9 @@
 import streamlit as st
 
-from core.attention.counted import findings
-from core.attention.counted.result import STUDY, CountedResult
-from core.attention.settings import softmax_notes
-from core.figures.attention.counted import learning_curves, spread
+from core.studies.attention.settings import softmax_notes
+from core.studies.counted import sentences
+from core.studies.counted.charts import learning_curves, spread
+from core.studies.counted.result import STUDY, CountedResult
 from pages.widgets import display, results, text
 
 EXPLANATION = """
@@ -29,10 +29,10 @@ settings = ", ".join(
 )
 results.record(stored, [f"Every model: {settings}.", *softmax_notes(result.arguments)])
 with lead:
-    text.lead(f"{findings.against_learned(result)} {findings.against_controls(result)}")
+    text.lead(f"{sentences.against_learned(result)} {sentences.against_controls(result)}")
 figures = [spread(result, "perplexity"), spread(result, "seconds"), learning_curves(result)]
 with display.side_by_side():
     for figure in figures:
         display.show(figure)
-st.dataframe(findings.table(result), hide_index=True, alt="Means and ranges over the seeds")
+st.dataframe(sentences.table(result), hide_index=True, alt="Means and ranges over the seeds")
 display.footer(EXPLANATION, figures, result.id)

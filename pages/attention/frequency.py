@@ -1,10 +1,10 @@
 import streamlit as st
 
-from core.attention import comparison, findings
-from core.attention.agreement import MEASURES
-from core.attention.pairs import pair_table
-from core.attention.result import AttentionResult
-from core.figures.attention.frequency import correlation_by_window, pair_scatter
+from core.measures.association import MEASURES
+from core.studies.attention import correlation_tables, sentences
+from core.studies.attention.charts.frequency import correlation_by_window, pair_scatter
+from core.studies.attention.pairs import pair_table
+from core.studies.attention.result import AttentionResult
 from pages.widgets import attention, display, results, text, url
 
 SIDES = {"both": "Both sides", "left": "Left only"}
@@ -43,10 +43,10 @@ tables = {}
 for one in [result, *(attention.opened(others[key]) for key in chosen)]:
     table = correlations(one, one.most_frequent(*size), measure, directed)
     as_in_paper = measure == "pearson" and not directed
-    tables[names[one.id]] = comparison.with_published(one, table) if as_in_paper else table
+    tables[names[one.id]] = correlation_tables.with_published(one, table) if as_in_paper else table
 with lead:
-    text.lead(findings.correlation(tables[names[result.id]], measure))
-long = comparison.long_table(tables)
+    text.lead(sentences.correlation(tables[names[result.id]], measure))
+long = correlation_tables.long_table(tables)
 pair = tuple(url.one(name, result.words, None) for name in ("word", "partner"))
 pairs = pair_table(result, result.most_frequent(*size), None, window, directed)
 figures = [correlation_by_window(long, measure), pair_scatter(pairs, window, pair)]
@@ -55,7 +55,7 @@ with display.side_by_side():
     display.show(figures[1], attention.follow)
 if pair[0] and pair[1]:
     attention.show_concordance(result, [pair[0], pair[1]], window)
-wide = comparison.wide_table(long)
+wide = correlation_tables.wide_table(long)
 formats = {name: st.column_config.NumberColumn(format="%.1f") for name in wide.columns[2:]}
 st.header(f"{MEASURES[measure]} × 100", anchor=False)
 st.dataframe(wide, hide_index=True, height="content", column_config=formats, placeholder="–")

@@ -2,10 +2,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.attention import findings
-from core.attention.agreement import MEASURES
-from core.attention.result import AttentionResult
-from core.figures.attention import heads
+from core.measures.association import MEASURES
+from core.studies.attention import sentences
+from core.studies.attention.charts import heads
+from core.studies.attention.result import AttentionResult
 from pages.widgets import attention, display, frame, screens, text, url
 
 EXPLANATION = """
@@ -44,14 +44,14 @@ if place := st.session_state.pop(OPENED, None):
 table = cached(AttentionResult.head_table)(result, words, measure, window)
 controls = cached(AttentionResult.correlations)(result, words, measure).T[window]
 with lead:
-    text.lead(findings.heads(table, controls, measure))
+    text.lead(sentences.heads(table, controls, measure))
 figures = [heads.correlation(table, controls, measure, window)]
 figures += [heads.set_aside(table)] if result.model else []
 with display.side_by_side():
     for figure in figures:
         display.show(figure, choose)
 if result.model:
-    text.small(findings.sample(result))
+    text.small(sentences.sample(result))
 elif pretrained := [stored.id for stored in every if "model" in stored.manifest]:
     label, view = "See a pretrained model, with many heads", {"result": pretrained[0]}
     frame.link(screens.at_path("attention-heads"), label, "arrow_forward", view)

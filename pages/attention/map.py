@@ -1,8 +1,8 @@
 import streamlit as st
 
-from core.attention import atlas, findings
-from core.attention.correspondence import AXES, MOST_OUTLIERS, OUTLIER_DISTANCE
-from core.figures.attention import correspondence
+from core.measures.correspondence import AXES, MOST_OUTLIERS, OUTLIER_DISTANCE
+from core.studies.attention import paired_maps, sentences
+from core.studies.attention.charts import correspondence
 from pages.widgets import attention, display, frame, text, url
 
 EXPLANATION = """
@@ -33,7 +33,8 @@ with display.controls():
     window = attention.choose_window(result.closest_window)
     word = attention.choose_word(result, "Find a word", "word")
     suggested = [
-        result.words[at] for at in cached(atlas.suggested_outliers)(result, words, head, window)
+        result.words[at]
+        for at in cached(paired_maps.suggested_outliers)(result, words, head, window)
     ]
     names = {result.words[at]: result.words[at] for at in words}
     with display.more_controls():
@@ -41,9 +42,9 @@ with display.controls():
         excluded = url.several("Excluded words", "without", names, suggested, 385)
 
 kept = [at for at in words if result.words[at] not in excluded]
-maps = cached(atlas.atlas)(result, kept, head, window, axes)
+maps = cached(paired_maps.atlas)(result, kept, head, window, axes)
 with lead:
-    text.lead(findings.maps(maps))
+    text.lead(sentences.maps(maps))
 figures = [correspondence.attention_map(maps, heads, word), correspondence.counts_map(maps, word)]
 with display.side_by_side():
     for figure in figures:

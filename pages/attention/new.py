@@ -2,16 +2,24 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.attention.counted.result import SEEDS, VARIANTS
-from core.attention.counted.result import STUDY as COUNTED
-from core.attention.plan import estimated_seconds, plan
-from core.attention.result import STUDY
-from core.attention.settings import LIMITS, PASSAGE, PRESETS, SAMPLE, TOP, Architecture, Shortcuts
 from core.errors import LayerscopeError
 from core.jobs import control
 from core.models.checkpoints import short_name
 from core.models.devices import DEVICES
 from core.progress import duration
+from core.studies.attention.plan import estimated_seconds, plan
+from core.studies.attention.result import STUDY
+from core.studies.attention.settings import (
+    LIMITS,
+    PASSAGE,
+    PRESETS,
+    SAMPLE,
+    TOP,
+    Architecture,
+    Shortcuts,
+)
+from core.studies.counted.result import SEEDS, VARIANTS
+from core.studies.counted.result import STUDY as COUNTED
 from pages.widgets import display, jobs, shortcuts, text
 from pages.widgets.corpus_input import Choice, choose_corpus
 

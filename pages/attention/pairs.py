@@ -1,5 +1,5 @@
-from core.attention import findings, pairs
-from core.figures.attention.pairs import ROWS, extreme_pairs, top_partners
+from core.studies.attention import pairs, sentences
+from core.studies.attention.charts.pairs import ROWS, extreme_pairs, top_partners
 from pages.widgets import attention, display, text, url
 
 ORDERS = {"residual": "Beyond frequency", "total": "Total"}
@@ -33,7 +33,7 @@ with display.controls():
 
 favoured, neglected = pairs.extremes(pairs.pair_table(result, words, head, window), least, ROWS)
 with lead:
-    text.lead(findings.pairs(favoured, least))
+    text.lead(sentences.pairs(favoured, least))
 word = word or pairs.usual_word(result, favoured)
 partners = pairs.partners(result, words, result.words.index(word), head, window)
 figures = [

@@ -1,10 +1,10 @@
 import streamlit as st
 
-from core.attention import findings
-from core.attention.agreement import MEASURES
-from core.attention.generation import generate
-from core.figures.attention.training import attention_matrix, drift, learning_curves
 from core.inputs.tokens import spaced, tokenise
+from core.measures.association import MEASURES
+from core.studies.attention import sentences
+from core.studies.attention.charts.training import attention_matrix, drift, learning_curves
+from core.studies.attention.generation import generate
 from pages.widgets import attention, display, frame, jobs, text, url
 
 EXPLANATION = """
@@ -25,10 +25,10 @@ result, _ = attention.choose_result()
 if result.model:
     with lead:
         text.lead(f"{result.model} was pretrained, so there is no training to show.")
-    text.small(findings.sample(result))
+    text.small(sentences.sample(result))
     raise frame.NothingMoreToShow
 with lead:
-    text.lead(findings.quality(result))
+    text.lead(sentences.quality(result))
 figures = [learning_curves(result), drift(result, url.segments("Measure", "measure", MEASURES))]
 with display.side_by_side():
     for figure in figures:

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from core.depth import findings
-from core.depth.choosing import design_key, design_name, usual_rivals
-from core.depth.translations import side_by_side
-from core.figures.depth.comparison import difference, learning_curves
+from core.studies.depth import sentences as findings
+from core.studies.depth.charts.comparison import difference, learning_curves
+from core.studies.depth.choosing import design_key, design_name, usual_rivals
+from core.studies.depth.translations import side_by_side
 from pages.widgets import depth, display, jobs, text, url
 
 EXPLANATION = """

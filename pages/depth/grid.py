@@ -1,6 +1,6 @@
-from core.depth import findings
-from core.depth.choosing import budget_steps, within_budget
-from core.figures.depth.costs import SCORES, against_cost, grid
+from core.studies.depth import sentences
+from core.studies.depth.charts.costs import SCORES, against_cost, grid
+from core.studies.depth.choosing import budget_steps, within_budget
 from pages.widgets import depth, display, text, url
 
 EXPLANATION = """
@@ -29,7 +29,7 @@ with display.controls():
     least = url.slider("Least pieces a second", "speed", speeds, speeds[0], 200)
 fitting = within_budget(designs, most, least)
 with lead:
-    text.lead(findings.budget(scores, fitting))
+    text.lead(sentences.budget(scores, fitting))
 figures = [
     grid(cells[cells["norm"] == norm], designs[designs["norm"] == norm], score, fitting.head(1)),
     *(against_cost(designs, fitting, cost, score) for cost in ("parameters", "speed")),

@@ -1,7 +1,7 @@
-from core.figures.inside import SCORES, by_layer, stack
-from core.inside import findings
-from core.inside.result import HALVES, STUDY, InsideResult
-from core.layers.result import MEASURES
+from core.studies.ablation import sentences
+from core.studies.ablation.charts import SCORES, by_layer, stack
+from core.studies.ablation.result import HALVES, STUDY, InsideResult
+from core.studies.layers.result import MEASURES
 from pages.widgets import display, results, text, url
 
 LINKAGES = {"average": "Cosine", "ward": "Ward"}
@@ -23,7 +23,7 @@ stored, _ = results.choose(STUDY, ())
 result = results.opened(stored, InsideResult)
 results.record(stored, ["The cell {cell} of the sweep {sweep}.".format(**result.arguments)])
 with lead:
-    text.lead(findings.idle_layers(result))
+    text.lead(sentences.idle_layers(result))
 with display.controls():
     half = url.segments("Half", "half", {name: name.capitalize() for name in HALVES})
     with display.more_controls():
@@ -34,5 +34,5 @@ for row in rows:
     with display.side_by_side():
         for figure in row:
             display.show(figure)
-text.small(findings.likeness(result))
+text.small(sentences.likeness(result))
 display.footer(EXPLANATION, [*rows[0], *rows[1]], result.id)

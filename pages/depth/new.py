@@ -2,14 +2,14 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.depth.cells import EXPERIMENTS, NORMS, items
-from core.depth.recipes import BATCH_TOKENS, PRESETS
-from core.depth.request import QUICK_CELLS, Request
-from core.depth.result import STUDY, DepthResult
-from core.inside.result import STUDY as INSIDE
 from core.jobs import control
 from core.models.devices import DEVICES
 from core.store.results import scan
+from core.studies.ablation.result import STUDY as INSIDE
+from core.studies.depth.cells import EXPERIMENTS, NORMS, items
+from core.studies.depth.recipes import BATCH_TOKENS, PRESETS
+from core.studies.depth.result import STUDY, DepthResult
+from core.studies.depth.settings import QUICK_CELLS, Request
 from pages.widgets import display, jobs, parallel_input, results, shortcuts, text
 
 SIZES = {

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from core.depth import findings
-from core.depth.verdicts import verdicts
-from core.figures.depth.sweeps import depth_sweeps
+from core.studies.depth import sentences as findings
+from core.studies.depth.charts.sweeps import depth_sweeps
+from core.studies.depth.verdicts import verdicts
 from pages.widgets import depth, display, text
 
 EXPLANATION = """

@@ -1,6 +1,6 @@
-from core.figures.layers.matching import best_matches, cross_heatmap
-from core.layers.matching import findings
-from core.layers.matching.result import MEASURES, STUDY, ComparisonResult
+from core.studies.comparison import sentences
+from core.studies.comparison.charts import best_matches, cross_heatmap
+from core.studies.comparison.result import MEASURES, STUDY, ComparisonResult
 from pages.widgets import display, results, text, url
 
 EXPLANATION = """
@@ -32,7 +32,7 @@ with display.controls():
     with display.more_controls():
         measure = url.segments("Measure", "measure", MEASURES)
 with lead:
-    text.lead(findings.match(result, first, second, measure, layer))
+    text.lead(sentences.match(result, first, second, measure, layer))
 figures = [
     cross_heatmap(result, first, second, measure, layer),
     best_matches(result, first, second, measure),

@@ -1,7 +1,8 @@
 import streamlit as st
 
-from core.figures.layers.dendrogram import box_plots, dendrogram
-from core.layers import findings, groups
+from core.charts.dendrogram import box_plots, dendrogram
+from core.measures import groups
+from core.studies.layers import sentences
 from pages.widgets import display, layers, text, url
 
 EXPLANATION = """
@@ -50,7 +51,7 @@ with display.controls():
         args=("groups", None, ["height"]),
     )
 with lead:
-    text.lead(findings.cut(result, cut))
+    text.lead(sentences.cut(result, cut))
 figures = [dendrogram(result, cut, height), box_plots(result, cut)]
 with display.side_by_side():
     for figure in figures:

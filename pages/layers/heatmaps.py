@@ -1,7 +1,7 @@
 import streamlit as st
 
-from core.figures.layers.heatmaps import similarity_heatmap
-from core.layers import findings
+from core.charts.heatmaps import similarity_heatmap
+from core.studies.layers import sentences
 from pages.widgets import display, frame, layers, text, url
 
 FORMS = {"rv": "The paper's", "centred": "Centred (linear CKA)", "unbiased": "Unbiased"}
@@ -24,7 +24,7 @@ view = layers.choose_view()
 with frame.secondary("measure"):
     measure = url.segments("Form of RV", "measure", FORMS)
 with lead:
-    text.lead(findings.similarity(view.result, measure))
+    text.lead(sentences.similarity(view.result, measure))
 figures = [similarity_heatmap(view.result, name, view.cut) for name in (measure, "spearman")]
 with st.container(horizontal=True, gap="medium"):
     for figure in figures:

@@ -1,11 +1,11 @@
 import streamlit as st
 
 from core.jobs import control
-from core.layers.matching.result import STUDY as COMPARISON
-from core.layers.result import STUDY
-from core.layers.settings import POOLINGS
 from core.models.checkpoints import PRESETS, UNTRAINED, short_name
 from core.models.devices import DEVICES
+from core.studies.comparison.result import STUDY as COMPARISON
+from core.studies.layers.result import STUDY
+from core.studies.layers.settings import POOLINGS
 from pages.widgets import display, jobs, text
 from pages.widgets.word_input import choose_words
 

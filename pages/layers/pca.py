@@ -1,9 +1,9 @@
 import streamlit as st
 
-from core.figures.layers import projection
-from core.figures.layers.multiples import small_multiples
-from core.layers import findings
-from core.layers.projection import AXES
+from core.measures.pca import AXES
+from core.studies.layers import sentences as findings
+from core.studies.layers.charts import projection
+from core.studies.layers.charts.multiples import small_multiples
 from pages.widgets import display, layers, text, url
 
 VIEWS = {"one": "One layer", "words": "All word maps", "circles": "All circles"}

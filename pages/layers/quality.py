@@ -1,8 +1,8 @@
 import streamlit as st
 
-from core.figures.layers import quality
-from core.layers import findings
-from core.layers.comparison import is_comparable
+from core.studies.layers import sentences
+from core.studies.layers.charts import quality
+from core.studies.layers.other_models import is_comparable
 from pages.widgets import display, layers, results, text, url
 from pages.widgets.frame import NothingMoreToShow
 from pages.widgets.vectors import offer_vectors
@@ -25,19 +25,19 @@ lead = display.heading("Clustering quality")
 view = layers.choose_view()
 result = view.result
 if not result.clustering:
-    text.callout(findings.why_unscored(result), "info")
+    text.callout(sentences.why_unscored(result), "info")
     offer_vectors(result)
     raise NothingMoreToShow
 
 with lead:
-    text.lead(findings.best_layer(result))
+    text.lead(sentences.best_layer(result))
 figures = [quality.nmi_by_layer(result, view.cut), quality.confounds(result)]
 with display.side_by_side():
     for figure in figures:
         display.show(figure)
-if warnings := findings.confounds(result):
+if warnings := sentences.confounds(result):
     text.callout(" ".join(warnings), "warning")
-text.small(findings.overlap(result))
+text.small(sentences.overlap(result))
 offer_vectors(result)
 
 st.header("Other models on the same words", anchor=False)

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from core.figures.layers.ranks import rank_path, spaced_layers, top_words
-from core.layers import findings
+from core.studies.layers import sentences as findings
+from core.studies.layers.charts.ranks import rank_path, spaced_layers, top_words
 from pages.widgets import display, layers, text, url
 
 EXPLANATION = """

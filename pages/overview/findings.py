@@ -1,12 +1,12 @@
 import streamlit as st
 
-from core.claims import ledger
-from core.export import studies
-from core.figures.spreadsheet import to_csv
+from core.export import contents
+from core.export.spreadsheet import to_csv
 from core.hashing import digest
-from core.kinds import KINDS
 from core.papers import AUTHORS
 from core.store.results import StoredResult, find_whole, scan
+from core.studies import findings
+from core.studies.registry import KINDS
 from pages.widgets import display, frame, results, screens, text
 
 EXPLANATION = """
@@ -25,9 +25,9 @@ LINK_WIDTH = 80
 
 
 @st.cache_resource(max_entries=2, show_spinner="Putting the claims to the results")
-def judge(version: str, _public: list[StoredResult]) -> ledger.Ledger:
+def judge(version: str, _public: list[StoredResult]) -> findings.Ledger:
     whole = filter(None, (find_whole(stored.id) for stored in _public))
-    return ledger.ledger([results.opened(stored, studies.read) for stored in whole])
+    return findings.ledger([results.opened(stored, contents.read) for stored in whole])
 
 
 lead = display.heading("Findings")
@@ -37,7 +37,7 @@ public = [
     if stored.study in KINDS and stored.manifest["input"].get("in_catalogue")
 ]
 found = judge(digest([(stored.id, stored.manifest["files"]) for stored in public]), public)
-counts = ledger.tally(found)
+counts = findings.tally(found)
 with lead:
     text.lead(f"The three papers make {sum(counts.values())} claims. On our data, at our scale:")
 st.html(" ".join(text.verdict(name, count) for name, count in counts.items()))
@@ -59,5 +59,5 @@ for study, claims in found.items():
 with frame.secondary("footer"):
     display.explain(EXPLANATION)
     display.download(
-        "Download as CSV", lambda: to_csv(ledger.table(found)), "findings.csv", "text/csv"
+        "Download as CSV", lambda: to_csv(findings.table(found)), "findings.csv", "text/csv"
     )

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from core.attention import findings as attention_findings
-from core.depth import findings as depth_findings
+from core.charts.figure import Figure
 from core.errors import LayerscopeError
-from core.figures import thumbnails
-from core.figures.figure import Figure
-from core.layers import findings as layers_findings
 from core.store.results import StoredResult, scan
+from core.studies import thumbnails
+from core.studies.attention import sentences as attention_findings
+from core.studies.depth import sentences as depth_findings
+from core.studies.layers import sentences as layers_findings
 from pages.widgets import attention, depth, display, frame, layers, results, screens, text
 
 QUESTIONS = {

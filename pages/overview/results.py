@@ -2,10 +2,10 @@ import pandas as pd
 import streamlit as st
 
 from core import environment
-from core.gallery.shelf import not_computed
-from core.kinds import KINDS
+from core.gallery.publishing import not_computed
 from core.papers import AUTHORS
 from core.store.results import scan
+from core.studies.registry import KINDS
 from pages.widgets import display, managing, results, text, url
 
 STUDIES = {"all": "All"} | {study: study.capitalize() for study in AUTHORS}

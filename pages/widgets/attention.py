@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from core import environment
-from core.attention import concordance, findings
-from core.attention.result import STUDY, AttentionResult
-from core.attention.settings import WINDOWS, softmax_notes
-from core.figures.spreadsheet import to_csv
+from core.export.spreadsheet import to_csv
 from core.inputs import corpus_catalogue
 from core.store.results import StoredResult
+from core.studies.attention import concordance, sentences
+from core.studies.attention.result import STUDY, AttentionResult
+from core.studies.attention.settings import WINDOWS, softmax_notes
 
 from . import display, frame, results, sources, text, url
 
@@ -38,7 +38,7 @@ def _facts(result: AttentionResult) -> list[str]:
     credit = [f"{entry.description}. {entry.credit}"] if entry else []
     if result.model:
         revision = manifest["model"]["revision"][:8]
-        return [*credit, f"{result.model}, revision {revision}: {shape}.", findings.sample(result)]
+        return [*credit, f"{result.model}, revision {revision}: {shape}.", sentences.sample(result)]
     return [
         *credit,
         f"Tokens: {manifest['input']['tokens']:,}, of which {manifest['unknown_share']:.1%} are "

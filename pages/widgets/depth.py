@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from core.depth import findings
-from core.depth.noise import Scores
-from core.depth.result import STUDY, DepthResult
 from core.store.results import StoredResult
+from core.studies.depth import sentences
+from core.studies.depth.noise import Scores
+from core.studies.depth.result import STUDY, DepthResult
 
 from . import frame, results, text, url
 from .frame import NothingMoreToShow
@@ -26,7 +26,7 @@ def opened(stored: StoredResult) -> tuple[DepthResult, Scores]:
 def choose_sweep() -> tuple[DepthResult, Scores]:
     stored, _ = results.choose(STUDY, _TIED_TO_RESULT)
     result, scores = opened(stored)
-    if state := findings.progress(result):
+    if state := sentences.progress(result):
         with frame.side():
             text.callout(state, "info")
             if result.pending and not stored.in_gallery:

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.figures.figure import IMAGE_FORMATS, PICK, Figure
-from core.figures.spreadsheet import to_csv
+from core.charts.figure import IMAGE_FORMATS, PICK, Figure
+from core.export.spreadsheet import to_csv
 
 from . import frame
 

@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from core import environment
-from core.figures.layers.encodings import group_colours
+from core.charts.encodings import group_colours
 from core.inputs import catalogue
-from core.layers.groups import LINKAGES
-from core.layers.result import STUDY, Cut, LayersResult
+from core.measures.groups import LINKAGES
 from core.store.results import StoredResult
+from core.studies.layers.result import STUDY, Cut, LayersResult
 
 from . import frame, results, sources, text, url
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from core.depth.cells import languages
-from core.depth.plan import Plan
-from core.depth.request import Request, make_plan, title_of
-from core.depth.storing import reusable
 from core.errors import LayerscopeError
 from core.inputs import downloads, parallel_catalogue
 from core.inputs.uploads import keep_together, keep_upload
 from core.progress import duration, silent
+from core.studies.depth.cells import languages
+from core.studies.depth.plan import Plan
+from core.studies.depth.settings import Request, make_plan, title_of
+from core.studies.depth.storing import reusable
 
 from . import columns, sources, text
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.attention.settings import ADAPTIVE_NOTE, SOFTMAXES
 from core.models.devices import BFLOAT16_NOTE, PRECISIONS
+from core.studies.attention.settings import ADAPTIVE_NOTE, SOFTMAXES
 
 
 def precision() -> str:

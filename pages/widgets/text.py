@@ -6,7 +6,7 @@ from typing import Literal
 
 import streamlit as st
 
-from core.figures import palette
+from core.charts import palette
 
 
 def lead(sentence: str) -> None:

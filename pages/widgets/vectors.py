@@ -1,7 +1,7 @@
 """Downloading a layer's word vectors."""
 
-from core.figures.spreadsheet import to_csv
-from core.layers.result import LayersResult
+from core.export.spreadsheet import to_csv
+from core.studies.layers.result import LayersResult
 
 from . import display, frame, jobs, layers, url
 

@@ -8,12 +8,12 @@ import torch
 from scipy.stats import ttest_rel
 
 from core import analyse_attention, open_result, try_counted_attention
-from core.attention import training
-from core.attention.counted.fixed import fixed_attention
-from core.attention.counted.result import VARIANTS
-from core.attention.settings import Architecture
-from core.export import studies
+from core.export import contents
 from core.inputs.tokens import tokenise
+from core.studies.attention import training
+from core.studies.attention.settings import Architecture
+from core.studies.counted.fixed import fixed_attention
+from core.studies.counted.result import VARIANTS
 from tests.support.corpora import SMALL_MODEL, documents_of, patterned_text, random_text
 from tests.support.figures import drawn_texts
 from tests.support.helpers import run_cli
@@ -87,5 +87,5 @@ def test_the_command_trains_twelve_models_and_the_learned_one_is_the_studys(tmp_
     gap, margin = result.difference("counted", "uniform")
     interval = ttest_rel(table["counted"], table["uniform"]).confidence_interval()
     assert (gap - margin, gap + margin) == pytest.approx(tuple(interval))
-    for figure in studies.sections(result)[0].figures:
+    for figure in contents.sections(result)[0].figures:
         assert "From counts" in drawn_texts(figure)

@@ -4,9 +4,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.attention import generation, summing
-from core.attention.settings import Architecture
-from core.attention.training import untrained
+from core.studies.attention import generation, summing
+from core.studies.attention.settings import Architecture
+from core.studies.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
 
 

@@ -6,12 +6,12 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from core import LayerscopeError, analyse_attention
-from core.attention.pretrained import reading
-from core.attention.pretrained.passages import passages
-from core.export import studies
+from core.export import contents
 from core.inputs.corpora import from_documents
 from core.inputs.documents import Document
 from core.models import checkpoints, loading
+from core.studies.attention import pretrained_sums
+from core.studies.attention.passages import passages
 from tests.support.corpora import documents_of, patterned_text
 from tests.support.figures import drawn_texts
 from tests.support.helpers import run_cli
@@ -64,7 +64,7 @@ def test_subwords_merge_as_a_sum_over_keys_and_a_mean_over_queries(family, tiny,
 
 def test_a_subword_that_spans_two_words_loses_no_attention(tiny):
     model = loading.load(checkpoints.resolve(tiny("t5")), "cpu")
-    read = reading.passage(model, ["do", "n't", "go", "水", "."])
+    read = pretrained_sums.passage(model, ["do", "n't", "go", "水", "."])
     np.testing.assert_allclose(read.keys.sum(axis=1), 1)
     np.testing.assert_allclose(read.queries.sum(axis=1), 1, rtol=1e-6)
 
@@ -77,8 +77,8 @@ def test_passages_are_spread_evenly_and_never_cross_documents():
 
 def test_a_stopped_reading_resumes_to_the_same_numbers(corpus, tiny, monkeypatch, home):
     settings = {"model": tiny("gpt2"), "window": 6}
-    monkeypatch.setattr(reading, "_BATCH_WORDS", 60)
-    monkeypatch.setattr(reading, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(pretrained_sums, "_BATCH_WORDS", 60)
+    monkeypatch.setattr(pretrained_sums, "SECONDS_BETWEEN_SAVES", 0)
     expected, reached = analyse_attention(corpus, **settings).attention(), []
 
     def stop_once(stage, done, total):
@@ -97,7 +97,7 @@ def test_a_stopped_reading_resumes_to_the_same_numbers(corpus, tiny, monkeypatch
 def test_the_command_gives_each_heads_correlation_and_the_figures_draw(corpus, tiny):
     done = run_cli("attention", corpus, "--model", tiny("bert"), "--window", 6, "--json")
     found = json.loads(done.stdout)
-    result = analyse_attention(**studies.open_result(found["id"]).arguments)
+    result = analyse_attention(**contents.open_result(found["id"]).arguments)
     assert result.id == found["id"] and found["held_out"] is None and len(found["heads"]) == 6
     words, last = range(result.top), found["heads"][-1]
     tables = (
@@ -106,7 +106,7 @@ def test_the_command_gives_each_heads_correlation_and_the_figures_draw(corpus, t
     )
     r = np.corrcoef(*(table[np.triu_indices(result.top, 1)] for table in tables))[0, 1]
     assert (last["layer"], last["head"], last["r"]) == (3, 2, pytest.approx(r))
-    for section in studies.sections(result)[-2:]:
+    for section in contents.sections(result)[-2:]:
         assert "Head" in drawn_texts(section.figures[0])
 
 

@@ -9,8 +9,8 @@ from scipy import stats
 from scipy.spatial import procrustes
 from sklearn.linear_model import PoissonRegressor
 
-from core.attention import agreement, correspondence
-from core.attention.correspondence import analyse, match, outliers
+from core.measures import association, correspondence
+from core.measures.correspondence import analyse, match, outliers
 
 
 def assert_same_axes(found, expected):
@@ -88,8 +88,8 @@ def test_pearson_and_rank_match_scipy_off_the_diagonal(directed):
     pairs = [(a, b) for a, b in np.ndindex(12, 12) if a < b or (directed and a > b)]
     values = [[table[pair] for pair in pairs] for table in (one, other)]
     for measure, reference in (("pearson", stats.pearsonr), ("rank", stats.spearmanr)):
-        cells = agreement.cells_for(measure, directed)
-        assert agreement.pearson(cells(one), cells(other)) == pytest.approx(reference(*values)[0])
+        cells = association.cells_for(measure, directed)
+        assert association.pearson(cells(one), cells(other)) == pytest.approx(reference(*values)[0])
 
 
 def test_residuals_match_a_poisson_regression_and_frequency_alone_leaves_none():
@@ -98,9 +98,9 @@ def test_residuals_match_a_poisson_regression_and_frequency_alone_leaves_none():
     design = np.hstack([np.eye(6)[rows], np.eye(6)[columns]])
     fitted = PoissonRegressor(alpha=0, tol=1e-10).fit(design, table[rows, columns]).predict(design)
     expected = (table[rows, columns] - fitted) / np.sqrt(fitted)
-    np.testing.assert_allclose(agreement.residuals(table)[rows, columns], expected, atol=1e-4)
+    np.testing.assert_allclose(association.residuals(table)[rows, columns], expected, atol=1e-4)
     frequencies = 1000 / np.arange(1, 40)
-    assert not agreement.residuals(np.outer(frequencies, frequencies)).any()
+    assert not association.residuals(np.outer(frequencies, frequencies)).any()
 
 
 @pytest.mark.parametrize("seed", range(5))

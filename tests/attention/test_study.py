@@ -7,14 +7,14 @@ import pytest
 from scipy.stats import pearsonr
 
 from core import LayerscopeError, analyse_attention
-from core.attention import atlas, concordance, findings, pairs, training
-from core.attention.findings import summary
-from core.attention.generation import generate
-from core.attention.result import AttentionResult
-from core.attention.settings import ADAPTIVE_NOTE, WINDOWS, preset_steps
 from core.inputs.tokens import tokenise
 from core.models.devices import BFLOAT16_NOTE
 from core.store.results import scan
+from core.studies.attention import concordance, paired_maps, pairs, sentences, training
+from core.studies.attention.generation import generate
+from core.studies.attention.result import AttentionResult
+from core.studies.attention.sentences import summary
+from core.studies.attention.settings import ADAPTIVE_NOTE, WINDOWS, preset_steps
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import run_cli
 
@@ -125,9 +125,9 @@ def test_pair_ratios_compare_shares_and_respect_the_minimum(corpus):
 def test_a_word_without_partners_is_dropped_from_the_map_and_named(corpus):
     result = analyse_attention(corpus, **SMALL_MODEL)
     words = [result.words.index(word) for word in ("the", "red", "fox", "old", "king", "well")]
-    assert atlas.atlas(result, words, 0, 1, (0, 1)).dropped == ["well"]
+    assert paired_maps.atlas(result, words, 0, 1, (0, 1)).dropped == ["well"]
     with pytest.raises(LayerscopeError, match="Too few"):
-        atlas.atlas(result, words[-2:], 0, 1, (0, 1))
+        paired_maps.atlas(result, words[-2:], 0, 1, (0, 1))
 
 
 @pytest.mark.parametrize(
@@ -170,6 +170,6 @@ def test_each_shipped_model_beats_the_baseline_and_has_no_text_or_weights():
     assert all(result.corpus() is None and not result.weights for result in shipped)
     for result in (result for result in shipped if not result.model):
         manifest = result.stored.manifest
-        assert "does not beat" not in findings.quality(result)
+        assert "does not beat" not in sentences.quality(result)
         assert manifest["attention_total"] == pytest.approx(manifest["query_positions"], rel=1e-6)
         assert result.arguments["steps"] == preset_steps("full", manifest["input"]["tokens"], 20)

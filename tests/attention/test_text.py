@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.attention.counting import both_sides, left_counts
-from core.attention.settings import WINDOWS
-from core.attention.text import Text, split
+from core.studies.attention.counting import both_sides, left_counts
+from core.studies.attention.settings import WINDOWS
+from core.studies.attention.text import Text, split
 from tests.support.corpora import documents_of, random_text
 
 SIZES = st.lists(st.integers(1, 70), min_size=1, max_size=5)

@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import f_oneway
 
 from core import list_results, open_result
-from core.claims import ledger
-from core.claims.claim import by_share
-from core.claims.layers import explained_share
+from core.studies import findings
+from core.studies.claim import by_share
+from core.studies.layers.claims import explained_share
 from pages.widgets.screens import at_path
 
 
@@ -16,12 +16,12 @@ def gallery():
 
 
 def claim_on(results, words):
-    claims = [c for claims in ledger.ledger(list(results)).values() for c in claims]
+    claims = [c for claims in findings.ledger(list(results)).values() for c in claims]
     return next(claim for claim in claims if words in claim.says)
 
 
 def test_every_tested_claim_has_a_control_and_a_view_of_its_study(gallery):
-    for study, claims in ledger.ledger(list(gallery.values())).items():
+    for study, claims in findings.ledger(list(gallery.values())).items():
         for claim in claims:
             if claim.verdict != "not tested":
                 assert claim.control and at_path(claim.screen).study == study
@@ -37,7 +37,7 @@ def test_verdicts_follow_the_results(gallery):
     assert claim_on([bert], "The first layer").verdict == "holds"
     bert.ranks[0] = bert.ranks[1]
     assert claim_on([bert], "The first layer").verdict == "does not hold"
-    assert set(ledger.tally(ledger.ledger([]))) == {"not tested"}
+    assert set(findings.tally(findings.ledger([]))) == {"not tested"}
 
 
 def test_the_explained_share_is_that_of_an_analysis_of_variance():

@@ -1,6 +1,6 @@
 import pytest
 
-from core.depth import recipes
+from core.studies.depth import recipes
 from tests.support.parallel import TINY, write_numbers
 
 

@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from core import LayerscopeError, look_inside, run_sweep
-from core.depth import vocabulary
-from core.depth.model import Translator
-from core.depth.training import dev_loss
-from core.export import studies
+from core.export import contents
 from core.inputs.parallel import read_parallel
-from core.inside import findings, measuring
+from core.studies.ablation import measuring, sentences
+from core.studies.depth import vocabulary
+from core.studies.depth.model import Translator
+from core.studies.depth.training import dev_loss
 from tests.support.figures import drawn_texts
 from tests.support.helpers import run_cli
 from tests.support.parallel import TINY
@@ -52,8 +52,8 @@ def test_the_cell_read_is_the_one_scored_whether_kept_or_trained_again(numbers, 
     again = look_inside(sweep, "2x1", recompute=True, progress=lambda s, *_: stages.add(s))
     assert "Training the cells" in stages and again.id == found["id"]
     assert again.to_json()["dev_loss"] == pytest.approx(found["dev_loss"], abs=0.02)
-    assert "of 2 encoder layers" in findings.idle_layers(again)
-    for section in studies.sections(again):
+    assert "of 2 encoder layers" in sentences.idle_layers(again)
+    for section in contents.sections(again):
         assert all("Layer" in drawn_texts(figure) for figure in section.figures)
 
     with pytest.raises(LayerscopeError, match="Among those it has: 1x1"):

@@ -7,13 +7,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from core.depth import batches, decoding, training, writer
-from core.depth.cells import Cell
-from core.depth.decoding import search, translate
-from core.depth.model import Translator
-from core.depth.plan import parameters
-from core.depth.recipes import PRESETS
-from core.depth.vocabulary import END, PAD, START, UNKNOWN, Sentences
+from core.studies.depth import batches, decoding, training, writer
+from core.studies.depth.cells import Cell
+from core.studies.depth.decoding import search, translate
+from core.studies.depth.model import Translator
+from core.studies.depth.plan import parameters
+from core.studies.depth.recipes import PRESETS
+from core.studies.depth.vocabulary import END, PAD, START, UNKNOWN, Sentences
 from tests.support.parallel import TINY
 
 NORMS = pytest.mark.parametrize("norm", ["post", "pre"])

@@ -9,9 +9,9 @@ from sacrebleu import BLEU
 from sacrebleu.significance import PairedTest
 from scipy import stats
 
-from core.depth import cells, choosing, scoring, verdicts
-from core.depth.noise import Difference, Scores, bleu_from_counts, seed_noise
 from core.errors import LayerscopeError
+from core.studies.depth import cells, choosing, scoring, verdicts
+from core.studies.depth.noise import Difference, Scores, bleu_from_counts, seed_noise
 
 SENTENCES = st.lists(st.sampled_from("abc."), max_size=8).map(" ".join)
 

@@ -12,15 +12,15 @@ import psutil
 import pytest
 
 from core import LayerscopeError, environment, run_sweep
-from core.depth import findings, scheduling, workers
-from core.depth.noise import Scores
-from core.depth.result import DepthResult
-from core.depth.tasks import Hardware, run_leg
-from core.depth.translations import side_by_side
-from core.depth.verdicts import verdicts
-from core.figures.depth import comparison, costs, sweeps
-from core.gallery.shelf import publish
+from core.gallery.publishing import publish
 from core.store.results import scan
+from core.studies.depth import scheduling, sentences, workers
+from core.studies.depth.charts import comparison, costs, sweeps
+from core.studies.depth.noise import Scores
+from core.studies.depth.result import DepthResult
+from core.studies.depth.tasks import Hardware, run_leg
+from core.studies.depth.translations import side_by_side
+from core.studies.depth.verdicts import verdicts
 from tests.support.figures import drawn_texts
 from tests.support.helpers import free_port, run_cli, wait_for
 
@@ -109,7 +109,7 @@ def test_a_diverged_cell_is_shown_and_the_rest_go_on(numbers, legs, monkeypatch)
     monkeypatch.setattr(scheduling, "run_leg", unlucky)
     result = run_sweep(numbers, cells="1x1,2x2,6x6,2x2:seed1", steps=2, **TINY_SWEEP)
     assert result.cells()["status"].tolist() == ["diverged", "failed", "failed", "failed"]
-    assert findings.progress(result) == "Of 4 cells: 1 diverged, 3 failed to train."
+    assert sentences.progress(result) == "Of 4 cells: 1 diverged, 3 failed to train."
     scores = Scores(result)
     designs, (one, other) = scores.designs, (scores.of(d) for _, d in scores.designs.iterrows())
     figures = [

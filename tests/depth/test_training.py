@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from core.depth import training
-from core.depth.cells import Cell
-from core.depth.recipes import PRESETS
-from core.depth.tasks import Finished, Hardware, Leg, Paused, run_leg
-from core.depth.vocabulary import encode
 from core.inputs.parallel import read_parallel
+from core.studies.depth import training
+from core.studies.depth.cells import Cell
+from core.studies.depth.recipes import PRESETS
+from core.studies.depth.tasks import Finished, Hardware, Leg, Paused, run_leg
+from core.studies.depth.vocabulary import encode
 from tests.support.parallel import TINY
 
 CPU = Hardware("cpu", None)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import core
-from core.attention.settings import WINDOWS
+from core.studies.attention.settings import WINDOWS
 from tests.support.helpers import run_cli, write_table
 
 HOSTILE = ("</script>", "![x](y)", "=1+1", "<img src=x>", "a\x01b")

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import analyse_attention
-from core.attention import atlas, comparison, pairs
-from core.attention.generation import generate
-from core.figures import maps
-from core.figures.attention import correspondence, frequency, training
-from core.figures.attention.pairs import extreme_pairs, top_partners
+from core.charts import maps
+from core.studies.attention import correlation_tables, paired_maps, pairs
+from core.studies.attention.charts import correspondence, frequency, training
+from core.studies.attention.charts.pairs import extreme_pairs, top_partners
+from core.studies.attention.generation import generate
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.figures import drawn_texts
 
@@ -18,9 +18,12 @@ def test_every_figure_draws(tmp_path):
     (tmp_path / "tale.txt").write_text(patterned_text(), "utf-8")
     result = analyse_attention(tmp_path / "tale.txt", **SMALL_MODEL)
     words = result.most_frequent(300, punctuation=True)
-    both, table = atlas.atlas(result, words, None, 2, (0, 1)), pairs.pair_table(result, words, 0, 5)
+    both, table = (
+        paired_maps.atlas(result, words, None, 2, (0, 1)),
+        pairs.pair_table(result, words, 0, 5),
+    )
     left = result.correlations(words, "residual", True)
-    long = comparison.long_table({"<b>tale": left, "again": left})
+    long = correlation_tables.long_table({"<b>tale": left, "again": left})
     figures = [
         correspondence.attention_map(both, "All heads", "fox"),
         correspondence.counts_map(both, None),

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from core import analyse_layers
-from core.figures.layers import dendrogram, heatmaps, multiples, projection, quality, ranks
-from core.layers.groups import height_for
-from core.layers.result import MEASURES, LayersResult
+from core.charts import dendrogram, heatmaps
+from core.measures.groups import height_for
 from core.store.results import scan
+from core.studies.layers.charts import multiples, projection, quality, ranks
+from core.studies.layers.result import MEASURES, LayersResult
 from tests.support.figures import drawn_texts
 from tests.support.helpers import write_table
 

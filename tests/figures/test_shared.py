@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.figures import maps
-from core.figures.spreadsheet import to_csv
+from core.charts import maps
+from core.export.spreadsheet import to_csv
 
 
 def test_text_never_becomes_a_formula_and_numbers_stay_numbers():

@@ -4,8 +4,8 @@ import pytest
 
 from core.errors import LayerscopeError
 from core.inputs import catalogue
-from core.layers.result import LayersResult
 from core.store.results import scan
+from core.studies.layers.result import LayersResult
 
 
 def under_two_topics(word_set):

@@ -1,7 +1,7 @@
 import pytest
 
-from core.layers.alignment import Sentence, UnalignedError
 from core.models import checkpoints, loading
+from core.models.alignment import Sentence, UnalignedError
 from tests.support.tiny_models import FAMILIES
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import normalized_mutual_info_score
 
-from core.layers.clustering import ami, can_score, clustering_scores
-from core.layers.information import nmi, weighted_nmi
+from core.measures.clustering import ami, can_score, clustering_scores
+from core.measures.information import nmi, weighted_nmi
 from core.progress import silent
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster
 from sklearn.cluster import AgglomerativeClustering
 
-from core.layers import groups
-from core.layers.dendrograms import dendrograms, merges
+from core.measures import groups
+from core.measures.dendrograms import dendrograms, merges
 
 
 def grouped(labels):

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import spearmanr
 
 from core import LayerscopeError, analyse_layers, compare_models, make_gallery
-from core.export import studies
-from core.layers.matching import findings
-from core.layers.similarity import rv_coefficients
+from core.export import contents
+from core.measures.similarity import rv_coefficients
+from core.studies.comparison import sentences
 from tests.support import tiny_models
 from tests.support.figures import drawn_texts
 from tests.support.helpers import run_cli, write_table
@@ -51,9 +51,9 @@ def test_a_comparison_follows_from_each_models_own_vectors(tiny, table, tmp_path
     assert result.similarity(*models[::-1], "spearman").loc[4, 2] == pytest.approx(rho, abs=1e-6)
     assert result.matches(0, 1, "unbiased")["match"].tolist() == found.idxmax(axis=1).tolist()
     assert compare_models(**result.arguments).id == result.id
-    figures = [f for section in studies.sections(result) for f in section.figures]
+    figures = [f for section in contents.sections(result) for f in section.figures]
     assert "Layer of deep" in drawn_texts(figures[-1]) and "deep" in drawn_texts(figures[0])
-    assert len(studies.tables(result)["pairs"]) == 15
+    assert len(contents.tables(result)["pairs"]) == 15
 
 
 def test_a_row_that_one_model_cannot_read_is_left_out_for_all(tiny, table, rows, tmp_path):
@@ -73,7 +73,7 @@ def test_an_untrained_model_is_seeded_and_is_the_control(tiny, table, tmp_path, 
     control = result.similarity(models[0], models[2])
     np.testing.assert_allclose(json.loads(done.stdout)["pairs"][1]["unbiased"], control, atol=1e-5)
     assert control.to_numpy().max() < 0.99
-    said = findings.match(result, 0, 1, "unbiased", 2)
+    said = sentences.match(result, 0, 1, "unbiased", 2)
     assert f"untrained trained reaches {control.loc[2].max():.3f}" in said
     make_gallery(tmp_path / "site")
     assert tmp_path.parent.name not in (tmp_path / "site" / result.id / "manifest.json").read_text()

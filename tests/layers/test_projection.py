@@ -3,7 +3,7 @@ import pandas as pd
 import prince
 import pytest
 
-from core.layers.projection import principal_components, projections, top_dimensions
+from core.measures.pca import principal_components, projections, top_dimensions
 
 
 def table(seed=0):

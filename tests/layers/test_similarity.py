@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ortho_group, spearmanr
 
-from core.layers import ranks, similarity
-from core.layers.similarity import average_similarity, rv_coefficients
+from core.measures import ranks, similarity
+from core.measures.similarity import average_similarity, rv_coefficients
 from tests.support import plain
 
 FORMS = ("rv", "centred", "unbiased")

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, analyse_layers
-from core.layers import encoding, findings, vectors
-from core.layers.comparison import is_comparable, nmi_on_common_rows
+from core.models import encoding, word_vectors
+from core.studies.layers import sentences
+from core.studies.layers.other_models import is_comparable, nmi_on_common_rows
 from tests.support import plain, tiny_models
 from tests.support.helpers import write_table
 
@@ -88,7 +89,7 @@ def test_the_key_is_content_not_name(tiny, table, rows, tmp_path):
 
 
 def test_a_stopped_run_resumes_after_its_last_chunk(tiny, table, rows, monkeypatch):
-    monkeypatch.setattr(vectors, "_CHUNK_WORDS", 10)
+    monkeypatch.setattr(word_vectors, "_CHUNK_WORDS", 10)
     encode, sizes = encoding.Encoder.encode, []
 
     def stopping_once(self, words):
@@ -132,7 +133,7 @@ def test_without_usable_labels_all_but_the_nmi_works(tiny, table, rows, label, p
     result = analyse_layers(table, tiny("bert"))
     found = json.loads(json.dumps(result.to_json(), allow_nan=False))
     assert found["nmi"] is None and np.shape(found["rv"]) == (3, 3)
-    assert phrase in findings.summary(result)[-1]
+    assert phrase in sentences.summary(result)[-1]
 
 
 def test_words_that_share_a_sentence_keep_their_own_vectors(tiny, table):

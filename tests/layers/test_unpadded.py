@@ -7,10 +7,9 @@ import transformers as hf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.layers import unpadded
-from core.layers.unpadded import Wanted
-from core.models import products
+from core.models import products, unpadded
 from core.models.stacks import read_stack
+from core.models.unpadded import Wanted
 
 SIZES = {"vocab_size": 30, "hidden_size": 12, "num_hidden_layers": 3, "num_attention_heads": 3}
 FAMILIES = {

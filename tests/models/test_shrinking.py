@@ -7,12 +7,12 @@ import pytest
 import torch
 
 from core import LayerscopeError, analyse_attention, analyse_layers
-from core.attention import model as miniature
-from core.depth import training, vocabulary
-from core.depth.cells import Cell
-from core.depth.recipes import Recipe
-from core.depth.tasks import Hardware, Leg
 from core.inputs.parallel import read_parallel
+from core.studies.attention import model as miniature
+from core.studies.depth import training, vocabulary
+from core.studies.depth.cells import Cell
+from core.studies.depth.recipes import Recipe
+from core.studies.depth.tasks import Hardware, Leg
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.parallel import write_numbers
 
@@ -71,6 +71,6 @@ def test_a_model_that_never_fits_is_explained(tiny, table, monkeypatch):
     def never(*_):
         raise torch.OutOfMemoryError
 
-    monkeypatch.setattr("core.layers.encoding.Encoder._run", never)
+    monkeypatch.setattr("core.models.encoding.Encoder._run", never)
     with pytest.raises(LayerscopeError, match="even with tiny batches"):
         analyse_layers(table, tiny("bert"))

@@ -3,30 +3,30 @@ from pathlib import Path
 import diskcache
 import numpy as np
 
-from core.store import memo
+from core.store import state_cache
 
 LARGE = {"x": np.arange(100_000)}
 
 
 def test_an_entry_reads_back():
-    assert memo.get("key") is None
-    memo.put("key", LARGE)
-    np.testing.assert_array_equal(memo.get("key")["x"], LARGE["x"])
+    assert state_cache.get("key") is None
+    state_cache.put("key", LARGE)
+    np.testing.assert_array_equal(state_cache.get("key")["x"], LARGE["x"])
 
 
 def test_a_truncated_entry_is_a_miss(home):
-    memo.put("key", LARGE)
+    state_cache.put("key", LARGE)
     (path,) = home.rglob("*.val")
     path.write_bytes(path.read_bytes()[:-100])
-    assert memo.get("key") is None
+    assert state_cache.get("key") is None
 
 
 def test_a_damaged_database_is_replaced(home):
-    memo.put("key", LARGE)
+    state_cache.put("key", LARGE)
     (home / "memo" / "cache.db").write_bytes(b"not a database" * 500)
-    assert memo.get("key") is None
-    memo.put("key", LARGE)
-    assert memo.get("key") is not None
+    assert state_cache.get("key") is None
+    state_cache.put("key", LARGE)
+    assert state_cache.get("key") is not None
 
 
 class LeavesATrace:
@@ -40,5 +40,5 @@ class LeavesATrace:
 def test_a_pickle_is_never_loaded(home, tmp_path):
     with diskcache.Cache(home / "memo") as cache:
         cache["key"] = LeavesATrace(tmp_path / "trace")
-    assert memo.get("key") is None
+    assert state_cache.get("key") is None
     assert not (tmp_path / "trace").exists()

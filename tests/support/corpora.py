@@ -1,6 +1,6 @@
 import numpy as np
 
-from core.attention.text import Text
+from core.studies.attention.text import Text
 
 SMALL_MODEL = {"width": 16, "window": 6, "steps": 40}
 

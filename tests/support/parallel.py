@@ -1,6 +1,6 @@
 import numpy as np
 
-from core.depth.recipes import Recipe
+from core.studies.depth.recipes import Recipe
 
 TINY = Recipe(32, 64, 2, 0.1, 0.5, 80, 32, 5e-3, 40, "linear", 0.1, None, 24, precision="float32")
 _NUMBERS = {

@@ -1,1 +1,0 @@
-"""The Attention study on a Hugging Face model, which is read and not trained."""

@@ -1,0 +1,1 @@
+"""Chart parts that several studies use."""

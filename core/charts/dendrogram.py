@@ -1,0 +1,113 @@
+"""The tree of layers with its cut, and the box plots of the vectors that it is built on."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..measures import groups
+from ..studies.layers.result import Cut, LayerStack
+from . import palette
+from .chart import Chart
+from .encodings import group_colours, layer_axis, layer_table, own_colour
+from .figure import Figure
+
+_WIDTH, _BOX_WIDTH, _HEIGHT = 560, 330, 390
+_HEIGHT_TITLES = {"ward": "Ward distance", "average": "Mean cosine distance"}
+
+
+def dendrogram(result: LayerStack, cut: Cut, height: float) -> Figure:
+    merges = result.dendrograms[cut.linkage]
+    branches, nodes = _layout(result, cut)
+    count = len(result.layers)
+    top = float(merges[-1, 2]) * 1.1 or 1.0
+    x_scale = alt.Scale(domain=[-0.6, count - 0.4], nice=False, zero=False)
+    no_labels = alt.Axis(labels=False, grid=False, title="Layer", titlePadding=32)
+    x = alt.X("x:Q", scale=x_scale, axis=no_labels)
+    y_scale = alt.Scale(domain=[0, top], nice=False)
+    y = alt.Y("y:Q", scale=y_scale, title=_HEIGHT_TITLES[cut.linkage])
+    lines = Chart(branches).mark_rule(strokeWidth=2.5, strokeCap="square")
+    lines = lines.encode(
+        x, y, x2="x2:Q", y2="y2:Q", color=own_colour(), tooltip=["layers:N", "height:Q"]
+    )
+
+    leaves = layer_table(result, cut).assign(x=[nodes[(n,)] for n in result.layers], y=0.0)
+    leaves["ink"] = leaves["colour"].map(palette.text_on)
+    diameter = min(24, _WIDTH / count - 2)
+    leaf = Chart(leaves).encode(x, y, tooltip=["layer:Q", "group:N"])
+    discs = leaf.mark_circle(size=diameter**2, opacity=1).encode(color=own_colour())
+    numbers = leaf.mark_text(fontSize=diameter * 0.55, fontWeight="bold")
+
+    middles = leaves.groupby("group")["x"].mean()
+    held = pd.DataFrame({"group": cut.names, "stability": result.stability(cut), "y": 0.0})
+    size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * _WIDTH / count)
+    shares = Chart(held.assign(x=held["group"].map(middles))).mark_text(dy=23, fontSize=size)
+    knife = Chart(pd.DataFrame({"y": [height]})).mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
+    chart = alt.layer(
+        lines,
+        knife.encode(y, tooltip=alt.Tooltip("y:Q", title="cut at")),
+        discs,
+        numbers.encode(text="layer:Q", color=own_colour("ink")),
+        shares.encode(x, y, text=alt.Text("stability:Q", format=".0%"), tooltip="group:N"),
+    )
+    subtitle = "Under each group: how often it comes back when the words are resampled"
+    title = alt.Title("Tree of the layers' mean vectors", subtitle=subtitle)
+    table = branches[["layers", "height"]].drop_duplicates()
+    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table)
+
+
+def _layout(result: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int, ...], float]]:
+    """The tree's straight lines, and each node's place along the leaves."""
+    merges, colours, group_of = result.dendrograms[cut.linkage], group_colours(cut), cut.name_of
+    order = groups.leaf_order(merges)
+    members: list[tuple[int, ...]] = [(layer,) for layer in result.layers]
+    xs, ys = [float(order.index(at)) for at in range(len(order))], [0.0] * len(order)
+
+    def colour(layers: tuple[int, ...]) -> str:
+        return colours[layers[0]] if len({group_of[n] for n in layers}) == 1 else palette.NEUTRAL
+
+    lines = []
+    for first, second, height, _ in merges.tolist():
+        left, right = int(first), int(second)
+        joined = tuple(sorted(members[left] + members[right]))
+        about = (groups.name_layers(joined), height)
+        lines.append((xs[left], height, xs[right], height, colour(joined), *about))
+        lines += [(xs[n], ys[n], xs[n], height, colour(members[n]), *about) for n in (left, right)]
+        members.append(joined)
+        xs.append((xs[left] + xs[right]) / 2)
+        ys.append(height)
+    columns = ["x", "y", "x2", "y2", "colour", "layers", "height"]
+    return pd.DataFrame(lines, columns=columns), dict(zip(members, xs, strict=True))
+
+
+def box_plots(result: LayerStack, cut: Cut) -> Figure:
+    means = result.dendrograms["means"].astype(float)
+    q1, median, q3 = np.percentile(means, [25, 50, 75], axis=1)
+    reach = 1.5 * (q3 - q1)
+    inside = (means >= (q1 - reach)[:, None]) & (means <= (q3 + reach)[:, None])
+    table = layer_table(result, cut).assign(
+        low=np.where(inside, means, np.inf).min(axis=1),
+        q1=q1,
+        median=median,
+        q3=q3,
+        high=np.where(inside, means, -np.inf).max(axis=1),
+        outliers=(~inside).sum(axis=1),
+    )
+    numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("high", "q3", "median", "q1", "low")]
+    base = Chart(table).encode(
+        x=alt.X("layer:Q", **layer_axis(result.layers, _BOX_WIDTH)),
+        tooltip=["layer:Q", "group:N", *numbers, alt.Tooltip("outliers:Q", title="hidden")],
+    )
+    size = min(26, 0.7 * _BOX_WIDTH / len(table))
+    y = alt.Y("low:Q", title="Value in the mean vector", scale=alt.Scale(zero=False))
+    chart = alt.layer(
+        base.mark_rule(strokeWidth=1.5).encode(y, y2="high:Q", color=own_colour()),
+        base.mark_bar(size=size).encode(y="q1:Q", y2="q3:Q", color=own_colour()),
+        base.mark_tick(
+            size=size, color="white", thickness=2, orient="horizontal", opacity=1
+        ).encode(y="median:Q"),
+    )
+    subtitle = f"The {means.shape[1]:,} values of each; outliers hidden"
+    title = alt.Title("The mean vectors", subtitle=subtitle)
+    sized = chart.properties(width=_BOX_WIDTH, height=_HEIGHT, title=title)
+    return Figure("box-plots", "Box plots", sized, table.drop(columns="colour"))

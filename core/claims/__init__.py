@@ -1,1 +1,0 @@
-"""The papers' claims, each set beside what the stored results say."""

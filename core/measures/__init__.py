@@ -1,0 +1,1 @@
+"""Pure maths on arrays. Nothing here reads a file or runs a model."""

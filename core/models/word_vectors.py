@@ -1,0 +1,102 @@
+"""Word vectors for every layer. The model is loaded only for what the memo lacks.
+
+The memo keeps subword states, chunk by chunk. So no analysis setting needs the model again, and a
+killed run resumes after its last chunk.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Arrays, Floats
+from ..hashing import digest
+from ..inputs.words import Skipped, Word, WordSet, require_enough
+from ..progress import Progress
+from ..store import state_cache
+from .checkpoints import Checkpoint
+
+# Raise this with any change to what `Encoder.encode` returns.
+_STATES_VERSION = 1
+_CHUNK_WORDS = 256
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """`vectors` is (layers from 0, words, width); `split` and `cropped` have a flag a word."""
+
+    words: list[Word]
+    vectors: Floats
+    split: np.ndarray
+    cropped: np.ndarray
+    skipped: list[Skipped]
+    model_facts: dict[str, Any]
+
+
+def pool(states: Floats, pooling: str) -> Floats:
+    """One word's (subwords, layers, width) to (layers, width)."""
+    pooled: Floats = states.mean(axis=0) if pooling == "mean" else states[-(pooling == "last")]
+    return pooled
+
+
+def word_vectors(
+    word_set: WordSet, checkpoint: Checkpoint, pooling: str, device: str, progress: Progress
+) -> WordVectors:
+    words = word_set.words
+    order = sorted(range(len(words)), key=lambda at: (len(words[at].context), *_place(words[at])))
+    chunks = [order[at : at + _CHUNK_WORDS] for at in range(0, len(order), _CHUNK_WORDS)]
+    vectors = np.empty(0, np.float32)
+    usable, split, cropped = np.zeros((3, len(words)), bool)
+    skipped = list(word_set.skipped)
+    for chunk, encoded in _encoded(words, chunks, checkpoint, device, progress):
+        split[chunk], cropped[chunk] = encoded["split"], encoded["cropped"]
+        states = np.split(encoded["states"], np.cumsum(encoded["pieces"])[:-1])
+        for at, own, problem in zip(chunk, states, encoded["problems"], strict=True):
+            if problem:
+                skipped.append(Skipped(words[at].row, f'"{words[at].word[:60]}" {problem}'))
+                continue
+            if not vectors.size:
+                vectors = np.empty((own.shape[1], len(words), own.shape[2]), np.float32)
+            vectors[:, at], usable[at] = pool(own, pooling), True
+    kept = [word for word, is_usable in zip(words, usable, strict=True) if is_usable]
+    skipped.sort(key=lambda item: item.row)
+    require_enough(word_set.name, kept, skipped)
+    if not usable.all():
+        vectors = vectors[:, usable]
+    facts = json.loads(str(encoded["facts"]))
+    return WordVectors(kept, vectors, split[usable], cropped[usable], skipped, facts)
+
+
+def _place(word: Word) -> tuple[str, int, int]:
+    return word.context, word.start, word.end
+
+
+def _encoded(
+    words: Sequence[Word],
+    chunks: list[list[int]],
+    checkpoint: Checkpoint,
+    device: str,
+    progress: Progress,
+) -> Iterator[tuple[list[int], Arrays]]:
+    missing = []
+    for chunk in chunks:
+        key = digest(_STATES_VERSION, checkpoint.identity, [_place(words[at]) for at in chunk])
+        if encoded := state_cache.get(key):
+            yield chunk, encoded
+        else:
+            missing.append((key, chunk))
+    if not missing:
+        return
+    progress("Loading the model", 0, 0)
+    from .encoding import Encoder
+
+    encoder = Encoder(checkpoint, device)
+    # Progress goes by characters, because the chunks hold longer and longer sentences.
+    sizes = [sum(map(len, {words[at].context for at in chunk})) for _, chunk in missing]
+    for done, (key, chunk) in enumerate(missing):
+        progress("Running the model", sum(sizes[:done]), sum(sizes))
+        encoded = encoder.encode([words[at] for at in chunk])
+        state_cache.put(key, encoded)
+        yield chunk, encoded

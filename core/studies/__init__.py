@@ -1,0 +1,1 @@
+"""The studies: one folder each, all of the same shape. See docs/architecture.md."""

@@ -1,0 +1,89 @@
+"""Attention against counts: the correlation by window, and the pairs behind it."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....charts import palette
+from ....charts.chart import Chart
+from ....charts.figure import Figure, pick
+from ....measures.association import MEASURES
+from ..result import SOURCES
+from ..settings import WINDOWS
+
+_HEIGHT = 330
+_DASHES: list[list[float]] = [[1, 0], [6, 3], [1.5, 3]]
+_MOST_PAIRS = 2500
+
+
+def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
+    """`long` is from `comparison.long_table`; its first corpus is drawn the heaviest."""
+    corpora, sources = long["corpus"].unique().tolist(), list(SOURCES.values())
+    drawn = long[long["source"].isin(sources)].dropna()
+    drawn = drawn.assign(weight=np.where(drawn["corpus"] == corpora[0], 1.0, 0.5))
+    below: dict[str, Any] = {
+        "orient": "bottom",
+        "direction": "vertical",
+        "title": None,
+        "labelLimit": 240,
+    }
+    x_scale = alt.Scale(type="log", domain=[0.85, 47], nice=False)
+    base = Chart(drawn).encode(
+        x=alt.X("window:Q", scale=x_scale, title="Co-occurrence window, in tokens").axis(
+            values=list(WINDOWS)
+        ),
+        y=alt.Y("r:Q", title=MEASURES[measure], scale=alt.Scale(zero=False)),
+        color=alt.Color("corpus:N", scale=palette.scale(corpora)).legend(
+            alt.Legend(**below) if len(corpora) > 1 else None
+        ),
+        opacity=alt.Opacity("weight:Q", scale=None),
+    )
+    dashes = alt.StrokeDash(
+        "source:N",
+        scale=alt.Scale(domain=sources, range=_DASHES),
+        legend=alt.Legend(**below, symbolStrokeColor=palette.INK, symbolSize=500),
+    )
+    tooltip = ["corpus:N", "source:N", "window:Q", alt.Tooltip("r:Q", format=".4f")]
+    sizes = alt.when(alt.datum.source == sources[0]).then(alt.value(55)).otherwise(alt.value(16))
+    chart = alt.layer(
+        base.mark_line().encode(strokeDash=dashes),
+        base.mark_circle().encode(size=sizes, tooltip=tooltip),
+    ).properties(width=465, height=_HEIGHT, title="Agreement with the counts, by window")
+    return Figure(f"{measure}-by-window", "Correlation by window", chart, long)
+
+
+def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...]) -> Figure:
+    """`chosen` is a pair of words to ring."""
+    ranked = pairs[pairs["attention"] > 0].sort_values("count")
+    # Rare pairs far outnumber the common ones, which decide the correlation.
+    lots = np.random.default_rng(0).random(len(ranked)) / np.sqrt(ranked["count"].to_numpy())
+    drawn = ranked.iloc[np.argsort(lots)[:_MOST_PAIRS]]
+    log = alt.Scale(type="log", nice=False, padding=8)
+    decades = alt.Axis(values=[10.0**n for n in range(-4, 10)], format=",~r")
+    position = (
+        alt.X("count:Q", scale=log, axis=decades, title=f"Count in window {window} (log scale)"),
+        alt.Y("attention:Q", scale=log, axis=decades, title="Attention (log scale)"),
+    )
+    ends = ranked.iloc[[0, -1] if len(ranked) else []]
+    line = Chart(ends.assign(attention=ends["attention"] / ends["ratio"])).encode(*position)
+    tooltip = ["word:N", "partner:N", "count:Q", "attention:Q", "ratio:Q"]
+    dots = Chart(drawn).mark_circle(size=20, opacity=0.4, color=palette.ACCENT, cursor="pointer")
+    ringed = ranked[ranked["word"].isin(chosen) & ranked["partner"].isin(chosen)]
+    ring = Chart(ringed).mark_point(size=130, stroke=palette.INK, opacity=1)
+    shown = f"All {len(ranked):,} pairs"
+    if len(drawn) < len(ranked):
+        shown = f"{len(drawn):,} of {len(ranked):,}, the common ones drawn more often"
+    chart = alt.layer(
+        dots.encode(*position, tooltip=tooltip).add_params(pick("word", "partner")),
+        line.mark_line(color=palette.INK, strokeWidth=1, strokeDash=[4, 3]),
+        *([ring.encode(*position)] if len(ringed) else []),
+    ).properties(
+        width=440,
+        height=_HEIGHT,
+        title=alt.Title(
+            "Pairs of words", subtitle=[shown, "Dashed: attention in step with the count"]
+        ),
+    )
+    return Figure("pairs", "Word pairs", chart, pairs)

@@ -1,0 +1,48 @@
+"""Layer against head."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from ....charts import grids
+from ....charts.figure import Figure, pick
+from ....measures.association import MEASURES
+
+_SIDE = 408
+_TOOLTIP = [
+    "layer:Q",
+    "head:Q",
+    alt.Tooltip("r:Q", format=".4f"),
+    alt.Tooltip("special:Q", title="on special tokens", format=".1%"),
+    alt.Tooltip("first_position:Q", title="on the first position", format=".1%"),
+]
+
+
+def _heatmap(table: pd.DataFrame, value: str, form: str, title: alt.Title) -> Any:
+    layers, heads = int(table["layer"].max()), int(table["head"].max())
+    width, height = min(_SIDE, 120 * heads), min(_SIDE, 120 * layers)
+    position = (
+        alt.X(**grids.numbered_axis("head", "Head", heads, width)),
+        alt.Y(**grids.numbered_axis("layer", "Layer", layers, height)),
+    )
+    shades, *numbers = grids.shaded(table, position, value, form, _TOOLTIP, width / heads, height)
+    chart = alt.layer(shades.add_params(pick("layer", "head")), *numbers)
+    return chart.properties(width=width, height=height, title=title)
+
+
+def correlation(table: pd.DataFrame, controls: pd.Series, measure: str, window: int) -> Figure:
+    """`table` is from `head_table`, and `controls` is the same window's row of `correlations`."""
+    subtitle = f"Untrained: {controls['untrained']:.2f}"
+    if pd.notna(controls["frequency"]):
+        subtitle += f"; frequency alone: {controls['frequency']:.2f}"
+    title = alt.Title(f"{MEASURES[measure]} with counts within {window}", subtitle=subtitle)
+    return Figure(
+        f"{measure}-by-head", "Correlation by head", _heatmap(table, "r", ".2f", title), table
+    )
+
+
+def set_aside(table: pd.DataFrame) -> Figure:
+    both = table.assign(aside=table["special"] + table["first_position"])
+    title = alt.Title("Attention set aside", subtitle="On special tokens and the first position")
+    return Figure("set-aside", "Attention set aside", _heatmap(both, "aside", ".0%", title), both)

@@ -1,0 +1,128 @@
+"""The attention map and the co-occurrence map of the same words, fitted to each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...errors import LayerscopeError
+from ...measures import correspondence
+from ...measures.association import Table, without_diagonal
+from ...measures.correspondence import Analysis
+from .result import AttentionResult
+
+_LEAST_WORDS = 3
+_SHUFFLES = 50
+
+
+class TooFewWordsError(LayerscopeError):
+    """No map can be drawn of the chosen words."""
+
+
+@dataclass(frozen=True)
+class WordMap:
+    """`points` has `word`, `frequency`, `x`, `y`, and `contribution` and `cos2` on the plane.
+
+    From a tagged corpus, it has `tag` too.
+    """
+
+    points: pd.DataFrame
+    analysis: Analysis
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """Each agreement is with the counts' map. `dropped` words never meet another of the words."""
+
+    attention: WordMap
+    counts: WordMap
+    axes: tuple[int, int]
+    window: int
+    agreement: float
+    untrained_agreement: float
+    shuffled_agreement: float
+    dropped: list[str]
+
+
+def suggested_outliers(
+    result: AttentionResult, words: Sequence[int], head: int | None, window: int
+) -> list[int]:
+    tables: list[Table] = [
+        result.attention_table(words, head=head),
+        result.counts_table(words, window),
+    ]
+    return [words[at] for at in correspondence.outliers(tables)]
+
+
+def atlas(
+    result: AttentionResult,
+    words: Sequence[int],
+    head: int | None,
+    window: int,
+    axes: tuple[int, int],
+) -> Atlas:
+    paired = without_diagonal(result.counts_table(words, window)).any(axis=1)
+    paired &= without_diagonal(result.attention_table(words, head=head)).any(axis=1)
+    kept = [words[at] for at in np.flatnonzero(paired).tolist()]
+    tables = (
+        result.attention_table(kept, head=head),
+        result.counts_table(kept, window),
+        result.attention_table(kept, "untrained"),
+    )
+    analyses = [correspondence.analyse(without_diagonal(table)) for table in tables]
+    if len(kept) < _LEAST_WORDS or any(len(found.rows) < len(kept) for found in analyses):
+        raise TooFewWordsError(
+            "Too few of these words occur together to draw a map. Show more words, restore "
+            "excluded ones, or widen the window."
+        )
+    trained, counted, untrained = (found.coordinates[:, list(axes)] for found in analyses)
+    rotation, agreement = correspondence.match(trained, counted)
+    generator = np.random.default_rng(0)
+    shuffles = [generator.permutation(trained) for _ in range(_SHUFFLES)]
+    return Atlas(
+        _word_map(result, kept, analyses[0], axes, np.eye(2)),
+        _word_map(result, kept, analyses[1], axes, rotation),
+        axes,
+        window,
+        agreement,
+        correspondence.match(untrained, counted)[1],
+        float(np.mean([correspondence.match(points, counted)[1] for points in shuffles])),
+        [result.words[word] for word in words if word not in kept],
+    )
+
+
+def _word_map(
+    result: AttentionResult,
+    words: list[int],
+    analysis: Analysis,
+    axes: tuple[int, int],
+    rotation: np.ndarray,
+) -> WordMap:
+    plane = list(axes)
+    x, y = (analysis.coordinates[:, plane] @ rotation).T
+    inertias = analysis.eigenvalues[plane]
+    columns = {
+        "word": [result.words[word] for word in words],
+        "frequency": result.frequencies[words],
+        "x": x,
+        "y": y,
+        "contribution": analysis.contributions[:, plane] @ inertias / (inertias.sum() or 1),
+        "cos2": analysis.cos2[:, plane].sum(axis=1),
+    }
+    if "tag" in result.word_table:
+        columns["tag"] = result.word_table["tag"].to_numpy()[words]
+    return WordMap(pd.DataFrame(columns), analysis)
+
+
+def same_tag_nearby(points: pd.DataFrame) -> tuple[float, float]:
+    """The share of tagged words whose nearest such neighbour shares their tag, and chance."""
+    tagged = points[points["tag"] != ""]
+    if len(tagged) < 2:
+        return np.nan, np.nan
+    places, tags = tagged[["x", "y"]].to_numpy(), pd.factorize(tagged["tag"])[0]
+    distances = np.square(places[:, None] - places).sum(axis=2)
+    np.fill_diagonal(distances, np.inf)
+    sizes = np.bincount(tags)
+    chance = (sizes * (sizes - 1)).sum() / (len(tags) * (len(tags) - 1))
+    return float((tags[distances.argmin(axis=1)] == tags).mean()), float(chance)

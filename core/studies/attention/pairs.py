@@ -1,0 +1,73 @@
+"""Pairs of words: their attention, their counts, and where the two part ways."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...inputs.tokens import is_punctuation
+from ...measures import association
+from .result import AttentionResult
+
+LEAST_COUNT = 20
+"""By default, rarer pairs are not listed: they give extreme ratios by chance."""
+
+
+def pair_table(
+    result: AttentionResult,
+    words: Sequence[int],
+    head: int | None,
+    window: int,
+    directed: bool = False,
+) -> pd.DataFrame:
+    """A row for each pair that occurs within the window.
+
+    `ratio` is the pair's share of all the attention over its share of all the counts, and
+    `untrained_ratio` is what distance alone makes of it.
+    """
+    mask = association.pair_mask(len(words), directed)
+    first, second = np.nonzero(mask)
+    if not directed:  # Name each pair in the order in which it is usually read.
+        after = result.counts_table(words, window, directed=True)
+        swap = after[first, second] > after[second, first]
+        first, second = np.where(swap, second, first), np.where(swap, first, second)
+    names = np.array([result.words[word] for word in words], dtype=object)
+    counts = result.counts_table(words, window, directed)[mask]
+    trained = result.attention_table(words, head=head, directed=directed)[mask]
+    untrained = result.attention_table(words, "untrained", directed=directed)[mask]
+    table = pd.DataFrame(
+        {"word": names[first], "partner": names[second], "count": counts, "attention": trained}
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        table["ratio"] = trained / trained.sum() * counts.sum() / counts
+        table["untrained_ratio"] = untrained / untrained.sum() * counts.sum() / counts
+    return table[counts > 0].reset_index(drop=True)
+
+
+def extremes(pairs: pd.DataFrame, least_count: int, most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The pairs that attention favours most, and those it neglects most."""
+    common = pairs[(pairs["count"] >= least_count) & (pairs["attention"] > 0)]
+    favoured, neglected = common[common["ratio"] > 1], common[common["ratio"] < 1]
+    return favoured.nlargest(most, "ratio"), neglected.nsmallest(most, "ratio")
+
+
+def usual_word(result: AttentionResult, favoured: pd.DataFrame) -> str:
+    """The word to show until one is chosen."""
+    return next((word for word in favoured["word"] if not is_punctuation(word)), result.words[0])
+
+
+def partners(
+    result: AttentionResult, words: Sequence[int], word: int, head: int | None, window: int
+) -> pd.DataFrame:
+    """Each other word's `attention` and `count` with this one, and the residual of each."""
+    among = list(dict.fromkeys([word, *words]))
+    attention, counts = result.attention_table(among, head=head), result.counts_table(among, window)
+    columns = {
+        "word": result.words[word],
+        "partner": [result.words[other] for other in among],
+        "attention": attention[0],
+        "count": counts[0],
+        "attention_residual": association.residuals(attention)[0],
+        "count_residual": association.residuals(counts)[0],
+    }
+    return pd.DataFrame(columns).iloc[1:]

@@ -1,0 +1,99 @@
+"""One model's layers against another's."""
+
+from itertools import product
+
+import altair as alt
+import pandas as pd
+
+from ...charts import grids, palette
+from ...charts.chart import Chart
+from ...charts.figure import Figure, pick
+from ..layers.sentences import decimals_for
+from .result import MEASURES, ComparisonResult
+
+_WIDTH, _HEIGHT = 528, 396
+_TRACE = palette.CATEGORIES[1]
+
+
+def cross_heatmap(
+    result: ComparisonResult, first: int, second: int, measure: str, layer: int | None
+) -> Figure:
+    """The first model's layers run down. Each one's best match is outlined, `layer`'s boldly."""
+    values = result.block(first, second, measure)
+    cells = list(product(result.layers(first), result.layers(second)))
+    table = pd.DataFrame(cells, columns=["layer", "match"]).assign(
+        value=values.ravel(), chance=result.block(first, second, f"{measure}_chance").ravel()
+    )
+    rows, columns = values.shape
+    width = min(_WIDTH, 44 * columns)
+    position = (
+        alt.X(**grids.numbered_axis("match", f"Layer of {result.names[second]}", columns, width)),
+        alt.Y(**grids.numbered_axis("layer", f"Layer of {result.names[first]}", rows, _HEIGHT)),
+    )
+    tooltip = [
+        "layer:Q",
+        alt.Tooltip("match:Q", title="against layer"),
+        alt.Tooltip("value:Q", title=MEASURES[measure], format=".6f"),
+        alt.Tooltip("chance:Q", format=".6f"),
+    ]
+    form = f".{decimals_for(values)}f"
+    shades, *numbers = grids.shaded(
+        table, position, "value", form, tooltip, width / columns, _HEIGHT
+    )
+    best = Chart(result.matches(first, second, measure)).encode(*position)
+    bold = alt.when(alt.datum.layer == (layer or 0)).then(alt.value(4)).otherwise(alt.value(1.5))
+    chart = alt.layer(
+        shades.add_params(pick("layer")),
+        best.mark_line(color=_TRACE, strokeWidth=1.5, opacity=0.45).encode(order="layer:Q"),
+        best.mark_rect(filled=False, stroke=_TRACE).encode(strokeWidth=bold),
+        *numbers,
+    )
+    title = alt.Title(MEASURES[measure], subtitle="Outlined: each row's best match")
+    sized = chart.properties(width=width, height=_HEIGHT, title=title)
+    name = f"{measure}-{first + 1}-against-{second + 1}"
+    return Figure(name, "Heatmap", sized, table.rename(columns={"value": measure}))
+
+
+def best_matches(result: ComparisonResult, first: int, second: int | None, measure: str) -> Figure:
+    """How well each other model matches each layer of the first; `second` is drawn the heaviest."""
+    others = [at for at in range(len(result.models)) if at != first]
+    table = pd.concat(
+        result.matches(first, at, measure).assign(model=result.names[at]) for at in others
+    )
+    untrained = [result.names[at] for at in others if result.is_untrained(at)]
+    colours = palette.repeated((*palette.CATEGORIES, *palette.GROUPS), len(result.models))
+    scale = palette.scale(
+        [result.names[at] for at in others],
+        [palette.NEUTRAL if result.is_untrained(at) else colours[at] for at in others],
+    )
+    heavy = alt.datum.model == (result.names[second] if second is not None else "")
+    dashed = alt.FieldOneOfPredicate(field="model", oneOf=untrained or [""])
+    legend = alt.Legend(
+        orient="bottom",
+        direction="vertical",
+        title=None,
+        labelLimit=310,
+        rowPadding=1,
+        symbolStrokeWidth=0,
+    )
+    base = Chart(table).encode(
+        alt.X(
+            **grids.numbered_axis(
+                "layer", f"Layer of {result.names[first]}", result.depths[first], 310
+            )
+        ),
+        alt.Y("value:Q", title=MEASURES[measure], scale=alt.Scale(zero=False)),
+        color=alt.Color("model:N", scale=scale, legend=legend),
+        tooltip=["model:N", "layer:Q", "match:Q", alt.Tooltip("value:Q", format=".6f")],
+    )
+    lines = base.mark_line().encode(
+        strokeWidth=alt.when(heavy).then(alt.value(3.5)).otherwise(alt.value(1.3)),
+        strokeDash=alt.when(dashed).then(alt.value([5, 3])).otherwise(alt.value([1, 0])),
+    )
+    title = alt.Title(
+        "The best match in each model", subtitle="Broken: random weights" * bool(untrained)
+    )
+    chart = alt.layer(lines, base.mark_circle(size=16, opacity=1)).properties(
+        width=310, height=max(200, _HEIGHT - 16 * len(others)), title=title
+    )
+    return Figure(f"{measure}-best-matches", "Best matches", chart, table)

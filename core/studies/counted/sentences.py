@@ -1,0 +1,46 @@
+"""What a trial of counted attention shows, in sentences computed from it."""
+
+import pandas as pd
+
+from ..attention.settings import softmax_notes
+from .result import VARIANTS, CountedResult
+
+
+def _against(result: CountedResult, other: str) -> str:
+    gap, margin = result.difference("counted", other)
+    word = "no different from" if abs(gap) <= margin else "worse than" if gap > 0 else "better than"
+    name = "decay with distance" if other == "distance" else other
+    return f"{word} {name} ({gap:+.1f} ± {margin:.1f})"
+
+
+def against_learned(result: CountedResult) -> str:
+    mean = result.by_seed("perplexity")["counted"].mean()
+    return f"Counted attention gives perplexity {mean:,.1f}, {_against(result, 'learned')}."
+
+
+def against_controls(result: CountedResult) -> str:
+    return (
+        f"It is {_against(result, 'uniform')}, and {_against(result, 'distance')}. Word "
+        f"frequencies alone give {result.unigram_perplexity:,.1f}."
+    )
+
+
+def table(result: CountedResult) -> pd.DataFrame:
+    """Each variant's mean over the seeds, and their range."""
+    columns: dict[str, list[str]] = {"Attention": list(VARIANTS.values())}
+    for score, heading, form in (
+        ("perplexity", "Held-out perplexity", ",.1f"),
+        ("accuracy", "Next-word accuracy", ".1%"),
+        ("seconds", "Seconds of training", ",.1f"),
+    ):
+        columns[heading] = [
+            f"{seeds.mean():{form}} ({seeds.min():{form}} to {seeds.max():{form}})"
+            for _, seeds in result.by_seed(score).items()
+        ]
+    return pd.DataFrame(columns)
+
+
+def summary(result: CountedResult) -> list[str]:
+    lines = table(result).to_string(index=False).splitlines()
+    notes = softmax_notes(result.arguments)
+    return [against_learned(result), against_controls(result), *notes, *lines]

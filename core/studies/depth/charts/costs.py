@@ -1,0 +1,124 @@
+"""The grid of depths, and what each design costs."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....charts import maps, palette
+from ....charts.chart import Chart
+from ....charts.figure import Figure
+from ..choosing import pareto_front
+from .sweeps import DESIGN_TOOLTIP, NORM_SHAPES
+
+SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU"}
+_SIDE, _WIDTH = 350, 245
+_NEAR_THE_BEST = 0.75
+"""Scales end at this share of the best score, or one poor cell would squeeze all the rest."""
+_COSTS = {"parameters": "Parameters", "speed": "Decoding speed, pieces a second"}
+
+
+def grid(
+    cells: pd.DataFrame, designs: pd.DataFrame, score: str, best: pd.DataFrame, side: int = _SIDE
+) -> Figure:
+    """`cells` and `designs` are of one pair and norm; `best` is the design to outline, if any."""
+    asked = cells.drop_duplicates(["encoder", "decoder"])[["encoder", "decoder", "status"]]
+    table = asked.merge(designs, how="left")
+    scored = table.dropna(subset=score)
+    high = float(scored[score].max()) if len(scored) else 1.0
+    low = (
+        min(high - 0.1, max(float(scored[score].min()), _NEAR_THE_BEST * high))
+        if len(scored)
+        else 0.0
+    )
+    depths = [list(range(1, int(table[half].max()) + 1)) for half in ("encoder", "decoder")]
+    position: dict[str, Any] = {
+        "x": alt.X("encoder:O", title="Encoder layers")
+        .scale(domain=depths[0])
+        .axis(labelAngle=0, labelOverlap=False),
+        "y": alt.Y("decoder:O", title="Decoder layers")
+        .scale(domain=depths[1][::-1])
+        .axis(labelOverlap=False),
+    }
+    shades = alt.Scale(
+        domain=np.linspace(low, high, 4).tolist(), range=list(palette.SEQUENTIAL), clamp=True
+    )
+    legend = alt.Legend(orient="bottom", title=None, gradientLength=side, gradientThickness=8)
+    base = Chart(scored.assign(ink=np.where(scored[score] > (low + high) / 2, "#FFF", "#111")))
+    base = base.encode(**position, tooltip=DESIGN_TOOLTIP)
+    size = min(13, 0.36 * side / max(map(len, depths)))
+    missing = Chart(table[table[score].isna()]).encode(**position, tooltip="status:N")
+    chart = alt.layer(
+        missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
+        missing.mark_text(text=alt.expr("datum.status == 'pending' ? '○' : '×'")),
+        base.mark_rect().encode(fill=alt.Fill(f"{score}:Q", scale=shades, legend=legend)),
+        base.mark_text(fontSize=max(size, 10)).encode(
+            text=alt.Text(f"{score}:Q", format=".1f" if size >= 10 else ".0f"),
+            color=alt.Color("ink:N", scale=None),
+        ),
+        Chart(best.merge(designs))
+        .mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=3)
+        .encode(**position),
+    )
+    title = f"{SCORES[score]}, {cells['norm'].iloc[0]}-norm"
+    return Figure("grid", "Grid", chart.properties(width=side, height=side, title=title), table)
+
+
+def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score: str) -> Figure:
+    """`fitting` are those within the budget, the best first."""
+    front = pareto_front(designs, cost)
+    table = designs.assign(
+        within_budget=designs.index.isin(fitting.index), on_front=designs.index.isin(front.index)
+    )
+    # Labels are placed in a plot whose two axes both run from 0 to 1.
+    floor = _NEAR_THE_BEST * designs[score].max()
+    shown = designs[[cost, score]].assign(**{score: designs[score].clip(lower=floor)})
+    lows, spans = shown.min(), np.ptp(shown.to_numpy(float), axis=0)
+    spans = np.where(spans > 0, spans, 1) * 1.2
+    lows = lows.to_numpy(float) - spans / 12
+    frame = maps.Frame((_WIDTH / 2, _SIDE / 2), 1.0, _WIDTH, _SIDE)
+    named = pd.concat([fitting.head(1), front[::-1]]).drop_duplicates()
+    pixels = (shown - lows) / spans * [_WIDTH, _SIDE]
+    marks = pixels.assign(radius=np.where(designs.index.isin(fitting.index[:1]), 9, 3))
+    texts = [f"{e}+{d}" for e, d in named[["encoder", "decoder"]].to_numpy()]
+    placed = frame.place(
+        pixels.loc[named.index].to_numpy(float), texts, 8, 6, marks.to_numpy(float)
+    )
+    placed[["x", "y"]] = placed[["x", "y"]].to_numpy(float) / (_WIDTH, _SIDE) * spans + lows
+    scales = [
+        alt.Scale(domain=[a, a + b], nice=False, zero=False, clamp=True)
+        for a, b in zip(lows, spans, strict=True)
+    ]
+    position = (
+        alt.X(f"{cost}:Q", scale=scales[0], title=_COSTS[cost]).axis(format="~s", tickCount=5),
+        alt.Y(f"{score}:Q", scale=scales[1], title=SCORES[score]),
+    )
+    norms = alt.Legend(
+        orient="bottom",
+        title=None,
+        labelExpr="datum.label + '-norm'",
+        symbolFillColor=palette.NEUTRAL,
+    )
+    colours = table["within_budget"].map({True: palette.ACCENT, False: f"{palette.NEUTRAL}66"})
+    title = alt.Title(
+        f"Against {'size' if cost == 'parameters' else cost}",
+        subtitle="A point on the lower edge is off the scale"
+        * bool(designs[score].min() < lows[1]),
+    )
+    chart = alt.layer(
+        Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(*position),
+        Chart(table.assign(colour=colours))
+        .mark_point(filled=True, size=50, opacity=0.9)
+        .encode(
+            *position,
+            color=alt.Color("colour:N", scale=None),
+            shape=alt.Shape("norm:N", scale=NORM_SHAPES, legend=norms),
+            tooltip=DESIGN_TOOLTIP,
+        ),
+        Chart(fitting.head(1))
+        .mark_point(size=200, stroke=palette.CATEGORIES[1], strokeWidth=3, opacity=1)
+        .encode(*position),
+        maps.label_marks(placed),
+    ).properties(width=_WIDTH, height=_SIDE, title=title)
+    return Figure(f"bleu-against-{cost}", f"BLEU against {cost}", chart, table)

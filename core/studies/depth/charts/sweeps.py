@@ -1,0 +1,98 @@
+"""The paper's four charts: BLEU against depth."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from ....charts import palette
+from ....charts.chart import Chart
+from ....charts.figure import Figure
+from .. import verdicts
+from ..cells import EXPERIMENTS, NORMS
+from ..choosing import baselines
+from ..noise import DESIGN, Scores
+from ..result import DepthResult
+
+_WIDTH, _HEIGHT = 226, 330
+_VARIED = {1: "Layers on each side", 2: "Encoder layers", 3: "Decoder layers", 4: "Decoder layers"}
+_UNSCORED = {"pending": "○", "diverged": "×"}
+NORM_SHAPES = palette.scale(NORMS, ["circle", "triangle-up"])
+DESIGN_TOOLTIP: list[Any] = [
+    "pair:N",
+    "encoder:Q",
+    "decoder:Q",
+    "norm:N",
+    alt.Tooltip("bleu:Q", title="test BLEU", format=".2f"),
+    alt.Tooltip("low:Q", title="95% from", format=".2f"),
+    alt.Tooltip("high:Q", title="95% to", format=".2f"),
+    alt.Tooltip("dev_bleu:Q", title="dev BLEU", format=".2f"),
+    alt.Tooltip("chrf:Q", title="chrF", format=".2f"),
+    alt.Tooltip("parameters:Q", format=",d"),
+    alt.Tooltip("speed:Q", title="pieces a second", format=",.0f"),
+    alt.Tooltip("training_seconds:Q", title="seconds of training", format=",.0f"),
+    "seeds:Q",
+    alt.Tooltip("failed:Q", title="seeds that failed to train"),
+]
+
+
+def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
+    """With `layers`, the depth that varies. The fourth is shown from 3+6, where its gain starts."""
+    depths = EXPERIMENTS[experiment][1] + [(3, 6)] * (experiment == 4)
+    chosen = table.merge(pd.DataFrame(depths, columns=["encoder", "decoder"]))
+    return chosen.assign(layers=chosen["encoder" if experiment == 2 else "decoder"])
+
+
+def depth_sweeps(result: DepthResult, scores: Scores, judged: pd.DataFrame) -> Figure:
+    """`judged` is from `verdicts.verdicts`."""
+    ends = pd.concat([scores.designs["low"], scores.designs["high"], scores.cells["bleu"]])
+    low, high = (float(ends.min()), float(ends.max())) if len(ends) else (0.0, 1.0)
+    room = 0.06 * max(high - low, 1)
+    scale = alt.Scale(domain=[low - room, high + room / 2], nice=False, zero=False)
+    panels = []
+    for experiment, (name, _) in EXPERIMENTS.items():
+        verdict = verdicts.overall(judged["verdict"][judged["experiment"] == experiment].tolist())
+        title = alt.Title(f"{experiment}. {name}", subtitle=f"The paper's finding: {verdict}")
+        panels.append(_panel(result, scores, experiment, scale).properties(title=title))
+    return Figure("sweeps", "Depth sweeps", alt.hconcat(*panels, spacing=10), result.cells())
+
+
+def _panel(result: DepthResult, scores: Scores, experiment: int, scale: alt.Scale) -> Any:
+    layers = list(range(6 if experiment == 4 else 1, 13))
+    across = alt.Scale(domain=[layers[0] - 0.5, 12.5], nice=False, zero=False)
+    axis = alt.Axis(values=layers, grid=False, labelOverlap=False, title=_VARIED[experiment])
+    x = alt.X("layers:Q", scale=across, axis=axis)
+    title = "Test BLEU" if experiment == 1 else None
+    y = alt.Y("bleu:Q", scale=scale, title=title)
+    below: dict[str, Any] = {"orient": "bottom", "title": None, "symbolOpacity": 1}
+    colour = alt.Color(
+        "pair:N", scale=palette.scale(list(result.pairs)), legend=alt.Legend(**below)
+    )
+    norms = alt.Legend(**below, labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
+    dash = alt.StrokeDashValue([1, 0], condition={"test": "datum.norm == 'pre'", "value": [5, 3]})
+
+    designs, cells = (_in_experiment(table, experiment) for table in (scores.designs, result.table))
+    base = Chart(designs).encode(x, y, colour)
+    seeds = cells.dropna(subset="bleu").merge(designs[designs["seeds"] > 1][DESIGN])
+    marks = [
+        Chart(baselines(scores.designs)).mark_rule(strokeDash=[1, 3]).encode(y, colour),
+        base.mark_rule(opacity=0.35, strokeWidth=3).encode(
+            y=alt.Y("low:Q", title=title), y2="high:Q"
+        ),
+        base.mark_line(strokeWidth=1.5).encode(strokeDash=dash, detail="norm:N"),
+        Chart(seeds).mark_tick(size=13, thickness=1, orient="horizontal").encode(x, y, colour),
+        Chart(baselines(designs)).mark_point(size=190, stroke=palette.INK).encode(x, y),
+        base.mark_point(filled=True, size=48, opacity=1).encode(
+            shape=alt.Shape("norm:N", scale=NORM_SHAPES, legend=norms), tooltip=DESIGN_TOOLTIP
+        ),
+        base.transform_filter("datum.failed > 0").mark_text(text="!", dy=-11, fontWeight="bold"),
+    ]
+    unscored = cells[cells["status"].isin(_UNSCORED)]
+    signs = unscored.assign(sign=unscored["status"].map(_UNSCORED))
+    marks.append(
+        Chart(signs)
+        .mark_text(fontSize=14)
+        .encode(x, colour, y=alt.YValue(_HEIGHT - 8), text="sign:N")
+        .encode(tooltip=["pair:N", "encoder:Q", "decoder:Q", "norm:N", "seed:Q", "status:N"])
+    )
+    return alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT)

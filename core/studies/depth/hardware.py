@@ -1,0 +1,32 @@
+"""Setting up a worker's torch for one task."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from ...errors import LayerscopeError
+from ...models.allocator import keep_freed_memory
+from ...models.devices import choose_device
+from .tasks import Hardware
+
+# Seeds and thread counts are global, so a worker with several threads takes one task at a time.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@contextmanager
+def claim(hardware: Hardware) -> Iterator[str]:
+    """Yields the device."""
+    with _ONE_AT_A_TIME:
+        if hardware.threads:
+            torch.set_num_threads(hardware.threads)
+        device = choose_device(hardware.device)
+        keep_freed_memory()
+        try:
+            yield device
+        except torch.OutOfMemoryError:
+            raise LayerscopeError(
+                f"A cell does not fit in the memory of {device}. Choose a smaller preset or fewer "
+                "layers. Finished cells are kept."
+            ) from None

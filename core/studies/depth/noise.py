@@ -1,0 +1,129 @@
+"""The two kinds of noise in a BLEU score: which sentences were tested, and the training seed."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from ...arrays import Floats, Integers
+from .result import DepthResult
+
+RESAMPLES = 1000
+DESIGN = ["pair", "encoder", "decoder", "norm"]
+_AVERAGED = ["bleu", "dev_bleu", "chrf", "parameters", "speed", "training_seconds"]
+
+
+def bleu_from_counts(counts: Floats | Integers) -> Floats:
+    """sacreBLEU's default BLEU, for each row of summed counts (..., 10)."""
+    written, wanted, matched, total = np.split(counts.astype(float), [1, 2, 6], axis=-1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        smoothed = np.where(matched > 0, matched, 0.5 ** np.cumsum(matched == 0, axis=-1))
+        brevity = np.minimum(0, 1 - wanted / written)[..., 0]
+        bleu = 100 * np.exp(np.log(smoothed / total).mean(axis=-1) + brevity)
+    possible = (total > 0).all(axis=-1) & (matched[..., 0] > 0)
+    return np.where(possible, bleu, 0.0)
+
+
+@cache
+def _weights(sentences: int) -> Floats:
+    """The same draws for every cell, which is what makes a comparison paired."""
+    generator = np.random.default_rng(0)
+    shares = np.full(sentences, 1 / sentences)
+    return generator.multinomial(sentences, shares, RESAMPLES).astype(np.float32)
+
+
+def resampled_bleu(counts: Integers) -> Floats:
+    return bleu_from_counts(_weights(len(counts)) @ counts.astype(np.float32))
+
+
+@dataclass(frozen=True)
+class SeedNoise:
+    """The standard deviation of BLEU between seeds, pooled over the designs that have several."""
+
+    deviation: float
+    freedom: int
+
+
+def seed_noise(scored: pd.DataFrame) -> SeedNoise | None:
+    groups = scored.groupby(DESIGN)["bleu"]
+    if not (freedom := int((groups.count() - 1).sum())):
+        return None
+    squares = np.square(scored["bleu"] - groups.transform("mean")).sum()
+    return SeedNoise(float(np.sqrt(squares / freedom)), freedom)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Mean BLEU of one set of cells less another's, with 95% margins.
+
+    `low`, `high` and `p` are the paired bootstrap's. `seed_margin` is None without repeated seeds.
+    """
+
+    value: float
+    low: float
+    high: float
+    p: float
+    seed_margin: float | None
+
+    @property
+    def margin(self) -> float:
+        """Both kinds of noise together."""
+        return float(np.hypot((self.high - self.low) / 2, self.seed_margin or 0))
+
+
+class Scores:
+    """A sweep's scored cells, and what resampling makes of them."""
+
+    def __init__(self, result: DepthResult) -> None:
+        self.cells = result.table.dropna(subset="bleu")
+        self.noise = seed_noise(self.cells)
+        self._seeds = dict(list(self.cells.groupby(DESIGN)))
+        self._resampled = {key: resampled_bleu(result.counts[key]) for key in self.cells["key"]}
+
+    def of(self, design: pd.Series) -> pd.DataFrame:
+        """The cells, one for each seed, of a row of `designs`."""
+        return self._seeds[tuple(design[name] for name in DESIGN)]
+
+    def resampled(self, cells: pd.DataFrame) -> Floats:
+        return _shares(cells) @ self._draws(cells)
+
+    def _draws(self, *tables: pd.DataFrame) -> Floats:
+        return np.array([self._resampled[key] for cells in tables for key in cells["key"].tolist()])
+
+    def difference(self, one: pd.DataFrame, other: pd.DataFrame) -> Difference:
+        """Both are rows of `cells`, of one language pair, with none in common."""
+        shares = np.concatenate([_shares(one), -_shares(other)])
+        value = float(shares @ [*one["bleu"].tolist(), *other["bleu"].tolist()])
+        draws = shares @ self._draws(one, other)
+        low, high = np.percentile(draws, [2.5, 97.5])
+        p = (1 + (np.abs(draws - draws.mean()) >= abs(value) - 1e-9).sum()) / (1 + len(draws))
+        margin = None
+        if self.noise:
+            spread = np.linalg.norm(shares)
+            margin = float(stdtrit(self.noise.freedom, 0.975) * self.noise.deviation * spread)
+        return Difference(value, float(low), float(high), float(p), margin)
+
+    @cached_property
+    def designs(self) -> pd.DataFrame:
+        """A row for each pair, depths and norm: means over its seeds, and `low` to `high`."""
+        rows = []
+        for design, cells in self._seeds.items():
+            low, high = np.percentile(self.resampled(cells), [2.5, 97.5])
+            means = cells[_AVERAGED].mean().to_dict()
+            counted = {"seeds": len(cells), "failed": int((cells["status"] == "failed").sum())}
+            rows.append(
+                dict(zip(DESIGN, design, strict=True))
+                | means
+                | counted
+                | {"low": low, "high": high}
+            )
+        return pd.DataFrame(rows, columns=[*DESIGN, *_AVERAGED, "seeds", "failed", "low", "high"])
+
+
+def _shares(cells: pd.DataFrame) -> Floats:
+    """Each design weighs the same, however many seeds it has."""
+    designs = list(zip(*(cells[name].tolist() for name in DESIGN), strict=True))
+    seeds = np.array([designs.count(design) for design in designs])
+    return (1 / seeds) / (1 / seeds).sum()

@@ -1,0 +1,34 @@
+"""sacreBLEU's scores, on detokenised output against raw references."""
+
+from typing import Any
+
+import numpy as np
+from sacrebleu import BLEU, CHRF
+
+from ...arrays import Integers
+
+_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char", "th": "char"}
+
+
+def _bleu(language: str, **options: Any) -> BLEU:
+    return BLEU(tokenize=_TOKENISERS.get(language, "13a"), force=True, **options)
+
+
+def bleu(outputs: list[str], references: list[str], language: str) -> float:
+    return _bleu(language).corpus_score(outputs, [references]).score
+
+
+def scores(outputs: list[str], references: list[str], language: str) -> dict[str, Any]:
+    """`bleu` and `chrf`, each with its signature."""
+    found: dict[str, Any] = {}
+    for name, metric in {"bleu": _bleu(language), "chrf": CHRF()}.items():
+        found[name] = metric.corpus_score(outputs, [references]).score
+        found[f"{name}_signature"] = str(metric.get_signature())
+    return found
+
+
+def sentence_counts(outputs: list[str], references: list[str], language: str) -> Integers:
+    """(sentences, 10): both lengths, then matched and total 1- to 4-grams. BLEU needs only sums."""
+    metric = _bleu(language, effective_order=True)
+    each = (metric.sentence_score(o, [r]) for o, r in zip(outputs, references, strict=True))
+    return np.array([[s.sys_len, s.ref_len, *s.counts, *s.totals] for s in each], np.int32)

@@ -1,0 +1,170 @@
+"""Training one cell, a leg at a time, and scoring it at the end."""
+
+import math
+import time
+from functools import partial
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ...arrays import Integers
+from ...models import resuming
+from ...models.devices import clock_for, has_bfloat16
+from ...models.out_of_memory import Shrinking
+from . import batches, hardware, scoring
+from .cells import languages
+from .decoding import translate
+from .model import Translator
+from .recipes import Recipe
+from .tasks import Finished, Leg, Paused
+from .vocabulary import PAD, START, Encoded
+
+LOOKS = 8
+_LONGEST_GRADIENT = 1.0
+_CURE = "Choose a smaller preset, beam or depth. Finished cells are kept."
+
+
+def learning_rate(recipe: Recipe, step: int, steps: int) -> float:
+    """For the step numbered `step`, from 1."""
+    if recipe.decay == "root":
+        return recipe.peak_rate * min(step / recipe.warm_up, (recipe.warm_up / step) ** 0.5)
+    warm_up = min(recipe.warm_up, max(1, steps // 2))
+    return recipe.peak_rate * min(step / warm_up, (steps + 1 - step) / (steps + 1 - warm_up))
+
+
+def _logits(model: Translator, source: Integers, target: Integers) -> tuple[Tensor, Tensor]:
+    """(tokens, pieces) and the right pieces, padding included."""
+    ids, wanted = (torch.from_numpy(a).to(model.pieces.weight.device) for a in (source, target))
+    logits = model(ids, functional.pad(wanted[:, :-1], (1, 0), value=START))
+    return logits.flatten(0, 1), wanted.flatten()
+
+
+def backward(logits: Tensor, wanted: Tensor, smoothing: float, scale: float) -> float:
+    """Backpropagate `scale` times the summed, label-smoothed cross-entropy.
+
+    Its gradient is the softmax less the smoothed target. Writing that down takes a quarter of the
+    time that autograd takes to find it. Returns the mean loss without smoothing.
+    """
+    with torch.no_grad():
+        real = wanted != PAD
+        gradient = logits.softmax(-1)
+        right = gradient.gather(1, wanted[:, None]).float()
+        gradient.scatter_(1, wanted[:, None], (right - (1 - smoothing)).to(gradient.dtype))
+        gradient.sub_(smoothing / logits.shape[1]).mul_((real * scale)[:, None].to(gradient.dtype))
+    logits.backward(gradient)
+    return -right[real].clamp(min=1e-30).log().mean().item()
+
+
+def dev_loss(model: Translator, data: Encoded, mismatched: bool = False) -> float:
+    """Nats a piece. `mismatched` gives each sentence another one's source."""
+    sources, targets = data.sources["dev"], data.targets["dev"]
+    total = 0.0
+    model.eval()
+    with torch.inference_mode():
+        for batch in batches.by_length(targets.lengths, 50):
+            source = sources.padded(np.roll(batch, int(mismatched)))
+            logits, wanted = _logits(model, source, targets.padded(batch))
+            total += functional.cross_entropy(
+                logits, wanted, ignore_index=PAD, reduction="sum"
+            ).item()
+    return total / len(targets.ids)
+
+
+def train(leg: Leg) -> Paused | Finished:
+    with hardware.claim(leg.hardware) as device:
+        return _train(leg, device)
+
+
+def _train(leg: Leg, device: str) -> Paused | Finished:
+    """Each step has a seed of its own, so where the legs end changes nothing."""
+    cell, recipe, data = leg.cell, leg.recipe, leg.data
+    deadline = time.monotonic() + leg.seconds
+    torch.manual_seed(cell.seed)
+    model = Translator(recipe, data.size, cell.encoder, cell.decoder, cell.norm).to(device)
+    optimiser = torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), fused=True)
+    run, best = resuming.unpack(leg.state, model, optimiser)
+    run = run or {"step": 0, "curve": [], "losses": [], "seconds": 0.0}
+    quickest = "bfloat16" if has_bfloat16(device) else "float32"
+    precision = quickest if recipe.precision == "auto" else recipe.precision
+    run |= {"device": device, "precision": precision}
+    sources, targets = data.sources["train"], data.targets["train"]
+    epoch, order = batches.training_batches(sources.lengths, targets.lengths, recipe, run["step"])
+    steps = recipe.steps_for(epoch)
+    looks = {math.ceil(steps * n / LOOKS) for n in range(1, LOOKS + 1)}
+    rows = len(targets.lengths) / epoch if recipe.batch_tokens else recipe.batch_sentences
+    # Every piece weighs the same, whether its batch holds long sentences or short ones.
+    scale = 1 / (rows * float(targets.lengths.mean()))
+    clock = clock_for(device)
+    shrinking = Shrinking(_CURE)
+
+    def set_gradients(batch: Integers, parts: int) -> float:
+        """Returns the mean loss."""
+        model.train().zero_grad()
+        loss, pieces = 0.0, targets.lengths[batch].sum()
+        for part in np.array_split(batch, min(parts, len(batch))):
+            with torch.autocast(device.partition(":")[0], torch.bfloat16, precision == "bfloat16"):
+                logits, wanted = _logits(model, sources.padded(part), targets.padded(part))
+            share = float(targets.lengths[part].sum() / pieces)
+            loss += share * backward(logits, wanted, recipe.label_smoothing, scale)
+        return loss
+
+    for step, batch in zip(range(run["step"] + 1, steps + 1), order, strict=False):
+        started = clock()
+        torch.manual_seed(cell.seed * 2**32 + step)
+        run["losses"].append(shrinking(partial(set_gradients, batch)))
+        length = torch.nn.utils.clip_grad_norm_(model.parameters(), _LONGEST_GRADIENT, foreach=True)
+        if not math.isfinite(length.item() + run["losses"][-1]):
+            return _diverged(run | {"step": step})
+        optimiser.param_groups[0]["lr"] = learning_rate(recipe, step, steps)
+        optimiser.step()
+        run["step"], run["seconds"] = step, run["seconds"] + clock() - started
+        if step in looks:
+            if not math.isfinite(loss := dev_loss(model, data)):
+                return _diverged(run)
+            if all(loss < look["dev_loss"] for look in run["curve"]):
+                best = {name: value.clone() for name, value in model.state_dict().items()}
+            run["curve"].append(
+                {"step": step, "loss": float(np.mean(run["losses"])), "dev_loss": loss}
+            )
+            run["losses"] = []
+        if step < steps and time.monotonic() >= deadline:
+            return Paused(resuming.pack(model, optimiser, run, best), step / steps)
+    model.load_state_dict(best)
+    return _score(model, leg, run)
+
+
+def _record(run: dict[str, Any], status: str) -> dict[str, Any]:
+    kept = {name: run[name] for name in ("curve", "device", "precision")}
+    return {"status": status, "steps": run["step"], "training_seconds": run["seconds"], **kept}
+
+
+def _diverged(run: dict[str, Any]) -> Finished:
+    return Finished(_record(run, "diverged"), np.zeros((0, 10), np.int32), [])
+
+
+def _score(model: Translator, leg: Leg, run: dict[str, Any]) -> Finished:
+    """`model` is the look with the lowest dev loss. Decoding is always in float32."""
+    data, language = leg.data, languages(leg.cell.pair)[1]
+    chosen = min(run["curve"], key=lambda look: look["dev_loss"])
+    shrinking = Shrinking(_CURE)
+    model.eval()
+    with torch.inference_mode():
+        dev, test = (
+            data.detokenise(
+                shrinking(partial(translate, model, data.sources[split], leg.recipe.beam))
+            )
+            for split in ("dev", "test")
+        )
+    record = _record(run, "done") | {
+        "chosen_step": chosen["step"],
+        "dev_loss": chosen["dev_loss"],
+        "mismatched_loss": dev_loss(model, data, mismatched=True),
+        "dev_bleu": scoring.bleu(dev, data.references["dev"], language),
+        **scoring.scores(test, data.references["test"], language),
+    }
+    counts = scoring.sentence_counts(test, data.references["test"], language)
+    return Finished(record, counts, test, safetensors.torch.save(model.cpu().state_dict()))

@@ -1,0 +1,97 @@
+"""Every layer's principal components at a glance."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....charts import maps, palette
+from ....charts.chart import Chart
+from ....charts.encodings import layer_table, topic_channels
+from ....charts.figure import Figure, pick
+from ..result import Cut, LayersResult
+from .projection import Axes, dimension_points, sample, status_colour, with_axis_names, word_points
+
+_MOST_POINTS = 17000
+_SMALL, _PER_ROW = 168, 6
+_SHRINK, _DROP = 0.82, 0.06  # Room for a panel's title, as shares of its side.
+
+
+def small_multiples(
+    result: LayersResult, axes: Axes, cut: Cut, followed: int | None, circles: bool
+) -> Figure:
+    """Every layer's word map or correlation circle. Each word map has a scale of its own."""
+    layers = layer_table(result, cut)
+    kept = sample(len(result.words), _MOST_POINTS // len(layers))
+    kept = np.union1d(kept, np.flatnonzero(result.words["row"] == followed))
+    tables, drawn = [], []
+    for at, layer in enumerate(result.layers):
+        table = (
+            dimension_points(result, layer, axes) if circles else word_points(result, layer, axes)
+        )
+        points = table[["x", "y"]].to_numpy()
+        frame = maps.Frame.around(np.array([[-1, -1], [1, 1]]) if circles else points, 1, 1)
+        across, up = ((points - frame.centre) / frame.unit).T * _SHRINK
+        placed = table.assign(left=at % _PER_ROW + across, top=at // _PER_ROW - up + _DROP)
+        tables.append(table)
+        drawn.append(placed if circles else placed.iloc[kept])
+    shares = result.projections["explained"][:, list(axes)]
+    panels = layers.assign(
+        left=layers.index % _PER_ROW,
+        top=layers.index // _PER_ROW,
+        text=[
+            f"Layer {n}  ·  {a:.0%}, {b:.0%}"
+            for n, (a, b) in zip(result.layers, shares, strict=True)
+        ],
+    )
+    chart = _panel_grid(result, panels, pd.concat(drawn), followed, circles)
+    subtitle = f"Axis {axes[0] + 1} across, axis {axes[1] + 1} up, with their shares of variance"
+    if not circles and len(kept) < len(result.words):
+        subtitle += f"; a random {len(kept):,} words"
+    name = "circles" if circles else "words"
+    titled = chart.properties(title=alt.Title(f"Every layer's {name}", subtitle=subtitle))
+    data = with_axis_names(pd.concat(tables), axes)
+    return Figure(f"pca-{name}", "Small multiples", titled, data)
+
+
+def _panel_grid(
+    result: LayersResult,
+    panels: pd.DataFrame,
+    points: pd.DataFrame,
+    followed: int | None,
+    circles: bool,
+) -> Any:
+    """One plot, a unit square to a layer: far quicker to draw than a plot for each."""
+    rows = int(panels["top"].max()) + 1
+    x_scale = alt.Scale(domain=[-0.5, _PER_ROW - 0.5], nice=False, zero=False)
+    y_scale = alt.Scale(domain=[rows - 0.5, -0.5], nice=False, zero=False)
+    position: dict[str, Any] = {
+        "x": alt.X("left:Q", scale=x_scale, axis=None),
+        "y": alt.Y("top:Q", scale=y_scale, axis=None),
+    }
+    panel = Chart(panels).encode(**position)
+    stroke = alt.Stroke("colour:N", scale=None)
+    marks = [
+        panel.mark_point(shape="square", size=(_SMALL - 8) ** 2, opacity=1).encode(stroke=stroke),
+        panel.mark_text(dy=15 - _SMALL / 2, fontSize=11).encode(text="text:N"),
+    ]
+    if circles:
+        centres = panels.assign(top=panels["top"] + _DROP)
+        size = (_SMALL * _SHRINK / maps.MARGIN) ** 2
+        rings = Chart(centres).mark_point(size=size, stroke=palette.INK, opacity=0.2)
+        spokes = points.merge(centres[["layer", "left", "top"]], on="layer", suffixes=("", "_0"))
+        lines = Chart(spokes).mark_rule().encode(**position, x2="left_0:Q", y2="top_0:Q")
+        tooltip = ["layer:Q", "dimension:Q", "cos2:Q"]
+        marks += [
+            rings.encode(**position),
+            lines.encode(color=status_colour(True), tooltip=tooltip),
+        ]
+    else:
+        dots = Chart(points).mark_circle(size=9, opacity=0.65, cursor="pointer")
+        topic = topic_channels(result)["color"]
+        tooltip = ["word:N", "topic:N", "layer:Q", "row:Q"]
+        marks.append(dots.encode(**position, color=topic, tooltip=tooltip).add_params(pick("row")))
+        ring = Chart(points[points["row"] == followed]).encode(**position)
+        marks.append(ring.mark_point(size=70, stroke=palette.INK, opacity=1))
+    return alt.layer(*marks).properties(width=_SMALL * _PER_ROW, height=_SMALL * rows)

@@ -1,0 +1,160 @@
+"""How well each layer's clusters match the topics, and what else they match."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....charts import palette
+from ....charts.chart import Chart
+from ....charts.encodings import layer_axis, layer_table
+from ....charts.figure import Figure
+from ....measures.groups import runs
+from ..other_models import nmi_on_common_rows
+from ..result import TRAITS, Cut, LayersResult
+
+_WIDTH, _HEIGHT = 465, 320
+_UNIT = alt.Scale(domain=[0, 1])
+_SOLID, _DASHED, _DOTTED = [1, 0], [6, 3], [2, 3]
+
+
+def _lines(
+    result: LayersResult, series: dict[str, tuple[np.ndarray, str, list[int]]], title: str
+) -> Any:
+    """Each series is its values by layer, a colour and a dash."""
+    table = pd.concat(
+        pd.DataFrame({"layer": result.layers, "series": name, "score": values})
+        for name, (values, _, _) in series.items()
+    )
+    _, colours, dashes = zip(*series.values(), strict=True)
+    legend = alt.Legend(orient="bottom", title=None, columns=3, symbolType="stroke", labelLimit=200)
+    base = Chart(table).encode(
+        x=alt.X("layer:Q", **layer_axis(result.layers, _WIDTH)),
+        y=alt.Y("score:Q", scale=alt.Scale(domain=[min(0, table["score"].min()), 1]), title=title),
+        color=alt.Color("series:N", scale=palette.scale(list(series), colours), legend=legend),
+    )
+    dash = alt.Scale(domain=list(series), range=list(dashes))
+    lines = base.mark_line().encode(
+        strokeDash=alt.StrokeDash("series:N", scale=dash, legend=legend)
+    )
+    tooltip = ["layer:Q", "series:N", alt.Tooltip("score:Q", format=".4f")]
+    return lines + base.mark_circle(size=120, opacity=0).encode(tooltip=tooltip)
+
+
+def _score_table(result: LayersResult, cut: Cut) -> pd.DataFrame:
+    scores = result.clustering
+    table = layer_table(result, cut).assign(
+        nmi=scores["nmi"].mean(axis=1),
+        lowest=scores["nmi"].min(axis=1),
+        highest=scores["nmi"].max(axis=1),
+        ami=scores["ami"].mean(axis=1),
+        chance=scores["chance"],
+        best_or_tied=scores["tied"],
+    )
+    return table.assign(group_mean=table.groupby("group")["nmi"].transform("mean"))
+
+
+def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
+    table = _score_table(result, cut)
+    series = {
+        "NMI": (table["nmi"].to_numpy(), palette.INK, _SOLID),
+        "AMI": (table["ami"].to_numpy(), palette.ACCENT, _DASHED),
+        "NMI, shuffled labels": (table["chance"].to_numpy(), palette.NEUTRAL, _DOTTED),
+    }
+    by_layer = table.set_index("layer")
+    means = pd.DataFrame(
+        {"left": first - 0.45, "right": last + 0.45, "middle": (first + last) / 2}
+        | by_layer.loc[first, ["group", "group_mean", "colour"]].to_dict()
+        for group in cut.groups
+        for first, last in runs(group)
+    )
+    fill = alt.Fill("colour:N", scale=None)
+    bars = Chart(means).encode(tooltip=["group:N", alt.Tooltip("group_mean:Q", format=".4f")])
+    roomy = Chart(means[(means["right"] - means["left"]) * _WIDTH / len(table) > 22])
+    numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("nmi", "lowest", "highest", "ami")]
+    base = Chart(table).encode(x="layer:Q")
+    chart = alt.layer(
+        bars.mark_rect(opacity=0.25).encode(
+            x="left:Q", x2="right:Q", y="group_mean:Q", y2=alt.Y2Datum(0), fill=fill
+        ),
+        roomy.mark_text(fontSize=11, baseline="bottom", dy=-22).encode(
+            x="middle:Q", y=alt.YDatum(0), text=alt.Text("group_mean:Q", format=".2f")
+        ),
+        base.mark_area(color=palette.INK, opacity=0.18).encode(y="lowest:Q", y2="highest:Q"),
+        _lines(result, series, "Agreement with the topics"),
+        base.transform_filter(alt.datum.best_or_tied)
+        .mark_point(size=190, stroke=palette.INK, strokeWidth=1.5, opacity=1)
+        .encode(y="nmi:Q"),
+        base.mark_circle(size=70, opacity=1).encode(
+            y="nmi:Q", fill=fill, tooltip=["layer:Q", "group:N", *numbers]
+        ),
+    )
+    subtitle = "Band: range over seeds. Bars: group means. Rings: best or tied"
+    title = alt.Title("Do the clusters match the topics?", subtitle=subtitle)
+    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    return Figure("nmi", "NMI by layer", sized, table.drop(columns="colour"))
+
+
+def confounds(result: LayersResult) -> Figure:
+    scores = result.clustering
+    series = {"topic": (scores["nmi"].mean(axis=1), palette.INK, _SOLID)}
+    for (trait, name), at in zip(TRAITS.items(), (5, 4, 3), strict=True):
+        series[name] = (scores[f"follows_{trait}"].mean(axis=1), palette.CATEGORIES[at], _SOLID)
+    if "whole_words" in scores:
+        series["topic, unsplit words alone"] = (
+            scores["whole_words"].mean(axis=1),
+            palette.INK,
+            _DOTTED,
+        )
+    subtitle = "NMI of the same clusters with other ways to sort the words"
+    title = alt.Title("What else do they follow?", subtitle=subtitle)
+    chart = _lines(result, series, "NMI").properties(width=_WIDTH, height=_HEIGHT, title=title)
+    table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})
+    return Figure("confounds", "What else the clusters follow", chart, table)
+
+
+def _short_names(results: Sequence[LayersResult]) -> dict[str, str]:
+    """Titles without the word set that they share; an id tells twins apart."""
+    names = {
+        result.id: result.title.replace(f" on {result.stored.manifest['input']['name']}", "", 1)
+        for result in results
+    }
+    uses = Counter(names.values())
+    return {key: name if uses[name] == 1 else f"{name} ({key[-4:]})" for key, name in names.items()}
+
+
+def models_compared(results: Sequence[LayersResult]) -> Figure | None:
+    """None if the results have no labelled word in common."""
+    if (table := nmi_on_common_rows(results)).empty:
+        return None
+    names = _short_names(results)
+    table.insert(0, "model", table["result"].map(names))
+    if len({tuple(result.layers) for result in results}) == 1:
+        x = alt.X("layer:Q", **layer_axis(results[0].layers, _WIDTH))
+    else:
+        x = alt.X("depth:Q", title="Layer, as a share of the model's depth").axis(
+            format=".0%", tickCount=5
+        )
+    legend = alt.Legend(title=None, labelLimit=240, symbolOpacity=1)
+    colour = alt.Color("model:N", scale=palette.scale(list(names.values())), legend=legend)
+    base = Chart(table).encode(x=x)
+    numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("nmi", "lowest", "highest", "chance")]
+    y = alt.Y("nmi:Q", scale=_UNIT, title="NMI with the topics")
+    chart = alt.layer(
+        base.mark_area(opacity=0.15).encode(y="lowest:Q", y2="highest:Q", color=colour),
+        base.mark_line(strokeDash=_DOTTED, strokeWidth=1).encode(y="chance:Q", color=colour),
+        base.mark_line().encode(y, color=colour),
+        base.mark_circle(size=40, opacity=1).encode(
+            y, color=colour, tooltip=["model:N", "layer:Q", *numbers]
+        ),
+    )
+    subtitle = (
+        f"On the {table['words'][0]:,} words that all of them can read. Bands: range over seeds. "
+        "Dotted: shuffled labels"
+    )
+    title = alt.Title("Models compared", subtitle=subtitle)
+    sized = chart.properties(width=760, height=_HEIGHT + 30, title=title)
+    return Figure("nmi-by-model", "Models compared", sized, table)

@@ -1,0 +1,157 @@
+"""The words closest to each layer's mean, and one word's rank through the layers."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from ....charts import maps, palette
+from ....charts.chart import Chart
+from ....charts.encodings import layer_axis, layer_table, own_colour, topic_channels, word_table
+from ....charts.figure import Figure, pick
+from ..result import Cut, LayersResult
+
+_WIDTH, _LEAST_COLUMN = 684, 92
+_HALF_CELL = 0.39
+_HEADER = 2.2  # In rows.
+_PATH_WIDTH = 240
+
+
+def spaced_layers(result: LayersResult, including: int | None) -> list[int]:
+    """Six layers from the first to the last, with one moved if need be to include another."""
+    layers = sorted({result.layers[round(n * (len(result.layers) - 1) / 5)] for n in range(6)})
+    if including is not None and including not in layers:
+        layers.remove(min(layers[1:-1], key=lambda layer: abs(layer - including)))
+        layers.append(including)
+    return sorted(layers)
+
+
+def _top_table(result: LayersResult, layers: Sequence[int], top: int) -> pd.DataFrame:
+    words, columns = word_table(result), []
+    before: list[int] = []
+    for column, layer in enumerate(layers):
+        now = result.top_words(layer, top)
+        columns.append(
+            words.iloc[now].assign(
+                layer=layer,
+                rank=result.ranks[result.layers.index(layer), now],
+                new=[bool(before) and at not in before for at in now],
+                column=column,
+                line=range(1, len(now) + 1),
+            )
+        )
+        before = now
+    return pd.concat(columns, ignore_index=True)
+
+
+def top_words(
+    result: LayersResult, layers: Sequence[int], top: int, cut: Cut, followed: int | None
+) -> Figure:
+    """`followed` is the row of a word to outline."""
+    table = _top_table(result, layers, top)
+    lines = int(table["line"].max())
+    width = max(_WIDTH, _LEAST_COLUMN * len(layers))
+    line_height = min(22.0, max(13.5, 470 / (lines + _HEADER)))
+    room = 2 * _HALF_CELL * width / len(layers) - 6
+    cells = _boxed(table, 0.45).assign(
+        text=[maps.shorten(word, room) for word in table["word"]],
+        marker=table["new"].map({True: "●", False: ""}),
+    )
+    x_scale = alt.Scale(domain=[-0.5, len(layers) - 0.5], nice=False, zero=False)
+    y_scale = alt.Scale(domain=[lines + 0.5, 0.5 - _HEADER], nice=False, zero=False)
+    ticks = alt.Axis(values=[1, *range(5, lines + 1, 5)], grid=False, title="Rank", format="d")
+    box = {
+        "x": _across("left").scale(x_scale),
+        "y": alt.Y("top:Q", scale=y_scale, axis=ticks),
+        "x2": "right:Q",
+        "y2": "bottom:Q",
+    }
+    tooltip = ["word:N", "topic:N", "layer:Q", "rank:Q", "row:Q"]
+    words = Chart(cells).encode(tooltip=tooltip)
+    topic = topic_channels(result)["color"]
+    text = words.encode(y="line:Q")
+    chart = alt.layer(
+        Chart(_links(cells)).mark_rule(opacity=0.22).encode(**box),
+        words.mark_rect(opacity=0.3, cornerRadius=2).encode(**box, color=topic),
+        text.mark_text(align="left", dx=4, dy=0.5, fontSize=11).encode(
+            x=_across("left"), text="text:N"
+        ),
+        text.mark_text(align="right", dx=-3, fontSize=8).encode(
+            x=_across("right"), text="marker:N"
+        ),
+        Chart(cells[cells["row"] == followed])
+        .mark_rect(filled=False, stroke=palette.INK, strokeWidth=1.5, cornerRadius=2)
+        .encode(**box),
+        *_header(result, layers, cut, box),
+        words.mark_rect(opacity=0, cursor="pointer").encode(**box).add_params(pick("row")),
+    ).properties(width=width, height=line_height * (lines + _HEADER))
+    data = table[["layer", "rank", "word", "topic", "row", "new"]]
+    return Figure("top-words", "Top words by layer", chart, data)
+
+
+def _across(field: str) -> alt.X:
+    return alt.X(f"{field}:Q", axis=None)
+
+
+def _boxed(table: pd.DataFrame, half_height: float) -> pd.DataFrame:
+    return table.assign(
+        left=table["column"] - _HALF_CELL,
+        right=table["column"] + _HALF_CELL,
+        top=table["line"] - half_height,
+        bottom=table["line"] + half_height,
+    )
+
+
+def _links(cells: pd.DataFrame) -> pd.DataFrame:
+    """Lines from each word to its place in the next column."""
+    pairs = cells.merge(cells.assign(column=cells["column"] - 1), on=["column", "row"])
+    ends = {"right_x": "left", "line_x": "top", "left_y": "right", "line_y": "bottom"}
+    return pairs[list(ends)].rename(columns=ends)
+
+
+def _header(
+    result: LayersResult, layers: Sequence[int], cut: Cut, box: dict[str, Any]
+) -> list[Any]:
+    chosen = layer_table(result, cut).set_index("layer").loc[list(layers)].reset_index()
+    heads = _boxed(chosen.assign(column=range(len(layers)), line=-0.15), 0.52).assign(
+        text=[f"Layer {layer}" for layer in layers], ink=chosen["colour"].map(palette.text_on)
+    )
+    positions = [result.layers.index(layer) for layer in layers]
+    rhos = [result.similarity["spearman"][pair] for pair in pairwise(positions)]
+    between = pd.DataFrame(
+        [(at + 0.5, -1.35, f"ρ {rho:.2f}", rho) for at, rho in enumerate(rhos)],
+        columns=["column", "line", "text", "rho"],
+    )
+    centred = {"x": _across("column"), "y": "line:Q", "text": "text:N"}
+    head = Chart(heads).encode(tooltip=["layer:Q", "group:N"])
+    return [
+        head.mark_rect(cornerRadius=2).encode(**box, fill=alt.Fill("colour:N", scale=None)),
+        head.mark_text(fontWeight="bold", fontSize=11, dy=0.5).encode(
+            **centred, fill=alt.Fill("ink:N", scale=None)
+        ),
+        Chart(between).mark_text(fontSize=12).encode(**centred, tooltip="rho:Q"),
+    ]
+
+
+def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
+    at = result.words["row"].tolist().index(row)
+    count = len(result.words)
+    table = layer_table(result, cut).assign(word=result.words["word"][at], rank=result.ranks[:, at])
+    scale = alt.Scale(type="log", domain=[count * 1.2, 0.85], nice=False)
+    ticks = [10**n for n in range(6) if 10**n < count / 1.6] + [count]
+    y = alt.Y("rank:Q", scale=scale, title="Rank (log scale)", axis=alt.Axis(values=ticks))
+    base = Chart(table).encode(alt.X("layer:Q", **layer_axis(result.layers, _PATH_WIDTH)), y)
+    middle = Chart(pd.DataFrame({"rank": [(count + 1) / 2]})).encode(y)
+    chart = alt.layer(
+        middle.mark_rule(strokeDash=[3, 3], opacity=0.5),
+        base.mark_line(color=palette.NEUTRAL, strokeWidth=1.5),
+        base.mark_circle(size=60, opacity=1).encode(
+            color=own_colour(), tooltip=["word:N", "layer:Q", "rank:Q"]
+        ),
+    )
+    name = maps.shorten(result.words["word"][at], 150)
+    title = alt.Title(f"“{name}” by layer", subtitle="Dashed: the middle rank")
+    sized = chart.properties(width=_PATH_WIDTH, height=170, title=title)
+    return Figure(f"rank-of-row-{row}", "Rank by layer", sized, table.drop(columns="colour"))

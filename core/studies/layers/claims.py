@@ -1,0 +1,189 @@
+"""The claims of Ait Saada, Role and Nadif, put to the results on our rebuilt word sets."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from ...arrays import Floats
+from ...measures.groups import name_layers
+from ...models.checkpoints import PRESETS, short_name
+from ...papers import published
+from ..claim import Claim, by_share, untested
+from ..depth.verdicts import FAILS, HOLDS, NOISE
+from .result import TRAITS, LayersResult
+from .settings import LayersSettings
+
+_BERT, _, _ROBERTA, _, _ALBERT, _ALBERT_LARGE = PRESETS
+_WORDS = "wordnet4"
+_WORD_SETS = ("wordnet3", _WORDS, "yahoo-topics")
+_LINKAGES = {"ward": "Ward's method", "average": "cosine"}
+_NEAR_NMI = 0.1
+_RESAMPLES = 200
+Shelf = Mapping[tuple[str, str], LayersResult]
+
+
+def claims(results: Sequence[LayersResult]) -> Iterator[Claim]:
+    shelf = {
+        (result.arguments["model"], entry.name): result
+        for result in results
+        if (entry := result.catalogue_entry) and result.settings == LayersSettings()
+    }
+    for check in (_groups, _height, _best_layers):
+        for model in published()["layers"]:
+            yield check(model, shelf.get((model, _WORDS)))
+    bert = shelf.get((_BERT, _WORDS))
+    yield from (_end_layer(bert, "first"), _end_layer(bert, "last"), _groups_predict(bert))
+    yield _ranking(shelf, "BERT clusters best, then RoBERTa, then ALBERT", _BERT, _ROBERTA, _ALBERT)
+    yield _ranking(shelf, "ALBERT-base clusters better than ALBERT-large", _ALBERT, _ALBERT_LARGE)
+
+
+def _absent(says: str, model: str) -> Claim:
+    return untested(says, f"{short_name(model)} on {_WORDS}")
+
+
+def _paper_groups(model: str) -> list[tuple[int, ...]]:
+    return [tuple(range(first, last + 1)) for first, last in published()["layers"][model]["groups"]]
+
+
+def _groups(model: str, result: LayersResult | None) -> Claim:
+    wanted = _paper_groups(model)
+    listed = " ".join(f"{{{name_layers(group)}}}" for group in wanted)
+    says = f"The layers of {short_name(model)} form {len(wanted)} groups: {listed}."
+    if result is None:
+        return _absent(says, model)
+    cuts = [result.cut(linkage, len(wanted)) for linkage in _LINKAGES]
+    cuts.sort(key=lambda cut: -len(set(cut.groups) & set(wanted)))
+    found = [[group in cut.groups for group in wanted] for cut in cuts]
+    counts = (f"{sum(f)} by {_LINKAGES[c.linkage]}" for c, f in zip(cuts, found, strict=True))
+    shares = result.stability(cuts[0])
+    return Claim(
+        says,
+        by_share(found[0]),
+        f"Of those {len(wanted)} groups, our cut gives {', and '.join(counts)}.",
+        f"Our least stable group comes back in {min(shares):.0%} of resamples of the words.",
+        "layers-dendrogram",
+        {"result": result.id, "linkage": cuts[0].linkage, "groups": str(len(wanted))},
+    )
+
+
+def _nmi(result: LayersResult) -> Floats:
+    return result.clustering["nmi"].mean(axis=1)
+
+
+def _height(model: str, result: LayersResult | None) -> Claim:
+    printed = published()["layers"][model]["best_nmi"]
+    says = f"The clusters of {short_name(model)} match the topics, with NMI up to {printed:.2f}."
+    if result is None:
+        return _absent(says, model)
+    at, scores = int(_nmi(result).argmax()), result.clustering
+    trait = max(TRAITS, key=lambda name: scores[f"follows_{name}"][at].mean())
+    return Claim(
+        says,
+        HOLDS if _nmi(result)[at] >= printed - _NEAR_NMI else FAILS,
+        f"NMI peaks at {_nmi(result)[at]:.2f}, in layer {result.layers[at]}, on our words.",
+        f"Shuffled labels give {scores['chance'][at]:.2f}. The same clusters score "
+        f"{scores[f'follows_{trait}'][at].mean():.2f} with {TRAITS[trait]}.",
+        "layers-quality",
+        {"result": result.id},
+    )
+
+
+def _best_layers(model: str, result: LayersResult | None) -> Claim:
+    first, last = published()["layers"][model]["best_layers"]
+    says = f"Layers {first} to {last} of {short_name(model)} cluster best."
+    if result is None:
+        return _absent(says, model)
+    best, *tied = result.best_layers
+    inside = [first <= layer <= last for layer in result.best_layers]
+    theirs = _nmi(result)[first - 1 : last].max()
+    return Claim(
+        says,
+        HOLDS if all(inside) else NOISE if any(inside) else FAILS,
+        f"Layer {best} is best, with NMI {_nmi(result).max():.2f}; those reach {theirs:.2f}.",
+        f"Tied with it within resampling noise: {name_layers(tied) or 'none'}.",
+        "layers-quality",
+        {"result": result.id},
+    )
+
+
+def _end_layer(result: LayersResult | None, end: str) -> Claim:
+    apart, usual = published()["layers"][_BERT][f"{end}_rhos"]
+    says = (
+        f"The {end} layer of {short_name(_BERT)} stands apart: ρ is {apart} with its neighbour, "
+        f"and {usual} one layer further in."
+    )
+    if result is None:
+        return _absent(says, _BERT)
+    at = [0, 1, 2] if end == "first" else [-1, -2, -3]
+    ranks, generator = result.ranks[at], np.random.default_rng(0)
+
+    def gap(words: Floats) -> float:
+        outer, inner = np.diagonal(np.corrcoef(words), 1)
+        return float(inner - outer)
+
+    gaps = [gap(generator.choice(ranks, ranks.shape[1], axis=1)) for _ in range(_RESAMPLES)]
+    low, high = np.percentile(gaps, [2.5, 97.5])
+    rhos = result.similarity["spearman"][at[:-1], at[1:]]
+    return Claim(
+        says,
+        HOLDS if low > 0 else FAILS if high < 0 else NOISE,
+        f"ρ is {rhos[0]:.2f} with its neighbour, and {rhos[1]:.2f} one layer further in.",
+        f"Resampling the words puts the gap at {low:.2f} to {high:.2f}.",
+        "layers-ranks",
+        {"result": result.id, "layers": [str(n) for n in sorted(result.layers[n] for n in at)]},
+    )
+
+
+def explained_share(values: Floats, groups: Sequence[Sequence[int]]) -> float:
+    """The share of the values' variance that lies between the groups of positions."""
+    within = sum(len(group) * values[list(group)].var() for group in groups)
+    return float(1 - within / (len(values) * values.var()))
+
+
+def _groups_predict(result: LayersResult | None) -> Claim:
+    says = "Groups found without labels tell which layers will cluster well."
+    if result is None:
+        return _absent(says, _BERT)
+    count, layers = len(_paper_groups(_BERT)), len(result.layers)
+    groups = [[layer - 1 for layer in group] for group in result.cut("average", count).groups]
+    ours = explained_share(_nmi(result), groups)
+    others = [
+        explained_share(_nmi(result), [range(*ends) for ends in pairwise([0, *breaks, layers])])
+        for breaks in combinations(range(1, layers), count - 1)
+    ]
+    beaten = float(np.mean(np.array(others) < ours - 1e-12))
+    return Claim(
+        says,
+        HOLDS if beaten >= 0.95 else NOISE,
+        f"The {count} groups of {short_name(_BERT)} account for {ours:.0%} of NMI's variance.",
+        f"Any {count} runs of layers account for {np.median(others):.0%} (median). Ours beat "
+        f"{beaten:.0%} of them, and would need 95%.",
+        "layers-quality",
+        {"result": result.id, "linkage": "average", "groups": str(count)},
+    )
+
+
+def _ranking(shelf: Shelf, says: str, *models: str) -> Claim:
+    """`models` are in the claimed order."""
+    word_sets = [words for words in _WORD_SETS if all((m, words) in shelf for m in models)]
+    if not word_sets:
+        lacking = [short_name(model) for model in models if (model, _WORDS) not in shelf]
+        return untested(f"{says}.", " and ".join(lacking))
+    rows = {words: [shelf[model, words] for model in models] for words in word_sets}
+    peaks = {words: [_nmi(result).max() for result in row] for words, row in rows.items()}
+    spread = max(
+        np.ptp(result.clustering["nmi"][_nmi(result).argmax()])
+        for row in rows.values()
+        for result in row
+    )
+    lines = (f"{', '.join(f'{n:.2f}' for n in row)} on {words}" for words, row in peaks.items())
+    shown = rows.get(_WORDS, rows[word_sets[0]])
+    return Claim(
+        f"{says}.",
+        by_share(one > other for row in peaks.values() for one, other in pairwise(row)),
+        f"The base models' best NMI, in that order: {'; '.join(lines)}.",
+        f"Between k-means seeds, one of these varies by up to {spread:.2f}.",
+        "layers-quality",
+        {"result": shown[0].id, "compare": [result.id for result in shown[1:]]},
+    )
