@@ -14,7 +14,7 @@ from core.studies.depth import decoding, scoring, training, vocabulary
 from core.studies.depth.cells import Cell
 from core.studies.depth.model import Translator, real_tokens
 from core.studies.depth.recipes import recipe_for
-from core.studies.depth.tasks import Finished, Hardware, Leg
+from core.studies.depth.tasks import Finished, Hardware, Segment
 from core.studies.depth.writer import Writer, encoded_parts
 
 from . import joey
@@ -50,7 +50,7 @@ def measure(device: str) -> Iterator[Row]:
 
     def train(steps: int) -> tuple[bool, float]:
         longer, machine = replace(recipe, steps=steps), Hardware(device, None)
-        done = training.train(Leg(_CELL, longer, data, machine, None, 1e9))
+        done = training.train(Segment(_CELL, longer, data, machine, None, 1e9))
         assert isinstance(done, Finished)
         finished.append(done)
         return done.record["dev_bleu"] >= wanted, done.record["training_seconds"]

@@ -1,29 +1,10 @@
-"""The choice of device. Checking a name needs no torch."""
+"""Which devices this machine has, and what they can do."""
 
-import re
 import time
 from collections.abc import Callable
 from functools import cache
 
 from ..errors import LayerscopeError
-
-DEVICES = ("auto", "cpu", "cuda", "mps")
-PRECISIONS = ("auto", "float32", "bfloat16")
-"""Of training. Scoring is always in float32."""
-BFLOAT16_NOTE = (
-    "Training in bfloat16 is quicker where the hardware has it, and changes the scores. "
-    "Set the precision to float32 to turn it off."
-)
-
-
-def check_precision(name: str) -> None:
-    if name not in PRECISIONS:
-        raise LayerscopeError(f'The precision "{name}" is not one of: {", ".join(PRECISIONS)}.')
-
-
-def check_device_name(name: str) -> None:
-    if name not in DEVICES and not re.fullmatch(r"cuda:\d+", name):
-        raise LayerscopeError(f'The device "{name}" is unknown. Choose from: {", ".join(DEVICES)}.')
 
 
 def clock_for(device: str) -> Callable[[], float]:

@@ -14,7 +14,7 @@ from . import loading, probing, unpadded
 from .alignment import Alignment, Sentence, UnalignedError
 from .batching import by_tokens
 from .checkpoints import Checkpoint
-from .out_of_memory import Shrinking
+from .out_of_memory import OutOfMemoryRetry
 from .stacks import read_stack
 from .unpadded import Wanted
 
@@ -27,7 +27,7 @@ class Encoder:
         self._model = loading.load(checkpoint, device)
         self._facts = probing.describe(self._model) | {"device": self._model.device}
         self._stack = read_stack(self._model.network) if self._model.device == "cpu" else None
-        self._shrinking = Shrinking()
+        self._retry = OutOfMemoryRetry()
 
     def encode(self, words: Sequence[Word]) -> Arrays:
         """`states` is (subwords, layers from 0, width); `pieces` says how many each word has."""
@@ -58,7 +58,7 @@ class Encoder:
             positions = sentences.setdefault(ids[at], Wanted(aligned[at].inputs, [])).positions
             positions.extend(set(aligned[at].pieces) - set(positions))
         try:
-            states = self._shrinking(partial(self._run, list(sentences.values())))
+            states = self._retry(partial(self._run, list(sentences.values())))
         except IndexError:
             raise LayerscopeError(
                 f'The tokenizer of "{self._model.name}" gives tokens that the model does not '

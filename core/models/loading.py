@@ -9,7 +9,6 @@ import transformers
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig
 
 from ..errors import LayerscopeError
-from .allocator import keep_freed_memory
 from .checkpoints import Checkpoint
 from .devices import choose_device
 
@@ -54,7 +53,6 @@ class LoadedModel:
 def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> LoadedModel:
     """Only eager attention gives its weights, and it is the slower kind."""
     device = choose_device(device)
-    keep_freed_memory()
     name = checkpoint.source
     options: dict[str, Any] = {"trust_remote_code": False}
     if not checkpoint.is_folder:

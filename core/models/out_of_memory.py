@@ -11,7 +11,7 @@ _MOST_PARTS = 256
 _T = TypeVar("_T")
 
 
-class Shrinking:
+class OutOfMemoryRetry:
     """Calls work with a number to divide its batches by. Each shortage doubles it, for good.
 
     The work must leave nothing half done. `cure` is what to tell the user if nothing fits.

@@ -9,7 +9,7 @@ _SIDE = 768
 
 
 @cache
-def products_per_second() -> float:
+def multiplications_per_second() -> float:
     """Float32 multiplications in a large matrix product, on all the cores."""
     table = np.ones((_SIDE, _SIDE), np.float32)
     times = []

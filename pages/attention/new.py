@@ -5,7 +5,7 @@ import streamlit as st
 from core.errors import LayerscopeError
 from core.jobs import control
 from core.models.checkpoints import short_name
-from core.models.devices import DEVICES
+from core.models.options import DEVICES
 from core.progress import duration
 from core.studies.attention.plan import estimated_seconds, plan
 from core.studies.attention.result import STUDY

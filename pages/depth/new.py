@@ -3,7 +3,7 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.jobs import control
-from core.models.devices import DEVICES
+from core.models.options import DEVICES
 from core.store.results import scan
 from core.studies.ablation.result import STUDY as INSIDE
 from core.studies.depth.cells import EXPERIMENTS, NORMS, items

@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.jobs import control
 from core.models.checkpoints import PRESETS, UNTRAINED, short_name
-from core.models.devices import DEVICES
+from core.models.options import DEVICES
 from core.studies.comparison.result import STUDY as COMPARISON
 from core.studies.layers.result import STUDY
 from core.studies.layers.settings import POOLINGS

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.models.devices import BFLOAT16_NOTE, PRECISIONS
+from core.models.options import BFLOAT16_NOTE, PRECISIONS
 from core.studies.attention.settings import ADAPTIVE_NOTE, SOFTMAXES
 
 

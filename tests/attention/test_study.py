@@ -8,7 +8,7 @@ from scipy.stats import pearsonr
 
 from core import LayerscopeError, analyse_attention
 from core.inputs.tokens import tokenise
-from core.models.devices import BFLOAT16_NOTE
+from core.models.options import BFLOAT16_NOTE
 from core.store.results import scan
 from core.studies.attention import concordance, paired_maps, pairs, sentences, training
 from core.studies.attention.generation import generate

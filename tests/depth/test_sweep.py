@@ -18,7 +18,7 @@ from core.studies.depth import scheduling, sentences, workers
 from core.studies.depth.charts import comparison, costs, sweeps
 from core.studies.depth.noise import Scores
 from core.studies.depth.result import DepthResult
-from core.studies.depth.tasks import Hardware, run_leg
+from core.studies.depth.tasks import Hardware, run_segment
 from core.studies.depth.translations import side_by_side
 from core.studies.depth.verdicts import verdicts
 from tests.support.figures import drawn_texts
@@ -38,7 +38,7 @@ def legs(monkeypatch):
             yield workers.Workers(executor, lambda: [Hardware("cpu", None)])
 
     monkeypatch.setattr(workers, "on_this_machine", here)
-    monkeypatch.setattr(scheduling, "run_leg", lambda leg: ran.append(leg) or run_leg(leg))
+    monkeypatch.setattr(scheduling, "run_segment", lambda leg: ran.append(leg) or run_segment(leg))
     return ran
 
 
@@ -84,7 +84,7 @@ def test_a_stopped_sweep_shows_pending_cells_and_loses_no_finished_leg(
     expected = run_sweep(numbers, cells="1x1,1x2", steps=6, **TINY_SWEEP).cells()
     shutil.rmtree(home)
     legs.clear()
-    monkeypatch.setattr(scheduling, "LEG_SECONDS", 0)
+    monkeypatch.setattr(scheduling, "SEGMENT_SECONDS", 0)
     save = scheduling.checkpoints.save
 
     def stop_once(name, content):
@@ -104,9 +104,9 @@ def test_a_stopped_sweep_shows_pending_cells_and_loses_no_finished_leg(
 def test_a_diverged_cell_is_shown_and_the_rest_go_on(numbers, legs, monkeypatch):
     def unlucky(leg):
         wild = replace(leg.recipe, peak_rate=1e30)
-        return run_leg(replace(leg, recipe=wild) if leg.cell.encoder == 1 else leg)
+        return run_segment(replace(leg, recipe=wild) if leg.cell.encoder == 1 else leg)
 
-    monkeypatch.setattr(scheduling, "run_leg", unlucky)
+    monkeypatch.setattr(scheduling, "run_segment", unlucky)
     result = run_sweep(numbers, cells="1x1,2x2,6x6,2x2:seed1", steps=2, **TINY_SWEEP)
     assert result.cells()["status"].tolist() == ["diverged", "failed", "failed", "failed"]
     assert sentences.progress(result) == "Of 4 cells: 1 diverged, 3 failed to train."
@@ -201,7 +201,7 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_mid_cell(
     from distributed import Client
 
     address, processes = cluster
-    monkeypatch.setattr(scheduling, "LEG_SECONDS", 0.1)
+    monkeypatch.setattr(scheduling, "SEGMENT_SECONDS", 0.1)
     settings = TINY_SWEEP | {"cells": "1x1,2x1", "steps": 150, "scheduler": address}
     with Client(address, timeout=120) as client, ThreadPoolExecutor(1) as background:
         client.wait_for_workers(2, timeout=120)

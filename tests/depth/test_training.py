@@ -8,7 +8,7 @@ from core.inputs.parallel import read_parallel
 from core.studies.depth import training
 from core.studies.depth.cells import Cell
 from core.studies.depth.recipes import PRESETS
-from core.studies.depth.tasks import Finished, Hardware, Leg, Paused, run_leg
+from core.studies.depth.tasks import Finished, Hardware, Paused, Segment, run_segment
 from core.studies.depth.vocabulary import encode
 from tests.support.parallel import TINY
 
@@ -18,7 +18,7 @@ CPU = Hardware("cpu", None)
 @pytest.fixture
 def leg(numbers):
     data = encode(read_parallel(numbers, "de", "en"), TINY.pieces)
-    return Leg(Cell("de-en", 1, 2, "post", 0), TINY, data, CPU, None, math.inf)
+    return Segment(Cell("de-en", 1, 2, "post", 0), TINY, data, CPU, None, math.inf)
 
 
 def without_time(finished):
@@ -27,7 +27,7 @@ def without_time(finished):
 
 def test_a_cell_learns_to_translate_in_reverse(leg):
     recipe = replace(TINY, steps=500, dropout=0.0, peak_rate=8e-3, beam=3)
-    done = run_leg(replace(leg, recipe=recipe, cell=Cell("de-en", 1, 2, "pre", 0)))
+    done = run_segment(replace(leg, recipe=recipe, cell=Cell("de-en", 1, 2, "pre", 0)))
     record = done.record
     assert record["bleu"] > 85 and record["chrf"] > 85 and record["dev_bleu"] > 85
     assert record["mismatched_loss"] > record["dev_loss"] + 1
@@ -36,13 +36,13 @@ def test_a_cell_learns_to_translate_in_reverse(leg):
 
 
 def test_where_the_legs_end_changes_nothing_and_the_seed_does(leg):
-    unbroken = run_leg(leg)
+    unbroken = run_segment(leg)
     outcome, legs = Paused(None, 0), 0
     while isinstance(outcome, Paused):
-        outcome, legs = run_leg(replace(leg, state=outcome.state, seconds=0)), legs + 1
+        outcome, legs = run_segment(replace(leg, state=outcome.state, seconds=0)), legs + 1
     assert legs == TINY.steps
     assert without_time(Finished.from_bytes(outcome.to_bytes())) == without_time(unbroken)
-    other = run_leg(replace(leg, cell=replace(leg.cell, seed=1)))
+    other = run_segment(replace(leg, cell=replace(leg.cell, seed=1)))
     assert other.record["dev_loss"] != unbroken.record["dev_loss"]
 
 
@@ -54,7 +54,7 @@ def test_epochs_of_batches_by_tokens_take_as_many_steps_as_there_are_batches(leg
         return logits(model, source, target)
 
     monkeypatch.setattr(training, "_logits", watch)
-    done = run_leg(replace(leg, recipe=replace(TINY, steps=None, epochs=2, batch_tokens=2000)))
+    done = run_segment(replace(leg, recipe=replace(TINY, steps=None, epochs=2, batch_tokens=2000)))
     assert done.record["steps"] == len(shapes) and sum(rows for rows, *_ in shapes) == 2 * 1500
     assert 1900 < max(rows * max(lengths) for rows, *lengths in shapes) <= 2000
 
@@ -67,12 +67,12 @@ def test_the_model_scored_is_the_best_on_dev(leg, monkeypatch):
         return 9 if mismatched else next(losses)
 
     monkeypatch.setattr(training, "dev_loss", dev_loss)
-    assert run_leg(leg).record["chosen_step"] == 9
+    assert run_segment(leg).record["chosen_step"] == 9
     assert torch.equal(scored[0], weights[2]) and not torch.equal(scored[0], weights[-1])
 
 
 def test_a_runaway_rate_is_reported_as_divergence(leg):
-    done = run_leg(replace(leg, recipe=replace(TINY, peak_rate=1e30)))
+    done = run_segment(replace(leg, recipe=replace(TINY, peak_rate=1e30)))
     assert done.record["status"] == "diverged" and "bleu" not in done.record
 
 
@@ -81,6 +81,6 @@ def test_the_paper_preset_trains_and_decodes_on_iwslt(public_data):
     text = replace(text, splits={split: pairs[:4] for split, pairs in text.splits.items()})
     recipe = replace(PRESETS["paper"], steps=3, precision="float32")
     data = encode(text, recipe.pieces)
-    done = run_leg(Leg(Cell("de-en", 6, 6, "post", 0), recipe, data, CPU, None, math.inf))
+    done = run_segment(Segment(Cell("de-en", 6, 6, "post", 0), recipe, data, CPU, None, math.inf))
     losses = [look["dev_loss"] for look in done.record["curve"]]
     assert losses[2] < losses[0] and len(done.outputs) == 4

@@ -12,7 +12,7 @@ from core.studies.attention import model as miniature
 from core.studies.depth import training, vocabulary
 from core.studies.depth.cells import Cell
 from core.studies.depth.recipes import Recipe
-from core.studies.depth.tasks import Hardware, Leg
+from core.studies.depth.tasks import Hardware, Segment
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.parallel import write_numbers
 
@@ -59,7 +59,7 @@ def test_a_cell_trains_the_same_in_smaller_batches(short_of_memory, tmp_path):
     )
     data = vocabulary.encode(read_parallel(write_numbers(tmp_path / "n"), "de", "en"), 80)
     machine = Hardware("cpu", None)
-    leg = Leg(Cell("de-en", 1, 1, "post", 0), recipe, data, machine, None, 1e9)
+    leg = Segment(Cell("de-en", 1, 1, "post", 0), recipe, data, machine, None, 1e9)
 
     def losses():
         return [[look["loss"], look["dev_loss"]] for look in training.train(leg).record["curve"]]

@@ -5,7 +5,8 @@ from dataclasses import asdict, replace
 
 from ... import environment
 from ...errors import LayerscopeError
-from ...models.devices import check_device_name, choose_device
+from ...models.devices import choose_device
+from ...models.options import check_device_name
 from ...progress import Progress, duration, silent
 from ...store import results
 from ...store.provenance import provenance

@@ -7,7 +7,7 @@ from pathlib import Path
 from ... import environment
 from ...errors import LayerscopeError
 from ...inputs.columns import Choices
-from ...models.devices import check_device_name
+from ...models.options import check_device_name
 from ...progress import Progress, duration, silent
 from ...store import results
 from ...store.provenance import provenance

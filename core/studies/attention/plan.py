@@ -4,14 +4,14 @@ from dataclasses import asdict, dataclass, replace
 
 from ...hashing import digest
 from ...inputs.corpora import Corpus
-from ...models.speed import products_per_second
+from ...models.speed import multiplications_per_second
 from . import settings
 from .settings import BATCH, Architecture, Shortcuts
 from .text import require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 1
-LOOKS = (0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
+EVALUATIONS = (0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
 """When the model is looked at, as shares of the training."""
 CURVE_TOKENS, FINAL_TOKENS = 10_000, 200_000
 """The most held-out tokens scored at a look, and at the end."""
@@ -72,8 +72,10 @@ def estimated_seconds(run: Plan) -> float:
     # A token meets about a sixth of the adaptive softmax; the optimiser visits every weight.
     met = output / 6 if run.shortcuts.softmax == "adaptive" else output
     step = 3 * BATCH * shape.window * (blocks + met) + 100 * output
-    scored = len(LOOKS) * min(CURVE_TOKENS, run.tokens / 10) + min(FINAL_TOKENS, run.tokens / 10)
-    summed = 2 * run.tokens + len(LOOKS) * min(run.tokens, run.sample_tokens)
+    scored = len(EVALUATIONS) * min(CURVE_TOKENS, run.tokens / 10) + min(
+        FINAL_TOKENS, run.tokens / 10
+    )
+    summed = 2 * run.tokens + len(EVALUATIONS) * min(run.tokens, run.sample_tokens)
     per_window = shape.window * blocks if shape.blocks > 1 else 150 * shape.heads * shape.window**2
     products = run.steps * step + scored * (blocks + output) + summed * per_window
-    return _START_SECONDS + products / (_EFFICIENCY * products_per_second())
+    return _START_SECONDS + products / (_EFFICIENCY * multiplications_per_second())

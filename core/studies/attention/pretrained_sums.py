@@ -15,7 +15,7 @@ from ...inputs.tokens import spaced
 from ...models import loading
 from ...models.checkpoints import Checkpoint
 from ...models.devices import summing_device
-from ...models.out_of_memory import Shrinking
+from ...models.out_of_memory import OutOfMemoryRetry
 from ...progress import Progress
 from ...store import checkpoints
 from .text import Text
@@ -93,7 +93,7 @@ def summed_attention(
     sums = {n: t.to(where) for n, t in safetensors.torch.load(state).items()} if state else {}
     budget = _BATCH_WORDS if model.device == "cpu" else _GPU_BATCH_WORDS
     done = int(sums.pop("done", 0))
-    shrinking = Shrinking("Choose the device cpu, or a smaller model or window.")
+    retry = OutOfMemoryRetry("Choose the device cpu, or a smaller model or window.")
 
     def run(parts: int) -> tuple[list[Integers], list[Passage], tuple[torch.Tensor, ...]]:
         batch = documents[done : done + max(1, budget // parts // len(documents[done]))]
@@ -102,7 +102,7 @@ def summed_attention(
 
     while done < len(documents):
         report(done, len(documents))
-        batch, read, layers = shrinking(run)
+        batch, read, layers = retry(run)
         if not sums:
             heads = _heads(model.name, layers, max(len(one.ids) for one in read), kept)
             zeros = partial(torch.zeros, dtype=torch.float64, device=where)

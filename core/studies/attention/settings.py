@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from ...errors import LayerscopeError
-from ...models.devices import check_precision, has_bfloat16
+from ...models.devices import has_bfloat16
+from ...models.options import check_precision
 
 WINDOWS = (1, 2, 5, 10, 20, 40)
 """The co-occurrence windows."""

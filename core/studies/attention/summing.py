@@ -14,7 +14,7 @@ from torch import Tensor
 
 from ...arrays import Floats
 from ...models.devices import summing_device
-from ...models.out_of_memory import Shrinking
+from ...models.out_of_memory import OutOfMemoryRetry
 from .model import Block, MiniatureGpt
 from .text import Text
 
@@ -28,7 +28,7 @@ def summed_attention(model: MiniatureGpt, text: Text, kept: int, report: Report)
     model.eval()
     with torch.inference_mode():
         route = by_lookup if len(model.blocks) == 1 else by_forward_pass
-        return Shrinking()(partial(route, model, text, kept, report))
+        return OutOfMemoryRetry()(partial(route, model, text, kept, report))
 
 
 def _batch(on_cpu: int, device: torch.device, parts: int) -> int:

@@ -10,7 +10,8 @@ import pandas as pd
 from ...arrays import Arrays, Floats
 from ...inputs.corpora import Corpus
 from ...measures import association
-from ...models.devices import BFLOAT16_NOTE, choose_device
+from ...models.devices import choose_device
+from ...models.options import BFLOAT16_NOTE
 from ...progress import Progress
 from . import counting, training
 from .plan import Plan

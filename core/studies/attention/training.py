@@ -11,13 +11,12 @@ from torch import Tensor
 from ...arrays import Floats
 from ...errors import LayerscopeError
 from ...models import resuming
-from ...models.allocator import keep_freed_memory
 from ...models.devices import clock_for
-from ...models.out_of_memory import Shrinking
+from ...models.out_of_memory import OutOfMemoryRetry
 from ...progress import Progress
 from ...store import checkpoints
 from .model import Fixed, MiniatureGpt
-from .plan import CURVE_TOKENS, FINAL_TOKENS, LOOKS, Plan
+from .plan import CURVE_TOKENS, EVALUATIONS, FINAL_TOKENS, Plan
 from .settings import BATCH, Architecture, Shortcuts
 from .summing import summed_attention
 from .text import UNKNOWN, Split, Text, Windows
@@ -90,7 +89,6 @@ def train(
     fixed: Fixed | None = None,
 ) -> Trained:
     """Each step has a seed of its own, so a resumed run repeats an unbroken one exactly."""
-    keep_freed_memory()
     steps, seed = run.steps, run.seed
     model = untrained(run.shape, seed, device, run.shortcuts.softmax, fixed)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
@@ -98,8 +96,8 @@ def train(
     record, samples = resuming.unpack(checkpoints.load(checkpoint), model, optimiser)
     curve, losses = record.get("curve", []), record.get("losses", [])
     seconds, clock = record.get("seconds", 0.0), clock_for(device)
-    shrinking, narrow = Shrinking(), run.shortcuts.in_bfloat16(device)
-    looks = {round(share * steps) for share in LOOKS}
+    retry, narrow = OutOfMemoryRetry(), run.shortcuts.in_bfloat16(device)
+    looks = {round(share * steps) for share in EVALUATIONS}
 
     def look(step: int) -> None:
         scores = held_out_scores(model, split, CURVE_TOKENS)
@@ -117,7 +115,7 @@ def train(
         started, generator = clock(), np.random.default_rng([seed, step])
         torch.manual_seed(int(generator.integers(2**62)))
         batch = split.examples[generator.integers(len(split.examples), size=BATCH)]
-        loss = shrinking(partial(_backward, model.train(), split.training, batch, narrow))
+        loss = retry(partial(_backward, model.train(), split.training, batch, narrow))
         if not np.isfinite(loss):
             raise LayerscopeError(f"Training diverged at step {step}. Try a smaller model.")
         optimiser.param_groups[0]["lr"] = learning_rate(step, steps)

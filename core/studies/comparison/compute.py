@@ -15,7 +15,7 @@ from ...inputs.columns import Choices, choice_flags
 from ...inputs.words import require_enough
 from ...measures import ranks, similarity
 from ...models import checkpoints
-from ...models.devices import check_device_name
+from ...models.options import check_device_name
 from ...models.word_vectors import word_vectors
 from ...progress import Progress, silent
 from ...store import results

@@ -11,7 +11,8 @@ import pandas as pd
 from ... import environment
 from ...hashing import digest
 from ...inputs.columns import Choices
-from ...models.devices import BFLOAT16_NOTE, check_device_name, choose_device, clock_for
+from ...models.devices import choose_device, clock_for
+from ...models.options import BFLOAT16_NOTE, check_device_name
 from ...progress import Progress, duration, silent
 from ...store import checkpoints, results
 from ...store.provenance import provenance

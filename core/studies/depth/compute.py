@@ -10,14 +10,14 @@ from ... import environment
 from ...hashing import digest
 from ...inputs import parallel_catalogue
 from ...inputs.columns import Choices
-from ...models.devices import check_device_name
+from ...models.options import check_device_name
 from ...progress import Progress, duration, silent
 from ...store import results
 from ...store.provenance import provenance
 from . import scheduling, scoring, storing, vocabulary, workers
 from .cells import items, languages
 from .plan import Plan, parameters
-from .recipes import MAX_PIECES
+from .recipes import MAX_TOKENS
 from .result import STUDY, DepthResult
 from .settings import Listed, Request, chosen_cells, language_pairs, make_plan, title_of
 from .tasks import run_timing
@@ -167,7 +167,7 @@ def _notes(manifest: dict[str, Any]) -> list[str]:
             notes.append(f"{pair}: pairs dropped for an empty side: {', '.join(dropped)}.")
         if count := facts["too_long"]:
             notes.append(
-                f"{pair}: training pairs dropped for having over {MAX_PIECES} pieces: {count:,}."
+                f"{pair}: training pairs dropped for having over {MAX_TOKENS} pieces: {count:,}."
             )
         if count := facts["test_in_training"]:
             notes.append(

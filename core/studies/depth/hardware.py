@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import torch
 
 from ...errors import LayerscopeError
-from ...models.allocator import keep_freed_memory
 from ...models.devices import choose_device
 from .tasks import Hardware
 
@@ -22,7 +21,6 @@ def claim(hardware: Hardware) -> Iterator[str]:
         if hardware.threads:
             torch.set_num_threads(hardware.threads)
         device = choose_device(hardware.device)
-        keep_freed_memory()
         try:
             yield device
         except torch.OutOfMemoryError:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...hashing import digest
 from ...inputs.parallel import ParallelText
-from ...models.speed import products_per_second
+from ...models.speed import multiplications_per_second
 from .cells import Cell
 from .recipes import Recipe
 
@@ -63,4 +63,4 @@ class Plan:
 
     def estimated_seconds(self, cells: Iterable[Cell]) -> float:
         """On all of this machine's cores, in float32."""
-        return 10 + sum(map(self.products, cells)) / (_EFFICIENCY * products_per_second())
+        return 10 + sum(map(self.products, cells)) / (_EFFICIENCY * multiplications_per_second())

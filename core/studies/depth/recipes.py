@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ...errors import LayerscopeError
-from ...models.devices import check_precision
+from ...models.options import check_precision
 
-MAX_PIECES = 100
+MAX_TOKENS = 100
 """A training pair with a longer side is left out."""
 BATCH_TOKENS = (128, 10**6)
 """The least and the most."""

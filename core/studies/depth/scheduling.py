@@ -10,11 +10,11 @@ from ...progress import Progress
 from ...store import checkpoints
 from .cells import Cell
 from .plan import Plan, parameters
-from .tasks import Finished, Hardware, Leg, Paused, run_leg
+from .tasks import Finished, Hardware, Paused, Segment, run_segment
 from .vocabulary import Encoded
 from .workers import Workers
 
-LEG_SECONDS = 30.0
+SEGMENT_SECONDS = 30.0
 """The most work that a kill loses. A large model gets longer, its state being slower to save."""
 _LARGE_MODEL = 6_000_000
 _PROGRESS_UNITS = 10**6
@@ -49,10 +49,10 @@ def train_cells(
 
     def submit(cell: Cell, place: Hardware) -> None:
         size = parameters(plan.recipe, data[cell.pair].size, cell)
-        seconds = LEG_SECONDS * max(1, size / _LARGE_MODEL)
+        seconds = SEGMENT_SECONDS * max(1, size / _LARGE_MODEL)
         state = checkpoints.load(f"leg-{plan.keys[cell]}")
-        leg = Leg(cell, plan.recipe, data[cell.pair], place, state, seconds)
-        running[workers.executor.submit(run_leg, leg)] = (cell, place)
+        leg = Segment(cell, plan.recipe, data[cell.pair], place, state, seconds)
+        running[workers.executor.submit(run_segment, leg)] = (cell, place)
 
     while waiting or running:
         free = list(await_places(workers, progress))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...arrays import Arrays
 from ...errors import LayerscopeError
-from ...models.devices import BFLOAT16_NOTE
+from ...models.options import BFLOAT16_NOTE
 from ...store import results
 from ...store.results import StoredResult
 from .cells import Cell

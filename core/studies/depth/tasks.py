@@ -25,7 +25,7 @@ class Hardware:
 
 
 @dataclass(frozen=True)
-class Leg:
+class Segment:
     """A stretch of one cell's training, from `state` (None to begin) for about `seconds`."""
 
     cell: Cell
@@ -69,7 +69,7 @@ class Finished:
             return cls(record, archive["counts"], outputs)
 
 
-def run_leg(leg: Leg) -> Paused | Finished:
+def run_segment(leg: Segment) -> Paused | Finished:
     """The process that hands out the work calls this by name, and so never imports torch."""
     from .training import train
 

@@ -14,16 +14,16 @@ from torch.nn import functional
 from ...arrays import Integers
 from ...models import resuming
 from ...models.devices import clock_for, has_bfloat16
-from ...models.out_of_memory import Shrinking
+from ...models.out_of_memory import OutOfMemoryRetry
 from . import batches, hardware, scoring
 from .cells import languages
 from .decoding import translate
 from .model import Translator
 from .recipes import Recipe
-from .tasks import Finished, Leg, Paused
+from .tasks import Finished, Paused, Segment
 from .vocabulary import PAD, START, Encoded
 
-LOOKS = 8
+EVALUATIONS = 8
 _LONGEST_GRADIENT = 1.0
 _CURE = "Choose a smaller preset, beam or depth. Finished cells are kept."
 
@@ -74,12 +74,12 @@ def dev_loss(model: Translator, data: Encoded, mismatched: bool = False) -> floa
     return total / len(targets.ids)
 
 
-def train(leg: Leg) -> Paused | Finished:
+def train(leg: Segment) -> Paused | Finished:
     with hardware.claim(leg.hardware) as device:
         return _train(leg, device)
 
 
-def _train(leg: Leg, device: str) -> Paused | Finished:
+def _train(leg: Segment, device: str) -> Paused | Finished:
     """Each step has a seed of its own, so where the legs end changes nothing."""
     cell, recipe, data = leg.cell, leg.recipe, leg.data
     deadline = time.monotonic() + leg.seconds
@@ -94,12 +94,12 @@ def _train(leg: Leg, device: str) -> Paused | Finished:
     sources, targets = data.sources["train"], data.targets["train"]
     epoch, order = batches.training_batches(sources.lengths, targets.lengths, recipe, run["step"])
     steps = recipe.steps_for(epoch)
-    looks = {math.ceil(steps * n / LOOKS) for n in range(1, LOOKS + 1)}
+    looks = {math.ceil(steps * n / EVALUATIONS) for n in range(1, EVALUATIONS + 1)}
     rows = len(targets.lengths) / epoch if recipe.batch_tokens else recipe.batch_sentences
     # Every piece weighs the same, whether its batch holds long sentences or short ones.
     scale = 1 / (rows * float(targets.lengths.mean()))
     clock = clock_for(device)
-    shrinking = Shrinking(_CURE)
+    retry = OutOfMemoryRetry(_CURE)
 
     def set_gradients(batch: Integers, parts: int) -> float:
         """Returns the mean loss."""
@@ -115,7 +115,7 @@ def _train(leg: Leg, device: str) -> Paused | Finished:
     for step, batch in zip(range(run["step"] + 1, steps + 1), order, strict=False):
         started = clock()
         torch.manual_seed(cell.seed * 2**32 + step)
-        run["losses"].append(shrinking(partial(set_gradients, batch)))
+        run["losses"].append(retry(partial(set_gradients, batch)))
         length = torch.nn.utils.clip_grad_norm_(model.parameters(), _LONGEST_GRADIENT, foreach=True)
         if not math.isfinite(length.item() + run["losses"][-1]):
             return _diverged(run | {"step": step})
@@ -146,17 +146,15 @@ def _diverged(run: dict[str, Any]) -> Finished:
     return Finished(_record(run, "diverged"), np.zeros((0, 10), np.int32), [])
 
 
-def _score(model: Translator, leg: Leg, run: dict[str, Any]) -> Finished:
+def _score(model: Translator, leg: Segment, run: dict[str, Any]) -> Finished:
     """`model` is the look with the lowest dev loss. Decoding is always in float32."""
     data, language = leg.data, languages(leg.cell.pair)[1]
     chosen = min(run["curve"], key=lambda look: look["dev_loss"])
-    shrinking = Shrinking(_CURE)
+    retry = OutOfMemoryRetry(_CURE)
     model.eval()
     with torch.inference_mode():
         dev, test = (
-            data.detokenise(
-                shrinking(partial(translate, model, data.sources[split], leg.recipe.beam))
-            )
+            data.detokenise(retry(partial(translate, model, data.sources[split], leg.recipe.beam)))
             for split in ("dev", "test")
         )
     record = _record(run, "done") | {

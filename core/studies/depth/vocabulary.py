@@ -12,7 +12,7 @@ import sentencepiece
 from ...arrays import Integers
 from ...errors import LayerscopeError
 from ...inputs.parallel import ParallelText
-from .recipes import MAX_PIECES
+from .recipes import MAX_TOKENS
 
 PAD, UNKNOWN, START, END = 0, 1, 2, 3
 _MOST_LEARNED_FROM = 2_000_000
@@ -90,15 +90,15 @@ def encode(text: ParallelText, pieces: int) -> Encoded:
             zip(*(coder.encode(list(side)) for side in zip(*pairs, strict=True)), strict=True)
         )
         if split == "train":
-            coded = [pair for pair in coded if max(map(len, pair)) <= MAX_PIECES]
+            coded = [pair for pair in coded if max(map(len, pair)) <= MAX_TOKENS]
             too_long = len(pairs) - len(coded)
             if not coded:
                 raise LayerscopeError(
-                    f"{text.name}: every training pair is longer than {MAX_PIECES} pieces. "
+                    f"{text.name}: every training pair is longer than {MAX_TOKENS} pieces. "
                     "Put one sentence on each line."
                 )
         # A runaway line in dev or test is still scored, on what the model makes of its start.
-        sources[split] = Sentences.of([source[: 4 * MAX_PIECES] for source, _ in coded])
-        targets[split] = Sentences.of([target[: 4 * MAX_PIECES] for _, target in coded])
+        sources[split] = Sentences.of([source[: 4 * MAX_TOKENS] for source, _ in coded])
+        targets[split] = Sentences.of([target[: 4 * MAX_TOKENS] for _, target in coded])
     references = {split: [target for _, target in text.splits[split]] for split in ("dev", "test")}
     return Encoded(model, coder.get_piece_size(), sources, targets, references, too_long)

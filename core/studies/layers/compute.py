@@ -16,7 +16,7 @@ from ...inputs.columns import Choices, choice_flags
 from ...inputs.tables import name_rows
 from ...inputs.words import Word, WordSet
 from ...models import checkpoints
-from ...models.devices import check_device_name
+from ...models.options import check_device_name
 from ...models.word_vectors import WordVectors, word_vectors
 from ...progress import Progress, silent
 from ...store import results
