@@ -1,1 +1,1 @@
-"""Files in, validated records out; and the catalogue of public data."""
+"""Readers of word tables, corpora and parallel text, and the catalogue of public data."""

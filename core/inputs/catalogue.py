@@ -1,4 +1,4 @@
-"""Named word sets: the starter set, and those built by rule from public data."""
+"""Load a word set from a file or by name: the starter set, or one built from public data."""
 
 import json
 import tomllib
@@ -17,7 +17,7 @@ from .columns import Choices
 from .downloads import SourceFile
 from .words import Word, WordSet, read_words
 
-# Raise this with any change to what a rule selects, so that sets built earlier are not reused.
+# Increase this when a rule selects different words, so that sets built earlier are not reused.
 _RULES_VERSION = 1
 _FOLDER = "word-sets"
 
@@ -32,7 +32,7 @@ class Entry:
 
     @property
     def ships(self) -> bool:
-        """Whether the set is part of the project, its sentences included."""
+        """Whether the set, with its sentences, is included in the project and needs no download."""
         return not self.sources
 
 
@@ -52,14 +52,14 @@ def entries() -> dict[str, Entry]:
 
 
 def entry_for(words: str | Path) -> Entry | None:
-    """A bare catalogue name means the catalogue; `./starter` means a file of that name."""
+    """Look up a catalogue name. A path such as `./starter` means a file, and gives None."""
     return entries().get(words) if isinstance(words, str) else None
 
 
 def load_words(
     words: str | Path, progress: Progress = silent, columns: Choices | None = None
 ) -> WordSet:
-    """The word set at a path or under a catalogue name, built and downloaded if need be."""
+    """Load the word set at a path or with a catalogue name, downloading and building if needed."""
     if entry := entry_for(words):
         return built(entry) or _build(entry, progress)
     path = Path(words).expanduser()
@@ -72,7 +72,7 @@ def load_words(
 
 
 def built(entry: Entry) -> WordSet | None:
-    """The set, if it can be had at once."""
+    """Return the set if it is included or already built, otherwise None."""
     if entry.ships:
         shipped = read_words(environment.DATA / entry.rule["file"])
         return replace(shipped, name=entry.name, description=entry.description)

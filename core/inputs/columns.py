@@ -1,4 +1,4 @@
-"""Which of a table's columns are the ones wanted: by their headings, or as the user says."""
+"""Find the column for each role (such as word or context), by heading or by the user's choice."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,11 +8,11 @@ from functools import lru_cache
 from ..errors import LayerscopeError
 
 Choices = Mapping[str, str]
-"""By role, a heading, or a column's number from 1 if there is no header, or "" for none."""
+"""The user's column for each role: a heading, a number from 1 (with no header), or "" for none."""
 
 
 class UnclearColumnsError(LayerscopeError):
-    """The user must choose. `headings` is the row likeliest to be the header."""
+    """The user must choose the columns. `headings` is the row most likely to be the header."""
 
     def __init__(self, message: str, headings: Sequence[str]) -> None:
         super().__init__(message)
@@ -21,13 +21,13 @@ class UnclearColumnsError(LayerscopeError):
 
 @lru_cache(maxsize=1024)
 def fold(heading: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+    """Remove case, accents, spaces and punctuation, so that headings can be compared."""
     letters = unicodedata.normalize("NFKD", heading[:200].casefold())
     return "".join(letter for letter in letters if letter.isalnum()) or heading.strip()
 
 
 def parse_choices(written: Iterable[str]) -> dict[str, str]:
-    """From flags such as word=Lemma."""
+    """Parse the values of --column, such as word=Lemma."""
     parts = [one.partition("=") for one in written]
     if bad := [role for role, sign, _ in parts if not sign]:
         raise LayerscopeError(f'--column "{bad[0]}" needs a role and a heading, as in word=Lemma.')
@@ -40,13 +40,13 @@ def choice_flags(chosen: Choices) -> list[str]:
 
 @dataclass(frozen=True)
 class Columns:
-    """The headings accepted for each role. The first is its own name, which no other rivals."""
+    """The headings accepted for each role. If a table has a role's first heading, that one wins."""
 
     headings: Mapping[str, Sequence[str]]
     required: Sequence[str]
     chosen: Choices = field(default_factory=dict)
 
-    def choosing(self, chosen: Choices) -> "Columns":
+    def with_choices(self, chosen: Choices) -> "Columns":
         for role, heading in chosen.items():
             if role not in self.headings or (not heading and role in self.required):
                 raise LayerscopeError(
@@ -57,7 +57,7 @@ class Columns:
 
     @property
     def numbered(self) -> dict[str, int]:
-        """The positions, if the user gave them all by number; else empty."""
+        """Each role's position if the user chose every column by number; otherwise empty."""
         given = {role: heading for role, heading in self.chosen.items() if heading}
         if set(self.required) <= set(given) and all(map(str.isdecimal, given.values())):
             return {role: int(number) - 1 for role, number in given.items()}
@@ -76,13 +76,13 @@ class Columns:
                 found[role] = places
         return found
 
-    def fit(self, cells: Sequence[str]) -> bool:
+    def is_header(self, cells: Sequence[str]) -> bool:
         """Whether these cells could be the header."""
         needed = {*self.required, *(role for role, heading in self.chosen.items() if heading)}
         return needed <= self._candidates(cells).keys()
 
     def locate(self, header: Sequence[str], place: str) -> dict[str, int]:
-        """Each role's position in a header that fits."""
+        """Find each role's position in a header. `place` names the header in error messages."""
         found = self._candidates(header)
         for role, places in found.items():
             names = [header[at].strip() for at in places]
@@ -97,7 +97,7 @@ class Columns:
         return {role: places[0] for role, places in found.items()}
 
     def not_found(self, name: str, head: Sequence[Sequence[str]]) -> LayerscopeError:
-        """`head` is the table's first rows."""
+        """Build the error for a table whose first rows, `head`, include no usable header."""
         widths = [sum(bool(cell.strip()) for cell in row) for row in head]
         wanted = [
             self.chosen.get(role, role) for role in dict.fromkeys([*self.required, *self.chosen])

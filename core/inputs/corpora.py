@@ -1,4 +1,4 @@
-"""Corpora: documents, tokenised, with their words numbered from the most frequent."""
+"""Read a corpus into token ids, with the word types numbered from the most frequent."""
 
 import hashlib
 import json
@@ -17,20 +17,21 @@ from ..errors import LayerscopeError, LimitError
 from ..hashing import digest
 from . import files
 from .columns import Choices, UnclearColumnsError
-from .corpus_formats import Reading
+from .corpus_formats import CorpusFile
 from .documents import Document
 
 MAX_TOKENS, MAX_BYTES = 100_000_000, 2**30
 CONLLU_FACTOR = 8
 """CoNLL-U may be this many times larger, since most of it is annotation."""
-_MOST_NOTES = 10
+_MAX_NOTES = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`tokens` index `types`; document n is `tokens[bounds[n]:bounds[n + 1]]`.
+    """A tokenised corpus, in which document n is `tokens[bounds[n]:bounds[n + 1]]`.
 
-    `tags` has each type's commonest part of speech, or is empty. `headings` are a table's.
+    A token is an index into `types`. `tags` has each type's commonest part of speech, or is empty.
+    `headings` are the column headings, if the corpus was read from a table.
     """
 
     name: str
@@ -45,7 +46,7 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same whatever the files' names, order and encoding."""
+        """A hash of the text, the same whatever the files' names, order and encoding."""
         tokens = hashlib.sha256(self.tokens.astype("<i4").tobytes()).hexdigest()
         return digest(self.types, tokens, self.bounds.tolist())
 
@@ -71,12 +72,12 @@ class _Builder:
         self._tags: Counter[tuple[str, str]] = Counter()
 
     def add(self, documents: Iterable[Document]) -> int:
-        """All of them or, on an error, none. Returns how many had a token."""
+        """Add all the documents, or none if reading fails. Return how many were not empty."""
         texts, size = [], self._size
         tags: Counter[tuple[str, str]] = Counter()
         for document in documents:
             content, parts = hashlib.sha256(), []
-            for tokens in filter(None, document.pieces):
+            for tokens in filter(None, document.chunks):
                 if (size := size + len(tokens)) > MAX_TOKENS:
                     raise LimitError(
                         f"{self._name} is past the limit of {MAX_TOKENS:,} tokens. Take a sample."
@@ -115,21 +116,21 @@ def from_documents(name: str, documents: Iterable[Document]) -> Corpus:
 def read_corpus(
     paths: Sequence[Path], columns: Choices | None = None, lemmas: bool = False
 ) -> Corpus:
-    """A file that cannot be read is named in the notes, and the rest run."""
+    """Read files, folders and zips. An unreadable file is skipped and named in the notes."""
     name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
     builder, read = _Builder(name), []
     problems: list[LayerscopeError] = []
     with ExitStack() as stack:
-        listed = [f for path in paths for f in stack.enter_context(files.listed(path, MAX_BYTES))]
+        listed = [f for p in paths for f in stack.enter_context(files.list_files(p, MAX_BYTES))]
         factors = [CONLLU_FACTOR if file.suffix == ".conllu" else 1 for file in listed]
         if sum(f.size / factor for f, factor in zip(listed, factors, strict=True)) > MAX_BYTES:
             raise files.too_large(name, MAX_BYTES * min(factors))
         for file, factor in zip(listed, factors, strict=True):
-            reading = Reading(replace(file, limit=MAX_BYTES * factor), columns or {}, lemmas)
+            corpus_file = CorpusFile(replace(file, limit=MAX_BYTES * factor), columns or {}, lemmas)
             try:
-                if not builder.add(reading.documents()):
-                    raise LayerscopeError(" ".join([f"{file.name} is empty.", *reading.notes]))
-                read.append(reading)
+                if not builder.add(corpus_file.documents()):
+                    raise LayerscopeError(" ".join([f"{file.name} is empty.", *corpus_file.notes]))
+                read.append(corpus_file)
             except LimitError:
                 raise
             except LayerscopeError as error:
@@ -139,17 +140,17 @@ def read_corpus(
         raise unclear[0]
     if not read:
         raise LayerscopeError(
-            f"{problems[0] if problems else f'{name} holds no text.'} A corpus needs some "
-            "thousands of words at least, as text, HTML, a table, IRaMuTeQ, CoNLL-U or TEI."
+            f"{problems[0] if problems else f'{name} holds no text.'} A corpus needs a few "
+            "thousand words at least, as text, HTML, a table, IRaMuTeQ, CoNLL-U or TEI."
         )
     notes = [f"Left out: {error}" for error in problems] + [n for one in read for n in one.notes]
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES:,} more such notes."]
-    forms = Counter(one.form for one in read)
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES:] = [f"And {len(notes) - _MAX_NOTES:,} more such notes."]
+    kinds = Counter(one.format for one in read)
     headings = [one.headings for one in read if one.headings] + [one.headings for one in unclear]
     return replace(
         builder.corpus(),
         notes=tuple(notes),
-        description="; ".join(f"{form} ({n:,} file{'s' * (n > 1)})" for form, n in forms.items()),
+        description="; ".join(f"{kind} ({n:,} file{'s' * (n > 1)})" for kind, n in kinds.items()),
         headings=tuple(headings[0]) if headings else (),
     )

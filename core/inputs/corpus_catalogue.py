@@ -1,4 +1,4 @@
-"""Named corpora, and the way in for a user's own."""
+"""Load a corpus by its catalogue name, or from the user's files."""
 
 import tomllib
 import zipfile
@@ -20,7 +20,7 @@ from .corpora import Corpus
 from .corpus_rules import RULES
 from .downloads import SourceFile
 
-# Raise this with any change to the rules or the tokeniser, so that earlier builds are not reused.
+# Increase this when the rules or the tokeniser change, so that earlier builds are not reused.
 _RULES_VERSION = 1
 _FOLDER = "corpora"
 
@@ -46,14 +46,14 @@ def entries() -> dict[str, CorpusEntry]:
             name,
             entry["description"],
             entry["credit"],
-            downloads.listed(entry["sources"]),
+            downloads.source_files(entry["sources"]),
         )
         for name, entry in listed.items()
     }
 
 
 def entry_for(sources: Sequence[str | Path]) -> CorpusEntry | None:
-    """A bare catalogue name means the catalogue; `./cicero` means a folder of that name."""
+    """Look up a catalogue name. A path such as `./cicero` means a folder, and gives None."""
     named = [entries()[s] for s in sources if isinstance(s, str) and s in entries()]
     if named and len(sources) > 1:
         raise LayerscopeError(
@@ -73,18 +73,18 @@ def load_corpus(
         if lemmas:
             raise LayerscopeError(f"{entry.name} has no lemmas. They need a corpus in CoNLL-U.")
         return built(entry) or _build(entry, progress)
-    cure = f"Give text files, a folder, a zip, or a catalogue name: {', '.join(entries())}."
+    advice = f"Give text files, a folder, a zip, or a catalogue name: {', '.join(entries())}."
     if not sources:
-        raise LayerscopeError(f"No corpus is named. {cure}")
+        raise LayerscopeError(f"No corpus is named. {advice}")
     for source in sources:
         if not source or not Path(source).expanduser().exists():
-            raise LayerscopeError(f'"{source}": there is no such file or folder. {cure}')
+            raise LayerscopeError(f'"{source}": there is no such file or folder. {advice}')
     progress("Reading the corpus", 0, 0)
     return corpora.read_corpus([Path(source).expanduser() for source in sources], columns, lemmas)
 
 
 def built(entry: CorpusEntry) -> Corpus | None:
-    """The corpus, if it can be had at once."""
+    """Return the corpus if it is already built, otherwise None."""
     try:
         with np.load(environment.home() / _FOLDER / entry.file_name, allow_pickle=False) as file:
             return Corpus.from_arrays(dict(file))

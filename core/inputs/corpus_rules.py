@@ -1,4 +1,4 @@
-"""Clearing the catalogue's corpora of page furniture. docs/catalogue.md states the rules."""
+"""Remove boilerplate from the catalogue's corpora, by the rules in docs/catalogue.md."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from .documents import Document
 from .web_pages import page_text
 
 _ROMAN = r"[IVXLC]+"
-_LATIN_FURNITURE = re.compile(
+_LATIN_BOILERPLATE = re.compile(
     rf"""
       [\[(<]\s*(?:\d+\w?|{_ROMAN})\s*\.?\s*[\])>]\.?   # [12], (12), [XII]
     | \b\d+\w?\b\.?                                    # A bare section number.
@@ -18,8 +18,8 @@ _LATIN_FURNITURE = re.compile(
     re.VERBOSE,
 )
 _CHAPTER = re.compile(rf"^[ \t]*(?![CL]\.){_ROMAN}\b[ \t]*\.?", re.M)  # C. and L. are names.
-# From a page's menu to the link that precedes its speech; a footer; a newspaper's heading.
-_FRENCH_FURNITURE = re.compile(
+# Matches a page's menu up to the link before its speech, a footer, or a newspaper's heading.
+_FRENCH_BOILERPLATE = re.compile(
     r"""
       Accéder\ au\ contenu\ principal.*?^Télécharger[^\n]*
     | ^Partager\ cet\ article.*?^\s*France\.fr\s*$
@@ -41,14 +41,14 @@ def _cicero(files: Sequence[Path]) -> Iterator[Document]:
     for file in files:
         body = file.read_text("utf-8").partition("\n")[2]
         body = re.sub(r"(Cicero\s+)?The Latin Library\s+The Classics Page\s*$", "", body)
-        lines = _CHAPTER.sub("", _LATIN_FURNITURE.sub(" ", body)).split("\n")
-        # Headings are in capitals. Editors' brackets go, and the letters in them stay.
+        lines = _CHAPTER.sub("", _LATIN_BOILERPLATE.sub(" ", body)).split("\n")
+        # Drop headings, which are in capitals, and editors' brackets (but not the letters in them).
         text = "\n".join(line for line in lines if re.search("[a-z]", line))
         yield Document.of(file.stem, re.sub(r"[<>\[\]]", "", text))
 
 
 def _macron(files: Sequence[Path]) -> Iterator[Document]:
-    """Most speeches are there twice, as a page and as its transcript."""
+    """Yield the speeches without repeated sentences: most appear as a page and as a transcript."""
     seen: set[str] = set()
 
     def is_new(sentence: str) -> bool:
@@ -58,7 +58,7 @@ def _macron(files: Sequence[Path]) -> Iterator[Document]:
         return not repeated
 
     for file in files:
-        pages = _FRENCH_FURNITURE.split(file.read_text("utf-8"))
+        pages = _FRENCH_BOILERPLATE.split(file.read_text("utf-8"))
         speeches = [s for page in pages for s in re.split(r"^(?=Françaises, Fr)", page, flags=re.M)]
         for number, speech in enumerate(filter(str.strip, speeches), start=1):
             sentences = re.split(r"(?<=[.!?])\s+|\n\s*\n", _FRENCH_ASIDES.sub("", speech))

@@ -1,4 +1,4 @@
-"""Bytes to text, a block at a time, in the encodings that editors and spreadsheets save."""
+"""Decode a file a block at a time, in the encodings that editors and spreadsheets use."""
 
 import codecs
 import io
@@ -13,7 +13,7 @@ from .files import InputFile
 
 MAX_LINE = 10_000_000
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
     (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
     (codecs.BOM_UTF8, "utf-8-sig", "UTF-8"),
@@ -26,18 +26,18 @@ _LETTER_IN_UTF8 = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 # Mac Roman's lower-case accents are punctuation or capitals in Windows-1252: "caf\x8e", "tr\x8fs".
 _MAC_ACCENT = re.compile(rb"[a-z][\x87-\x8b\x8d-\x90\x9d\x9f]|[\x87-\x89\x8d\x8f\x90][a-z]")
 _STATED = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.I)
-_CURE = "Save it as UTF-8 (in Excel: CSV UTF-8)."
+_ADVICE = "Save it as UTF-8 (in Excel: CSV UTF-8)."
 
 
 class TextFile:
-    """`encoding` is for people, and is final once the file has been read to its end."""
+    """A file read as text. `encoding` is a name to display, final once the whole file is read."""
 
     def __init__(self, file: InputFile) -> None:
         self.file, self.name, self.encoding = file, file.name, "UTF-8"
 
     @cached_property
-    def opening(self) -> str:
-        """Enough to tell the format by."""
+    def head(self) -> str:
+        """The start of the text, which is enough to recognise its format."""
         return next(self.blocks(), "")[:100_000].lstrip()
 
     def blocks(self) -> Iterator[str]:
@@ -54,7 +54,7 @@ class TextFile:
                     line += error.object.count(b"\n", 0, error.start)
                     raise LayerscopeError(
                         f"{self.name}, line {line}: the text is not {self.encoding}, and its "
-                        f"encoding cannot be told for certain. {_CURE}"
+                        f"encoding cannot be identified. {_ADVICE}"
                     ) from None
                 decoder, self.encoding = codecs.getincrementaldecoder(other)(), other
                 text = decoder.decode(error.object)
@@ -65,7 +65,7 @@ class TextFile:
                 yield text
 
     def lines(self, ending: str = "", longest: int = MAX_LINE) -> Iterator[str]:
-        """With their ends. Any end counts, unless `ending` names one."""
+        """Yield lines with their line ends: LF, CR LF or CR, or only `ending` if it is given."""
         rest, count = "", 0
         for block in self.blocks():
             *whole, rest = _split(rest + block, ending)
@@ -82,7 +82,7 @@ class TextFile:
 
 
 def _split(text: str, ending: str) -> list[str]:
-    """The last line may be unfinished, even if it ends in the first half of a CR LF."""
+    """Split into lines. The last may be unfinished: its CR may be the first half of a CR LF."""
     if not ending:
         return io.StringIO(text, newline="").readlines()
     *whole, rest = text.split(ending)
@@ -90,7 +90,8 @@ def _split(text: str, ending: str) -> list[str]:
 
 
 def _other_encoding(first: bytes, block: bytes) -> str | None:
-    """For a block that is not UTF-8. Only now does a stated one count: editors leave them stale."""
+    """Choose the encoding of a block that is not UTF-8, or return None if it is uncertain."""
+    # An HTML or XML declaration is trusted only after UTF-8 fails, since editors leave stale ones.
     if stated := _STATED.search(first[:4096]):
         with suppress(LookupError, UnicodeError):
             name = codecs.lookup(stated[1].decode()).name
@@ -102,7 +103,7 @@ def _other_encoding(first: bytes, block: bytes) -> str | None:
 
 
 def _declared(content: bytes) -> tuple[str, str]:
-    for mark, codec, encoding in _MARKS:
+    for mark, codec, encoding in _BYTE_ORDER_MARKS:
         if content.startswith(mark):
             return codec, encoding
     head = content[:4096]
@@ -113,7 +114,7 @@ def _declared(content: bytes) -> tuple[str, str]:
 
 
 def _could_be_western(content: bytes) -> bool:
-    """Nearly any bytes decode as Windows-1252, so look for the signs of something else."""
+    """Look for signs of another encoding, since nearly any bytes decode as Windows-1252."""
     if re.search(rb"[\x81\x8d\x8f\x90\x9d]", content):
         return False
     if _LETTER_IN_UTF8.search(content) or _MAC_ACCENT.search(content):
@@ -125,4 +126,4 @@ def _could_be_western(content: bytes) -> bool:
 
 def _refuse_binary(text: str, name: str) -> None:
     if "\x00" in text or len(_CONTROL.findall(text)) > max(2, 0.02 * len(text)):
-        raise LayerscopeError(f"{name} is not a text file. {_CURE}")
+        raise LayerscopeError(f"{name} is not a text file. {_ADVICE}")

@@ -1,4 +1,4 @@
-"""Comma-, semicolon- and tab-separated text to rows of cells."""
+"""Split comma-, semicolon-, bar- or tab-separated text into rows of cells."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ csv.field_size_limit(MAX_LINE)
 
 
 def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
-    """Read leniently, for finding the header."""
+    """Read the first rows without checking their quotation marks, to look for the header."""
     lines = io.StringIO(text, newline="")
     if separator == "\t":
         return list(islice(_tab_rows(lines), count))
@@ -23,21 +23,21 @@ def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
 
 
 def likeliest_separator(text: str) -> str:
-    """The one that most often cuts the first rows into the same number of cells, two or more."""
+    """Guess the separator: the one that most often gives rows of the same width (two or more)."""
 
-    def fit(separator: str) -> tuple[int, int]:
-        cut = first_rows(text, separator, 200)
-        widths = Counter(len(row) for row in cut if len(row) > 1)
+    def score(separator: str) -> tuple[int, int]:
+        sample = first_rows(text, separator, 200)
+        widths = Counter(len(row) for row in sample if len(row) > 1)
         # Sentences hold commas and semicolons of their own, but hardly ever a tab.
-        steady = max(widths.values(), default=0) * (2 if separator == "\t" else 1)
-        # The right one also takes away the quotation marks around whole cells.
-        return steady, -sum(cell.count('"') for row in cut for cell in row)
+        regular = max(widths.values(), default=0) * (2 if separator == "\t" else 1)
+        # To break ties: the right separator also removes the quotation marks around whole cells.
+        return regular, -sum(cell.count('"') for row in sample for cell in row)
 
-    return max(SEPARATORS, key=fit)
+    return max(SEPARATORS, key=score)
 
 
 def rows(lines: Iterable[str], separator: str, name: str) -> Iterator[list[str]]:
-    """Every row, empty ones included, so that counting them gives a spreadsheet's numbers."""
+    """Yield every row, even empty ones, so that row numbers match those in a spreadsheet."""
     return _tab_rows(lines) if separator == "\t" else _quoted_rows(lines, separator, name)
 
 
@@ -65,17 +65,17 @@ _STILL_OPEN = re.compile(r'(?:[^"\t]++|"")*+\Z')
 
 
 def _tab_rows(lines: Iterable[str]) -> Iterator[list[str]]:
-    held: list[str] = []
+    pending: list[str] = []
     for line in lines:
-        if not held and '"' not in line:
+        if not pending and '"' not in line:
             yield line.rstrip("\r\n").split("\t")
             continue
-        may_go_on = _OPEN_CELL.search(line) or (held and _STILL_OPEN.match(line))
-        held.append(line)
+        may_go_on = _OPEN_CELL.search(line) or (pending and _STILL_OPEN.match(line))
+        pending.append(line)
         if not may_go_on:
-            yield from _cells("".join(held))
-            held = []
-    yield from _cells("".join(held))
+            yield from _cells("".join(pending))
+            pending = []
+    yield from _cells("".join(pending))
 
 
 def _cells(text: str) -> Iterator[list[str]]:

@@ -1,4 +1,4 @@
-"""The catalogue's source files: from a local copy if there is one, else downloaded; all checked."""
+"""Fetch the catalogue's source files, from a local copy or by download, and verify them."""
 
 import logging
 import os
@@ -17,7 +17,11 @@ _NLTK_PREFIX = "nltk_data/"
 
 @dataclass(frozen=True)
 class SourceFile:
-    """`checksums` are "algorithm:hex": first of what `url` serves, then of known repackings."""
+    """A public file, with its path under the mirror or the downloads folder.
+
+    Each checksum is "algorithm:hex". The first is of the file at `url`; any others are of known
+    copies of the same data, packed differently.
+    """
 
     path: str
     url: str
@@ -28,8 +32,8 @@ class SourceFile:
         return any(file_digest(copy, algorithm) == value for algorithm, value in known)
 
 
-def listed(groups: Sequence[dict[str, Any]]) -> tuple[SourceFile, ...]:
-    """In each group, the names under `files` fill the `path` and `url`, and give the SHA-256."""
+def source_files(groups: Sequence[dict[str, Any]]) -> tuple[SourceFile, ...]:
+    """Expand `sources` entries: each name in `files` fills the {} of `path` and of `url`."""
     return tuple(
         SourceFile(group["path"].format(name), group["url"].format(name), (f"sha256:{checksum}",))
         for group in groups
@@ -38,7 +42,7 @@ def listed(groups: Sequence[dict[str, Any]]) -> tuple[SourceFile, ...]:
 
 
 def local_copy(source: SourceFile) -> Path | None:
-    """A sound copy that needs no download. A mirror's copy that fails its check is an error."""
+    """Find a verified copy on this machine. A mirror's copy with a wrong checksum is an error."""
     if (mirror := environment.mirror()) and (copy := mirror / source.path).is_file():
         if not source.matches(copy):
             raise LayerscopeError(
@@ -85,7 +89,7 @@ def _download(source: SourceFile) -> Path:
         response = error.response
         cause = "the connection failed" if response is None else f"status {response.status_code}"
     except ValueError:
-        cause = "what arrived does not match its checksum"
+        cause = "the downloaded file does not match its checksum"
     else:
         return target
     raise LayerscopeError(

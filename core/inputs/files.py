@@ -1,4 +1,4 @@
-"""Input files, loose, compressed, in folders or zipped, read in blocks and within a limit."""
+"""List input files, also in folders and zips, and read them in blocks up to a size limit."""
 
 import bz2
 import gzip
@@ -20,7 +20,7 @@ _COMPRESSIONS: dict[str, tuple[str, Callable[[IO[bytes]], Any]]] = {
     ".xz": ("xz", lzma.open),
     ".bz2": ("bzip2", bz2.open),
 }
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
+_READ_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
 
 
 def too_large(name: str, limit: int) -> LimitError:
@@ -31,7 +31,7 @@ def too_large(name: str, limit: int) -> LimitError:
 
 @dataclass(frozen=True)
 class InputFile:
-    """`size` is as stored: a compressed file unpacks to more, and may not pass `limit`."""
+    """A file or zip member. `size` is its bytes as stored; `limit` applies after decompression."""
 
     name: str
     size: int
@@ -46,7 +46,7 @@ class InputFile:
 
     @property
     def plain_name(self) -> str:
-        """In lower case, without its folders or the suffix of its compression."""
+        """The name in lower case, without its folders or a compression suffix such as .gz."""
         path = PurePosixPath(self.name.lower())
         return path.stem if path.suffix in _COMPRESSIONS else path.name
 
@@ -65,7 +65,7 @@ class InputFile:
                     if (read := read + len(block)) > self.limit:
                         raise too_large(self.name, self.limit)
                     yield block
-        except _DAMAGE as error:
+        except _READ_ERRORS as error:
             if isinstance(error, OSError) and error.errno:
                 raise LayerscopeError(
                     f"{self.name} cannot be read: {error.strerror}. Check its permissions."
@@ -75,19 +75,19 @@ class InputFile:
             ) from None
 
 
-def _is_clutter(name: str) -> bool:
+def _is_system_file(name: str) -> bool:
     system = ("__MACOSX", "Thumbs.db", "desktop.ini")
     parts = [part for part in PurePosixPath(name).parts if part != ".."]
     return any(part.startswith((".", "~$")) or part in system for part in parts)
 
 
 @contextmanager
-def listed(path: Path, limit: int, deep: bool = True) -> Iterator[list[InputFile]]:
-    """The file, or those in a folder (and its folders, if `deep`). A zip stands for its members."""
+def list_files(path: Path, limit: int, deep: bool = True) -> Iterator[list[InputFile]]:
+    """List a file, or a folder's files (recursively if `deep`). A zip gives its members."""
     named = {path.name: path}
     if path.is_dir():
         inside = {f.relative_to(path).as_posix(): f for f in path.glob("**/*" if deep else "*")}
-        named = {name: f for name, f in inside.items() if f.is_file() and not _is_clutter(name)}
+        named = {name: f for name, f in inside.items() if f.is_file() and not _is_system_file(name)}
     with ExitStack() as archives:
         found = []
         for name, file in sorted(named.items()):
@@ -101,6 +101,6 @@ def listed(path: Path, limit: int, deep: bool = True) -> Iterator[list[InputFile
             found += [
                 InputFile(member.filename, member.file_size, limit, partial(archive.open, member))
                 for member in archive.infolist()
-                if not member.is_dir() and not _is_clutter(member.filename)
+                if not member.is_dir() and not _is_system_file(member.filename)
             ]
         yield found

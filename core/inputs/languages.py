@@ -1,4 +1,4 @@
-"""The headings under which a table may hold a language."""
+"""The column headings that name a language in a table of parallel text."""
 
 from .columns import fold
 
@@ -21,14 +21,14 @@ _NAMES = {
     "zh": "zho chi chinese chinois chinesisch 中文",
 }
 _REGIONS = ("us", "gb", "ca", "ch", "at", "be", "br", "mx", "cn", "tw")
-_BESIDE = ("text", "texte", "sentence", "source", "target", "src", "tgt")
+_AFFIXES = ("text", "texte", "sentence", "source", "target", "src", "tgt")
 
 
 def headings(language: str) -> list[str]:
-    """Folded, the bare code first: de, de-DE, text_de, German."""
+    """List a language's headings, folded, with its code first: de, de-DE, text_de, German."""
     code = fold(language)
     regional = [code + region for region in (code, *_REGIONS)]
-    joined = [name for word in _BESIDE for name in (word + code, code + word)]
+    joined = [name for word in _AFFIXES for name in (word + code, code + word)]
     return [code, *regional, *joined, *map(fold, _NAMES.get(code, "").split())]
 
 

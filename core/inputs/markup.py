@@ -1,4 +1,4 @@
-"""XML as a stream of events. Nothing is fetched, and entities cannot multiply."""
+"""Parse XML into a stream of events, without fetching anything or expanding nested entities."""
 
 import re
 from collections.abc import Iterator
@@ -14,14 +14,14 @@ from .files import too_large
 MAX_DEPTH, MAX_ENTITY = 200, 200
 START, TEXT, END = range(3)
 Event = tuple[int, str, dict[str, str]]
-"""Its kind, an element's name in lower case or the text, and an element's attributes."""
+"""START, TEXT or END; the element's name in lower case, or the text; and the attributes."""
 _REFERENCE = re.compile(r"[&%](?!(?:amp|lt|gt|quot|apos);)[^\s#;&%]+;")
 _ROOT = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|\s)*+<(?:!DOCTYPE\s+)?(?:\w+:)?([\w.-]+)", re.S)
 
 
 def root_of(text: TextFile) -> str:
-    """The first element's name in lower case; empty if the file does not open like XML."""
-    found = _ROOT.match(text.opening)
+    """Return the root element's name in lower case, or "" if the file does not start like XML."""
+    found = _ROOT.match(text.head)
     return found[1].lower() if found else ""
 
 
@@ -62,7 +62,7 @@ class _Parser:
         self.refuse("an entity stands for another file, which is never fetched. Write it out.")
 
     def _undeclared(self, name: str, is_parameter: bool) -> None:
-        """Declared in a DTD that we do not fetch. Those of HTML are taken to mean the same."""
+        """Resolve an entity from a DTD that is not fetched, if HTML has one of the same name."""
         if not is_parameter:
             if f"{name};" not in html5:
                 self.refuse(f'the entity "{name}" is not declared in the file. Write it out.')
@@ -71,14 +71,14 @@ class _Parser:
 
 def events(text: TextFile) -> Iterator[Event]:
     parser, blocks = _Parser(text.name), text.blocks()
-    silent = size = 0
+    unparsed = size = 0
     for block in chain([next(blocks, "").lstrip()], blocks, [""]):
         try:
             parser.expat.Parse(block.encode(), not block)
         except expat.ExpatError as error:
             cause = expat.ErrorString(error.code)
-            parser.refuse(f"the XML is broken or cut short ({cause}). Mend it, or export it again.")
-        if (silent := 0 if parser.events else silent + len(block)) > MAX_LINE:
+            parser.refuse(f"the XML is broken or cut short ({cause}). Fix it, or export it again.")
+        if (unparsed := 0 if parser.events else unparsed + len(block)) > MAX_LINE:
             parser.refuse(f"a tag is past the limit of {MAX_LINE:,} characters.", LimitError)
         size += sum(len(value) + sum(map(len, more.values())) for _, value, more in parser.events)
         if size > 2 * text.file.limit:  # An element's name counts at both of its ends.

@@ -1,4 +1,4 @@
-"""Parallel text: finding each split's files, and drawing the splits that have none."""
+"""Read parallel text: find each split's files, and hold out a dev or test set if it has none."""
 
 import re
 from collections import Counter
@@ -14,10 +14,10 @@ from ..hashing import digest
 from . import files, tables
 from .columns import Choices
 from .files import InputFile
-from .parallel_formats import MAX_BYTES, Pair, Part, read_part
+from .parallel_formats import MAX_BYTES, Pair, Split, read_split
 
 SPLITS = ("train", "dev", "test")
-LEAST_TO_SPLIT, MOST_DRAWN = 10, 1000
+MIN_TO_SPLIT, MAX_HELD_OUT = 10, 1000
 _SEED = 0
 _STEMS = {"train": "train|training", "dev": "dev|val|valid|validation", "test": "test|tst"}
 _IWSLT_STEMS = {"train": r"train\.tags", "dev": r".*\.dev2010", "test": r".*\.tst2010"}
@@ -26,9 +26,9 @@ _BILINGUAL = (*tables.SUFFIXES, ".tmx")
 
 @dataclass(frozen=True, eq=False)
 class ParallelText:
-    """`dropped` counts, by split, the pairs with an empty side.
+    """Sentence pairs by split. `dropped` counts the pairs with an empty side.
 
-    `is_directed` if nothing in the files says which side is which language.
+    `is_directed` is true if the files do not name their languages, so the pair cannot be reversed.
     """
 
     name: str
@@ -49,7 +49,7 @@ class ParallelText:
 
     @cached_property
     def test_in_training(self) -> int:
-        """Test pairs that the model can simply remember."""
+        """The number of test pairs that also occur in the training set."""
         seen = set(self.splits["test"]).intersection(self.splits["train"])
         return sum(pair in seen for pair in self.splits["test"])
 
@@ -57,19 +57,19 @@ class ParallelText:
 def read_parallel(
     path: Path, source: str, target: str, columns: Choices | None = None
 ) -> ParallelText:
-    """`path` is a folder, a zip, a table, a TMX file, or either of two aligned files."""
-    with files.listed(path, MAX_BYTES, deep=False) as listed:
+    """Read a folder, a zip, a table, a TMX file, or either of two line-aligned files."""
+    with files.list_files(path, MAX_BYTES, deep=False) as listed:
         if path.is_file() and path.suffix.lower() != ".zip":
-            found = {"train": _with_its_other_side(path, source, target) or listed}
+            found = {"train": _aligned_files(path, source, target) or listed}
         else:
             found = _by_split(listed, path.name, source, target)
         parts = {
-            split: read_part(own, source, target, columns or {}) for split, own in found.items()
+            split: read_split(own, source, target, columns or {}) for split, own in found.items()
         }
     splits = {split: part.pairs for split, part in parts.items()}
     notes = [note for part in parts.values() for note in part.notes]
     if missing := [split for split in SPLITS if split not in parts]:
-        splits |= _drawn(splits["train"], missing, path.name)
+        splits |= _hold_out(splits["train"], missing, path.name)
         sizes = " and ".join(f"{len(splits[split]):,} for {split}" for split in missing)
         notes.append(f"Pairs drawn from the training text, with a fixed seed: {sizes}.")
         used = {file.name for own in found.values() for file in own}
@@ -78,25 +78,25 @@ def read_parallel(
     return ParallelText(
         path.resolve().name,
         {split: splits[split] for split in SPLITS},
-        {split: parts.get(split, Part([])).dropped for split in SPLITS},
+        {split: parts.get(split, Split([])).dropped for split in SPLITS},
         tuple(dict.fromkeys(notes)),
-        "; ".join(dict.fromkeys(part.form for part in parts.values())),
+        "; ".join(dict.fromkeys(part.format for part in parts.values())),
         parts["train"].headings,
         any(part.is_directed for part in parts.values()),
     )
 
 
-def _drawn(pairs: list[Pair], splits: Sequence[str], name: str) -> dict[str, list[Pair]]:
-    """A tenth for each, at most. Pairs whose sentences occur once go first, so that none leaks."""
-    if len(pairs) < LEAST_TO_SPLIT:
+def _hold_out(pairs: list[Pair], splits: Sequence[str], name: str) -> dict[str, list[Pair]]:
+    """Hold out up to a tenth for each split, preferring unique sentences so that none leaks."""
+    if len(pairs) < MIN_TO_SPLIT:
         raise LayerscopeError(
             f"{name} has {len(pairs)} pairs and no {splits[0]} set. Drawing one needs at least "
-            f"{LEAST_TO_SPLIT} pairs, and a telling result many thousands. Add more."
+            f"{MIN_TO_SPLIT} pairs, and a meaningful result needs many thousands. Add more."
         )
     sources, targets = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     repeated = np.array([sources[one] > 1 or targets[other] > 1 for one, other in pairs])
     order = np.lexsort([np.random.default_rng(_SEED).random(len(pairs)), repeated])
-    size = min(MOST_DRAWN, len(pairs) // 10)
+    size = min(MAX_HELD_OUT, len(pairs) // 10)
     places = np.split(order, [size * (n + 1) for n in range(len(splits))])
     return {
         split: [pairs[at] for at in np.sort(own)]
@@ -105,11 +105,11 @@ def _drawn(pairs: list[Pair], splits: Sequence[str], name: str) -> dict[str, lis
 
 
 def _side(language: str) -> str:
-    """The end of the name of one language's file."""
+    """Return a pattern for the end of the name of one language's file."""
     return rf"{re.escape(language)}(\.txt)?"
 
 
-def _with_its_other_side(path: Path, source: str, target: str) -> list[InputFile]:
+def _aligned_files(path: Path, source: str, target: str) -> list[InputFile]:
     for language in (source, target):
         ending = rf"(.*[._-]|){re.escape(language)}((\.txt)?(\.gz|\.xz|\.bz2)?)"
         if named := re.fullmatch(ending, path.name, re.I):
@@ -120,6 +120,7 @@ def _with_its_other_side(path: Path, source: str, target: str) -> list[InputFile
 
 
 def _only(listed: Sequence[InputFile], pattern: str, what: str) -> InputFile | None:
+    """Find the file whose name matches, if there is one. Two matches are an error."""
     found = [file for file in listed if re.fullmatch(pattern, file.plain_name, re.I)]
     if len(found) > 1:
         raise LayerscopeError(
@@ -131,7 +132,7 @@ def _only(listed: Sequence[InputFile], pattern: str, what: str) -> InputFile | N
 def find_split(
     listed: Sequence[InputFile], split: str, source: str, target: str
 ) -> list[InputFile | None]:
-    """A file for each language, None where it is missing."""
+    """Find the split's source file and target file, with None for one that is missing."""
     stem, what = _STEMS[split], f"the {split} set"
     loose = rf"(?!.*\.tags\.)(.*[._-])?({stem})([._-].*|\d.*)?[._-]"
 

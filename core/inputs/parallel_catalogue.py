@@ -1,4 +1,4 @@
-"""Named parallel texts, and the way in for a user's own."""
+"""Load parallel text by its catalogue name, or from the user's files."""
 
 import shutil
 import tarfile
@@ -19,7 +19,7 @@ from .parallel import ParallelText, read_parallel
 
 @dataclass(frozen=True)
 class ParallelEntry:
-    """`sources` are a file for each split and language, or one archive."""
+    """A named parallel text. `sources` are a file for each split and language, or one archive."""
 
     name: str
     description: str
@@ -33,13 +33,13 @@ class ParallelEntry:
 def entries() -> dict[str, ParallelEntry]:
     listed = tomllib.loads((environment.DATA / "parallel.toml").read_text("utf-8"))
     return {
-        name: ParallelEntry(name, **entry | {"sources": downloads.listed(entry["sources"])})
+        name: ParallelEntry(name, **entry | {"sources": downloads.source_files(entry["sources"])})
         for name, entry in listed.items()
     }
 
 
 def entry_for(data: str | Path) -> ParallelEntry | None:
-    """A bare catalogue name means the catalogue; `./multi30k` means a folder of that name."""
+    """Look up a catalogue name. A path such as `./multi30k` means a folder, and gives None."""
     return entries().get(data) if isinstance(data, str) else None
 
 
@@ -67,7 +67,7 @@ def load_parallel(
 
 
 def _unpacked(archive: Path, source: str, target: str) -> Path:
-    """One pair's files out of an IWSLT archive, by their bare names."""
+    """Extract one language pair's files from an IWSLT archive into a flat folder."""
     folder = environment.writable_folder("parallel") / f"{archive.stem}-{source}-{target}"
     if not folder.is_dir():
         with atomic.write_folder(folder) as draft, tarfile.open(archive) as members:

@@ -1,4 +1,4 @@
-"""One split's pairs: from two aligned files, a table or TMX."""
+"""Read one split's sentence pairs from two aligned files, a table or TMX."""
 
 import html
 import re
@@ -13,7 +13,7 @@ from . import languages, markup
 from .columns import Choices, Columns, UnclearColumnsError, fold
 from .decoding import TextFile
 from .files import InputFile
-from .tables import left_out, read_table
+from .tables import read_table, skipped_notes
 from .workbooks import is_workbook
 
 MAX_PAIRS, MAX_BYTES, MAX_SENTENCE = 10_000_000, 2 * 2**30, 100_000
@@ -24,31 +24,24 @@ _SEGMENT = re.compile(r"<seg\b[^>]*>(.*?)</seg>", re.DOTALL)
 _TMX_CODES = {"bpt", "ept", "it", "ph", "ut"}
 _SOURCE = ("source", "src", "original", "sourcetext", "quelle", "ausgangstext")
 _TARGET = (
-    "target",
-    "tgt",
-    "trg",
-    "translation",
-    "targettext",
-    "cible",
-    "traduction",
-    "ziel",
-    "ubersetzung",
+    *("target", "tgt", "trg", "translation", "targettext"),
+    *("cible", "traduction", "ziel", "ubersetzung"),
 )
 Pair = tuple[str, str]
 
 
 @dataclass
-class Part:
+class Split:
     pairs: list[Pair]
     dropped: int = 0
-    form: str = ""
+    format: str = ""
     notes: list[str] = field(default_factory=list)
     headings: tuple[str, ...] = ()
     is_directed: bool = False
 
 
-def read_part(files: Sequence[InputFile], source: str, target: str, columns: Choices) -> Part:
-    """From a file for each language, or from one that holds both."""
+def read_split(files: Sequence[InputFile], source: str, target: str, columns: Choices) -> Split:
+    """Read pairs from a file for each language, or from one file that holds both."""
     if len(files) == 2:
         part = _aligned(*map(TextFile, files))
     elif not is_workbook(files[0]) and markup.root_of(TextFile(files[0])) == "tmx":
@@ -68,9 +61,9 @@ def _too_many(name: str) -> LimitError:
     return LimitError(f"{name} is past the limit of {MAX_PAIRS:,} pairs. Take a sample.")
 
 
-def _paired(sides: Iterable[Sequence[str]], name: str) -> Part:
-    """Sides are paired before any is dropped, so none slips."""
-    part = Part([])
+def _clean_pairs(sides: Iterable[Sequence[str]], name: str) -> Split:
+    """Normalise the pairs, and drop those with an empty side. Both sides go, to keep alignment."""
+    part = Split([])
     for number, pair in enumerate(sides, start=1):
         if number > MAX_PAIRS:
             raise _too_many(name)
@@ -89,19 +82,19 @@ def _paired(sides: Iterable[Sequence[str]], name: str) -> Part:
 
 def _lines(text: TextFile) -> list[str]:
     # Only a line feed ends a line: a stray carriage return or U+2028 must not add one.
-    opening = text.opening.rstrip()
+    opening = text.head.rstrip()
     ending = "\r" if "\r" in opening and "\n" not in opening else "\n"
     lines = list(islice(text.lines(ending, MAX_SENTENCE), MAX_PAIRS + 1))
     if len(lines) > MAX_PAIRS:
         raise _too_many(text.name)
-    if text.file.suffix == ".xml":  # IWSLT's, which is often not well-formed.
+    if text.file.suffix == ".xml":  # IWSLT's XML is often not well-formed, so no parser is used.
         return [html.unescape(segment) for segment in _SEGMENT.findall("".join(lines))]
     if ".tags." in text.file.plain_name:
         return [line for line in lines if not _IWSLT_TAG.match(line)]
     return lines
 
 
-def _aligned(first: TextFile, second: TextFile) -> Part:
+def _aligned(first: TextFile, second: TextFile) -> Split:
     one, other = _lines(first), _lines(second)
     # Blank lines at the end of one file cannot move any pair.
     for longer, shorter in ((one, other), (other, one)):
@@ -110,18 +103,18 @@ def _aligned(first: TextFile, second: TextFile) -> Part:
     if len(one) != len(other):
         raise LayerscopeError(
             f"{first.name} has {len(one):,} lines and {second.name} has {len(other):,}. Line "
-            "n of one must translate line n of the other: find where they part, and mend it."
+            "n of one must translate line n of the other: find where they diverge, and fix it."
         )
-    part = _paired(zip(one, other, strict=True), first.name)
-    part.form = f"{' and '.join(dict.fromkeys([first.encoding, second.encoding]))}, aligned files"
+    part = _clean_pairs(zip(one, other, strict=True), first.name)
+    part.format = f"{' and '.join(dict.fromkeys([first.encoding, second.encoding]))}, aligned files"
     return part
 
 
-def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Part:
-    """By the languages' names; else by source and target; else, with two columns, in order."""
+def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Split:
+    """Find the columns by language, or else as source and target, or else (if two) in order."""
     roles = (source, target)
     own = {code: heading for code, heading in chosen.items() if code in roles}
-    named = Columns({code: languages.headings(code) for code in roles}, roles).choosing(own)
+    named = Columns({code: languages.headings(code) for code in roles}, roles).with_choices(own)
     try:
         table, is_directed = read_table(file, named), False
     except UnclearColumnsError as error:
@@ -129,16 +122,15 @@ def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Part:
         by_role = Columns({source: _SOURCE, target: _TARGET}, roles)
         if own or any(map(languages.is_name, cells)):
             raise
-        if not by_role.fit(cells) and len(cells) != 2:
+        if not by_role.is_header(cells) and len(cells) != 2:
             raise
-        if not is_workbook(file) and languages.is_name(
-            fold(TextFile(file).opening.splitlines()[0])
-        ):
+        first_line = "" if is_workbook(file) else TextFile(file).head.splitlines()[0]
+        if languages.is_name(fold(first_line)):
             raise LayerscopeError(
                 f"{file.name} has a column for one language only. Add the other beside it."
             ) from None
-        order = {} if by_role.fit(cells) else {source: "1", target: "2"}
-        table, is_directed = read_table(file, by_role.choosing(order)), True
+        order = {} if by_role.is_header(cells) else {source: "1", target: "2"}
+        table, is_directed = read_table(file, by_role.with_choices(order)), True
         if order:
             table.notes.append(
                 f"{file.name} names no language, so column 1 is read as {source}, column 2 as "
@@ -153,14 +145,14 @@ def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Part:
             else:
                 yield row[source], row[target]
 
-    part = _paired(sides(), file.name)
-    part.form, part.headings = table.detected, tuple(table.headings)
-    part.notes, part.is_directed = [*table.notes, *left_out(file.name, skipped)], is_directed
+    part = _clean_pairs(sides(), file.name)
+    part.format, part.headings = table.description, tuple(table.headings)
+    part.notes, part.is_directed = [*table.notes, *skipped_notes(file.name, skipped)], is_directed
     return part
 
 
 def _units(text: TextFile) -> Iterator[dict[str, str]]:
-    """Each translation unit's text by language, without the codes that stand for formatting."""
+    """Yield each translation unit's text by language, without its formatting codes."""
     inside: list[str] = []
     unit: dict[str, str] = {}
     language = ""
@@ -179,8 +171,8 @@ def _units(text: TextFile) -> Iterator[dict[str, str]]:
             unit[language] += value
 
 
-def _tmx(text: TextFile, codes: Sequence[str]) -> Part:
-    """A code such as "fr" also takes "fr-CA". Of several such, a unit gives the first."""
+def _tmx(text: TextFile, codes: Sequence[str]) -> Split:
+    """Read TMX. "fr" also matches "fr-CA"; if a unit has several variants, the first is used."""
     seen: Counter[str] = Counter()
     wanted = [code.lower().replace("_", "-") for code in codes]
 
@@ -192,8 +184,8 @@ def _tmx(text: TextFile, codes: Sequence[str]) -> Part:
             seen.update(unit.keys())
             yield [next((unit[v] for v in variants(unit, code)), "") for code in wanted]
 
-    part = _paired(sides(), text.name)
-    part.form = f"{text.encoding}, TMX"
+    part = _clean_pairs(sides(), text.name)
+    part.format = f"{text.encoding}, TMX"
     for code in wanted:
         if not (found := variants(seen, code)):
             raise LayerscopeError(

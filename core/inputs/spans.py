@@ -1,4 +1,4 @@
-"""Finding a word in its sentence."""
+"""Find a word's character span in its sentence."""
 
 import re
 import unicodedata
@@ -27,15 +27,15 @@ def _pattern(word: str) -> re.Pattern[str]:
 
 
 def span_at(word: str, context: str, start: int) -> Span | None:
-    """The word's span if it begins at `start`. An offset may point inside a longer word."""
+    """Return the word's span if it begins at `start`, even inside a longer word."""
     match = _pattern(word).match(context, start)
     return match.span() if match else None
 
 
 def find_spans(word: str, context: str) -> list[Span]:
-    """Whole-word occurrences, the likeliest first.
+    """Find the whole-word occurrences of `word`, the best match first.
 
-    The exact spelling goes before another case, and a free word before part of a hyphenated one.
+    A match with the same case is preferred, and then one that is not part of a hyphenated word.
     """
 
     def around(span: Span) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""UFSAC XML as a table of words in context: a row for each word that has a WordNet sense."""
+"""Read UFSAC XML as a table of words in context, with a row for each sense-tagged word."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from .decoding import TextFile
 from .tables import Row, Table
 from .tokens import spaced
 
-# In WordNet's order: the second field of a sense key, as in hand%1:08:00::, is a place here.
+# In WordNet's order: the second field of a sense key (08 in hand%1:08:00::) is an index into this.
 LEXICOGRAPHER_FILES = (
     *("adj.all", "adj.pert", "adv.all", "noun.Tops"),
     *("noun.act", "noun.animal", "noun.artifact", "noun.attribute"),
@@ -32,8 +32,8 @@ def read_ufsac(text: TextFile) -> Table:
     return Table("UFSAC XML", _rows(text), [], used, text)
 
 
-def _topic(keys: str) -> str:
-    """None, if the word's senses lie in different files."""
+def _label(keys: str) -> str:
+    """Return the lexicographer file of the sense keys, or "" if they name different files."""
     numbers = {int(number) for number in _FILE_NUMBER.findall(keys)}
     known = len(numbers) == 1 and max(numbers) < len(LEXICOGRAPHER_FILES)
     return LEXICOGRAPHER_FILES[numbers.pop()] if known else ""
@@ -54,5 +54,5 @@ def _rows(text: TextFile) -> Iterator[Row]:
                 end += len(part)
                 if keys := word.get("wn30_key"):
                     cells = {"word": form, "context": context, "start": str(end - len(form))}
-                    yield next(rows), cells | {"label": _topic(keys)}
+                    yield next(rows), cells | {"label": _label(keys)}
             words = []

@@ -24,7 +24,7 @@ def keep_upload(name: str, content: bytes) -> Path:
 
 
 def keep_together(files: Mapping[str, bytes]) -> Path:
-    """A folder that holds just these files."""
+    """Store the files in a folder of their own, and return that folder."""
     key = digest({name: hashlib.sha256(content).hexdigest() for name, content in files.items()})
     folder = environment.writable_folder("uploads") / key[:16] / "upload"
     for name, content in files.items():

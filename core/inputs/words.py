@@ -1,4 +1,4 @@
-"""Word sets: words in context, validated row by row."""
+"""Read a word set: a table of words in context, validated row by row."""
 
 import unicodedata
 from collections import Counter
@@ -26,18 +26,8 @@ COLUMNS = Columns(
         "word": ("word", "words", "target", "targetword", "token", "term", "mot", "wort"),
         "context": ("context", "sentence", "text", "contexte", "phrase", "kontext", "satz"),
         "label": (
-            "label",
-            "topic",
-            "class",
-            "category",
-            "etiquette",
-            "theme",
-            "thema",
-            "categorie",
-            "kategorie",
-            "classe",
-            "klasse",
-            "sujet",
+            *("label", "topic", "class", "category", "etiquette", "theme", "thema"),
+            *("categorie", "kategorie", "classe", "klasse", "sujet"),
         ),
         "start": ("start", "offset", "debut"),
     },
@@ -47,7 +37,7 @@ COLUMNS = Columns(
 
 @dataclass(frozen=True)
 class Word:
-    """`context[start:end]` is the word as written; `label` and `source` may be empty."""
+    """One use of a word, written `context[start:end]`. `label` and `source` may be empty."""
 
     row: int
     word: str
@@ -75,7 +65,10 @@ class WordSet:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of what was read, the same in whichever format it was saved."""
+        """A hash of the rows, the same in every file format.
+
+        It covers the reasons for skipped rows, so rewording a reason changes result ids.
+        """
         return digest([astuple(word) for word in self.words], [astuple(s) for s in self.skipped])
 
 
@@ -85,18 +78,18 @@ class _UnusableRowError(Exception):
 
 def _open_table(file: InputFile, chosen: Choices) -> Table:
     if is_workbook(file) or not (root := markup.root_of(text := TextFile(file))):
-        return read_table(file, COLUMNS.choosing(chosen))
+        return read_table(file, COLUMNS.with_choices(chosen))
     if root == "corpus":
         return read_ufsac(text)
-    if text.opening.startswith("<?xml"):
+    if text.head.startswith("<?xml"):
         raise LayerscopeError(
-            f"{file.name} is XML that opens with <{root}>, where UFSAC has <corpus>. Give a table."
+            f"{file.name} is XML but not UFSAC: it opens with <{root}>, not <corpus>. Give a table."
         )
-    return read_table(file, COLUMNS.choosing(chosen))
+    return read_table(file, COLUMNS.with_choices(chosen))
 
 
 def read_words(path: Path, columns: Choices | None = None) -> WordSet:
-    """Read a user's table. A row that cannot be used is set aside with its reason."""
+    """Read a user's table. A row that cannot be used is skipped, and its reason recorded."""
     table = _open_table(InputFile.at(path, MAX_BYTES), columns or {})
     if len(rows := list(islice(table.rows, MAX_ROWS + 1))) > MAX_ROWS:
         raise LimitError(f"{path.name} is past the limit of {MAX_ROWS:,} rows. Take a sample.")
@@ -119,16 +112,18 @@ def read_words(path: Path, columns: Choices | None = None) -> WordSet:
     if spare and not columns and not any(word.label for word in words):
         notes.append(f"No column is read as the label. Choose one if it is: {', '.join(spare)}.")
     headings = tuple(table.headings)
-    return WordSet(path.name, tuple(words), tuple(skipped), tuple(notes), table.detected, headings)
+    return WordSet(
+        path.name, tuple(words), tuple(skipped), tuple(notes), table.description, headings
+    )
 
 
 def require_enough(name: str, words: Sequence[Word], skipped: Sequence[Skipped]) -> None:
     distinct = len({(word.context, word.start, word.end) for word in words})
     if distinct < MIN_WORDS:
-        cure = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add more rows."
+        advice = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add more rows."
         raise LayerscopeError(
             f"{name}: comparing layers needs at least {MIN_WORDS} different usable rows, and it "
-            f"has {distinct} ({len(skipped)} skipped). {cure}"
+            f"has {distinct} ({len(skipped)} skipped). {advice}"
         )
 
 
@@ -136,17 +131,17 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _tidy(text: str) -> str:
+def _normalise(text: str) -> str:
     return " ".join(_composed(text).split())
 
 
 def _read_row(row: int, cells: dict[str, str] | str) -> tuple[Word, bool]:
-    """The row's word, and whether its place was chosen among several."""
+    """Return the row's word, and whether it occurs more than once in its context."""
     if isinstance(cells, str):
         raise _UnusableRowError(cells)
     if max(len(cells["word"]), len(cells["context"])) > MAX_CONTEXT:
         raise _UnusableRowError(f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it.")
-    word, context = _tidy(cells["word"]), _tidy(cells["context"])
+    word, context = _normalise(cells["word"]), _normalise(cells["context"])
     if not word or not context:
         raise _UnusableRowError(f"the {'context' if word else 'word'} is empty. Fill it in.")
     if offset := cells.get("start", "").strip():
@@ -156,20 +151,20 @@ def _read_row(row: int, cells: dict[str, str] | str) -> tuple[Word, bool]:
             f'"{word}" is not in its context as a whole word. Check the spelling, or give its '
             'offset in a "start" column.'
         )
-    return Word(row, word, context, *spans[0], _tidy(cells.get("label", ""))), len(spans) > 1
+    return Word(row, word, context, *spans[0], _normalise(cells.get("label", ""))), len(spans) > 1
 
 
 def _span_from_offset(word: str, typed: str, offset: str) -> Span:
-    """The span in the tidied context, given an offset that counts characters as typed."""
+    """Convert an offset in the context as typed to a span in the normalised context."""
     try:
         number = float(offset.replace(",", "."))
     except ValueError:
         number = -1
     if not (0 <= number < 10**9 and float(number).is_integer()):
         raise _UnusableRowError(f'the start "{offset}" is not a whole number from 0 up.')
-    start, context = int(number), _tidy(typed)
-    # The count may have been made before stray spaces crept in or accents were decomposed.
-    for candidate in (len(_tidy(typed[:start] + "x")) - 1, start):
+    start, context = int(number), _normalise(typed)
+    # The offset may also have been counted before spaces were added or accents decomposed.
+    for candidate in (len(_normalise(typed[:start] + "x")) - 1, start):
         if span := span_at(word, context, candidate):
             return span
     raise _UnusableRowError(
@@ -179,7 +174,7 @@ def _span_from_offset(word: str, typed: str, offset: str) -> Span:
 
 
 def _merge_labels(words: list[Word]) -> tuple[list[Word], list[str]]:
-    """Labels that differ only by case take their commonest spelling."""
+    """Give labels that differ only by case their commonest spelling, with a note for each."""
     spelling: dict[str, str] = {}
     notes = []
     for label, _ in Counter(word.label for word in words).most_common():

@@ -1,4 +1,4 @@
-"""An Excel workbook's sheets, as rows of text."""
+"""Read the sheets of an Excel workbook as rows of text."""
 
 import io
 import warnings
@@ -17,12 +17,12 @@ MAX_UNPACKED = 500 * 2**20
 def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    # JSON can spell half a surrogate pair, which no tokenizer or file accepts.
+    # JSON can hold half a surrogate pair, which tokenizers and UTF-8 files reject.
     return "" if value is None else str(value).encode(errors="replace").decode()
 
 
 def is_workbook(file: InputFile) -> bool:
-    """Of any kind: Excel's older format and OpenDocument are then refused by name."""
+    """Whether the file starts like a workbook. True also of .xls and .ods, which are refused."""
     return next(file.blocks(), b"").startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
@@ -45,7 +45,7 @@ def _reading(name: str) -> Iterator[None]:
 
 
 def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    """Each one's title and rows, the visible sheets first."""
+    """Yield each sheet's title and rows, the visible sheets first."""
     import openpyxl
 
     content = io.BytesIO(b"".join(file.blocks()))

@@ -8,7 +8,7 @@ from core.store.results import scan
 from core.studies.layers.result import LayersResult
 
 
-def under_two_topics(word_set):
+def under_two_labels(word_set):
     uses = Counter(word for word, _ in {(w.word.lower(), w.label) for w in word_set.words})
     return sum(count > 1 for count in uses.values())
 
@@ -17,11 +17,11 @@ def test_the_starter_set_reads_whole():
     starter = catalogue.load_words("starter")
     assert list(Counter(word.label for word in starter.words).values()) == [50] * 4
     assert (starter.skipped, starter.notes) == ((), ())
-    assert under_two_topics(starter) >= 10
+    assert under_two_labels(starter) >= 10
 
 
 @pytest.mark.parametrize("name", ["wordnet3", "wordnet4", "yahoo-topics"])
-def test_a_rule_rebuilds_the_set_behind_the_gallery(public_data, name):
+def test_a_rule_rebuilds_the_set_used_in_the_gallery(public_data, name):
     entry = catalogue.entries()[name]
     on_it = (r for r in scan()[0] if r.study == "layers" and r.manifest["input"]["name"] == name)
     shipped = LayersResult(next(on_it))
@@ -32,7 +32,7 @@ def test_a_rule_rebuilds_the_set_behind_the_gallery(public_data, name):
     sizes = Counter(word.label for word in built.words)
     assert all(0.85 * goal <= sizes[label] <= goal for label, goal in entry.rule["sizes"].items())
     assert all(word.context[word.start : word.end] == word.word for word in built.words)
-    assert under_two_topics(built) >= 5
+    assert under_two_labels(built) >= 5
 
 
 def test_an_unknown_name_lists_the_known_ones():

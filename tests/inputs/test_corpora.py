@@ -54,10 +54,10 @@ def test_a_folder_a_zip_and_renamed_files_are_one_corpus(tmp_path):
     assert read[0].types[0] == "." and not any(corpus.notes for corpus in read)
 
 
-def test_a_huge_file_reads_the_same_in_pieces(monkeypatch):
+def test_a_huge_file_reads_the_same_in_chunks(monkeypatch):
     text = " ".join(TEXTS.values()) * 9
     whole = corpora.from_documents("a", [documents.Document.of("a", text)])
-    monkeypatch.setattr(documents, "_PIECE", 7)
+    monkeypatch.setattr(documents, "_CHUNK_SIZE", 7)
     cut = corpora.from_documents("a", [documents.Document.of("a", text)])
     assert cut.fingerprint == whole.fingerprint
 
@@ -107,17 +107,15 @@ def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, monkeyp
 
 
 @pytest.mark.parametrize(
-    ("name", "furniture"),
+    ("name", "boilerplate"),
     [
         ("shakespeare", {"homepage", "|", "Entire"}),
         ("cicero", {"Library", "Classics", "12", "CICERONIS", "["}),
         ("macron", {"homepage", "Télécharger", "PDF", "Applaudissements", "LinkedIn", "AFP"}),
     ],
 )
-def test_a_catalogue_corpus_is_clean_and_is_the_one_behind_the_gallery(
-    public_data, name, furniture
-):
+def test_a_catalogue_corpus_is_clean_and_matches_the_gallery(public_data, name, boilerplate):
     corpus = load_corpus([name])
-    assert not furniture & set(corpus.types)
+    assert not boilerplate & set(corpus.types)
     shipped = next(stored for stored in scan()[0] if stored.manifest["input"]["name"] == name)
     assert corpus.fingerprint == shipped.manifest["input"]["hash"]

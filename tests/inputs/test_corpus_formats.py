@@ -71,7 +71,7 @@ def test_conllu_gives_forms_or_lemmas_with_the_commonest_tag(tmp_path):
         ("a.txt", "Plain words.", True, "not CoNLL-U"),
         ("a.xml", "<TEI><text><body><p>cut", False, "broken or cut short"),
         ("a.xml", "<TEI><teiHeader>Only</teiHeader></TEI>", False, "no <body>"),
-        ("a.txt", "<?xml version='1.0'?><other>words</other>", False, "no format of corpus"),
+        ("a.txt", "<?xml version='1.0'?><other>words</other>", False, "supported corpus format"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_cause(tmp_path, name, content, lemmas, phrase):

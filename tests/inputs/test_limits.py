@@ -1,4 +1,4 @@
-"""Every reader streams: where blocks end changes nothing, and a limit stops it early."""
+"""Every reader streams: block boundaries do not change the result, and a limit stops it early."""
 
 import gzip
 import io
@@ -99,16 +99,16 @@ SAMPLES = [
 
 
 @pytest.mark.parametrize(("reader", "name", "sample"), SAMPLES)
-def test_a_spoilt_file_is_read_or_refused_and_never_crashes(tmp_path, reader, name, sample):
+def test_a_corrupted_file_is_read_or_refused_and_never_crashes(tmp_path, reader, name, sample):
     outcomes = set()
 
     @given(st.integers(0, len(sample)), st.integers(0, 9), st.binary(max_size=4))
-    def spoil(at, removed, added):
+    def corrupt(at, removed, added):
         content = sample.encode()
         write(tmp_path, {name: content[:at] + added + content[at + removed :]})
         with suppress(LayerscopeError):
             READERS[reader](tmp_path / name)
         outcomes.add((at, removed, added))
 
-    spoil()
+    corrupt()
     assert len(outcomes) > 30

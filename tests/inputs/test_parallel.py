@@ -8,10 +8,10 @@ import pytest
 from core.errors import LayerscopeError
 from core.inputs import parallel_catalogue
 from core.inputs.downloads import SourceFile
-from core.inputs.files import listed
+from core.inputs.files import list_files
 from core.inputs.parallel import find_split, read_parallel
 from core.inputs.parallel_catalogue import load_parallel
-from core.inputs.parallel_formats import read_part
+from core.inputs.parallel_formats import read_split
 
 PAIRS = [("eins", "one"), ("fünf", "five")]
 
@@ -105,10 +105,10 @@ def test_an_iwslt_archive_is_downloaded_and_paired_without_its_tags(
         ("en-ro", [914, 1678]),
     ],
 )
-def test_iwslt_gives_the_papers_counts(public_data, pair, counts):
+def test_iwslt_gives_the_counts_of_li_and_luo(public_data, pair, counts):
     codes = pair.split("-")
-    with listed(public_data / "iwslt2017", 2**30) as files:
-        found = [read_part(find_split(files, s, *codes), *codes, {}) for s in ("dev", "test")]
+    with list_files(public_data / "iwslt2017", 2**30) as files:
+        found = [read_split(find_split(files, s, *codes), *codes, {}) for s in ("dev", "test")]
     assert [len(part.pairs) for part in found] == counts
 
 

@@ -53,16 +53,16 @@ def test_every_format_gives_the_same_seeded_split_by_file_folder_or_zip(tmp_path
     with zipfile.ZipFile(tmp_path / "text.zip", "w") as archive:
         for file in folder.iterdir():
             archive.write(file, f"inner/{file.name}")
-    expected = parallel._drawn(PAIRS, ["dev", "test"], "")
+    expected = parallel._hold_out(PAIRS, ["dev", "test"], "")
     for path in (folder, folder / name, tmp_path / "text.zip"):
         text = read_parallel(path, "de", "en")
         assert text.splits == expected and "3 for dev and 3 for test" in text.notes[-1]
 
 
 @given(st.lists(st.integers(0, 40), min_size=10, max_size=60))
-def test_a_drawn_split_loses_no_pair_and_leaks_none_if_it_can(numbers):
+def test_a_held_out_split_loses_no_pair_and_avoids_leaks(numbers):
     pairs = [(str(n), f"-{n}") for n in numbers]
-    drawn = parallel._drawn(pairs, ["dev", "test"], "")
+    drawn = parallel._hold_out(pairs, ["dev", "test"], "")
     assert sorted(pair for own in drawn.values() for pair in own) == sorted(pairs)
     assert len(drawn["dev"]) == len(drawn["test"]) == len(pairs) // 10
     if sum(pairs.count(pair) == 1 for pair in pairs) >= 2 * len(drawn["dev"]):
@@ -77,7 +77,7 @@ def test_a_given_test_set_is_kept_and_unread_files_are_named(tmp_path):
     )
 
 
-def test_columns_in_doubt_are_asked_for(tmp_path):
+def test_unclear_columns_are_asked_for(tmp_path):
     files = {"a.csv": table([["fr", "it"], *PAIRS]), "b.csv": table([p * 2 for p in PAIRS])}
     for name in files:
         with pytest.raises(UnclearColumnsError, match="--column de="):

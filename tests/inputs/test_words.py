@@ -169,7 +169,7 @@ def test_unclear_columns_are_asked_for_and_can_be_chosen(tmp_path):
     assert cells(read_words(path, {"word": "1", "context": "2", "label": "3"})) == ROWS
 
 
-def test_rival_headings_are_never_settled_silently(tmp_path):
+def test_ambiguous_headings_are_never_resolved_silently(tmp_path):
     with pytest.raises(UnclearColumnsError, match='both "sentence" and "text"'):
         read(tmp_path, as_text(header=["word", "sentence", "text"]))
     found = read(tmp_path, as_text(header=["word", "context", "field"]))

@@ -1,4 +1,4 @@
-"""Telling a corpus file's format, and reading its documents."""
+"""Recognise a corpus file's format, and read its documents."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ COLUMNS = Columns(
     required=("text",),
 )
 _PAGES = {".html", ".htm", ".xhtml"}
-# Read as plain text, these would pass their markup off as words.
+# If these were read as plain text, their markup would be counted as words.
 _UNSUPPORTED = {
     *(".css", ".doc", ".docx", ".epub", ".js", ".json", ".odt", ".pdf", ".rtf", ".svg", ".tar"),
     *(".tei", ".tgz", ".tmx", ".xml", ".zip"),
@@ -30,13 +30,13 @@ _UNSUPPORTED = {
 
 
 @dataclass
-class Reading:
-    """One file. `form`, `notes` and `headings` are set once its documents have been read."""
+class CorpusFile:
+    """A file of a corpus. `format`, `notes` and `headings` are set once its documents are read."""
 
     file: InputFile
     columns: Choices
     lemmas: bool
-    form: str = ""
+    format: str = ""
     notes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
 
@@ -48,39 +48,39 @@ class Reading:
         if not is_table and (suffix == ".conllu" or conllu.recognises(text)):
             kind, found = "CoNLL-U", conllu.documents(text, self.lemmas)
         elif self.lemmas:
-            raise LayerscopeError(f"{name} is not CoNLL-U, so it has no lemmas. Read the forms.")
-        elif is_table or (suffix == ".txt" and _opens_like_a_table(text, self.columns)):
+            raise LayerscopeError(f"{name} is not CoNLL-U, so it has no lemmas. Turn lemmas off.")
+        elif is_table or (suffix == ".txt" and _starts_like_a_table(text, self.columns)):
             yield from self._rows()
             return
         elif markup.root_of(text) in tei.ROOTS:
             kind, found = "TEI", tei.documents(text)
-        elif suffix in _PAGES or web_pages.looks_like_html(text.opening):
+        elif suffix in _PAGES or web_pages.looks_like_html(text.head):
             kind, found = "HTML", _page(text)
-        elif suffix in _UNSUPPORTED or text.opening.startswith(("<?xml", "{\\rtf", "%PDF")):
+        elif suffix in _UNSUPPORTED or text.head.startswith(("<?xml", "{\\rtf", "%PDF")):
             raise _unsupported(name)
         elif iramuteq.recognises(text):
             kind, found = "IRaMuTeQ", iramuteq.documents(text, self.notes)
         else:
             kind, found = "plain text", iter([Document.of(name, text.blocks())])
         yield from found
-        self.form = f"{text.encoding}, {kind}"
+        self.format = f"{text.encoding}, {kind}"
 
     def _rows(self) -> Iterator[Document]:
-        table = tables.read_table(self.file, COLUMNS.choosing(self.columns))
+        table = tables.read_table(self.file, COLUMNS.with_choices(self.columns))
         skipped: dict[int, str] = {}
         for number, cells in table.rows:
             if isinstance(cells, str) or not cells["text"].strip():
                 skipped[number] = cells if isinstance(cells, str) else "its text is empty."
             else:
                 yield Document.of(f"{self.file.name}, row {number}", cells["text"])
-        self.form, self.headings = table.detected, table.headings
-        self.notes += [*table.notes, *tables.left_out(self.file.name, skipped)]
+        self.format, self.headings = table.description, table.headings
+        self.notes += [*table.notes, *tables.skipped_notes(self.file.name, skipped)]
 
 
-def _opens_like_a_table(text: TextFile, chosen: Choices) -> bool:
-    """Excel saves tab-separated text as .txt."""
-    cells = text.opening.replace("\r", "\n").partition("\n")[0].split("\t")
-    return len(cells) > 1 and (bool(chosen) or COLUMNS.fit(cells))
+def _starts_like_a_table(text: TextFile, chosen: Choices) -> bool:
+    """Whether a .txt file starts with a tab-separated header, as when Excel saves it."""
+    cells = text.head.replace("\r", "\n").partition("\n")[0].split("\t")
+    return len(cells) > 1 and (bool(chosen) or COLUMNS.is_header(cells))
 
 
 def _page(text: TextFile) -> Iterator[Document]:
@@ -93,4 +93,4 @@ def _page(text: TextFile) -> Iterator[Document]:
 
 
 def _unsupported(name: str) -> LayerscopeError:
-    return LayerscopeError(f"{name} is in no format of corpus that is read. Save its text as .txt.")
+    return LayerscopeError(f"{name} is not in a supported corpus format. Save its text as .txt.")

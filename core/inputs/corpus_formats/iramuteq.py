@@ -1,4 +1,4 @@
-"""IRaMuTeQ and Alceste: texts under header lines, which are not words."""
+"""Read IRaMuTeQ and Alceste files, in which a header line starts each document."""
 
 import re
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ _THEME = re.compile(r"[ \t]*-\*\w")
 
 
 def recognises(text: TextFile) -> bool:
-    """Four bare stars also divide the scenes of a novel, so they count only on the first line."""
-    first, *others = re.split(r"[\r\n]+", text.opening, maxsplit=10)[:10]
+    """Look for a header. A bare **** also divides a novel's scenes, so it counts only on line 1."""
+    first, *others = re.split(r"[\r\n]+", text.head, maxsplit=10)[:10]
     named = (line for line in others if line.strip("* \t"))
     return any(map(_HEADER.match, [first, *named]))
 

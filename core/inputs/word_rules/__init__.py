@@ -1,4 +1,4 @@
-"""The seeded rules that turn public data into word sets. docs/catalogue.md states them."""
+"""Build word sets from public data, by the seeded rules in docs/catalogue.md."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from .yahoo import yahoo_words
 
 
 def build(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Word, ...]:
-    """`files` are WordNet's archive, then the rule's own sources. Rows are numbered from 1."""
+    """Build a set from `files`: WordNet's archive, then the rule's own. Rows count from 1."""
     lexicon = Lexicon(files[0])
     if rule["kind"] == "wordnet":
         words = wordnet_words(rule, lexicon, files[1])

@@ -1,4 +1,4 @@
-"""WordNet, through NLTK, as the rules consult it."""
+"""The WordNet look-ups that the rules need, through NLTK."""
 
 import warnings
 from pathlib import Path
@@ -25,15 +25,15 @@ class Lexicon:
         self._usual: dict[str, Synset | None] = {}
 
     def topic(self, definition: dict[str, Any]) -> set[Synset]:
-        """The noun senses that an entry of topics.toml describes."""
-        senses = self._below(definition.get("kinds_of", []))
+        """Collect the noun senses that an entry of topics.toml describes."""
+        senses = self._hyponyms(definition.get("kinds_of", []))
         for domain in definition.get("domains", []):
             senses.update(self._reader.synset(domain).in_topic_domains())
         if file := definition.get("file"):
             senses.update(s for s in self._reader.all_synsets("n") if s.lexname() == file)
-        return {s for s in senses if s.pos() == "n"} - self._below(definition.get("except", []))
+        return {s for s in senses if s.pos() == "n"} - self._hyponyms(definition.get("except", []))
 
-    def _below(self, names: list[str]) -> set[Synset]:
+    def _hyponyms(self, names: list[str]) -> set[Synset]:
         found: set[Synset] = set()
         waiting = [self._reader.synset(name) for name in names]
         while waiting:
@@ -46,7 +46,7 @@ class Lexicon:
         return [lemma.key() for lemma in sense.lemmas()]
 
     def base(self, word: str) -> str:
-        """The singular, in lower case."""
+        """Return the noun's singular, in lower case."""
         return str(self._reader.morphy(word.lower(), "n") or word.lower())
 
     def is_term(self, first: str, second: str) -> bool:
@@ -61,7 +61,7 @@ class Lexicon:
         )
 
     def usual_sense(self, word: str) -> Synset | None:
-        """The word's most often tagged sense in any part of speech.
+        """Return the word's most frequently tagged sense, in any part of speech.
 
         A word that was never tagged has a usual sense only if it has a single one.
         """

@@ -1,4 +1,4 @@
-"""SemCor's tokens, joined back into ordinary sentences."""
+"""Read SemCor, and join its tokens back into ordinary sentences."""
 
 import re
 import zipfile
@@ -14,7 +14,7 @@ _QUOTES = {"``": '"', "''": '"', "`": "'"}
 
 @dataclass(frozen=True)
 class TaggedSentence:
-    """`tags` holds the start, end and WordNet sense key of each word with exactly one sense."""
+    """A sentence, with the start, end and WordNet sense key of each word that has one sense."""
 
     source: str
     text: str

@@ -1,4 +1,4 @@
-"""The rule behind `wordnet3` and `wordnet4`."""
+"""Build the word sets `wordnet3` and `wordnet4`."""
 
 import re
 from collections import defaultdict
@@ -10,8 +10,8 @@ from typing import Any
 from nltk.corpus.reader.wordnet import Synset
 
 from ..words import Word
-from .drawing import PLAIN_WORD, has_usable_length, lot, shuffled
 from .lexicon import Lexicon
+from .sampling import PLAIN_WORD, has_usable_length, shuffle_key, shuffled
 from .semcor import tagged_sentences
 
 _DEFINITION = ":definition"
@@ -28,11 +28,11 @@ def wordnet_words(rule: dict[str, Any], lexicon: Lexicon, semcor: Path) -> list[
     for word in shuffled(candidates, rule["seed"]):
         if has_usable_length(word.context):
             by_word[word.word.lower()][word.label].append(word)
-    return _draw(by_word, rule)
+    return _sample(by_word, rule)
 
 
-def _draw(by_word: dict[str, dict[str, list[Word]]], rule: dict[str, Any]) -> list[Word]:
-    """One row for each word and topic, and no sentence twice."""
+def _sample(by_word: dict[str, dict[str, list[Word]]], rule: dict[str, Any]) -> list[Word]:
+    """Sample at most one row for each word and label, using no sentence twice."""
     chosen: dict[str, dict[str, Word]] = {label: {} for label in rule["sizes"]}
     used: set[str] = set()
 
@@ -43,11 +43,11 @@ def _draw(by_word: dict[str, dict[str, list[Word]]], rule: dict[str, Any]) -> li
                 chosen[label][form] = word
                 used.add(word.context)
 
-    forms = sorted(by_word, key=lambda form: lot(rule["seed"], form))
+    forms = sorted(by_word, key=lambda form: shuffle_key(rule["seed"], form))
     for form in [form for form in forms if len(by_word[form]) > 1][: rule["shared"]]:
         for label in list(by_word[form])[:2]:
             take(form, label, None)
-    # Each topic mixes the two kinds of context, so that the kind does not give the topic away.
+    # Each label mixes sentences and definitions, so that the kind of context does not reveal it.
     for label, size in rule["sizes"].items():
         for definition, goal in ((False, size // 2), (True, size), (False, size)):
             for form in forms:
@@ -75,7 +75,7 @@ def _from_glosses(label: str, senses: set[Synset], lexicon: Lexicon) -> Iterator
                 if lexicon.spells(sense, match[0]):
                     place = f"{source}:example-{number}"
                     yield Word(0, match[0], example, *match.span(), label, place)
-        # An opening "(computer science)" would give the topic away.
+        # An opening "(computer science)" would reveal the label.
         text = re.sub(r"^\([^)]*\)\s*", "", sense.definition()).strip()
         linked = senses.intersection(
             sense.hypernyms() + sense.instance_hypernyms() + sense.part_holonyms()
@@ -87,7 +87,7 @@ def _from_glosses(label: str, senses: set[Synset], lexicon: Lexicon) -> Iterator
 
 
 def _free_words(text: str, lexicon: Lexicon) -> Iterator[re.Match[str]]:
-    """Plain words, less any part of a name ("New York") or first half of a term ("vena cava")."""
+    """Yield plain words, except in a name ("New York") or at the start of a term ("vena cava")."""
     names = [name.span() for name in _NAME.finditer(text)]
     for match in PLAIN_WORD.finditer(text):
         following = re.match(r" (\w+)", text[match.end() :])

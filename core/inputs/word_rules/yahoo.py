@@ -1,4 +1,4 @@
-"""The rule behind `yahoo-topics`."""
+"""Build the word set `yahoo-topics`."""
 
 import json
 import re
@@ -10,28 +10,28 @@ from typing import Any
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ..words import Word
-from .drawing import PLAIN_WORD, has_usable_length, lot, shuffled
 from .lexicon import Lexicon
+from .sampling import PLAIN_WORD, has_usable_length, shuffle_key, shuffled
 
 # The source spells line breaks as a backslash and an n.
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+|\\n|\n|<br\s*/?>")
 
 
 def yahoo_words(rule: dict[str, Any], lexicon: Lexicon, files: Sequence[Path]) -> list[Word]:
-    # noun -> topic -> question -> the noun's first occurrence in the draw
+    # noun -> label -> question -> the noun's first occurrence after shuffling
     uses: dict[str, dict[str, dict[str, Word]]] = defaultdict(lambda: defaultdict(dict))
     for word in shuffled(_nouns(files, lexicon), rule["seed"]):
         question = word.source.rpartition(":")[0]
         uses[lexicon.base(word.word)][word.label].setdefault(question, word)
 
     def typicality(noun: str, label: str) -> float:
-        """The topic's share of the noun's questions, shrunk so that rare nouns come later."""
+        """The label's share of the noun's questions, smoothed so that rare nouns rank lower."""
         return len(uses[noun].get(label, ())) / (sum(map(len, uses[noun].values())) + 2)
 
     def second_best(noun: str) -> float:
         return sorted(typicality(noun, label) for label in rule["sizes"])[-2]
 
-    nouns = sorted(uses, key=lambda noun: lot(rule["seed"], noun))
+    nouns = sorted(uses, key=lambda noun: shuffle_key(rule["seed"], noun))
     shared = sorted(nouns, key=second_best, reverse=True)[: rule["shared"]]
     chosen: list[Word] = []
     for noun in shared:
@@ -46,7 +46,7 @@ def yahoo_words(rule: dict[str, Any], lexicon: Lexicon, files: Sequence[Path]) -
 
 
 def _questions(files: Sequence[Path]) -> Iterator[dict[str, str]]:
-    """Each question once: some are repeated under another id."""
+    """Yield each question once; the source repeats some under another id."""
     seen = set()
     for file in files:
         with file.open(encoding="utf-8") as lines:

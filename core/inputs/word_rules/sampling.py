@@ -1,4 +1,4 @@
-"""What every rule shares: which words and sentences qualify, and the seeded draw."""
+"""The sampling that all rules share: which words and sentences qualify, and a seeded shuffle."""
 
 import re
 from collections.abc import Iterable
@@ -14,10 +14,10 @@ def has_usable_length(sentence: str) -> bool:
     return 6 <= len(sentence.split()) <= 40
 
 
-def lot(seed: int, *identity: object) -> str:
-    """A sort key that shuffles. Being a hash, it is the same on every platform and version."""
+def shuffle_key(seed: int, *identity: object) -> str:
+    """Return a sort key that shuffles. It is a hash, so the order is the same on every platform."""
     return digest(seed, *identity)
 
 
 def shuffled(candidates: Iterable[Word], seed: int) -> list[Word]:
-    return sorted(candidates, key=lambda word: lot(seed, word.label, word.source, word.start))
+    return sorted(candidates, key=lambda w: shuffle_key(seed, w.label, w.source, w.start))
