@@ -19,16 +19,18 @@ def measure(corpus: str) -> None:
 
     stages: dict[str, float] = {}
 
-    def note(stage: str, done: int = 0, total: int = 0) -> None:
+    def record_stage(stage: str, done: int = 0, total: int = 0) -> None:
         stages.setdefault(stage, time.monotonic() - started)
 
-    result = analyse_attention(corpus, preset="quick", device="cpu", recompute=True, progress=note)
-    note("Drawing the map")
+    result = analyse_attention(
+        corpus, preset="quick", device="cpu", recompute=True, progress=record_stage
+    )
+    record_stage("Drawing the map")
     words, window = list(range(result.top)), result.closest_window
     outliers = paired_maps.suggested_outliers(result, words, None, window)
     maps = paired_maps.atlas(result, [n for n in words if n not in outliers], None, window, (0, 1))
     attention_map(maps, "All heads", None).specification()
-    note("Done")
+    record_stage("Done")
     for stage, seconds in stages.items():
         print(f"{seconds:7.1f} s  {stage}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

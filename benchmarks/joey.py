@@ -1,4 +1,4 @@
-"""A cell trained by Joey NMT: the same size, the same pieces, and the nearest settings it has."""
+"""A model trained by Joey NMT: our size, our subwords, and the nearest settings that it has."""
 
 import logging
 import tempfile
@@ -15,13 +15,13 @@ from .rows import timed, use_peers
 
 
 def _as_words(sentences: Sentences) -> str:
-    """Each piece's number is a word to it."""
+    """Write each subword's id as a word, so that Joey NMT uses our tokenisation."""
     lines = np.split(sentences.ids, sentences.bounds[1:-1])
     return "".join(" ".join(map(str, line[:-1])) + "\n" for line in lines)
 
 
 def _configuration(folder: Path, recipe: Recipe, cell: Cell, device: str) -> dict[str, Any]:
-    def half(layers: int) -> dict[str, Any]:
+    def stack(layers: int) -> dict[str, Any]:
         return {
             "type": "transformer",
             "num_layers": layers,
@@ -33,7 +33,7 @@ def _configuration(folder: Path, recipe: Recipe, cell: Cell, device: str) -> dic
             "layer_norm": cell.norm,
         }
 
-    side = {"level": "word", "voc_file": str(folder / "pieces")}
+    side = {"level": "word", "voc_file": str(folder / "subwords")}
     return {
         "name": "peer",
         "model_dir": str(folder),
@@ -62,14 +62,14 @@ def _configuration(folder: Path, recipe: Recipe, cell: Cell, device: str) -> dic
             "init_gain": recipe.initial_gain,
             "tied_embeddings": True,
             "tied_softmax": True,
-            "encoder": half(cell.encoder),
-            "decoder": half(cell.decoder),
+            "encoder": stack(cell.encoder),
+            "decoder": stack(cell.decoder),
         },
     }
 
 
 def train(recipe: Recipe, cell: Cell, data: Encoded, device: str) -> tuple[list[str], float]:
-    """Its translations of the dev set, and the seconds of training."""
+    """Train with Joey NMT, and return its dev translations and the seconds spent training."""
     use_peers()
     from joeynmt.config import parse_global_args
     from joeynmt.prediction import predict, prepare
@@ -78,7 +78,7 @@ def train(recipe: Recipe, cell: Cell, data: Encoded, device: str) -> tuple[list[
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        (folder / "pieces").write_text("".join(f"{n}\n" for n in range(4, data.size)))
+        (folder / "subwords").write_text("".join(f"{n}\n" for n in range(4, data.size)))
         for split in ("train", "dev"):
             (folder / f"{split}.src").write_text(_as_words(data.sources[split]))
             (folder / f"{split}.trg").write_text(_as_words(data.targets[split]))
@@ -94,6 +94,6 @@ def train(recipe: Recipe, cell: Cell, data: Encoded, device: str) -> tuple[list[
             **machine,
         )
         seconds = timed(lambda: manager.train_and_validate(training, dev))[1]
-        written = predict(model, dev, args=args.test, **machine)[3]
-    pieces = [[int(word) for word in line if word.isdecimal()] for line in written]
-    return data.detokenise(pieces), seconds
+        outputs = predict(model, dev, args=args.test, **machine)[3]
+    subwords = [[int(word) for word in line if word.isdecimal()] for line in outputs]
+    return data.detokenise(subwords), seconds

@@ -29,26 +29,26 @@ class PlainGpt(nn.Module):
             _SHAPE.width, _SHAPE.heads, _SHAPE.width, batch_first=True
         )
         self.output = nn.Linear(_SHAPE.width, _SHAPE.vocabulary)
-        for table in (self.words, self.positions):
-            nn.init.normal_(table.weight, std=0.02)
+        for embedding in (self.words, self.positions):
+            nn.init.normal_(embedding.weight, std=0.02)
 
     def forward(self, text: Text, windows: Windows) -> tuple[Tensor, Tensor]:
-        """Scores for each next word, and those words."""
+        """Return the logits for each next word, and those words."""
         device = self.words.weight.device
         ids, inside = (
             torch.from_numpy(a).to(device) for a in text.gather(windows, _SHAPE.window + 1)
         )
-        future = nn.Transformer.generate_square_subsequent_mask(_SHAPE.window, device)
-        states = self.block(self.words(ids[:, :-1]) + self.positions.weight, future, is_causal=True)
+        mask = nn.Transformer.generate_square_subsequent_mask(_SHAPE.window, device)
+        states = self.block(self.words(ids[:, :-1]) + self.positions.weight, mask, is_causal=True)
         return self.output(states[inside[:, 1:]]), ids[:, 1:][inside[:, 1:]]
 
 
-def _train_plainly(model: PlainGpt, sides: Split) -> float:
-    """With our batches and our rates."""
+def _train_plainly(model: PlainGpt, text_split: Split) -> float:
+    """Train with the same batches and learning rates as our own loop."""
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=training.WEIGHT_DECAY)
     for step in range(_STEPS):
-        chosen = np.random.default_rng([0, step]).integers(len(sides.examples), size=BATCH)
-        loss = functional.cross_entropy(*model(sides.training, sides.examples[chosen]))
+        chosen = np.random.default_rng([0, step]).integers(len(text_split.examples), size=BATCH)
+        loss = functional.cross_entropy(*model(text_split.training, text_split.examples[chosen]))
         optimiser.param_groups[0]["lr"] = training.learning_rate(step, _STEPS)
         loss.backward()
         optimiser.step()
@@ -56,31 +56,33 @@ def _train_plainly(model: PlainGpt, sides: Split) -> float:
     return loss.item()
 
 
-def _perplexity(model: PlainGpt, sides: Split) -> float:
+def _perplexity(model: PlainGpt, text_split: Split) -> float:
     losses = []
     with torch.inference_mode():
-        for first in range(0, len(sides.scored), BATCH):
-            scores, words = model.eval()(sides.held_out, sides.scored[first : first + BATCH])
+        for first in range(0, len(text_split.scored), BATCH):
+            logits, words = model.eval()(
+                text_split.held_out, text_split.scored[first : first + BATCH]
+            )
             losses.append(
-                functional.cross_entropy(scores, words, reduction="none")[words != UNKNOWN]
+                functional.cross_entropy(logits, words, reduction="none")[words != UNKNOWN]
             )
     return torch.cat(losses).mean().exp().item()
 
 
 def measure(device: str) -> Iterator[Row]:
     corpus = load_corpus(["shakespeare"])
-    sides = split(Text.of(corpus, _SHAPE.vocabulary), _SHAPE.window)
+    text_split = split(Text.of(corpus, _SHAPE.vocabulary), _SHAPE.window)
     torch.manual_seed(0)
     plain = PlainGpt().to(device)
-    theirs = timed(lambda: _train_plainly(plain, sides))[1]
-    wanted, scores = _perplexity(plain, sides), []
+    theirs = timed(lambda: _train_plainly(plain, text_split))[1]
+    target, scores = _perplexity(plain, text_split), []
 
     def train(steps: int) -> tuple[bool, float]:
         run = plan(corpus, _SHAPE, _SHORTCUTS, "quick", steps, TOP, 0)
-        trained = training.train(run, sides, None, device, silent)
-        scores.append(training.held_out_scores(trained.model, sides)["perplexity"])
-        return scores[-1] <= wanted, trained.seconds
+        trained = training.train(run, text_split, None, device, silent)
+        scores.append(training.held_out_scores(trained.model, text_split)["perplexity"])
+        return scores[-1] <= target, trained.seconds
 
     steps, ours = time_to_reach(train, _STEPS)
-    check = f"perplexity {scores[-1]:.0f} in {steps} steps, against {wanted:.0f} in {_STEPS}"
+    check = f"perplexity {scores[-1]:.0f} in {steps} steps, against {target:.0f} in {_STEPS}"
     yield faster("Miniature GPT, to the same perplexity", ours, "a plain loop", theirs, 3, check)

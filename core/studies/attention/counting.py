@@ -8,21 +8,21 @@ from .text import Text
 
 
 def left_counts(text: Text, kept: int) -> Integers:
-    """(windows, kept, kept): how often word b stands at most w places to the left of word a."""
+    """Count co-occurrences: [w, a, b] is how often b is within `WINDOWS[w]` tokens before a."""
     side = kept + 1
     ids = np.where(text.ids <= kept, text.ids, 0).astype(np.int32)
     document = np.repeat(np.arange(len(text.bounds) - 1, dtype=np.int32), np.diff(text.bounds))
     total = np.zeros(side * side, np.int64)
-    tables = []
+    matrices = []
     for distance in range(1, WINDOWS[-1] + 1):
         pairs = ids[distance:] * side + ids[:-distance]
         together = document[distance:] == document[:-distance]
         total += np.bincount(pairs[together], minlength=side * side)
         if distance in WINDOWS:
-            tables.append(total.reshape(side, side)[1:, 1:].copy())
-    return np.array(tables)
+            matrices.append(total.reshape(side, side)[1:, 1:].copy())
+    return np.array(matrices)
 
 
 def both_sides(left: Integers) -> Integers:
-    """Each pair of positions counts once, so a word with itself is not doubled."""
+    """Make the counts symmetric. The diagonal is not doubled: a pair of tokens counts once."""
     return np.asarray(left + left.T - np.diag(left.diagonal()))

@@ -6,72 +6,90 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ...models.stored_names import use_stored_names
 from .settings import Architecture
 
 _DROPOUT = 0.1
-_CLUSTERS = (500, 2500)
-Fixed = Callable[[Tensor], Tensor]
-"""Attention that is not learned: from (batch, tokens) ids to (batch, query, key)."""
+_CUTOFFS = (500, 2500)
+_STORED_NAMES = {
+    "self_attn.qkv_proj": "project",
+    "self_attn.out_proj": "merge",
+    "norm1": "first_norm",
+    "fc1": "widen",
+    "fc2": "narrow",
+    "norm2": "second_norm",
+}
+FixedAttention = Callable[[Tensor], Tensor]
+"""Attention that is not learned: (batch, tokens) ids -> (batch, query, key) weights."""
+
+
+class CausalSelfAttention(nn.Module):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv_proj = nn.Linear(width, 3 * width)
+        self.out_proj = nn.Linear(width, width)
+
+    def split_heads(self, qkv: Tensor) -> Tensor:
+        """(..., tokens, 3 * width) -> (3, ..., heads, tokens, head size)."""
+        return qkv.unflatten(-1, (3, self.heads, -1)).movedim(-3, 0).transpose(-2, -3)
+
+    def forward(self, x: Tensor, fixed: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Return the output, (batch, tokens, width), and weights, (batch, heads, query, key)."""
+        if fixed is not None:  # All heads use these weights, so only the values are projected.
+            rows = slice(-x.shape[-1], None)
+            v = functional.linear(x, self.qkv_proj.weight[rows], self.qkv_proj.bias[rows])
+            return self.out_proj(fixed @ v), fixed[:, None]
+        q, k, v = self.split_heads(self.qkv_proj(x))
+        scores = q @ k.mT / q.shape[-1] ** 0.5
+        causal_mask = torch.full_like(scores[0, 0], -torch.inf).triu(1)
+        attention = (scores + causal_mask).softmax(-1)
+        return self.out_proj((attention @ v).transpose(1, 2).flatten(2)), attention
 
 
 class Block(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.heads = heads
-        self.project = nn.Linear(width, 3 * width)
-        self.merge = nn.Linear(width, width)
-        self.first_norm = nn.LayerNorm(width)
-        self.widen = nn.Linear(width, width)
-        self.narrow = nn.Linear(width, width)
-        self.second_norm = nn.LayerNorm(width)
+        self.self_attn = CausalSelfAttention(width, heads)
+        self.norm1 = nn.LayerNorm(width)
+        self.fc1 = nn.Linear(width, width)
+        self.fc2 = nn.Linear(width, width)
+        self.norm2 = nn.LayerNorm(width)
         self.dropout = nn.Dropout(_DROPOUT)
 
-    def by_head(self, projected: Tensor) -> Tensor:
-        """(..., tokens, 3 * width) to queries, keys and values: (3, ..., heads, tokens, size)."""
-        return projected.unflatten(-1, (3, self.heads, -1)).movedim(-3, 0).transpose(-2, -3)
-
     def forward(self, x: Tensor, fixed: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        if fixed is None:
-            queries, keys, values = self.by_head(self.project(x))
-            scores = queries @ keys.mT / queries.shape[-1] ** 0.5  # (batch, heads, query, key)
-            future = torch.full_like(scores[0, 0], -torch.inf).triu(1)
-            attention = (scores + future).softmax(-1)
-            mixed = (attention @ values).transpose(1, 2).flatten(2)  # (batch, tokens, width)
-        else:  # Every head is the same, and needs no query or key.
-            own = slice(-x.shape[-1], None)
-            values = functional.linear(x, self.project.weight[own], self.project.bias[own])
-            attention, mixed = fixed[:, None], fixed @ values
-        x = self.first_norm(x + self.dropout(self.merge(mixed)))
-        return self.second_norm(x + self.dropout(self.narrow(self.widen(x).relu()))), attention
+        output, attention = self.self_attn(x, fixed)
+        x = self.norm1(x + self.dropout(output))
+        return self.norm2(x + self.dropout(self.fc2(self.fc1(x).relu()))), attention
 
 
 class AdaptiveSoftmax(nn.AdaptiveLogSoftmaxWithLoss):
-    """As large as a full one, but rare words cost little."""
+    """As many weights as a full softmax, but rare words are scored only when they are targets."""
 
     def __init__(self, width: int, vocabulary: int) -> None:
-        cutoffs = [n for n in _CLUSTERS if n < vocabulary] or [vocabulary - 1]
+        cutoffs = [n for n in _CUTOFFS if n < vocabulary] or [vocabulary - 1]
         super().__init__(width, vocabulary, cutoffs, div_value=1.0, head_bias=True)
 
-    def loss(self, states: Tensor, words: Tensor) -> Tensor:
-        return self(states, words).loss
+    def loss(self, states: Tensor, targets: Tensor) -> Tensor:
+        return self(states, targets).loss
 
 
 class FullSoftmax(nn.Module):
-    """Its weights are named as those of an adaptive softmax with no clusters."""
+    """An ordinary softmax, with the same methods as the adaptive one."""
 
     def __init__(self, width: int, vocabulary: int) -> None:
         super().__init__()
         self.head = nn.Linear(width, vocabulary)
 
-    def loss(self, states: Tensor, words: Tensor) -> Tensor:
-        return functional.cross_entropy(self.head(states), words)
+    def loss(self, states: Tensor, targets: Tensor) -> Tensor:
+        return functional.cross_entropy(self.head(states), targets)
 
     def log_prob(self, states: Tensor) -> Tensor:
         return self.head(states).log_softmax(-1)
 
 
 class MiniatureGpt(nn.Module):
-    def __init__(self, shape: Architecture, softmax: str, fixed: Fixed | None) -> None:
+    def __init__(self, shape: Architecture, softmax: str, fixed: FixedAttention | None) -> None:
         super().__init__()
         self.shape, self.fixed = shape, fixed
         self.words = nn.Embedding(shape.vocabulary, shape.width)
@@ -79,13 +97,18 @@ class MiniatureGpt(nn.Module):
         self.blocks = nn.ModuleList(Block(shape.width, shape.heads) for _ in range(shape.blocks))
         output = AdaptiveSoftmax if softmax == "adaptive" else FullSoftmax
         self.output = output(shape.width, shape.vocabulary)
-        for table in (self.words, self.positions):
-            nn.init.normal_(table.weight, std=0.02)
+        for embedding in (self.words, self.positions):
+            nn.init.normal_(embedding.weight, std=0.02)
+        use_stored_names(self, _STORED_NAMES)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        """(batch, tokens) to final states, and attention: (batch, all heads, query, key)."""
+        """(batch, tokens) -> states (batch, tokens, width), attention (batch, heads, query, key).
+
+        The heads are those of every block, in order.
+        """
         x = self.words(ids) + self.positions.weight[: ids.shape[1]]
-        attentions, fixed = [], self.fixed(ids) if self.fixed else None
+        fixed = self.fixed(ids) if self.fixed else None
+        attentions = []
         for block in self.blocks:
             x, attention = block(x, fixed)
             attentions.append(attention)

@@ -1,12 +1,11 @@
 """Attention summed over every stride-1 window of a text.
 
-Both routes return (heads, kept + 1, kept + 1), query word by key word. Row and column 0 pool all
-the words past the `kept` most frequent, so that each head's table adds up to the query positions.
+Both methods return (heads, kept + 1, kept + 1), query word by key word. Row and column 0 pool all
+but the `kept` most frequent words, so each head's matrix sums to the number of query positions.
 """
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 import numpy as np
 import torch
@@ -15,75 +14,78 @@ from torch import Tensor
 from ...arrays import Floats
 from ...models.devices import summing_device
 from ...models.out_of_memory import OutOfMemoryRetry
-from .model import Block, MiniatureGpt
+from .model import MiniatureGpt
 from .text import Text
 
-_LOOKUP_CELLS, _FORWARD_TOKENS = 2**17, 5120
-_GPU_TIMES = 16
-"""How much larger a batch is on a GPU."""
+# The size of a batch on a CPU, for each method, and how many times larger it is on a GPU.
+_LOOKUP_SCORES, _FORWARD_TOKENS, _GPU_FACTOR = 2**17, 5120, 16
 Report = Callable[[int, int], None]
 
 
 def summed_attention(model: MiniatureGpt, text: Text, kept: int, report: Report) -> Floats:
     model.eval()
     with torch.inference_mode():
-        route = by_lookup if len(model.blocks) == 1 else by_forward_pass
-        return OutOfMemoryRetry()(partial(route, model, text, kept, report))
+        method = by_lookup if len(model.blocks) == 1 else by_forward_pass
+        return OutOfMemoryRetry()(partial(method, model, text, kept, report))
 
 
-def _batch(on_cpu: int, device: torch.device, parts: int) -> int:
-    return on_cpu * (1 if device.type == "cpu" else _GPU_TIMES) // parts
+def _batch_size(on_cpu: int, device: torch.device, parts: int) -> int:
+    return on_cpu * (1 if device.type == "cpu" else _GPU_FACTOR) // parts
 
 
 class _Sums:
+    """Running totals of attention, in float64, by head and pair of words."""
+
     def __init__(self, heads: int, kept: int, device: torch.device) -> None:
         self._kept, self._device = kept, summing_device(str(device))
-        self._table = torch.zeros(heads, (kept + 1) ** 2, dtype=torch.float64, device=self._device)
+        self._sums = torch.zeros(heads, (kept + 1) ** 2, dtype=torch.float64, device=self._device)
 
     def add(self, queries: Tensor, keys: Tensor, weights: Tensor) -> None:
-        """`queries` and `keys` are ids that broadcast to one head's part of `weights`."""
-        cells = queries * (queries <= self._kept) * (self._kept + 1) + keys * (keys <= self._kept)
+        """Add `weights`, (heads, ...). `queries` and `keys` are ids that broadcast to (...)."""
+        pairs = queries * (queries <= self._kept) * (self._kept + 1) + keys * (keys <= self._kept)
         added = weights.flatten(1).to(self._device).double()
-        self._table.index_add_(1, cells.flatten().to(self._device), added)
+        self._sums.index_add_(1, pairs.flatten().to(self._device), added)
 
-    def tables(self) -> Floats:
-        return self._table.unflatten(1, (self._kept + 1, -1)).cpu().numpy()
+    def matrices(self) -> Floats:
+        return self._sums.unflatten(1, (self._kept + 1, -1)).cpu().numpy()
 
 
 def by_forward_pass(
     model: MiniatureGpt, text: Text, kept: int, report: Report, parts: int = 1
 ) -> Floats:
+    """Run the model on every window."""
     shape, device = model.shape, model.words.weight.device
     windows = text.windows(shape.window)
     sums = _Sums(shape.blocks * shape.heads, kept, device)
-    step = max(1, _batch(_FORWARD_TOKENS, device, parts) // shape.window)
+    step = max(1, _batch_size(_FORWARD_TOKENS, device, parts) // shape.window)
     for first in range(0, len(windows), step):
         report(first, len(windows))
         gathered = text.gather(windows[first : first + step], shape.window)
         ids, inside = (torch.from_numpy(array).to(device) for array in gathered)
         attention = model(ids)[1] * inside[:, None, :, None]
         sums.add(ids[:, :, None], ids[:, None, :], attention.transpose(0, 1))
-    return sums.tables()
+    return sums.matrices()
 
 
 def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report, parts: int = 1) -> Floats:
-    """In a first block, a query or key is a word's vector plus a position's.
+    """Sum a one-block model's attention from precomputed dot products, with no forward pass.
 
-    So a score is four dot products. Three come from small tables, and the fourth, word by word,
-    depends only on two places in the text, whichever window holds them.
+    A query or key is a word's vector plus a position's, so a score is the sum of four dot products.
+    The three that involve a position are looked up in small matrices. The word-word one is the same
+    in every window that holds both tokens, so it is computed once.
     """
     size, heads = model.shape.window, model.shape.heads
-    block, device = cast(Block, model.blocks[0]), model.words.weight.device
-    word_q, word_k, _ = block.by_head(block.project(model.words.weight))  # (heads, words, d)
-    place_q, place_k, _ = block.by_head(model.positions.weight @ block.project.weight.T)
+    attn, device = model.blocks[0].self_attn, model.words.weight.device
+    word_q, word_k, _ = attn.split_heads(attn.qkv_proj(model.words.weight))  # (heads, words, d)
+    pos_q, pos_k, _ = attn.split_heads(model.positions.weight @ attn.qkv_proj.weight.T)
     scale = word_q.shape[-1] ** -0.5
-    word_q, word_k, place_q = (word_q * scale).contiguous(), word_k.contiguous(), place_q * scale
-    word_place, place_word = place_k @ word_q.mT, place_q @ word_k.mT  # (heads, place, word)
-    place_place = place_q @ place_k.mT
+    word_q, word_k, pos_q = (word_q * scale).contiguous(), word_k.contiguous(), pos_q * scale
+    word_pos, pos_word = pos_k @ word_q.mT, pos_q @ word_k.mT  # (heads, position, word)
+    pos_pos = pos_q @ pos_k.mT
 
     all_lengths = text.window_lengths(size)
     sums = _Sums(heads, kept, device)
-    step = max(size, _batch(_LOOKUP_CELLS, device, parts) // (size * heads))
+    step = max(size, _batch_size(_LOOKUP_SCORES, device, parts) // (size * heads))
     for first in range(0, len(text.ids), step):
         report(first, len(text.ids))
         lengths = torch.from_numpy(all_lengths[first : first + step]).to(device)
@@ -92,22 +94,25 @@ def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report, parts:
         span = np.arange(first - size, first + (count // size + 2) * size)
         padded = torch.from_numpy(text.ids.take(span, mode="clip")).to(device).long()
         ids = padded[size:]
-        earlier = padded[1:].unfold(0, size, 1).T  # [size - 1 - d, n]: the id d places before n
-        near = _nearby_products(word_q[:, ids], word_k[:, padded], size)
-        as_query, as_key = word_place[:, :, ids], place_word[:, :, ids]
-        weights = torch.zeros_like(near)
-        for i in range(size):  # Place i of each window, which looks at places 0 to i.
+        earlier = padded[1:].unfold(0, size, 1).T  # [size - 1 - d, n]: the id d tokens before n
+        word_word = _banded_scores(word_q[:, ids], word_k[:, padded], size)
+        as_query, as_key = word_pos[:, :, ids], pos_word[:, :, ids]
+        weights = torch.zeros_like(word_word)
+        for i in range(size):  # Position i of each window attends to positions 0 to i.
             band = (slice(None), slice(size - 1 - i, None), slice(i, i + count))
-            scores = near[band] + as_query[:, : i + 1, i : i + count]
+            scores = word_word[band] + as_query[:, : i + 1, i : i + count]
             scores += as_key[:, i, : i + count].unfold(1, count, 1)
-            scores += place_place[:, i, : i + 1, None]
+            scores += pos_pos[:, i, : i + 1, None]
             weights[band] += scores.softmax(1).mul_(lengths > i)
         sums.add(ids, earlier, weights)
-    return sums.tables()
+    return sums.matrices()
 
 
-def _nearby_products(queries: Tensor, keys: Tensor, size: int) -> Tensor:
-    """[head, size - 1 - d, n]: query n times the key d places before. Keys start a tile early."""
+def _banded_scores(queries: Tensor, keys: Tensor, size: int) -> Tensor:
+    """Dot each query with the `size` keys up to its own. `keys` start one tile before `queries`.
+
+    Element [head, size - 1 - d, n] is for query n and the key d tokens before it.
+    """
     tiles = queries.unflatten(1, (-1, size)) @ keys.unfold(1, 2 * size, size)  # (.., size, 2 size)
     steps = torch.arange(size, device=queries.device)
     band = tiles[:, :, steps[:, None], steps[:, None] + steps + 1]

@@ -1,5 +1,6 @@
 """A corpus as the model sees it: ids, windows, and the split into training and held-out text."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,9 @@ from ...errors import LayerscopeError
 from ...inputs.corpora import Corpus
 
 UNKNOWN = 0
-"""The id of every word outside the vocabulary. Word n, from the most frequent, has id n + 1."""
-_LEAST_WINDOWS, _LEAST_TYPES = 20, 5
-_LONGEST_BLOCK = 1000
+"""The id of every word outside the vocabulary. The most frequent word has id 1, and so on."""
+_MIN_WINDOWS, _MIN_TYPES = 20, 5
+_MAX_BLOCK_TOKENS = 1000
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Windows:
 
 @dataclass(frozen=True)
 class Text:
-    """No window or pair of words crosses one of the `bounds`."""
+    """Token ids, cut into documents at `bounds`. No window or word pair spans two documents."""
 
     ids: Integers
     bounds: Integers
@@ -44,7 +45,8 @@ class Text:
         offset = np.arange(len(self.ids), dtype=np.int32)
         offset -= np.repeat(self.bounds[:-1].astype(np.int32), sizes)
         room = np.repeat(sizes.astype(np.int32), sizes) - offset
-        # Windows that overlap stop where they no longer fit; those that tile go to the end.
+        # With stride 1, only whole windows count, but a short document is one window. With a larger
+        # stride, a document's last window may be short.
         starts = (room >= size) | (offset == 0) if stride == 1 else offset % stride == 0
         return np.where(starts, np.minimum(room, size), 0)
 
@@ -54,30 +56,35 @@ class Text:
         return Windows(starts, lengths[starts])
 
     def gather(self, windows: Windows, size: int) -> tuple[Integers, np.ndarray]:
-        """(windows, size) ids, and which of them are inside their window."""
+        """Return the ids, padded to (windows, size), and a mask that is False at the padding."""
         inside = np.arange(size) < windows.lengths[:, None]
         ids = self.ids.take(windows.starts[:, None] + np.arange(size), mode="clip")
         return np.where(inside, ids, UNKNOWN).astype(np.int64), inside
 
     def select(self, chosen: np.ndarray) -> "Text":
-        """The chosen positions, with a new bound wherever something is cut out."""
-        opens = np.concatenate([[True], ~chosen[:-1]])
-        opens[self.bounds[:-1]] = True
-        return Text(self.ids[chosen], np.append(np.flatnonzero(opens[chosen]), chosen.sum()))
+        """Keep the chosen positions, starting a new document wherever something is cut out."""
+        starts_document = np.concatenate([[True], ~chosen[:-1]])
+        starts_document[self.bounds[:-1]] = True
+        return Text(
+            self.ids[chosen], np.append(np.flatnonzero(starts_document[chosen]), chosen.sum())
+        )
 
-    def every(self, period: int, block: int) -> np.ndarray:
-        """Marks the middle one of every `period` blocks."""
+    def block_mask(self, period: int, block: int) -> np.ndarray:
+        """Return a mask of the middle block in every `period` blocks of `block` tokens."""
         return np.arange(len(self.ids), dtype=np.int32) // block % period == period // 2
 
     def sample(self, most: int) -> "Text":
-        """Evenly spaced blocks, about `most` tokens in all at the most."""
-        period = -(-len(self.ids) // most)
-        return self if period == 1 else self.select(self.every(period, _LONGEST_BLOCK))
+        """Take evenly spaced blocks, up to about `most` tokens in all."""
+        period = math.ceil(len(self.ids) / most)
+        return self if period == 1 else self.select(self.block_mask(period, _MAX_BLOCK_TOKENS))
 
 
 @dataclass(frozen=True)
 class Split:
-    """A window here holds the model's input and one more token. `scored` are of `held_out`."""
+    """Training text with its windows (`examples`), and held-out text with its own (`scored`).
+
+    Each window is one token longer than the model's input, to hold the last target.
+    """
 
     training: Text
     examples: Windows
@@ -91,16 +98,16 @@ class Split:
             "Nearly all the held-out text also occurs, word for word, in the training text. So its "
             "scores may show memory, not learning."
         )
-        return [note] * self.repeats_training
+        return [note] if self.repeats_training else []
 
 
 def require_enough(corpus: Corpus, window: int) -> None:
-    least = _LEAST_WINDOWS * (window + 1)
-    if len(corpus.tokens) < least or len(corpus.types) < _LEAST_TYPES:
+    least = _MIN_WINDOWS * (window + 1)
+    if len(corpus.tokens) < least or len(corpus.types) < _MIN_TYPES:
         raise LayerscopeError(
             f"{corpus.name} is too small: it has {len(corpus.tokens):,} tokens, "
             f"{len(corpus.types):,} of them different. Training needs at least {least:,} tokens "
-            f"and {_LEAST_TYPES} different ones, and a telling result 100,000 or more. Add text."
+            f"and {_MIN_TYPES} different ones; a useful result needs 100,000 tokens. Add text."
         )
     if len(corpus.tokens) < 3 * len(corpus.documents):
         raise LayerscopeError(
@@ -110,13 +117,13 @@ def require_enough(corpus: Corpus, window: int) -> None:
 
 
 def split(text: Text, window: int) -> Split:
-    """Every tenth block is held out, less any window that the training text has word for word."""
-    held = text.every(10, max(window + 1, min(_LONGEST_BLOCK, len(text.ids) // 100)))
+    """Hold out every tenth block. Windows that also occur in the training text are not scored."""
+    held = text.block_mask(10, max(window + 1, min(_MAX_BLOCK_TOKENS, len(text.ids) // 100)))
     training, held_out = text.select(~held), text.select(held)
     examples = training.windows(window + 1, least=2)
     tiles = held_out.windows(window + 1, stride=window, least=2)
     seen = np.isin(_hashes(held_out, tiles), _hashes(training, examples))
-    # A text made of repeats would leave too little to score.
+    # If nearly all of them do, too little would be left, so all are scored, with a note.
     repeats = bool(seen.sum() > 0.9 * len(seen))
     return Split(training, examples, held_out, tiles if repeats else tiles[~seen], repeats)
 

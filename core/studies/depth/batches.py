@@ -1,4 +1,4 @@
-"""Batches of sentences of like length, in an order that depends on the data alone."""
+"""Batches of sentences of similar length, in an order that depends on the data alone."""
 
 from collections.abc import Iterator
 from itertools import chain, count, islice
@@ -16,13 +16,13 @@ def by_length(lengths: Integers, size: int) -> list[Integers]:
 
 
 def _epoch(sources: Integers, targets: Integers, recipe: Recipe, number: int) -> list[Integers]:
-    """`sources` and `targets` are the sentences' lengths. Every epoch has as many batches."""
+    """Batch one epoch, given the sentences' lengths. All epochs have the same number of batches."""
     generator = np.random.default_rng(number)
     shuffled = generator.permutation(len(sources))
     sources, targets = sources[shuffled], targets[shuffled]
     if recipe.batch_tokens:
         batches = by_tokens(np.maximum(sources, targets), recipe.batch_tokens)
-    else:  # Lengths go in steps of two, so that a batch meets other sentences each epoch.
+    else:  # Lengths are rounded to even numbers, so that batches differ more between epochs.
         batches = by_length((targets // 2) * 1000 + sources // 2, recipe.batch_sentences)
     return [shuffled[batches[at]] for at in generator.permutation(len(batches))]
 
@@ -30,7 +30,7 @@ def _epoch(sources: Integers, targets: Integers, recipe: Recipe, number: int) ->
 def training_batches(
     sources: Integers, targets: Integers, recipe: Recipe, step: int
 ) -> tuple[int, Iterator[Integers]]:
-    """The number in an epoch; and the batches from number `step` on, for ever."""
+    """Return the number of batches per epoch, and an endless stream of them from `step` on."""
     length = len(_epoch(sources, targets, recipe, 0))
     epochs = (_epoch(sources, targets, recipe, number) for number in count(step // length))
     return length, islice(chain.from_iterable(epochs), step % length, None)

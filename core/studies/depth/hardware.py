@@ -16,7 +16,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @contextmanager
 def claim(hardware: Hardware) -> Iterator[str]:
-    """Yields the device."""
+    """Reserve torch for one task, set its number of threads, and yield the device to use."""
     with _ONE_AT_A_TIME:
         if hardware.threads:
             torch.set_num_threads(hardware.threads)
@@ -25,6 +25,6 @@ def claim(hardware: Hardware) -> Iterator[str]:
             yield device
         except torch.OutOfMemoryError:
             raise LayerscopeError(
-                f"A cell does not fit in the memory of {device}. Choose a smaller preset or fewer "
-                "layers. Finished cells are kept."
+                f"A model does not fit in the memory of {device}. Choose a smaller preset or fewer "
+                "layers. Finished models are kept."
             ) from None

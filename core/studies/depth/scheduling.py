@@ -1,4 +1,4 @@
-"""Handing out the legs of many cells, and keeping what comes back on this machine's disk."""
+"""Sending training segments to workers, and saving what comes back on this machine's disk."""
 
 import time
 from collections import deque
@@ -10,16 +10,16 @@ from ...progress import Progress
 from ...store import checkpoints
 from .cells import Cell
 from .plan import Plan, parameters
-from .tasks import Finished, Hardware, Paused, Segment, run_segment
+from .tasks import Finished, Hardware, Paused, Segment
 from .vocabulary import Encoded
-from .workers import Workers
+from .workers import Workers, run_segment
 
 SEGMENT_SECONDS = 30.0
-"""The most work that a kill loses. A large model gets longer, its state being slower to save."""
-_LARGE_MODEL = 6_000_000
+"""The most work lost if a sweep is killed. Large models, which save slowly, get longer segments."""
+_LARGE_MODEL_PARAMETERS = 6_000_000
 _PROGRESS_UNITS = 10**6
-_KEPT_BYTES = 32 * 2**20
-"""Larger weights are kept only of a cell that is trained by itself."""
+_MAX_WEIGHTS_BYTES = 32 * 2**20
+"""Weights larger than this are kept only when a single model is being trained."""
 
 
 def finished_earlier(key: str) -> Finished | None:
@@ -31,49 +31,51 @@ def kept_weights(key: str) -> bytes | None:
     return checkpoints.load(f"weights-{key}")
 
 
-def await_places(workers: Workers, progress: Progress) -> list[Hardware]:
-    while not (places := workers.places()):
+def wait_for_slots(workers: Workers, progress: Progress) -> list[Hardware]:
+    while not (slots := workers.slots()):
         progress("Waiting for a worker", 0, 0)
         time.sleep(1)
-    return places
+    return slots
 
 
 def train_cells(
     plan: Plan, cells: list[Cell], data: dict[str, Encoded], workers: Workers, progress: Progress
 ) -> Iterator[tuple[Cell, Finished]]:
-    """Yield each cell as it finishes. A cell that has begun goes on before another begins."""
+    """Train the models, yielding each as it finishes. Paused models go before unstarted ones."""
     waiting = deque(cells)
     running: dict[Future[Paused | Finished], tuple[Cell, Hardware]] = {}
     shares = dict.fromkeys(cells, 0.0)
     work = {cell: plan.products(cell) for cell in cells}
 
-    def submit(cell: Cell, place: Hardware) -> None:
+    def submit(cell: Cell, slot: Hardware) -> None:
         size = parameters(plan.recipe, data[cell.pair].size, cell)
-        seconds = SEGMENT_SECONDS * max(1, size / _LARGE_MODEL)
+        seconds = SEGMENT_SECONDS * max(1, size / _LARGE_MODEL_PARAMETERS)
         state = checkpoints.load(f"leg-{plan.keys[cell]}")
-        leg = Segment(cell, plan.recipe, data[cell.pair], place, state, seconds)
-        running[workers.executor.submit(run_segment, leg)] = (cell, place)
+        segment = Segment(cell, plan.recipe, data[cell.pair], slot, state, seconds)
+        running[workers.executor.submit(run_segment, segment)] = (cell, slot)
 
     while waiting or running:
-        free = list(await_places(workers, progress))
-        for _, place in running.values():
-            if place in free:
-                free.remove(place)
-        for place in free[: len(waiting)]:
-            submit(waiting.popleft(), place)
+        free = list(wait_for_slots(workers, progress))
+        for _, slot in running.values():
+            if slot in free:
+                free.remove(slot)
+        for slot in free[: len(waiting)]:
+            submit(waiting.popleft(), slot)
         done = sum(shares[cell] * work[cell] for cell in cells) / sum(work.values())
-        progress("Training the cells", round(done * _PROGRESS_UNITS), _PROGRESS_UNITS)
+        progress("Training the models", round(done * _PROGRESS_UNITS), _PROGRESS_UNITS)
         for future in wait(running, timeout=10, return_when=FIRST_COMPLETED).done:
-            cell, outcome = running.pop(future)[0], future.result()
+            cell, output = running.pop(future)[0], future.result()
             key = plan.keys[cell]
-            if isinstance(outcome, Paused):
-                checkpoints.save(f"leg-{key}", outcome.state)
-                shares[cell] = outcome.share
+            if isinstance(output, Paused):
+                checkpoints.save(f"leg-{key}", output.state)
+                shares[cell] = output.share
                 waiting.appendleft(cell)
             else:
-                if outcome.weights and (len(outcome.weights) <= _KEPT_BYTES or len(cells) == 1):
-                    checkpoints.save(f"weights-{key}", outcome.weights)
-                checkpoints.save(f"cell-{key}", outcome.to_bytes())
+                if output.weights and (
+                    len(output.weights) <= _MAX_WEIGHTS_BYTES or len(cells) == 1
+                ):
+                    checkpoints.save(f"weights-{key}", output.weights)
+                checkpoints.save(f"cell-{key}", output.to_bytes())
                 checkpoints.remove(f"leg-{key}")
                 shares[cell] = 1
-                yield cell, replace(outcome, weights=b"")
+                yield cell, replace(output, weights=b"")

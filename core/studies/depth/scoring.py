@@ -19,7 +19,7 @@ def bleu(outputs: list[str], references: list[str], language: str) -> float:
 
 
 def scores(outputs: list[str], references: list[str], language: str) -> dict[str, Any]:
-    """`bleu` and `chrf`, each with its signature."""
+    """Compute corpus `bleu` and `chrf`, each with sacreBLEU's signature of its settings."""
     found: dict[str, Any] = {}
     for name, metric in {"bleu": _bleu(language), "chrf": CHRF()}.items():
         found[name] = metric.corpus_score(outputs, [references]).score
@@ -28,7 +28,10 @@ def scores(outputs: list[str], references: list[str], language: str) -> dict[str
 
 
 def sentence_counts(outputs: list[str], references: list[str], language: str) -> Integers:
-    """(sentences, 10): both lengths, then matched and total 1- to 4-grams. BLEU needs only sums."""
+    """Count each sentence's BLEU statistics, whose sums give the BLEU of any sample of sentences.
+
+    The 10 columns are the output and reference lengths, then matched and total 1- to 4-grams.
+    """
     metric = _bleu(language, effective_order=True)
     each = (metric.sentence_score(o, [r]) for o, r in zip(outputs, references, strict=True))
     return np.array([[s.sys_len, s.ref_len, *s.counts, *s.totals] for s in each], np.int32)

@@ -1,4 +1,4 @@
-"""What goes to a worker and what comes back. A worker needs no disk: it gets all it uses."""
+"""What goes to a worker and what comes back. A worker reads and writes no files."""
 
 import io
 import json
@@ -18,7 +18,7 @@ Shape = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Hardware:
-    """`threads` is None to leave a worker's own setting."""
+    """Where a task runs. If `threads` is None, the worker keeps its own setting."""
 
     device: str
     threads: int | None
@@ -26,7 +26,7 @@ class Hardware:
 
 @dataclass(frozen=True)
 class Segment:
-    """A stretch of one cell's training, from `state` (None to begin) for about `seconds`."""
+    """About `seconds` of one model's training, from the checkpoint `state` (None at the start)."""
 
     cell: Cell
     recipe: Recipe
@@ -38,7 +38,7 @@ class Segment:
 
 @dataclass(frozen=True)
 class Paused:
-    """`share` is that of the steps which are done."""
+    """A checkpoint of an unfinished model. `share` is the fraction of its steps that are done."""
 
     state: bytes
     share: float
@@ -46,9 +46,9 @@ class Paused:
 
 @dataclass(frozen=True)
 class Finished:
-    """`counts` are the test sentences' BLEU counts. A diverged cell has none, and no outputs.
+    """A model's scores, with each test sentence's BLEU counts and translation unless it diverged.
 
-    `weights` are safetensors, and come only from the worker.
+    `weights` are in safetensors format. `to_bytes` leaves them out.
     """
 
     record: dict[str, Any]
@@ -67,18 +67,3 @@ class Finished:
         with np.load(io.BytesIO(content), allow_pickle=False) as archive:
             record, outputs = json.loads(archive["text"].tobytes())
             return cls(record, archive["counts"], outputs)
-
-
-def run_segment(leg: Segment) -> Paused | Finished:
-    """The process that hands out the work calls this by name, and so never imports torch."""
-    from .training import train
-
-    return train(leg)
-
-
-def run_timing(
-    recipe: Recipe, pieces: int, shapes: list[Shape], hardware: Hardware
-) -> dict[str, Any]:
-    from .timing import time_decoding
-
-    return time_decoding(recipe, pieces, shapes, hardware)

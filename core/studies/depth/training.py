@@ -1,4 +1,4 @@
-"""Training one cell, a leg at a time, and scoring it at the end."""
+"""Training one translation model, a segment at a time, and scoring it at the end."""
 
 import math
 import time
@@ -24,12 +24,12 @@ from .tasks import Finished, Paused, Segment
 from .vocabulary import PAD, START, Encoded
 
 EVALUATIONS = 8
-_LONGEST_GRADIENT = 1.0
-_CURE = "Choose a smaller preset, beam or depth. Finished cells are kept."
+_MAX_GRADIENT_NORM = 1.0
+_MEMORY_ADVICE = "Choose a smaller preset, beam or depth. Finished models are kept."
 
 
 def learning_rate(recipe: Recipe, step: int, steps: int) -> float:
-    """For the step numbered `step`, from 1."""
+    """Warm up linearly, then decay as the recipe says. Steps count from 1."""
     if recipe.decay == "root":
         return recipe.peak_rate * min(step / recipe.warm_up, (recipe.warm_up / step) ** 0.5)
     warm_up = min(recipe.warm_up, max(1, steps // 2))
@@ -37,95 +37,97 @@ def learning_rate(recipe: Recipe, step: int, steps: int) -> float:
 
 
 def _logits(model: Translator, source: Integers, target: Integers) -> tuple[Tensor, Tensor]:
-    """(tokens, pieces) and the right pieces, padding included."""
-    ids, wanted = (torch.from_numpy(a).to(model.pieces.weight.device) for a in (source, target))
-    logits = model(ids, functional.pad(wanted[:, :-1], (1, 0), value=START))
-    return logits.flatten(0, 1), wanted.flatten()
+    """Return the logits, (tokens, subwords), and the target ids, (tokens), padding included."""
+    ids, labels = (torch.from_numpy(a).to(model.device) for a in (source, target))
+    logits = model(ids, functional.pad(labels[:, :-1], (1, 0), value=START))
+    return logits.flatten(0, 1), labels.flatten()
 
 
-def backward(logits: Tensor, wanted: Tensor, smoothing: float, scale: float) -> float:
+def backward(logits: Tensor, labels: Tensor, smoothing: float, scale: float) -> float:
     """Backpropagate `scale` times the summed, label-smoothed cross-entropy.
 
-    Its gradient is the softmax less the smoothed target. Writing that down takes a quarter of the
-    time that autograd takes to find it. Returns the mean loss without smoothing.
+    The gradient is the softmax minus the smoothed target, and computing it directly takes a quarter
+    of autograd's time. Returns the mean loss without smoothing.
     """
     with torch.no_grad():
-        real = wanted != PAD
+        real = labels != PAD
         gradient = logits.softmax(-1)
-        right = gradient.gather(1, wanted[:, None]).float()
-        gradient.scatter_(1, wanted[:, None], (right - (1 - smoothing)).to(gradient.dtype))
+        of_label = gradient.gather(1, labels[:, None]).float()
+        gradient.scatter_(1, labels[:, None], (of_label - (1 - smoothing)).to(gradient.dtype))
         gradient.sub_(smoothing / logits.shape[1]).mul_((real * scale)[:, None].to(gradient.dtype))
     logits.backward(gradient)
-    return -right[real].clamp(min=1e-30).log().mean().item()
+    return -of_label[real].clamp(min=1e-30).log().mean().item()
 
 
 def dev_loss(model: Translator, data: Encoded, mismatched: bool = False) -> float:
-    """Nats a piece. `mismatched` gives each sentence another one's source."""
+    """Measure the dev loss in nats per token. `mismatched` gives each target the wrong source."""
     sources, targets = data.sources["dev"], data.targets["dev"]
     total = 0.0
     model.eval()
     with torch.inference_mode():
         for batch in batches.by_length(targets.lengths, 50):
             source = sources.padded(np.roll(batch, int(mismatched)))
-            logits, wanted = _logits(model, source, targets.padded(batch))
+            logits, labels = _logits(model, source, targets.padded(batch))
             total += functional.cross_entropy(
-                logits, wanted, ignore_index=PAD, reduction="sum"
+                logits, labels, ignore_index=PAD, reduction="sum"
             ).item()
     return total / len(targets.ids)
 
 
-def train(leg: Segment) -> Paused | Finished:
-    with hardware.claim(leg.hardware) as device:
-        return _train(leg, device)
+def train(segment: Segment) -> Paused | Finished:
+    """Train for one segment. Each step has its own seed, so pausing does not change the result."""
+    with hardware.claim(segment.hardware) as device:
+        return _train(segment, device)
 
 
-def _train(leg: Segment, device: str) -> Paused | Finished:
-    """Each step has a seed of its own, so where the legs end changes nothing."""
-    cell, recipe, data = leg.cell, leg.recipe, leg.data
-    deadline = time.monotonic() + leg.seconds
+def _train(segment: Segment, device: str) -> Paused | Finished:
+    cell, recipe, data = segment.cell, segment.recipe, segment.data
+    deadline = time.monotonic() + segment.seconds
     torch.manual_seed(cell.seed)
     model = Translator(recipe, data.size, cell.encoder, cell.decoder, cell.norm).to(device)
     optimiser = torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), fused=True)
-    run, best = resuming.unpack(leg.state, model, optimiser)
+    run, best = resuming.unpack(segment.state, model, optimiser)
     run = run or {"step": 0, "curve": [], "losses": [], "seconds": 0.0}
-    quickest = "bfloat16" if has_bfloat16(device) else "float32"
-    precision = quickest if recipe.precision == "auto" else recipe.precision
+    fastest = "bfloat16" if has_bfloat16(device) else "float32"
+    precision = fastest if recipe.precision == "auto" else recipe.precision
     run |= {"device": device, "precision": precision}
     sources, targets = data.sources["train"], data.targets["train"]
-    epoch, order = batches.training_batches(sources.lengths, targets.lengths, recipe, run["step"])
-    steps = recipe.steps_for(epoch)
-    looks = {math.ceil(steps * n / EVALUATIONS) for n in range(1, EVALUATIONS + 1)}
-    rows = len(targets.lengths) / epoch if recipe.batch_tokens else recipe.batch_sentences
-    # Every piece weighs the same, whether its batch holds long sentences or short ones.
+    per_epoch, order = batches.training_batches(
+        sources.lengths, targets.lengths, recipe, run["step"]
+    )
+    steps = recipe.steps_for(per_epoch)
+    evaluation_steps = {math.ceil(steps * n / EVALUATIONS) for n in range(1, EVALUATIONS + 1)}
+    rows = len(targets.lengths) / per_epoch if recipe.batch_tokens else recipe.batch_sentences
+    # Dividing by the mean tokens per batch gives every token the same weight, whatever its batch.
     scale = 1 / (rows * float(targets.lengths.mean()))
     clock = clock_for(device)
-    retry = OutOfMemoryRetry(_CURE)
+    retry = OutOfMemoryRetry(_MEMORY_ADVICE)
 
     def set_gradients(batch: Integers, parts: int) -> float:
-        """Returns the mean loss."""
+        """Backpropagate a batch, accumulating over `parts` parts, and return its mean loss."""
         model.train().zero_grad()
-        loss, pieces = 0.0, targets.lengths[batch].sum()
+        loss, tokens = 0.0, targets.lengths[batch].sum()
         for part in np.array_split(batch, min(parts, len(batch))):
             with torch.autocast(device.partition(":")[0], torch.bfloat16, precision == "bfloat16"):
-                logits, wanted = _logits(model, sources.padded(part), targets.padded(part))
-            share = float(targets.lengths[part].sum() / pieces)
-            loss += share * backward(logits, wanted, recipe.label_smoothing, scale)
+                logits, labels = _logits(model, sources.padded(part), targets.padded(part))
+            share = float(targets.lengths[part].sum() / tokens)
+            loss += share * backward(logits, labels, recipe.label_smoothing, scale)
         return loss
 
     for step, batch in zip(range(run["step"] + 1, steps + 1), order, strict=False):
         started = clock()
         torch.manual_seed(cell.seed * 2**32 + step)
         run["losses"].append(retry(partial(set_gradients, batch)))
-        length = torch.nn.utils.clip_grad_norm_(model.parameters(), _LONGEST_GRADIENT, foreach=True)
-        if not math.isfinite(length.item() + run["losses"][-1]):
+        norm = torch.nn.utils.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM, foreach=True)
+        if not math.isfinite(norm.item() + run["losses"][-1]):
             return _diverged(run | {"step": step})
         optimiser.param_groups[0]["lr"] = learning_rate(recipe, step, steps)
         optimiser.step()
         run["step"], run["seconds"] = step, run["seconds"] + clock() - started
-        if step in looks:
+        if step in evaluation_steps:
             if not math.isfinite(loss := dev_loss(model, data)):
                 return _diverged(run)
-            if all(loss < look["dev_loss"] for look in run["curve"]):
+            if all(loss < point["dev_loss"] for point in run["curve"]):
                 best = {name: value.clone() for name, value in model.state_dict().items()}
             run["curve"].append(
                 {"step": step, "loss": float(np.mean(run["losses"])), "dev_loss": loss}
@@ -134,7 +136,7 @@ def _train(leg: Segment, device: str) -> Paused | Finished:
         if step < steps and time.monotonic() >= deadline:
             return Paused(resuming.pack(model, optimiser, run, best), step / steps)
     model.load_state_dict(best)
-    return _score(model, leg, run)
+    return _score(model, segment, run)
 
 
 def _record(run: dict[str, Any], status: str) -> dict[str, Any]:
@@ -146,15 +148,17 @@ def _diverged(run: dict[str, Any]) -> Finished:
     return Finished(_record(run, "diverged"), np.zeros((0, 10), np.int32), [])
 
 
-def _score(model: Translator, leg: Segment, run: dict[str, Any]) -> Finished:
-    """`model` is the look with the lowest dev loss. Decoding is always in float32."""
-    data, language = leg.data, languages(leg.cell.pair)[1]
-    chosen = min(run["curve"], key=lambda look: look["dev_loss"])
-    retry = OutOfMemoryRetry(_CURE)
+def _score(model: Translator, segment: Segment, run: dict[str, Any]) -> Finished:
+    """Translate and score the dev and test sets, in float32. `model` has its best dev weights."""
+    data, language = segment.data, languages(segment.cell.pair)[1]
+    chosen = min(run["curve"], key=lambda point: point["dev_loss"])
+    retry = OutOfMemoryRetry(_MEMORY_ADVICE)
     model.eval()
     with torch.inference_mode():
         dev, test = (
-            data.detokenise(retry(partial(translate, model, data.sources[split], leg.recipe.beam)))
+            data.detokenise(
+                retry(partial(translate, model, data.sources[split], segment.recipe.beam))
+            )
             for split in ("dev", "test")
         )
     record = _record(run, "done") | {

@@ -1,4 +1,4 @@
-"""Sentences to subword pieces: one SentencePiece BPE vocabulary for both languages."""
+"""Sentences to subwords: one SentencePiece BPE vocabulary for both languages."""
 
 import io
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ from ...inputs.parallel import ParallelText
 from .recipes import MAX_TOKENS
 
 PAD, UNKNOWN, START, END = 0, 1, 2, 3
-_MOST_LEARNED_FROM = 2_000_000
+_MAX_TRAINING_LINES = 2_000_000
 
 
 @dataclass(frozen=True)
 class Sentences:
-    """Sentence n is `ids[bounds[n]:bounds[n + 1]]`, and closes with the end piece."""
+    """Tokenised sentences, end to end. Sentence n is `ids[bounds[n]:bounds[n + 1]]`, with END."""
 
     ids: Integers
     bounds: Integers
@@ -35,15 +35,16 @@ class Sentences:
         return np.diff(self.bounds)
 
     def padded(self, chosen: Integers) -> Integers:
+        """The chosen sentences as (sentences, tokens), padded to the longest."""
         starts, ends = self.bounds[chosen], self.bounds[chosen + 1]
-        places = starts[:, None] + np.arange((ends - starts).max())
-        ids = self.ids.take(places, mode="clip")
-        return np.where(places < ends[:, None], ids, PAD).astype(np.int64)
+        positions = starts[:, None] + np.arange((ends - starts).max())
+        ids = self.ids.take(positions, mode="clip")
+        return np.where(positions < ends[:, None], ids, PAD).astype(np.int64)
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """All that a worker needs of one language pair. `references` stay raw text."""
+    """A tokenised language pair, by split. `model` is SentencePiece's; `references` are raw."""
 
     model: bytes
     size: int
@@ -56,17 +57,17 @@ class Encoded:
         return sentencepiece.SentencePieceProcessor(model_proto=self.model).decode(outputs)
 
 
-def _learn(text: ParallelText, pieces: int) -> bytes:
+def _train_tokeniser(text: ParallelText, subwords: int) -> bytes:
     train = text.splits["train"]
-    lines = [side for pair in train[:: 1 + 2 * len(train) // _MOST_LEARNED_FROM] for side in pair]
+    lines = [side for pair in train[:: 1 + 2 * len(train) // _MAX_TRAINING_LINES] for side in pair]
     characters = len(set(chain.from_iterable(lines)))
     written = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(lines),
         model_writer=written,
         model_type="bpe",
-        # A script with thousands of characters needs a piece for each.
-        vocab_size=max(pieces, characters + pieces // 2),
+        # A script with thousands of characters needs a subword for each.
+        vocab_size=max(subwords, characters + subwords // 2),
         hard_vocab_limit=False,
         character_coverage=1.0,
         normalization_rule_name="identity",
@@ -81,24 +82,25 @@ def _learn(text: ParallelText, pieces: int) -> bytes:
     return written.getvalue()
 
 
-def encode(text: ParallelText, pieces: int) -> Encoded:
-    model = _learn(text, pieces)
-    coder = sentencepiece.SentencePieceProcessor(model_proto=model)
+def encode(text: ParallelText, subwords: int) -> Encoded:
+    """Learn a vocabulary of about `subwords` entries, and tokenise every split with it."""
+    model = _train_tokeniser(text, subwords)
+    tokeniser = sentencepiece.SentencePieceProcessor(model_proto=model)
     sources, targets, too_long = {}, {}, 0
     for split, pairs in text.splits.items():
         coded = list(
-            zip(*(coder.encode(list(side)) for side in zip(*pairs, strict=True)), strict=True)
+            zip(*(tokeniser.encode(list(side)) for side in zip(*pairs, strict=True)), strict=True)
         )
         if split == "train":
             coded = [pair for pair in coded if max(map(len, pair)) <= MAX_TOKENS]
             too_long = len(pairs) - len(coded)
             if not coded:
                 raise LayerscopeError(
-                    f"{text.name}: every training pair is longer than {MAX_TOKENS} pieces. "
+                    f"{text.name}: every training pair is longer than {MAX_TOKENS} tokens. "
                     "Put one sentence on each line."
                 )
-        # A runaway line in dev or test is still scored, on what the model makes of its start.
+        # A very long dev or test sentence is truncated, but scored against its whole reference.
         sources[split] = Sentences.of([source[: 4 * MAX_TOKENS] for source, _ in coded])
         targets[split] = Sentences.of([target[: 4 * MAX_TOKENS] for _, target in coded])
     references = {split: [target for _, target in text.splits[split]] for split in ("dev", "test")}
-    return Encoded(model, coder.get_piece_size(), sources, targets, references, too_long)
+    return Encoded(model, tokeniser.get_piece_size(), sources, targets, references, too_long)

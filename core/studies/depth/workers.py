@@ -1,4 +1,4 @@
-"""Where cells run: in processes on this machine, or on a dask.distributed cluster."""
+"""Where models are trained: in processes on this machine, or on a dask.distributed cluster."""
 
 import os
 import tempfile
@@ -20,21 +20,37 @@ from ... import environment
 from ...errors import LayerscopeError
 from ...hashing import digest
 from ...models.devices import list_devices
-from .tasks import Hardware
+from .recipes import Recipe
+from .tasks import Finished, Hardware, Paused, Segment, Shape
 
-_BYTES_A_PARAMETER, _BYTES_A_PROCESS = 120, 6 * 10**8
+_BYTES_PER_PARAMETER, _BYTES_PER_PROCESS = 120, 6 * 10**8
 
 
 @dataclass(frozen=True)
 class Workers:
-    """`places` gives the hardware of each task that can run at once just now."""
+    """An executor, and `slots`, which lists the hardware for each task it can now run at once."""
 
     executor: Executor
-    places: Callable[[], list[Hardware]]
+    slots: Callable[[], list[Hardware]]
 
 
-def _end_with(parent: int) -> None:
-    """So that no worker outlives a sweep that was killed."""
+def run_segment(segment: Segment) -> Paused | Finished:
+    """Train on a worker. The import is here so that the process sending tasks needs no torch."""
+    from .training import train
+
+    return train(segment)
+
+
+def run_timing(
+    recipe: Recipe, subwords: int, shapes: list[Shape], hardware: Hardware
+) -> dict[str, Any]:
+    from .timing import time_decoding
+
+    return time_decoding(recipe, subwords, shapes, hardware)
+
+
+def _exit_with_parent(parent: int) -> None:
+    """Make this worker exit when its parent does, so that none outlives a killed sweep."""
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):
@@ -47,37 +63,41 @@ def _end_with(parent: int) -> None:
 
 
 def _pool(size: int) -> Any:
-    """Unlike the standard library's, loky's workers do not run the caller's script again."""
-    return loky.ProcessPoolExecutor(size, initializer=_end_with, initargs=(os.getpid(),))
+    """Make a loky pool, whose workers, unlike the standard library's, do not rerun `__main__`."""
+    return loky.ProcessPoolExecutor(size, initializer=_exit_with_parent, initargs=(os.getpid(),))
 
 
 @contextmanager
 def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Workers]:
-    """A process for each GPU; on a CPU, for each core that has a cell and memory for it."""
+    """Start a process for each GPU, or on a CPU for each core, as models and memory allow."""
     cores = loky.cpu_count(only_physical_cores=True)
-    with _pool(1) as scout:  # Only a worker imports torch.
-        devices = scout.submit(list_devices, device).result()
-    if devices == ["cpu"]:
-        need = _BYTES_A_PROCESS + _BYTES_A_PARAMETER * parameters
-        devices *= max(1, min(cores, cells, psutil.virtual_memory().total // 2 // need))
-    places = [Hardware(name, max(1, cores // len(devices))) for name in devices]
-    executor = _pool(len(places))
+    memory = _BYTES_PER_PROCESS + _BYTES_PER_PARAMETER * parameters
+    size = max(1, min(cores, cells, psutil.virtual_memory().total // 2 // memory))
+    executor = _pool(size)
     try:
+        # Listing devices needs torch. Asking every worker makes them all import it in parallel.
+        devices, *_ = executor.map(list_devices, [device] * size)
+        if devices == ["cpu"]:
+            devices *= size
+        elif len(devices) != size:
+            executor.shutdown()
+            executor = _pool(len(devices))
+        slots = [Hardware(name, max(1, cores // len(devices))) for name in devices]
         with warnings.catch_warnings():
-            # Between two tasks, loky replaces a worker that has grown. Nothing is lost by it.
+            # Between tasks, loky replaces a worker whose memory has grown. No work is lost.
             warnings.filterwarnings("ignore", "A worker was restarted")
-            yield Workers(executor, lambda: places)
+            yield Workers(executor, lambda: slots)
     except loky.BrokenProcessPool:
         raise LayerscopeError(
-            "A training process was killed, perhaps for want of memory. Run the sweep again: it "
-            "goes on from its checkpoints."
+            "A training process was killed, perhaps for lack of memory. Run the sweep again: it "
+            "resumes from its checkpoints."
         ) from None
     finally:
         executor.shutdown(kill_workers=True)
 
 
 def _zip_our_code(folder: Path) -> Path:
-    """So that a cluster's machines need only the libraries. The name changes with the code."""
+    """Zip this package, so that a cluster needs only the libraries. The name hashes the code."""
     package = __name__.removesuffix(".studies.depth.workers").replace(".", "/")
     root = environment.ROOT / "core"
     files = {
@@ -108,15 +128,15 @@ def on_cluster(address: str, device: str) -> Iterator[Workers]:
             "its address, such as tcp://127.0.0.1:8786."
         ) from None
 
-    def places() -> list[Hardware]:
+    def slots() -> list[Hardware]:
         return [Hardware(device, None)] * len(client.nthreads())
 
     with client, tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")  # A leg carries its cell's state.
+        warnings.filterwarnings("ignore", "Sending large graph")  # A segment holds a checkpoint.
         try:
             client.upload_file(str(_zip_our_code(Path(scratch))))
-            # Without pure=False, dask would take a repeated call for one already answered.
-            yield Workers(client.get_executor(pure=False), places)
+            # Without pure=False, dask would reuse the result of an identical earlier call.
+            yield Workers(client.get_executor(pure=False), slots)
         except ModuleNotFoundError as error:
             raise LayerscopeError(
                 f'The cluster lacks the package "{error.name}". Install Layerscope\'s '
@@ -124,6 +144,6 @@ def on_cluster(address: str, device: str) -> Iterator[Workers]:
             ) from None
         except KilledWorker:
             raise LayerscopeError(
-                "A cell killed every worker that tried it, perhaps for want of memory. Start them "
-                "with a higher --memory-limit, and run the sweep again."
+                "Every worker that tried one of the models died, perhaps for lack of memory. Start "
+                "them with a higher --memory-limit, and run the sweep again."
             ) from None

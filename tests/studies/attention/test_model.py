@@ -8,10 +8,11 @@ from core.studies.attention import generation, summing
 from core.studies.attention.settings import Architecture
 from core.studies.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
+from tests.support.stored_names import check_checkpoint_format, with_biases
 
 
 def sharp_model(softmax="adaptive", **sizes):
-    """Large weights, so that attention is far from even."""
+    """Large weights, so that attention is far from uniform."""
     model = untrained(Architecture(**{"width": 12, "vocabulary": 15} | sizes), 0, "cpu", softmax)
     for weights in model.parameters():
         torch.nn.init.normal_(weights, std=0.5)
@@ -25,8 +26,8 @@ def one_window_at_a_time(model, text):
         for start in range(max(1, len(document) - shape.window + 1)):
             ids = document[start : start + shape.window]
             attention = model(torch.tensor([ids]))[1][0].detach().numpy()
-            for query, key in np.ndindex(len(ids), len(ids)):
-                total[:, ids[query], ids[key]] += attention[:, query, key]
+            one_hot = np.eye(shape.vocabulary)[ids]
+            total += one_hot.T @ attention @ one_hot
     return total
 
 
@@ -38,9 +39,10 @@ def test_the_default_model_has_the_papers_size():
 def test_a_block_matches_torchs_own_causal_layer():
     block = sharp_model().blocks[0]
     other = torch.nn.TransformerEncoderLayer(12, 2, 12, batch_first=True).eval()
-    other.self_attn.in_proj_weight, other.self_attn.in_proj_bias = block.project.parameters()
-    other.self_attn.out_proj, other.linear1, other.linear2 = block.merge, block.widen, block.narrow
-    other.norm1, other.norm2 = block.first_norm, block.second_norm
+    ours, theirs = block.self_attn, other.self_attn
+    theirs.in_proj_weight, theirs.in_proj_bias = ours.qkv_proj.parameters()
+    theirs.out_proj, other.linear1, other.linear2 = ours.out_proj, block.fc1, block.fc2
+    other.norm1, other.norm2 = block.norm1, block.norm2
     x, future = torch.randn(3, 7, 12), torch.ones(7, 7).triu(1).bool()
     states, attention = block(x)
     torch.testing.assert_close(states, other(x, future), atol=1e-4, rtol=1e-4)
@@ -60,7 +62,7 @@ def test_the_sum_equals_forward_passes_and_adds_up_to_the_queries(sizes, window,
     )
     expected = one_window_at_a_time(model, text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(summing, "_LOOKUP_CELLS", 100)
+        patch.setattr(summing, "_LOOKUP_SCORES", 100)
         patch.setattr(summing, "_FORWARD_TOKENS", 50)
         whole, top = (summing.summed_attention(model, text, k, lambda *_: None) for k in (14, 4))
     np.testing.assert_allclose(whole, expected, atol=1e-4)
@@ -71,14 +73,24 @@ def test_the_sum_equals_forward_passes_and_adds_up_to_the_queries(sizes, window,
 
 @pytest.mark.parametrize("softmax", ["adaptive", "full"])
 @pytest.mark.parametrize("vocabulary", [15, 600, 2600])
-def test_the_numpy_forward_pass_equals_torchs(vocabulary, softmax):
-    model, ids = sharp_model(softmax, blocks=2, vocabulary=vocabulary), [3, 1, 4, 1, 5]
+def test_the_loss_and_the_probabilities_agree_after_loading_stored_weights(vocabulary, softmax):
+    model, ids = sharp_model(softmax, blocks=2, vocabulary=vocabulary), torch.tensor([[3, 1, 4]])
     weights = {name: value.numpy() for name, value in model.state_dict().items()}
-    probabilities, attention = generation.forward(weights, 2, 2, ids)
-    with torch.no_grad():
-        states, expected = model(torch.tensor([ids]))
-        logs = model.output.log_prob(states[0])[-1]
-        loss = model.output.loss(states[0, -1:], torch.tensor([vocabulary - 2]))
-    assert loss.item() == pytest.approx(-np.log(probabilities[-2]), rel=1e-3)
-    np.testing.assert_allclose(probabilities, logs.exp(), rtol=1e-3)
-    np.testing.assert_allclose(attention, expected[0], atol=1e-5)
+    loaded, targets = generation.load_model(model.shape, weights), [1, 4, vocabulary - 1]
+    log_probs = loaded.output.log_prob(loaded(ids)[0][0])
+    torch.testing.assert_close(log_probs.exp().sum(1), torch.ones(3))
+    loss = model.output.loss(model(ids)[0][0], torch.tensor(targets))
+    torch.testing.assert_close(loss, -log_probs[range(3), targets].mean())
+
+
+def test_checkpoints_keep_the_first_releases_names_and_order():
+    layers = ("project", "merge", "first_norm", "widen", "narrow", "second_norm")
+    names = [
+        "words.weight",
+        "positions.weight",
+        *with_biases(*(f"blocks.{n}.{layer}" for n in range(2) for layer in layers)),
+        *with_biases("output.head"),
+        "output.tail.0.0.weight",
+        "output.tail.0.1.weight",
+    ]
+    check_checkpoint_format(sharp_model(blocks=2), names)

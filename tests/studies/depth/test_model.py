@@ -7,22 +7,23 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from core.studies.depth import batches, decoding, training, writer
+from core.studies.depth import batches, decoding, training
 from core.studies.depth.cells import Cell
-from core.studies.depth.decoding import search, translate
+from core.studies.depth.decoding import beam_search, start_cache, translate
 from core.studies.depth.model import Translator
 from core.studies.depth.plan import parameters
 from core.studies.depth.recipes import PRESETS
 from core.studies.depth.vocabulary import END, PAD, START, UNKNOWN, Sentences
 from tests.support.parallel import TINY
+from tests.support.stored_names import check_checkpoint_format, with_biases
 
 NORMS = pytest.mark.parametrize("norm", ["post", "pre"])
 SOURCE = torch.tensor([[4, 5, 6, END], [6, END, PAD, PAD]])
 
 
-def random_model(norm, pieces=9, seed=0):
+def random_model(norm, subwords=9, seed=0):
     torch.manual_seed(seed)
-    return Translator(replace(TINY, initial_gain=2.0), pieces, 2, 3, norm).eval()
+    return Translator(replace(TINY, initial_gain=2.0), subwords, 2, 3, norm).eval()
 
 
 def as_torchs_own(model, norm):
@@ -31,13 +32,13 @@ def as_torchs_own(model, norm):
     other.encoder.norm, other.decoder.norm = model.encoder_norm, model.decoder_norm
     theirs = [*other.encoder.layers, *other.decoder.layers]
     for ours, layer in zip([*model.encoder, *model.decoder], theirs, strict=True):
-        layer.self_attn.in_proj_weight, layer.self_attn.in_proj_bias = ours.own.parameters()
-        layer.self_attn.out_proj, layer.linear1, layer.linear2 = ours.own_merge, *ours.feed[::2]
-        if hasattr(ours, "ask"):
-            layer.multihead_attn.in_proj_weight.data = torch.cat(
-                [ours.ask.weight, ours.answer.weight]
-            )
-            layer.multihead_attn.out_proj = ours.cross_merge
+        attn = layer.self_attn
+        attn.in_proj_weight, attn.in_proj_bias = ours.self_attn.qkv_proj.parameters()
+        attn.out_proj, layer.linear1, layer.linear2 = ours.self_attn.out_proj, ours.fc1, ours.fc2
+        if ours.is_decoder:
+            attn, cross = layer.multihead_attn, ours.cross_attn
+            attn.in_proj_weight.data = torch.cat([cross.q_proj.weight, cross.kv_proj.weight])
+            attn.out_proj = cross.out_proj
     return other
 
 
@@ -53,47 +54,65 @@ def test_the_model_matches_torchs_transformer_and_the_count_of_its_weights(norm)
         memory_key_padding_mask=SOURCE == PAD,
     )
     found = model(SOURCE, target)
-    torch.testing.assert_close(found, states @ model.pieces.weight.T, atol=1e-3, rtol=1e-3)
+    torch.testing.assert_close(found, states @ model.embedding.weight.T, atol=1e-3, rtol=1e-3)
     count = sum(weights.numel() for weights in model.parameters())
     assert parameters(TINY, 9, Cell("a-b", 2, 3, norm, 0)) == count
 
 
-def log_probabilities(model, source, written):
-    """Of each next piece, with no cache kept and no batch."""
-    logits = model(torch.tensor([source]), torch.tensor([[START, *written]]))
+def test_checkpoints_keep_the_first_releases_names_and_order():
+    attention, cross = ["own", "own_merge"], ["ask", "answer", "cross_merge"]
+    rest = ["feed.0", "feed.2", "norms.0", "norms.1"]
+    layers = [
+        *(f"encoder.{n}.{name}" for n in range(2) for name in [*attention, *rest]),
+        *(
+            f"decoder.{n}.{name}"
+            for n in range(3)
+            for name in [*attention, *cross, *rest, "norms.2"]
+        ),
+    ]
+    names = ["pieces.weight", *with_biases(*layers, "encoder_norm", "decoder_norm")]
+    check_checkpoint_format(random_model("pre"), names)
+
+
+def log_probabilities(model, source, prefix):
+    """The log-probabilities after each token, with no cache and no batch."""
+    logits = model(torch.tensor([source]), torch.tensor([[START, *prefix]]))
     return logits[0].log_softmax(-1)
 
 
 @NORMS
 @pytest.mark.parametrize("beam", [1, 3])
 @torch.inference_mode()
-def test_the_cache_follows_rows_that_move_repeat_and_leave(norm, beam, monkeypatch):
-    monkeypatch.setattr(writer, "_CPU_PART", 4)
+def test_cached_decoding_equals_the_forward_pass_as_rows_move_repeat_and_leave(
+    norm, beam, monkeypatch
+):
+    monkeypatch.setattr(decoding, "_CPU_CHUNK_SENTENCES", 4)
     model, generator = random_model(norm), np.random.default_rng(beam)
     for weights in model.parameters():  # Biases start at zero, where a lost one would not show.
         weights.add_(0.1 * torch.randn_like(weights))
     sources = Sentences.of([generator.integers(4, 9, n).tolist() for n in (1, 5, 2, 7, 3, 3, 6)])
     source = torch.from_numpy(sources.padded(np.arange(7)))
-    cached = writer.Writer(model, source, beam, 36)
+    cache = start_cache(model, source, beam, 18)
     ids = torch.zeros(7 * beam, 0, dtype=torch.long)
-    for step in range(36):
+    for step in range(18):
         ids = torch.cat([ids, torch.from_numpy(generator.integers(2, 9, (len(ids), 1)))], dim=1)
         expected = model(source.repeat_interleave(beam, dim=0), ids)[:, -1]
-        torch.testing.assert_close(cached.scores_after(ids[:, -1]), expected, atol=1e-3, rtol=1e-3)
-        staying = generator.permutation(len(source))[step % 7 == 0 :]
+        found = model.decode_step(ids[:, -1:], cache) @ model.embedding.weight.T
+        torch.testing.assert_close(found, expected, atol=1e-3, rtol=1e-3)
+        staying = generator.permutation(len(source))[step % 3 == 0 :]
         rows = beam * staying[:, None] + generator.integers(beam, size=(len(staying), beam))
-        cached.keep(torch.from_numpy(staying), torch.from_numpy(rows.ravel()))
+        cache.select(torch.from_numpy(staying), torch.from_numpy(rows.ravel()))
         source, ids = source[staying], ids[rows.ravel()]
     assert len(source) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))
 @torch.inference_mode()
-def test_a_beam_writes_the_same_for_a_sentence_alone_as_in_a_batch(seed, monkeypatch):
+def test_a_beam_gives_the_same_for_a_sentence_alone_as_in_a_batch(seed, monkeypatch):
     model, generator = random_model("pre", seed=seed), np.random.default_rng(seed)
     sources = Sentences.of([generator.integers(4, 9, n).tolist() for n in (9, 1, 5, 2, 7, 3, 3)])
     together = translate(model, sources, beam=3)
-    monkeypatch.setattr(decoding, "_BATCH_VALUES", 1)
+    monkeypatch.setattr(decoding, "_CPU_BUDGET", 1)
     assert translate(model, sources, beam=3) == together
 
 
@@ -101,23 +120,23 @@ def test_a_beam_writes_the_same_for_a_sentence_alone_as_in_a_batch(seed, monkeyp
 @torch.inference_mode()
 def test_greedy_decoding_with_the_cache_equals_decoding_without(norm):
     model, generator = random_model(norm), np.random.default_rng(0)
-    model.pieces.weight[END] *= 2
+    model.embedding.weight[END] *= 2
     sources = [generator.integers(4, 9, generator.integers(1, 7)).tolist() for _ in range(12)]
     expected = []
     for source in sources:
-        written = []
-        while len(written) < (len(source) + 1) * 3 // 2 + 10 and END not in written:
-            logs = log_probabilities(model, [*source, END], written)[-1]
+        prefix = []
+        while len(prefix) < (len(source) + 1) * 3 // 2 + 10 and END not in prefix:
+            logs = log_probabilities(model, [*source, END], prefix)[-1]
             logs[[PAD, UNKNOWN, START]] = -torch.inf
-            written.append(int(logs.argmax()))
-        expected.append([piece for piece in written if piece != END])
+            prefix.append(int(logs.argmax()))
+        expected.append([token for token in prefix if token != END])
     assert translate(model, Sentences.of(sources), beam=1) == expected
 
 
 @pytest.mark.parametrize("seed", range(4))
 @torch.inference_mode()
 def test_a_beam_wide_enough_finds_the_best_of_all_outputs(seed):
-    model = random_model("post", pieces=7, seed=seed)
+    model = random_model("post", subwords=7, seed=seed)
     words = (4, 5, 6)
     ended = [[*start, END] for length in range(3) for start in product(words, repeat=length)]
 
@@ -127,16 +146,19 @@ def test_a_beam_wide_enough_finds_the_best_of_all_outputs(seed):
 
     every = ended + [list(output) for output in product(words, repeat=3)]
     best = [max(every, key=lambda output: score(s, output)) for s in SOURCE.tolist()]
-    expected = [[piece for piece in output if piece != END] for output in best]
-    assert search(model, SOURCE, torch.tensor([3, 3]), beam=len(every)) == expected
+    expected = [[token for token in output if token != END] for output in best]
+    assert beam_search(model, SOURCE, torch.tensor([3, 3]), beam=len(every)) == expected
 
 
 @torch.inference_mode()
 def test_timed_decoding_writes_a_fixed_length():
     model = random_model("pre")
-    model.decoder_norm.bias.copy_(100 * model.pieces.weight[END])
-    assert search(model, SOURCE, torch.tensor([5, 5]), 1) == [[], []]
-    assert list(map(len, search(model, SOURCE, torch.tensor([5, 5]), 1, may_end=False))) == [5, 5]
+    model.decoder_norm.bias.copy_(100 * model.embedding.weight[END])
+    assert beam_search(model, SOURCE, torch.tensor([5, 5]), 1) == [[], []]
+    assert list(map(len, beam_search(model, SOURCE, torch.tensor([5, 5]), 1, may_end=False))) == [
+        5,
+        5,
+    ]
 
 
 def test_the_written_out_gradient_is_that_of_smoothed_cross_entropy():
@@ -150,7 +172,7 @@ def test_the_written_out_gradient_is_that_of_smoothed_cross_entropy():
     )
 
 
-def test_the_rate_warms_up_and_decays():
+def test_the_learning_rate_warms_up_and_decays():
     paper = [training.learning_rate(PRESETS["paper"], n, 10**5) for n in (2000, 4000, 16_000)]
     assert paper == pytest.approx([1.5e-4, 3e-4, 1.5e-4])
     short = [training.learning_rate(TINY, n, 4) / TINY.peak_rate for n in (1, 2, 3, 4)]
@@ -158,7 +180,7 @@ def test_the_rate_warms_up_and_decays():
 
 
 @pytest.mark.parametrize("tokens", [None, 200])
-def test_an_epoch_has_each_pair_once_in_batches_of_like_length_and_resumes_in_step(tokens):
+def test_an_epoch_has_each_pair_once_in_batches_of_similar_length_and_resumes_in_step(tokens):
     recipe = replace(TINY, batch_sentences=10, batch_tokens=tokens)
     sources, targets = np.random.default_rng(0).integers(3, 30, (2, 400))
     length, order = batches.training_batches(sources, targets, recipe, 0)
