@@ -21,7 +21,7 @@ _KEPT, _BATCH = 400, 128
 
 def _window_by_window(model: MiniatureGpt, ids: torch.Tensor, in_full: bool) -> Floats:
     """With the output layer and all, or only as far as the attention weights."""
-    shape, project = model.shape, model.blocks[0].get_submodule("project")
+    shape, project = model.shape, model.blocks[0].get_submodule("self_attn.qkv_proj")
     sums = torch.zeros(shape.heads, (_KEPT + 1) ** 2, dtype=torch.float64, device=ids.device)
     future = torch.full((shape.window, shape.window), -torch.inf, device=ids.device).triu(1)
     with torch.inference_mode():

@@ -50,7 +50,7 @@ def test_the_cell_read_is_the_one_scored_whether_kept_or_trained_again(numbers, 
     shutil.rmtree(home / "checkpoints")
     stages = set()
     again = look_inside(sweep, "2x1", recompute=True, progress=lambda s, *_: stages.add(s))
-    assert "Training the cells" in stages and again.id == found["id"]
+    assert "Training the models" in stages and again.id == found["id"]
     assert again.to_json()["dev_loss"] == pytest.approx(found["dev_loss"], abs=0.02)
     assert "of 2 encoder layers" in sentences.idle_layers(again)
     for section in contents.sections(again):

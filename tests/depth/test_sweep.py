@@ -18,9 +18,10 @@ from core.studies.depth import scheduling, sentences, workers
 from core.studies.depth.charts import comparison, costs, sweeps
 from core.studies.depth.noise import Scores
 from core.studies.depth.result import DepthResult
-from core.studies.depth.tasks import Hardware, run_segment
+from core.studies.depth.tasks import Hardware
 from core.studies.depth.translations import side_by_side
 from core.studies.depth.verdicts import verdicts
+from core.studies.depth.workers import run_segment
 from tests.support.figures import drawn_texts
 from tests.support.helpers import free_port, run_cli, wait_for
 
@@ -140,7 +141,7 @@ def test_the_command_trains_in_parallel_and_reports_what_was_dropped(numbers):
         assert phrase in done.stderr
     again = run_cli("sweep", numbers, *options)
     assert "Copying the source" in again.stdout
-    assert "Training the cells" in done.stderr and "Training the cells" not in again.stderr
+    assert "Training the models" in done.stderr and "Training the models" not in again.stderr
 
 
 def test_no_worker_outlives_a_killed_sweep(numbers):
@@ -158,7 +159,7 @@ def test_no_worker_outlives_a_killed_sweep(numbers):
     with subprocess.Popen(
         command, cwd=environment.ROOT, stderr=subprocess.PIPE, text=True
     ) as sweep:
-        assert any("Training the cells" in line for line in sweep.stderr)
+        assert any("Training the models" in line for line in sweep.stderr)
         family = psutil.Process(sweep.pid).children()
         sweep.kill()
 

@@ -13,7 +13,7 @@ from ...measures import dendrograms, ranks, similarity
 from ...progress import Progress
 from ..depth import batches
 from ..depth.cells import Cell
-from ..depth.model import Translator, real_tokens
+from ..depth.model import Translator, padding_mask
 from ..depth.recipes import Recipe
 from ..depth.training import dev_loss
 from ..depth.vocabulary import END, PAD, START, Encoded
@@ -27,7 +27,7 @@ def states(model: Translator, data: Encoded) -> dict[str, Floats]:
 
     The decoder is given the reference. Pre-norm states are read before the last normalisation.
     """
-    device = model.pieces.weight.device
+    device = model.device
     found: dict[str, list[torch.Tensor]] = {half: [] for half in HALVES}
     with torch.inference_mode():
         for batch in batches.by_length(data.targets["dev"].lengths[:_MOST_SENTENCES], 50):
@@ -36,12 +36,12 @@ def states(model: Translator, data: Encoded) -> dict[str, Floats]:
                 for side in (data.sources, data.targets)
             )
             given = functional.pad(target[:, :-1], (1, 0), value=START)
-            encoded, mask = model.eval().encode(source), real_tokens(source)
+            encoded, mask = model.eval().encode(source), padding_mask(source)
             read, written = [model.embed(source)], [model.embed(given)]
             for layer in model.encoder:
-                read.append(layer.encode(read[-1], mask))
+                read.append(layer(read[-1], mask))
             for layer in model.decoder:
-                written.append(layer.decode(written[-1], encoded, mask))
+                written.append(layer(written[-1], mask, encoded))
             for half, ids, layers in zip(HALVES, (source, given), (read, written), strict=True):
                 words = (ids != PAD) & (ids != START) & (ids != END)
                 found[half].append(torch.stack(layers)[:, words].cpu())

@@ -20,9 +20,8 @@ from .plan import Plan, parameters
 from .recipes import MAX_TOKENS
 from .result import STUDY, DepthResult
 from .settings import Listed, Request, chosen_cells, language_pairs, make_plan, title_of
-from .tasks import run_timing
 from .vocabulary import Encoded
-from .workers import Workers
+from .workers import Workers, run_timing
 
 _LIBRARIES = ("torch", "numpy", "sentencepiece", "sacrebleu")
 _BUSY = 0.3
@@ -122,7 +121,7 @@ def _timing(
     plan: Plan, encoded: dict[str, Encoded], pool: Workers, progress: Progress
 ) -> dict[str, Any]:
     """On one worker, before any cell trains."""
-    place = scheduling.await_places(pool, progress)[0]
+    place = scheduling.wait_for_slots(pool, progress)[0]
     progress("Timing the decoders", 0, 0)
     shapes = sorted({(cell.encoder, cell.decoder, cell.norm) for cell in plan.cells})
     pieces = max(data.size for data in encoded.values())

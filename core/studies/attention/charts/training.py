@@ -1,6 +1,6 @@
 """How training went, and the attention inside one generated passage."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import altair as alt
 import numpy as np
@@ -10,9 +10,11 @@ from ....charts import maps, palette
 from ....charts.chart import Chart
 from ....charts.figure import Figure
 from ....measures.association import MEASURES
-from ..generation import Generated
 from ..result import AttentionResult
 from ..settings import WINDOWS
+
+if TYPE_CHECKING:  # Importing it would import torch.
+    from ..generation import Generated
 
 _STEP = (
     alt.X("step:Q", title="Training step")
@@ -83,7 +85,7 @@ def drift(result: AttentionResult, measure: str) -> Figure:
     return Figure(f"{measure}-in-training", "Correlation in training", sized, table)
 
 
-def attention_matrix(generated: Generated, head: int | None) -> Figure:
+def attention_matrix(generated: "Generated", head: int | None) -> Figure:
     weights = generated.attention.mean(axis=0) if head is None else generated.attention[head]
     tokens = [*generated.prompt, *generated.continuation][-len(weights) :]
     names = np.array([f"{at:03}{maps.shorten(token, 90)}" for at, token in enumerate(tokens)])
