@@ -13,9 +13,9 @@ import time
 
 def measure(corpus: str) -> None:
     started = time.monotonic()
+    from core import analyse_attention
     from core.studies.attention import paired_maps
     from core.studies.attention.charts.correspondence import attention_map
-    from core.studies.attention.compute import analyse_attention
 
     stages: dict[str, float] = {}
 
@@ -26,9 +26,10 @@ def measure(corpus: str) -> None:
         corpus, preset="quick", device="cpu", recompute=True, progress=record_stage
     )
     record_stage("Drawing the map")
-    words, window = list(range(result.top)), result.closest_window
+    words, window = result.top_words, result.closest_window
     outliers = paired_maps.suggested_outliers(result, words, None, window)
-    maps = paired_maps.atlas(result, [n for n in words if n not in outliers], None, window, (0, 1))
+    kept = tuple(word for word in words if word not in outliers)
+    maps = paired_maps.draw(result, kept, None, window, (0, 1))
     attention_map(maps, "All heads", None).specification()
     record_stage("Done")
     for stage, seconds in stages.items():

@@ -44,7 +44,7 @@ def measure() -> None:
 
         for screen in SCREENS:
             _visit(page, f"{address}/{screen.path}")
-            if screen.kind == "layers":
+            if screen.study == "layers":
                 _visit(page, f"{address}/{screen.path}?result={large}")
         report("every screen, with 12 and 24 layers")
         _visit(page, f"{address}/layers-heatmaps?result={large}")

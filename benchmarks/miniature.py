@@ -1,6 +1,7 @@
 """Training the miniature GPT, against a plain PyTorch loop with a full softmax."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -10,25 +11,25 @@ from torch.nn import functional
 from core.inputs.corpus_catalogue import load_corpus
 from core.progress import silent
 from core.studies.attention import training
-from core.studies.attention.plan import plan
-from core.studies.attention.settings import BATCH, TOP, Architecture, Shortcuts
+from core.studies.attention.plan import make_plan
+from core.studies.attention.settings import BATCH, TrainingSettings
 from core.studies.attention.text import UNKNOWN, Split, Text, Windows, split
 
 from .rows import Row, faster, time_to_reach, timed
 
 _STEPS = 250
-_SHAPE, _SHORTCUTS = Architecture(), Shortcuts(precision="float32")
+_SETTINGS = TrainingSettings(["shakespeare"], precision="float32")
 
 
 class PlainGpt(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.words = nn.Embedding(_SHAPE.vocabulary, _SHAPE.width)
-        self.positions = nn.Embedding(_SHAPE.window, _SHAPE.width)
+        self.words = nn.Embedding(_SETTINGS.vocabulary, _SETTINGS.width)
+        self.positions = nn.Embedding(_SETTINGS.window, _SETTINGS.width)
         self.block = nn.TransformerEncoderLayer(
-            _SHAPE.width, _SHAPE.heads, _SHAPE.width, batch_first=True
+            _SETTINGS.width, _SETTINGS.heads, _SETTINGS.width, batch_first=True
         )
-        self.output = nn.Linear(_SHAPE.width, _SHAPE.vocabulary)
+        self.output = nn.Linear(_SETTINGS.width, _SETTINGS.vocabulary)
         for embedding in (self.words, self.positions):
             nn.init.normal_(embedding.weight, std=0.02)
 
@@ -36,9 +37,9 @@ class PlainGpt(nn.Module):
         """Return the logits for each next word, and those words."""
         device = self.words.weight.device
         ids, inside = (
-            torch.from_numpy(a).to(device) for a in text.gather(windows, _SHAPE.window + 1)
+            torch.from_numpy(a).to(device) for a in text.gather(windows, _SETTINGS.window + 1)
         )
-        mask = nn.Transformer.generate_square_subsequent_mask(_SHAPE.window, device)
+        mask = nn.Transformer.generate_square_subsequent_mask(_SETTINGS.window, device)
         states = self.block(self.words(ids[:, :-1]) + self.positions.weight, mask, is_causal=True)
         return self.output(states[inside[:, 1:]]), ids[:, 1:][inside[:, 1:]]
 
@@ -70,16 +71,16 @@ def _perplexity(model: PlainGpt, text_split: Split) -> float:
 
 
 def measure(device: str) -> Iterator[Row]:
-    corpus = load_corpus(["shakespeare"])
-    text_split = split(Text.of(corpus, _SHAPE.vocabulary), _SHAPE.window)
+    corpus = load_corpus(_SETTINGS.corpus)
+    text_split = split(Text.of(corpus, _SETTINGS.vocabulary), _SETTINGS.window)
     torch.manual_seed(0)
     plain = PlainGpt().to(device)
     theirs = timed(lambda: _train_plainly(plain, text_split))[1]
     target, scores = _perplexity(plain, text_split), []
 
     def train(steps: int) -> tuple[bool, float]:
-        run = plan(corpus, _SHAPE, _SHORTCUTS, "quick", steps, TOP, 0)
-        trained = training.train(run, text_split, None, device, silent)
+        plan = make_plan(corpus, replace(_SETTINGS, steps=steps))
+        trained = training.train(plan, text_split, None, device, silent)
         scores.append(training.held_out_scores(trained.model, text_split)["perplexity"])
         return scores[-1] <= target, trained.seconds
 

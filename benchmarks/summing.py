@@ -9,7 +9,8 @@ import torch
 from core.arrays import Floats
 from core.inputs.corpus_catalogue import load_corpus
 from core.studies.attention.model import MiniatureGpt
-from core.studies.attention.settings import Architecture
+from core.studies.attention.plan import make_plan
+from core.studies.attention.settings import TrainingSettings
 from core.studies.attention.summing import summed_attention
 from core.studies.attention.text import Text
 from core.studies.attention.training import untrained
@@ -40,8 +41,9 @@ def _window_by_window(model: MiniatureGpt, ids: torch.Tensor, in_full: bool) -> 
 
 
 def measure(device: str) -> Iterator[Row]:
-    shape = Architecture()
-    text = Text.of(load_corpus(["shakespeare"]), shape.vocabulary)
+    corpus = load_corpus(["shakespeare"])
+    shape = make_plan(corpus, TrainingSettings(["shakespeare"])).shape
+    text = Text.of(corpus, shape.vocabulary)
     model = untrained(shape, 0, device).eval()
     for table in (model.words, model.positions):
         torch.nn.init.normal_(table.weight)  # Uniform attention would agree with anything.

@@ -1,33 +1,37 @@
-"""Layerscope's public Python interface. Anything not named here is internal.
+"""Layerscope's public Python interface: the names below, and each study's function.
 
-Names are imported on first use, so that opening a result does not pay for computing one.
+Anything else is internal. Names are imported on first use, so that `import` itself is quick.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 __version__ = "0.1.0"
 
-_PUBLIC = {
+_MODULES = {
     "LayerscopeError": ".errors",
-    "analyse_attention": ".studies.attention.compute",
-    "analyse_layers": ".studies.layers.compute",
     "charts": ".export.contents",
-    "compare_models": ".studies.comparison.compute",
     "export_result": ".export.files",
     "import_result": ".export.files",
     "list_results": ".store.results",
-    "look_inside": ".studies.ablation.compute",
     "make_gallery": ".gallery.publishing",
-    "open_result": ".export.contents",
-    "run_sweep": ".studies.depth.compute",
+    "open_result": ".studies.registry",
     "tables": ".export.contents",
-    "try_counted_attention": ".studies.counted.compute",
 }
-__all__ = list(_PUBLIC)
+
+
+def _study_functions() -> dict[str, Any]:
+    studies = import_module(".studies.registry", __name__).STUDIES
+    return {study.function_name: study.function for study in studies.values()}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _PUBLIC:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_PUBLIC[name], __name__), name)
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name], __name__), name)
+    if name == "__all__":
+        return sorted([*_MODULES, *_study_functions()])
+    # `from . import store` asks here too, and must not load the studies while they load it.
+    if not find_spec(f".{name}", __name__) and name in (functions := _study_functions()):
+        return functions[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""Where things live, and what the environment allows."""
+"""The folders that Layerscope uses, and the environment variables that choose them."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ GALLERY = Path(os.environ.get("LAYERSCOPE_GALLERY") or ROOT / "cache").expanduse
 
 
 def home() -> Path:
-    """The folder for results, jobs, downloads and the memo. It may not exist yet."""
+    """The folder for results, jobs, downloads and caches. It may not exist yet."""
     chosen = os.environ.get("LAYERSCOPE_HOME")
     if chosen:
         return Path(chosen).expanduser().resolve()
@@ -39,7 +39,7 @@ def require_writable(action: str) -> None:
 
 
 def writable_folder(name: str) -> Path:
-    """A folder of the home, created on demand. Every write to the home starts here."""
+    """Return a subfolder of `home()`, created if need be. Every write there starts here."""
     require_writable(f"store {name}")
     folder = home() / name
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,12 +1,12 @@
-"""Failures that the user can cure, each carrying a message fit to show as it is."""
+"""Errors that the user can put right. Each has a message that is shown as it is."""
 
 
 class LayerscopeError(Exception):
-    """Names the place, the cause and the cure. The command line prints it and exits with 2."""
+    """Says what is wrong, where, and what to do. The command line prints it and exits with 2."""
 
 
 class LimitError(LayerscopeError):
-    """An input is past a stated limit. That ends the reading, where another fault may be noted."""
+    """An input exceeds a size limit. Reading stops, where another fault may only be noted."""
 
 
 def describe_os_error(error: OSError) -> str:

@@ -1,4 +1,4 @@
-"""Content hashes, from which every key is made."""
+"""Content hashes, from which result ids and cache keys are made."""
 
 import hashlib
 import json

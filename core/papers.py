@@ -1,4 +1,4 @@
-"""The three papers, and the figures that they print."""
+"""The three papers, and the figures that they report."""
 
 import tomllib
 from functools import cache

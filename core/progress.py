@@ -1,4 +1,4 @@
-"""How a study reports its progress, knowing nothing of the display."""
+"""How a study reports its progress, whether to a terminal, a job or a Python caller."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ def silent(stage: str, done: int, total: int) -> None:
 
 
 def duration(seconds: float) -> str:
-    """Rounded, as befits an estimate."""
+    """Write an estimated time in round figures, such as "5 min"."""
     if seconds < 90:
         return f"{max(5, 5 * round(seconds / 5))} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

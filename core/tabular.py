@@ -1,4 +1,4 @@
-"""Arrays and tables as JSON takes them, with None for what is undefined."""
+"""Arrays and tables converted for JSON, with None in place of NaN."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ import pandas as pd
 from .arrays import Floats
 
 
-def plain(values: Floats) -> Any:
+def nested_lists(values: Floats) -> Any:
     return np.where(np.isnan(values), None, values).tolist()  # type: ignore[call-overload]
 
 

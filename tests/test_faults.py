@@ -61,7 +61,7 @@ def test_a_kill_at_any_moment_of_a_save_leaves_the_old_result_or_the_new(home, m
     for moment in count():
         save(1.0)
         was_killed = killed_at(moment, lambda: save(2.0))
-        seen.append(results.find_whole(identifier).arrays("a.npz")["x"].item())
+        seen.append(results.find_intact(identifier).arrays("a.npz")["x"].item())
         assert identifier in list_results()["id"].tolist() and not results.scan()[1]
         if not was_killed:
             break
@@ -109,7 +109,7 @@ def test_a_job_on_a_full_disk_says_so_and_completes_once_there_is_room(
     job = records.read_job(folder)
     assert job.state == "failed" and "No space left" in job.message and not results.scan()[1]
     worker.work(folder)
-    assert results.find_whole(records.read_job(folder).result_id)
+    assert results.find_intact(records.read_job(folder).result_id)
 
 
 def test_a_damaged_memo_is_named_and_changes_no_number(finished, tiny, table, home, caplog):
@@ -125,7 +125,7 @@ def test_a_truncated_result_is_named_and_computed_again(finished, tiny, table, n
     before, path = first.to_json(), first.stored.folder / name
     path.write_bytes(path.read_bytes()[:100])
     assert analyse_layers(table, tiny("bert")).to_json() == before
-    assert name in caplog.text and results.find_whole(first.id)
+    assert name in caplog.text and results.find_intact(first.id)
 
 
 def test_a_result_of_a_newer_format_stays_and_the_run_is_stored_beside_it(tiny, table):
@@ -143,7 +143,7 @@ def test_two_runs_at_once_of_the_same_analysis_agree(finished, tiny, table):
     command = [sys.executable, "-m", "core", "layers", table, "--model", tiny("gpt2"), "--json"]
     runs = [subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) for _ in range(2)]
     one, other = (json.loads(run.communicate()[0]) for run in runs)
-    assert one == other and results.find_whole(one["id"])
+    assert one == other and results.find_intact(one["id"])
 
 
 def test_a_model_whose_download_is_cut_off_is_named_and_arrives_next_time(
@@ -164,6 +164,6 @@ def test_a_damaged_copy_of_a_gallery_result_is_not_taken_for_whole(home):
     files = {name: shipped.read(name) for name in shipped.manifest["files"]}
     own = results.write(home / "results", shipped.manifest, files)
     (own.folder / next(iter(files))).unlink()
-    assert results.find_whole(shipped.id) is None
+    assert results.find_intact(shipped.id) is None
     with pytest.raises(LayerscopeError, match="is missing"):
         results.find(shipped.id).read(next(iter(files)))

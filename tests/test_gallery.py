@@ -22,7 +22,7 @@ def shipped(study):
 def test_every_shipped_result_is_whole_and_in_the_recipe():
     listed = tomllib.loads((environment.DATA / "gallery.toml").read_text("utf-8"))
     found, problems = results.scan()
-    assert not problems and all(results.find_whole(stored.id) for stored in found)
+    assert not problems and all(results.find_intact(stored.id) for stored in found)
     assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 40 * 10**6
     wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["models"])}
     layers = list(map(LayersResult, shipped("layers")))

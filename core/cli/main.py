@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from .. import __version__
+from .. import __version__, terminal
 from ..errors import LayerscopeError, describe_os_error
-from . import output, questions, results, studies
+from . import results, studies
 
 cli = typer.Typer(
     help="See what the layers of a Transformer do.",
@@ -45,7 +45,6 @@ def app(
 
 
 cli.add_typer(studies.cli)
-cli.add_typer(questions.cli)
 cli.add_typer(results.cli)
 
 
@@ -53,8 +52,8 @@ def main() -> None:
     try:
         cli(prog_name="layerscope")
     except LayerscopeError as error:
-        output.warn([str(error)])
+        terminal.warn([str(error)])
         sys.exit(2)
     except OSError as error:
-        output.warn([describe_os_error(error)])
+        terminal.warn([describe_os_error(error)])
         sys.exit(2)

@@ -1,27 +1,36 @@
 """The commands that work on stored results. Each is a thin call of one function."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from . import output
-from .output import Json
+from .. import terminal
+from ..store.results import StoredResult, list_results, scan
 
 cli = typer.Typer()
 To = Annotated[str, typer.Option(help="The folder to write to.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def print_result(stored: StoredResult, report: dict[str, Any] | list[str]) -> None:
+    """Print a result's notes, and `report`: its JSON object, or the lines of a summary."""
+    terminal.warn(stored.manifest["notes"])
+    if isinstance(report, dict):
+        terminal.print_json(report)
+    else:
+        where = f"Stored in {stored.folder}. To explore it: layerscope app"
+        terminal.print_lines([f"{stored.title} ({stored.id})", *report, where])
 
 
 @cli.command("list")
 def list_(as_json: Json = False) -> None:
     """List the results, the gallery included."""
-    from ..store.results import list_results, scan
-
-    output.warn(scan()[1])
+    terminal.warn(scan()[1])
     table = list_results()
     if as_json:
-        output.print_json({"results": table.to_dict("records")})
+        terminal.print_json({"results": table.to_dict("records")})
     else:
-        output.print_lines(f"{row.id:<24}{row.title}" for row in table.itertuples())
+        terminal.print_lines(f"{row.id:<24}{row.title}" for row in table.itertuples())
 
 
 @cli.command()
@@ -34,12 +43,12 @@ def export(
     """Write a result's tables, its figures and one HTML report."""
     from ..export.files import export_result
 
-    with output.progress_on_stderr() as progress:
+    with terminal.progress_on_stderr() as progress:
         files = export_result(identifier, to, as_zip=as_zip, progress=progress)
     if as_json:
-        output.print_json({"id": identifier, "files": [str(file) for file in files]})
+        terminal.print_json({"id": identifier, "files": [str(file) for file in files]})
     else:
-        output.print_lines(map(str, files))
+        terminal.print_lines(map(str, files))
 
 
 @cli.command("import")
@@ -52,7 +61,7 @@ def import_(
 
     stored = import_result(archive).stored
     facts = {"id": stored.id, "study": stored.study, "title": stored.title}
-    output.print_result(stored, facts if as_json else [])
+    print_result(stored, facts if as_json else [])
 
 
 @cli.command()
@@ -69,6 +78,6 @@ def gallery(
 
     copied = make_gallery(to, ids or (), with_text=with_text)
     if as_json:
-        output.print_json({"ids": copied})
+        terminal.print_json({"ids": copied})
     else:
-        output.print_lines([*copied, f"To serve them, set LAYERSCOPE_GALLERY to {to}."])
+        terminal.print_lines([*copied, f"To serve them, set LAYERSCOPE_GALLERY to {to}."])

@@ -21,7 +21,7 @@ def _flags(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def streamlit_arguments(port: int | None, share: bool) -> list[str]:
-    """Our settings go as flags, so that none of the user's own Streamlit files overrides them."""
+    """Pass our Streamlit settings as flags, so that the user's own config cannot override them."""
     settings = tomllib.loads((environment.ROOT / ".streamlit" / "config.toml").read_text("utf-8"))
     if port:
         settings["server"]["port"] = port
@@ -45,7 +45,7 @@ def _require_free(port: int) -> None:
 
 
 def serve(port: int | None, share: bool) -> None:
-    """Streamlit takes this process over, so whatever stops the command stops the server."""
+    """Replace this process with Streamlit, so that stopping the command stops the server."""
     if port:
         _require_free(port)
     if share:

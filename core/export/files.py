@@ -1,24 +1,25 @@
-"""Writing a result's export to a folder, and taking in a result's zip."""
+"""Writing a result's export to a folder, and importing a result's zip."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from .. import environment
-from ..charts.figure import IMAGE_FORMATS
 from ..errors import LayerscopeError
+from ..figures.figure import IMAGE_FORMATS
 from ..progress import Progress, silent
 from ..store import archives, atomic
 from ..store.results import StoredResult
+from ..studies import registry
+from ..studies.result import Result
 from ..studies.view import figures_in
 from . import contents, report
-from .contents import Result
 from .spreadsheet import to_csv
 
 
 def export_result(
-    result: str | Result, to: str | Path, *, as_zip: bool = False, progress: Progress = silent
+    result: str | Result[Any], to: str | Path, *, as_zip: bool = False, progress: Progress = silent
 ) -> list[Path]:
     """Write every table as CSV, every figure as SVG, PNG and PDF, and report.html.
 
@@ -26,7 +27,7 @@ def export_result(
     replaced, and others are left alone. Returns the paths written.
     """
     environment.require_writable("write an export")
-    opened, folder = contents.open_result(result), Path(to).expanduser()
+    opened, folder = registry.open_result(result), Path(to).expanduser()
     if folder.is_file():
         raise LayerscopeError(f"{folder} is a file. Give a folder to export to.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -37,45 +38,45 @@ def export_result(
     )
     written = []
     for name, content in files:
-        # A name can hold a language pair, which an imported result may spell as it likes.
+        # A name can hold a language pair, which in an imported result may be any text.
         written.append(folder / re.sub(r"[^\w.-]", "_", name))
         atomic.write_bytes(written[-1], content)
     return written
 
 
-def _files(result: Result, progress: Progress) -> Iterator[tuple[str, bytes]]:
-    sections = contents.sections(result)
-    for name, table in contents.all_tables(result, sections).items():
+def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes]]:
+    views = contents.report_views(result)
+    for name, table in contents.all_tables(result, views).items():
         yield f"{name}.csv", to_csv(table, labelled=table.index.name is not None)
-    figures = figures_in(sections)
+    figures = figures_in(views)
     for done, (name, figure) in enumerate(figures.items()):
         progress("Drawing the figures", done, len(figures))
         for suffix in IMAGE_FORMATS:
             yield f"{name}.{suffix}", figure.image(suffix)
-    yield "report.html", report.page(result.stored, sections)
+    yield "report.html", report.page(result.stored, views)
 
 
 def report_of(stored: StoredResult) -> bytes:
-    return report.page(stored, contents.sections(contents.read(stored)))
+    return report.page(stored, contents.report_views(registry.read(stored)))
 
 
-def take_in(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:
-    """The result of a zip, and whether it is new here."""
-    return archives.unpack(source, name, _try_out)
+def import_zip(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:
+    """Import a zip. Returns its result, and whether that is new here."""
+    return archives.unpack(source, name, _check_readable)
 
 
-def _try_out(stored: StoredResult) -> None:
-    """Read all that the screens and an export would."""
-    result = contents.read(stored)
+def _check_readable(stored: StoredResult) -> None:
+    """Read all that the screens and an export would, so that a faulty result raises here."""
+    result = registry.read(stored)
     contents.tables(result)
     result.to_json()
-    report.record(stored)
-    dict(result.arguments)
+    report.provenance(stored)
+    result.settings.arguments()
 
 
-def import_result(path: str | Path) -> Result:
+def import_result(path: str | Path) -> Result[Any]:
     """Check a result's zip and add it to your results. One already among them stays as it is."""
     file = Path(path).expanduser()
     if not file.is_file():
         raise LayerscopeError(f"{path}: there is no such file. Give the zip of a result.")
-    return contents.read(take_in(file, file.name)[0])
+    return registry.read(import_zip(file, file.name)[0])

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from ..charts.figure import Figure
+from ..figures.figure import Figure
 from ..store.results import StoredResult
-from ..studies.registry import KINDS
-from ..studies.view import Section
+from ..studies.registry import STUDIES
+from ..studies.view import View
 
 _STYLE = Path(__file__).with_name("report.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -20,9 +20,9 @@ _RECORDED = ("input", "model", "settings", "architecture", "recipe", "versions")
 _MOST_ROWS, _MOST_TOOLTIPS = 200, 2000
 
 
-def page(stored: StoredResult, sections: Sequence[Section]) -> bytes:
-    title, study = escape(stored.title), KINDS[stored.study].study.capitalize()
-    links = (f'<a href="#part-{n}">{escape(s.title)}</a>' for n, s in enumerate(sections))
+def page(stored: StoredResult, views: Sequence[View]) -> bytes:
+    title, study = escape(stored.title), STUDIES[stored.study].paper.capitalize()
+    links = (f'<a href="#part-{n}">{escape(view.title)}</a>' for n, view in enumerate(views))
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
@@ -31,24 +31,26 @@ def page(stored: StoredResult, sections: Sequence[Section]) -> bytes:
         f'<p class="kind">Layerscope report: the {study} study</p>',
         f'<h1>{title}</h1><nav>{" ".join(links)} <a href="#record">How it was made</a></nav>',
         *(f'<p class="note">{escape(note)}</p>' for note in stored.manifest["notes"]),
-        *(part for number, section in enumerate(sections) for part in _section(section, number)),
-        record(stored),
+        *(part for number, view in enumerate(views) for part in _section(view, number)),
+        provenance(stored),
         "</body></html>",
     ]
     return "\n".join(parts).encode()
 
 
-def _section(section: Section, number: int) -> Iterator[str]:
-    yield f'<h2 id="part-{number}">{escape(section.title)}</h2>'
-    yield from (f"<p>{escape(sentence)}</p>" for sentence in section.sentences)
-    for at, figure in enumerate(section.figures):
-        yield f"<figure>{_drawing(figure, f'figure-{number}-{at}-')}</figure>"
-    if section.table is not None:
-        yield _table(section.table)
+def _section(view: View, number: int) -> Iterator[str]:
+    yield f'<h2 id="part-{number}">{escape(view.title)}</h2>'
+    yield from (f"<p>{escape(sentence)}</p>" for sentence in view.lead)
+    for at, figure in enumerate(view.figures):
+        yield f"<figure>{_inline_svg(figure, f'figure-{number}-{at}-')}</figure>"
+    yield from (f'<p class="note">{escape(warning)}</p>' for warning in view.warnings)
+    yield from (f"<p>{escape(note)}</p>" for note in view.notes)
+    if view.table is not None:
+        yield _table(view.table)
 
 
-def _drawing(figure: Figure, prefix: str) -> str:
-    """Ids get a prefix, so that figures can share a page. A mark's values become its tooltip."""
+def _inline_svg(figure: Figure, prefix: str) -> str:
+    """Draw a figure as SVG with tooltips. Its ids get a prefix, so figures can share a page."""
     image = ElementTree.fromstring(figure.image("svg"))
     marks = [node for node in image.iter() if node.tag.endswith("}path") and node.get("aria-label")]
     for node in image.iter():
@@ -78,9 +80,9 @@ def _plain(value: Any) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def record(stored: StoredResult) -> str:
-    """The command that repeats the run, and every setting."""
-    manifest = stored.manifest
+def provenance(stored: StoredResult) -> str:
+    """The report's last section: the command that repeats the run, and every setting."""
+    manifest: dict[str, Any] = dict(stored.manifest)
     groups = {"run": {key: manifest[key] for key in ("id", "created", "device", "seconds")}}
     groups |= {name: manifest[name] for name in _RECORDED if name in manifest}
     rows = (

@@ -1,10 +1,10 @@
-"""Tables as CSV that a spreadsheet opens with its accents intact, and runs nothing from."""
+"""Tables as CSV that a spreadsheet opens with accents intact, and without running any formula."""
 
 import re
 
 import pandas as pd
 
-# Signs alone, such as a dash between words, compute nothing.
+# Signs alone, such as a dash between words, are not a formula.
 _FORMULA = re.compile(r"[\t\r]|[=+\-@]+[^=+\-@]")
 
 
@@ -13,7 +13,7 @@ def _as_text(cell: object) -> object:
 
 
 def to_csv(table: pd.DataFrame, labelled: bool = False) -> bytes:
-    """Text that a spreadsheet would take for a formula gets a leading apostrophe.
+    """Write a table as CSV. Text that looks like a formula gets a leading apostrophe.
 
     If `labelled`, the index is the first column.
     """

@@ -3,10 +3,9 @@
 import sys
 import tomllib
 
-from .. import environment
-from ..cli import output
+from .. import environment, terminal
 from .recipe import build
 
 listed = tomllib.loads((environment.DATA / "gallery.toml").read_text("utf-8"))
-with output.progress_on_stderr() as report:
-    output.warn(build({study: listed[study] for study in sys.argv[1:] or listed}, report))
+with terminal.progress_on_stderr() as report:
+    terminal.warn(build({study: listed[study] for study in sys.argv[1:] or listed}, report))

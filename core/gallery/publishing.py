@@ -1,4 +1,4 @@
-"""Putting a result in a gallery, without its bulk, its text or this machine's paths."""
+"""Putting a result in a gallery, without its bulky files, its text or this machine's paths."""
 
 import json
 import re
@@ -11,9 +11,7 @@ from ..errors import LayerscopeError
 from ..models.checkpoints import UNTRAINED
 from ..store import results
 from ..store.results import StoredResult
-from ..studies.attention import result as attention
-from ..studies.depth import result as depth
-from ..studies.layers import result as layers
+from ..studies import registry
 
 NOT_COMPUTED = "not-computed.json"
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]|\\\\")
@@ -27,23 +25,8 @@ def not_computed() -> list[str]:
         return []
 
 
-def _files(stored: StoredResult, featured: bool, with_text: bool) -> dict[str, bytes]:
-    left_out = {attention.WEIGHTS_FILE}
-    if not with_text:
-        left_out |= {attention.TEXT_FILE, depth.TEXT_FILE}
-    changed = {}
-    if stored.study == layers.STUDY:
-        result = layers.LayersResult(stored)
-        kept = result.best_layers if featured else []
-        left_out |= {layers.vectors_file(layer) for layer in result.layers if layer not in kept}
-        if not (with_text or ((entry := result.catalogue_entry) and entry.ships)):
-            bare = result.words.drop(columns="context", errors="ignore")
-            changed["words.parquet"] = results.encode(bare)
-    return {n: stored.read(n) for n in stored.manifest["files"] if n not in left_out} | changed
-
-
 def _without_paths(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Each input and model goes by its last name alone, in the command too."""
+    """Shorten the path of each input and model to its file name, in the command too."""
     source = manifest["input"]
     named = [source.get("source"), *source.get("sources", [])]
     models = [manifest.get("model", {}), *manifest.get("models", [])]
@@ -55,9 +38,9 @@ def _without_paths(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def publish(stored: StoredResult, to: Path, featured: bool, with_text: bool = False) -> None:
-    """A `featured` result is the one its study opens on, and keeps its best layers' vectors."""
-    manifest = _without_paths(stored.manifest) | {"featured": featured}
-    results.write(to, manifest, _files(stored, featured, with_text))
+    """Copy a result to a gallery. A `featured` one is the one that its study's screens open on."""
+    manifest = _without_paths(dict(stored.manifest)) | {"featured": featured}
+    results.write(to, manifest, registry.read(stored).gallery_files(featured, with_text))
 
 
 def make_gallery(to: str | Path, ids: Sequence[str] = (), *, with_text: bool = False) -> list[str]:

@@ -8,26 +8,31 @@ from .. import environment
 from ..models.checkpoints import ModelNotFoundError
 from ..progress import Progress
 from ..store import atomic
-from ..studies.registry import KINDS
+from ..studies.base import Study
+from ..studies.flags import Flag
+from ..studies.registry import STUDIES
 from .publishing import NOT_COMPUTED, not_computed, publish
 
 
-def _calls(study: str, item: dict[str, Any]) -> list[dict[str, Any]]:
-    """An item stands for each of its `words`; one of Layers, for each of its `models` too."""
-    settings = {name: value for name, value in item.items() if name != "featured"}
-    if study == "layers":
-        models = settings.pop("models")
-        return [settings | {"words": w, "model": m} for m, w in product(models, item["words"])]
-    return [settings | {"words": w} for w in item["words"]] if "words" in item else [settings]
+def _calls(study: Study, item: dict[str, Any]) -> list[dict[str, Any]]:
+    """Expand an item into calls. A list for a setting that takes one value means each in turn."""
+    flags = study.settings.flags()
+    choices = {
+        name: value if isinstance(value, list) and type(flags[name]) is Flag else [value]
+        for name, value in item.items()
+        if name != "featured"
+    }
+    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 
 def build(recipe: dict[str, list[dict[str, Any]]], progress: Progress) -> Iterator[str]:
-    """Yield each result's title once it is in the gallery, or why its model could not be had."""
+    """Yield each result's title once it is in the gallery, or why its model is unavailable."""
     missing = set(not_computed())
-    for study, items in recipe.items():
+    for name, items in recipe.items():
+        study = STUDIES[name]
         for item, call in ((one, call) for one in items for call in _calls(study, one)):
             try:
-                stored = KINDS[study].function(**call, progress=progress).stored
+                stored = study.function(**call, progress=progress).stored
             except ModelNotFoundError as error:
                 missing.add(error.model)
                 yield f"Not computed: {error}"

@@ -16,7 +16,10 @@ _LAST_BREAK = regex.compile(r"(?r)[\s。、]")
 
 @dataclass(frozen=True)
 class Document:
-    """Consume `chunks` before the next document; `tags` then counts each (token, tag) pair."""
+    """A named stream of tokens, which must be consumed before the next document is read.
+
+    Once `chunks` is consumed, `tags` counts each (token, part of speech) pair.
+    """
 
     name: str
     chunks: Iterable[list[str]]

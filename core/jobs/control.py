@@ -24,7 +24,7 @@ def _lock() -> FileLock:
 
 
 def start(study: str, title: str, arguments: dict[str, Any]) -> Job:
-    """Run a study's function in a process of its own, unless that very call is running."""
+    """Run a study's function in a process of its own, unless the same call is running."""
     environment.require_writable("start a job")
     folder = environment.writable_folder("jobs") / digest(study, arguments)[:12]
     with _lock():
@@ -63,15 +63,15 @@ def _launch(folder: Path) -> None:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     try:
-        mark = records.age_mark(psutil.Process(worker.pid))
+        mark = records.start_time(psutil.Process(worker.pid))
         atomic.write_json(folder / records.PROCESS, {"pid": worker.pid, "mark": mark})
     except OSError:
-        worker.kill()  # Unrecorded, it could be neither shown nor cancelled.
+        worker.kill()  # Without that record, it could be neither shown nor cancelled.
         raise
 
 
 def _stop(folder: Path) -> None:
-    """Killing is safe at any moment, because every write is atomic."""
+    """Kill a job's processes. That is safe at any moment, because every write is atomic."""
     if (process := records.live_process(folder)) is None:
         return
     with suppress(psutil.NoSuchProcess):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import psutil
 
 from .. import environment
-from ..studies.registry import KINDS
+from ..studies.registry import STUDIES
 
 REQUEST, PROCESS, PROGRESS, OUTCOME = (
     f"{name}.json" for name in ("request", "process", "progress", "outcome")
@@ -26,8 +26,8 @@ def read_record(path: Path) -> dict[str, Any]:
     return record if isinstance(record, dict) else {}
 
 
-def age_mark(process: psutil.Process) -> float:
-    """Tells a process from a later one that reuses its id, even if the clock is reset."""
+def start_time(process: psutil.Process) -> float:
+    """When a process started. It tells apart two with the same id, even if the clock is reset."""
     return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)
 
 
@@ -35,7 +35,7 @@ def live_process(folder: Path) -> psutil.Process | None:
     record = read_record(folder / PROCESS)
     try:
         process = psutil.Process(record["pid"])
-        same = abs(age_mark(process) - record["mark"]) < 0.5
+        same = abs(start_time(process) - record["mark"]) < 0.5
         return process if same and process.status() != psutil.STATUS_ZOMBIE else None
     except (KeyError, psutil.Error):
         return None
@@ -66,7 +66,7 @@ class Job:
 
 
 def read_job(folder: Path) -> Job:
-    # The process is looked at first: a worker writes its outcome before it exits.
+    # Check the process first, because a worker writes its outcome before it exits.
     alive = live_process(folder) is not None
     outcome, progress = read_record(folder / OUTCOME), read_record(folder / PROGRESS)
     total, finish = progress.get("total"), progress.get("expected_finish")
@@ -82,9 +82,9 @@ def read_job(folder: Path) -> Job:
     )
 
 
-def list_jobs(study: str) -> list[Job]:
-    """Of all the study's kinds of result, newest first."""
-    kinds = [name for name, kind in KINDS.items() if kind.study == study]
+def list_jobs(paper: str) -> list[Job]:
+    """List the jobs of all the studies of one paper, newest first."""
+    studies = [name for name, study in STUDIES.items() if study.paper == paper]
     jobs = [read_job(path.parent) for path in environment.home().glob(f"jobs/*/{PROCESS}")]
-    chosen = [job for job in jobs if job.request.get("study") in kinds]
+    chosen = [job for job in jobs if job.request.get("study") in studies]
     return sorted(chosen, key=lambda job: job.request["started"], reverse=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import LayerscopeError, describe_os_error
 from ..store import atomic
-from ..studies.registry import KINDS
+from ..studies.registry import STUDIES
 from . import records
 
 _SECONDS_BETWEEN_WRITES = 0.3
@@ -15,7 +15,7 @@ _RESERVE_BYTES = 2**16
 
 
 class ProgressFile:
-    """A `Progress` that extrapolates the pace of the current stage."""
+    """Writes progress to the job's folder, with an estimate of when the current stage will end."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / records.PROGRESS
@@ -36,11 +36,11 @@ class ProgressFile:
 
 
 def work(folder: Path) -> None:
-    reserve = folder / "reserve"  # Given up at the end, so that a full disk can be reported.
+    reserve = folder / "reserve"  # Deleted at the end, to leave room to report a full disk.
     request = records.read_record(folder / records.REQUEST)
     try:
         reserve.write_bytes(os.urandom(_RESERVE_BYTES))
-        function = KINDS[request["study"]].function
+        function = STUDIES[request["study"]].function
         result = function(**request["arguments"], progress=ProgressFile(folder))
         outcome = {"state": "done", "result": result.id}
     except LayerscopeError as error:

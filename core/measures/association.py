@@ -1,4 +1,4 @@
-"""How far a table of attention agrees with a table of counts. The diagonal never counts."""
+"""How far a matrix of attention agrees with a table of counts. The diagonal is always left out."""
 
 from collections.abc import Callable
 
@@ -24,7 +24,7 @@ def pair_mask(size: int, directed: bool) -> np.ndarray:
 
 
 def pearson(one: Floats, other: Floats) -> float:
-    """NaN if either side does not vary."""
+    """Pearson's r; NaN if either side does not vary."""
     if len(one) < 2 or np.ptp(one) == 0 or np.ptp(other) == 0:
         return np.nan
     one, other = one - one.mean(), other - other.mean()
@@ -61,12 +61,12 @@ def _ranks(values: Floats) -> Floats:
     return np.asarray((np.cumsum(ties) - (ties - 1) / 2)[places])
 
 
-def cells_for(measure: str, directed: bool) -> Callable[[Table], Floats]:
-    """A function from a table to the values whose Pearson r is this measure."""
+def values_for(measure: str, directed: bool) -> Callable[[Table], Floats]:
+    """Return a function from a table to the values whose Pearson r is this measure."""
 
-    def cells(table: Table) -> Floats:
+    def pair_values(table: Table) -> Floats:
         values = residuals(table) if measure == "residual" else table.astype(np.float64)
         chosen = values[pair_mask(len(table), directed)]
         return _ranks(chosen) if measure == "rank" else chosen
 
-    return cells
+    return pair_values

@@ -1,9 +1,9 @@
-"""How well k-means on each layer recovers the topics, and what else its clusters follow."""
+"""How well k-means on each layer recovers the labels, and what else its clusters follow."""
 
 import warnings
-from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_mutual_info_score
@@ -12,67 +12,74 @@ from ..arrays import Arrays, Floats, Integers
 from ..progress import Progress
 from .dendrograms import resampling_weights
 from .information import nmi, weighted_nmi
+from .representations import Representations
 
 SEEDS = 10
 STARTS = 10
 _SHUFFLES = 20
 
 
-def can_score(topics: Integers) -> bool:
-    """One class, or a class for every word, would give the same score whatever the vectors."""
-    return 1 < len(np.unique(topics)) < len(topics)
+def can_score(labels: Integers) -> bool:
+    """False for one label, or one for every item, which score the same whatever the vectors."""
+    return 1 < len(np.unique(labels)) < len(labels)
 
 
-def cluster(table: Floats, count: int, seed: int) -> Integers:
-    """(seeds, words): for each seed, the best of several starts."""
+def cluster(matrix: Floats, count: int, seed: int) -> Integers:
+    """Run k-means for each seed, keeping the best of several starts. Returns (seeds, items)."""
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # Repeated rows; the score shows it.
+        warnings.simplefilter("ignore", ConvergenceWarning)  # Caused by duplicate rows.
         fits = (KMeans(count, n_init=STARTS, random_state=seed + n) for n in range(SEEDS))
-        return np.array([fit.fit_predict(table) for fit in fits])
+        return np.array([fit.fit_predict(matrix) for fit in fits])
 
 
-def ami(topics: Integers, clusters: Integers) -> float:
-    return float(adjusted_mutual_info_score(topics, clusters, average_method="geometric"))
+def ami(labels: Integers, clusters: Integers) -> float:
+    return float(adjusted_mutual_info_score(labels, clusters, average_method="geometric"))
 
 
-def chance_nmi(topics: Integers, clusters: Integers, seed: int) -> Floats:
-    """Each layer's mean NMI with shuffled topics; `clusters` is (layers, seeds, words)."""
+def chance_nmi(labels: Integers, clusters: Integers, seed: int) -> Floats:
+    """Each layer's mean NMI with shuffled labels; `clusters` is (layers, seeds, items)."""
     generator = np.random.default_rng(seed)
-    shuffles = [nmi(generator.permutation(topics), clusters) for _ in range(_SHUFFLES)]
+    shuffles = [nmi(generator.permutation(labels), clusters) for _ in range(_SHUFFLES)]
     return np.asarray(np.mean(shuffles, axis=(0, 2)))
 
 
-def tied_with_best(topics: Integers, clusters: Integers, seed: int) -> np.ndarray:
-    """The layers that match or beat the best one in more than 2.5% of resamples.
+def tied_with_best(labels: Integers, clusters: Integers, seed: int) -> np.ndarray:
+    """Mark the layers that match or beat the best one in more than 2.5% of resamples.
 
-    A resample draws the words, the same for every layer, and the k-means seeds.
+    A resample draws the items, the same for every layer, and the k-means seeds.
     """
-    weights = resampling_weights(len(topics), seed)
-    scores = np.array([[weighted_nmi(topics, run, weights) for run in runs] for runs in clusters])
+    weights = resampling_weights(len(labels), seed)
+    scores = np.array([[weighted_nmi(labels, run, weights) for run in runs] for runs in clusters])
     drawn = resampling_weights(clusters.shape[1], seed + 1) / clusters.shape[1]
     resampled = np.einsum("lsr,rs->lr", scores, drawn)
-    best = nmi(topics, clusters).mean(axis=1).argmax()
+    best = nmi(labels, clusters).mean(axis=1).argmax()
     return np.asarray((resampled >= resampled[best] - 1e-12).mean(axis=1) > 0.025)
 
 
-def clustering_scores(
-    vectors: Floats, topics: Integers, traits: Mapping[str, Integers], seed: int, progress: Progress
-) -> Arrays:
-    """`topics` is -1 for a word without one; `traits` must include `split`."""
-    scored = topics >= 0
-    whole = scored & (traits["split"] == 0)
-    control = can_score(topics[whole]) and whole.sum() < scored.sum()
+def clustering_scores(data: Representations, seed: int, progress: Progress) -> Arrays:
+    """Cluster the labelled items in every layer, and score the clusters. Empty without labels.
 
-    def run(table: Floats, rows: np.ndarray) -> Integers:
-        return cluster(table[rows], len(np.unique(topics[rows])), seed)
+    If the trait `split` marks items of several tokens, the others are also clustered by themselves.
+    """
+    if data.labels is None:
+        return {}
+    labels = pd.factorize(data.labels.replace("", None), sort=True)[0]
+    labelled = labels >= 0
+    if not can_score(labels[labelled]):
+        return {}
+    unsplit = labelled & ~np.asarray(data.traits.get("split", False))
+    score_unsplit = can_score(labels[unsplit]) and unsplit.sum() < labelled.sum()
 
-    runs, whole_runs = [], []
-    for done, table in enumerate(vectors):
-        progress("Clustering the words", done, len(vectors))
-        runs.append(run(table, scored))
-        if control:
-            whole_runs.append(run(table, whole))
-    clusters, known = np.array(runs, np.int32), topics[scored]
+    def run(matrix: Floats, rows: np.ndarray) -> Integers:
+        return cluster(matrix[rows], len(np.unique(labels[rows])), seed)
+
+    runs, unsplit_runs = [], []
+    for done, matrix in enumerate(data.vectors):
+        progress("Clustering each layer", done, len(data.vectors))
+        runs.append(run(matrix, labelled))
+        if score_unsplit:
+            unsplit_runs.append(run(matrix, unsplit))
+    clusters, known = np.array(runs, np.int32), labels[labelled]
     scores: Arrays = {
         "clusters": clusters,
         "nmi": nmi(known, clusters),
@@ -80,9 +87,10 @@ def clustering_scores(
         "chance": chance_nmi(known, clusters, seed),
         "tied": tied_with_best(known, clusters, seed),
     }
-    if control:
-        scores["whole_words"] = nmi(topics[whole], np.array(whole_runs))
-    for name, trait in traits.items():
-        scores[f"follows_{name}"] = nmi(trait[scored], clusters)
-        scores[f"topic_and_{name}"] = nmi(known, trait[scored])
+    if score_unsplit:
+        scores["whole_words"] = nmi(labels[unsplit], np.array(unsplit_runs))
+    for name, trait in data.traits.items():
+        classes = pd.factorize(trait, sort=True)[0][labelled]
+        scores[f"follows_{name}"] = nmi(classes, clusters)
+        scores[f"topic_and_{name}"] = nmi(known, classes)
     return scores

@@ -16,7 +16,7 @@ OUTLIER_DISTANCE, MOST_OUTLIERS = 6, 12
 
 @dataclass(frozen=True)
 class Analysis:
-    """Of the `rows` that are not empty. An axis that the table does not have is all zeros.
+    """The analysis of a table's non-empty `rows`. An axis that the table lacks is all zeros.
 
     `coordinates` (principal), `contributions` and `cos2` are (rows, axes).
     """
@@ -30,11 +30,11 @@ class Analysis:
 
 
 def analyse(table: Table) -> Analysis:
-    """On each axis, the row that contributes most is on the positive side."""
+    """Run a correspondence analysis. On each axis, the row that contributes most is positive."""
     return _analysed(table.astype(np.float64).tobytes(), len(table))
 
 
-# A screen draws three tables, and few of its controls change them all.
+# A screen draws three tables, and few of its widgets change all three.
 @lru_cache(maxsize=12)
 def _analysed(content: bytes, height: int) -> Analysis:
     import prince
@@ -64,7 +64,7 @@ def _analysed(content: bytes, height: int) -> Analysis:
 
 
 def far_rows(table: Floats) -> dict[int, float]:
-    """Of a symmetric table, whose axes are then eigenvectors: far quicker than `analyse`."""
+    """Find the outlying rows of a symmetric table by eigenvectors, far quicker than `analyse`."""
     if len(rows := np.flatnonzero(table.sum(axis=1))) < 2:
         return {}
     shares = table[np.ix_(rows, rows)] / table.sum()
@@ -76,7 +76,7 @@ def far_rows(table: Floats) -> dict[int, float]:
 
 
 def outliers(tables: Sequence[Table]) -> list[int]:
-    """Words over six standard deviations out along axis 1 or 2 of any symmetric table's map.
+    """Find rows over six standard deviations out along axis 1 or 2 of any symmetric table's map.
 
     Removing some redraws the maps, so the rule is applied again until it finds no more.
     """
@@ -91,7 +91,7 @@ def outliers(tables: Sequence[Table]) -> list[int]:
     return removed[:MOST_OUTLIERS]
 
 
-def match(reference: Floats, other: Floats) -> tuple[Floats, float]:
+def procrustes(reference: Floats, other: Floats) -> tuple[Floats, float]:
     """The rotation or reflection that best fits `other` to `reference`, and how well it does.
 
     The fit is the Procrustes correlation: 1 for the same shape at any size, NaN for a single point.

@@ -1,4 +1,6 @@
-"""Building trees of layers from their mean vectors. `groups` cuts them."""
+"""Building dendrograms of layers from their mean vectors. `groups` cuts them."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -17,18 +19,18 @@ def merges(means: Floats, method: str) -> Floats:
     return np.asarray(linkage(distances, method))  # type: ignore[arg-type]
 
 
-def resampling_weights(words: int, seed: int) -> Floats:
-    """(resamples, words): how often each word is drawn, with replacement."""
+def resampling_weights(items: int, seed: int) -> Floats:
+    """Draw bootstrap resamples, as (resamples, items) counts of how often each item is drawn."""
     generator = np.random.default_rng(seed)
-    return generator.multinomial(words, np.full(words, 1 / words), RESAMPLES).astype(np.float64)
+    return generator.multinomial(items, np.full(items, 1 / items), RESAMPLES).astype(np.float64)
 
 
-def dendrograms(vectors: Floats, seed: int) -> Arrays:
+def dendrograms(vectors: Floats | Sequence[Floats], seed: int) -> Arrays:
     """The layer `means`, each linkage's tree, and the merge order of its resampled trees."""
-    words = vectors.shape[1]
-    shares = resampling_weights(words, seed) / words
-    resampled = np.stack([shares @ table for table in vectors], axis=1)
-    trees: Arrays = {"means": vectors.mean(axis=1, dtype=np.float64)}
+    items = len(vectors[0])
+    shares = resampling_weights(items, seed) / items
+    resampled = np.stack([shares @ matrix for matrix in vectors], axis=1)
+    trees: Arrays = {"means": np.stack([m.mean(axis=0, dtype=np.float64) for m in vectors])}
     for method in LINKAGES:
         trees[method] = merges(trees["means"], method)
         again = [merges(means, method)[:, :2] for means in resampled]

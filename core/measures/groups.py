@@ -1,4 +1,4 @@
-"""Cutting a tree of layers into groups. Layers go by position here, from 0."""
+"""Cutting a dendrogram into groups of layers. A layer is given here by its position, from 0."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -32,7 +32,7 @@ def height_for(merges: Floats, count: int) -> float:
 
 
 def cut_heights(merges: Floats) -> list[float]:
-    """Heights to offer: even steps, and one for every number of groups. All read differently."""
+    """List heights for a slider: even steps, and one for every number of groups."""
     even = np.linspace(0, merges[-1, 2] * 1.1, 100).tolist()
     exact = [height_for(merges, count) for count in range(1, len(merges) + 2)]
     return sorted({_rounded(height) for height in even + exact})
@@ -43,9 +43,9 @@ def _rounded(height: float) -> float:
 
 
 def suggested_count(merges: Floats) -> int:
-    """Where the next merge is highest relative to the last, among 3 to half-the-layers groups.
+    """Suggest a number of groups: the widest gap between merges, relative to their height.
 
-    Two groups are passed over because that split nearly always just sets one end layer apart.
+    It is from 3 to half the layers. A split in two nearly always just sets one end layer apart.
     """
     leaves = len(merges) + 1
     heights = np.maximum(merges[:, 2], 1e-12)
@@ -54,13 +54,13 @@ def suggested_count(merges: Floats) -> int:
 
 
 def stability(groups: Sequence[Group], resampled: Integers) -> list[float]:
-    """For each group, the share of resampled trees whose cut at the same count gives just it."""
+    """For each group, the share of resampled trees whose cut at the same count gives that group."""
     seen = Counter(group for tree in resampled for group in partition(tree, len(groups)))
     return [seen[group] / len(resampled) for group in groups]
 
 
 def leaf_order(merges: Floats) -> list[int]:
-    """Left to right, with the branch of the earlier layers first."""
+    """Order the leaves from left to right, with the branch of the earlier layers first."""
     leaves = len(merges) + 1
     branches = {leaf: [leaf] for leaf in range(leaves)}
     for step, pair in enumerate(merges[:, :2].astype(int).tolist()):
@@ -70,12 +70,12 @@ def leaf_order(merges: Floats) -> list[int]:
 
 
 def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
-    """The first and last of each unbroken stretch."""
+    """Find the first and last of each run of consecutive numbers."""
     stretches = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     members = ([number for _, number in stretch] for _, stretch in stretches)
     return [(stretch[0], stretch[-1]) for stretch in members]
 
 
 def name_layers(layers: Iterable[int]) -> str:
-    """Such as "2–4, 12"."""
+    """Write layer numbers as ranges, such as "2–4, 12"."""
     return ", ".join(f"{a}–{b}" if a < b else str(a) for a, b in runs(layers))

@@ -1,4 +1,4 @@
-"""Normalised mutual information, for many weightings of the words at once.
+"""Normalised mutual information, for many weightings of the items at once.
 
 scikit-learn scores one pair of labellings a call, which is too slow for resampling, and too slow
 to import for a screen that only compares models.
@@ -18,7 +18,7 @@ def _entropy(codes: Integers, weights: Floats) -> Floats:
 
 
 def weighted_nmi(one: Integers, other: Integers, weights: Floats) -> Floats:
-    """Geometric NMI under each row of (weightings, words); 0 if either side has one class."""
+    """Geometric NMI under each row of (weightings, items); 0 if either side has one class."""
     first, second = _entropy(one, weights), _entropy(other, weights)
     joint = _entropy(one.astype(np.int64) * (int(other.max()) + 1) + other, weights)
     scale = np.sqrt(np.abs(first * second))
@@ -26,7 +26,7 @@ def weighted_nmi(one: Integers, other: Integers, weights: Floats) -> Floats:
 
 
 def nmi(labels: Integers, clusters: Integers) -> Floats:
-    """NMI with each labelling in (..., words). It grows with the number of classes by chance."""
+    """NMI with each labelling in (..., items). It grows with the number of classes by chance."""
     even = np.ones((1, len(labels)))
     rows = clusters.reshape(-1, len(labels))
     scores = [weighted_nmi(labels, row, even)[0] for row in rows]

@@ -1,4 +1,7 @@
-"""How alike two layers are: the RV coefficient in three forms, each with its chance level."""
+"""How alike two layers are: the RV coefficient and two forms of CKA, with their chance levels.
+
+Linear CKA (centred kernel alignment) is the RV coefficient of centred vectors.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,46 +10,53 @@ import numpy as np
 
 from ..arrays import Arrays, Floats
 
+NAMES = {"rv": "RV", "centred": "Linear CKA", "unbiased": "Unbiased CKA", "spearman": "Spearman ρ"}
+FULL_NAMES = {
+    "rv": "The RV coefficient (vector correlation)",
+    "centred": "Linear CKA (centred kernel alignment)",
+    "unbiased": "Unbiased CKA (centred kernel alignment)",
+    "spearman": "Spearman's rank correlation ρ",
+}
 _BLOCK_VALUES = 2**25
 
 
 @dataclass(frozen=True)
 class _Grams:
-    """What the three forms need of the layers' centred tables C and their K = C C^T."""
+    """Statistics of each layer's mean v, centred matrix C and Gram matrix K = C C^T."""
 
     products: Floats  # tr(K K'), (layers, layers)
-    diagonals: Floats  # diag K, (layers, words)
-    along_mean: Floats  # C v, (layers, words)
+    diagonals: Floats  # diag K, (layers, items)
+    along_mean: Floats  # C v, (layers, items)
     mean_squares: Floats  # v . v, (layers,)
 
 
 def _grams(vectors: Floats | Sequence[Floats]) -> _Grams:
-    layers, words = len(vectors), len(vectors[0])
-    means = [table.mean(axis=0, dtype=np.float64) for table in vectors]
+    layers, items = len(vectors), len(vectors[0])
+    means = [matrix.mean(axis=0, dtype=np.float64) for matrix in vectors]
     width = max(map(len, means))
 
     def centred(layer: int, first: int = 0) -> Floats:
         return np.asarray(vectors[layer][first:] - means[layer])
 
     products = np.zeros((layers, layers))
-    # Both routes give tr(K K'). The first is the cheaper until words far outnumber dimensions,
+    # Both routes give tr(K K'). The first is the cheaper until items far outnumber dimensions,
     # and it holds only a few rows of each K at a time.
-    if words * (width + layers) <= (layers + 1) * width * width:
+    if items * (width + layers) <= (layers + 1) * width * width:
         start = 0
-        while start < words:
-            step = min(words - start, max(1, _BLOCK_VALUES // (layers * (words - start))))
-            rows = np.empty((layers, step, words - start))
+        while start < items:
+            step = min(items - start, max(1, _BLOCK_VALUES // (layers * (items - start))))
+            rows = np.empty((layers, step, items - start))
             for layer in range(layers):
                 rest = centred(layer, start)
                 np.matmul(rest[:step], rest.T, out=rows[layer])
-            rows[:, :, step:] *= np.sqrt(2)  # K is symmetric, so these stand for two cells each.
+            rows[:, :, step:] *= np.sqrt(2)  # K is symmetric, so each of these counts twice.
             products += rows.reshape(layers, -1) @ rows.reshape(layers, -1).T
             start += step
     else:
         for one in range(layers):
-            table = centred(one)
+            matrix = centred(one)
             for other in range(one + 1):
-                cross = table.T @ centred(other)
+                cross = matrix.T @ centred(other)
                 products[one, other] = products[other, one] = np.square(cross).sum()
     return _Grams(
         products,
@@ -62,17 +72,17 @@ def _normalised(products: Floats, own: Floats) -> Floats:
     return np.asarray(np.clip(products / np.outer(scale, scale), -1, 1))
 
 
-def _shuffled_product(traces: Floats, totals: Floats, words: int) -> Floats:
-    """The mean of tr(S S') over every way of shuffling one layer's words."""
+def _shuffled_product(traces: Floats, totals: Floats, items: int) -> Floats:
+    """The mean of tr(S S') over every way of shuffling one layer's items."""
     rest = totals - traces
-    return np.outer(traces, traces) / words + np.outer(rest, rest) / (words * (words - 1))
+    return np.outer(traces, traces) / items + np.outer(rest, rest) / (items * (items - 1))
 
 
 def rv_coefficients(vectors: Floats | Sequence[Floats]) -> Arrays:
-    """`rv`, `centred` and `unbiased` between tables of (words, any width), each with `*_chance`.
+    """`rv`, `centred` and `unbiased` between layers of (items, any width), each with `*_chance`.
 
-    Chance is the exact mean over shuffles of one layer's words. None of the forms sees a rotation
-    or a change of scale, and the uncentred one mostly sees that both layers have a large mean.
+    Chance is the exact mean over shuffles of one layer's items. All three ignore rotation and
+    scale. `rv` is not centred, so it is high whenever both layers have a large mean vector.
     """
     n = len(vectors[0])
     grams = _grams(vectors)
@@ -84,7 +94,7 @@ def rv_coefficients(vectors: Floats | Sequence[Floats]) -> Arrays:
     raw_chance = _shuffled_product(traces + n * squares, n**2 * squares, n)
     centred_chance = _shuffled_product(traces, np.zeros_like(traces), n)
 
-    # The U-statistic of Song et al. (2012), which leaves out each word's product with itself.
+    # The U-statistic of Song et al. (2012), which leaves out each item's product with itself.
     unbiased: Floats = np.full_like(raw, np.nan)
     if n > 3:
         unbiased = grams.products - n / (n - 2) * grams.diagonals @ grams.diagonals.T
@@ -100,6 +110,12 @@ def rv_coefficients(vectors: Floats | Sequence[Floats]) -> Arrays:
 
 
 def average_similarity(similarity: Floats) -> Floats:
-    """Each layer's mean similarity to the others, itself left out."""
+    """Mean similarity of each layer to the others; a dip marks a layer that stands apart."""
     others = ~np.eye(len(similarity), dtype=bool)
     return np.asarray(similarity[others].reshape(len(similarity), -1).mean(axis=1))
+
+
+def variation(vectors: Floats) -> Floats:
+    """Each layer's share of its squared length that differs between items; 0 if all are alike."""
+    wide = vectors.astype(np.float64)
+    return wide.var(axis=1).sum(axis=1) / np.square(wide).mean(axis=1).sum(axis=1)

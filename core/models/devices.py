@@ -8,7 +8,7 @@ from ..errors import LayerscopeError
 
 
 def clock_for(device: str) -> Callable[[], float]:
-    """On one CPU thread, processor time is the time taken on an idle machine."""
+    """Choose a timer. On one CPU thread it is processor time, which other load does not affect."""
     import torch
 
     return (
@@ -18,7 +18,7 @@ def clock_for(device: str) -> Callable[[], float]:
 
 @cache
 def has_bfloat16(device: str) -> bool:
-    """In hardware. Emulated, it is many times slower than float32."""
+    """Whether the hardware supports bfloat16. Emulated, it is many times slower than float32."""
     import torch
 
     if device.startswith("cuda"):
@@ -27,12 +27,12 @@ def has_bfloat16(device: str) -> bool:
 
 
 def summing_device(device: str) -> str:
-    """Sums are in float64, which MPS lacks: a float32 cell would soon stop taking small weights."""
+    """Where to keep long sums. They need float64 not to lose small terms, and MPS lacks it."""
     return "cpu" if device.startswith("mps") else device
 
 
 def choose_device(name: str) -> str:
-    """`auto` takes the first of CUDA, MPS and the CPU that this machine has."""
+    """Check that a device exists. `auto` is the first of CUDA, MPS and the CPU that does."""
     import torch
 
     gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
@@ -52,7 +52,7 @@ def choose_device(name: str) -> str:
 
 
 def list_devices(name: str) -> list[str]:
-    """The chosen device; for CUDA with no number, every GPU."""
+    """List the devices that a name stands for: "cuda" with no number is every GPU."""
     import torch
 
     if (chosen := choose_device(name)) == "cuda":

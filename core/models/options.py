@@ -8,14 +8,9 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 PRECISIONS = ("auto", "float32", "bfloat16")
 """The precisions of training. Scoring is always in float32."""
 BFLOAT16_NOTE = (
-    "Training in bfloat16 is quicker where the hardware has it, and changes the scores. "
+    "Training in bfloat16 is quicker on hardware that supports it, and changes the scores. "
     "Set the precision to float32 to turn it off."
 )
-
-
-def check_precision(name: str) -> None:
-    if name not in PRECISIONS:
-        raise LayerscopeError(f'The precision "{name}" is not one of: {", ".join(PRECISIONS)}.')
 
 
 def check_device_name(name: str) -> None:

@@ -1,4 +1,4 @@
-"""A result as one zip. What comes in is checked in a scratch folder before it is stored."""
+"""A result as one zip. An imported zip is checked in a temporary folder before it is stored."""
 
 import io
 import tempfile
@@ -18,7 +18,7 @@ from .results import MANIFEST, NewerFormatError, StoredResult
 MAX_BYTES = 8 * 2**30
 _MAX_MANIFEST_BYTES = 32 * 2**20
 _MAX_ROWS = 20_000_000
-_CURE = "Export it again with: layerscope export ID --to FOLDER --zip"
+_ADVICE = "Export it again with: layerscope export ID --to FOLDER --zip"
 
 
 def pack(stored: StoredResult) -> bytes:
@@ -33,29 +33,29 @@ def pack(stored: StoredResult) -> bytes:
 def unpack(
     source: Path | IO[bytes], name: str, check: Callable[[StoredResult], object]
 ) -> tuple[StoredResult, bool]:
-    """The stored result, and whether it is new here. `check` raises if it cannot be shown."""
+    """Store a zip's result; also return whether it is new. `check` raises if it is unusable."""
     environment.require_writable("import a result")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         try:
             with zipfile.ZipFile(source) as archive:
                 found = _extract(archive, folder)
-            files = {file: _bounded(found, file) for file in found.manifest["files"]}
+            files = {file: _read_checked(found, file) for file in found.manifest["files"]}
         except NewerFormatError as error:
             raise LayerscopeError(str(error).replace(scratch, name)) from None
         except LayerscopeError as error:
             cause = str(error).replace(scratch, name).partition(": the result is damaged")[0]
-            raise LayerscopeError(f"{name} cannot be imported: {cause}. {_CURE}") from None
+            raise LayerscopeError(f"{name} cannot be imported: {cause}. {_ADVICE}") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-            raise LayerscopeError(f"{name} is not a whole zip of a result. {_CURE}") from None
+            raise LayerscopeError(f"{name} is not a complete zip of a result. {_ADVICE}") from None
         try:
             check(found)
         except Exception as error:  # A file from elsewhere can be wrong in any way at all.
             raise LayerscopeError(
                 f"{name} cannot be imported: its parts do not make a result "
-                f"({type(error).__name__}). {_CURE}"
+                f"({type(error).__name__}). {_ADVICE}"
             ) from None
-    here = results.find_whole(found.id)
+    here = results.find_intact(found.id)
     if here and (not here.in_gallery or here.manifest["files"] == found.manifest["files"]):
         return here, False
     manifest = {key: value for key, value in found.manifest.items() if key != "featured"}
@@ -63,16 +63,16 @@ def unpack(
 
 
 def _extract(archive: zipfile.ZipFile, folder: Path) -> StoredResult:
-    """Only the files that the manifest lists, under names that the store has checked."""
+    """Extract only the files that the manifest lists, whose names the store has checked."""
     members = {member.filename: member for member in archive.infolist()}
-    for inside in members:
-        path = PurePosixPath(inside.replace("\\", "/"))
+    for name in members:
+        path = PurePosixPath(name.replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts:
-            raise LayerscopeError(f'"{inside}" points outside its folder')
+            raise LayerscopeError(f'"{name}" points outside its folder')
     _require_small(sum(member.file_size for member in archive.infolist()), MAX_BYTES, "it")
     if min((member.header_offset for member in archive.infolist()), default=0):
-        raise zipfile.BadZipFile  # Cut short, it opens as the last .npz inside it.
-    manifests = [inside for inside in members if PurePosixPath(inside).name == MANIFEST]
+        raise zipfile.BadZipFile  # A truncated zip opens as the last .npz that it holds.
+    manifests = [name for name in members if PurePosixPath(name).name == MANIFEST]
     if len(manifests) != 1:
         raise LayerscopeError(f"it must hold one {MANIFEST}, and holds {len(manifests)}")
     _require_small(members[manifests[0]].file_size, _MAX_MANIFEST_BYTES, MANIFEST)
@@ -84,8 +84,8 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> StoredResult:
     return found
 
 
-def _bounded(found: StoredResult, file: str) -> bytes:
-    """The file's content, once it is known to be plain data of a sane size."""
+def _read_checked(found: StoredResult, file: str) -> bytes:
+    """Read a file, checking that it is plain data and does not unpack to a huge size."""
     content = found.read(file)
     if file.endswith(".npz"):
         with zipfile.ZipFile(io.BytesIO(content)) as arrays:

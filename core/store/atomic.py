@@ -1,4 +1,4 @@
-"""Writes that a reader sees whole or not at all."""
+"""Atomic writes: a reader sees the old content or the new, never a part."""
 
 import json
 import os
@@ -16,7 +16,7 @@ _DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.draft")
 _ABANDONED_AFTER_SECONDS = 3600
 
 
-def _beside(path: Path) -> Path:
+def _draft_path(path: Path) -> Path:
     """A hidden, unused name on the same file system, where a rename is atomic."""
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")
 
@@ -27,7 +27,7 @@ def set_aside(path: Path) -> Path:
 
 
 def _clear_abandoned(folder: Path) -> None:
-    """The drafts of writers that were killed."""
+    """Delete the drafts left by writers that were killed."""
     for draft in folder.glob(".*.draft"):
         with suppress(OSError):
             age = time.time() - draft.stat().st_mtime
@@ -53,7 +53,7 @@ def _replace(source: Path, target: Path) -> None:
 
 def write_bytes(path: Path, content: bytes) -> None:
     _clear_abandoned(path.parent)
-    draft = _beside(path)
+    draft = _draft_path(path)
     try:
         draft.write_bytes(content)
         _flush(draft)
@@ -71,7 +71,7 @@ def write_json(path: Path, value: object) -> None:
 def write_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder that takes the place of `path` once the block ends without error."""
     _clear_abandoned(path.parent)
-    draft, old = _beside(path), set_aside(path)
+    draft, old = _draft_path(path), set_aside(path)
     draft.mkdir(parents=True)
     try:
         yield draft
@@ -88,14 +88,14 @@ def write_folder(path: Path) -> Iterator[Path]:
 
 
 def locked(folder: Path) -> FileLock:
-    """Held by whoever moves or changes this folder."""
+    """The lock to hold while moving or changing this folder."""
     return FileLock(folder.with_name(".lock"))
 
 
 def remove_folder(path: Path) -> None:
-    doomed = _beside(path)
+    discarded = _draft_path(path)
     with locked(path):
         shutil.rmtree(set_aside(path), ignore_errors=True)
         if path.exists():
-            _replace(path, doomed)
-    shutil.rmtree(doomed, ignore_errors=True)
+            _replace(path, discarded)
+    shutil.rmtree(discarded, ignore_errors=True)

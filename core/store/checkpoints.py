@@ -1,4 +1,4 @@
-"""Work that a stopped run picks up again: checksummed bytes, written atomically, never evicted."""
+"""Checkpoints from which a stopped run resumes: checksummed, written atomically, never evicted."""
 
 import hashlib
 import logging
@@ -17,7 +17,7 @@ def seal(content: bytes) -> bytes:
 
 
 def unseal(sealed: bytes) -> bytes | None:
-    """None if the bytes have changed since they were sealed."""
+    """Remove the checksum that `seal` added. Returns None if it does not match."""
     checksum, content = sealed[:_CHECKSUM_BYTES], sealed[_CHECKSUM_BYTES:]
     return content if hashlib.sha256(content).digest() == checksum else None
 

@@ -1,4 +1,4 @@
-"""The part of a manifest that says how a result came to be."""
+"""The part of a manifest that records how, when and with what a result was computed."""
 
 import platform
 import re

@@ -19,12 +19,15 @@ from ..arrays import Arrays
 from ..errors import LayerscopeError
 from ..hashing import digest
 from . import atomic
+from .manifest import Manifest
 
+Parts = dict[str, Arrays | pd.DataFrame]
+"""A result's contents by file name: arrays for .npz, and a table for .parquet."""
 FORMAT = 1
 MANIFEST = "manifest.json"
 _REQUIRED = {"id": str, "study": str, "title": str, "created": str, "files": dict, "input": dict}
 _log = logging.getLogger(__name__)
-_CURE = "Run its analysis again."
+_ADVICE = "Run its analysis again."
 _LONGEST_NAME = 120
 _ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
 _FILE_NAME = re.compile(r"[\w-]+\.(npz|parquet)")
@@ -39,19 +42,19 @@ class StoredResult:
     """A result's folder. Each file is checked against the manifest when it is read."""
 
     folder: Path
-    manifest: dict[str, Any]
+    manifest: Manifest
 
     @property
     def id(self) -> str:
-        return str(self.manifest["id"])
+        return self.manifest["id"]
 
     @property
     def study(self) -> str:
-        return str(self.manifest["study"])
+        return self.manifest["study"]
 
     @property
     def title(self) -> str:
-        """The name that the user gave it, or else its own."""
+        """The name that the user gave it, or else its automatic title."""
         return str(self.manifest.get("name") or self.manifest["title"])
 
     @property
@@ -79,13 +82,13 @@ class StoredResult:
 
 
 def _damaged(path: Path, cause: str) -> LayerscopeError:
-    return LayerscopeError(f"{path} {cause}: the result is damaged. {_CURE}")
+    return LayerscopeError(f"{path} {cause}: the result is damaged. {_ADVICE}")
 
 
 def result_id(study: str, *identity: object) -> str:
-    """The id of whatever `identity` describes: content and settings, never names or dates.
+    """Hash `identity`, the content and settings that decide a result, into its id.
 
-    If a later release has put a result under that id, it stays, and ours takes another.
+    If a later release has stored a result under that id, it is left alone and we use another id.
     """
     identifier = f"{study}-{digest(study, *identity)[:12]}"
     try:
@@ -94,7 +97,7 @@ def result_id(study: str, *identity: object) -> str:
         _log.warning("%s This run is stored beside it.", error)
         return result_id(study, identifier)
     except LayerscopeError:
-        pass  # A damaged one is replaced.
+        pass  # A damaged result is replaced.
     return identifier
 
 
@@ -115,26 +118,26 @@ def read_folder(folder: Path) -> StoredResult:
     if not all(isinstance(manifest.get(key), kind) for key, kind in _REQUIRED.items()):
         raise _damaged(path, "is incomplete")
     if not _ID.fullmatch(manifest["id"]):
-        raise _damaged(path, "has no proper id")
+        raise _damaged(path, "has no valid id")
     if not all(_FILE_NAME.fullmatch(name) for name in manifest["files"]):
-        raise _damaged(path, "lists a file that is not its own")
+        raise _damaged(path, "lists a file with an invalid name")
     return StoredResult(folder, manifest)
 
 
-def _shelves() -> tuple[Path, Path]:
-    """The user's results come first, so that a copy of their own stands for the gallery's."""
+def _results_folders() -> tuple[Path, Path]:
+    """The user's folder and the gallery. Of two copies of a result, the user's is read."""
     return environment.home() / "results", environment.GALLERY
 
 
 def scan() -> tuple[list[StoredResult], list[str]]:
-    """Every readable result, newest first, and a message for each unreadable one."""
+    """List every readable result, newest first, and a message for each unreadable one."""
     found: dict[str, StoredResult] = {}
     problems = []
-    for shelf in _shelves():
-        names = {path.name.removesuffix(".previous").lstrip(".") for path in shelf.glob("*")}
+    for parent in _results_folders():
+        names = {path.name.removesuffix(".previous").lstrip(".") for path in parent.glob("*")}
         for name in sorted(filter(_ID.fullmatch, names - set(found))):
             try:
-                found[name] = read_folder(shelf / name)
+                found[name] = read_folder(parent / name)
             except LayerscopeError as error:
                 problems.append(str(error))
     return sorted(found.values(), key=lambda r: r.manifest["created"], reverse=True), problems
@@ -147,25 +150,25 @@ def list_results() -> pd.DataFrame:
 
 
 def find(identifier: str) -> StoredResult:
-    """The result with this id. If it cannot be read, the error says why."""
+    """Find a result by its id. If it cannot be read, the error says why."""
     found, problems = scan()
     for result in found:
         if result.id == identifier:
             return result
     unknown = f'There is no result "{identifier}". To see the ids, run: layerscope list'
-    named = [p for p in problems if _ID.fullmatch(identifier) and identifier in p]
-    raise LayerscopeError([*named, unknown][0])
+    causes = (p for p in problems if _ID.fullmatch(identifier) and identifier in p)
+    raise LayerscopeError(next(causes, unknown))
 
 
 def _first_copy(identifier: str) -> StoredResult | None:
-    for folder in (shelf / identifier for shelf in _shelves()):
+    for folder in (parent / identifier for parent in _results_folders()):
         if folder.exists() or atomic.set_aside(folder).exists():
             return read_folder(folder)
     return None
 
 
-def find_whole(identifier: str) -> StoredResult | None:
-    """The result with this id, unless it is absent or damaged and so needs computing."""
+def find_intact(identifier: str) -> StoredResult | None:
+    """Find a result and check all its files. Returns None if it is absent or damaged."""
     try:
         if result := _first_copy(identifier):
             for name in result.manifest["files"]:
@@ -173,7 +176,7 @@ def find_whole(identifier: str) -> StoredResult | None:
     except NewerFormatError:
         raise
     except LayerscopeError as error:
-        _log.warning("%s", str(error).removesuffix(f" {_CURE}"))
+        _log.warning("%s", str(error).removesuffix(f" {_ADVICE}"))
         return None
     return result
 
@@ -189,11 +192,11 @@ def encode(content: Arrays | pd.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def write(shelf: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> StoredResult:
-    """Put a result on a shelf, atomically, in the place of any with the same id."""
+def write(parent: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> StoredResult:
+    """Write a result into a results folder, atomically, replacing any with the same id."""
     environment.require_writable("store a result")
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    folder = shelf / manifest["id"]
+    folder = parent / manifest["id"]
     with atomic.write_folder(folder) as draft:
         for name, content in files.items():
             (draft / name).write_bytes(content)
@@ -201,27 +204,27 @@ def write(shelf: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes]) 
     return read_folder(folder)
 
 
-def save(manifest: Mapping[str, Any], parts: Mapping[str, Arrays | pd.DataFrame]) -> StoredResult:
+def save(manifest: Mapping[str, Any], parts: Parts) -> StoredResult:
     """Store a result among the user's own. It keeps the name that they gave an earlier copy."""
     files = {name: encode(content) for name, content in parts.items()}
-    shelf = environment.writable_folder("results")
+    parent = environment.writable_folder("results")
     with suppress(LayerscopeError, KeyError):
-        manifest = {**manifest, "name": read_folder(shelf / manifest["id"]).manifest["name"]}
-    return write(shelf, manifest, files)
+        manifest = {**manifest, "name": read_folder(parent / manifest["id"]).manifest["name"]}
+    return write(parent, manifest, files)
 
 
 def _own_folder(stored: StoredResult, action: str) -> Path:
     environment.require_writable(f"{action} a result")
     if stored.in_gallery:
-        raise LayerscopeError(f"{stored.id} is in the gallery, which is only ever read.")
+        raise LayerscopeError(f"{stored.id} is in the gallery, which cannot be changed.")
     return stored.folder.with_name(stored.id)
 
 
 def rename(stored: StoredResult, name: str) -> None:
-    """An empty name brings back the result's own title."""
+    """Name a result. An empty name brings back its automatic title."""
     folder = _own_folder(stored, "rename")
     with atomic.locked(folder):
-        current = read_folder(folder)  # A running sweep may have gone on since.
+        current = read_folder(folder)  # A running sweep may have saved it again since.
         named = current.manifest | {"name": " ".join(name.split())[:_LONGEST_NAME]}
         atomic.write_json(current.folder / MANIFEST, named)
 

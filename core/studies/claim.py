@@ -1,32 +1,33 @@
-"""One line of the Findings screen."""
+"""One line of the Findings screen: a paper's claim or a question of ours, with its verdict."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .depth.verdicts import FAILS, HOLDS, NOISE, UNTESTED
-
-PARTLY, ANSWERED = "holds in part", "our own question"
+HOLDS, PARTLY, FAILS = "holds", "holds in part", "does not hold"
+NOISE, UNTESTED, ANSWERED = "within noise", "not tested", "our own question"
 VERDICTS = (HOLDS, PARTLY, NOISE, FAILS, UNTESTED, ANSWERED)
+Link = dict[str, str | list[str]]
+"""The URL parameters of a screen."""
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`screen` and `view` are the path and URL parameters of the view that shows it."""
+    """`screen` and `parameters` are the URL path and query of the view that shows the evidence."""
 
-    says: str
+    statement: str
     verdict: str
-    ours: str
-    control: str = ""
+    finding: str
+    baseline: str = ""
     screen: str = ""
-    view: dict[str, str | list[str]] = field(default_factory=dict)
+    parameters: Link = field(default_factory=dict)
 
 
-def untested(says: str, needs: str) -> Claim:
-    return Claim(says, UNTESTED, f"It needs {needs}, which is not among these results.")
+def untested(statement: str, needs: str) -> Claim:
+    return Claim(statement, UNTESTED, f"It needs {needs}, which is not among these results.")
 
 
-def by_share(outcomes: Iterable[bool]) -> str:
-    """The verdict on a claim made of several cases."""
+def verdict_of_cases(outcomes: Iterable[bool]) -> str:
+    """Judge a claim about several cases: it holds if all do, and in part if at least half do."""
     cases = list(outcomes)
     if all(cases):
         return HOLDS

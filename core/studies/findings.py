@@ -1,4 +1,4 @@
-"""Every claim, by study."""
+"""Every study's claims, grouped by paper."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,38 +7,40 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
-from ..export.contents import Result
-from .attention import claims as attention
 from .claim import ANSWERED, VERDICTS, Claim
-from .depth import claims as depth
-from .layers import claims as layers
-from .questions import ANSWERS
+from .registry import STUDIES
+from .result import Result
 
-_CHECKS: dict[str, Any] = {"layers": layers, "attention": attention, "depth": depth}
-Ledger = dict[str, list[Claim]]
+Findings = dict[str, list[Claim]]
 
 
-def ledger(results: Sequence[Result]) -> Ledger:
-    return {
-        study: [
-            *check.claims([result for result in results if result.stored.study == study]),
-            *ANSWERS[study](results),
-        ]
-        for study, check in _CHECKS.items()
-    }
+def check_claims(results: Sequence[Result[Any]]) -> Findings:
+    """Check each paper's claims against the results. Our own questions follow its claims."""
+    found: Findings = {}
+    for study in STUDIES.values():
+        own = [result for result in results if result.stored.study == study.name]
+        claims = found.setdefault(study.paper, [])
+        claims += study.module("claims").claims(own)
+        claims.sort(key=lambda claim: claim.verdict == ANSWERED)
+    return found
 
 
-def tally(found: Ledger) -> dict[str, int]:
-    """How many of the papers' claims get each verdict."""
+def count_verdicts(found: Findings) -> dict[str, int]:
+    """Count how many of the papers' claims get each verdict."""
     counts = Counter(claim.verdict for claims in found.values() for claim in claims)
     return {name: counts[name] for name in VERDICTS if counts[name] and name != ANSWERED}
 
 
-def table(found: Ledger) -> pd.DataFrame:
+def table(found: Findings) -> pd.DataFrame:
     return pd.DataFrame(
-        {"study": study, "claim": claim.says, "verdict": claim.verdict, "ours": claim.ours}
-        | {"control": claim.control}
-        | {"link": claim.screen and f"/{claim.screen}?{urlencode(claim.view, doseq=True)}"}
-        for study, claims in found.items()
+        {
+            "study": paper,
+            "claim": claim.statement,
+            "verdict": claim.verdict,
+            "ours": claim.finding,
+            "control": claim.baseline,
+            "link": claim.screen and f"/{claim.screen}?{urlencode(claim.parameters, doseq=True)}",
+        }
+        for paper, claims in found.items()
         for claim in claims
     )

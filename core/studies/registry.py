@@ -1,29 +1,35 @@
-"""The kinds of result: the study that each belongs to, and the public function that makes it."""
+"""The one list of studies, and opening a stored result of any of them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from ..errors import LayerscopeError
+from ..store import results
+from ..store.results import StoredResult
+from .base import Study
+from .result import Result
 
-@dataclass(frozen=True)
-class Kind:
-    study: str
-    function_name: str
+_FOLDERS = (
+    "layers",
+    "comparison",
+    "attention",
+    "counted",
+    "depth",
+    "ablation",
+)
+_RECORDS = [import_module(f".{folder}.study", __package__).STUDY for folder in _FOLDERS]
+STUDIES: dict[str, Study] = {study.name: study for study in _RECORDS}
 
-    @property
-    def function(self) -> Callable[..., Any]:
-        return getattr(
-            import_module(__name__.removesuffix(".studies.registry")), self.function_name
+
+def read(stored: StoredResult) -> Result[Any]:
+    if stored.study not in STUDIES:
+        raise LayerscopeError(
+            f'{stored.id} is of a study that this release does not have, "{stored.study}". '
+            "Update Layerscope to open it."
         )
+    return STUDIES[stored.study].result(stored)
 
 
-KINDS = {
-    "layers": Kind("layers", "analyse_layers"),
-    "comparison": Kind("layers", "compare_models"),
-    "attention": Kind("attention", "analyse_attention"),
-    "counted": Kind("attention", "try_counted_attention"),
-    "depth": Kind("depth", "run_sweep"),
-    "inside": Kind("depth", "look_inside"),
-}
-"""By the `study` of a manifest or a job."""
+def open_result(result: str | Result[Any]) -> Result[Any]:
+    """Open the result with an id from `list_results`. It needs no model."""
+    return read(results.find(result)) if isinstance(result, str) else result

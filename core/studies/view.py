@@ -1,22 +1,41 @@
-"""What an export holds, in the same form for every study."""
+"""A view: what a screen shows of a result, and equally a section of its exported report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
-from ..charts.figure import Figure
+from ..figures.figure import Figure
 
 
 @dataclass(frozen=True)
-class Section:
-    """One screen's worth, at its default settings. `table` is small enough to print."""
+class View:
+    """`lead` stands above the figures. `warnings`, `notes` and a small `table` follow them."""
 
     title: str
-    sentences: Sequence[str]
-    figures: Sequence[Figure] = field(default_factory=tuple)
+    lead: Sequence[str] = ()
+    figures: Sequence[Figure] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
     table: pd.DataFrame | None = None
 
 
-def figures_in(sections: Sequence[Section]) -> dict[str, Figure]:
-    return {figure.name: figure for section in sections for figure in section.figures}
+def figures_in(views: Iterable[View]) -> dict[str, Figure]:
+    """The views' figures by name. Of several with the same name, the first is kept."""
+    found: dict[str, Figure] = {}
+    for view in views:
+        for figure in view.figures:
+            found.setdefault(figure.name, figure)
+    return found
+
+
+def combine(views: Sequence[View]) -> View:
+    """Join the views of one screen under several choices, with each sentence and figure once."""
+    return View(
+        views[0].title,
+        list(dict.fromkeys(sentence for view in views for sentence in view.lead)),
+        list(figures_in(views).values()),
+        list(dict.fromkeys(sentence for view in views for sentence in view.warnings)),
+        list(dict.fromkeys(sentence for view in views for sentence in view.notes)),
+        views[0].table,
+    )

@@ -1,6 +1,5 @@
-from core.studies.attention import pairs, sentences
-from core.studies.attention.charts.pairs import ROWS, extreme_pairs, top_partners
-from pages.widgets import attention, display, text, url
+from core.studies.attention import pairs, views
+from pages.widgets import attention, display, url
 
 ORDERS = {"residual": "Beyond frequency", "total": "Total"}
 LEAST_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -10,7 +9,7 @@ commonest words lead both; **beyond frequency** ranks by the excess over what th
 frequencies predict.
 
 The other two lists cover all pairs. A pair's **ratio** is its share of all the attention divided by
-its share of all the counts, so 1 is attention in step with the count.
+its share of all the counts, so 1 means attention proportional to the count.
 
 - The **tick** is the same ratio for an untrained model. It is high for words that tend to stand
   close together, whatever they are. Only the gap between tick and bar is learned.
@@ -18,35 +17,23 @@ its share of all the counts, so 1 is attention in step with the count.
 - Click any bar, or choose a word and a partner, to read the pair in the corpus.
 """
 
-lead = display.heading("Word pairs")
+page = display.Page("Word pairs")
 result, _ = attention.choose_result()
 words = result.most_frequent(*attention.choose_words(result))
-with display.controls():
+with display.widget_row():
     word = attention.choose_word(result, "Word", "word")
     partner = attention.choose_word(result, "Partner", "partner")
     head = attention.choose_head(result)[0]
     window = attention.choose_window(result.widest_seen_window)
-    with display.more_controls():
+    with display.optional_widgets():
         beyond = url.select("Partners by", "order", ORDERS, "residual", 170) == "residual"
         counts = {n: str(n) for n in LEAST_COUNTS}
         least = url.select("Minimum count", "least", counts, pairs.LEAST_COUNT, 110)
 
-favoured, neglected = pairs.extremes(pairs.pair_table(result, words, head, window), least, ROWS)
-with lead:
-    text.lead(sentences.pairs(favoured, least))
-word = word or pairs.usual_word(result, favoured)
-partners = pairs.partners(result, words, result.words.index(word), head, window)
-figures = [
-    *(top_partners(partners, by, beyond) for by in ("attention", "count")),
-    extreme_pairs(favoured, "favoured"),
-    extreme_pairs(neglected, "neglected"),
-]
-with display.side_by_side():
-    for figure in figures:
-        display.show(figure, attention.follow)
-if partner is None and len(partners):
-    partner = partners.nlargest(1, "attention_residual" if beyond else "attention")[
-        "partner"
-    ].item()
-attention.show_concordance(result, [word, partner] if partner else [word], window)
-display.footer(EXPLANATION, figures, result.id)
+view = views.word_pairs(result, words, head, window, least, beyond, word)
+page.show(view, attention.follow)
+if len(partners := view.figures[0].table):
+    strongest = partners.nlargest(1, "attention_residual" if beyond else "attention").iloc[0]
+    word, partner = strongest["word"], partner or strongest["partner"]
+    attention.show_concordance(result, [word, partner], window)
+page.finish(EXPLANATION, result.id)

@@ -1,32 +1,26 @@
-import streamlit as st
+from core.measures.similarity import NAMES
+from core.studies.layers import views
+from pages.widgets import display, frame, layers, url
 
-from core.charts.heatmaps import similarity_heatmap
-from core.studies.layers import sentences
-from pages.widgets import display, frame, layers, text, url
-
-FORMS = {"rv": "The paper's", "centred": "Centred (linear CKA)", "unbiased": "Unbiased"}
+MEASURES = {name: NAMES[name] for name in views.HEATMAP_MEASURES}
 EXPLANATION = """
 Each cell compares two layers on the same words; darker is more alike. **Colours are stretched over
 the range found**, so read the scale before comparing two maps. The curve above is a layer's average
 with the others, and dips where a layer stands apart. Coloured outlines are the groups of the
 dendrogram's cut.
 
-- **RV** compares the two layers' tables of dot products between words. The paper's form keeps each
-  layer's mean vector, which is large, so it is high even with the words shuffled: the dashed
-  curve is that chance level.
-- **Centred** removes the mean. Its chance level is still above zero with few words.
-- **Unbiased** has a chance level of zero, and is the one to quote.
+- **RV** compares the two layers' matrices of dot products between words, as Ait Saada et al. do.
+  It keeps each layer's mean vector, which is large, so it is high even with the words shuffled: the
+  dashed curve is that chance level.
+- **Linear CKA** (centred kernel alignment) is RV with the mean removed. With few words, its chance
+  level is still above zero.
+- **Unbiased CKA** has a chance level of zero, and is the one to quote.
 - **Spearman ρ** compares how the two layers rank the words by closeness to their mean vector.
 """
 
-lead = display.heading("Layer heatmaps")
-view = layers.choose_view()
+page = display.Page("Layer heatmaps")
+result, cut, _ = layers.choose_result()
 with frame.secondary("measure"):
-    measure = url.segments("Form of RV", "measure", FORMS)
-with lead:
-    text.lead(sentences.similarity(view.result, measure))
-figures = [similarity_heatmap(view.result, name, view.cut) for name in (measure, "spearman")]
-with st.container(horizontal=True, gap="medium"):
-    for figure in figures:
-        display.show(figure)
-display.footer(EXPLANATION, figures, view.result.id)
+    measure = url.segments("Measure", "measure", MEASURES)
+page.show(views.heatmaps(result, measure, cut))
+page.finish(EXPLANATION, result.id)

@@ -1,12 +1,9 @@
 import streamlit as st
 
-from core.jobs import control
 from core.models.checkpoints import PRESETS, UNTRAINED, short_name
-from core.models.options import DEVICES
-from core.studies.comparison.result import STUDY as COMPARISON
-from core.studies.layers.result import STUDY
-from core.studies.layers.settings import POOLINGS
-from pages.widgets import display, jobs, text
+from core.studies.comparison.settings import ComparisonSettings
+from core.studies.layers.settings import LayersSettings
+from pages.widgets import display, jobs, settings, text
 from pages.widgets.word_input import choose_words
 
 OTHER, RANDOM = "Another model…", "The same model, untrained"
@@ -27,17 +24,8 @@ with form:
         placeholder="No other model. Choose some, or type a name or a folder",
         accept_new_options=True,
     )
-    with st.expander("Settings"), display.controls():
-        settings: dict[str, object] = {
-            "pooling": st.selectbox("Subword pooling", POOLINGS, width=130),
-            "device": st.selectbox("Device", DEVICES, width=130),
-        }
-        if not others:
-            settings |= {
-                "seed": st.number_input("Seed", 0, 2**31 - 1, width=130),
-                "embedding_layer": st.checkbox("Include the embeddings as layer 0"),
-                "standardise": st.checkbox("Standardise before the PCA", True),
-            }
+    of_one_model = () if others else ("seed", "embedding_layer", "standardise")
+    chosen = settings.ask(LayersSettings, "pooling", "device", *of_one_model)
     # Not disabled for a model that is still being typed: the click itself commits the text.
     if st.button("Start", type="primary", disabled=not words) and words:
         models = [model, *(UNTRAINED + model if one == RANDOM else one for one in others)]
@@ -45,8 +33,8 @@ with form:
         if not model:
             text.callout("Name a model first.", "error")
         elif others:
-            control.start(COMPARISON, title, {**words[0], "models": models, **settings})
+            jobs.start(title, ComparisonSettings(**words[0], models=models, **chosen))
         else:
-            control.start(STUDY, title, {**words[0], "model": model, **settings})
+            jobs.start(title, LayersSettings(**words[0], model=model, **chosen))
 with side:
-    jobs.panel(STUDY)
+    jobs.panel("layers")

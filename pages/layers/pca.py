@@ -1,14 +1,12 @@
 import streamlit as st
 
 from core.measures.pca import AXES
-from core.studies.layers import sentences as findings
-from core.studies.layers.charts import projection
-from core.studies.layers.charts.multiples import small_multiples
+from core.studies.layers import views
 from pages.widgets import display, layers, text, url
 
-VIEWS = {"one": "One layer", "words": "All word maps", "circles": "All circles"}
+MODES = {"one": "One layer", "words": "All word maps", "circles": "All circles"}
 EXPLANATION = """
-Each layer has a principal component analysis of its own. The **word map** shows the words on two
+Each layer has its own principal component analysis (PCA). The **word map** shows the words on two
 of its axes, at equal scales; click a word to read its sentences. The **circle** shows the 20 hidden
 dimensions (numbered from 0) that those axes represent best. One that reaches the circle lies wholly
 in this plane, and is high for the words on its side of the map.
@@ -19,38 +17,30 @@ in this plane, and is high for the words on its side of the map.
 - The strip below shows how long each dimension stays in the top 20, coloured by layer group.
 """
 
-lead = display.heading("PCA")
-view = layers.choose_view()
-result = view.result
+page = display.Page("PCA")
+result, cut, _ = layers.choose_result()
 layer = layers.current_layer(result)
-with display.controls():
-    mode = url.segments("Show", "view", VIEWS)
+with display.widget_row():
+    mode = url.segments("Show", "view", MODES)
     if mode == "one":
         url.slider("Layer", "layer", result.layers, layer, 240)
-    with display.more_controls():
+    with display.optional_widgets():
         axes = url.axes(AXES)
     row = layers.choose_word(result, 230)
 
 if mode == "one":
-    sentence = findings.projection(result, layer, axes)
-    figures = [
-        projection.word_map(result, layer, axes, view.cut, row),
-        projection.correlation_circle(result, layer, axes),
-    ]
+    view = views.pca_of_layer(result, layer, axes, cut, row)
 else:
-    sentence = findings.projections(result, axes)
-    figures = [small_multiples(result, axes, view.cut, row, circles=mode == "circles")]
-with lead:
-    text.lead(sentence)
+    view = views.pca_of_every_layer(result, mode == "circles", axes, cut, row)
+page.lead(*view.lead)
 with display.side_by_side():
     with st.container(width=580 if mode == "one" else "stretch", gap="xsmall"):
-        display.show(figures[0], None if mode == "circles" else layers.follow)
+        page.draw(view.figures[0], layers.follow)
         if row is not None:
             layers.show_sentences(result, row)
     if mode == "one":
         with st.container(width=440, gap="xsmall"):
-            display.show(figures[1])
-            text.small(*findings.turnover(result, layer, axes))
-figures.append(projection.leading_dimensions(result, axes, view.cut))
-display.show(figures[-1])
-display.footer(EXPLANATION, figures, result.id)
+            page.draw(view.figures[1])
+            text.small(*view.notes)
+page.draw(view.figures[-1])
+page.finish(EXPLANATION, result.id)

@@ -5,16 +5,15 @@ from core import environment
 from core.gallery.publishing import not_computed
 from core.papers import AUTHORS
 from core.store.results import scan
-from core.studies.registry import KINDS
+from core.studies.registry import STUDIES
 from pages.widgets import display, managing, results, text, url
 
-STUDIES = {"all": "All"} | {study: study.capitalize() for study in AUTHORS}
+SECTIONS = {"all": "All"} | {paper: paper.capitalize() for paper in AUTHORS}
 
-lead = display.heading("Results")
+page = display.Page("Results")
 found, problems = scan()
 own = sum(not stored.in_gallery for stored in found)
-with lead:
-    text.lead(f"Your own: {own}. In the gallery: {len(found) - own}. Choose a row to work on it.")
+page.lead(f"Your own: {own}. In the gallery: {len(found) - own}. Choose a row to work on it.")
 if message := st.session_state.pop(managing.DONE, None):
     text.callout(message, "info")
 for problem in problems:
@@ -22,11 +21,11 @@ for problem in problems:
 
 listing, side = st.columns([3, 2], gap="medium")
 with listing:
-    study = url.segments("Study", "study", STUDIES, clears=["result"])
+    section = url.segments("Study", "study", SECTIONS, clears=["result"])
     shown = [
         stored
-        for name, kind in KINDS.items()
-        if study in (kind.study, "all")
+        for name, study in STUDIES.items()
+        if section in (study.paper, "all")
         for stored in results.in_order(found, name)
     ]
     shown.sort(key=lambda stored: stored.in_gallery)
@@ -41,7 +40,7 @@ with listing:
     table = pd.DataFrame(
         {
             "Result": [stored.title for stored in shown],
-            "Study": [STUDIES[KINDS[stored.study].study] for stored in shown],
+            "Study": [SECTIONS[STUDIES[stored.study].paper] for stored in shown],
             "From": ["Gallery" if stored.in_gallery else "You" for stored in shown],
             "Date": [stored.manifest["created"][:10] for stored in shown],
         }

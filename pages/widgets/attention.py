@@ -10,41 +10,34 @@ from core.export.spreadsheet import to_csv
 from core.inputs import corpus_catalogue
 from core.store.results import StoredResult
 from core.studies.attention import concordance, sentences
-from core.studies.attention.result import STUDY, AttentionResult
-from core.studies.attention.settings import WINDOWS, softmax_notes
+from core.studies.attention.result import AttentionResult
+from core.studies.attention.settings import WINDOWS
 
 from . import display, frame, results, sources, text, url
 
 _TIED_TO_RESULT = ("word", "partner", "head", "top", "without", "compare", "prompt")
 _SHOWN_LINES, _SAVED_LINES = 8, 20_000
-BY_ID: dict[Any, Any] = {AttentionResult: lambda result: result.id}
-"""`hash_funcs` for caching what is computed from a result."""
-
-
-def opened(stored: StoredResult) -> AttentionResult:
-    return results.opened(stored, AttentionResult)
 
 
 def choose_result() -> tuple[AttentionResult, list[StoredResult]]:
-    stored, every = results.choose(STUDY, _TIED_TO_RESULT)
-    result = opened(stored)
-    results.record(stored, _facts(result))
+    result, every = results.choose("attention", AttentionResult, _TIED_TO_RESULT)
+    results.describe(result, _facts(result))
     return result, every
 
 
 def _facts(result: AttentionResult) -> list[str]:
-    manifest, entry = result.stored.manifest, result.catalogue_entry
-    shape = ", ".join(f"{name} {value:,}" for name, value in manifest["architecture"].items())
+    facts, source, entry = result.facts, result.manifest["input"], result.catalogue_entry
+    shape = ", ".join(f"{name} {value:,}" for name, value in facts["architecture"].items())
     credit = [f"{entry.description}. {entry.credit}"] if entry else []
     if result.model:
-        revision = manifest["model"]["revision"][:8]
+        revision = facts["model"]["revision"][:8]
         return [*credit, f"{result.model}, revision {revision}: {shape}.", sentences.sample(result)]
     return [
         *credit,
-        f"Tokens: {manifest['input']['tokens']:,}, of which {manifest['unknown_share']:.1%} are "
-        f"outside the vocabulary. Documents: {manifest['input']['documents']:,}.",
-        f"Model: {shape}; {manifest['parameters']:,} parameters.",
-        *softmax_notes(result.arguments),
+        f"Tokens: {source['tokens']:,}, of which {facts['unknown_share']:.1%} are "
+        f"outside the vocabulary. Documents: {source['documents']:,}.",
+        f"Model: {shape}; {facts['parameters']:,} parameters.",
+        *result.settings.softmax_notes,
     ]
 
 
@@ -81,14 +74,14 @@ def follow(mark: dict[str, Any]) -> None:
 
 
 def show_concordance(result: AttentionResult, words: Sequence[str], window: int) -> None:
-    """For one word, or for a pair within the window."""
+    """Show the concordance of one word, or of a pair within the window."""
     subject = " and ".join(f"“{word}”" for word in words)
     if (corpus := result.corpus()) is None:
         _offer_text(result, subject)
         return
     word, *partner = (result.words.index(word) for word in words)
     found = concordance.occurrences(corpus, word, partner[0] if partner else None, window)
-    within = f" within {window} token{'s' * (window > 1)}" if partner else ""
+    within = f" within {window} {'tokens' if window > 1 else 'token'}" if partner else ""
     spread = f"; here are {_SHOWN_LINES}, evenly spread" if len(found) > _SHOWN_LINES else ""
     with st.container(gap="xsmall"):
         text.small(f"Occurrences of {subject}{within}: {len(found):,}{spread}.")

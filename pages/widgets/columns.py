@@ -38,7 +38,7 @@ def _choose(
 ) -> dict[str, str]:
     """Empty until every required role has a column."""
     key = digest(headings)[:8]
-    row = display.controls()
+    row = display.widget_row()
     has_header = st.checkbox("The first row holds the headings", True, key=f"header-{key}")
     names = {
         cell if has_header else str(n): cell[:60] if has_header else f"{n}: {cell[:50]}"

@@ -78,7 +78,7 @@ def _preview(corpus: Corpus) -> None:
     count = len(corpus.documents)
     text.small(
         f"Read {len(corpus.tokens):,} tokens, {len(corpus.types):,} of them different, in "
-        f"{count:,} document{'s' * (count > 1)}."
+        f"{count:,} {'documents' if count > 1 else 'document'}."
     )
     table = pd.DataFrame(columns).sort_values("document")
     st.dataframe(table, hide_index=True, height=min(180, 35 * count + 38))

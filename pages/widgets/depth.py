@@ -1,46 +1,38 @@
-"""What the Depth screens share: the sweep, its scores, and the language pair."""
+"""What the Depth screens share: the sweep and the language pair."""
 
 import pandas as pd
 import streamlit as st
 
-from core.store.results import StoredResult
 from core.studies.depth import sentences
-from core.studies.depth.noise import Scores
-from core.studies.depth.result import STUDY, DepthResult
+from core.studies.depth.result import DepthResult
 
 from . import frame, results, text, url
 from .frame import NothingMoreToShow
 
 _TIED_TO_RESULT = ("pair", "first", "second", "parameters", "speed")
+_RECIPE_WORDS = {"pieces": "subword vocabulary", "peak_rate": "peak learning rate"}
 
 
-def _read(stored: StoredResult) -> tuple[DepthResult, Scores]:
-    result = DepthResult(stored)
-    return result, Scores(result)
-
-
-def opened(stored: StoredResult) -> tuple[DepthResult, Scores]:
-    return results.opened(stored, _read)
-
-
-def choose_sweep() -> tuple[DepthResult, Scores]:
-    stored, _ = results.choose(STUDY, _TIED_TO_RESULT)
-    result, scores = opened(stored)
-    if state := sentences.progress(result):
+def choose_sweep() -> DepthResult:
+    result, _ = results.choose("depth", DepthResult, _TIED_TO_RESULT)
+    for state in sentences.unfinished(result):
         with frame.side():
             text.callout(state, "info")
-            if result.pending and not stored.in_gallery:
-                st.button("Look again", icon=":material/refresh:")
-    results.record(stored, _facts(result))
-    return result, scores
+            if result.pending and not result.stored.in_gallery:
+                st.button("Refresh", icon=":material/refresh:")
+    results.describe(result, _facts(result))
+    return result
 
 
 def _facts(result: DepthResult) -> list[str]:
-    manifest, entry = result.stored.manifest, result.catalogue_entry
-    used = manifest["recipe"] | {"precision": None}  # Each cell has its own, stated below.
+    timing, entry = result.facts["timing"], result.catalogue_entry
+    used = result.facts["recipe"] | {"precision": None}  # Each model has its own, stated below.
     used |= {"batch_sentences": None} if used.get("batch_tokens") else {}
-    recipe = ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in used.items() if v is not None)
-    timing = manifest["timing"]
+    recipe = ", ".join(
+        f"{_RECIPE_WORDS.get(name, name.replace('_', ' '))} {value}"
+        for name, value in used.items()
+        if value is not None
+    )
     stated = ("precision", "bleu_signature", "chrf_signature")
     return [
         *([f"{entry.description}. {entry.credit}"] if entry else []),
@@ -50,7 +42,7 @@ def _facts(result: DepthResult) -> list[str]:
             "test pairs also in training."
             for pair, n in result.pairs.items()
         ),
-        f"Every cell: {recipe}.",
+        f"Every model: {recipe}.",
         f"Speeds are on {timing['device']}; threads: {timing['threads']}.",
         *dict.fromkeys(
             f"{k.replace('_', ' ')}: {r[k]}" for r in result.records for k in stated if k in r
@@ -59,16 +51,13 @@ def _facts(result: DepthResult) -> list[str]:
 
 
 def choose_pair(result: DepthResult) -> str:
-    return url.select(
-        "Languages", "pair", {p: p for p in result.pairs}, next(iter(result.pairs)), 110
-    )
+    return url.select("Languages", "pair", {p: p for p in result.pairs}, result.first_pair, 110)
 
 
-def scored_designs(scores: Scores, pair: str, least: int) -> pd.DataFrame:
-    """Ends the screen if there are too few."""
-    designs = scores.designs[scores.designs["pair"] == pair]
-    if len(designs) < least:
-        message = f"Scored cells of different shapes in {pair}: {len(designs)}. This needs {least}."
-        text.callout(message, "info")
+def scored_designs(result: DepthResult, pair: str, least: int) -> pd.DataFrame:
+    """Return a language pair's scored designs, or end the screen if there are too few."""
+    if len(designs := result.scores.designs_of(pair)) < least:
+        found = f"Scored {pair} models of different shapes: {len(designs)}."
+        text.callout(f"{found} This screen needs {least}.", "info")
         raise NothingMoreToShow
     return designs

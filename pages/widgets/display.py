@@ -1,4 +1,4 @@
-"""The parts that every reading screen has: heading, figures, explanation and downloads."""
+"""The parts that every screen has: heading, figures, explanation and downloads."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,58 +7,83 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.charts.figure import IMAGE_FORMATS, PICK, Figure
 from core.export.spreadsheet import to_csv
+from core.figures.figure import IMAGE_FORMATS, PICK, Figure
+from core.studies.view import View
 
-from . import frame
+from . import frame, text
+
+OnPick = Callable[[dict[str, Any]], None]
+
+
+class Page:
+    """A screen that shows a result. Its lead sentence goes under the title, above any widgets."""
+
+    def __init__(self, title: str) -> None:
+        self._lead = heading(title)
+        self._figures: list[Figure] = []
+
+    def lead(self, *sentences: str) -> None:
+        with self._lead:
+            text.lead(" ".join(sentences))
+
+    def show(self, view: View, on_pick: OnPick | None = None) -> None:
+        """Lay out a view in the usual way. A screen with a layout of its own uses the parts."""
+        self.lead(*view.lead)
+        self.row(view.figures, on_pick)
+        if view.warnings:
+            text.callout(" ".join(view.warnings), "warning")
+        text.small(*view.notes)
+
+    def row(self, figures: Sequence[Figure], on_pick: OnPick | None = None) -> None:
+        with side_by_side():
+            for figure in figures:
+                self.draw(figure, on_pick)
+
+    def draw(self, figure: Figure, on_pick: OnPick | None = None) -> None:
+        """If the figure's marks are clickable, `on_pick` gets the fields of the one clicked."""
+        self._figures.append(figure)
+        specification, key = figure.specification(), f"chart-{figure.name}"
+        options: dict[str, Any] = {}
+        if on_pick and any(one["name"] == PICK for one in specification.get("params", [])):
+
+            def picked() -> None:
+                for mark in st.session_state[key]["selection"][PICK]:
+                    on_pick(mark)
+
+            options = {"key": key, "on_select": picked, "selection_mode": PICK}
+        st.vega_lite_chart(spec=specification, width="content", alt=figure.description, **options)
+
+    def finish(self, explanation: str, prefix: str) -> None:
+        """Add the explanation, and downloads of every figure drawn. `prefix` starts their names."""
+        with frame.secondary("footer"):
+            explain(explanation)
+            with st.container(horizontal=True):
+                for figure in self._figures:
+                    with st.popover(figure.description, icon=":material/download:"):
+                        _downloads(figure, f"{prefix}-{figure.name}")
 
 
 def heading(title: str) -> DeltaGenerator:
-    """Returns the place under the title for the screen's computed sentence."""
+    """Draw a title, and return the place under it for the screen's lead sentence."""
     with st.container(gap="xxsmall"):
         st.title(title, anchor=False)
         return st.container()
 
 
-def controls() -> DeltaGenerator:
+def widget_row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
 
 
-def more_controls() -> DeltaGenerator:
-    """Within `controls`: those that a presentation hides."""
+def optional_widgets() -> DeltaGenerator:
+    """A part of a `widget_row` that a presentation hides."""
     return frame.secondary(
-        "controls", horizontal=True, vertical_alignment="bottom", gap="medium", width="content"
+        "widgets", horizontal=True, vertical_alignment="bottom", gap="medium", width="content"
     )
 
 
 def side_by_side() -> DeltaGenerator:
     return st.container(horizontal=True, gap="small")
-
-
-def show(figure: Figure, on_pick: Callable[[dict[str, Any]], None] | None = None) -> None:
-    """`on_pick` gets the fields of a clicked mark."""
-    options: dict[str, Any] = {}
-    if on_pick:
-        key = f"chart-{figure.name}"
-
-        def picked() -> None:
-            for mark in st.session_state[key]["selection"][PICK]:
-                on_pick(mark)
-
-        options = {"key": key, "on_select": picked, "selection_mode": PICK}
-    st.vega_lite_chart(
-        spec=figure.specification(), width="content", alt=figure.description, **options
-    )
-
-
-def footer(explanation: str, figures: Sequence[Figure], prefix: str) -> None:
-    """`prefix` starts each file's name."""
-    with frame.secondary("footer"):
-        explain(explanation)
-        with st.container(horizontal=True):
-            for figure in figures:
-                with st.popover(figure.description, icon=":material/download:"):
-                    _downloads(figure, f"{prefix}-{figure.name}")
 
 
 def explain(explanation: str) -> None:
@@ -74,5 +99,5 @@ def _downloads(figure: Figure, stem: str) -> None:
 
 
 def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -> None:
-    """The file is made only when it is asked for."""
+    """A download button. The file is made only when it is clicked."""
     st.download_button(label, make, file_name, mime, key=file_name, on_click="ignore")

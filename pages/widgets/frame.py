@@ -20,7 +20,7 @@ def presenting() -> bool:
 
 
 def side() -> DeltaGenerator:
-    """The sidebar; in a presentation, the menu that stands for it."""
+    """The sidebar; in a presentation, the menu that replaces it."""
     return st.session_state["side"]
 
 
@@ -29,13 +29,13 @@ def secondary(name: str, **layout: Any) -> DeltaGenerator:
     return st.container(key=f"secondary-{name}", **layout)
 
 
-def parameters(view: Mapping[str, Any]) -> dict[str, Any]:
-    """For a link to another screen, which stays in the presentation."""
-    return {**view, **({PRESENT: "True"} if presenting() else {})}
+def parameters(query: Mapping[str, Any]) -> dict[str, Any]:
+    """The URL parameters for a link to another screen, which keeps presentation mode on."""
+    return {**query, **({PRESENT: "True"} if presenting() else {})}
 
 
-def link(screen: Screen, label: str, icon: str, view: Mapping[str, Any], **layout: Any) -> None:
+def link(screen: Screen, label: str, icon: str, query: Mapping[str, Any], **layout: Any) -> None:
     page = st.session_state["pages"][screen]
     st.page_link(
-        page, label=label, icon=f":material/{icon}:", query_params=parameters(view), **layout
+        page, label=label, icon=f":material/{icon}:", query_params=parameters(query), **layout
     )

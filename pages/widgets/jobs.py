@@ -1,6 +1,7 @@
-"""A study's jobs: progress, time left, the log, and Cancel or Resume."""
+"""Starting jobs, and showing them: progress, time left, the log, and Cancel or Resume."""
 
 from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
@@ -10,13 +11,15 @@ from core.errors import describe_os_error
 from core.jobs import control
 from core.jobs.records import Job, list_jobs
 from core.progress import duration
-from core.store.results import StoredResult
+from core.studies.registry import STUDIES
+from core.studies.result import Result
+from core.studies.settings import Settings
 
 from . import screens, text
 
 _ENDINGS = {
     "cancelled": "Cancelled. Resuming reuses the work done so far.",
-    "interrupted": "Interrupted: its process has gone. Resuming reuses the work done so far.",
+    "interrupted": "Interrupted: its process ended early. Resuming reuses the work done so far.",
 }
 
 
@@ -24,15 +27,15 @@ def _running(jobs: list[Job]) -> set[str]:
     return {job.id for job in jobs if job.state == "running"}
 
 
-def panel(study: str) -> None:
-    """Refreshes itself only while a job runs."""
-    running = _running(list_jobs(study))
+def panel(paper: str) -> None:
+    """List the jobs of one section of the app. The list refreshes itself while a job runs."""
+    running = _running(list_jobs(paper))
 
     @st.fragment(run_every=1 if running else None)
     def refresh() -> None:
-        jobs = list_jobs(study)
+        jobs = list_jobs(paper)
         if not jobs:
-            text.small("None yet. A job goes on if you close this tab, and is found here again.")
+            text.small("None yet. A job keeps running if you close this tab, and is listed here.")
         for job in jobs:
             with st.container(border=True, key=f"job-{job.id}"):
                 _card(job)
@@ -76,13 +79,19 @@ def _button(label: str, action: Callable[[Job], object], job: Job) -> None:
             st.rerun()
 
 
-def offer_own_copy(stored: StoredResult, arguments: dict[str, Any], missing: str) -> None:
-    """For what a gallery's copy of a result leaves out."""
-    if environment.read_only() or not stored.manifest["input"]["in_catalogue"]:
-        text.small(f"This copy leaves out {missing}. To get them on your own machine, run:")
-        st.code(f"{stored.manifest['command']} --recompute", language=None, wrap_lines=True)
+def start(title: str, settings: Settings) -> None:
+    study = next(study for study in STUDIES.values() if study.settings is type(settings))
+    control.start(study.name, title, asdict(settings))
+
+
+def offer_recompute(result: Result[Any], missing: str) -> None:
+    """Offer to compute what a stored result lacks, such as the parts that a gallery leaves out."""
+    if environment.read_only() or not result.manifest["input"]["in_catalogue"]:
+        text.small(f"This copy leaves out {missing}. For a complete one on your own machine, run:")
+        st.code(f"{result.manifest['command']} --recompute", language=None, wrap_lines=True)
         return
     if st.button("Run it on this machine"):
-        control.start(stored.study, stored.title, arguments | {"recompute": True})
-        st.switch_page(screens.new_of(stored.study).file, query_params={"result": stored.id})
-    text.small(f"The gallery leaves out {missing}, to stay small.")
+        start(result.title, replace(result.settings, recompute=True))
+        form = screens.form_of(STUDIES[result.stored.study].paper)
+        st.switch_page(form.file, query_params={"result": result.id})
+    text.small(f"This copy leaves out {missing}.")

@@ -1,17 +1,17 @@
 """What the Layers screens share: the result, its cut, and the word being followed."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core import environment
-from core.charts.encodings import group_colours
+from core.figures.encodings import group_colours
 from core.inputs import catalogue
 from core.measures.groups import LINKAGES
+from core.measures.stack import Cut
 from core.store.results import StoredResult
-from core.studies.layers.result import STUDY, Cut, LayersResult
+from core.studies.layers.result import LayersResult
 
 from . import frame, results, sources, text, url
 
@@ -19,45 +19,33 @@ _TIED_TO_RESULT = ("groups", "height", "word", "layers", "compare")
 _MOST_SENTENCES = 5
 
 
-@dataclass(frozen=True)
-class View:
-    result: LayersResult
-    cut: Cut
-    others: list[StoredResult]
-
-
-def opened(stored: StoredResult) -> LayersResult:
-    return results.opened(stored, LayersResult)
-
-
-def choose_view() -> View:
-    stored, every = results.choose(STUDY, _TIED_TO_RESULT)
-    result = opened(stored)
+def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
+    """Return the chosen result, the chosen cut of its dendrogram, and every Layers result."""
+    result, every = results.choose("layers", LayersResult, _TIED_TO_RESULT)
     linkage = url.one("linkage", LINKAGES, "ward")
-    cut = result.cut(linkage, url.one("groups", range(1, len(result.layers) + 1), None))
+    cut = result.stack.cut(linkage, url.one("groups", range(1, len(result.layers) + 1), None))
     colours = group_colours(cut)
     with frame.side().container(gap="xxsmall"):
         text.small(f"Layer groups ({LINKAGES[linkage]})")
         text.chips((name, colours[g[0]]) for name, g in zip(cut.names, cut.groups, strict=True))
-    results.record(stored, _facts(result))
-    if skipped := stored.manifest["skipped"]:
+    results.describe(result, _facts(result))
+    if skipped := result.manifest["skipped"]:
         with frame.side().expander(f"Skipped rows ({len(skipped):,})"):
             st.dataframe(pd.DataFrame(skipped), hide_index=True)
-    return View(result, cut, every)
+    return result, cut, every
 
 
 def _facts(result: LayersResult) -> list[str]:
-    model, settings = result.stored.manifest["model"], result.stored.manifest["settings"]
-    entry = result.catalogue_entry
+    model, entry = result.facts["model"], result.catalogue_entry
     return [
-        f"{len(result.words):,} words; subwords pooled by {settings['pooling']}.",
+        f"{len(result.words):,} words; subwords pooled by {result.settings.pooling}.",
         *([f"{entry.description}. {entry.credit}"] if entry else []),
         f"{model['name']} ({model['kind']}), revision {model['revision'][:8]}.",
     ]
 
 
 def current_layer(result: LayersResult) -> int:
-    return url.one("layer", result.layers, result.usual_layer)
+    return url.one("layer", result.layers, result.default_layer)
 
 
 def follow(mark: dict[str, Any]) -> None:
@@ -77,7 +65,7 @@ def choose_word(result: LayersResult, width: int) -> int | None:
 
 
 def show_sentences(result: LayersResult, row: int) -> None:
-    """The row's sentence, then the word's others."""
+    """Show the row's sentence, then other sentences with the same word."""
     if (contexts := result.contexts()) is None:
         _offer_sentences(result, row)
         return

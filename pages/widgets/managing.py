@@ -13,7 +13,7 @@ from core.store.results import StoredResult
 from . import display, frame, screens, text, url
 
 DONE = "results-message"
-"""The session's key for what to tell the user once the screen is drawn again."""
+"""The key in `st.session_state` of a message to show when the screen is next drawn."""
 
 
 def card(stored: StoredResult) -> None:
@@ -22,17 +22,17 @@ def card(stored: StoredResult) -> None:
     st.code(stored.manifest["command"], language=None, wrap_lines=True)
     with st.container(horizontal=True):
         if st.button("Open", type="primary"):
-            view = frame.parameters({"result": stored.id})
-            st.switch_page(screens.first_of(stored.study).file, query_params=view)
+            query = frame.parameters({"result": stored.id})
+            st.switch_page(screens.first_of(stored.study).file, query_params=query)
         report = partial(files.report_of, stored)
         display.download("HTML report", report, f"{stored.id}.html", "text/html")
-        # A room may read its lecturer's results, but not carry off the text that they hold.
+        # Visitors to a shared app may read the owner's results, but not download their text.
         if stored.in_gallery or not environment.read_only():
             whole = partial(archives.pack, stored)
             display.download("Export as zip", whole, f"{stored.id}.zip", "application/zip")
     if stored.in_gallery or environment.read_only():
         return
-    with st.form(f"name-{stored.id}", border=False), display.controls():
+    with st.form(f"name-{stored.id}", border=False), display.widget_row():
         name = st.text_input("Name", stored.title, placeholder=stored.manifest["title"])
         if st.form_submit_button("Rename"):
             results.rename(stored, name)
@@ -60,13 +60,13 @@ def _confirm_deletion(stored: StoredResult) -> None:
 
 
 def offer_import() -> None:
-    """The uploader gets a new key after each import, which empties it."""
+    """Show an uploader for zips. It gets a new key after each import, which empties it."""
     imports = st.session_state.get("imports", 0)
     if (upload := st.file_uploader("Import a result's zip", "zip", key=f"zip-{imports}")) is None:
         return
     try:
         with st.spinner("Checking it"):
-            stored, is_new = files.take_in(upload, upload.name)
+            stored, is_new = files.import_zip(upload, upload.name)
     except LayerscopeError as error:
         text.callout(str(error), "error")
         return

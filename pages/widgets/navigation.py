@@ -6,9 +6,10 @@ import streamlit as st
 
 from core import environment
 from core.errors import LayerscopeError, describe_os_error
+from core.studies.result import MissingMeasureError
 
-from . import display, frame, text, url
-from .screens import FOLLOWING, OVERVIEW, SCREENS, Screen, at_path
+from . import display, frame, jobs, text, url
+from .screens import OVERVIEW, SCREENS, Screen, at_path, carried_parameters
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
 # Drawn here, because Streamlit fetches a named icon from another host.
@@ -45,6 +46,8 @@ def run() -> None:
             chosen.run()
     except frame.NothingMoreToShow:
         pass
+    except MissingMeasureError as error:
+        jobs.offer_recompute(error.result, f'the measure "{error.measure}"')
     except LayerscopeError as error:
         text.callout(str(error), "error")
     except OSError as error:
@@ -56,7 +59,7 @@ def run() -> None:
 
 
 def _explain_read_only(screen: Screen) -> None:
-    """Stands in for a New screen, whose libraries a hosted copy does not have."""
+    """Shown in place of a form, whose libraries a hosted copy does not have."""
     with display.heading(screen.title):
         text.lead("This copy is read-only. On your own machine, this screen runs your own data.")
     text.small("With Python 3.11 or later, in a copy of the project:")
@@ -64,19 +67,21 @@ def _explain_read_only(screen: Screen) -> None:
 
 
 def _links(current: Screen) -> None:
-    """Within a study, each other study is one link, which leaves room for the result."""
+    """Link to each screen. Within a section, each other section is one link, to save room."""
     carried = st.session_state.setdefault("carried", {})
-    names = FOLLOWING[current.kind]
-    carried[current.kind] = {k: v for k, v in st.query_params.items() if k in names}
-    for study in dict.fromkeys(screen.study for screen in SCREENS):
-        screens = [screen for screen in SCREENS if screen.study == study]
+    names = carried_parameters(current.study)
+    carried[current.study] = {k: v for k, v in st.query_params.items() if k in names}
+    for section in dict.fromkeys(screen.section for screen in SCREENS):
+        screens = [screen for screen in SCREENS if screen.section == section]
         with st.container(gap=None):
-            if study != OVERVIEW and current.study not in (OVERVIEW, study):
-                view = carried.get(study, {})
-                frame.link(screens[0], study.capitalize(), "chevron_right", view, width="stretch")
+            if section != OVERVIEW and current.section not in (OVERVIEW, section):
+                query = carried.get(section, {})
+                frame.link(
+                    screens[0], section.capitalize(), "chevron_right", query, width="stretch"
+                )
                 continue
-            if study != OVERVIEW:
-                st.html(f'<div class="ls-section">{study.capitalize()}</div>')
+            if section != OVERVIEW:
+                st.html(f'<div class="ls-section">{section.capitalize()}</div>')
             for screen in screens:
-                view = carried.get(screen.kind, {})
-                frame.link(screen, screen.title, screen.icon, view, width="stretch")
+                query = carried.get(screen.study, {})
+                frame.link(screen, screen.title, screen.icon, query, width="stretch")

@@ -12,8 +12,8 @@ from core.inputs import downloads, parallel_catalogue
 from core.inputs.uploads import keep_together, keep_upload
 from core.progress import duration, silent
 from core.studies.depth.cells import languages
-from core.studies.depth.plan import Plan
-from core.studies.depth.settings import Request, make_plan, title_of
+from core.studies.depth.plan import Plan, make_plan
+from core.studies.depth.settings import DepthSettings
 from core.studies.depth.storing import reusable
 
 from . import columns, sources, text
@@ -40,7 +40,7 @@ def _from_catalogue() -> Choice:
 
 
 def _fetched(entry: parallel_catalogue.ParallelEntry) -> bool:
-    """Remembered once true, because checking means hashing every file."""
+    """Whether the files are here. A yes is remembered, because checking hashes every file."""
     key = f"fetched-{entry.name}"
     st.session_state[key] = st.session_state.get(key) or all(
         map(downloads.local_copy, entry.sources)
@@ -62,22 +62,19 @@ def _from_paths(paths: list[Path]) -> Choice:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the text")
-def _plan(data: str, request: Request, changes: str, chosen: dict[str, str]) -> Plan:
-    return make_plan(data, replace(request, columns=chosen), silent)
+def _plan(settings: DepthSettings, changes: str, chosen: dict[str, str]) -> Plan:
+    return make_plan(replace(settings, columns=chosen), silent)
 
 
-def preview(data: str, request: Request) -> tuple[str, Request] | None:
-    """The sweep's title, and the request with its columns; or None if it cannot run."""
-    if not request.pairs:
-        text.small("Name the language pair, as in de-en.")
-        return None
-    path = Path(data)  # A single file may be read with its other side, which lies beside it.
+def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
+    """Preview a sweep. If it can run, return its title and its settings with the columns."""
+    path = Path(settings.data)  # A single file may be read with the other language's, beside it.
     nearby = [
         file for file in (path.parent if path.is_file() else path).glob("*") if file.is_file()
     ]
-    read = partial(_plan, data, request, sources.last_changes(nearby))
+    read = partial(_plan, settings, sources.last_changes(nearby))
     try:
-        codes = list(dict.fromkeys(code for pair in request.pairs for code in languages(pair)))
+        codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
         found = columns.read_choosing(
             read, lambda one: next(iter(one.texts.values())).headings, codes
         )
@@ -102,7 +99,7 @@ def preview(data: str, request: Request) -> tuple[str, Request] | None:
         text.callout(" ".join(notes), "warning")
     new = set(plan.cells) - set(reusable(plan, with_outputs=False))
     text.lead(
-        f"Cells: {len(plan.cells)}, of which {len(new)} to train. That takes about "
+        f"Models: {len(plan.cells)}, of which {len(new)} to train. That takes about "
         f"{duration(plan.estimated_seconds(new))} on this CPU."
     )
-    return title_of(request, plan), replace(request, columns=chosen)
+    return settings.title(plan.subject(settings.preset)), replace(settings, columns=chosen)

@@ -1,4 +1,4 @@
-"""The choice of result, and its record, in the sidebar."""
+"""Choosing a result, and describing it, in the sidebar."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,11 +9,12 @@ import streamlit as st
 from core.hashing import digest
 from core.store import results
 from core.store.results import StoredResult
+from core.studies.result import Result
 
 from . import frame, text, url
 from .frame import NothingMoreToShow
 
-_R = TypeVar("_R")
+_R = TypeVar("_R", bound=Result[Any])
 
 
 @st.cache_resource(max_entries=48, show_spinner=False)
@@ -21,27 +22,26 @@ def _shared(folder: str, version: str, _make: Callable[[], Any]) -> Any:
     return _make()
 
 
-def opened(stored: StoredResult, reader: Callable[[StoredResult], _R]) -> _R:
-    """Shared between visitors, so that its files are read once. No choice of theirs changes it."""
-    version = digest(stored.manifest, reader.__qualname__)
-    return _shared(str(stored.folder), version, lambda: reader(stored))
+def opened(stored: StoredResult, kind: Callable[[StoredResult], _R]) -> _R:
+    """Open a result once for all visitors, so that its files are read only once."""
+    return _shared(str(stored.folder), digest(stored.manifest), lambda: kind(stored))
 
 
 def titles(stored: Sequence[StoredResult]) -> dict[str, str]:
-    """By id. The end of the id tells apart results of one name."""
+    """Each result's title by id. The end of the id is added to titles that are the same."""
     uses = Counter(result.title for result in stored)
     return {r.id: r.title if uses[r.title] == 1 else f"{r.title} ({r.id[-4:]})" for r in stored}
 
 
 def in_order(found: Sequence[StoredResult], study: str) -> list[StoredResult]:
-    """The user's own, newest first; then the gallery's, the featured one first."""
+    """List a study's results: the user's, newest first, then the gallery's, featured first."""
     own = [r for r in found if r.study == study and not r.in_gallery]
     gallery = [r for r in found if r.study == study and r.in_gallery]
     return own + sorted(gallery, key=lambda r: (not r.manifest.get("featured"), r.title))
 
 
-def choose(study: str, clears: Sequence[str]) -> tuple[StoredResult, list[StoredResult]]:
-    """The chosen result, and all of the study's. `clears` are the URL parameters tied to one."""
+def choose(study: str, kind: type[_R], clears: Sequence[str] = ()) -> tuple[_R, list[StoredResult]]:
+    """Return the chosen result, opened, and all the study's. A new choice `clears` parameters."""
     found, problems = results.scan()
     by_id = {result.id: result for result in in_order(found, study)}
     if not by_id:
@@ -59,14 +59,14 @@ def choose(study: str, clears: Sequence[str]) -> tuple[StoredResult, list[Stored
             text.callout(problem, "warning")
     if frame.presenting():
         text.credit(names[chosen])
-    return by_id[chosen], list(by_id.values())
+    return opened(by_id[chosen], kind), list(by_id.values())
 
 
-def record(stored: StoredResult, facts: Sequence[str]) -> None:
-    """`facts` are the study's own lines, above those that every result has."""
-    manifest = stored.manifest
+def describe(result: Result[Any], facts: Sequence[str]) -> None:
+    """Show "About this result": its notes, the study's `facts`, and how it was computed."""
+    manifest = result.manifest
     notes = manifest["notes"]
-    count = f" ({len(notes)} note{'s' * (len(notes) > 1)})" if notes else ""
+    count = f" ({len(notes)} {'notes' if len(notes) > 1 else 'note'})" if notes else ""
     with frame.side().expander(f"About this result{count}"):
         ran = f"Computed on {manifest['created'][:10]}, on {manifest['device']}."
         for line in (*notes, *facts, ran):

@@ -9,30 +9,31 @@ OVERVIEW = "overview"
 
 @dataclass(frozen=True)
 class Screen:
-    """`study` is "overview" for the screens that span the studies.
+    """`section` is a paper's key or "overview", and the folder that holds the `script`.
 
-    `shows` is a kind of result, if not the study's own.
+    A screen shows the study named like its section, unless `shows` names another.
     """
 
-    study: str
+    section: str
     script: str
     title: str
     icon: str
     shows: str = ""
+    custom_path: str = ""
 
     @property
-    def kind(self) -> str:
-        return self.shows or self.study
+    def study(self) -> str:
+        return self.shows or self.section
 
     @property
     def path(self) -> str:
-        if self.study == OVERVIEW:
+        if self.section == OVERVIEW:
             return "" if self.script == "home" else self.script
-        return f"{self.study}-{self.script}"
+        return self.custom_path or f"{self.section}-{self.script}"
 
     @property
     def file(self) -> str:
-        return str(ROOT / "pages" / self.study / f"{self.script}.py")
+        return str(ROOT / "pages" / self.section / f"{self.script}.py")
 
 
 SCREENS = (
@@ -55,28 +56,30 @@ SCREENS = (
     Screen("attention", "new", "New analysis", "add_circle"),
     Screen("depth", "sweeps", "Depth sweeps", "ssid_chart"),
     Screen("depth", "grid", "Grid and cost", "grid_view"),
-    Screen("depth", "compare", "Compare two cells", "balance"),
-    Screen("depth", "inside", "Inside a cell", "layers", "inside"),
+    Screen("depth", "compare", "Compare two models", "balance"),
+    Screen("depth", "ablation", "Layer ablation", "layers", "inside", "depth-inside"),
     Screen("depth", "new", "New sweep", "add_circle"),
 )
-FOLLOWING: dict[str, tuple[str, ...]] = {
+_CARRIED = {
     OVERVIEW: (),
     "layers": ("result", "layer", "linkage", "groups", "word"),
     "attention": ("result", "word", "partner", "window", "head", "top", "punctuation"),
     "depth": ("result", "pair"),
     "comparison": ("result", "first", "second"),
-    "counted": ("result",),
-    "inside": ("result",),
 }
-"""By kind of result, the URL parameters that go with the user from screen to screen."""
 
 
-def new_of(study: str) -> Screen:
-    return next(s for s in SCREENS if s.study == study and s.script == "new")
+def carried_parameters(study: str) -> tuple[str, ...]:
+    """The URL parameters that follow the user from one of a study's screens to another."""
+    return _CARRIED.get(study, ("result",))
 
 
-def first_of(kind: str) -> Screen:
-    return next(screen for screen in SCREENS if screen.kind == kind)
+def form_of(section: str) -> Screen:
+    return next(s for s in SCREENS if s.section == section and s.script == "new")
+
+
+def first_of(study: str) -> Screen:
+    return next(screen for screen in SCREENS if screen.study == study)
 
 
 def at_path(path: str) -> Screen:

@@ -21,7 +21,7 @@ def choose(
     from_upload: Callable[[], _T | None],
     from_paths: Callable[[list[Path]], _T | None],
 ) -> _T | None:
-    """Input that cannot be read gets its message here, and the rest of the form stays."""
+    """Ask where the input is, and read it. An error is shown here, so the form stays usable."""
     place = st.segmented_control(label, _PLACES, default=_PLACES[0], required=True)
     try:
         if place == "Path":
@@ -36,7 +36,7 @@ def choose(
 
 
 def last_changes(paths: Sequence[Path]) -> str:
-    """Differs once any file under these paths has changed, so that a preview is read again."""
+    """A hash that changes with any file under these paths, so that a preview is read again."""
     files = [file for path in paths for file in (path, *path.rglob("*")) if file.is_file()]
     return digest([(str(file), file.stat().st_mtime_ns, file.stat().st_size) for file in files])
 

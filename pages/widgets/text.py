@@ -6,7 +6,7 @@ from typing import Literal
 
 import streamlit as st
 
-from core.charts import palette
+from core.figures import palette
 
 
 def lead(sentence: str) -> None:
@@ -19,7 +19,7 @@ def small(*lines: str) -> None:
 
 
 def credit(title: str) -> None:
-    """In a corner of a presentation, which has no sidebar to name the result."""
+    """Name the result in a corner of a presentation, which has no sidebar."""
     st.container(key="credit").html(f'<div class="ls-small">{escape(title)}</div>')
 
 
@@ -60,13 +60,13 @@ def concordance(lines: Iterable[Sequence[str]]) -> None:
 
 
 def verdict(name: str, count: int | None = None) -> str:
-    """As HTML: a badge, whose class gives its colour."""
+    """Return the HTML of a verdict's badge, whose class gives its colour."""
     shown = escape(name if count is None else f"{name}: {count}")
     return f'<span class="ls-verdict ls-{escape(name.replace(" ", "-"))}">{shown}</span>'
 
 
-def claim(cells: Sequence[str], outcome: str | None) -> None:
-    """A row of the Findings screen; without an outcome, its column headings."""
+def claim(cells: Sequence[str], judged: str | None) -> None:
+    """A row of the Findings screen; without a verdict, its column headings."""
     row = "".join(f"<div>{escape(cell)}</div>" for cell in cells)
-    kind, badge = ("ls-claim", verdict(outcome)) if outcome else ("ls-claim ls-section", "Verdict")
+    kind, badge = ("ls-claim", verdict(judged)) if judged else ("ls-claim ls-section", "Verdict")
     st.html(f'<div class="{kind}">{row}<div>{badge}</div></div>')

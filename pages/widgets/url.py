@@ -50,7 +50,7 @@ def bind(
 
 
 def resend(name: str) -> None:
-    """Sets a widget's value anew, without which it does not show a changed label."""
+    """Send a widget its value again, which it needs in order to show a changed label."""
     st.session_state.pop(f"url-{name}", None)
 
 

@@ -11,7 +11,7 @@ def offer_vectors(result: LayersResult) -> None:
     notes = dict.fromkeys(result.best_layers, " (tied)") | dict.fromkeys(
         result.best_layers[:1], " (best)"
     )
-    with frame.secondary("vectors"), display.controls():
+    with frame.secondary("vectors"), display.widget_row():
         names = {n: f"Layer {n}{notes.get(n, '')}" for n in result.layers}
         url.select("Word vectors of", "layer", names, layer, 170)
         if result.has_vectors(layer):
@@ -22,4 +22,4 @@ def offer_vectors(result: LayersResult) -> None:
                 "text/csv",
             )
         else:
-            jobs.offer_own_copy(result.stored, result.arguments, "these vectors")
+            jobs.offer_recompute(result, "these vectors")

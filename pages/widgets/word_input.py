@@ -15,8 +15,8 @@ from core.inputs.words import COLUMNS, WordSet
 from . import columns, sources, text
 
 _TABLE_HELP = (
-    "CSV, TSV, Excel or JSON Lines, with the columns word and context; optionally label (the "
-    "topic) and start (the word's character offset). Or UFSAC XML."
+    "CSV, TSV, Excel or JSON Lines, with the columns word and context; optionally label (a "
+    "class) and start (the word's character offset). Or UFSAC XML."
 )
 _PREVIEW_ROWS = 1000
 Choice = tuple[dict[str, Any], str]
@@ -67,8 +67,8 @@ def _read(path: Path, changes: str, chosen: dict[str, str]) -> WordSet:
 
 def _preview(word_set: WordSet) -> None:
     words, skipped = word_set.words, word_set.skipped
-    topics = len({word.label for word in words} - {""})
-    labels = f"{topics:,} topic{'s' * (topics > 1)}" if topics else "no labels, so no NMI"
+    count = len({word.label for word in words} - {""})
+    labels = "1 label" if count == 1 else f"{count or 'no'} labels"
     read, left_out = st.tabs([f"Read: {len(words):,} rows, {labels}", f"Skipped: {len(skipped):,}"])
     table = pd.DataFrame(map(asdict, words[:_PREVIEW_ROWS]))[["row", "word", "label", "context"]]
     read.dataframe(table, hide_index=True, height=180)

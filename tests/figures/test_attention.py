@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import analyse_attention
-from core.charts import maps
+from core.figures import maps
 from core.studies.attention import correlation_tables, paired_maps, pairs
 from core.studies.attention.charts import correspondence, frequency, training
 from core.studies.attention.charts.pairs import extreme_pairs, top_partners

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core import analyse_layers
-from core.charts import dendrogram, heatmaps
+from core.figures import dendrogram, heatmaps
 from core.measures.groups import height_for
 from core.store.results import scan
 from core.studies.layers.charts import multiples, projection, quality, ranks

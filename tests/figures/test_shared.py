@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.charts import maps
+from core.figures import maps
 from core.export.spreadsheet import to_csv
 
 

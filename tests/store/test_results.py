@@ -19,7 +19,7 @@ def save(value=1.0):
 
 def test_a_result_reads_back_and_is_listed_with_the_gallery():
     save()
-    found = results.find_whole(ID)
+    found = results.find_intact(ID)
     assert found.arrays("a.npz")["x"].tolist() == [1.0]
     assert found.table("b.parquet")["word"].tolist() == ["null", "NA"]
     listed = results.list_results()
@@ -33,7 +33,7 @@ def test_a_truncated_file_is_named_and_needs_computing_again():
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(LayerscopeError, match=r"a\.npz does not match"):
         stored.arrays("a.npz")
-    assert results.find_whole(ID) is None
+    assert results.find_intact(ID) is None
     assert save(2.0).arrays("a.npz")["x"].tolist() == [2.0]
 
 
@@ -49,7 +49,7 @@ def test_a_newer_format_is_neither_read_nor_replaced():
     path = save().folder / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": results.FORMAT + 1}))
     with pytest.raises(LayerscopeError, match="Update Layerscope"):
-        results.find_whole(ID)
+        results.find_intact(ID)
 
 
 def test_a_full_disk_leaves_the_old_result_whole(monkeypatch):
@@ -61,7 +61,7 @@ def test_a_full_disk_leaves_the_old_result_whole(monkeypatch):
     monkeypatch.setattr(atomic, "write_json", full)
     with pytest.raises(OSError, match="No space"):
         save(2.0)
-    assert results.find_whole(ID).arrays("a.npz")["x"].tolist() == [1.0]
+    assert results.find_intact(ID).arrays("a.npz")["x"].tolist() == [1.0]
     assert [path for path in stored.folder.parent.iterdir() if path.is_dir()] == [stored.folder]
 
 

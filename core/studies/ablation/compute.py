@@ -1,105 +1,91 @@
-"""From one cell of a sweep to a stored look inside it."""
+"""From one model of a sweep to a stored layer ablation."""
 
-import time
 from dataclasses import asdict, replace
 
-from ... import environment
 from ...errors import LayerscopeError
 from ...models.devices import choose_device
-from ...models.options import check_device_name
-from ...progress import Progress, duration, silent
+from ...progress import Progress, duration
 from ...store import results
-from ...store.provenance import provenance
+from ...store.results import StoredResult
+from ..base import Run
 from ..depth import cells, scheduling, vocabulary, workers
 from ..depth.cells import Cell
-from ..depth.plan import Plan, parameters
-from ..depth.result import STUDY as DEPTH
-from ..depth.result import DepthResult
-from ..depth.settings import Request, make_plan
-from .result import STUDY, InsideResult
+from ..depth.plan import Plan, make_plan, parameters
+from ..depth.result import DepthResult, is_sweep
+from .result import Facts
+from .settings import AblationSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 1
 _SAME_LOSS = 0.005
 
 
-def look_inside(
-    sweep: str | DepthResult,
-    cell: str,
-    *,
-    device: str = "auto",
-    recompute: bool = False,
-    progress: Progress = silent,
-) -> InsideResult:
-    """Compare the layers of a sweep's trained cell, and find what leaving out each one costs.
+def compute(settings: AblationSettings, run: Run) -> StoredResult:
+    if not is_sweep(found := results.find(settings.sweep)):
+        raise LayerscopeError(f"{found.id} is not a sweep. Give an id that starts with depth.")
+    sweep = DepthResult(found)
+    cell = _find(sweep, settings.cell)
+    key, swept_loss = sweep.trained[cell]
+    if stored := run.find_stored(_METHOD_VERSION, key):
+        return stored
 
-    `sweep` is a result or its id. `cell` is written as for `run_sweep`: "12x12:pre". A cell whose
-    weights are not on this machine is trained again. Raises `LayerscopeError` for bad input.
-    """
-    started = time.monotonic()
-    check_device_name(device)
-    environment.require_writable("run an analysis")
-    stored = results.find(sweep) if isinstance(sweep, str) else sweep.stored
-    if stored.study != DEPTH:
-        raise LayerscopeError(f"{stored.id} is not a sweep. Give an id that starts with {DEPTH}.")
-    chosen, key, swept_loss = _find(DepthResult(stored), cell)
-    identifier = results.result_id(STUDY, _METHOD_VERSION, key)
-    if (found := results.find_whole(identifier)) and not recompute:
-        return InsideResult(found)
+    plan = _plan_of(sweep, cell, run.progress)
+    if plan.keys[cell] != key:
+        raise LayerscopeError(f"{sweep.settings.data} has changed since the sweep. Run it again.")
+    data = vocabulary.encode(plan.texts[cell.pair], plan.recipe.pieces)
+    weights = scheduling.kept_weights(key) or _train(plan, data, settings.device, run.progress)
+    run.progress("Reading the layers", 0, 0)
+    from .measuring import measure_layers
 
-    source = stored.manifest["input"]["source"]
-    request = replace(Request(**stored.manifest["settings"]), cells=[str(chosen)], experiments=[])
-    own = {code: h for code, h in request.columns.items() if code in cells.languages(chosen.pair)}
-    plan = make_plan(source, replace(request, columns=own), progress)
-    if plan.keys[chosen] != key:
-        raise LayerscopeError(f"{source} has changed since the sweep. Run the sweep again.")
-    data = vocabulary.encode(plan.texts[chosen.pair], plan.recipe.pieces)
-    weights = scheduling.kept_weights(key) or _train(plan, data, device, progress)
-    progress("Reading the layers", 0, 0)
-    from .measuring import measure
-
-    device = choose_device(device)
-    parts, scores = measure(weights, plan.recipe, chosen, data, device, progress)
-    other = (
-        f"This copy of the cell has dev loss {scores['dev_loss']:.3f}, and the sweep's had "
-        f"{swept_loss:.3f}. Training repeats exactly only on the same hardware."
-    )
-    shape = f"{chosen.encoder}+{chosen.decoder} {chosen.norm}-norm"
-    seed = f", seed {chosen.seed}" * bool(chosen.seed)
-    command = ["inside", stored.id, "--cell", str(chosen)]
-    manifest = {
-        "id": identifier,
-        "study": STUDY,
-        "title": f"Inside {shape}, {stored.manifest['input']['name']} {chosen.pair}{seed}",
-        "input": stored.manifest["input"],
-        "settings": {"sweep": stored.id, "cell": str(chosen)},
-        "recipe": asdict(plan.recipe),
-        "cell": asdict(chosen),
-        "scores": scores,
-        "notes": [other] * (abs(scores["dev_loss"] - swept_loss) > _SAME_LOSS),
-        **provenance(command, ("torch", "numpy", "scipy"), device, started),
-    }
-    return InsideResult(results.save(manifest, parts))
-
-
-def _find(sweep: DepthResult, written: str) -> tuple[Cell, str, float]:
-    """What is not said is the sweep's first: its pair, norm and seed."""
-    request, scored = Request(**sweep.stored.manifest["settings"]), sweep.trained
-    asked = cells.grid([written], [], list(sweep.pairs)[:1], request.norms[:1], request.seeds[:1])
-    if len(asked) > 1 or asked[0] not in scored:
-        examples = ", ".join(map(str, list(scored)[-3:])) or "none yet"
-        raise LayerscopeError(
-            f'"{written}" is not one trained cell of {sweep.id}. Among those it has: {examples}.'
+    device = choose_device(settings.device)
+    parts, scores = measure_layers(weights, plan.recipe, cell, data, device, run.progress)
+    notes = []
+    if abs(scores["dev_loss"] - swept_loss) > _SAME_LOSS:
+        notes.append(
+            f"This copy of the model has dev loss {scores['dev_loss']:.3f}, and the sweep's had "
+            f"{swept_loss:.3f}. Training repeats exactly only on the same hardware."
         )
-    return asked[0], *scored[asked[0]]
+    facts: Facts = {"recipe": asdict(plan.recipe), "cell": asdict(cell), "scores": scores}
+    shape = f"{cell.encoder}+{cell.decoder} {cell.norm}-norm"
+    seed = f", seed {cell.seed}" if cell.seed else ""
+    return run.save(
+        replace(settings, cell=str(cell)),
+        subject=f"Layer ablation of {shape}, {plan.data_name} {cell.pair}{seed}",
+        source=sweep.manifest["input"],
+        facts=facts,
+        notes=notes,
+        parts=parts,
+        device=device,
+        libraries=("torch", "numpy", "scipy"),
+    )
+
+
+def _find(sweep: DepthResult, written: str) -> Cell:
+    """Find a trained model in a sweep. Pair, norm and seed default to the sweep's first."""
+    settings, trained = sweep.settings, sweep.trained
+    asked = cells.grid([written], [], [sweep.first_pair], settings.norms[:1], settings.seeds[:1])
+    if len(asked) > 1 or asked[0] not in trained:
+        examples = ", ".join(map(str, list(trained)[-3:])) or "none yet"
+        raise LayerscopeError(
+            f'"{written}" is not one trained model of {sweep.id}. Among those it has: {examples}.'
+        )
+    return asked[0]
+
+
+def _plan_of(sweep: DepthResult, cell: Cell, progress: Progress) -> Plan:
+    """Plan the sweep again, with this model alone."""
+    chosen = (sweep.settings.columns or {}).items()
+    columns = {code: heading for code, heading in chosen if code in cells.languages(cell.pair)}
+    alone = replace(sweep.settings, cells=[str(cell)], experiments=[], columns=columns)
+    return make_plan(alone, progress)
 
 
 def _train(plan: Plan, data: vocabulary.Encoded, device: str, progress: Progress) -> bytes:
     (cell,) = plan.cells
-    progress(f"Training the cell again: about {duration(plan.estimated_seconds([cell]))}", 0, 0)
+    progress(f"Training the model again: about {duration(plan.estimated_seconds([cell]))}", 0, 0)
     size = parameters(plan.recipe, data.size, cell)
     with workers.on_this_machine(device, 1, size) as pool:
         list(scheduling.train_cells(plan, [cell], {cell.pair: data}, pool, progress))
     if (weights := scheduling.kept_weights(plan.keys[cell])) is None:
-        raise LayerscopeError(f"The cell {cell} diverged this time, so it has no weights to read.")
+        raise LayerscopeError(f"The model {cell} diverged this time, so it cannot be measured.")
     return weights

@@ -1,55 +1,42 @@
-"""A stored look inside a cell, read without a model."""
+"""A stored layer ablation, read without a model."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import pandas as pd
 
-from ...store.results import StoredResult
-from ...tabular import plain, records
-from ..layers.result import LayerStack
+from ...measures.stack import LayerStack
+from ...tabular import nested_lists, records
+from ..result import Result
+from .settings import AblationSettings
 
-STUDY = "inside"
-HALVES = ("encoder", "decoder")
-
-
-class Half(LayerStack):
-    """Layer 0 is the embeddings."""
-
-    def __init__(self, stored: StoredResult, half: str, pieces: int) -> None:
-        super().__init__(stored, list(range(stored.manifest["cell"][half] + 1)), f"{half}-")
-        self._pieces = pieces
-
-    @property
-    def item_count(self) -> int:
-        return self._pieces
+STACKS = ("encoder", "decoder")
 
 
-class InsideResult:
-    """Public: `id`, `title`, `to_json` and `layers`."""
+class Facts(TypedDict):
+    recipe: dict[str, Any]
+    cell: dict[str, Any]
+    scores: dict[str, float]  # dev_loss, source_cost
 
-    def __init__(self, stored: StoredResult) -> None:
-        self.stored = stored
-        self.id: str = stored.id
-        self.title: str = stored.title
-        self.source_cost: float = stored.manifest["scores"]["source_cost"]
-        """How much the dev loss rises with the wrong source sentences."""
 
-    def __repr__(self) -> str:
-        return f"<InsideResult {self.id}: {self.title}>"
+class AblationResult(Result[Facts]):
+    """Also public: `layers`."""
 
     def to_json(self) -> dict[str, Any]:
-        """What `layerscope inside --json` prints. An undefined value is None."""
         return {
             "id": self.id,
-            **self.stored.manifest["scores"],
+            **self.facts["scores"],
             "layers": records(self.layers()),
-            **{name: plain(half.similarity["unbiased"]) for name, half in self.halves.items()},
-            "notes": self.stored.manifest["notes"],
+            **{name: nested_lists(self.stacks[name].similarity["unbiased"]) for name in STACKS},
+            "notes": self.manifest["notes"],
         }
 
     def layers(self) -> pd.DataFrame:
-        """A row for each `half` and `layer`: `likeness`, `variation`, `cost`, and the controls."""
+        """Return a row for each layer of the encoder and decoder, which `half` tells apart.
+
+        `cost` is the loss increase without the layer, `likeness` its unbiased CKA with the previous
+        layer, and `variation` the share of its vectors' squared length that differs between tokens.
+        """
         return self._layers.drop(columns="pieces")
 
     @cached_property
@@ -57,11 +44,25 @@ class InsideResult:
         return self.stored.table("layers.parquet")
 
     @cached_property
-    def halves(self) -> dict[str, Half]:
-        pieces = self._layers.groupby("half")["pieces"].first()
-        return {half: Half(self.stored, half, int(pieces[half])) for half in HALVES}
+    def stacks(self) -> dict[str, LayerStack]:
+        """The encoder's layers and the decoder's. Layer 0 is the embeddings."""
+        tokens = self._layers.groupby("half")["pieces"].first()
+        return {
+            name: LayerStack(
+                list(range(self.facts["cell"][name] + 1)),
+                int(tokens[name]),
+                "tokens",
+                self.measure(f"{name}-similarity"),
+                self.measure(f"{name}-dendrograms"),
+            )
+            for name in STACKS
+        }
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        """What to pass to `look_inside` to get this result."""
-        return dict(self.stored.manifest["settings"])
+    def wrong_source_increase(self) -> float:
+        """How much the dev loss rises when the model is given the wrong source sentences."""
+        return self.facts["scores"]["source_cost"]
+
+    @property
+    def settings(self) -> AblationSettings:
+        return AblationSettings(**self.manifest["settings"])

@@ -1,35 +1,39 @@
-"""What a look inside a cell shows, in sentences computed from it."""
+"""What a layer ablation shows, in sentences computed from it."""
 
 from ..depth.result import LEAST_GAIN
-from .result import HALVES, InsideResult
+from .result import STACKS, AblationResult
 
-IDLE = 0.01
-"""In nats a piece, about 1% of perplexity. A layer that costs less to leave out is idle."""
+REDUNDANT = 0.01
+"""A layer is redundant if removing it adds fewer nats per token than this: 1% of perplexity."""
 
 
-def idle_layers(result: InsideResult) -> str:
+def redundant_layers(result: AblationResult) -> str:
     table = result.layers()
-    idle = (table["cost"] < IDLE).groupby(table["half"])
-    counts = " and ".join(f"{idle.sum()[h]} of {idle.count()[h]} {h} layers" for h in HALVES)
-    if result.source_cost < LEAST_GAIN:
+    redundant = (table["cost"] < REDUNDANT).groupby(table["half"])
+    counts = " and ".join(
+        f"{redundant.sum()[name]} of {redundant.count()[name]} {name} layers" for name in STACKS
+    )
+    if result.wrong_source_increase < LEAST_GAIN:
         return (
-            "This cell failed to train: the wrong source sentence costs it only "
-            f"{result.source_cost:.2f} nats a piece. {counts} are idle."
+            "This model failed to train: giving it the wrong source sentence raises its loss by "
+            f"only {result.wrong_source_increase:.2f} nats per token. {counts} are redundant."
         )
     return (
-        f"{counts} can each be left out for under {IDLE} nats a piece. The costliest to lose adds "
-        f"{table['cost'].max():.2f}, and the wrong source sentence {result.source_cost:.2f}."
+        f"{counts} are redundant: removing one raises the loss by under {REDUNDANT} nats per "
+        f"token. The largest loss increase is {table['cost'].max():.2f}; the wrong source sentence "
+        f"gives {result.wrong_source_increase:.2f}."
     )
 
 
-def likeness(result: InsideResult) -> str:
+def adjacent_similarity(result: AblationResult) -> str:
     medians = result.layers().groupby("half")[["likeness", "untrained_likeness"]].median()
-    now, before = (" and ".join(f"{medians[c][half]:.2f}" for half in HALVES) for c in medians)
+    trained, untrained = medians["likeness"], medians["untrained_likeness"]
     return (
-        f"The median layer is like the one before at {now}, in encoder and decoder; before "
-        f"training, at {before}."
+        f"The median CKA with the previous layer is {trained['encoder']:.2f} in the encoder and "
+        f"{trained['decoder']:.2f} in the decoder; before training, it is "
+        f"{untrained['encoder']:.2f} and {untrained['decoder']:.2f}."
     )
 
 
-def summary(result: InsideResult) -> list[str]:
-    return [idle_layers(result), likeness(result)]
+def summary(result: AblationResult) -> list[str]:
+    return [redundant_layers(result), adjacent_similarity(result)]

@@ -12,7 +12,7 @@ COLUMNS = ["before", "first", "between", "second", "after", "document"]
 
 
 def occurrences(corpus: Corpus, word: int, partner: int | None, window: int) -> Integers:
-    """(occurrences, 2): the earlier and the later position. Without a partner they are one."""
+    """Find each occurrence's earlier and later position. Without a partner, the two are equal."""
     here = np.flatnonzero(corpus.tokens == word)
     if partner is None:
         return np.stack([here, here], axis=1)
@@ -28,7 +28,7 @@ def occurrences(corpus: Corpus, word: int, partner: int | None, window: int) -> 
 
 
 def lines(corpus: Corpus, found: Integers, most: int) -> pd.DataFrame:
-    """At most `most`, spread evenly through the corpus."""
+    """Write at most `most` concordance lines, spread evenly through the corpus."""
     rows = []
     for at in np.linspace(0, len(found), min(most, len(found)), endpoint=False).astype(int):
         first, second = found[at]
@@ -38,7 +38,7 @@ def lines(corpus: Corpus, found: Integers, most: int) -> pd.DataFrame:
         tokens = spaced([corpus.types[token] for token in corpus.tokens[start:end]])
         one, two = first - start, second - start
         other = tokens[two] if two > one else ""
-        between = "".join(tokens[one + 1 : two]) + " " * other.startswith(" ")
+        between = "".join(tokens[one + 1 : two]) + (" " if other.startswith(" ") else "")
         parts = ("".join(tokens[:one]), tokens[one].strip(), between, other.strip())
         rows.append((*parts, "".join(tokens[two + 1 :]), corpus.documents[document]))
     return pd.DataFrame(rows, columns=COLUMNS)

@@ -1,14 +1,17 @@
-"""Several corpora's correlations in one table, with what the paper prints."""
+"""Several corpora's correlations in one table, with those that Vanni et al. report."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 
+from ...measures.association import MEASURES
 from ...papers import published
 from .result import SOURCES, AttentionResult
 from .settings import WINDOWS
 
-PAPER = "The paper, on its own edition"
+PUBLISHED = "The paper, on its own edition"  # As the exported tables have it.
+_PUBLISHED_LABEL = "Vanni et al., on their edition"
+WINDOW_COLUMNS = [f"Window {window}" for window in WINDOWS]
 
 
 def long_table(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -24,15 +27,16 @@ def long_table(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def with_published(result: AttentionResult, table: pd.DataFrame) -> pd.DataFrame:
-    """Adds a column if the paper studies this corpus. `table` must be of Pearson r, both sides."""
+    """Add the published figures, if any, to a table of Pearson r with counts on both sides."""
     entry, printed = result.catalogue_entry, published()["attention"]["pearson"]
     if result.model or entry is None or entry.name not in printed:
         return table
-    return table.assign(**{PAPER: pd.Series(printed[entry.name], WINDOWS) / 100})
+    return table.assign(**{PUBLISHED: pd.Series(printed[entry.name], WINDOWS) / 100})
 
 
-def wide_table(long: pd.DataFrame) -> pd.DataFrame:
-    """As the paper prints it: r x 100, a column for each window."""
-    rows = long.assign(r=long["r"] * 100).groupby(["corpus", "source"], sort=False)["r"].agg(list)
-    columns = [f"Window {window}" for window in WINDOWS]
-    return pd.DataFrame(rows.tolist(), rows.index, columns).reset_index()
+def wide_table(long: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Lay the table out as Vanni et al. do: r x 100, with a column for each window."""
+    shown = long.assign(r=long["r"] * 100).replace({"source": {PUBLISHED: _PUBLISHED_LABEL}})
+    rows = shown.groupby(["corpus", "source"], sort=False)["r"].agg(list)
+    table = pd.DataFrame(rows.tolist(), rows.index, WINDOW_COLUMNS)
+    return table.reset_index(names=["Corpus", f"{MEASURES[measure]} × 100"])

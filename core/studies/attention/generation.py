@@ -9,8 +9,8 @@ from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs.tokens import tokenise
 from .model import MiniatureGpt
+from .plan import Architecture
 from .result import AttentionResult
-from .settings import Architecture
 from .text import UNKNOWN
 
 TOP_K = 10
@@ -36,7 +36,7 @@ def load_model(shape: Architecture, weights: Arrays) -> MiniatureGpt:
 
 def generate(result: AttentionResult, prompt: str, count: int, seed: int) -> Generated:
     """Add `count` words to the prompt by top-k sampling. The unknown word is never drawn."""
-    corpus, shape = result.corpus(), Architecture(**result.stored.manifest["architecture"])
+    corpus, shape = result.corpus(), Architecture(**result.facts["architecture"])
     if corpus is None or not result.weights:
         raise LayerscopeError("This copy of the result has no weights. Run it with --recompute.")
     if not (tokens := tokenise(prompt)):

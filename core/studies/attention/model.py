@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...models.stored_names import use_stored_names
-from .settings import Architecture
+from .plan import Architecture
 
 _DROPOUT = 0.1
 _CUTOFFS = (500, 2500)

@@ -1,6 +1,5 @@
 """The attention map and the co-occurrence map of the same words, fitted to each other."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,8 @@ from ...errors import LayerscopeError
 from ...measures import correspondence
 from ...measures.association import Table, without_diagonal
 from ...measures.correspondence import Analysis
-from .result import AttentionResult
+from ..result import cached_per_result
+from .result import AttentionResult, Words
 
 _LEAST_WORDS = 3
 _SHUFFLES = 50
@@ -32,8 +32,8 @@ class WordMap:
 
 
 @dataclass(frozen=True)
-class Atlas:
-    """Each agreement is with the counts' map. `dropped` words never meet another of the words."""
+class PairedMaps:
+    """Each agreement is a Procrustes r with the counts' map. `dropped` words have no partner."""
 
     attention: WordMap
     counts: WordMap
@@ -45,8 +45,9 @@ class Atlas:
     dropped: list[str]
 
 
+@cached_per_result
 def suggested_outliers(
-    result: AttentionResult, words: Sequence[int], head: int | None, window: int
+    result: AttentionResult, words: Words, head: int | None, window: int
 ) -> list[int]:
     tables: list[Table] = [
         result.attention_table(words, head=head),
@@ -55,13 +56,14 @@ def suggested_outliers(
     return [words[at] for at in correspondence.outliers(tables)]
 
 
-def atlas(
+@cached_per_result
+def draw(
     result: AttentionResult,
-    words: Sequence[int],
+    words: Words,
     head: int | None,
     window: int,
     axes: tuple[int, int],
-) -> Atlas:
+) -> PairedMaps:
     paired = without_diagonal(result.counts_table(words, window)).any(axis=1)
     paired &= without_diagonal(result.attention_table(words, head=head)).any(axis=1)
     kept = [words[at] for at in np.flatnonzero(paired).tolist()]
@@ -77,17 +79,17 @@ def atlas(
             "excluded ones, or widen the window."
         )
     trained, counted, untrained = (found.coordinates[:, list(axes)] for found in analyses)
-    rotation, agreement = correspondence.match(trained, counted)
+    rotation, agreement = correspondence.procrustes(trained, counted)
     generator = np.random.default_rng(0)
     shuffles = [generator.permutation(trained) for _ in range(_SHUFFLES)]
-    return Atlas(
+    return PairedMaps(
         _word_map(result, kept, analyses[0], axes, np.eye(2)),
         _word_map(result, kept, analyses[1], axes, rotation),
         axes,
         window,
         agreement,
-        correspondence.match(untrained, counted)[1],
-        float(np.mean([correspondence.match(points, counted)[1] for points in shuffles])),
+        correspondence.procrustes(untrained, counted)[1],
+        float(np.mean([correspondence.procrustes(points, counted)[1] for points in shuffles])),
         [result.words[word] for word in words if word not in kept],
     )
 

@@ -1,4 +1,4 @@
-"""Pairs of words: their attention, their counts, and where the two part ways."""
+"""Pairs of words: their attention, their counts, and where the two differ."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ def pair_table(
     """A row for each pair that occurs within the window.
 
     `ratio` is the pair's share of all the attention over its share of all the counts, and
-    `untrained_ratio` is what distance alone makes of it.
+    `untrained_ratio` is the same for an untrained model, which reflects distance alone.
     """
     mask = association.pair_mask(len(words), directed)
     first, second = np.nonzero(mask)
@@ -51,7 +51,7 @@ def extremes(pairs: pd.DataFrame, least_count: int, most: int) -> tuple[pd.DataF
     return favoured.nlargest(most, "ratio"), neglected.nsmallest(most, "ratio")
 
 
-def usual_word(result: AttentionResult, favoured: pd.DataFrame) -> str:
+def default_word(result: AttentionResult, favoured: pd.DataFrame) -> str:
     """The word to show until one is chosen."""
     return next((word for word in favoured["word"] if not is_punctuation(word)), result.words[0])
 

@@ -1,28 +1,46 @@
-"""What a run will do, settled before it starts, with an estimate of how long it will take."""
+"""The plan of one training of the miniature GPT, with an estimate of how long it will take."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from ...hashing import digest
 from ...inputs.corpora import Corpus
+from ...models.devices import has_bfloat16
+from ...models.options import BFLOAT16_NOTE
 from ...models.speed import multiplications_per_second
-from . import settings
-from .settings import BATCH, Architecture, Shortcuts
+from .settings import BATCH, PRESETS, TOP, TrainingSettings
 from .text import require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 1
 EVALUATIONS = (0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
-"""When the model is looked at, as shares of the training."""
+"""When the model is evaluated, as shares of the training."""
 CURVE_TOKENS, FINAL_TOKENS = 10_000, 200_000
-"""The most held-out tokens scored at a look, and at the end."""
+"""The most held-out tokens scored at each evaluation, and at the end."""
+_MOST_EPOCHS, _LEAST_STEPS = 6, 50
+_LEAST_KEPT = 400
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """`vocabulary` counts the unknown token; the feed-forward layer is as wide as the model."""
+
+    blocks: int
+    heads: int
+    width: int
+    window: int
+    vocabulary: int
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`shape` and `top` are cut down to the words that the corpus has."""
+    """`shape` and `top` are reduced to the words that the corpus has.
+
+    The tables keep `kept` words, which may be more than `top`, so that the screens can show more.
+    """
 
     shape: Architecture
-    shortcuts: Shortcuts
+    softmax: str
+    precision: str
     steps: int
     top: int
     kept: int
@@ -32,50 +50,59 @@ class Plan:
 
     @property
     def sample_tokens(self) -> int:
-        """The most text over which attention is summed at each look."""
+        """The most text over which attention is summed at each evaluation."""
         return 300_000 if self.shape.blocks == 1 else 20_000
 
+    def in_bfloat16(self, device: str) -> bool:
+        """The precision `auto` means bfloat16 only on a CUDA card that supports it."""
+        if self.precision == "auto":
+            return device.startswith("cuda") and has_bfloat16(device)
+        return self.precision == "bfloat16"
 
-def plan(
-    corpus: Corpus,
-    shape: Architecture,
-    shortcuts: Shortcuts,
-    preset: str,
-    steps: int | None,
-    top: int,
-    seed: int,
-) -> Plan:
-    usual = settings.preset_steps(preset, len(corpus.tokens), shape.window)
-    steps = usual if steps is None else steps
-    for name, value in {"steps": steps, "top": top, "seed": seed}.items():
-        settings.check(name, value)
-    require_enough(corpus, shape.window)
-    known = min(shape.vocabulary - 1, len(corpus.types))
-    shape = replace(shape, vocabulary=known + 1)
-    kept = settings.words_kept(top, known)
-    model = asdict(shape) | shortcuts.departures()
+    def precision_notes(self, device: str) -> list[str]:
+        return [BFLOAT16_NOTE] if self.in_bfloat16(device) else []
+
+
+def preset_steps(preset: str, tokens: int, window: int) -> int:
+    """A small corpus gets fewer steps, because more epochs would only memorise it."""
+    return min(PRESETS[preset], max(_LEAST_STEPS, _MOST_EPOCHS * tokens // (BATCH * window)))
+
+
+def make_plan(corpus: Corpus, settings: TrainingSettings, top: int = TOP, seed: int = 0) -> Plan:
+    require_enough(corpus, settings.window)
+    tokens, known = len(corpus.tokens), min(settings.vocabulary - 1, len(corpus.types))
+    steps = settings.steps or preset_steps(settings.preset, tokens, settings.window)
+    shape = Architecture(
+        settings.blocks, settings.heads, settings.width, settings.window, known + 1
+    )
+    kept = min(max(top, _LEAST_KEPT), known)
+    chosen = settings.non_default()
+    model = asdict(shape) | {
+        name: chosen[name] for name in chosen.keys() & {"softmax", "precision"}
+    }
     key = digest(_METHOD_VERSION, corpus.fingerprint, model, steps, kept, seed)
-    return Plan(shape, shortcuts, steps, min(top, known), kept, seed, len(corpus.tokens), key)
+    top = min(top, known)
+    return Plan(shape, settings.softmax, settings.precision, steps, top, kept, seed, tokens, key)
 
 
-# The share of NumPy's matrix-product rate that a whole run reaches. benchmarks/attention.py prints
+# The share of NumPy's matmul speed that a whole run reaches. benchmarks/attention.py prints
 # the estimate beside the time taken.
 _EFFICIENCY = 0.4
 _START_SECONDS = 8
 
 
-def estimated_seconds(run: Plan) -> float:
-    """On this machine's CPU, from a count of multiplications and a moment's timing."""
-    shape = run.shape
+def estimated_seconds(plan: Plan) -> float:
+    """Estimate the time on this CPU, from a count of multiplications and a short timing."""
+    shape = plan.shape
     blocks = shape.blocks * shape.width * (6 * shape.width + 2 * shape.window)
     output = shape.width * shape.vocabulary
-    # A token meets about a sixth of the adaptive softmax; the optimiser visits every weight.
-    met = output / 6 if run.shortcuts.softmax == "adaptive" else output
-    step = 3 * BATCH * shape.window * (blocks + met) + 100 * output
-    scored = len(EVALUATIONS) * min(CURVE_TOKENS, run.tokens / 10) + min(
-        FINAL_TOKENS, run.tokens / 10
+    # A token uses about a sixth of the adaptive softmax; the optimiser visits every weight.
+    used = output / 6 if plan.softmax == "adaptive" else output
+    step = 3 * BATCH * shape.window * (blocks + used) + 100 * output
+    scored = len(EVALUATIONS) * min(CURVE_TOKENS, plan.tokens / 10) + min(
+        FINAL_TOKENS, plan.tokens / 10
     )
-    summed = 2 * run.tokens + len(EVALUATIONS) * min(run.tokens, run.sample_tokens)
+    summed = 2 * plan.tokens + len(EVALUATIONS) * min(plan.tokens, plan.sample_tokens)
     per_window = shape.window * blocks if shape.blocks > 1 else 150 * shape.heads * shape.window**2
-    products = run.steps * step + scored * (blocks + output) + summed * per_window
-    return _START_SECONDS + products / (_EFFICIENCY * multiplications_per_second())
+    multiplications = plan.steps * step + scored * (blocks + output) + summed * per_window
+    return _START_SECONDS + multiplications / (_EFFICIENCY * multiplications_per_second())

@@ -1,90 +1,78 @@
-"""From a corpus and a pretrained model to a stored Attention result."""
+"""Attention from a pretrained model, which reads a sample of passages from the corpus."""
 
-import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from ...arrays import Arrays
+from ...errors import LayerscopeError
+from ...inputs.corpora import Corpus
 from ...models import checkpoints as models
 from ...models.devices import choose_device
-from ...progress import Progress
-from ...store import checkpoints, results
-from ...store.provenance import provenance
-from . import counting, settings
-from .passages import passages
-from .result import STUDY, TEXT_FILE, AttentionResult, word_table
-from .source import Source
-from .text import require_enough
+from ...store import checkpoints
+from ...store.manifest import Input
+from ...store.results import StoredResult
+from ..base import Run
+from .result import Facts
+from .settings import AttentionSettings
+from .tables import attention_tables
+from .text import Text, require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 1
-_LIBRARIES = ("torch", "transformers", "tokenizers", "numpy")
 
 
-def read_attention(
-    source: Source,
-    model: str | Path,
-    chosen: dict[str, int],
-    device: str,
-    recompute: bool,
-    progress: Progress,
-) -> AttentionResult:
-    """`chosen` has `window`, `sample` and `top`."""
-    started, corpus = time.monotonic(), source.corpus
-    for name, value in chosen.items():
-        settings.check(name, value)
+def passages(corpus: Corpus, window: int, tokens: int) -> Text:
+    """Sample about `tokens` tokens, as passages of one window spread evenly over the corpus.
+
+    Each passage becomes a document, so that only the pairs that the model sees are counted.
+    """
+    whole = Text.of(corpus, len(corpus.types) + 1)
+    tiles = whole.windows(window, stride=window, least=2)
+    if not len(tiles):
+        raise LayerscopeError(f"{corpus.name} has no document of two words or more. Add text.")
+    count = int(np.clip(round(tokens / tiles.lengths.mean()), 1, len(tiles)))
+    chosen = tiles[np.arange(count) * len(tiles) // count]
+    ids, inside = whole.gather(chosen, window)
+    return Text(ids[inside], np.cumsum([0, *chosen.lengths]))
+
+
+def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run) -> StoredResult:
     require_enough(corpus, 1)
-    checkpoint, top = models.resolve(model), min(chosen["top"], len(corpus.types))
-    sample = passages(corpus, chosen["window"], chosen["sample"])
-    identity = (corpus.fingerprint, checkpoint.identity, chosen, corpus.tags[:top])
-    identifier = results.result_id(STUDY, _METHOD_VERSION, *identity)
-    if (stored := results.find_whole(identifier)) and not recompute:
-        return AttentionResult(stored)
+    checkpoint, top = models.resolve(str(settings.model)), min(settings.top, len(corpus.types))
+    sample = passages(corpus, settings.window, settings.sample)
+    identity = (corpus.fingerprint, checkpoint.identity, settings.method(), corpus.tags[:top])
+    if stored := run.find_stored(_METHOD_VERSION, *identity):
+        return stored
 
     from .pretrained_sums import summed_attention
 
-    keys = {identifier: checkpoint, f"{identifier}-control": replace(checkpoint, is_untrained=True)}
-    own, control = (
-        summed_attention(one, sample, corpus.types, top, device, key, progress)
-        for key, one in keys.items()
-    )
-    progress("Saving the result", 0, 0)
-    frequencies = np.bincount(sample.ids, minlength=top + 1)[1 : top + 1]
-    parts: dict[str, Arrays | pd.DataFrame] = {
-        "words.parquet": word_table(corpus, frequencies),
-        "attention.npz": {
-            "attention": own["words"].reshape(-1, top, top).astype(np.float32),
-            "untrained": control["words"].mean(axis=(0, 1))[None].astype(np.float32),
-            "aside": (own["aside"][..., :2] / own["aside"][..., 2:]).reshape(-1, 2),
-        },
-        "counts.npz": {"left": counting.left_counts(sample, top)},
-        TEXT_FILE: corpus.to_arrays(),
-    }
-    layers, heads = own["aside"].shape[:2]
-    special, first = (control["aside"][..., :2] / control["aside"][..., 2:]).mean(axis=(0, 1))
-    title = f"{corpus.name}, read by {models.short_name(checkpoint.name)}"
-    usual = {"window": settings.PASSAGE, "top": settings.TOP}
-    departures = [f"{name} {chosen[name]}" for name in usual if chosen[name] != usual[name]]
-    command = source.command("attention", {"model": checkpoint.name, **chosen})
-    manifest = {
-        "id": identifier,
-        "study": STUDY,
-        "title": ", ".join([title, f"{len(sample.ids):,} tokens", *source.phrases(departures)]),
-        "input": source.record,
+    by_key = {run.id: checkpoint, f"{run.id}-control": replace(checkpoint, is_untrained=True)}
+    sums = [
+        summed_attention(model, sample, corpus.types, top, settings.device, key, run.progress)
+        for key, model in by_key.items()
+    ]
+    run.progress("Saving the result", 0, 0)
+    attention, untrained = (one["words"].reshape(-1, top, top) for one in sums)
+    aside, untrained_aside = (one["aside"][..., :2] / one["aside"][..., 2:] for one in sums)
+    facts: Facts = {
         "model": {"name": checkpoint.name, "revision": checkpoint.revision},
-        "settings": chosen,
-        "architecture": {"blocks": layers, "heads": heads, "window": chosen["window"]},
+        "architecture": {"blocks": len(aside), "heads": aside.shape[1], "window": settings.window},
         "top": top,
         "sample_tokens": len(sample.ids),
         "passages": len(sample.bounds) - 1,
-        "untrained_aside": float(special + first),
-        "notes": list(corpus.notes),
-        **provenance(command, _LIBRARIES, choose_device(device), started),
+        "untrained_aside": float(untrained_aside.mean(axis=(0, 1)).sum()),
     }
-    stored = results.save(manifest, parts)
-    for key in keys:
+    reader = models.short_name(checkpoint.name)
+    stored = run.save(
+        replace(settings, corpus=source["sources"], model=checkpoint.name),
+        subject=f"{corpus.name}, read by {reader}, {len(sample.ids):,} tokens",
+        source=source,
+        facts=facts,
+        notes=corpus.notes,
+        parts=attention_tables(corpus, sample, attention, untrained, aside=aside.reshape(-1, 2)),
+        device=choose_device(settings.device),
+        libraries=("torch", "transformers", "tokenizers", "numpy"),
+    )
+    for key in by_key:
         checkpoints.remove(key)
-    return AttentionResult(stored)
+    return stored

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,13 @@ from ...inputs import corpus_catalogue
 from ...inputs.corpora import Corpus
 from ...inputs.tokens import is_punctuation
 from ...measures import association
-from ...store.results import StoredResult
 from ...tabular import records
+from ..result import Result, cached_per_result
 from .counting import both_sides
-from .settings import WINDOWS
+from .settings import WINDOWS, AttentionSettings
 
-STUDY = "attention"
+Words = tuple[int, ...]
+"""Some words, by their positions in a result's `words`, which go from the most frequent."""
 TEXT_FILE, WEIGHTS_FILE = "text.npz", "weights.npz"
 SOURCES = {
     "attention": "Trained model",
@@ -27,59 +28,68 @@ SOURCES = {
 }
 
 
-def word_table(corpus: Corpus, frequencies: Integers) -> pd.DataFrame:
-    """Of as many of the most frequent words as have a frequency."""
-    words = pd.DataFrame({"word": corpus.types[: len(frequencies)], "frequency": frequencies})
-    return words.assign(tag=corpus.tags[: len(frequencies)]) if corpus.tags else words
+class Facts(TypedDict, total=False):
+    architecture: dict[str, int]
+    top: int
+    sample_tokens: int
+    # Of a trained model:
+    held_out: dict[str, float]
+    parameters: int
+    unknown_share: float
+    query_positions: int
+    attention_total: float
+    # Of a pretrained model:
+    model: dict[str, str]
+    passages: int
+    untrained_aside: float
 
 
-class AttentionResult:
-    """Public: `id`, `title`, `to_json`, `attention` and `cooccurrence`.
+class AttentionResult(Result[Facts]):
+    """Also public: `attention` and `cooccurrence`."""
 
-    Elsewhere, a word goes by its place in `words`, from the most frequent.
-    """
-
-    def __init__(self, stored: StoredResult) -> None:
-        self.stored = stored
-        self.id: str = stored.id
-        self.title: str = stored.title
-        self.top: int = stored.manifest["top"]
-        self.model: str | None = stored.manifest.get("model", {}).get("name")
-        """The pretrained model that was read, or None if a miniature one was trained."""
-        self._corpus: Corpus | None = None
-
-    def __repr__(self) -> str:
-        return f"<AttentionResult {self.id}: {self.title}>"
+    _corpus: Corpus | None = None
 
     def to_json(self) -> dict[str, Any]:
-        """What `layerscope attention --json` prints. An undefined value is None."""
-        table = self.correlations(range(self.top), "pearson")
+        table = self.correlations(self.top_words, "pearson")
 
         def by_window(source: str) -> dict[str, float | None]:
             return {str(w): None if np.isnan(r) else r for w, r in table[source].items()}
 
         return {
             "id": self.id,
-            "tokens": self.stored.manifest["input"]["tokens"],
+            "tokens": self.manifest["input"]["tokens"],
             "words": self.words[: self.top],
             "pearson": by_window("attention"),
             "controls": {name: by_window(name) for name in ("untrained", "frequency")},
-            "held_out": self.stored.manifest.get("held_out"),
-            "heads": records(self.head_table(range(self.top), "pearson", self.closest_window)),
-            "notes": self.stored.manifest["notes"],
+            "held_out": self.facts.get("held_out"),
+            "heads": records(self.head_table(self.top_words, "pearson", self.closest_window)),
+            "notes": self.manifest["notes"],
         }
 
     def attention(self) -> pd.DataFrame:
         """The symmetric attention between the `top` words, heads averaged."""
-        return self._labelled(self.attention_table(range(self.top)))
+        return self._labelled(self.attention_table(self.top_words))
 
     def cooccurrence(self, window: int) -> pd.DataFrame:
         """The symmetric counts between the `top` words; `window` is 1, 2, 5, 10, 20 or 40."""
-        return self._labelled(self.counts_table(range(self.top), window))
+        return self._labelled(self.counts_table(self.top_words, window))
+
+    @property
+    def top(self) -> int:
+        return self.facts["top"]
+
+    @property
+    def top_words(self) -> Words:
+        return tuple(range(self.top))
+
+    @property
+    def model(self) -> str | None:
+        """The pretrained model that read the corpus, or None if a miniature one was trained."""
+        return self.facts.get("model", {}).get("name")
 
     def _labelled(self, table: Floats | Integers) -> pd.DataFrame:
         words = self.words[: self.top]
-        # Any name for the corner could be one of the words too.
+        # The index has no name, since any name could also be one of the words.
         return pd.DataFrame(table, index=pd.Index(words, name=""), columns=words)
 
     @cached_property
@@ -117,15 +127,15 @@ class AttentionResult:
 
     @property
     def heads(self) -> list[str]:
-        shape = self.stored.manifest["architecture"]
+        shape = self.facts["architecture"]
         return [
             f"Layer {block + 1}, head {head + 1}" if shape["blocks"] > 1 else f"Head {head + 1}"
             for block in range(shape["blocks"])
             for head in range(shape["heads"])
         ]
 
-    def most_frequent(self, count: int, punctuation: bool) -> list[int]:
-        return np.flatnonzero(punctuation | ~self.punctuation)[:count].tolist()
+    def most_frequent(self, count: int, punctuation: bool) -> Words:
+        return tuple(np.flatnonzero(punctuation | ~self.punctuation)[:count].tolist())
 
     def attention_table(
         self,
@@ -134,7 +144,7 @@ class AttentionResult:
         head: int | None = None,
         directed: bool = False,
     ) -> Floats:
-        """One of the `SOURCES`. If `directed`, rows are the words that look, at earlier ones."""
+        """The matrix of one of the `SOURCES`. If `directed`, rows are queries and columns keys."""
         if source == "frequency":
             frequencies = self.frequencies[list(words)].astype(float)
             return np.outer(frequencies, frequencies)
@@ -149,13 +159,12 @@ class AttentionResult:
         left = self._left_counts[WINDOWS.index(window)][np.ix_(words, words)]
         return left if directed else both_sides(left)
 
-    def correlations(
-        self, words: Sequence[int], measure: str, directed: bool = False
-    ) -> pd.DataFrame:
-        """A row for each window, and a column for each of the `SOURCES`."""
-        cells = association.cells_for(measure, directed)
-        counts = [cells(self.counts_table(words, window, directed)) for window in WINDOWS]
-        tables = {s: cells(self.attention_table(words, s, directed=directed)) for s in SOURCES}
+    @cached_per_result
+    def correlations(self, words: Words, measure: str, directed: bool = False) -> pd.DataFrame:
+        """Correlate each of the `SOURCES` (columns) with the counts in each window (rows)."""
+        values = association.values_for(measure, directed)
+        counts = [values(self.counts_table(words, window, directed)) for window in WINDOWS]
+        tables = {s: values(self.attention_table(words, s, directed=directed)) for s in SOURCES}
         found = {s: [association.pearson(own, c) for c in counts] for s, own in tables.items()}
         return pd.DataFrame(found, index=pd.Index(WINDOWS, name="window"))
 
@@ -164,14 +173,15 @@ class AttentionResult:
         """(heads, 2): the shares of attention on special tokens, and on the first position."""
         return self._attention.get("aside", np.zeros((len(self.heads), 2)))
 
-    def head_table(self, words: Sequence[int], measure: str, window: int) -> pd.DataFrame:
+    @cached_per_result
+    def head_table(self, words: Words, measure: str, window: int) -> pd.DataFrame:
         """Each `layer` and `head`, its correlation `r`, and the shares of attention set aside."""
-        cells = association.cells_for(measure, directed=False)
-        counts, heads = cells(self.counts_table(words, window)), range(len(self.heads))
+        values = association.values_for(measure, directed=False)
+        counts, heads = values(self.counts_table(words, window)), range(len(self.heads))
         found = [
-            association.pearson(cells(self.attention_table(words, head=h)), counts) for h in heads
+            association.pearson(values(self.attention_table(words, head=h)), counts) for h in heads
         ]
-        layer, head = np.divmod(heads, self.stored.manifest["architecture"]["heads"])
+        layer, head = np.divmod(heads, self.facts["architecture"]["heads"])
         special, first = self.aside.T
         place = {"layer": layer + 1, "head": head + 1}
         return pd.DataFrame(place | {"r": found, "special": special, "first_position": first})
@@ -179,24 +189,26 @@ class AttentionResult:
     @cached_property
     def closest_window(self) -> int:
         """The window whose counts correlate best with the trained attention."""
-        scores = self.correlations(range(self.top), "pearson")["attention"].fillna(-1)
+        scores = self.correlations(self.top_words, "pearson")["attention"].fillna(-1)
         return WINDOWS[int(scores.argmax())]
 
     @property
     def widest_seen_window(self) -> int:
-        """The window nearest to all that the model can see."""
-        seen = self.stored.manifest["architecture"]["window"] - 1
+        """The co-occurrence window nearest in size to the model's context."""
+        seen = self.facts["architecture"]["window"] - 1
         return min(WINDOWS, key=lambda window: abs(window - seen))
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        """What to pass to `analyse_attention` to get this result."""
-        manifest = self.stored.manifest
-        return {"corpus": manifest["input"]["sources"], "model": self.model, **manifest["settings"]}
+    def settings(self) -> AttentionSettings:
+        sources = self.manifest["input"]["sources"]
+        return AttentionSettings(sources, model=self.model, **self.manifest["settings"])
+
+    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
+        return self._files_except(WEIGHTS_FILE, *([] if with_text else [TEXT_FILE]))
 
     @property
     def catalogue_entry(self) -> corpus_catalogue.CorpusEntry | None:
-        source = self.stored.manifest["input"]
+        source = self.manifest["input"]
         return corpus_catalogue.entry_for(source["sources"]) if source["in_catalogue"] else None
 
     def corpus(self) -> Corpus | None:
@@ -205,11 +217,11 @@ class AttentionResult:
             self._corpus = Corpus.from_arrays(self.stored.arrays(TEXT_FILE))
         elif self._corpus is None and (entry := self.catalogue_entry):
             built = corpus_catalogue.built(entry)
-            if built and built.fingerprint == self.stored.manifest["input"]["hash"]:
+            if built and built.fingerprint == self.manifest["input"]["hash"]:
                 self._corpus = built
         return self._corpus
 
     @cached_property
     def weights(self) -> Arrays:
-        """Empty in the gallery."""
+        """The trained model's weights. A gallery leaves them out."""
         return self.stored.arrays(WEIGHTS_FILE) if self.stored.has(WEIGHTS_FILE) else {}

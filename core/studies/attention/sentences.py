@@ -4,22 +4,24 @@ import numpy as np
 import pandas as pd
 
 from ...measures.association import MEASURES
-from .paired_maps import Atlas, same_tag_nearby
+from .paired_maps import PairedMaps, same_tag_nearby
 from .result import AttentionResult
-from .settings import softmax_notes
+
+_AGREEMENTS = ((0.95, "nearly the same"), (0.8, "similar"), (0.5, "partly alike"), (0, "different"))
 
 
-def maps(atlas: Atlas) -> str:
-    if np.isnan(atlas.agreement):
-        return "These words give a map with fewer axes than that. Choose axes 1 and 2."
+def maps(paired: PairedMaps) -> str:
+    if np.isnan(paired.agreement):
+        return "The map of these words does not have that many axes. Choose axes 1 and 2."
+    agreement = next(phrase for least, phrase in _AGREEMENTS if paired.agreement >= least)
     sentence = (
-        f"The two maps agree at {atlas.agreement:.2f}, where 1 is the same shape. An untrained "
-        f"model's map agrees with the counts at {atlas.untrained_agreement:.2f}, and a shuffled "
-        f"one at {atlas.shuffled_agreement:.2f}."
+        f"The attention map and the co-occurrence map are {agreement} (Procrustes r = "
+        f"{paired.agreement:.2f}). An untrained model's map gives r = "
+        f"{paired.untrained_agreement:.2f}, and a shuffled one {paired.shuffled_agreement:.2f}."
     )
-    if "tag" in atlas.attention.points:
+    if "tag" in paired.attention.points:
         (ours, chance), (counted, _) = (
-            same_tag_nearby(one.points) for one in (atlas.attention, atlas.counts)
+            same_tag_nearby(one.points) for one in (paired.attention, paired.counts)
         )
         sentence += (
             f" By attention, {ours:.0%} of words lie next to one of their own part of speech; by "
@@ -43,7 +45,7 @@ def correlation(table: pd.DataFrame, measure: str) -> str:
         f"untrained model it peaks {peak('untrained')}"
     )
     if measure == "residual":
-        return f"{sentence}. Frequency alone leaves no residual."
+        return f"{sentence}. Word frequency alone has no residual."
     sentence += f", and for word frequency alone {peak('frequency')}."
     if table[["untrained", "frequency"]].max().max() >= table["attention"].max():
         sentence += " So a high value is no sign of learning."
@@ -52,7 +54,9 @@ def correlation(table: pd.DataFrame, measure: str) -> str:
 
 def pairs(favoured: pd.DataFrame, least_count: int) -> str:
     if favoured.empty:
-        return f"No pair seen {least_count} times or more gets over its share of attention."
+        return (
+            f"No pair seen {least_count} times or more gets more attention than its count predicts."
+        )
     top = favoured.iloc[0]
     return (
         f"Of the pairs seen {least_count} times or more, attention most favours “{top['word']}” "
@@ -62,51 +66,47 @@ def pairs(favoured: pd.DataFrame, least_count: int) -> str:
 
 
 def quality(result: AttentionResult) -> str:
-    scores = result.stored.manifest["held_out"]
+    scores = result.facts["held_out"]
     sentence = (
-        f"On held-out text the model has perplexity {scores['perplexity']:,.1f} and guesses "
+        f"On held-out text the model has perplexity {scores['perplexity']:,.1f} and predicts "
         f"{scores['accuracy']:.1%} of next words; word frequencies alone give "
         f"{scores['unigram_perplexity']:,.1f} and {scores['unigram_accuracy']:.1%}."
     )
     if scores["perplexity"] >= scores["unigram_perplexity"]:
-        sentence += " It does not beat that baseline, so read nothing into its attention."
+        sentence += " It does not beat that baseline, so its attention means little."
     return sentence
 
 
 def sample(result: AttentionResult) -> str:
-    """For a pretrained model."""
-    manifest = result.stored.manifest
+    """Describe the sample that a pretrained model read."""
     special, first = result.aside.mean(axis=0)
     return (
-        f"It read {manifest['sample_tokens']:,} tokens, in {manifest['passages']:,} evenly spaced "
-        f"passages. Set aside: {special:.1%} of attention on special tokens, and "
-        f"{first:.1%} on the first position. Untrained, the two get "
-        f"{manifest['untrained_aside']:.1%}."
+        f"The model read {result.facts['sample_tokens']:,} tokens, in "
+        f"{result.facts['passages']:,} evenly spaced passages. Attention on special tokens "
+        f"({special:.1%}) and on the first position ({first:.1%}) is set aside. In an untrained "
+        f"model, the two together get {result.facts['untrained_aside']:.1%}."
     )
 
 
-def heads(table: pd.DataFrame, controls: pd.Series, measure: str) -> str:
-    """`table` is from `head_table`, and `controls` is the same window's row of `correlations`."""
+def heads(table: pd.DataFrame, baselines: pd.Series, measure: str) -> str:
+    """`table` is from `head_table`, and `baselines` is the same window's row of `correlations`."""
     if table["r"].isna().all():
         return f"{MEASURES[measure]} is undefined here: the pairs of words do not differ."
     best = table.nlargest(1, "r").to_dict("records")[0]
     return (
         f"{MEASURES[measure]} runs from {table['r'].min():.2f} to {best['r']:.2f}, in layer "
         f"{best['layer']}, head {best['head']}. An untrained model gives "
-        f"{controls['untrained']:.2f}; heads above that: "
-        f"{(table['r'] > controls['untrained']).sum()} of {len(table)}."
+        f"{baselines['untrained']:.2f}; heads above that: "
+        f"{(table['r'] > baselines['untrained']).sum()} of {len(table)}."
     )
 
 
 def summary(result: AttentionResult) -> list[str]:
-    table = result.correlations(range(result.top), "pearson")
+    table = result.correlations(result.top_words, "pearson")
+    model = [sample(result)] if result.model else [quality(result), *result.settings.softmax_notes]
     return [
-        f"{result.stored.manifest['input']['tokens']:,} tokens; {result.top} words compared.",
-        *(
-            [sample(result)]
-            if result.model
-            else [quality(result), *softmax_notes(result.arguments)]
-        ),
+        f"{result.manifest['input']['tokens']:,} tokens; {result.top} words compared.",
+        *model,
         correlation(table, "pearson"),
         *table.T.to_string(float_format="{:.3f}".format).splitlines(),
     ]

@@ -1,12 +1,13 @@
-"""The choices that define an Attention analysis. The defaults are the paper's model."""
+"""The settings of an Attention analysis. The defaults are the model of Vanni et al."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Annotated, Any
 
 from ...errors import LayerscopeError
-from ...models.devices import has_bfloat16
-from ...models.options import check_precision
+from ..flags import Flag, Number, Repeated, Switch
+from ..settings import ColumnChoices, Precision, Seed, Settings, Steps
 
 WINDOWS = (1, 2, 5, 10, 20, 40)
 """The co-occurrence windows."""
@@ -14,97 +15,105 @@ PRESETS = {"quick": 900, "full": 6000}
 """The most training steps."""
 BATCH = 64
 TOP = 300
-PASSAGE, SAMPLE = 64, 50_000
+PRETRAINED_DEFAULTS = {"window": 64, "sample": 50_000}
 """The tokens that a pretrained model reads at a time, and in all."""
-SOFTMAXES = ("adaptive", "full")
-ADAPTIVE_NOTE = (
-    "The adaptive softmax trains several times faster than a full one, and gives "
-    "somewhat other scores. Set the softmax to full to turn it off."
+_DEPENDS_ON_MODEL: Any = None
+_TRAINING_ONLY = (
+    *("blocks", "heads", "width", "vocabulary", "softmax"),
+    *("precision", "steps", "seed", "preset"),
 )
-_MOST_PASSES, _LEAST_STEPS = 6, 50
-_LEAST_KEPT = 400
-LIMITS = {
-    "blocks": (1, 12),
-    "heads": (1, 16),
-    "width": (4, 2048),
-    "window": (2, 256),
-    "vocabulary": (6, 200_000),
-    "steps": (1, 10**7),
-    "top": (5, 2000),
-    "sample": (100, 10**8),
-    "seed": (0, 2**31 - 1),
-}
+Window = Annotated[
+    int, Number("Tokens seen at once: 20, or 64 by a pretrained model.", 2, 256, phrase="window {}")
+]
 
 
-def check(name: str, value: object) -> None:
-    low, high = LIMITS[name]
-    if not isinstance(value, int) or not low <= value <= high:
-        raise LayerscopeError(f"{name} is {value!r}. Give a whole number from {low} to {high:,}.")
+@dataclass
+class TrainingSettings(Settings):
+    """The settings of any study that trains the miniature GPT on a corpus."""
 
-
-@dataclass(frozen=True)
-class Architecture:
-    """`vocabulary` counts the unknown token; the feed-forward layer is as wide as the model."""
-
-    blocks: int = 1
-    heads: int = 2
-    width: int = 256
-    window: int = 20
-    vocabulary: int = 10_000
+    corpus: Annotated[
+        Sequence[str | Path], Repeated("Files, folders, zips, or a catalogue name.", role="input")
+    ]
+    _: KW_ONLY
+    columns: ColumnChoices = None
+    preset: Annotated[str, Flag("How long to train.", choices=tuple(PRESETS))] = "quick"
+    steps: Steps = None
+    lemmas: Annotated[bool, Switch("Read CoNLL-U's lemmas.", role="input", phrase="lemmas")] = False
+    blocks: Annotated[int, Number("Transformer blocks.", 1, 12, phrase="blocks {}")] = 1
+    heads: Annotated[int, Number("Attention heads in a block.", 1, 16, phrase="heads {}")] = 2
+    width: Annotated[int, Number("Size of a word's vector.", 4, 2048, phrase="width {}")] = 256
+    window: Window = 20
+    vocabulary: Annotated[
+        int, Number("Words that the model knows.", 6, 200_000, phrase="vocabulary {}")
+    ] = 10_000
+    softmax: Annotated[
+        str,
+        Flag(
+            "The adaptive softmax trains several times faster, and changes the scores.",
+            choices=("adaptive", "full"),
+            phrase="softmax {}",
+        ),
+    ] = "adaptive"
+    precision: Precision = "auto"
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            check(field.name, getattr(self, field.name))
+        super().__post_init__()
         if self.width % self.heads:
             raise LayerscopeError(
                 f"A width of {self.width} cannot be shared among {self.heads} heads. Make it a "
                 f"multiple of {self.heads}."
             )
 
-    def departures(self) -> dict[str, int]:
-        return _departures(self)
+    def method(self) -> dict[str, Any]:
+        """A result records its number of steps, so the preset adds nothing."""
+        return {name: value for name, value in super().method().items() if name != "preset"}
+
+    @property
+    def softmax_notes(self) -> list[str]:
+        note = (
+            "The adaptive softmax trains several times faster than a full one, and gives "
+            "somewhat different scores. Set the softmax to full to turn it off."
+        )
+        return [note] if self.softmax == "adaptive" else []
 
 
-@dataclass(frozen=True)
-class Shortcuts:
-    """Speed that changes the scores. `auto` is bfloat16 only on a CUDA card that has it."""
+@dataclass(kw_only=True)
+class AttentionSettings(TrainingSettings):
+    """Compare a model's attention over a corpus with co-occurrence counts.
 
-    softmax: str = "adaptive"
-    precision: str = "auto"
+    A miniature GPT is trained on the corpus, unless `model` names a pretrained model to use.
+    """
+
+    model: Annotated[
+        str | Path | None, Flag("A pretrained model to use, in place of training.", role="input")
+    ] = None
+    sample: Annotated[
+        int,
+        Number("Tokens that a pretrained model reads: 50,000.", 100, 10**8, label="Tokens to read"),
+    ] = _DEPENDS_ON_MODEL
+    window: Window = _DEPENDS_ON_MODEL
+    top: Annotated[
+        int,
+        Number("How many frequent words to use.", 5, 2000, label="Words compared", phrase="top {}"),
+    ] = TOP
+    seed: Seed = 0
 
     def __post_init__(self) -> None:
-        check_precision(self.precision)
-        if self.softmax not in SOFTMAXES:
-            raise LayerscopeError(
-                f'The softmax "{self.softmax}" is unknown. Choose {" or ".join(SOFTMAXES)}.'
-            )
+        for name in PRETRAINED_DEFAULTS:
+            if getattr(self, name) is None:
+                setattr(self, name, self.defaults()[name])
+        super().__post_init__()
+        chosen = self.non_default()
+        if self.model is None and "sample" in chosen:
+            raise LayerscopeError("A sample is for a pretrained model. Name one (--model).")
+        if self.model is not None and (unused := [n for n in _TRAINING_ONLY if n in chosen]):
+            raise LayerscopeError(f"A pretrained model is not trained. Leave out --{unused[0]}.")
 
-    def in_bfloat16(self, device: str) -> bool:
-        if self.precision == "auto":
-            return device.startswith("cuda") and has_bfloat16(device)
-        return self.precision == "bfloat16"
+    def defaults(self) -> dict[str, Any]:
+        if self.model is None:
+            return super().defaults() | {"window": TrainingSettings.window}
+        return super().defaults() | PRETRAINED_DEFAULTS
 
-    def departures(self) -> dict[str, str]:
-        return _departures(self)
-
-
-def _departures(settings: Any) -> dict[str, Any]:
-    values = {field: getattr(settings, field.name) for field in fields(settings)}
-    return {field.name: value for field, value in values.items() if value != field.default}
-
-
-def softmax_notes(settings: Mapping[str, Any]) -> list[str]:
-    """For a result's `settings`, where no softmax means the usual one."""
-    return [ADAPTIVE_NOTE] * (settings.get("softmax", Shortcuts.softmax) == "adaptive")
-
-
-def preset_steps(preset: str, tokens: int, window: int) -> int:
-    """A small corpus gets fewer steps, because more passes would only learn it by heart."""
-    if preset not in PRESETS:
-        raise LayerscopeError(f'The preset "{preset}" is unknown. Choose {" or ".join(PRESETS)}.')
-    return min(PRESETS[preset], max(_LEAST_STEPS, _MOST_PASSES * tokens // (BATCH * window)))
-
-
-def words_kept(top: int, known_words: int) -> int:
-    """The tables reach past `top`, so that the screens can show more words."""
-    return min(max(top, _LEAST_KEPT), known_words)
+    def method(self) -> dict[str, Any]:
+        unused = ("sample",) if self.model is None else _TRAINING_ONLY
+        return {name: value for name, value in super().method().items() if name not in unused}

@@ -17,8 +17,8 @@ from ...models.out_of_memory import OutOfMemoryRetry
 from ...progress import Progress
 from ...store import checkpoints
 from .model import FixedAttention, MiniatureGpt
-from .plan import CURVE_TOKENS, EVALUATIONS, FINAL_TOKENS, Plan
-from .settings import BATCH, Architecture, Shortcuts
+from .plan import CURVE_TOKENS, EVALUATIONS, FINAL_TOKENS, Architecture, Plan
+from .settings import BATCH
 from .summing import summed_attention
 from .text import UNKNOWN, Split, Text, Windows
 
@@ -43,7 +43,7 @@ def untrained(
     shape: Architecture,
     seed: int,
     device: str,
-    softmax: str = Shortcuts.softmax,
+    softmax: str = "adaptive",
     fixed: FixedAttention | None = None,
 ) -> MiniatureGpt:
     torch.manual_seed(seed)
@@ -77,12 +77,12 @@ def learning_rate(step: int, steps: int) -> float:
     return PEAK_LEARNING_RATE * min((step + 1) / max(1, steps / 20), 1 - step / steps)
 
 
-def checkpoint_of(run: Plan) -> str:
-    return f"attention-{run.training_key[:24]}"
+def checkpoint_of(plan: Plan) -> str:
+    return f"attention-{plan.training_key[:24]}"
 
 
 def train(
-    run: Plan,
+    plan: Plan,
     split: Split,
     sample: Text | None,
     device: str,
@@ -90,14 +90,14 @@ def train(
     fixed: FixedAttention | None = None,
 ) -> Trained:
     """Train, or resume from a checkpoint. Each step has its own seed, so both give one result."""
-    steps, seed = run.steps, run.seed
-    model = untrained(run.shape, seed, device, run.shortcuts.softmax, fixed)
+    steps, seed = plan.steps, plan.seed
+    model = untrained(plan.shape, seed, device, plan.softmax, fixed)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    checkpoint, saved = checkpoint_of(run), time.monotonic()
+    checkpoint, saved = checkpoint_of(plan), time.monotonic()
     record, samples = resuming.unpack(checkpoints.load(checkpoint), model, optimiser)
     curve, losses = record.get("curve", []), record.get("losses", [])
     seconds, clock = record.get("seconds", 0.0), clock_for(device)
-    retry, bfloat16 = OutOfMemoryRetry(), run.shortcuts.in_bfloat16(device)
+    retry, bfloat16 = OutOfMemoryRetry(), plan.in_bfloat16(device)
     evaluation_steps = {round(share * steps) for share in EVALUATIONS}
 
     def evaluate(step: int) -> None:
@@ -106,7 +106,7 @@ def train(
         losses.clear()
         if sample is None:
             return
-        sums = summed_attention(model, sample, run.kept, lambda done, total: None)
+        sums = summed_attention(model, sample, plan.kept, lambda done, total: None)
         samples[str(step)] = torch.from_numpy(sums.mean(axis=0)[1:, 1:]).float()
 
     if not curve:

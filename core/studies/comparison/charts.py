@@ -5,10 +5,10 @@ from itertools import product
 import altair as alt
 import pandas as pd
 
-from ...charts import grids, palette
-from ...charts.chart import Chart
-from ...charts.figure import Figure, pick
-from ..layers.sentences import decimals_for
+from ...figures import grids, palette
+from ...figures.captions import decimals_for
+from ...figures.chart import Chart
+from ...figures.figure import Figure, pick
 from .result import MEASURES, ComparisonResult
 
 _WIDTH, _HEIGHT = 528, 396
@@ -16,7 +16,7 @@ _TRACE = palette.CATEGORIES[1]
 
 
 def cross_heatmap(
-    result: ComparisonResult, first: int, second: int, measure: str, layer: int | None
+    result: ComparisonResult, first: int, second: int, measure: str, layer: int
 ) -> Figure:
     """The first model's layers run down. Each one's best match is outlined, `layer`'s boldly."""
     values = result.block(first, second, measure)
@@ -41,7 +41,7 @@ def cross_heatmap(
         table, position, "value", form, tooltip, width / columns, _HEIGHT
     )
     best = Chart(result.matches(first, second, measure)).encode(*position)
-    bold = alt.when(alt.datum.layer == (layer or 0)).then(alt.value(4)).otherwise(alt.value(1.5))
+    bold = alt.when(alt.datum.layer == layer).then(alt.value(4)).otherwise(alt.value(1.5))
     chart = alt.layer(
         shades.add_params(pick("layer")),
         best.mark_line(color=_TRACE, strokeWidth=1.5, opacity=0.45).encode(order="layer:Q"),
@@ -54,7 +54,7 @@ def cross_heatmap(
     return Figure(name, "Heatmap", sized, table.rename(columns={"value": measure}))
 
 
-def best_matches(result: ComparisonResult, first: int, second: int | None, measure: str) -> Figure:
+def best_matches(result: ComparisonResult, first: int, second: int, measure: str) -> Figure:
     """How well each other model matches each layer of the first; `second` is drawn the heaviest."""
     others = [at for at in range(len(result.models)) if at != first]
     table = pd.concat(
@@ -66,7 +66,7 @@ def best_matches(result: ComparisonResult, first: int, second: int | None, measu
         [result.names[at] for at in others],
         [palette.NEUTRAL if result.is_untrained(at) else colours[at] for at in others],
     )
-    heavy = alt.datum.model == (result.names[second] if second is not None else "")
+    heavy = alt.datum.model == result.names[second]
     dashed = alt.FieldOneOfPredicate(field="model", oneOf=untrained or [""])
     legend = alt.Legend(
         orient="bottom",
@@ -91,7 +91,7 @@ def best_matches(result: ComparisonResult, first: int, second: int | None, measu
         strokeDash=alt.when(dashed).then(alt.value([5, 3])).otherwise(alt.value([1, 0])),
     )
     title = alt.Title(
-        "The best match in each model", subtitle="Broken: random weights" * bool(untrained)
+        "The best match in each model", subtitle="Dashed: random weights" if untrained else ""
     )
     chart = alt.layer(lines, base.mark_circle(size=16, opacity=1)).properties(
         width=310, height=max(200, _HEIGHT - 16 * len(others)), title=title

@@ -2,50 +2,55 @@
 
 from functools import cached_property
 from itertools import accumulate, combinations
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
+from ...measures.similarity import NAMES
 from ...models.checkpoints import UNTRAINED, short_name
-from ...store.results import StoredResult
-from ...tabular import plain
+from ...tabular import nested_lists
+from ..result import Result
+from .settings import ComparisonSettings
 
-STUDY = "comparison"
-MEASURES = {"unbiased": "Unbiased CKA", "rv": "RV", "spearman": "Spearman ρ"}
+MEASURES = {name: NAMES[name] for name in ("unbiased", "rv", "spearman")}
 
 
-class ComparisonResult:
-    """Public: `id`, `title`, `models`, `to_json` and `similarity`.
+class Facts(TypedDict):
+    models: list[dict[str, Any]]  # name, revision, layers
 
-    Elsewhere, a model goes by its place in `models`.
-    """
 
-    def __init__(self, stored: StoredResult) -> None:
-        self.stored = stored
-        self.id: str = stored.id
-        self.title: str = stored.title
-        self.models: list[str] = [model["name"] for model in stored.manifest["models"]]
-        self.depths: list[int] = [model["layers"] for model in stored.manifest["models"]]
-        self.word_count: int = stored.manifest["input"]["words"]
+class ComparisonResult(Result[Facts]):
+    """Also public: `models` and `similarity`. Other methods take a model's place in `models`."""
 
-    def __repr__(self) -> str:
-        return f"<ComparisonResult {self.id}: {self.title}>"
+    @property
+    def models(self) -> list[str]:
+        return [model["name"] for model in self.facts["models"]]
+
+    @property
+    def depths(self) -> list[int]:
+        return [model["layers"] for model in self.facts["models"]]
+
+    @property
+    def word_count(self) -> int:
+        return self.manifest["input"]["words"]
 
     def to_json(self) -> dict[str, Any]:
-        """What `layerscope compare --json` prints. An undefined value is None."""
         return {
             "id": self.id,
             "models": self.models,
             "pairs": [
                 {"first": self.models[first], "second": self.models[second]}
-                | {measure: plain(self.block(first, second, measure)) for measure in MEASURES}
+                | {
+                    measure: nested_lists(self.block(first, second, measure))
+                    for measure in MEASURES
+                }
                 for first, second in self.pairs
             ],
-            "skipped": self.stored.manifest["skipped"],
-            "notes": self.stored.manifest["notes"],
+            "skipped": self.manifest["skipped"],
+            "notes": self.manifest["notes"],
         }
 
     def similarity(self, first: str, second: str, measure: str = "unbiased") -> pd.DataFrame:
@@ -59,12 +64,12 @@ class ComparisonResult:
 
     @cached_property
     def _measures(self) -> Arrays:
-        arrays = self.stored.arrays("similarity.npz")
+        arrays = self.measure("similarity")
         return arrays | {"spearman_chance": np.zeros_like(arrays["spearman"])}
 
     @cached_property
     def names(self) -> list[str]:
-        """Short, and numbered if two would be the same."""
+        """The models' short names, numbered if two would be the same."""
         short = list(map(short_name, self.models))
         return [f"{s} ({n + 1})" if short.count(s) > 1 else s for n, s in enumerate(short)]
 
@@ -75,11 +80,14 @@ class ComparisonResult:
     def layers(self, model: int) -> list[int]:
         return list(range(1, self.depths[model] + 1))
 
+    def middle_layer(self, model: int) -> int:
+        return (self.depths[model] + 1) // 2
+
     def is_untrained(self, model: int) -> bool:
         return self.models[model].startswith(UNTRAINED)
 
     def block(self, first: int, second: int, measure: str) -> Floats:
-        """`measure` may end in _chance."""
+        """The first model's layers against the second's. `measure` may end in _chance."""
         ends = [0, *accumulate(self.depths)]
         rows, columns = (slice(ends[at], ends[at + 1]) for at in (first, second))
         return self._measures[measure][rows, columns].astype(np.float64)
@@ -92,7 +100,6 @@ class ComparisonResult:
         return pd.DataFrame(table).dropna()
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        """What to pass to `compare_models` to get this result."""
-        manifest = self.stored.manifest
-        return {"words": manifest["input"]["source"], "models": self.models, **manifest["settings"]}
+    def settings(self) -> ComparisonSettings:
+        words = self.manifest["input"]["source"]
+        return ComparisonSettings(words, self.models, **self.manifest["settings"])

@@ -2,37 +2,38 @@
 
 from typing import Any
 
+from ...figures.captions import decimals_for
 from ...measures.ranks import spearman_noise
-from ..layers.sentences import decimals_for
-from .result import MEASURES, ComparisonResult
+from ...measures.similarity import FULL_NAMES
+from .result import ComparisonResult
 
 
 def match(result: ComparisonResult, first: int, second: int, measure: str, layer: int) -> str:
-    def of(other: int) -> list[dict[Any, Any]]:
+    def best_in(other: int) -> list[dict[Any, Any]]:
         found = result.matches(first, other, measure)
         return found[found["layer"] == layer].to_dict("records")
 
-    if not (found := of(second)):
-        return f"{MEASURES[measure]} is undefined here: it needs more words that differ."
+    if not (found := best_in(second)):
+        return f"{FULL_NAMES[measure]} is undefined here: it needs more words that differ."
     best, decimals = found[0], decimals_for(result.block(first, second, measure))
     chance = f"{best['chance']:.{decimals}f}"
     if measure == "spearman":
         chance = f"0 ± {spearman_noise(result.word_count):.2f}"
     sentence = (
         f"Layer {layer} of {result.names[first]} is most like layer {best['match']} of "
-        f"{result.names[second]}: {MEASURES[measure]} {best['value']:.{decimals}f}. Shuffled words "
-        f"give {chance}"
+        f"{result.names[second]}. {FULL_NAMES[measure]} is {best['value']:.{decimals}f}; shuffled "
+        f"words give {chance}"
     )
     others = (at for at in range(len(result.models)) if at not in (first, second))
     for at in filter(result.is_untrained, others):
-        for control in of(at):
-            return f"{sentence}, and {result.names[at]} reaches {control['value']:.{decimals}f}."
+        for baseline in best_in(at):
+            return f"{sentence}, and {result.names[at]} reaches {baseline['value']:.{decimals}f}."
     return f"{sentence}."
 
 
 def summary(result: ComparisonResult) -> list[str]:
     """The first model against each of the others."""
-    middle = (result.depths[0] + 1) // 2
+    middle = result.middle_layer(0)
     return [
         f"{result.word_count:,} words.",
         *(match(result, 0, other, "unbiased", middle) for other in range(1, len(result.models))),

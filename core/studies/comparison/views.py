@@ -1,22 +1,31 @@
-"""What is exported of a comparison of models."""
+"""The views of a comparison of models, for its screen and its export."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from ..view import Section
+from ..view import View, combine
 from . import sentences
 from .charts import best_matches, cross_heatmap
 from .result import MEASURES, ComparisonResult
 
 
-def sections(result: ComparisonResult) -> Iterator[Section]:
+def two_models(result: ComparisonResult, first: int, second: int, measure: str, layer: int) -> View:
+    return View(
+        f"{result.names[first]} against {result.names[second]}",
+        [sentences.match(result, first, second, measure, layer)],
+        [
+            cross_heatmap(result, first, second, measure, layer),
+            best_matches(result, first, second, measure),
+        ],
+    )
+
+
+def report(result: ComparisonResult) -> Iterator[View]:
     """The first model against each of the others. The tables have every pair."""
-    overview = [best_matches(result, 0, None, measure) for measure in MEASURES]
-    yield Section("Best matches", sentences.summary(result), overview)
+    layer = result.middle_layer(0)
     for other in range(1, len(result.models)):
-        figures = [cross_heatmap(result, 0, other, measure, None) for measure in MEASURES]
-        yield Section(f"Against {result.names[other]}", [], figures)
+        yield combine([two_models(result, 0, other, measure, layer) for measure in MEASURES])
 
 
 def tables(result: ComparisonResult) -> dict[str, pd.DataFrame]:

@@ -2,9 +2,9 @@
 
 import altair as alt
 
-from ...charts import palette
-from ...charts.chart import Chart
-from ...charts.figure import Figure
+from ...figures import palette
+from ...figures.chart import Chart
+from ...figures.figure import Figure
 from .result import VARIANTS, CountedResult
 
 _HEIGHT = 280

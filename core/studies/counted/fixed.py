@@ -9,7 +9,7 @@ from scipy import sparse
 from torch import Tensor
 
 from ..attention.model import FixedAttention
-from ..attention.settings import Architecture
+from ..attention.plan import Architecture
 from ..attention.text import Text
 
 

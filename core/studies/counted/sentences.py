@@ -2,14 +2,13 @@
 
 import pandas as pd
 
-from ..attention.settings import softmax_notes
 from .result import VARIANTS, CountedResult
 
 
 def _against(result: CountedResult, other: str) -> str:
     gap, margin = result.difference("counted", other)
     word = "no different from" if abs(gap) <= margin else "worse than" if gap > 0 else "better than"
-    name = "decay with distance" if other == "distance" else other
+    name = "attention by distance" if other == "distance" else f"{other} attention"
     return f"{word} {name} ({gap:+.1f} ± {margin:.1f})"
 
 
@@ -18,7 +17,7 @@ def against_learned(result: CountedResult) -> str:
     return f"Counted attention gives perplexity {mean:,.1f}, {_against(result, 'learned')}."
 
 
-def against_controls(result: CountedResult) -> str:
+def against_baselines(result: CountedResult) -> str:
     return (
         f"It is {_against(result, 'uniform')}, and {_against(result, 'distance')}. Word "
         f"frequencies alone give {result.unigram_perplexity:,.1f}."
@@ -28,13 +27,13 @@ def against_controls(result: CountedResult) -> str:
 def table(result: CountedResult) -> pd.DataFrame:
     """Each variant's mean over the seeds, and their range."""
     columns: dict[str, list[str]] = {"Attention": list(VARIANTS.values())}
-    for score, heading, form in (
+    for score, heading, style in (
         ("perplexity", "Held-out perplexity", ",.1f"),
         ("accuracy", "Next-word accuracy", ".1%"),
         ("seconds", "Seconds of training", ",.1f"),
     ):
         columns[heading] = [
-            f"{seeds.mean():{form}} ({seeds.min():{form}} to {seeds.max():{form}})"
+            f"{seeds.mean():{style}} ({seeds.min():{style}} to {seeds.max():{style}})"
             for _, seeds in result.by_seed(score).items()
         ]
     return pd.DataFrame(columns)
@@ -42,5 +41,5 @@ def table(result: CountedResult) -> pd.DataFrame:
 
 def summary(result: CountedResult) -> list[str]:
     lines = table(result).to_string(index=False).splitlines()
-    notes = softmax_notes(result.arguments)
-    return [against_learned(result), against_controls(result), *notes, *lines]
+    notes = result.settings.softmax_notes
+    return [against_learned(result), against_baselines(result), *notes, *lines]

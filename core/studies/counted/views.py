@@ -1,22 +1,24 @@
-"""What is exported of a trial of counted attention."""
-
-from collections.abc import Iterator
+"""The view of a trial of counted attention, for its screen and its export."""
 
 import pandas as pd
 
-from ..view import Section
+from ..view import View
 from . import sentences
 from .charts import learning_curves, spread
 from .result import CountedResult
 
 
-def sections(result: CountedResult) -> Iterator[Section]:
-    yield Section(
+def variants(result: CountedResult) -> View:
+    return View(
         "Counted attention",
-        [sentences.against_learned(result), sentences.against_controls(result)],
+        [sentences.against_learned(result), sentences.against_baselines(result)],
         [spread(result, "perplexity"), spread(result, "seconds"), learning_curves(result)],
-        sentences.table(result),
+        table=sentences.table(result),
     )
+
+
+def report(result: CountedResult) -> list[View]:
+    return [variants(result)]
 
 
 def tables(result: CountedResult) -> dict[str, pd.DataFrame]:

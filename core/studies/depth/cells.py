@@ -1,7 +1,7 @@
-"""Which models a sweep trains: the paper's experiments, and the notation for other cells."""
+"""Which models a sweep trains. Each is a cell of its grid: two depths, a pair, a norm, a seed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -10,6 +10,8 @@ from ...errors import LayerscopeError
 NORMS = ("post", "pre")
 MOST_LAYERS, MOST_CELLS = 48, 2000
 Depths = tuple[int, int]
+"""Encoder layers and decoder layers."""
+# The four experiments of Li and Luo.
 EXPERIMENTS: dict[int, tuple[str, list[Depths]]] = {
     1: ("Equal depths", [(n, n) for n in range(1, 13)]),
     2: ("Decoder fixed at 6", [(n, 6) for n in range(1, 13)]),
@@ -41,13 +43,6 @@ def languages(pair: str) -> tuple[str, str]:
     return match[1], match[2]
 
 
-def items(listed: str | int | Iterable[object] | None) -> list[str]:
-    """A setting given as "a,b" or as a list."""
-    if isinstance(listed, str | int):
-        listed = str(listed).split(",")
-    return [str(item).strip() for item in listed or () if str(item).strip()]
-
-
 def _seed(written: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", written):
         raise LayerscopeError(f'The seed "{written}" is not a whole number from 0 up.')
@@ -61,14 +56,14 @@ def _experiment(written: str) -> list[str]:
 
 
 def _expand(written: str, pairs: list[str], norms: list[str], seeds: list[int]) -> list[Cell]:
-    """1-3x6 is three cells. A suffix like :pre, :en-fr or :seed1 fixes what would vary."""
+    """Expand 1-3x6 into three cells. A suffix like :pre, :en-fr or :seed1 fixes that choice."""
     depths, *fixed = written.split(":")
     match = re.fullmatch(f"{_RANGE}[x+]{_RANGE}", depths.lower())
     ends = [(int(match[n]), int(match[n + 1] or match[n])) for n in (1, 3)] if match else [(0, 0)]
     if not all(1 <= low <= high <= MOST_LAYERS for low, high in ends):
         raise LayerscopeError(
-            f'The cell "{written}" is not understood. Write encoder x decoder layers, each from 1 '
-            f"to {MOST_LAYERS}, such as 6x2, or 1-4x2 for a range."
+            f'The model "{written}" is not understood. Write encoder x decoder layers, each from '
+            f"1 to {MOST_LAYERS}, such as 6x2, or 1-4x2 for a range."
         )
     for part in fixed:
         if part in NORMS:
@@ -90,7 +85,7 @@ def grid(
     norms: Sequence[str],
     seeds: Sequence[str],
 ) -> list[Cell]:
-    """Each cell once, in order."""
+    """List every cell that the settings ask for, each once, in order."""
     if wrong := [norm for norm in norms if norm not in NORMS]:
         raise LayerscopeError(f'The norm "{wrong[0]}" is unknown. Choose post, pre or both.')
     every = [*written, *(cell for number in experiments for cell in _experiment(number))]
@@ -98,8 +93,8 @@ def grid(
     cells = sorted({cell for one in every for cell in _expand(one, *varied)})
     if not 0 < len(cells) <= MOST_CELLS:
         raise LayerscopeError(
-            f"The sweep has {len(cells):,} cells, and needs from 1 to {MOST_CELLS:,}. Change its "
-            "cells, norms or seeds."
+            f"The sweep has {len(cells):,} models, and needs from 1 to {MOST_CELLS:,}. Change its "
+            "depths, norms or seeds."
         )
     for cell in cells:
         languages(cell.pair)

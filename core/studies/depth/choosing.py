@@ -9,18 +9,18 @@ def design_name(design: pd.Series) -> str:
 
 
 def design_key(design: pd.Series) -> str:
-    """As in a link."""
+    """A design as a URL writes it."""
     return f"{design['encoder']}x{design['decoder']}-{design['norm']}"
 
 
 def baselines(designs: pd.DataFrame) -> pd.DataFrame:
-    """The original Transformer's 6+6, in post-norm."""
+    """Find the original Transformer's design: 6 encoder + 6 decoder layers, in post-norm."""
     six = (designs["encoder"].to_numpy() == 6) & (designs["decoder"].to_numpy() == 6)
     return designs[six & (designs["norm"].to_numpy() == "post")]
 
 
 def pareto_front(designs: pd.DataFrame, cost: str) -> pd.DataFrame:
-    """Those that no other beats on dev BLEU at no greater cost. `cost` is parameters or speed."""
+    """Find the designs that no cheaper one beats on dev BLEU. `cost` is parameters or speed."""
     cheapest_first = designs.sort_values([cost, "dev_bleu"], ascending=[cost != "speed", False])
     best_before = cheapest_first["dev_bleu"].astype(float).cummax().shift(fill_value=-np.inf)
     return cheapest_first[cheapest_first["dev_bleu"] > best_before]
@@ -29,19 +29,19 @@ def pareto_front(designs: pd.DataFrame, cost: str) -> pd.DataFrame:
 def within_budget(
     designs: pd.DataFrame, most_parameters: float = np.inf, least_speed: float = 0
 ) -> pd.DataFrame:
-    """The best first."""
+    """Find the designs within a budget, the best first."""
     fits = (designs["parameters"] <= most_parameters) & (designs["speed"] >= least_speed)
     return designs[fits].sort_values(["dev_bleu", "parameters"], ascending=[False, True])
 
 
-def usual_rivals(designs: pd.DataFrame) -> list[pd.Series]:
-    """Every design in the order that comparisons default to: the best, the baseline, the rest."""
+def default_rivals(designs: pd.DataFrame) -> list[pd.Series]:
+    """Order the designs for a default comparison: the best, the baseline, then the rest."""
     ranked = within_budget(designs)
     order = dict.fromkeys([ranked.index[0], *baselines(designs).index, *ranked.index])
     return [designs.loc[at] for at in order]
 
 
 def budget_steps(values: pd.Series) -> list[int]:
-    """Round figures that enclose these values, about fifty of them."""
+    """List about fifty round figures that span these values, for a slider."""
     step = max(1, 10 ** int(np.floor(np.log10(max(values.max() - values.min(), 10) / 10))))
     return list(range(int(values.min()) // step * step, int(values.max()) + 2 * step, step))

@@ -1,27 +1,27 @@
-"""Li and Luo's four findings, put to the sweep that has the most of their cells."""
+"""Li and Luo's four findings, checked against the largest sweep on public data."""
 
 from collections.abc import Iterator, Sequence
 
-from ..claim import Claim, untested
+from ..claim import UNTESTED, Claim, untested
 from . import sentences
 from .cells import EXPERIMENTS
 from .noise import Scores
 from .result import DepthResult
-from .verdicts import FINDINGS, UNTESTED, overall, verdicts
+from .verdicts import FINDINGS, overall, verdicts
 
 
 def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
-    says = {
-        number: f"{name}: {'; '.join(test.says for test in FINDINGS[number])}."
+    statements = {
+        number: f"{name}: {'; '.join(test.statement for test in FINDINGS[number])}."
         for number, (name, _) in EXPERIMENTS.items()
     }
     if not (public := [result for result in results if result.catalogue_entry]):
-        yield from (untested(one, "a sweep of the paper's experiments") for one in says.values())
+        yield from (untested(one, "a sweep of their experiments") for one in statements.values())
         return
     result = max(public, key=lambda result: len(result.records) - result.pending)
-    scores = Scores(result)
-    judged = verdicts(scores, next(iter(result.pairs)))
-    for number, sentence in says.items():
+    scores = result.scores
+    judged = verdicts(scores, result.first_pair)
+    for number, sentence in statements.items():
         tests = judged[judged["experiment"] == number]
         lines = [
             f"{test['finding'].capitalize()}: {test['comparison']} is {test['difference']:+.1f} ± "
@@ -31,7 +31,7 @@ def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
         yield Claim(
             sentence,
             overall(tests["verdict"].tolist()),
-            " ".join(lines) or "Its cells are not all scored.",
+            " ".join(lines) or "Its models are not all scored.",
             " ".join(filter(None, [_pre_norm(scores, number), sentences.seeds(scores.noise)])),
             "depth-sweeps",
             {"result": result.id},
@@ -39,7 +39,7 @@ def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
 
 
 def _pre_norm(scores: Scores, experiment: int) -> str:
-    """The deepest cell that was trained in both norms."""
+    """Compare post-norm with pre-norm on the deepest model that was trained in both."""
     designs = scores.designs.set_index(["encoder", "decoder"])
     charted = designs[designs.index.isin(EXPERIMENTS[experiment][1])].reset_index()
     both = charted.pivot(index=["encoder", "decoder", "pair"], columns="norm", values="bleu")

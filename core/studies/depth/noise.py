@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ...arrays import Floats, Integers
-from .result import DepthResult
+from ...arrays import Arrays, Floats, Integers
 
 RESAMPLES = 1000
 DESIGN = ["pair", "encoder", "decoder", "norm"]
+"""A design is a configuration of these four. Its models differ only in their seed."""
 _AVERAGED = ["bleu", "dev_bleu", "chrf", "parameters", "speed", "training_seconds"]
 
 
 def bleu_from_counts(counts: Floats | Integers) -> Floats:
     """sacreBLEU's default BLEU, for each row of summed counts (..., 10)."""
-    written, wanted, matched, total = np.split(counts.astype(float), [1, 2, 6], axis=-1)
+    length, reference_length, matched, total = np.split(counts.astype(float), [1, 2, 6], axis=-1)
     with np.errstate(divide="ignore", invalid="ignore"):
         smoothed = np.where(matched > 0, matched, 0.5 ** np.cumsum(matched == 0, axis=-1))
-        brevity = np.minimum(0, 1 - wanted / written)[..., 0]
+        brevity = np.minimum(0, 1 - reference_length / length)[..., 0]
         bleu = 100 * np.exp(np.log(smoothed / total).mean(axis=-1) + brevity)
     possible = (total > 0).all(axis=-1) & (matched[..., 0] > 0)
     return np.where(possible, bleu, 0.0)
@@ -28,7 +28,7 @@ def bleu_from_counts(counts: Floats | Integers) -> Floats:
 
 @cache
 def _weights(sentences: int) -> Floats:
-    """The same draws for every cell, which is what makes a comparison paired."""
+    """Draw the bootstrap resamples. Every model gets the same, so comparisons are paired."""
     generator = np.random.default_rng(0)
     shares = np.full(sentences, 1 / sentences)
     return generator.multinomial(sentences, shares, RESAMPLES).astype(np.float32)
@@ -56,7 +56,7 @@ def seed_noise(scored: pd.DataFrame) -> SeedNoise | None:
 
 @dataclass(frozen=True)
 class Difference:
-    """Mean BLEU of one set of cells less another's, with 95% margins.
+    """Mean BLEU of one set of models minus another's, with 95% margins.
 
     `low`, `high` and `p` are the paired bootstrap's. `seed_margin` is None without repeated seeds.
     """
@@ -74,16 +74,16 @@ class Difference:
 
 
 class Scores:
-    """A sweep's scored cells, and what resampling makes of them."""
+    """The scored models of a sweep, with their BLEU on each resample of the test set."""
 
-    def __init__(self, result: DepthResult) -> None:
-        self.cells = result.table.dropna(subset="bleu")
+    def __init__(self, table: pd.DataFrame, counts: Arrays) -> None:
+        self.cells = table.dropna(subset="bleu")
         self.noise = seed_noise(self.cells)
         self._seeds = dict(list(self.cells.groupby(DESIGN)))
-        self._resampled = {key: resampled_bleu(result.counts[key]) for key in self.cells["key"]}
+        self._resampled = {key: resampled_bleu(counts[key]) for key in self.cells["key"]}
 
     def of(self, design: pd.Series) -> pd.DataFrame:
-        """The cells, one for each seed, of a row of `designs`."""
+        """Find the models, one for each seed, of a row of `designs`."""
         return self._seeds[tuple(design[name] for name in DESIGN)]
 
     def resampled(self, cells: pd.DataFrame) -> Floats:
@@ -93,7 +93,7 @@ class Scores:
         return np.array([self._resampled[key] for cells in tables for key in cells["key"].tolist()])
 
     def difference(self, one: pd.DataFrame, other: pd.DataFrame) -> Difference:
-        """Both are rows of `cells`, of one language pair, with none in common."""
+        """Compare two sets of rows of `cells`, of one language pair, with none in common."""
         shares = np.concatenate([_shares(one), -_shares(other)])
         value = float(shares @ [*one["bleu"].tolist(), *other["bleu"].tolist()])
         draws = shares @ self._draws(one, other)
@@ -121,9 +121,12 @@ class Scores:
             )
         return pd.DataFrame(rows, columns=[*DESIGN, *_AVERAGED, "seeds", "failed", "low", "high"])
 
+    def designs_of(self, pair: str) -> pd.DataFrame:
+        return self.designs[self.designs["pair"] == pair]
+
 
 def _shares(cells: pd.DataFrame) -> Floats:
-    """Each design weighs the same, however many seeds it has."""
+    """Weight the models so that each design counts equally, however many seeds it has."""
     designs = list(zip(*(cells[name].tolist() for name in DESIGN), strict=True))
     seeds = np.array([designs.count(design) for design in designs])
     return (1 / seeds) / (1 / seeds).sum()

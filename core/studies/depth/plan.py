@@ -1,29 +1,35 @@
-"""What a sweep will train, settled before it starts, with an estimate of how long it will take."""
+"""The plan of a sweep: its text, its recipe and its models, with an estimate of the time."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
+from ...errors import LayerscopeError
 from ...hashing import digest
+from ...inputs import parallel_catalogue
 from ...inputs.parallel import ParallelText
 from ...models.speed import multiplications_per_second
-from .cells import Cell
-from .recipes import Recipe
+from ...progress import Progress
+from .cells import Cell, grid, languages
+from .recipes import Recipe, recipe_for
+from .settings import DepthSettings
 
 # Raise this with any change to the numbers, so that older cells are not taken for new ones.
 _METHOD_VERSION = 1
-_PIECES_A_WORD = 1.5
-# The share of NumPy's matrix-product rate that float32 training reaches on a CPU.
+_TOKENS_PER_WORD = 1.5
+# The share of NumPy's matmul speed that float32 training reaches on a CPU.
 _EFFICIENCY = 0.4
 
 
-def parameters(recipe: Recipe, pieces: int, cell: Cell) -> int:
+def parameters(recipe: Recipe, vocabulary: int, cell: Cell) -> int:
+    """Count a model's parameters without building it."""
     width, hidden = recipe.width, recipe.feed_forward
     norm, attention = 2 * width, 4 * width * (width + 1)
     encoder = attention + 2 * width * hidden + hidden + width + 2 * norm
     layers = cell.encoder * encoder + cell.decoder * (encoder + attention + norm)
-    return pieces * width + layers + 2 * norm * (cell.norm == "pre")
+    return vocabulary * width + layers + (2 * norm if cell.norm == "pre" else 0)
 
 
 @dataclass(frozen=True)
@@ -34,9 +40,22 @@ class Plan:
     cells: list[Cell]
     texts: dict[str, ParallelText]
 
+    @property
+    def data_name(self) -> str:
+        return next(iter(self.texts.values())).name
+
+    @property
+    def reading_notes(self) -> list[str]:
+        return list(dict.fromkeys(note for text in self.texts.values() for note in text.notes))
+
+    def subject(self, preset: str) -> str:
+        """The start of the sweep's title."""
+        count = f"{len(self.cells)} models" if len(self.cells) > 1 else "1 model"
+        return f"{self.data_name} {' '.join(self.texts)}, {preset}, {count}"
+
     @cached_property
     def keys(self) -> dict[Cell, str]:
-        """The same for a cell in whichever sweep it is asked for."""
+        """A key for each model, the same in every sweep, so that none is trained twice."""
         return {
             cell: digest(
                 _METHOD_VERSION, self.texts[cell.pair].fingerprint, self.recipe.identity, str(cell)
@@ -45,22 +64,52 @@ class Plan:
         }
 
     @cached_property
-    def _pieces_trained_on(self) -> dict[str, float]:
-        """On one side and in all the steps, guessed from the words of a sample."""
+    def _tokens_trained_on(self) -> dict[str, float]:
+        """Estimate the tokens of one side that all the steps read, from the words of a sample."""
         found, recipe = {}, self.recipe
         for pair, text in self.texts.items():
             sample = text.splits["train"][:2000]
             words = sum(len(f"{one} {other}".split()) for one, other in sample) / (2 * len(sample))
-            pieces, pairs = _PIECES_A_WORD * words, text.counts["train"]
-            rows = recipe.batch_tokens / pieces if recipe.batch_tokens else recipe.batch_sentences
-            found[pair] = pieces * min(rows, pairs) * recipe.steps_for(math.ceil(pairs / rows))
+            tokens, pairs = _TOKENS_PER_WORD * words, text.counts["train"]
+            rows = recipe.batch_tokens / tokens if recipe.batch_tokens else recipe.batch_sentences
+            found[pair] = tokens * min(rows, pairs) * recipe.steps_for(math.ceil(pairs / rows))
         return found
 
-    def products(self, cell: Cell) -> float:
-        """The multiplications in training a cell: three for each weight and piece."""
+    def multiplications(self, cell: Cell) -> float:
+        """The multiplications in training a model: three for each weight and token."""
         weights = parameters(self.recipe, self.recipe.pieces, cell)
-        return 3 * weights * self._pieces_trained_on[cell.pair]
+        return 3 * weights * self._tokens_trained_on[cell.pair]
 
     def estimated_seconds(self, cells: Iterable[Cell]) -> float:
-        """On all of this machine's cores, in float32."""
-        return 10 + sum(map(self.products, cells)) / (_EFFICIENCY * multiplications_per_second())
+        """Estimate the training time on all of this machine's cores, in float32."""
+        return 10 + sum(map(self.multiplications, cells)) / (
+            _EFFICIENCY * multiplications_per_second()
+        )
+
+
+def make_plan(settings: DepthSettings, progress: Progress) -> Plan:
+    """Work out the models that the settings ask for, and read the text that they need."""
+    recipe = recipe_for(
+        settings.preset, settings.steps, settings.beam, settings.precision, settings.batch_tokens
+    )
+    cells = grid(
+        settings.cells, settings.experiments, settings.pairs, settings.norms, settings.seeds
+    )
+    # The first pair asked for stays first: it is the one that the screens open on.
+    pairs = sorted({c.pair for c in cells}, key=lambda pair: (pair != settings.pairs[0], pair))
+    data, columns = settings.data, settings.columns or {}
+    texts = {
+        pair: parallel_catalogue.load_parallel(data, *languages(pair), progress, columns)
+        for pair in pairs
+    }
+    if unknown := set(columns) - {code for pair in pairs for code in languages(pair)}:
+        raise LayerscopeError(
+            f'A column is chosen for "{min(unknown)}", which is not among the sweep\'s languages. '
+            f"Write it as in: --column {languages(pairs[0])[0]}=HEADING"
+        )
+    if len(texts) > 1 and any(text.is_directed for text in texts.values()):
+        raise LayerscopeError(
+            f"{Path(data).name} does not name its languages, so it can serve only one pair. Head "
+            "its columns with their codes, such as de and en."
+        )
+    return Plan(recipe, cells, texts)

@@ -1,8 +1,8 @@
 """A stored sweep, read without a model."""
 
-from dataclasses import asdict, fields
+from dataclasses import fields
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import pandas as pd
 
@@ -11,47 +11,67 @@ from ...inputs import parallel_catalogue
 from ...inputs.parallel import SPLITS
 from ...store.results import StoredResult
 from ...tabular import records
+from ..result import Result
 from .cells import Cell
-from .settings import Request
+from .noise import Scores
+from .settings import DepthSettings
 
-STUDY = "depth"
 COUNTS_FILE, TEXT_FILE = "counts.npz", "translations.parquet"
 _NAMING = ["pair", "encoder", "decoder", "norm", "seed", "status"]
 _NUMBERS = ["bleu", "chrf", "dev_bleu", "dev_loss", "parameters", "training_seconds", "speed"]
 LEAST_GAIN = 0.1
-"""In nats a piece. A model that gains less from the right source sentence has failed."""
+"""A model has failed to train if the right source sentence saves it fewer nats per token."""
 
 
-class DepthResult:
-    """Public: `id`, `title`, `to_json` and `cells`."""
+class Facts(TypedDict):
+    recipe: dict[str, Any]
+    pairs: dict[str, dict[str, Any]]  # By language pair: its sentence counts and baseline BLEU.
+    timing: dict[str, Any]
+    cells: list[dict[str, Any]]  # A record for each model.
 
-    def __init__(self, stored: StoredResult) -> None:
-        self.stored = stored
-        self.id: str = stored.id
-        self.title: str = stored.title
-        self.records: list[dict[str, Any]] = stored.manifest["cells"]
-        self.pairs: dict[str, dict[str, Any]] = stored.manifest["pairs"]
 
-    def __repr__(self) -> str:
-        return f"<DepthResult {self.id}: {self.title}>"
+def is_sweep(stored: StoredResult) -> bool:
+    return stored.study == "depth"
+
+
+class DepthResult(Result[Facts]):
+    """Also public: `cells`."""
 
     def to_json(self) -> dict[str, Any]:
-        """What `layerscope sweep --json` prints. `pairs` counts the first language pair."""
-        first = next(iter(self.pairs.values()))
+        first = self.pairs[self.first_pair]
         return {
             "id": self.id,
             "pairs": {split: first[split] for split in SPLITS},
             "cells": records(self.cells()),
-            "notes": self.stored.manifest["notes"],
+            "notes": self.manifest["notes"],
         }
 
     def cells(self) -> pd.DataFrame:
-        """A row for each cell. `status` is done, failed, diverged or pending.
+        """Return a row for each model. `status` is done, failed, diverged or pending.
 
-        A cell has failed if it predicts the dev set hardly better from the right source sentences
-        than from wrong ones. It keeps its scores; the last two kinds have none.
+        A model has failed if it predicts the dev set hardly better from the right source sentences
+        than from wrong ones. It keeps its scores; a diverged or pending model has none.
         """
         return self.table[_NAMING + _NUMBERS].copy()
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        return self.facts["cells"]
+
+    @property
+    def pairs(self) -> dict[str, dict[str, Any]]:
+        return self.facts["pairs"]
+
+    @property
+    def first_pair(self) -> str:
+        return next(iter(self.pairs))
+
+    def norms(self, pair: str) -> list[str]:
+        return sorted({record["norm"] for record in self.records if record["pair"] == pair})
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(self.table, self.counts)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -59,12 +79,12 @@ class DepthResult:
         table = pd.DataFrame(self.records).reindex(
             columns=[*_NAMING, *_NUMBERS, "key", "mismatched_loss"]
         )
-        blind = table.pop("mismatched_loss") - table["dev_loss"] < LEAST_GAIN
-        return table.assign(status=table["status"].mask(blind, "failed"))
+        ignores_source = table.pop("mismatched_loss") - table["dev_loss"] < LEAST_GAIN
+        return table.assign(status=table["status"].mask(ignores_source, "failed"))
 
     @property
     def trained(self) -> dict[Cell, tuple[str, float]]:
-        """The key and dev loss of each cell that trained to the end."""
+        """The key and dev loss of each model that trained to the end."""
         return {
             Cell(*(record[field.name] for field in fields(Cell))): (
                 record["key"],
@@ -78,6 +98,10 @@ class DepthResult:
     def pending(self) -> int:
         return sum(record["status"] == "pending" for record in self.records)
 
+    @property
+    def is_complete(self) -> bool:
+        return not self.pending
+
     @cached_property
     def counts(self) -> Arrays:
         """By key, the BLEU counts of each test sentence."""
@@ -90,19 +114,20 @@ class DepthResult:
         return self.stored.table(TEXT_FILE).groupby("of")["text"].agg(list).to_dict()  # type: ignore[return-value]
 
     def outputs(self, key: str) -> list[str]:
-        """A cell's translations of the test set, "source de-en" or "reference de-en".
+        """Test sentences: a model's by its key, or "source de-en", "reference de-en".
 
         Empty if this copy leaves them out.
         """
         return self._texts.get(key, [])
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        """What to pass to `run_sweep` to get this result."""
-        manifest = self.stored.manifest
-        return {"data": manifest["input"]["source"], **asdict(Request(**manifest["settings"]))}
+    def settings(self) -> DepthSettings:
+        return DepthSettings(self.manifest["input"]["source"], **self.manifest["settings"])
+
+    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
+        return self._files_except() if with_text else self._files_except(TEXT_FILE)
 
     @property
     def catalogue_entry(self) -> parallel_catalogue.ParallelEntry | None:
-        source = self.stored.manifest["input"]
+        source = self.manifest["input"]
         return parallel_catalogue.entry_for(source["source"]) if source["in_catalogue"] else None

@@ -45,7 +45,7 @@ def train_cells(
     waiting = deque(cells)
     running: dict[Future[Paused | Finished], tuple[Cell, Hardware]] = {}
     shares = dict.fromkeys(cells, 0.0)
-    work = {cell: plan.products(cell) for cell in cells}
+    work = {cell: plan.multiplications(cell) for cell in cells}
 
     def submit(cell: Cell, slot: Hardware) -> None:
         size = parameters(plan.recipe, data[cell.pair].size, cell)

@@ -10,29 +10,33 @@ from .result import DepthResult
 _STATES = {"pending": "pending", "diverged": "diverged", "failed": "failed to train"}
 
 
-def progress(result: DepthResult) -> str:
-    """Empty if every cell trained."""
+def unfinished(result: DepthResult) -> list[str]:
+    """A sentence on the models that have not trained, if there are any."""
     counts = result.table["status"].value_counts()
     parts = [f"{counts[state]} {phrase}" for state, phrase in _STATES.items() if state in counts]
-    return f"Of {len(result.table)} cells: {', '.join(parts)}." if parts else ""
+    return [f"Of {len(result.table)} models: {', '.join(parts)}."] if parts else []
 
 
-def outside_experiments(result: DepthResult) -> str:
-    """Empty if the paper's four charts show every cell."""
+def outside_experiments(result: DepthResult) -> list[str]:
+    """A sentence on the models that the four experiments' charts do not show, if there are any."""
     charted = {depths for _, every in EXPERIMENTS.values() for depths in every}
     others = sorted({(r["encoder"], r["decoder"]) for r in result.records} - charted)
-    names = ", ".join(f"{e}+{d}" for e, d in others[:8]) + " and more" * (len(others) > 8)
-    return f"Not in the paper's experiments: {names}. See Grid and cost." if others else ""
+    names = ", ".join(f"{e}+{d}" for e, d in others[:8]) + (" and more" if others[8:] else "")
+    return [f"Not in Li and Luo's experiments: {names}. See Grid and cost."] if others else []
 
 
-def best(result: DepthResult, scores: Scores, pair: str) -> str:
-    designs = scores.designs[scores.designs["pair"] == pair]
-    if designs.empty:
-        return f"No {pair} cell has a score."
+def _spelt_out(design: pd.Series) -> str:
+    """A design's name, as it is first written on a screen."""
+    encoder, decoder = design["encoder"], design["decoder"]
+    return f"{encoder} encoder + {decoder} decoder layers ({design_name(design)})"
+
+
+def best(result: DepthResult, pair: str) -> str:
+    scores = result.scores
+    if (designs := scores.designs_of(pair)).empty:
+        return f"No {pair} model has a score."
     top = within_budget(designs).iloc[0]
-    sentence = (
-        f"The best {pair} cell on dev is {design_name(top)}, with {top['bleu']:.1f} test BLEU"
-    )
+    sentence = f"The best {pair} model on dev has {_spelt_out(top)}: {top['bleu']:.1f} test BLEU"
     usual = baselines(designs)
     if len(usual) and usual.index[0] != top.name:
         found = scores.difference(scores.of(top), scores.of(usual.iloc[0]))
@@ -42,7 +46,7 @@ def best(result: DepthResult, scores: Scores, pair: str) -> str:
 
 def seeds(noise: SeedNoise | None) -> str:
     if noise is None:
-        return "No cell has a second seed, so seed noise is unknown and the margins are too narrow."
+        return "No model has a second seed, so seed noise is unknown and margins are too narrow."
     return (
         f"Between seeds, BLEU has a standard deviation of {noise.deviation:.2f} "
         f"({noise.freedom} degrees of freedom)."
@@ -52,15 +56,15 @@ def seeds(noise: SeedNoise | None) -> str:
 def budget(scores: Scores, fitting: pd.DataFrame) -> str:
     """`fitting` is from `within_budget`."""
     if fitting.empty:
-        return "No cell fits this budget."
+        return "No model fits this budget."
     top = fitting.iloc[0]
     others = [
         scores.difference(scores.of(top), scores.of(d)) for _, d in fitting.iloc[1:].iterrows()
     ]
     sentence = (
-        f"Within this budget the best on dev is {design_name(top)}: {top['dev_bleu']:.1f} dev and "
+        f"Within this budget the best on dev has {_spelt_out(top)}: {top['dev_bleu']:.1f} dev and "
         f"{top['bleu']:.1f} test BLEU, {top['parameters']:,.0f} parameters, {top['speed']:,.0f} "
-        "pieces a second."
+        "tokens per second."
     )
     if others:
         beaten = sum(found.value > found.margin for found in others)
@@ -70,11 +74,12 @@ def budget(scores: Scores, fitting: pd.DataFrame) -> str:
 
 def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
     sentence = (
-        f"{design_name(one)} scores {found.value:+.2f} BLEU against {design_name(other)} (paired "
-        f"bootstrap: {found.low:+.2f} to {found.high:+.2f}, p = {found.p:.3f}). "
+        f"The model with {_spelt_out(one)} scores {found.value:+.2f} BLEU against "
+        f"{design_name(other)} (paired bootstrap: {found.low:+.2f} to {found.high:+.2f}, "
+        f"p = {found.p:.3f}). "
     )
     if found.seed_margin is None:
-        return f"{sentence}Seed noise is unknown, since no cell has a second seed."
+        return f"{sentence}Seed noise is unknown, since no model has a second seed."
     verdict = "beyond" if abs(found.value) > found.margin else "within"
     return (
         f"{sentence}Seeds alone can give ± {found.seed_margin:.2f}, and both together ± "
@@ -83,10 +88,9 @@ def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
 
 
 def summary(result: DepthResult) -> list[str]:
-    scores = Scores(result)
     table = result.cells()[
         ["pair", "encoder", "decoder", "norm", "seed", "status", "dev_bleu", "bleu"]
     ]
     lines = table.to_string(index=False, float_format="{:.1f}".format, na_rep="-").splitlines()
-    sentences = [progress(result), *(best(result, scores, pair) for pair in result.pairs)]
-    return [*lines, *filter(None, sentences), seeds(scores.noise)]
+    winners = [best(result, pair) for pair in result.pairs]
+    return [*lines, *unfinished(result), *winners, seeds(result.scores.noise)]

@@ -1,4 +1,4 @@
-"""Two cells' translations of the test set, side by side."""
+"""Two models' translations of the test set, side by side."""
 
 import pandas as pd
 
@@ -7,7 +7,7 @@ from .result import DepthResult
 
 
 def side_by_side(result: DepthResult, one: pd.Series, other: pd.Series) -> pd.DataFrame | None:
-    """For two rows of the result's table, the sentences that differ most first.
+    """List two models' translations, the sentences on which their BLEU differs most first.
 
     None if this copy lacks the translations.
     """

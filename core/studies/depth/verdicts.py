@@ -1,4 +1,4 @@
-"""Li and Luo's four findings, each put to our numbers as a few comparisons between cells."""
+"""Li and Luo's four findings, each tested as a few comparisons between our models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,22 +6,22 @@ from typing import Literal
 
 import pandas as pd
 
+from ..claim import FAILS, HOLDS, NOISE, UNTESTED
 from .cells import Depths
 from .noise import Difference, Scores
 
-HOLDS, FAILS, NOISE, UNTESTED = "holds", "does not hold", "within noise", "not tested"
 SMALL = 2.0
-"""A difference of fewer BLEU points than this is neither sharp nor more than slight."""
-Claim = Literal["higher", "sharply higher", "slightly higher", "level", "no higher"]
+"""In BLEU points: a smaller difference is slight, and a larger one is sharp."""
+Relation = Literal["higher", "sharply higher", "slightly higher", "level", "no higher"]
 
 
 @dataclass(frozen=True)
 class Test:
-    """`one` is claimed to stand so to `other`: their means, or their best on dev if `best`."""
+    """A claimed `relation` of `one` to `other`: between their means, or their `best` on dev."""
 
-    says: str
+    statement: str
     one: Sequence[Depths]
-    claim: Claim
+    relation: Relation
     other: Sequence[Depths]
     best: bool = False
 
@@ -50,7 +50,7 @@ FINDINGS: dict[int, list[Test]] = {
     4: [Test("no further gain", [(3, n) for n in _ABOVE_6], "no higher", [(3, 6)])],
 }
 # The range of differences in which each claim is true.
-_TRUE_WITHIN: dict[Claim, tuple[float, float]] = {
+_TRUE_WITHIN: dict[Relation, tuple[float, float]] = {
     "higher": (0, 100),
     "sharply higher": (SMALL, 100),
     "slightly higher": (0, SMALL),
@@ -59,9 +59,9 @@ _TRUE_WITHIN: dict[Claim, tuple[float, float]] = {
 }
 
 
-def verdict(difference: Difference, claim: Claim) -> str:
-    """It holds if the whole interval bears the claim out, and fails if none of it does."""
-    least, most = _TRUE_WITHIN[claim]
+def verdict(difference: Difference, relation: Relation) -> str:
+    """A claim holds if the whole interval supports it, and fails if none of it does."""
+    least, most = _TRUE_WITHIN[relation]
     low, high = difference.value - difference.margin, difference.value + difference.margin
     if least <= low and high <= most:
         return HOLDS
@@ -87,17 +87,17 @@ def _name(cells: pd.DataFrame) -> str:
 
 
 def verdicts(scores: Scores, pair: str) -> pd.DataFrame:
-    """A row for each test, on post-norm cells as in the paper. It needs all its cells scored."""
+    """Run each test on the post-norm models, as Li and Luo do, if all its models are scored."""
     cells = scores.cells[(scores.cells["pair"] == pair) & (scores.cells["norm"] == "post")]
     rows = []
     for experiment, tests in FINDINGS.items():
         for test in tests:
-            row = {"experiment": experiment, "finding": test.says, "verdict": UNTESTED}
+            row = {"experiment": experiment, "finding": test.statement, "verdict": UNTESTED}
             one, other = (_side(cells, side, test.best) for side in (test.one, test.other))
             if one is not None and other is not None:
                 found = scores.difference(one, other)
                 row |= {
-                    "verdict": verdict(found, test.claim),
+                    "verdict": verdict(found, test.relation),
                     "comparison": f"{_name(one)} less {_name(other)}",
                     "difference": found.value,
                     "margin": found.margin,

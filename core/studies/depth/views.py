@@ -1,81 +1,100 @@
-"""What is exported of a sweep."""
+"""The views of a sweep, for its screens and its export."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import pandas as pd
 
-from ..view import Section
-from . import sentences as findings
+from ..view import View, combine
+from . import sentences
 from .charts import comparison, costs
 from .charts.sweeps import depth_sweeps
-from .choosing import design_name, usual_rivals, within_budget
-from .noise import Scores
+from .choosing import default_rivals, design_name, within_budget
 from .result import DepthResult
 from .verdicts import verdicts
 
 
-def sections(result: DepthResult) -> Iterator[Section]:
-    scores = Scores(result)
-    judged = verdicts(scores, next(iter(result.pairs)))
-    sentences = [
-        *(findings.best(result, scores, pair) for pair in result.pairs),
-        findings.seeds(scores.noise),
-        findings.progress(result),
-        findings.outside_experiments(result),
-    ]
-    figures = [depth_sweeps(result, scores, judged)]
-    yield Section("Depth sweeps", list(filter(None, sentences)), figures, judged)
-    for pair in result.pairs:
-        for section in _of_pair(result, scores, pair):
-            named = [replace(one, name=f"{one.name}-{pair}") for one in section.figures]
-            yield replace(section, title=f"{section.title}: {pair}", figures=named)
-    yield Section("Every cell", [], table=result.cells())
+def overview(result: DepthResult) -> View:
+    """The grid of the first language pair, in the norm that has more models."""
+    pair = result.first_pair
+    cells = result.table[result.table["pair"] == pair]
+    norm = cells["norm"].mode()[0]
+    designs = result.scores.designs_of(pair)
+    designs = designs[designs["norm"] == norm]
+    best = within_budget(designs).head(1)
+    figure = costs.grid(cells[cells["norm"] == norm], designs, "bleu", best, side=285)
+    return View(result.title, [sentences.best(result, pair)], [figure])
 
 
-def _of_pair(result: DepthResult, scores: Scores, pair: str) -> Iterator[Section]:
-    designs = scores.designs[scores.designs["pair"] == pair]
-    if designs.empty:
-        return
-    cells, ranked = result.table[result.table["pair"] == pair], within_budget(designs)
-    grids = {
-        str(norm): costs.grid(own, designs[designs["norm"] == norm], "bleu", ranked.head(1))
-        for norm, own in cells.groupby("norm")
-    }
-    yield Section(
-        "Grid and cost",
-        [findings.budget(scores, ranked)],
-        [
-            *(replace(grid, name=f"{grid.name}-{norm}") for norm, grid in grids.items()),
-            *(costs.against_cost(designs, ranked, c, "bleu") for c in ("parameters", "speed")),
-        ],
+def sweeps(result: DepthResult, pair: str) -> View:
+    """The figure has every language pair; the sentence and the table of verdicts are of one."""
+    judged = verdicts(result.scores, pair)
+    return View(
+        "Depth sweeps",
+        [sentences.best(result, pair)],
+        [depth_sweeps(result, judged)],
+        warnings=sentences.outside_experiments(result),
+        notes=[sentences.seeds(result.scores.noise)],
+        table=judged,
     )
+
+
+def grid_and_cost(result: DepthResult, pair: str, norm: str, score: str, fit: pd.DataFrame) -> View:
+    """`fit` has the designs within the user's budget, from `within_budget`."""
+    designs = result.scores.designs_of(pair)
+    cells = result.table[(result.table["pair"] == pair) & (result.table["norm"] == norm)]
+    figures = [
+        costs.grid(cells, designs[designs["norm"] == norm], score, fit.head(1)),
+        *(costs.against_cost(designs, fit, cost, score) for cost in ("parameters", "speed")),
+    ]
+    return View("Grid and cost", [sentences.budget(result.scores, fit)], figures)
+
+
+def two_designs(result: DepthResult, first: pd.Series, second: pd.Series) -> View:
+    scores = result.scores
+    one, other = scores.of(first), scores.of(second)
+    found = scores.difference(one, other)
+    figures = [
+        comparison.learning_curves(result, {design_name(first): one, design_name(second): other}),
+        comparison.difference(scores.resampled(one) - scores.resampled(other), found),
+    ]
+    return View("Two models compared", [sentences.comparison(first, second, found)], figures)
+
+
+def report(result: DepthResult) -> Iterator[View]:
+    view = combine([sweeps(result, pair) for pair in result.pairs])
+    yield replace(view, warnings=[*sentences.unfinished(result), *view.warnings])
+    for pair in result.pairs:
+        for view in _report_of_pair(result, pair):
+            named = [replace(one, name=f"{one.name}-{pair}") for one in view.figures]
+            yield replace(view, title=f"{view.title}: {pair}", figures=named)
+    yield View("Every model", table=result.cells())
+
+
+def _report_of_pair(result: DepthResult, pair: str) -> Iterator[View]:
+    if (designs := result.scores.designs_of(pair)).empty:
+        return
+    by_norm = []
+    for norm in result.norms(pair):
+        view = grid_and_cost(result, pair, norm, "bleu", within_budget(designs))
+        grid, *others = view.figures
+        by_norm.append(replace(view, figures=[replace(grid, name=f"grid-{norm}"), *others]))
+    yield combine(by_norm)
     if len(designs) > 1:
-        first, second = usual_rivals(designs)[:2]
-        one, other = scores.of(first), scores.of(second)
-        found = scores.difference(one, other)
-        curves = {design_name(first): one, design_name(second): other}
-        yield Section(
-            "Two cells compared",
-            [findings.comparison(first, second, found)],
-            [
-                comparison.learning_curves(result, curves),
-                comparison.difference(scores.resampled(one) - scores.resampled(other), found),
-            ],
-        )
+        yield two_designs(result, *default_rivals(designs)[:2])
 
 
 def tables(result: DepthResult) -> dict[str, pd.DataFrame]:
-    """Beyond those of the figures."""
-    scores = Scores(result)
     naming = ("pair", "encoder", "decoder", "norm", "seed")
-    looks = [
-        {k: r[k] for k in naming} | look for r in result.records for look in r.get("curve", [])
+    evaluations = [
+        {name: record[name] for name in naming} | evaluation
+        for record in result.records
+        for evaluation in record.get("curve", [])
     ]
-    judged = [verdicts(scores, pair).assign(pair=pair) for pair in result.pairs]
+    judged = [verdicts(result.scores, pair).assign(pair=pair) for pair in result.pairs]
     found = {
         "cells": result.cells(),
-        "curves": pd.DataFrame(looks, columns=[*naming, "step", "loss", "dev_loss"]),
+        "curves": pd.DataFrame(evaluations, columns=[*naming, "step", "loss", "dev_loss"]),
         "verdicts": pd.concat(judged, ignore_index=True),
     }
     for pair in result.pairs:

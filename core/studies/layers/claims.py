@@ -1,4 +1,4 @@
-"""The claims of Ait Saada, Role and Nadif, put to the results on our rebuilt word sets."""
+"""The claims of Ait Saada, Role and Nadif, checked against the results on our rebuilt word sets."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
@@ -9,59 +9,58 @@ from ...arrays import Floats
 from ...measures.groups import name_layers
 from ...models.checkpoints import PRESETS, short_name
 from ...papers import published
-from ..claim import Claim, by_share, untested
-from ..depth.verdicts import FAILS, HOLDS, NOISE
+from ..claim import FAILS, HOLDS, NOISE, Claim, untested, verdict_of_cases
 from .result import TRAITS, LayersResult
-from .settings import LayersSettings
 
 _BERT, _, _ROBERTA, _, _ALBERT, _ALBERT_LARGE = PRESETS
 _WORDS = "wordnet4"
 _WORD_SETS = ("wordnet3", _WORDS, "yahoo-topics")
-_LINKAGES = {"ward": "Ward's method", "average": "cosine"}
+_LINKAGES = {"ward": "Ward's method", "average": "average linkage"}
 _NEAR_NMI = 0.1
 _RESAMPLES = 200
-Shelf = Mapping[tuple[str, str], LayersResult]
+ByModelAndWords = Mapping[tuple[str, str], LayersResult]
 
 
 def claims(results: Sequence[LayersResult]) -> Iterator[Claim]:
-    shelf = {
-        (result.arguments["model"], entry.name): result
+    found = {
+        (result.facts["model"]["name"], entry.name): result
         for result in results
-        if (entry := result.catalogue_entry) and result.settings == LayersSettings()
+        if (entry := result.catalogue_entry)
+        and result.settings.non_default().keys() == {"words", "model"}
     }
-    for check in (_groups, _height, _best_layers):
+    for check in (_groups, _peak_nmi, _best_layers):
         for model in published()["layers"]:
-            yield check(model, shelf.get((model, _WORDS)))
-    bert = shelf.get((_BERT, _WORDS))
+            yield check(model, found.get((model, _WORDS)))
+    bert = found.get((_BERT, _WORDS))
     yield from (_end_layer(bert, "first"), _end_layer(bert, "last"), _groups_predict(bert))
-    yield _ranking(shelf, "BERT clusters best, then RoBERTa, then ALBERT", _BERT, _ROBERTA, _ALBERT)
-    yield _ranking(shelf, "ALBERT-base clusters better than ALBERT-large", _ALBERT, _ALBERT_LARGE)
+    yield _ranking(found, "BERT clusters best, then RoBERTa, then ALBERT", _BERT, _ROBERTA, _ALBERT)
+    yield _ranking(found, "ALBERT-base clusters better than ALBERT-large", _ALBERT, _ALBERT_LARGE)
 
 
-def _absent(says: str, model: str) -> Claim:
-    return untested(says, f"{short_name(model)} on {_WORDS}")
+def _absent(statement: str, model: str) -> Claim:
+    return untested(statement, f"{short_name(model)} on {_WORDS}")
 
 
-def _paper_groups(model: str) -> list[tuple[int, ...]]:
+def _published_groups(model: str) -> list[tuple[int, ...]]:
     return [tuple(range(first, last + 1)) for first, last in published()["layers"][model]["groups"]]
 
 
 def _groups(model: str, result: LayersResult | None) -> Claim:
-    wanted = _paper_groups(model)
+    wanted = _published_groups(model)
     listed = " ".join(f"{{{name_layers(group)}}}" for group in wanted)
-    says = f"The layers of {short_name(model)} form {len(wanted)} groups: {listed}."
+    statement = f"The layers of {short_name(model)} form {len(wanted)} groups: {listed}."
     if result is None:
-        return _absent(says, model)
-    cuts = [result.cut(linkage, len(wanted)) for linkage in _LINKAGES]
+        return _absent(statement, model)
+    cuts = [result.stack.cut(linkage, len(wanted)) for linkage in _LINKAGES]
     cuts.sort(key=lambda cut: -len(set(cut.groups) & set(wanted)))
     found = [[group in cut.groups for group in wanted] for cut in cuts]
     counts = (f"{sum(f)} by {_LINKAGES[c.linkage]}" for c, f in zip(cuts, found, strict=True))
-    shares = result.stability(cuts[0])
+    shares = result.stack.stability(cuts[0])
     return Claim(
-        says,
-        by_share(found[0]),
+        statement,
+        verdict_of_cases(found[0]),
         f"Of those {len(wanted)} groups, our cut gives {', and '.join(counts)}.",
-        f"Our least stable group comes back in {min(shares):.0%} of resamples of the words.",
+        f"Our least stable group is found again in {min(shares):.0%} of resamples of the words.",
         "layers-dendrogram",
         {"result": result.id, "linkage": cuts[0].linkage, "groups": str(len(wanted))},
     )
@@ -71,15 +70,17 @@ def _nmi(result: LayersResult) -> Floats:
     return result.clustering["nmi"].mean(axis=1)
 
 
-def _height(model: str, result: LayersResult | None) -> Claim:
+def _peak_nmi(model: str, result: LayersResult | None) -> Claim:
     printed = published()["layers"][model]["best_nmi"]
-    says = f"The clusters of {short_name(model)} match the topics, with NMI up to {printed:.2f}."
+    statement = (
+        f"The clusters of {short_name(model)} match the topic labels, with NMI up to {printed:.2f}."
+    )
     if result is None:
-        return _absent(says, model)
+        return _absent(statement, model)
     at, scores = int(_nmi(result).argmax()), result.clustering
     trait = max(TRAITS, key=lambda name: scores[f"follows_{name}"][at].mean())
     return Claim(
-        says,
+        statement,
         HOLDS if _nmi(result)[at] >= printed - _NEAR_NMI else FAILS,
         f"NMI peaks at {_nmi(result)[at]:.2f}, in layer {result.layers[at]}, on our words.",
         f"Shuffled labels give {scores['chance'][at]:.2f}. The same clusters score "
@@ -91,16 +92,17 @@ def _height(model: str, result: LayersResult | None) -> Claim:
 
 def _best_layers(model: str, result: LayersResult | None) -> Claim:
     first, last = published()["layers"][model]["best_layers"]
-    says = f"Layers {first} to {last} of {short_name(model)} cluster best."
+    statement = f"Layers {first} to {last} of {short_name(model)} cluster best."
     if result is None:
-        return _absent(says, model)
+        return _absent(statement, model)
     best, *tied = result.best_layers
     inside = [first <= layer <= last for layer in result.best_layers]
     theirs = _nmi(result)[first - 1 : last].max()
     return Claim(
-        says,
+        statement,
         HOLDS if all(inside) else NOISE if any(inside) else FAILS,
-        f"Layer {best} is best, with NMI {_nmi(result).max():.2f}; those reach {theirs:.2f}.",
+        f"Layer {best} is best, with NMI {_nmi(result).max():.2f}; "
+        f"layers {first} to {last} reach {theirs:.2f}.",
         f"Tied with it within resampling noise: {name_layers(tied) or 'none'}.",
         "layers-quality",
         {"result": result.id},
@@ -109,12 +111,12 @@ def _best_layers(model: str, result: LayersResult | None) -> Claim:
 
 def _end_layer(result: LayersResult | None, end: str) -> Claim:
     apart, usual = published()["layers"][_BERT][f"{end}_rhos"]
-    says = (
+    statement = (
         f"The {end} layer of {short_name(_BERT)} stands apart: ρ is {apart} with its neighbour, "
         f"and {usual} one layer further in."
     )
     if result is None:
-        return _absent(says, _BERT)
+        return _absent(statement, _BERT)
     at = [0, 1, 2] if end == "first" else [-1, -2, -3]
     ranks, generator = result.ranks[at], np.random.default_rng(0)
 
@@ -124,9 +126,9 @@ def _end_layer(result: LayersResult | None, end: str) -> Claim:
 
     gaps = [gap(generator.choice(ranks, ranks.shape[1], axis=1)) for _ in range(_RESAMPLES)]
     low, high = np.percentile(gaps, [2.5, 97.5])
-    rhos = result.similarity["spearman"][at[:-1], at[1:]]
+    rhos = result.stack.similarity["spearman"][at[:-1], at[1:]]
     return Claim(
-        says,
+        statement,
         HOLDS if low > 0 else FAILS if high < 0 else NOISE,
         f"ρ is {rhos[0]:.2f} with its neighbour, and {rhos[1]:.2f} one layer further in.",
         f"Resampling the words puts the gap at {low:.2f} to {high:.2f}.",
@@ -142,11 +144,11 @@ def explained_share(values: Floats, groups: Sequence[Sequence[int]]) -> float:
 
 
 def _groups_predict(result: LayersResult | None) -> Claim:
-    says = "Groups found without labels tell which layers will cluster well."
+    statement = "Groups found without labels tell which layers will cluster well."
     if result is None:
-        return _absent(says, _BERT)
-    count, layers = len(_paper_groups(_BERT)), len(result.layers)
-    groups = [[layer - 1 for layer in group] for group in result.cut("average", count).groups]
+        return _absent(statement, _BERT)
+    count, layers = len(_published_groups(_BERT)), len(result.layers)
+    groups = [[layer - 1 for layer in group] for group in result.stack.cut("average", count).groups]
     ours = explained_share(_nmi(result), groups)
     others = [
         explained_share(_nmi(result), [range(*ends) for ends in pairwise([0, *breaks, layers])])
@@ -154,23 +156,23 @@ def _groups_predict(result: LayersResult | None) -> Claim:
     ]
     beaten = float(np.mean(np.array(others) < ours - 1e-12))
     return Claim(
-        says,
+        statement,
         HOLDS if beaten >= 0.95 else NOISE,
         f"The {count} groups of {short_name(_BERT)} account for {ours:.0%} of NMI's variance.",
-        f"Any {count} runs of layers account for {np.median(others):.0%} (median). Ours beat "
-        f"{beaten:.0%} of them, and would need 95%.",
+        f"The median split into {count} runs of adjacent layers accounts for "
+        f"{np.median(others):.0%}. Our groups beat {beaten:.0%} of such splits; 95% is needed.",
         "layers-quality",
         {"result": result.id, "linkage": "average", "groups": str(count)},
     )
 
 
-def _ranking(shelf: Shelf, says: str, *models: str) -> Claim:
-    """`models` are in the claimed order."""
-    word_sets = [words for words in _WORD_SETS if all((m, words) in shelf for m in models)]
+def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
+    """Check that the `models` come in this order by their best NMI."""
+    word_sets = [words for words in _WORD_SETS if all((m, words) in found for m in models)]
     if not word_sets:
-        lacking = [short_name(model) for model in models if (model, _WORDS) not in shelf]
-        return untested(f"{says}.", " and ".join(lacking))
-    rows = {words: [shelf[model, words] for model in models] for words in word_sets}
+        lacking = [short_name(model) for model in models if (model, _WORDS) not in found]
+        return untested(f"{statement}.", " and ".join(lacking))
+    rows = {words: [found[model, words] for model in models] for words in word_sets}
     peaks = {words: [_nmi(result).max() for result in row] for words, row in rows.items()}
     spread = max(
         np.ptp(result.clustering["nmi"][_nmi(result).argmax()])
@@ -180,10 +182,10 @@ def _ranking(shelf: Shelf, says: str, *models: str) -> Claim:
     lines = (f"{', '.join(f'{n:.2f}' for n in row)} on {words}" for words, row in peaks.items())
     shown = rows.get(_WORDS, rows[word_sets[0]])
     return Claim(
-        f"{says}.",
-        by_share(one > other for row in peaks.values() for one, other in pairwise(row)),
-        f"The base models' best NMI, in that order: {'; '.join(lines)}.",
-        f"Between k-means seeds, one of these varies by up to {spread:.2f}.",
+        f"{statement}.",
+        verdict_of_cases(one > other for row in peaks.values() for one, other in pairwise(row)),
+        f"The base-size models' best NMI, in that order: {'; '.join(lines)}.",
+        f"The k-means seed alone changes these by up to {spread:.2f}.",
         "layers-quality",
         {"result": shown[0].id, "compare": [result.id for result in shown[1:]]},
     )

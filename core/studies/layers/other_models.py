@@ -10,13 +10,13 @@ from .result import LayersResult
 
 
 def is_comparable(result: LayersResult, other: StoredResult) -> bool:
-    """Another scored result on the very same words."""
-    same_words = other.manifest["input"].get("hash") == result.stored.manifest["input"]["hash"]
+    """Whether `other` is another result with clustering scores, on the same words."""
+    same_words = other.manifest["input"].get("hash") == result.manifest["input"]["hash"]
     return same_words and other.id != result.id and other.has("clustering.npz")
 
 
 def nmi_on_common_rows(results: Sequence[LayersResult]) -> pd.DataFrame:
-    """A row for each result and layer. A word that one model skipped counts for none."""
+    """Score each result and layer on the words that none of the models skipped."""
     labelled = [result.words[result.words["label"] != ""] for result in results]
     common = set.intersection(*(set(words["row"]) for words in labelled))
     if not common:
@@ -24,10 +24,10 @@ def nmi_on_common_rows(results: Sequence[LayersResult]) -> pd.DataFrame:
     tables = []
     for result, words in zip(results, labelled, strict=True):
         kept = words["row"].isin(common).to_numpy()
-        topics = pd.factorize(words["label"][kept])[0]
+        labels = pd.factorize(words["label"][kept])[0]
         scores = result.clustering["nmi"]
         if not kept.all():
-            scores = nmi(topics, result.clustering["clusters"][..., kept])
+            scores = nmi(labels, result.clustering["clusters"][..., kept])
         table = {
             "result": result.id,
             "layer": result.layers,

@@ -1,9 +1,7 @@
 """A stored Layers result, read without a model."""
 
-from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -12,17 +10,12 @@ from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs import catalogue
 from ...measures import groups
-from ...store.results import StoredResult
-from ...tabular import plain
+from ...measures.stack import LayerStack
+from ...store import results
+from ...tabular import nested_lists
+from ..result import Result
 from .settings import LayersSettings
 
-STUDY = "layers"
-MEASURES = {
-    "rv": "RV",
-    "centred": "Centred RV",
-    "unbiased": "Unbiased RV",
-    "spearman": "Spearman ρ",
-}
 TRAITS = {"split": "subword split", "capital": "capital letter", "position": "position"}
 POSITIONS = ("first word", "early", "middle", "late")
 
@@ -31,88 +24,41 @@ def vectors_file(layer: int) -> str:
     return f"vectors-{layer}.npz"
 
 
-@dataclass(frozen=True)
-class Cut:
-    """A dendrogram cut into groups of layer numbers."""
-
-    linkage: str
-    groups: tuple[tuple[int, ...], ...]
-
-    @property
-    def names(self) -> list[str]:
-        return [groups.name_layers(group) for group in self.groups]
-
-    @property
-    def name_of(self) -> dict[int, str]:
-        named = zip(self.groups, self.names, strict=True)
-        return {layer: name for group, name in named for layer in group}
+class Facts(TypedDict):
+    model: dict[str, Any]  # name, revision, kind, max_length, final_norm
+    layers: list[int]
 
 
-class LayerStack(ABC):
-    """What the heatmaps and the dendrogram need. `prefix` starts the names of its files."""
-
-    def __init__(self, stored: StoredResult, layers: list[int], prefix: str = "") -> None:
-        self.stored, self.layers, self._prefix = stored, layers, prefix
-
-    @property
-    @abstractmethod
-    def item_count(self) -> int:
-        """How many words or pieces the layers were measured on."""
-
-    @cached_property
-    def similarity(self) -> Arrays:
-        return self.stored.arrays(f"{self._prefix}similarity.npz")
-
-    @cached_property
-    def dendrograms(self) -> Arrays:
-        return self.stored.arrays(f"{self._prefix}dendrograms.npz")
-
-    def cut(self, linkage: str, count: int | None = None) -> Cut:
-        """Without a count, the suggested cut."""
-        merges = self.dendrograms[linkage]
-        found = groups.partition(merges, count or groups.suggested_count(merges))
-        return Cut(linkage, tuple(tuple(self.layers[at] for at in group) for group in found))
-
-    def stability(self, cut: Cut) -> list[float]:
-        positions = [tuple(map(self.layers.index, group)) for group in cut.groups]
-        return groups.stability(positions, self.dendrograms[f"{cut.linkage}_resampled"])
-
-
-class LayersResult(LayerStack):
-    """Public: `id`, `title`, `layers`, `to_json` and `word_vectors`."""
-
-    def __init__(self, stored: StoredResult) -> None:
-        super().__init__(stored, list(stored.manifest["layers"]))
-        self.id: str = stored.id
-        self.title: str = stored.title
-
-    def __repr__(self) -> str:
-        return f"<LayersResult {self.id}: {self.title}>"
+class LayersResult(Result[Facts]):
+    """Also public: `layers` and `word_vectors`."""
 
     def to_json(self) -> dict[str, Any]:
-        """What `layerscope layers --json` prints. An undefined value is None."""
         scores = self.clustering
         return {
             "id": self.id,
             "layers": self.layers,
             "words": self.words["word"].tolist(),
-            "skipped": self.stored.manifest["skipped"],
-            "notes": self.stored.manifest["notes"],
-            "rv": plain(self.similarity["rv"]),
-            "spearman": plain(self.similarity["spearman"]),
-            "nmi": plain(scores["nmi"].mean(axis=1)) if scores else None,
+            "skipped": self.manifest["skipped"],
+            "notes": self.manifest["notes"],
+            "rv": nested_lists(self.stack.similarity["rv"]),
+            "spearman": nested_lists(self.stack.similarity["spearman"]),
+            "nmi": nested_lists(scores["nmi"].mean(axis=1)) if scores else None,
             "best_layers": self.best_layers,
         }
 
+    @property
+    def layers(self) -> list[int]:
+        return list(self.facts["layers"])
+
     def word_vectors(self, layer: int) -> pd.DataFrame:
-        """A row a word, indexed by `row`, `word` and `label`; a column a dimension."""
+        """Return one layer's vectors: a row for each word, indexed by `row`, `word`, `label`."""
         if layer not in self.layers:
             known = groups.name_layers(self.layers)
             raise LayerscopeError(f"There is no layer {layer}. Choose from {known}.")
         if not self.has_vectors(layer):
             raise LayerscopeError(
                 f"This copy of the result leaves out the vectors of layer {layer}. To get them, "
-                f"run: {self.stored.manifest['command']} --recompute"
+                f"run: {self.manifest['command']} --recompute"
             )
         index = pd.MultiIndex.from_frame(self.words[["row", "word", "label"]])
         return pd.DataFrame(self.stored.arrays(vectors_file(layer))["vectors"], index=index)
@@ -124,26 +70,27 @@ class LayersResult(LayerStack):
     def words(self) -> pd.DataFrame:
         return self.stored.table("words.parquet")
 
-    @property
-    def item_count(self) -> int:
-        return len(self.words)
+    @cached_property
+    def stack(self) -> LayerStack:
+        measures = self.measure("similarity"), self.measure("dendrograms")
+        return LayerStack(self.layers, len(self.words), "words", *measures)
 
     @cached_property
-    def topics(self) -> list[str]:
+    def labels(self) -> list[str]:
         return sorted(set(self.words["label"]) - {""})
 
     @cached_property
     def ranks(self) -> Floats:
-        return self.stored.arrays("ranks.npz")["ranks"]
+        return self.measure("ranks")["ranks"]
 
     @cached_property
     def projections(self) -> Arrays:
-        return self.stored.arrays("projections.npz")
+        return self.measure("projections")
 
     @cached_property
     def clustering(self) -> Arrays:
         """Empty if the labels cannot be scored."""
-        return self.stored.arrays("clustering.npz") if self.stored.has("clustering.npz") else {}
+        return self.measure("clustering") if self.stored.has("clustering.npz") else {}
 
     @property
     def best_layers(self) -> list[int]:
@@ -154,28 +101,31 @@ class LayersResult(LayerStack):
         return [self.layers[at] for at in order if self.clustering["tied"][at]]
 
     @property
-    def usual_layer(self) -> int:
-        """The best for clustering, else the middle one."""
-        return [*self.best_layers, self.layers[len(self.layers) // 2]][0]
+    def default_layer(self) -> int:
+        """The layer shown until one is chosen: the best for clustering, else the middle one."""
+        return self.best_layers[0] if self.clustering else self.layers[len(self.layers) // 2]
 
     def top_words(self, layer: int, count: int) -> list[int]:
-        """Positions in `words`, the closest to the layer's mean first."""
+        """Find the words closest to a layer's mean vector, as positions in `words`."""
         return np.argsort(self.ranks[self.layers.index(layer)], kind="stable")[:count].tolist()
 
     @property
     def settings(self) -> LayersSettings:
-        return LayersSettings(**self.stored.manifest["settings"])
+        words, model = self.manifest["input"]["source"], self.facts["model"]["name"]
+        return LayersSettings(words, model, **self.manifest["settings"])
 
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """What to pass to `analyse_layers` to get this result."""
-        manifest = self.stored.manifest
-        chosen = {"words": manifest["input"]["source"], "model": manifest["model"]["name"]}
-        return chosen | asdict(self.settings)
+    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
+        """Only a featured result keeps any vectors: those of its best layers."""
+        kept = self.best_layers if featured else []
+        files = self._files_except(*(vectors_file(n) for n in self.layers if n not in kept))
+        if not (with_text or ((entry := self.catalogue_entry) and entry.ships)):
+            bare = self.words.drop(columns="context", errors="ignore")
+            files["words.parquet"] = results.encode(bare)
+        return files
 
     @property
     def catalogue_entry(self) -> catalogue.Entry | None:
-        source = self.stored.manifest["input"]
+        source = self.manifest["input"]
         return catalogue.entry_for(source["source"]) if source["in_catalogue"] else None
 
     def contexts(self) -> list[str] | None:
@@ -183,7 +133,7 @@ class LayersResult(LayerStack):
         if "context" in self.words:
             return self.words["context"].tolist()
         word_set = catalogue.built(entry) if (entry := self.catalogue_entry) else None
-        if word_set is None or word_set.fingerprint != self.stored.manifest["input"]["hash"]:
+        if word_set is None or word_set.fingerprint != self.manifest["input"]["hash"]:
             return None
         by_row = {word.row: word.context for word in word_set.words}
         return [by_row[row] for row in self.words["row"]]

@@ -4,95 +4,34 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats
+from ...figures import captions
 from ...measures.groups import name_layers
 from ...measures.pca import top_dimensions
-from ...measures.ranks import spearman_noise
-from ...measures.similarity import average_similarity
-from .result import MEASURES, TRAITS, Cut, LayersResult, LayerStack
-
-_SATURATED = 0.95
+from .result import TRAITS, LayersResult
 
 
 def _layers(layers: Sequence[int]) -> str:
-    return f"layer{'s' * (len(layers) > 1)} {name_layers(layers)}"
-
-
-def _between_layers(matrix: Floats) -> Floats:
-    return matrix[np.triu_indices(len(matrix), 1)]
-
-
-def decimals_for(values: Floats) -> int:
-    """Enough decimals to tell these values apart, however narrow their range."""
-    spread = float(np.nanmax(values) - np.nanmin(values)) if np.isfinite(values).any() else 0
-    return int(np.clip(1 - np.floor(np.log10(spread)), 2, 6)) if spread > 0 else 2
-
-
-def _range(values: Floats, decimals: int) -> str:
-    low, high = (f"{value:.{decimals}f}" for value in (values.min(), values.max()))
-    return low if low == high else f"{low} to {high}"
-
-
-def chance(result: LayerStack, measure: str) -> str:
-    if measure == "spearman":
-        return f"0 ± {spearman_noise(result.item_count):.2f}"
-    levels = _between_layers(result.similarity[f"{measure}_chance"])
-    if np.isnan(levels).any():
-        return "undefined"
-    return _range(levels, decimals_for(_between_layers(result.similarity[measure])))
-
-
-def similarity(result: LayerStack, measure: str) -> str:
-    pairs = _between_layers(result.similarity[measure])
-    if np.isnan(pairs).any():
-        return f"{MEASURES[measure]} is undefined here: it needs more words that differ."
-    decimals = decimals_for(pairs)
-    average = average_similarity(result.similarity[measure])
-    sentence = (
-        f"{MEASURES[measure]} between layers runs from {_range(pairs, decimals)}; with the words "
-        f"shuffled, chance gives {chance(result, measure)}."
-    )
-    if len(result.layers) > 2:
-        sentence += f" Layer {result.layers[average.argmin()]} is the least like the others."
-    if measure == "rv" and pairs.min() > _SATURATED:
-        sentence += " This form is saturated here, so read the centred ones."
-    return sentence
-
-
-def cut(result: LayerStack, chosen: Cut) -> str:
-    shares = result.stability(chosen)
-    listed = " ".join(f"{{{name}}}" for name in chosen.names)
-    if len(chosen.groups) in (1, len(result.layers)):
-        return f"This cut gives {listed}, as it would on any words."
-    weakest = int(np.argmin(shares))
-    if shares[weakest] == 1:
-        held = "Every group came back in every resample of the words."
-    else:
-        held = (
-            f"The least stable, {{{chosen.names[weakest]}}}, came back in "
-            f"{shares[weakest]:.0%} of resamples of the words."
-        )
-    return f"The cut gives {len(chosen.groups)} groups: {listed}. {held}"
+    return f"{'layers' if len(layers) > 1 else 'layer'} {name_layers(layers)}"
 
 
 def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     if len(layers) < 2:
         return "Choose a second layer to see how the ranking changes."
     at = [result.layers.index(layer) for layer in layers]
-    rhos = np.nan_to_num(result.similarity["spearman"][at[:-1], at[1:]])
+    rhos = np.nan_to_num(result.stack.similarity["spearman"][at[:-1], at[1:]])
     step = int(rhos.argmin())
     before, after = (set(result.top_words(layer, top)) for layer in layers[step : step + 2])
     return (
         f"The ranking changes most from layer {layers[step]} to layer {layers[step + 1]}: "
-        f"ρ = {rhos[step]:.2f} over all {len(result.words):,} words (chance: "
-        f"{chance(result, 'spearman')}), and {len(after - before)} of the top "
+        f"Spearman ρ = {rhos[step]:.2f} over all {len(result.words):,} words (chance: "
+        f"{captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the top "
         f"{len(after)} are new."
     )
 
 
 def _even_share(result: LayersResult) -> str:
     axes = min(len(result.words) - 1, result.projections["correlations"].shape[1])
-    return f"two axes would hold {min(1, 2 / axes):.1%} if it were spread evenly"
+    return f"if variance were spread evenly, two axes would hold {min(1, 2 / axes):.1%}"
 
 
 def projections(result: LayersResult, axes: tuple[int, int]) -> str:
@@ -127,7 +66,10 @@ def turnover(result: LayersResult, layer: int, axes: tuple[int, int]) -> list[st
     if at == 0:
         return []
     now, before = (set(top_dimensions(correlations[n], axes)) for n in (at, at - 1))
-    changes = {"Enter the top 20": now - before, "Leave it": before - now}
+    changes = {
+        "New among the top 20 dimensions": now - before,
+        "No longer among them": before - now,
+    }
     return [f"{k}: {', '.join(map(str, sorted(v))) or 'none'}." for k, v in changes.items()]
 
 
@@ -135,8 +77,8 @@ def best_layer(result: LayersResult) -> str:
     best, *tied = result.best_layers
     at, scores = result.layers.index(best), result.clustering
     sentence = (
-        f"Layer {best} separates the topics best: NMI {scores['nmi'][at].mean():.2f}, against "
-        f"{scores['chance'][at]:.2f} with shuffled labels."
+        f"Layer {best} separates the labels best: normalised mutual information (NMI) "
+        f"{scores['nmi'][at].mean():.2f}, against {scores['chance'][at]:.2f} with shuffled labels."
     )
     if tied:
         verb = "are" if len(tied) > 1 else "is"
@@ -145,41 +87,41 @@ def best_layer(result: LayersResult) -> str:
 
 
 def confounds(result: LayersResult) -> list[str]:
-    """A warning for each trait that some layer's clusters follow more than the topic."""
+    """A warning for each trait that some layer's clusters follow more than the labels."""
     scores = result.clustering
-    topic = scores["nmi"].mean(axis=1)
+    labels = scores["nmi"].mean(axis=1)
     warnings = []
     for trait, phrase in TRAITS.items():
         follows = scores[f"follows_{trait}"].mean(axis=1)
-        if len(beaten := np.flatnonzero(follows > topic + 1e-9)):
-            worst = beaten[(follows - topic)[beaten].argmax()]
+        if len(beaten := np.flatnonzero(follows > labels + 1e-9)):
+            worst = beaten[(follows - labels)[beaten].argmax()]
             warnings.append(
                 f"In {_layers([result.layers[at] for at in beaten])}, the clusters follow "
-                f"{phrase} more than topic (layer {result.layers[worst]}: NMI "
-                f"{follows[worst]:.2f} against {topic[worst]:.2f})."
+                f"{phrase} more than the labels (layer {result.layers[worst]}: NMI "
+                f"{follows[worst]:.2f} against {labels[worst]:.2f})."
             )
     return warnings
 
 
 def overlap(result: LayersResult) -> str:
-    """Clusters that match the topics perfectly would still follow each trait this much."""
+    """Say how far clusters that matched the labels perfectly would follow each trait."""
     scores = (f"{name} {result.clustering[f'topic_and_{t}']:.2f}" for t, name in TRAITS.items())
-    return f"The topics themselves go with these traits (NMI): {', '.join(scores)}."
+    return f"NMI between the labels themselves and these traits: {', '.join(scores)}."
 
 
 def why_unscored(result: LayersResult) -> str:
-    if not result.topics:
-        return 'The words have no labels, so there is no NMI. Add a "label" column to get one.'
-    if len(result.topics) == 1:
-        return "The words have only one label, so there is no NMI. It needs two or more."
-    return "Every word has a label of its own, so there is no NMI. Labels must name shared topics."
+    if not result.labels:
+        return 'The words have no labels, so clusters cannot be scored. Add a "label" column.'
+    if len(result.labels) == 1:
+        return "The words have only one label, so clusters cannot be scored. That needs two."
+    return "No two words share a label, so clusters cannot be scored. Labels must name classes."
 
 
 def summary(result: LayersResult) -> list[str]:
     scores = [best_layer(result), *confounds(result)] if result.clustering else []
     return [
         f"{len(result.words):,} words, {len(result.layers)} layers.",
-        similarity(result, "rv"),
-        cut(result, result.cut("ward")),
+        captions.similarity(result.stack, "rv"),
+        captions.groups(result.stack, result.stack.cut("ward")),
         *(scores or [why_unscored(result)]),
     ]

@@ -1,33 +1,41 @@
-"""The choices that define a Layers analysis, beside its words and its model."""
+"""The settings of a Layers analysis."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Annotated
 
-from ...errors import LayerscopeError
+from ..flags import Flag, Switch
+from ..settings import ColumnChoices, Seed, Settings
 
-POOLINGS = ("mean", "first", "last")
+
+@dataclass
+class WordSettings(Settings):
+    """The settings of any study of words in context."""
+
+    words: Annotated[str | Path, Flag("A table's path, or a catalogue name.", role="input")]
+    _: KW_ONLY
+    columns: ColumnChoices = None
+    pooling: Annotated[
+        str,
+        Flag(
+            "How a word's subwords make its vector.",
+            label="Subword pooling",
+            choices=("mean", "first", "last"),
+            phrase="{} subword",
+        ),
+    ] = "mean"
 
 
-@dataclass(frozen=True)
-class LayersSettings:
-    pooling: str = "mean"
-    embedding_layer: bool = False
-    standardise: bool = True
-    seed: int = 0
+@dataclass
+class LayersSettings(WordSettings):
+    """Compare a model's layers on words in context."""
 
-    def __post_init__(self) -> None:
-        if self.pooling not in POOLINGS:
-            raise LayerscopeError(
-                f'The pooling "{self.pooling}" is unknown. Choose from: {", ".join(POOLINGS)}.'
-            )
-        if not isinstance(self.seed, int) or not 0 <= self.seed < 2**31:
-            raise LayerscopeError(f"The seed {self.seed!r} is not a whole number from 0 to 2^31-1.")
-
-    def departures(self) -> list[tuple[str, list[str]]]:
-        """Each setting that is not at its default: a phrase for a title, and its flags."""
-        every = [
-            (self.pooling != "mean", f"{self.pooling} subword", ["--pooling", self.pooling]),
-            (self.embedding_layer, "with layer 0", ["--embedding-layer"]),
-            (not self.standardise, "raw PCA", ["--no-standardise"]),
-            (self.seed != 0, f"seed {self.seed}", ["--seed", str(self.seed)]),
-        ]
-        return [(phrase, flags) for departs, phrase, flags in every if departs]
+    model: Annotated[str | Path, Flag("A Hugging Face name, or a folder.", role="input")]
+    _: KW_ONLY
+    embedding_layer: Annotated[
+        bool, Switch("Include the embeddings as layer 0.", phrase="with layer 0")
+    ] = False
+    standardise: Annotated[
+        bool, Switch("Standardise the dimensions before the PCA.", phrase="raw PCA")
+    ] = True
+    seed: Seed = 0

@@ -7,15 +7,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure, pick
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure, pick
 from ....measures.correspondence import SCREE_AXES
-from ..paired_maps import Atlas
+from ..paired_maps import PairedMaps
 
 _WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 430, 60
 # Universal Dependencies' tags. Those of one row share a colour, and differ in shape.
-_KINDRED_TAGS = (
+_RELATED_TAGS = (
     ("NOUN", "PROPN"),
     ("VERB", "AUX"),
     ("ADJ", "ADV"),
@@ -26,25 +26,25 @@ _KINDRED_TAGS = (
 )
 
 
-def attention_map(atlas: Atlas, heads: str, followed: str | None) -> Figure:
-    shares = atlas.attention.analysis.shares
-    titles = [f"Axis {axis + 1} ({shares[axis]:.1%} of inertia)" for axis in atlas.axes]
-    chart = _map(atlas, atlas.attention.points, titles, followed)
+def attention_map(paired: PairedMaps, heads: str, followed: str | None) -> Figure:
+    shares = paired.attention.analysis.shares
+    titles = [f"Axis {axis + 1} ({shares[axis]:.1%} of inertia)" for axis in paired.axes]
+    chart = _map(paired, paired.attention.points, titles, followed)
     titled = chart.properties(title=f"Attention, {heads.lower()}")
-    return Figure("attention-map", "Attention map", titled, atlas.attention.points)
+    return Figure("attention-map", "Attention map", titled, paired.attention.points)
 
 
-def counts_map(atlas: Atlas, followed: str | None) -> Figure:
-    first, second = (f"{n + 1} ({atlas.counts.analysis.shares[n]:.1%})" for n in atlas.axes)
+def counts_map(paired: PairedMaps, followed: str | None) -> Figure:
+    first, second = (f"{n + 1} ({paired.counts.analysis.shares[n]:.1%})" for n in paired.axes)
     titles = [f"Axes {first} and {second}, rotated to match", "At right angles to that"]
-    chart = _map(atlas, atlas.counts.points, titles, followed)
-    titled = chart.properties(title=f"Co-occurrence, window {atlas.window}")
-    return Figure("cooccurrence-map", "Co-occurrence map", titled, atlas.counts.points)
+    chart = _map(paired, paired.counts.points, titles, followed)
+    titled = chart.properties(title=f"Co-occurrence, window {paired.window}")
+    return Figure("cooccurrence-map", "Co-occurrence map", titled, paired.counts.points)
 
 
-def _map(atlas: Atlas, points: pd.DataFrame, titles: list[str], followed: str | None) -> Any:
+def _map(paired: PairedMaps, points: pd.DataFrame, titles: list[str], followed: str | None) -> Any:
     # An untagged word takes the colour of its quarter of the attention map, on both maps.
-    quarter = (atlas.attention.points["x"] < 0) + 2 * (atlas.attention.points["y"] < 0)
+    quarter = (paired.attention.points["x"] < 0) + 2 * (paired.attention.points["y"] < 0)
     table = points.assign(
         colour=np.array(palette.CATEGORIES)[quarter],
         text=[maps.shorten(word, 110) for word in points["word"]],
@@ -52,19 +52,21 @@ def _map(atlas: Atlas, points: pd.DataFrame, titles: list[str], followed: str | 
     ).sort_values(["followed", "contribution"], ascending=False)
     places = table[["x", "y"]].to_numpy()
     is_tagged = "tag" in table
-    height = _HEIGHT - _LEGEND_HEIGHT * is_tagged
+    height = _HEIGHT - _LEGEND_HEIGHT if is_tagged else _HEIGHT
     frame = maps.Frame.around(places, _WIDTH, height)
     table["zoom"] = maps.zoom_needed(frame, places, table["text"].tolist())
     tooltip: list[Any] = [
         "word:N",
-        *["tag:N"] * is_tagged,
+        *(["tag:N"] if is_tagged else []),
         "frequency:Q",
         *(alt.Tooltip(f"{name}:Q", format=".4f") for name in ("x", "y", "cos2")),
         alt.Tooltip("contribution:Q", format=".2%"),
     ]
     base = Chart(table).encode(**frame.position(*titles), tooltip=tooltip)
     zoom = f"{frame.unit * _WIDTH * 1.0001} / span(domain('x'))"
-    dots = base.mark_point(filled=True, size=30 + 15 * is_tagged, opacity=0.75, cursor="pointer")
+    dots = base.mark_point(
+        filled=True, size=45 if is_tagged else 30, opacity=0.75, cursor="pointer"
+    )
     by_quarter = {"color": alt.Color("colour:N", scale=None)}
     dots = dots.encode(**_by_tag(set(table["tag"])) if is_tagged else by_quarter)
     labels = base.mark_text(
@@ -83,14 +85,14 @@ def _map(atlas: Atlas, points: pd.DataFrame, titles: list[str], followed: str | 
 
 
 def _by_tag(present: set[str]) -> dict[str, Any]:
-    looks = {
+    styles = {
         tag: (colour, shape)
-        for kindred, colour in zip(_KINDRED_TAGS, palette.CATEGORIES, strict=True)
-        for tag, shape in zip(kindred, palette.SHAPES, strict=False)
+        for related, colour in zip(_RELATED_TAGS, palette.CATEGORIES, strict=True)
+        for tag, shape in zip(related, palette.SHAPES, strict=False)
         if tag in present
     }
-    others = zip(sorted(present - set(looks)), cycle(palette.SHAPES))
-    looks |= {tag: (palette.NEUTRAL, shape) for tag, shape in others}
+    others = zip(sorted(present - set(styles)), cycle(palette.SHAPES))
+    styles |= {tag: (palette.NEUTRAL, shape) for tag, shape in others}
     legend = alt.Legend(
         orient="bottom",
         title=None,
@@ -100,15 +102,15 @@ def _by_tag(present: set[str]) -> dict[str, Any]:
         symbolOpacity=1,
         labelExpr="datum.label || 'no tag'",
     )
-    colours, shapes = zip(*looks.values(), strict=True)
+    colours, shapes = zip(*styles.values(), strict=True)
     return {
-        "color": alt.Color("tag:N", scale=palette.scale(list(looks), colours), legend=legend),
-        "shape": alt.Shape("tag:N", scale=palette.scale(list(looks), shapes), legend=legend),
+        "color": alt.Color("tag:N", scale=palette.scale(list(styles), colours), legend=legend),
+        "shape": alt.Shape("tag:N", scale=palette.scale(list(styles), shapes), legend=legend),
     }
 
 
-def scree(atlas: Atlas) -> Figure:
-    analyses = {"Attention": atlas.attention.analysis, "Co-occurrence": atlas.counts.analysis}
+def scree(paired: PairedMaps) -> Figure:
+    analyses = {"Attention": paired.attention.analysis, "Co-occurrence": paired.counts.analysis}
     axes = np.arange(1, SCREE_AXES + 1)
     table = pd.concat(
         pd.DataFrame({"table": name, "axis": axes, "eigenvalue": a.eigenvalues, "share": a.shares})

@@ -6,9 +6,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....charts import palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure, pick
+from ....figures import palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure, pick
 from ....measures.association import MEASURES
 from ..result import SOURCES
 from ..settings import WINDOWS
@@ -19,7 +19,7 @@ _MOST_PAIRS = 2500
 
 
 def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
-    """`long` is from `comparison.long_table`; its first corpus is drawn the heaviest."""
+    """`long` is from `correlation_tables.long_table`; its first corpus is drawn the heaviest."""
     corpora, sources = long["corpus"].unique().tolist(), list(SOURCES.values())
     drawn = long[long["source"].isin(sources)].dropna()
     drawn = drawn.assign(weight=np.where(drawn["corpus"] == corpora[0], 1.0, 0.5))
@@ -55,11 +55,11 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
 
 
 def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...]) -> Figure:
-    """`chosen` is a pair of words to ring."""
+    """`chosen` is a pair of words to circle."""
     ranked = pairs[pairs["attention"] > 0].sort_values("count")
     # Rare pairs far outnumber the common ones, which decide the correlation.
-    lots = np.random.default_rng(0).random(len(ranked)) / np.sqrt(ranked["count"].to_numpy())
-    drawn = ranked.iloc[np.argsort(lots)[:_MOST_PAIRS]]
+    priority = np.random.default_rng(0).random(len(ranked)) / np.sqrt(ranked["count"].to_numpy())
+    drawn = ranked.iloc[np.argsort(priority)[:_MOST_PAIRS]]
     log = alt.Scale(type="log", nice=False, padding=8)
     decades = alt.Axis(values=[10.0**n for n in range(-4, 10)], format=",~r")
     position = (
@@ -83,7 +83,7 @@ def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...
         width=440,
         height=_HEIGHT,
         title=alt.Title(
-            "Pairs of words", subtitle=[shown, "Dashed: attention in step with the count"]
+            "Pairs of words", subtitle=[shown, "Dashed: attention proportional to the count"]
         ),
     )
     return Figure("pairs", "Word pairs", chart, pairs)

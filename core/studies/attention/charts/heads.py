@@ -1,12 +1,12 @@
-"""Layer against head."""
+"""Heatmaps with a cell for each head of each layer."""
 
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from ....charts import grids
-from ....charts.figure import Figure, pick
+from ....figures import grids
+from ....figures.figure import Figure, pick
 from ....measures.association import MEASURES
 
 _SIDE = 408
@@ -19,23 +19,25 @@ _TOOLTIP = [
 ]
 
 
-def _heatmap(table: pd.DataFrame, value: str, form: str, title: alt.Title) -> Any:
+def _heatmap(table: pd.DataFrame, value: str, number_format: str, title: alt.Title) -> Any:
     layers, heads = int(table["layer"].max()), int(table["head"].max())
     width, height = min(_SIDE, 120 * heads), min(_SIDE, 120 * layers)
     position = (
         alt.X(**grids.numbered_axis("head", "Head", heads, width)),
         alt.Y(**grids.numbered_axis("layer", "Layer", layers, height)),
     )
-    shades, *numbers = grids.shaded(table, position, value, form, _TOOLTIP, width / heads, height)
+    shades, *numbers = grids.shaded(
+        table, position, value, number_format, _TOOLTIP, width / heads, height
+    )
     chart = alt.layer(shades.add_params(pick("layer", "head")), *numbers)
     return chart.properties(width=width, height=height, title=title)
 
 
-def correlation(table: pd.DataFrame, controls: pd.Series, measure: str, window: int) -> Figure:
-    """`table` is from `head_table`, and `controls` is the same window's row of `correlations`."""
-    subtitle = f"Untrained: {controls['untrained']:.2f}"
-    if pd.notna(controls["frequency"]):
-        subtitle += f"; frequency alone: {controls['frequency']:.2f}"
+def correlation(table: pd.DataFrame, baselines: pd.Series, measure: str, window: int) -> Figure:
+    """`table` is from `head_table`, and `baselines` is the same window's row of `correlations`."""
+    subtitle = f"Untrained: {baselines['untrained']:.2f}"
+    if pd.notna(baselines["frequency"]):
+        subtitle += f"; frequency alone: {baselines['frequency']:.2f}"
     title = alt.Title(f"{MEASURES[measure]} with counts within {window}", subtitle=subtitle)
     return Figure(
         f"{measure}-by-head", "Correlation by head", _heatmap(table, "r", ".2f", title), table

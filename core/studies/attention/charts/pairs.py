@@ -5,9 +5,9 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure, pick
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure, pick
 
 ROWS = 14
 _HEIGHT = 266
@@ -76,9 +76,9 @@ def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
     )
     colour = palette.CATEGORIES[2 if kind == "favoured" else 5]
     bars = base.mark_bar(color=colour, cursor="pointer").encode(x2="even:Q")
-    control = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
+    baseline = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
     chart = alt.layer(
-        bars.add_params(pick("word", "partner")), control.encode(x="untrained_ratio:Q")
+        bars.add_params(pick("word", "partner")), baseline.encode(x="untrained_ratio:Q")
     )
     heading = alt.Title(f"Most {kind}, of all pairs", subtitle="Ticks: the untrained model")
     sized = chart.properties(width=160, height=_HEIGHT, title=heading)

@@ -1,20 +1,18 @@
 """How training went, and the attention inside one generated passage."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure
+from ....arrays import Floats
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure
 from ....measures.association import MEASURES
 from ..result import AttentionResult
 from ..settings import WINDOWS
-
-if TYPE_CHECKING:  # Importing it would import torch.
-    from ..generation import Generated
 
 _STEP = (
     alt.X("step:Q", title="Training step")
@@ -43,7 +41,7 @@ def learning_curves(result: AttentionResult) -> Figure:
     accuracies = [np.nan, curve["accuracy"], curve["unigram_accuracy"]]
     chart = alt.hconcat(
         panel(
-            "Loss, in nats",
+            "Loss, in nats per token",
             [curve["loss"], *map(np.log, perplexities)],
             alt.Scale(zero=False),
             alt.Axis(),
@@ -77,17 +75,16 @@ def drift(result: AttentionResult, measure: str) -> Figure:
             tooltip=["window:N", "step:Q", alt.Tooltip("r:Q", format=".4f")],
         )
     )
-    subtitle = (
-        f"On {result.stored.manifest['sample_tokens']:,} tokens; step 0 is the untrained model"
-    )
+    subtitle = f"On {result.facts['sample_tokens']:,} tokens; step 0 is the untrained model"
     title = alt.Title("Which counts does attention follow?", subtitle=subtitle)
     sized = chart.properties(width=340, height=280, title=title)
     return Figure(f"{measure}-in-training", "Correlation in training", sized, table)
 
 
-def attention_matrix(generated: "Generated", head: int | None) -> Figure:
-    weights = generated.attention.mean(axis=0) if head is None else generated.attention[head]
-    tokens = [*generated.prompt, *generated.continuation][-len(weights) :]
+def attention_matrix(passage: list[str], attention: Floats, head: int | None) -> Figure:
+    """`attention` is (heads, queries, keys), over the last tokens of the `passage`."""
+    weights = attention.mean(axis=0) if head is None else attention[head]
+    tokens = passage[-len(weights) :]
     names = np.array([f"{at:03}{maps.shorten(token, 90)}" for at, token in enumerate(tokens)])
     queries, keys = np.tril_indices(len(weights))
     table = pd.DataFrame(
@@ -110,8 +107,8 @@ def attention_matrix(generated: "Generated", head: int | None) -> Figure:
         Chart(table.assign(row=names[queries], column=names[keys]))
         .mark_rect()
         .encode(
-            x=alt.X("column:O", title="Word looked at").axis(labelAngle=-50, **axis),
-            y=alt.Y("row:O", title="Word that looks").axis(**axis),
+            x=alt.X("column:O", title="Key: the word attended to").axis(labelAngle=-50, **axis),
+            y=alt.Y("row:O", title="Query: the word that attends").axis(**axis),
             color=alt.Color("attention:Q", scale=shades, title="Attention"),
             tooltip=["query:N", "key:N", alt.Tooltip("attention:Q", format=".4f")],
         )

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ....arrays import Floats
-from ....charts import palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure
+from ....figures import palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure
 from ..noise import Difference
 from ..result import DepthResult
 
@@ -18,26 +18,32 @@ _WIDTH, _HEIGHT = 440, 270
 
 
 def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) -> Figure:
-    """`designs` gives the cells, one for each seed, under each name."""
+    """`designs` gives the models, one for each seed, under each name."""
     curves = {record["key"]: record.get("curve", []) for record in result.records}
     table = pd.DataFrame(
-        {"cell": name, "seed": seed, "step": look["step"], "text": text, "loss": look[field]}
+        {
+            "cell": name,
+            "seed": seed,
+            "step": evaluation["step"],
+            "text": text,
+            "loss": evaluation[field],
+        }
         for name, cells in designs.items()
         for key, seed in zip(cells["key"], cells["seed"], strict=True)
-        for look in curves[key]
+        for evaluation in curves[key]
         for text, field in (("dev", "dev_loss"), ("training", "loss"))
     )
     below = alt.Legend(orient="bottom", title=None, symbolStrokeColor=palette.INK)
     base = Chart(table).encode(
         x=alt.X("step:Q", title="Training step"),
-        y=alt.Y("loss:Q", title="Loss, in nats a piece", scale=alt.Scale(zero=False)),
+        y=alt.Y("loss:Q", title="Loss, in nats per token", scale=alt.Scale(zero=False)),
         color=alt.Color("cell:N", scale=palette.scale(list(designs))).legend(
             orient="bottom", title=None
         ),
     )
     dash = alt.StrokeDash("text:N", scale=alt.Scale(range=[[1, 0], [3, 3]]), legend=below)
     tooltip: list[Any] = [
-        "cell:N",
+        alt.Tooltip("cell:N", title="model"),
         "seed:Q",
         "step:Q",
         "text:N",
@@ -61,7 +67,7 @@ def difference(draws: Floats, found: Difference) -> Figure:
     bins = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "resamples": counts})
     margin = found.seed_margin or 0
     reach = [min(edges[0], -margin, 0), max(edges[-1], margin, 0)]
-    x = alt.X("low:Q", title="Test BLEU of the first, less the second").scale(
+    x = alt.X("low:Q", title="Test BLEU of the first, minus the second").scale(
         domain=reach, padding=12, nice=False
     )
     band = pd.DataFrame({"low": [-margin], "high": [margin]})

@@ -6,17 +6,17 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure
 from ..choosing import pareto_front
 from .sweeps import DESIGN_TOOLTIP, NORM_SHAPES
 
 SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU"}
 _SIDE, _WIDTH = 350, 245
 _NEAR_THE_BEST = 0.75
-"""Scales end at this share of the best score, or one poor cell would squeeze all the rest."""
-_COSTS = {"parameters": "Parameters", "speed": "Decoding speed, pieces a second"}
+"""Scales end at this share of the best score, or one poor model would squeeze all the rest."""
+_COSTS = {"parameters": "Parameters", "speed": "Decoding speed, tokens per second"}
 
 
 def grid(
@@ -32,7 +32,7 @@ def grid(
         if len(scored)
         else 0.0
     )
-    depths = [list(range(1, int(table[half].max()) + 1)) for half in ("encoder", "decoder")]
+    depths = [list(range(1, int(table[stack].max()) + 1)) for stack in ("encoder", "decoder")]
     position: dict[str, Any] = {
         "x": alt.X("encoder:O", title="Encoder layers")
         .scale(domain=depths[0])
@@ -101,10 +101,10 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         symbolFillColor=palette.NEUTRAL,
     )
     colours = table["within_budget"].map({True: palette.ACCENT, False: f"{palette.NEUTRAL}66"})
+    is_clipped = designs[score].min() < lows[1]
     title = alt.Title(
         f"Against {'size' if cost == 'parameters' else cost}",
-        subtitle="A point on the lower edge is off the scale"
-        * bool(designs[score].min() < lows[1]),
+        subtitle="A point on the lower edge is off the scale" if is_clipped else "",
     )
     chart = alt.layer(
         Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(*position),

@@ -1,17 +1,17 @@
-"""The paper's four charts: BLEU against depth."""
+"""The four charts of Li and Luo: BLEU against depth."""
 
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from ....charts import palette
-from ....charts.chart import Chart
-from ....charts.figure import Figure
+from ....figures import palette
+from ....figures.chart import Chart
+from ....figures.figure import Figure
 from .. import verdicts
 from ..cells import EXPERIMENTS, NORMS
 from ..choosing import baselines
-from ..noise import DESIGN, Scores
+from ..noise import DESIGN
 from ..result import DepthResult
 
 _WIDTH, _HEIGHT = 226, 330
@@ -29,7 +29,7 @@ DESIGN_TOOLTIP: list[Any] = [
     alt.Tooltip("dev_bleu:Q", title="dev BLEU", format=".2f"),
     alt.Tooltip("chrf:Q", title="chrF", format=".2f"),
     alt.Tooltip("parameters:Q", format=",d"),
-    alt.Tooltip("speed:Q", title="pieces a second", format=",.0f"),
+    alt.Tooltip("speed:Q", title="tokens per second", format=",.0f"),
     alt.Tooltip("training_seconds:Q", title="seconds of training", format=",.0f"),
     "seeds:Q",
     alt.Tooltip("failed:Q", title="seeds that failed to train"),
@@ -37,14 +37,15 @@ DESIGN_TOOLTIP: list[Any] = [
 
 
 def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
-    """With `layers`, the depth that varies. The fourth is shown from 3+6, where its gain starts."""
-    depths = EXPERIMENTS[experiment][1] + [(3, 6)] * (experiment == 4)
+    """Select an experiment's rows, adding the `layers` that vary. The fourth starts from 3+6."""
+    depths = EXPERIMENTS[experiment][1] + ([(3, 6)] if experiment == 4 else [])
     chosen = table.merge(pd.DataFrame(depths, columns=["encoder", "decoder"]))
     return chosen.assign(layers=chosen["encoder" if experiment == 2 else "decoder"])
 
 
-def depth_sweeps(result: DepthResult, scores: Scores, judged: pd.DataFrame) -> Figure:
+def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
     """`judged` is from `verdicts.verdicts`."""
+    scores = result.scores
     ends = pd.concat([scores.designs["low"], scores.designs["high"], scores.cells["bleu"]])
     low, high = (float(ends.min()), float(ends.max())) if len(ends) else (0.0, 1.0)
     room = 0.06 * max(high - low, 1)
@@ -52,12 +53,12 @@ def depth_sweeps(result: DepthResult, scores: Scores, judged: pd.DataFrame) -> F
     panels = []
     for experiment, (name, _) in EXPERIMENTS.items():
         verdict = verdicts.overall(judged["verdict"][judged["experiment"] == experiment].tolist())
-        title = alt.Title(f"{experiment}. {name}", subtitle=f"The paper's finding: {verdict}")
-        panels.append(_panel(result, scores, experiment, scale).properties(title=title))
+        title = alt.Title(f"{experiment}. {name}", subtitle=f"Li and Luo's finding: {verdict}")
+        panels.append(_panel(result, experiment, scale).properties(title=title))
     return Figure("sweeps", "Depth sweeps", alt.hconcat(*panels, spacing=10), result.cells())
 
 
-def _panel(result: DepthResult, scores: Scores, experiment: int, scale: alt.Scale) -> Any:
+def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
     layers = list(range(6 if experiment == 4 else 1, 13))
     across = alt.Scale(domain=[layers[0] - 0.5, 12.5], nice=False, zero=False)
     axis = alt.Axis(values=layers, grid=False, labelOverlap=False, title=_VARIED[experiment])
@@ -71,6 +72,7 @@ def _panel(result: DepthResult, scores: Scores, experiment: int, scale: alt.Scal
     norms = alt.Legend(**below, labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
     dash = alt.StrokeDashValue([1, 0], condition={"test": "datum.norm == 'pre'", "value": [5, 3]})
 
+    scores = result.scores
     designs, cells = (_in_experiment(table, experiment) for table in (scores.designs, result.table))
     base = Chart(designs).encode(x, y, colour)
     seeds = cells.dropna(subset="bleu").merge(designs[designs["seeds"] > 1][DESIGN])

@@ -6,12 +6,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.encodings import layer_table, topic_channels
-from ....charts.figure import Figure, pick
-from ..result import Cut, LayersResult
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.encodings import layer_table
+from ....figures.figure import Figure, pick
+from ....measures.stack import Cut
+from ..result import LayersResult
 from .projection import Axes, dimension_points, sample, status_colour, with_axis_names, word_points
+from .words import LABEL_TOOLTIP, label_channels
 
 _MOST_POINTS = 17000
 _SMALL, _PER_ROW = 168, 6
@@ -22,7 +24,7 @@ def small_multiples(
     result: LayersResult, axes: Axes, cut: Cut, followed: int | None, circles: bool
 ) -> Figure:
     """Every layer's word map or correlation circle. Each word map has a scale of its own."""
-    layers = layer_table(result, cut)
+    layers = layer_table(cut)
     kept = sample(len(result.words), _MOST_POINTS // len(layers))
     kept = np.union1d(kept, np.flatnonzero(result.words["row"] == followed))
     tables, drawn = [], []
@@ -82,16 +84,16 @@ def _panel_grid(
         rings = Chart(centres).mark_point(size=size, stroke=palette.INK, opacity=0.2)
         spokes = points.merge(centres[["layer", "left", "top"]], on="layer", suffixes=("", "_0"))
         lines = Chart(spokes).mark_rule().encode(**position, x2="left_0:Q", y2="top_0:Q")
-        tooltip = ["layer:Q", "dimension:Q", "cos2:Q"]
+        tooltip: list[Any] = ["layer:Q", "dimension:Q", "cos2:Q"]
         marks += [
             rings.encode(**position),
             lines.encode(color=status_colour(True), tooltip=tooltip),
         ]
     else:
         dots = Chart(points).mark_circle(size=9, opacity=0.65, cursor="pointer")
-        topic = topic_channels(result)["color"]
-        tooltip = ["word:N", "topic:N", "layer:Q", "row:Q"]
-        marks.append(dots.encode(**position, color=topic, tooltip=tooltip).add_params(pick("row")))
+        colour = label_channels(result)["color"]
+        tooltip = ["word:N", LABEL_TOOLTIP, "layer:Q", "row:Q"]
+        marks.append(dots.encode(**position, color=colour, tooltip=tooltip).add_params(pick("row")))
         ring = Chart(points[points["row"] == followed]).encode(**position)
         marks.append(ring.mark_point(size=70, stroke=palette.INK, opacity=1))
     return alt.layer(*marks).properties(width=_SMALL * _PER_ROW, height=_SMALL * rows)

@@ -1,4 +1,4 @@
-"""Principal components: the words, the correlation circle, and the dimensions that lead."""
+"""Principal components: the words, the correlation circle, and the top dimensions."""
 
 from typing import Any
 
@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ....arrays import Floats
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.encodings import layer_axis, layer_table, own_colour, topic_channels, word_table
-from ....charts.figure import Figure, pick
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.encodings import layer_axis, layer_table, own_colour
+from ....figures.figure import Figure, pick
 from ....measures.pca import top_dimensions
-from ..result import Cut, LayersResult
+from ....measures.stack import Cut
+from ..result import LayersResult
+from .words import LABEL_TOOLTIP, label_channels, word_table
 
 Axes = tuple[int, int]
 _WIDTH, _HEIGHT = 520, 385
@@ -56,7 +58,7 @@ def word_map(
     exact = [alt.Tooltip(f"{n}:Q", title=f"axis {a + 1}") for n, a in zip("xy", axes, strict=True)]
     points = Chart(drawn).mark_point(filled=True, size=42, opacity=0.65, cursor="pointer")
     points = points.encode(
-        **position, **topic_channels(result), tooltip=["word:N", "topic:N", "row:Q", *exact]
+        **position, **label_channels(result), tooltip=["word:N", LABEL_TOOLTIP, "row:Q", *exact]
     )
     ring = Chart(chosen).mark_point(size=170, stroke=palette.INK, strokeWidth=2, opacity=1)
     chart = alt.layer(
@@ -72,7 +74,7 @@ def word_map(
 
 
 def _spread_out(words: pd.DataFrame, frame: maps.Frame) -> pd.DataFrame:
-    """Words to name: the outermost in each patch of the map, the outer patches first."""
+    """Choose words to name: the outermost in each patch of the map, the outer patches first."""
     patches = (words[["x", "y"]] // (frame.unit * np.array([80, 48]))).add_prefix("patch_")
     ranked = words.join(patches).assign(distance=np.hypot(words["x"], words["y"]))
     return ranked.sort_values("distance", ascending=False).drop_duplicates(list(patches.columns))
@@ -126,10 +128,10 @@ def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
     return Figure(f"pca-circle-{layer}", "Correlation circle", sized, with_axis_names(table, axes))
 
 
-def leading_dimensions(result: LayersResult, axes: Axes, cut: Cut) -> Figure:
+def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figure:
     """For each layer, which dimensions are in its top 20."""
     table = pd.concat([dimension_points(result, layer, axes) for layer in result.layers])
-    table = table.merge(layer_table(result, cut))
+    table = table.merge(layer_table(cut))
     spans = table.groupby("dimension")["layer"].agg(["min", "max"]).sort_values(["min", "max"])
     height = 13 * len(result.layers)
     down = layer_axis(result.layers, height * 2)

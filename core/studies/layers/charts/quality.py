@@ -1,4 +1,4 @@
-"""How well each layer's clusters match the topics, and what else they match."""
+"""How well each layer's clusters match the labels, and what else they match."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,13 +8,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....charts import palette
-from ....charts.chart import Chart
-from ....charts.encodings import layer_axis, layer_table
-from ....charts.figure import Figure
+from ....figures import palette
+from ....figures.chart import Chart
+from ....figures.encodings import layer_axis, layer_table
+from ....figures.figure import Figure
 from ....measures.groups import runs
+from ....measures.stack import Cut
 from ..other_models import nmi_on_common_rows
-from ..result import TRAITS, Cut, LayersResult
+from ..result import TRAITS, LayersResult
 
 _WIDTH, _HEIGHT = 465, 320
 _UNIT = alt.Scale(domain=[0, 1])
@@ -46,7 +47,7 @@ def _lines(
 
 def _score_table(result: LayersResult, cut: Cut) -> pd.DataFrame:
     scores = result.clustering
-    table = layer_table(result, cut).assign(
+    table = layer_table(cut).assign(
         nmi=scores["nmi"].mean(axis=1),
         lowest=scores["nmi"].min(axis=1),
         highest=scores["nmi"].max(axis=1),
@@ -84,7 +85,7 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
             x="middle:Q", y=alt.YDatum(0), text=alt.Text("group_mean:Q", format=".2f")
         ),
         base.mark_area(color=palette.INK, opacity=0.18).encode(y="lowest:Q", y2="highest:Q"),
-        _lines(result, series, "Agreement with the topics"),
+        _lines(result, series, "Agreement with the labels"),
         base.transform_filter(alt.datum.best_or_tied)
         .mark_point(size=190, stroke=palette.INK, strokeWidth=1.5, opacity=1)
         .encode(y="nmi:Q"),
@@ -93,33 +94,34 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
         ),
     )
     subtitle = "Band: range over seeds. Bars: group means. Rings: best or tied"
-    title = alt.Title("Do the clusters match the topics?", subtitle=subtitle)
+    title = alt.Title("Do the clusters match the labels?", subtitle=subtitle)
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
     return Figure("nmi", "NMI by layer", sized, table.drop(columns="colour"))
 
 
 def confounds(result: LayersResult) -> Figure:
     scores = result.clustering
-    series = {"topic": (scores["nmi"].mean(axis=1), palette.INK, _SOLID)}
+    series = {"label": (scores["nmi"].mean(axis=1), palette.INK, _SOLID)}
     for (trait, name), at in zip(TRAITS.items(), (5, 4, 3), strict=True):
         series[name] = (scores[f"follows_{trait}"].mean(axis=1), palette.CATEGORIES[at], _SOLID)
     if "whole_words" in scores:
-        series["topic, unsplit words alone"] = (
+        series["label, unsplit words alone"] = (
             scores["whole_words"].mean(axis=1),
             palette.INK,
             _DOTTED,
         )
-    subtitle = "NMI of the same clusters with other ways to sort the words"
+    subtitle = "NMI of the same clusters with other traits of the words"
     title = alt.Title("What else do they follow?", subtitle=subtitle)
     chart = _lines(result, series, "NMI").properties(width=_WIDTH, height=_HEIGHT, title=title)
     table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})
+    table.columns = table.columns.str.replace("label", "topic")  # The exported columns' names.
     return Figure("confounds", "What else the clusters follow", chart, table)
 
 
 def _short_names(results: Sequence[LayersResult]) -> dict[str, str]:
-    """Titles without the word set that they share; an id tells twins apart."""
+    """Drop the shared word set from the titles. The end of the id tells equal ones apart."""
     names = {
-        result.id: result.title.replace(f" on {result.stored.manifest['input']['name']}", "", 1)
+        result.id: result.title.replace(f" on {result.manifest['input']['name']}", "", 1)
         for result in results
     }
     uses = Counter(names.values())
@@ -127,7 +129,7 @@ def _short_names(results: Sequence[LayersResult]) -> dict[str, str]:
 
 
 def models_compared(results: Sequence[LayersResult]) -> Figure | None:
-    """None if the results have no labelled word in common."""
+    """Plot several models' NMI. None if the results have no labelled word in common."""
     if (table := nmi_on_common_rows(results)).empty:
         return None
     names = _short_names(results)
@@ -142,7 +144,7 @@ def models_compared(results: Sequence[LayersResult]) -> Figure | None:
     colour = alt.Color("model:N", scale=palette.scale(list(names.values())), legend=legend)
     base = Chart(table).encode(x=x)
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("nmi", "lowest", "highest", "chance")]
-    y = alt.Y("nmi:Q", scale=_UNIT, title="NMI with the topics")
+    y = alt.Y("nmi:Q", scale=_UNIT, title="NMI with the labels")
     chart = alt.layer(
         base.mark_area(opacity=0.15).encode(y="lowest:Q", y2="highest:Q", color=colour),
         base.mark_line(strokeDash=_DOTTED, strokeWidth=1).encode(y="chance:Q", color=colour),

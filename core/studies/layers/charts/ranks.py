@@ -7,11 +7,13 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ....charts import maps, palette
-from ....charts.chart import Chart
-from ....charts.encodings import layer_axis, layer_table, own_colour, topic_channels, word_table
-from ....charts.figure import Figure, pick
-from ..result import Cut, LayersResult
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.encodings import layer_axis, layer_table, own_colour
+from ....figures.figure import Figure, pick
+from ....measures.stack import Cut
+from ..result import LayersResult
+from .words import LABEL_TOOLTIP, label_channels, word_table
 
 _WIDTH, _LEAST_COLUMN = 684, 92
 _HALF_CELL = 0.39
@@ -20,7 +22,7 @@ _PATH_WIDTH = 240
 
 
 def spaced_layers(result: LayersResult, including: int | None) -> list[int]:
-    """Six layers from the first to the last, with one moved if need be to include another."""
+    """Choose six evenly spaced layers. If need be, the nearest is replaced by `including`."""
     layers = sorted({result.layers[round(n * (len(result.layers) - 1) / 5)] for n in range(6)})
     if including is not None and including not in layers:
         layers.remove(min(layers[1:-1], key=lambda layer: abs(layer - including)))
@@ -68,13 +70,13 @@ def top_words(
         "x2": "right:Q",
         "y2": "bottom:Q",
     }
-    tooltip = ["word:N", "topic:N", "layer:Q", "rank:Q", "row:Q"]
+    tooltip = ["word:N", LABEL_TOOLTIP, "layer:Q", "rank:Q", "row:Q"]
     words = Chart(cells).encode(tooltip=tooltip)
-    topic = topic_channels(result)["color"]
+    colour = label_channels(result)["color"]
     text = words.encode(y="line:Q")
     chart = alt.layer(
         Chart(_links(cells)).mark_rule(opacity=0.22).encode(**box),
-        words.mark_rect(opacity=0.3, cornerRadius=2).encode(**box, color=topic),
+        words.mark_rect(opacity=0.3, cornerRadius=2).encode(**box, color=colour),
         text.mark_text(align="left", dx=4, dy=0.5, fontSize=11).encode(
             x=_across("left"), text="text:N"
         ),
@@ -114,12 +116,12 @@ def _links(cells: pd.DataFrame) -> pd.DataFrame:
 def _header(
     result: LayersResult, layers: Sequence[int], cut: Cut, box: dict[str, Any]
 ) -> list[Any]:
-    chosen = layer_table(result, cut).set_index("layer").loc[list(layers)].reset_index()
+    chosen = layer_table(cut).set_index("layer").loc[list(layers)].reset_index()
     heads = _boxed(chosen.assign(column=range(len(layers)), line=-0.15), 0.52).assign(
         text=[f"Layer {layer}" for layer in layers], ink=chosen["colour"].map(palette.text_on)
     )
     positions = [result.layers.index(layer) for layer in layers]
-    rhos = [result.similarity["spearman"][pair] for pair in pairwise(positions)]
+    rhos = [result.stack.similarity["spearman"][pair] for pair in pairwise(positions)]
     between = pd.DataFrame(
         [(at + 0.5, -1.35, f"ρ {rho:.2f}", rho) for at, rho in enumerate(rhos)],
         columns=["column", "line", "text", "rho"],
@@ -138,7 +140,7 @@ def _header(
 def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
     at = result.words["row"].tolist().index(row)
     count = len(result.words)
-    table = layer_table(result, cut).assign(word=result.words["word"][at], rank=result.ranks[:, at])
+    table = layer_table(cut).assign(word=result.words["word"][at], rank=result.ranks[:, at])
     scale = alt.Scale(type="log", domain=[count * 1.2, 0.85], nice=False)
     ticks = [10**n for n in range(6) if 10**n < count / 1.6] + [count]
     y = alt.Y("rank:Q", scale=scale, title="Rank (log scale)", axis=alt.Axis(values=ticks))

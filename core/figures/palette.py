@@ -5,9 +5,9 @@ from itertools import cycle, islice
 
 import altair as alt
 
-# Okabe and Ito's colours, for topics and for series.
+# Okabe and Ito's colours, for labels and for series.
 CATEGORIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900")
-# Paul Tol's muted colours, for layer groups, so that a group is never taken for a topic. His
+# Paul Tol's muted colours, for layer groups, so that a group is never taken for a label. His
 # indigo is lightened to show on dark.
 GROUPS = (
     "#AA4499",
@@ -36,9 +36,9 @@ def scale(names: Sequence[str], values: Sequence[str] = CATEGORIES) -> alt.Scale
     return alt.Scale(domain=list(names), range=repeated(values, len(names)))
 
 
-def topic_colours(topics: Sequence[str], with_unlabelled: bool) -> dict[str, str]:
-    colours = dict(zip(topics, cycle(CATEGORIES)))
-    return colours | ({NO_LABEL: NEUTRAL if topics else ACCENT} if with_unlabelled else {})
+def label_colours(labels: Sequence[str], with_unlabelled: bool) -> dict[str, str]:
+    colours = dict(zip(labels, cycle(CATEGORIES)))
+    return colours | ({NO_LABEL: NEUTRAL if labels else ACCENT} if with_unlabelled else {})
 
 
 def text_on(colour: str) -> str:

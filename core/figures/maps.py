@@ -19,7 +19,7 @@ _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 def text_width(text: str, size: float = LABEL_SIZE) -> float:
-    """In pixels, on the generous side for a sans-serif face."""
+    """Estimate a text's width in pixels, generously, for a sans-serif font."""
 
     def ems(character: str) -> float:
         if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%—":

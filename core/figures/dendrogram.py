@@ -1,11 +1,11 @@
-"""The tree of layers with its cut, and the box plots of the vectors that it is built on."""
+"""The dendrogram of the layers with its cut, and box plots of the mean vectors behind it."""
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from ..measures import groups
-from ..studies.layers.result import Cut, LayerStack
+from ..measures.stack import Cut, LayerStack
 from . import palette
 from .chart import Chart
 from .encodings import group_colours, layer_axis, layer_table, own_colour
@@ -15,10 +15,10 @@ _WIDTH, _BOX_WIDTH, _HEIGHT = 560, 330, 390
 _HEIGHT_TITLES = {"ward": "Ward distance", "average": "Mean cosine distance"}
 
 
-def dendrogram(result: LayerStack, cut: Cut, height: float) -> Figure:
-    merges = result.dendrograms[cut.linkage]
-    branches, nodes = _layout(result, cut)
-    count = len(result.layers)
+def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
+    merges = stack.dendrograms[cut.linkage]
+    branches, nodes = _layout(stack, cut)
+    count = len(stack.layers)
     top = float(merges[-1, 2]) * 1.1 or 1.0
     x_scale = alt.Scale(domain=[-0.6, count - 0.4], nice=False, zero=False)
     no_labels = alt.Axis(labels=False, grid=False, title="Layer", titlePadding=32)
@@ -30,7 +30,7 @@ def dendrogram(result: LayerStack, cut: Cut, height: float) -> Figure:
         x, y, x2="x2:Q", y2="y2:Q", color=own_colour(), tooltip=["layers:N", "height:Q"]
     )
 
-    leaves = layer_table(result, cut).assign(x=[nodes[(n,)] for n in result.layers], y=0.0)
+    leaves = layer_table(cut).assign(x=[nodes[(n,)] for n in stack.layers], y=0.0)
     leaves["ink"] = leaves["colour"].map(palette.text_on)
     diameter = min(24, _WIDTH / count - 2)
     leaf = Chart(leaves).encode(x, y, tooltip=["layer:Q", "group:N"])
@@ -38,29 +38,31 @@ def dendrogram(result: LayerStack, cut: Cut, height: float) -> Figure:
     numbers = leaf.mark_text(fontSize=diameter * 0.55, fontWeight="bold")
 
     middles = leaves.groupby("group")["x"].mean()
-    held = pd.DataFrame({"group": cut.names, "stability": result.stability(cut), "y": 0.0})
+    stability = pd.DataFrame({"group": cut.names, "stability": stack.stability(cut), "y": 0.0})
     size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * _WIDTH / count)
-    shares = Chart(held.assign(x=held["group"].map(middles))).mark_text(dy=23, fontSize=size)
-    knife = Chart(pd.DataFrame({"y": [height]})).mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
+    shares = Chart(stability.assign(x=stability["group"].map(middles))).mark_text(
+        dy=23, fontSize=size
+    )
+    cut_line = Chart(pd.DataFrame({"y": [height]})).mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
     chart = alt.layer(
         lines,
-        knife.encode(y, tooltip=alt.Tooltip("y:Q", title="cut at")),
+        cut_line.encode(y, tooltip=alt.Tooltip("y:Q", title="cut at")),
         discs,
         numbers.encode(text="layer:Q", color=own_colour("ink")),
         shares.encode(x, y, text=alt.Text("stability:Q", format=".0%"), tooltip="group:N"),
     )
-    subtitle = "Under each group: how often it comes back when the words are resampled"
-    title = alt.Title("Tree of the layers' mean vectors", subtitle=subtitle)
+    subtitle = f"Under each group: how often it is found again when the {stack.unit} are resampled"
+    title = alt.Title("Dendrogram of the layers' mean vectors", subtitle=subtitle)
     table = branches[["layers", "height"]].drop_duplicates()
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
     return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table)
 
 
-def _layout(result: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int, ...], float]]:
+def _layout(stack: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int, ...], float]]:
     """The tree's straight lines, and each node's place along the leaves."""
-    merges, colours, group_of = result.dendrograms[cut.linkage], group_colours(cut), cut.name_of
+    merges, colours, group_of = stack.dendrograms[cut.linkage], group_colours(cut), cut.name_of
     order = groups.leaf_order(merges)
-    members: list[tuple[int, ...]] = [(layer,) for layer in result.layers]
+    members: list[tuple[int, ...]] = [(layer,) for layer in stack.layers]
     xs, ys = [float(order.index(at)) for at in range(len(order))], [0.0] * len(order)
 
     def colour(layers: tuple[int, ...]) -> str:
@@ -80,12 +82,12 @@ def _layout(result: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int,
     return pd.DataFrame(lines, columns=columns), dict(zip(members, xs, strict=True))
 
 
-def box_plots(result: LayerStack, cut: Cut) -> Figure:
-    means = result.dendrograms["means"].astype(float)
+def box_plots(stack: LayerStack, cut: Cut) -> Figure:
+    means = stack.dendrograms["means"].astype(float)
     q1, median, q3 = np.percentile(means, [25, 50, 75], axis=1)
     reach = 1.5 * (q3 - q1)
     inside = (means >= (q1 - reach)[:, None]) & (means <= (q3 + reach)[:, None])
-    table = layer_table(result, cut).assign(
+    table = layer_table(cut).assign(
         low=np.where(inside, means, np.inf).min(axis=1),
         q1=q1,
         median=median,
@@ -95,7 +97,7 @@ def box_plots(result: LayerStack, cut: Cut) -> Figure:
     )
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("high", "q3", "median", "q1", "low")]
     base = Chart(table).encode(
-        x=alt.X("layer:Q", **layer_axis(result.layers, _BOX_WIDTH)),
+        x=alt.X("layer:Q", **layer_axis(stack.layers, _BOX_WIDTH)),
         tooltip=["layer:Q", "group:N", *numbers, alt.Tooltip("outliers:Q", title="hidden")],
     )
     size = min(26, 0.7 * _BOX_WIDTH / len(table))

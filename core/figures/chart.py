@@ -1,4 +1,4 @@
-"""Altair's chart, without the two habits that took over half of every screen's time."""
+"""Altair's chart, without two slow steps that would take over half of a screen's time."""
 
 from typing import Any, Self
 
@@ -13,9 +13,9 @@ def _channel(name: str, value: Any) -> Any:
 
 class Chart(alt.Chart):
     def encode(self, *channels: Any, **named: Any) -> Self:
-        """To find the class of a bare "field:Q", Altair would hash every schema that it has."""
+        """Wrap each bare "field:Q" in its class, which Altair finds by hashing every schema."""
         return super().encode(*channels, **{n: _channel(n, value) for n, value in named.items()})
 
     def __deepcopy__(self, memo: object) -> Self:
-        """Each layering copies its parts again, but never changes an encoding or a mark."""
+        """Share encodings and marks. Layering copies every part, but never changes those."""
         return self.copy(deep=["params", "transform"])

@@ -1,4 +1,4 @@
-"""A chart with the table behind it, and the forms in which either leaves the app."""
+"""A chart with the table behind it, and the formats in which it is shown or downloaded."""
 
 import json
 import re
@@ -14,7 +14,7 @@ IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application
 PICK = "pick"
 """The name of the selection through which a chart reports a click."""
 
-# Altair would check each piece of a chart against its schema as it is built, which takes longer
+# Altair would check each part of a chart against its schema as it is built, which takes longer
 # than all the rest of a screen. The tests check whole charts.
 alt.utils.schemapi.disable_debug_mode()
 
@@ -29,7 +29,7 @@ class Figure:
     table: pd.DataFrame
 
     def specification(self) -> dict[str, Any]:
-        """Vega-Lite, with DataFrames under `datasets`. Altair's global row limit plays no part."""
+        """Return Vega-Lite with DataFrames under `datasets`, which avoids Altair's row limit."""
         tables: dict[str, pd.DataFrame] = {}
         named = _with_named_data(self.chart, tables)
         return {
@@ -141,4 +141,5 @@ def _with_named_data(chart: Any, tables: dict[str, pd.DataFrame]) -> Any:
 
 
 def pick(*fields: str) -> Any:
+    """Make marks clickable. A click reports these fields of the mark."""
     return alt.selection_point(name=PICK, fields=list(fields), toggle=False, clear=False)

@@ -1,4 +1,4 @@
-"""Layer against layer, with each layer's average above."""
+"""The heatmap of similarity between layers, with each layer's average above it."""
 
 from itertools import product
 from typing import Any
@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..measures.groups import runs
-from ..measures.similarity import average_similarity
-from ..studies.layers import sentences
-from ..studies.layers.result import MEASURES, Cut, LayerStack
-from . import palette
+from ..measures.similarity import NAMES, average_similarity
+from ..measures.stack import Cut, LayerStack
+from . import captions, palette
 from .chart import Chart
 from .encodings import group_colours, layer_axis, layer_table, own_colour
 from .figure import Figure
@@ -20,29 +19,28 @@ _SIDE = 396
 _CURVE_HEIGHT = 56
 
 
-def similarity_heatmap(result: LayerStack, measure: str, cut: Cut, side: int = _SIDE) -> Figure:
-    matrix = result.similarity[measure]
-    chance = result.similarity.get(f"{measure}_chance", np.zeros_like(matrix))
-    table = pd.DataFrame(list(product(result.layers, repeat=2)), columns=["layer", "other"])
+def similarity_heatmap(stack: LayerStack, measure: str, cut: Cut, side: int = _SIDE) -> Figure:
+    matrix = stack.similarity[measure]
+    chance = stack.similarity.get(f"{measure}_chance", np.zeros_like(matrix))
+    table = pd.DataFrame(list(product(stack.layers, repeat=2)), columns=["layer", "other"])
     table = table.assign(value=matrix.ravel(), chance=chance.ravel())
-    title = alt.Title(
-        MEASURES[measure], subtitle=f"Chance, words shuffled: {sentences.chance(result, measure)}"
-    )
+    subtitle = f"Chance, with the {stack.unit} shuffled: {captions.chance(stack, measure)}"
+    title = alt.Title(NAMES[measure], subtitle=subtitle)
     chart = alt.vconcat(
-        _curve(result, measure, chance, cut, side),
-        _grid(result, measure, table, cut, side),
+        _curve(stack, measure, chance, cut, side),
+        _grid(stack, measure, table, cut, side),
         spacing=10,
         bounds="flush",
     ).properties(title=title)
-    description = f"{MEASURES[measure]} between layers"
+    description = f"{NAMES[measure]} between layers"
     return Figure(measure, description, chart, table.rename(columns={"value": measure}))
 
 
-def _curve(result: LayerStack, measure: str, chance: np.ndarray, cut: Cut, side: int) -> Any:
-    table = layer_table(result, cut).assign(
-        average=average_similarity(result.similarity[measure]), chance=average_similarity(chance)
+def _curve(stack: LayerStack, measure: str, chance: np.ndarray, cut: Cut, side: int) -> Any:
+    table = layer_table(cut).assign(
+        average=average_similarity(stack.similarity[measure]), chance=average_similarity(chance)
     )
-    x = alt.X("layer:Q", scale=layer_axis(result.layers, side)["scale"], axis=None)
+    x = alt.X("layer:Q", scale=layer_axis(stack.layers, side)["scale"], axis=None)
     y = alt.Y("average:Q", title="Average", scale=alt.Scale(zero=False, padding=5, nice=False))
     base = Chart(table).encode(x=x, y=y.axis(tickCount=3))
     marks = [
@@ -64,11 +62,11 @@ def _curve(result: LayerStack, measure: str, chance: np.ndarray, cut: Cut, side:
     return alt.layer(*marks).properties(width=side, height=_CURVE_HEIGHT)
 
 
-def _grid(result: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: int) -> Any:
+def _grid(stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: int) -> Any:
     between = table["value"][table["layer"] != table["other"]].dropna().to_numpy()
     low, high = (float(between.min()), float(between.max())) if len(between) else (0.0, 1.0)
     low = min(low, high - 1e-6)
-    decimals = sentences.decimals_for(between)
+    decimals = captions.decimals_for(between)
     cells = table.assign(
         left=table["layer"] - 0.5,
         right=table["layer"] + 0.5,
@@ -77,7 +75,7 @@ def _grid(result: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side:
         text=[f"{value:.{decimals}f}".replace("0.", ".") for value in table["value"]],
         ink=np.where(table["value"] > (low + high) / 2, "#FFFFFF", "#111111"),
     ).dropna()
-    along, down = layer_axis(result.layers, side), layer_axis(result.layers, side)
+    along, down = layer_axis(stack.layers, side), layer_axis(stack.layers, side)
     down["scale"].reverse = True
     box: dict[str, Any] = {"x": alt.X("left:Q", **along), "y": alt.Y("top:Q", **down)}
     box |= {"x2": alt.X2("right:Q"), "y2": alt.Y2("bottom:Q")}
@@ -99,12 +97,12 @@ def _grid(result: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side:
     tooltip = [
         "layer:Q",
         alt.Tooltip("other:Q", title="against layer"),
-        alt.Tooltip("value:Q", title=MEASURES[measure], format=".6f"),
+        alt.Tooltip("value:Q", title=NAMES[measure], format=".6f"),
         alt.Tooltip("chance:Q", format=".6f"),
     ]
     fill = alt.Fill("value:Q", scale=shades, legend=legend)
     marks = [Chart(cells).mark_rect().encode(**box, fill=fill, tooltip=tooltip)]
-    if side / len(result.layers) >= 6.5 * decimals + 7:
+    if side / len(stack.layers) >= 6.5 * decimals + 7:
         numbers = Chart(cells).transform_filter(alt.datum.layer != alt.datum.other)
         marks.append(
             numbers.mark_text(fontSize=10).encode(
@@ -119,7 +117,7 @@ def _grid(result: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side:
 
 
 def _outlines(cut: Cut) -> pd.DataFrame:
-    """A group that is not one run of layers also has blocks off the diagonal."""
+    """Outline each group. One that is not a single run of layers has blocks off the diagonal."""
     colours = group_colours(cut)
     blocks = [
         (across[0] - 0.5, across[1] + 0.5, down[0] - 0.5, down[1] + 0.5, colours[group[0]])

@@ -5,21 +5,15 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
+from typing import TextIO
 
-import typer
+from .progress import Progress
 
-from ..progress import Progress
-
-if TYPE_CHECKING:
-    from ..store.results import StoredResult
-
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def _write(lines: Iterable[str], stream: TextIO) -> None:
-    """Users' text cannot steer the terminal, nor fail in a console with a narrow encoding."""
+    """Print lines, with a ? for control characters and any that the console cannot encode."""
     encoding = stream.encoding or "utf-8"
     for line in lines:
         shown = _CONTROL.sub("?", line).encode(encoding, "replace").decode(encoding)
@@ -34,27 +28,13 @@ def warn(lines: Iterable[str]) -> None:
     _write(lines, sys.stderr)
 
 
-def warn_of_skipped(stored: "StoredResult") -> None:
-    warn(f"Skipped row {item['row']}: {item['reason']}" for item in stored.manifest["skipped"])
-
-
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def print_result(stored: "StoredResult", report: dict[str, Any] | list[str]) -> None:
-    """`report` is the JSON object, or the lines of a summary."""
-    warn(stored.manifest["notes"])
-    if isinstance(report, dict):
-        print_json(report)
-    else:
-        where = f"Stored in {stored.folder}. To explore it: layerscope app"
-        print_lines([f"{stored.title} ({stored.id})", *report, where])
-
-
 @contextmanager
 def progress_on_stderr() -> Iterator[Progress]:
-    """A bar in a terminal, else a line for each stage. Libraries' prints go there too."""
+    """Show a progress bar, or a line for each stage in a log. Other prints go to stderr too."""
     from rich import progress as bars
     from rich.console import Console
 

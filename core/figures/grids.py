@@ -28,21 +28,21 @@ def shaded(
     table: pd.DataFrame,
     position: Sequence[Any],
     value: str,
-    form: str,
+    number_format: str,
     tooltip: Sequence[Any],
     cell_width: float,
     height: float,
 ) -> list[Any]:
-    """The cells, and their numbers if those fit. Colours stretch over the range of `value`."""
+    """Draw the cells, and their numbers if those fit. Colours span the range of `value`."""
     known = table.dropna(subset=value)
     low, high = (known[value].min(), known[value].max()) if len(known) else (0.0, 1.0)
     low = min(low, high - 1e-6)
-    texts = [f"{number:{form}}".replace("0.", ".") for number in known[value]]
+    texts = [f"{number:{number_format}}".replace("0.", ".") for number in known[value]]
     ink = np.where(known[value] > (low + high) / 2, "#FFFFFF", "#111111")
     base = Chart(known.assign(text=texts, ink=ink)).encode(*position, tooltip=list(tooltip))
     shades = alt.Scale(domain=np.linspace(low, high, 4).tolist(), range=list(palette.SEQUENTIAL))
     legend = alt.Legend(
-        title=None, gradientLength=height, gradientThickness=9, format=form, tickCount=5
+        title=None, gradientLength=height, gradientThickness=9, format=number_format, tickCount=5
     )
     marks = [base.mark_rect().encode(fill=alt.Fill(f"{value}:Q", scale=shades, legend=legend))]
     if cell_width >= 5.5 * max(map(len, texts), default=0) + 4:

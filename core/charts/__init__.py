@@ -1,1 +1,0 @@
-"""Chart parts that several studies use."""

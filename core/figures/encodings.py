@@ -1,0 +1,44 @@
+"""How layers and groups of layers look in every figure."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from ..measures.stack import Cut
+from . import palette
+
+
+def layer_axis(layers: list[int], pixels: int) -> dict[str, Any]:
+    """The scale and axis of a position channel with a slot for each layer."""
+    step = next(n for n in (1, 2, 4, 8, 16, len(layers)) if pixels * n / len(layers) >= 18)
+    values = [layer for layer in layers if layer % step == 0]
+    return {
+        "scale": alt.Scale(domain=[layers[0] - 0.5, layers[-1] + 0.5], nice=False, zero=False),
+        "axis": alt.Axis(
+            values=values,
+            tickCount=len(values),
+            format="d",
+            grid=False,
+            title="Layer",
+            labelOverlap=False,
+        ),
+    }
+
+
+def group_colours(cut: Cut) -> dict[int, str]:
+    """The colour of each layer's group."""
+    colours = palette.repeated(palette.GROUPS, len(cut.groups))
+    return {n: colour for group, colour in zip(cut.groups, colours, strict=True) for n in group}
+
+
+def layer_table(cut: Cut) -> pd.DataFrame:
+    """`layer`, its `group`, and the group's `colour`."""
+    layers = pd.Series(sorted(cut.name_of))
+    columns = {"group": layers.map(cut.name_of), "colour": layers.map(group_colours(cut))}
+    return pd.DataFrame({"layer": layers, **columns})
+
+
+def own_colour(field: str = "colour") -> alt.Color:
+    """Use the colour that a column holds as it is, with no scale or legend."""
+    return alt.Color(f"{field}:N", scale=None)

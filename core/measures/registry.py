@@ -1,0 +1,47 @@
+"""The one list of measures. Each turns representations into arrays, stored in one file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Arrays
+from ..progress import Progress, silent
+from .clustering import clustering_scores
+from .dendrograms import dendrograms
+from .pca import projections
+from .ranks import spearman
+from .representations import Representations
+from .similarity import rv_coefficients
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    standardise: bool = True
+    progress: Progress = silent
+
+
+def similarity(data: Representations) -> Arrays:
+    """Each of the `similarity.NAMES` between every two layers, with its chance level."""
+    return rv_coefficients(data.vectors) | {"spearman": spearman(data.ranks)}
+
+
+MEASURES: dict[str, Callable[[Representations, Options], Arrays]] = {
+    "similarity": lambda data, _: similarity(data),
+    "ranks": lambda data, _: {"ranks": data.ranks.astype(np.float32)},
+    "dendrograms": lambda data, options: dendrograms(data.vectors, options.seed),
+    "projections": lambda data, options: projections(data.vectors, options.standardise),
+    "clustering": lambda data, options: clustering_scores(data, options.seed, options.progress),
+}
+"""A measure that does not apply, such as clustering without labels, returns no arrays."""
+
+
+def measure(data: Representations, options: Options, *names: str) -> dict[str, Arrays]:
+    """Compute the named measures, or all of them, and return their arrays by file name."""
+    found = {}
+    for name in names or MEASURES:
+        options.progress(f"Measuring the layers: {name}", 0, 0)
+        if arrays := MEASURES[name](data, options):
+            found[f"{name}.npz"] = arrays
+    return found

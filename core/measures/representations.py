@@ -1,0 +1,28 @@
+"""What every measure takes: some items, and each item's vector in each layer of a model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
+
+from ..arrays import Floats
+from . import ranks
+
+
+@dataclass(frozen=True)
+class Representations:
+    """`vectors` has a matrix of (items, width) for each layer. Layers may differ in width.
+
+    The items may be words, texts or tokens. If they have `labels`, "" marks one with none.
+    `traits` are other ways of classifying them, which clusters may follow in place of the labels.
+    """
+
+    vectors: Floats | Sequence[Floats]
+    labels: pd.Series | None = None
+    traits: Mapping[str, pd.Series] = field(default_factory=dict)
+
+    @cached_property
+    def ranks(self) -> Floats:
+        """(layers, items): each item's rank by closeness to the layer's mean vector."""
+        return ranks.rank_items(self.vectors)

@@ -1,0 +1,49 @@
+"""A stack of layers as the similarity and dendrogram measures describe it, by layer number."""
+
+from dataclasses import dataclass
+
+from ..arrays import Arrays
+from . import groups
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A dendrogram cut into groups of layer numbers."""
+
+    linkage: str
+    groups: tuple[tuple[int, ...], ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [groups.name_layers(group) for group in self.groups]
+
+    @property
+    def name_of(self) -> dict[int, str]:
+        """The name of each layer's group."""
+        named = zip(self.groups, self.names, strict=True)
+        return {layer: name for group, name in named for layer in group}
+
+
+@dataclass(frozen=True)
+class LayerStack:
+    """The layers were measured on `item_count` items; `unit` names them, as in "words"."""
+
+    layers: list[int]
+    item_count: int
+    unit: str
+    similarity: Arrays
+    dendrograms: Arrays
+
+    def cut(self, linkage: str, count: int | None = None) -> Cut:
+        """Cut the dendrogram into `count` groups, by default the suggested number."""
+        merges = self.dendrograms[linkage]
+        found = groups.partition(merges, count or groups.suggested_count(merges))
+        return Cut(linkage, tuple(tuple(self.layers[at] for at in group) for group in found))
+
+    def height_of(self, cut: Cut) -> float:
+        return groups.height_for(self.dendrograms[cut.linkage], len(cut.groups))
+
+    def stability(self, cut: Cut) -> list[float]:
+        """For each group, the share of resamples of the items that give that same group."""
+        positions = [tuple(map(self.layers.index, group)) for group in cut.groups]
+        return groups.stability(positions, self.dendrograms[f"{cut.linkage}_resampled"])

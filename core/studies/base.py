@@ -1,0 +1,111 @@
+"""The record that describes a study, and the steps that every run of one goes through."""
+
+import inspect
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from .. import environment
+from ..progress import Progress, silent
+from ..store import results
+from ..store.manifest import Input
+from ..store.provenance import provenance
+from ..store.results import Parts, StoredResult
+from .result import Result
+from .settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """What the commands, jobs, export, gallery and Findings know of a study.
+
+    Three modules of its folder are imported only when needed, being slow to load:
+    - `compute`, with `compute(settings, run) -> StoredResult`;
+    - `views`, with `report(result) -> Iterable[View]` and `tables(result) -> dict`;
+    - `claims`, with `claims(results) -> Iterable[Claim]`.
+    """
+
+    name: str  # Starts its results' ids, and is their `study` in JSON.
+    paper: str  # A key of `papers.AUTHORS`: the section of the app that it belongs to.
+    command: str
+    function_name: str
+    settings: type[Settings]
+    result: Callable[[StoredResult], Result[Any]]
+    summary: Callable[[Any], list[str]]  # The lines that its command prints of a result.
+
+    def module(self, name: str) -> ModuleType:
+        return import_module(f"..{name}", self.settings.__module__)
+
+    def run(self, settings: Settings, progress: Progress = silent) -> Result[Any]:
+        """Compute and store the result of these settings, or open it if it exists."""
+        environment.require_writable("run an analysis")
+        run = Run(self, settings.recompute, progress)
+        return self.result(self.module("compute").compute(settings, run))
+
+    @cached_property
+    def function(self) -> Callable[..., Result[Any]]:
+        """The public Python function. It takes the settings as its arguments, and `progress`."""
+
+        def function(*arguments: Any, progress: Progress = silent, **keywords: Any) -> Result[Any]:
+            return self.run(self.settings(*arguments, **keywords), progress)
+
+        flags, declared = self.settings.flags(), inspect.signature(self.settings).parameters
+        parameters = [declared[name].replace(annotation=inspect.Parameter.empty) for name in flags]
+        parameters.append(inspect.Parameter("progress", parameters[-1].kind, default=silent))
+        function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        function.__name__ = function.__qualname__ = self.function_name
+        function.__module__ = __name__.removesuffix(".studies.base")
+        described = "\n".join(f"{name}: {flag.help}" for name, flag in flags.items())
+        function.__doc__ = f"{inspect.getdoc(self.settings)}\n\n{described}"
+        return function
+
+
+class Run:
+    """One run of a study. Its `compute` reads the input, calls `find_stored`, and then `save`."""
+
+    id: str
+
+    def __init__(self, study: Study, recompute: bool, progress: Progress) -> None:
+        self.progress = progress
+        self._study, self._recompute, self._started = study, recompute, time.monotonic()
+
+    def find_stored(self, *identity: object) -> StoredResult | None:
+        """Set the run's id, and return the stored result if there is nothing left to compute.
+
+        `identity` is everything that decides the numbers: content and settings, never paths.
+        """
+        self.id = results.result_id(self._study.name, *identity)
+        stored = results.find_intact(self.id)
+        if stored and not self._recompute and self._study.result(stored).is_complete:
+            return stored
+        return None
+
+    def save(
+        self,
+        settings: Settings,
+        *,
+        subject: str,
+        source: Input,
+        facts: Mapping[str, object],
+        notes: Sequence[str],
+        parts: Parts,
+        device: str,
+        libraries: Iterable[str],
+    ) -> StoredResult:
+        """Store the result. `settings` have full paths, so that its command runs from anywhere."""
+        command = [self._study.command, *settings.arguments()]
+        manifest = {
+            "id": self.id,
+            "study": self._study.name,
+            "title": settings.title(subject),
+            "input": source,
+            "settings": settings.method(),
+            **facts,
+            "notes": notes,
+            **provenance(command, libraries, device, self._started),
+        }
+        return results.save(manifest, parts)

@@ -1,0 +1,109 @@
+"""The kinds of setting. Each says how a value is checked, and how a command line writes it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from ..errors import LayerscopeError
+from ..inputs.columns import choice_flags, parse_choices
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A setting that is one piece of text, such as a name or a path. The other kinds extend it.
+
+    An "input" setting says what is analysed, a "method" setting how, and a "machine" setting
+    where. The repeat command has the first two kinds, and the manifest's `settings` the second.
+    """
+
+    help: str
+    _: KW_ONLY
+    role: Literal["input", "method", "machine"] = "method"
+    label: str = ""  # In a form, if not the setting's own name.
+    phrase: str = ""  # In a result's title, when the value is not the default. {} is the value.
+    name: str = ""  # On the command line, if not the setting's own name.
+    choices: Sequence[str] = ()
+
+    command_line_type: ClassVar[Any] = str
+    metavar: ClassVar[str | None] = None
+
+    def parse(self, setting: str, value: Any) -> Any:
+        """Check a value from Python, a form or the command line, and return its standard form."""
+        if self.choices and value not in self.choices:
+            raise LayerscopeError(
+                f'The {setting} "{value}" is unknown. Choose from: {", ".join(self.choices)}.'
+            )
+        return value
+
+    def option(self, setting: str) -> str:
+        return f"--{self.name or setting.replace('_', '-')}"
+
+    def arguments(self, setting: str, value: Any) -> list[str]:
+        """Write the value as command-line arguments."""
+        return [self.option(setting), str(value)]
+
+
+@dataclass(frozen=True)
+class Number(Flag):
+    """A whole number within limits."""
+
+    low: int
+    high: int
+
+    command_line_type = int
+
+    def parse(self, setting: str, value: Any) -> int:
+        if not isinstance(value, int) or not self.low <= value <= self.high:
+            raise LayerscopeError(
+                f"{setting} is {value!r}. Give a whole number from {self.low} to {self.high:,}."
+            )
+        return value
+
+
+class Switch(Flag):
+    """On or off."""
+
+    command_line_type = bool
+
+    def parse(self, setting: str, value: Any) -> bool:
+        return bool(value)
+
+    def arguments(self, setting: str, value: Any) -> list[str]:
+        return [self.option(setting if value else f"no_{setting}")]
+
+
+class Repeated(Flag):
+    """One name or path, or several: the flag is repeated for each."""
+
+    command_line_type = list[str]
+
+    def parse(self, setting: str, value: Any) -> list[str | Path]:
+        return [value] if isinstance(value, str | Path) else list(value)
+
+    def arguments(self, setting: str, value: Any) -> list[str]:
+        return [word for item in value for word in (self.option(setting), str(item))]
+
+
+class CommaList(Flag):
+    """A list, which may also be written "a,b,c"."""
+
+    def parse(self, setting: str, value: str | int | Iterable[object] | None) -> tuple[str, ...]:
+        items = str(value).split(",") if isinstance(value, str | int) else value or ()
+        return tuple(str(item).strip() for item in items if str(item).strip())
+
+    def arguments(self, setting: str, value: Any) -> list[str]:
+        return [self.option(setting), ",".join(value)]
+
+
+class Columns(Flag):
+    """Which column of a table plays which role: a mapping, or a list of "role=heading"."""
+
+    command_line_type = list[str]
+    metavar = "ROLE=HEADING"
+
+    def parse(self, setting: str, value: Any) -> dict[str, str]:
+        return dict(value) if isinstance(value, Mapping) else parse_choices(value)
+
+    def arguments(self, setting: str, value: Any) -> list[str]:
+        return choice_flags(value)

@@ -1,0 +1,84 @@
+"""The base of every study's result."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache, partial, wraps
+from typing import Any, Generic, TypeVar, cast
+
+from ..arrays import Arrays
+from ..errors import LayerscopeError
+from ..store.results import StoredResult
+from .settings import Settings
+
+Facts = TypeVar("Facts")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Result(ABC, Generic[Facts]):
+    """A stored result, read without a model. Public: `id`, `title` and `to_json`.
+
+    `facts` is the manifest again, typed with the keys that the study adds to it.
+    """
+
+    def __init__(self, stored: StoredResult) -> None:
+        self.stored, self.manifest = stored, stored.manifest
+        self.id, self.title = stored.id, stored.title
+        self.facts = cast(Facts, stored.manifest)
+        self.caches: dict[object, Callable[..., Any]] = {}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}: {self.title}>"
+
+    def __reduce__(self) -> tuple[type, tuple[StoredResult]]:
+        return type(self), (self.stored,)
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """What the study's command prints with --json. An undefined value is None."""
+
+    @property
+    @abstractmethod
+    def settings(self) -> Settings:
+        """The settings that give this result."""
+
+    @property
+    def is_complete(self) -> bool:
+        """False for a result that was saved part-way, so that running it again goes on with it."""
+        return True
+
+    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
+        """The files to publish. A study leaves out bulky ones, and its text unless `with_text`."""
+        return self._files_except()
+
+    def _files_except(self, *left_out: str) -> dict[str, bytes]:
+        names = self.manifest["files"]
+        return {name: self.stored.read(name) for name in names if name not in left_out}
+
+    def measure(self, name: str) -> Arrays:
+        """Read the arrays of one of the `measures.registry.MEASURES`."""
+        if not self.stored.has(f"{name}.npz"):
+            raise MissingMeasureError(self, name)
+        return self.stored.arrays(f"{name}.npz")
+
+
+class MissingMeasureError(LayerscopeError):
+    """The result was stored before a measure existed. The app offers to compute it."""
+
+    def __init__(self, result: Result[Any], measure: str) -> None:
+        super().__init__(
+            f'This result lacks the measure "{measure}". To compute it, run: '
+            f"{result.manifest['command']} --recompute"
+        )
+        self.result, self.measure = result, measure
+
+
+def cached_per_result(function: _Function) -> _Function:
+    """Cache a function of a result and hashable arguments, for as long as that result is open."""
+
+    @wraps(function)
+    def cached(result: Result[Any], *arguments: Any, **keywords: Any) -> Any:
+        if function not in result.caches:
+            result.caches[function] = lru_cache(maxsize=32)(partial(function, result))
+        return result.caches[function](*arguments, **keywords)
+
+    return cast(_Function, cached)

@@ -1,0 +1,88 @@
+"""The base of every study's settings, and the settings that several studies share.
+
+A setting is declared once, as a dataclass field annotated with a `Flag`. Its check, its keyword
+argument, its command-line flag, its widget and its part in a title all come from that line.
+"""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Annotated, Any, get_type_hints
+
+from ..inputs.columns import Choices
+from ..models.options import PRECISIONS, check_device_name
+from .flags import Columns, Flag, Number, Switch
+
+COLUMNS_HELP = "Which column of a table is which, by role and heading. Repeatable."
+ColumnChoices = Annotated[Choices | None, Columns(COLUMNS_HELP, role="input", name="column")]
+Seed = Annotated[int, Number("Seeds every random step.", 0, 2**31 - 1, phrase="seed {}")]
+Steps = Annotated[
+    int | None, Number("Training steps, in place of the preset's.", 1, 10**7, phrase="{:,} steps")
+]
+Precision = Annotated[
+    str,
+    Flag(
+        "Precision of training. bfloat16 is quicker where supported, and changes the scores.",
+        choices=PRECISIONS,
+        phrase="precision {}",
+    ),
+]
+
+
+@dataclass(kw_only=True)
+class Settings:
+    """A subclass's first positional field is its command's argument; the others are flags.
+
+    Its docstring documents its public function, and the first line describes its command.
+    """
+
+    device: Annotated[str, Flag("auto, cpu, cuda, cuda:N or mps.", role="machine")] = "auto"
+    recompute: Annotated[
+        bool, Switch("Compute a complete copy even if the result exists.", role="machine")
+    ] = False
+
+    def __post_init__(self) -> None:
+        check_device_name(self.device)
+        defaults = self.defaults()
+        for name, flag in self.flags().items():
+            value = getattr(self, name)
+            if value is not None or defaults[name] is not None:
+                setattr(self, name, flag.parse(name, value))
+
+    @classmethod
+    @cache
+    def flags(cls) -> dict[str, Flag]:
+        """Each setting's `Flag`: the positional settings first, and the machine's last."""
+        hints = get_type_hints(cls, include_extras=True)
+        ordered = sorted(fields(cls), key=lambda field: field.kw_only is True)
+        flags = [(field.name, hints[field.name].__metadata__[0]) for field in ordered]
+        return dict(sorted(flags, key=lambda item: item[1].role == "machine"))
+
+    def defaults(self) -> dict[str, Any]:
+        """A subclass extends this where one setting's default depends on another setting."""
+        return {field.name: field.default for field in fields(self)}
+
+    def non_default(self) -> dict[str, Any]:
+        defaults = self.defaults()
+        values = {name: getattr(self, name) for name in self.flags()}
+        return {name: value for name, value in values.items() if value != defaults[name]}
+
+    def method(self) -> dict[str, Any]:
+        """The settings of the method, as the manifest records them."""
+        flags = self.flags()
+        return {name: getattr(self, name) for name in flags if flags[name].role == "method"}
+
+    def title(self, subject: str) -> str:
+        """Add to `subject` a phrase for each non-default setting that has one."""
+        flags = self.flags()
+        phrases = (flags[name].phrase.format(value) for name, value in self.non_default().items())
+        return ", ".join([subject, *filter(None, phrases)])
+
+    def arguments(self) -> list[str]:
+        """The command-line arguments that ask for these settings again."""
+        flags, chosen = self.flags(), self.non_default()
+        source = chosen.pop(next(iter(flags)))
+        words = [str(item) for item in source] if isinstance(source, list) else [str(source)]
+        for name, value in chosen.items():
+            if flags[name].role != "machine":
+                words += flags[name].arguments(name, value)
+        return words

@@ -1,0 +1,34 @@
+from core.measures.similarity import NAMES
+from core.studies.ablation import views
+from core.studies.ablation.result import STACKS, AblationResult
+from pages.widgets import display, results, text, url
+
+LINKAGES = {"average": "Cosine", "ward": "Ward"}
+EXPLANATION = """
+The heatmap and the dendrogram are those of the Layers screens, on up to 2,000 subword tokens of the
+dev set. Layer 0 is the embeddings. The decoder is given the reference translation.
+
+- A **redundant** layer is like the one before, and the loss hardly rises without it. Layers are
+  removed one at a time, so it may not be safe to remove several redundant ones together.
+- An encoder or decoder that **failed to train** gives every token nearly the same vector, so its
+  variation falls towards 0. The model then does as well with the wrong source sentence.
+- A layer adds to its input, so neighbours are alike even before training: see the dashed lines.
+
+To measure another model of a sweep, use New sweep.
+"""
+
+page = display.Page("Layer ablation")
+result, _ = results.choose("inside", AblationResult)
+results.describe(
+    result, [f"The model {result.settings.cell} of the sweep {result.settings.sweep}."]
+)
+with display.widget_row():
+    stack = url.segments("Layers of the", "half", {name: name.capitalize() for name in STACKS})
+    with display.optional_widgets():
+        measure = url.segments("Measure", "measure", {"unbiased": ""} | NAMES)
+        linkage = url.segments("Linkage", "linkage", LINKAGES)
+similarity = views.similarity(result, stack, measure, linkage)
+page.row(similarity.figures)
+text.small(*similarity.lead)
+page.show(views.layer_by_layer(result))
+page.finish(EXPLANATION, result.id)

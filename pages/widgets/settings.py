@@ -1,0 +1,40 @@
+"""Form widgets, made from the declarations of a study's settings."""
+
+from dataclasses import fields
+from typing import Any
+
+import streamlit as st
+
+from core.models.options import DEVICES
+from core.studies.flags import Flag, Number, Switch
+from core.studies.settings import Settings
+
+from . import display
+
+_WIDTH = 135
+
+
+def ask(kind: type[Settings], *names: str, **defaults: object) -> dict[str, Any]:
+    """Show the named settings in a folded panel, and return their values by name."""
+    defaults = {field.name: field.default for field in fields(kind)} | defaults
+    with st.expander("Settings"), display.widget_row():
+        return {name: _widget(name, kind.flags()[name], defaults[name]) for name in names}
+
+
+def _widget(name: str, flag: Flag, default: Any) -> Any:
+    label = flag.label or name.capitalize()
+    if isinstance(flag, Switch):
+        return st.checkbox(flag.help.removesuffix("."), default)
+    if isinstance(flag, Number):
+        return st.number_input(
+            label,
+            flag.low,
+            flag.high,
+            default,
+            help=flag.help,
+            placeholder="Preset's",
+            width=_WIDTH,
+        )
+    if choices := (DEVICES if name == "device" else flag.choices):
+        return st.selectbox(label, choices, choices.index(default), help=flag.help, width=_WIDTH)
+    return st.text_input(label, default, help=flag.help)
