@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from . import palette
@@ -38,9 +37,9 @@ def shaded(
     low, high = (known[value].min(), known[value].max()) if len(known) else (0.0, 1.0)
     low = min(low, high - 1e-6)
     texts = [f"{number:{number_format}}".replace("0.", ".") for number in known[value]]
-    ink = np.where(known[value] > (low + high) / 2, "#FFFFFF", "#111111")
+    ink = palette.text_on_shades(known[value], low, high)
     base = Chart(known.assign(text=texts, ink=ink)).encode(*position, tooltip=list(tooltip))
-    shades = alt.Scale(domain=np.linspace(low, high, 4).tolist(), range=list(palette.SEQUENTIAL))
+    shades = palette.shades(low, high)
     legend = alt.Legend(
         title=None, gradientLength=height, gradientThickness=9, format=number_format, tickCount=5
     )

@@ -73,17 +73,12 @@ def _grid(stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: 
         top=table["other"] - 0.5,
         bottom=table["other"] + 0.5,
         text=[f"{value:.{decimals}f}".replace("0.", ".") for value in table["value"]],
-        ink=np.where(table["value"] > (low + high) / 2, "#FFFFFF", "#111111"),
+        ink=palette.text_on_shades(table["value"], low, high),
     ).dropna()
     along, down = layer_axis(stack.layers, side), layer_axis(stack.layers, side)
     down["scale"].reverse = True
     box: dict[str, Any] = {"x": alt.X("left:Q", **along), "y": alt.Y("top:Q", **down)}
     box |= {"x2": alt.X2("right:Q"), "y2": alt.Y2("bottom:Q")}
-    shades = alt.Scale(
-        domain=np.linspace(low, high, len(palette.SEQUENTIAL)).tolist(),
-        range=list(palette.SEQUENTIAL),
-        clamp=True,
-    )
     legend = alt.Legend(
         title=None,
         orient="none",
@@ -100,7 +95,7 @@ def _grid(stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: 
         alt.Tooltip("value:Q", title=NAMES[measure], format=".6f"),
         alt.Tooltip("chance:Q", format=".6f"),
     ]
-    fill = alt.Fill("value:Q", scale=shades, legend=legend)
+    fill = alt.Fill("value:Q", scale=palette.shades(low, high), legend=legend)
     marks = [Chart(cells).mark_rect().encode(**box, fill=fill, tooltip=tooltip)]
     if side / len(stack.layers) >= 6.5 * decimals + 7:
         numbers = Chart(cells).transform_filter(alt.datum.layer != alt.datum.other)

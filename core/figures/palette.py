@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 import altair as alt
+import numpy as np
+import pandas as pd
 
 # Okabe and Ito's colours, for labels and for series.
 CATEGORIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900")
@@ -39,6 +41,17 @@ def scale(names: Sequence[str], values: Sequence[str] = CATEGORIES) -> alt.Scale
 def label_colours(labels: Sequence[str], with_unlabelled: bool) -> dict[str, str]:
     colours = dict(zip(labels, cycle(CATEGORIES)))
     return colours | ({NO_LABEL: NEUTRAL if labels else ACCENT} if with_unlabelled else {})
+
+
+def shades(low: float, high: float) -> alt.Scale:
+    """The colour scale of a heatmap, from light at `low` to dark at `high`."""
+    domain = np.linspace(low, high, len(SEQUENTIAL)).tolist()
+    return alt.Scale(domain=domain, range=list(SEQUENTIAL), clamp=True)
+
+
+def text_on_shades(values: pd.Series, low: float, high: float) -> np.ndarray:
+    """Black or white for each cell of a heatmap, whichever reads better on its shade."""
+    return np.where(values > (low + high) / 2, "#FFFFFF", "#111111")
 
 
 def text_on(colour: str) -> str:

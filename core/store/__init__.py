@@ -1,1 +1,1 @@
-"""Results on disk, and the memo."""
+"""Results, checkpoints and the hidden-state cache, on disk."""

@@ -1,1 +1,1 @@
-"""The Layers study's measures, on the encoder and decoder of a cell of the Depth study."""
+"""Layer ablation: which layers of a sweep's trained translator are redundant."""

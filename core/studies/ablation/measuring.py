@@ -1,6 +1,7 @@
 """Running a trained translator on its dev set, and measuring each of its layers."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 import numpy as np
 import pandas as pd
@@ -25,35 +26,28 @@ from .result import STACKS
 _MOST_SENTENCES, _MOST_TOKENS = 1000, 2000
 
 
-def hidden_states(model: Translator, data: Encoded) -> dict[str, Floats]:
-    """The encoder's and decoder's (layers from 0, tokens, width), on a sample of dev tokens.
+def hidden_states(model: Translator, stack: str, data: Encoded) -> Floats:
+    """Sample the dev tokens' states in the encoder or decoder: (layers from 0, tokens, width).
 
     The decoder is given the reference. Pre-norm states are read before the final normalisation.
     """
-    found: dict[str, list[torch.Tensor]] = {name: [] for name in STACKS}
-    with torch.inference_mode():
+    layers, states, found = getattr(model.eval(), stack), [], []
+    with ExitStack() as hooks, torch.inference_mode():
+        hooks.enter_context(layers[0].register_forward_pre_hook(lambda _, x: states.append(x[0])))
+        for layer in layers:
+            hooks.enter_context(layer.register_forward_hook(lambda _, x, y: states.append(y)))
         for batch in batches.by_length(data.targets["dev"].lengths[:_MOST_SENTENCES], 50):
             source, target = (
                 torch.from_numpy(side["dev"].padded(batch)).to(model.device)
                 for side in (data.sources, data.targets)
             )
             shifted = functional.pad(target[:, :-1], (1, 0), value=START)
-            encoded, mask = model.eval().encode(source), padding_mask(source)
-            encoder, decoder = [model.embed(source)], [model.embed(shifted)]
-            for layer in model.encoder:
-                encoder.append(layer(encoder[-1], mask))
-            for layer in model.decoder:
-                decoder.append(layer(decoder[-1], mask, encoded))
-            for name, ids, states in zip(
-                STACKS, (source, shifted), (encoder, decoder), strict=True
-            ):
-                is_text = (ids != PAD) & (ids != START) & (ids != END)
-                found[name].append(torch.stack(states)[:, is_text].cpu())
-    joined = {name: torch.cat(parts, dim=1).numpy() for name, parts in found.items()}
-    return {
-        name: states[:, np.random.default_rng(0).permutation(states.shape[1])[:_MOST_TOKENS]]
-        for name, states in joined.items()
-    }
+            model.decode(shifted, model.encode(source), padding_mask(source))
+            ids = source if stack == "encoder" else shifted
+            found.append(torch.stack(states)[:, (ids != PAD) & (ids != START) & (ids != END)].cpu())
+            states.clear()
+    joined = torch.cat(found, dim=1).numpy()
+    return joined[:, np.random.default_rng(0).permutation(joined.shape[1])[:_MOST_TOKENS]]
 
 
 def losses_without(model: Translator, stack: str, data: Encoded) -> Iterator[float]:
@@ -72,12 +66,13 @@ def measure_layers(
     """Return a result's files, and its scores for the whole model."""
     torch.manual_seed(cell.seed)  # So the baseline is this same model before its first step.
     model = Translator(recipe, data.size, cell.encoder, cell.decoder, cell.norm).to(device)
-    untrained = hidden_states(model, data)
+    untrained = {stack: hidden_states(model, stack, data) for stack in STACKS}
     model.load_state_dict(safetensors.torch.load(weights))
-    loss, trained = dev_loss(model, data), hidden_states(model, data)
+    loss = dev_loss(model, data)
     parts: Parts = {}
     tables = []
-    for stack, vectors in trained.items():
+    for stack in STACKS:
+        vectors = hidden_states(model, stack, data)
         measured = measure(Representations(vectors), Options(), "similarity", "dendrograms")
         parts |= {f"{stack}-{name}": arrays for name, arrays in measured.items()}
         increases: list[float] = []

@@ -1,1 +1,1 @@
-"""Could counts stand in for learned attention? The same model, trained with each."""
+"""Could counts replace learned attention? The same model, trained with each."""

@@ -26,12 +26,8 @@ def grid(
     asked = cells.drop_duplicates(["encoder", "decoder"])[["encoder", "decoder", "status"]]
     table = asked.merge(designs, how="left")
     scored = table.dropna(subset=score)
-    high = float(scored[score].max()) if len(scored) else 1.0
-    low = (
-        min(high - 0.1, max(float(scored[score].min()), _NEAR_THE_BEST * high))
-        if len(scored)
-        else 0.0
-    )
+    worst, high = (scored[score].min(), scored[score].max()) if len(scored) else (0.0, 1.0)
+    low = min(high - 0.1, max(worst, _NEAR_THE_BEST * high))
     depths = [list(range(1, int(table[stack].max()) + 1)) for stack in ("encoder", "decoder")]
     position: dict[str, Any] = {
         "x": alt.X("encoder:O", title="Encoder layers")
@@ -41,11 +37,9 @@ def grid(
         .scale(domain=depths[1][::-1])
         .axis(labelOverlap=False),
     }
-    shades = alt.Scale(
-        domain=np.linspace(low, high, 4).tolist(), range=list(palette.SEQUENTIAL), clamp=True
-    )
+    shades = palette.shades(low, high)
     legend = alt.Legend(orient="bottom", title=None, gradientLength=side, gradientThickness=8)
-    base = Chart(scored.assign(ink=np.where(scored[score] > (low + high) / 2, "#FFF", "#111")))
+    base = Chart(scored.assign(ink=palette.text_on_shades(scored[score], low, high)))
     base = base.encode(**position, tooltip=DESIGN_TOOLTIP)
     size = min(13, 0.36 * side / max(map(len, depths)))
     missing = Chart(table[table[score].isna()]).encode(**position, tooltip="status:N")
