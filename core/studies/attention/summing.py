@@ -6,6 +6,7 @@ but the `kept` most frequent words, so each head's matrix sums to the number of 
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import numpy as np
 import torch
@@ -14,7 +15,7 @@ from torch import Tensor
 from ...arrays import Floats
 from ...models.devices import summing_device
 from ...models.out_of_memory import OutOfMemoryRetry
-from .model import MiniatureGpt
+from .model import Block, MiniatureGpt
 from .text import Text
 
 # The size of a batch on a CPU, for each method, and how many times larger it is on a GPU.
@@ -75,7 +76,7 @@ def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report, parts:
     in every window that holds both tokens, so it is computed once.
     """
     size, heads = model.shape.window, model.shape.heads
-    attn, device = model.blocks[0].self_attn, model.words.weight.device
+    attn, device = cast(Block, model.blocks[0]).self_attn, model.words.weight.device
     word_q, word_k, _ = attn.split_heads(attn.qkv_proj(model.words.weight))  # (heads, words, d)
     pos_q, pos_k, _ = attn.split_heads(model.positions.weight @ attn.qkv_proj.weight.T)
     scale = word_q.shape[-1] ** -0.5

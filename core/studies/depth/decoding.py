@@ -1,13 +1,14 @@
 """Translating by beam search. Greedy decoding is a beam of one."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import torch
 from torch import Tensor
 
 from ...models.batching import by_tokens
 from .cache import KeyValueCache
-from .model import Translator, padding_mask
+from .model import Layer, Translator, padding_mask
 from .vocabulary import END, PAD, START, UNKNOWN, Sentences
 
 # A batch's budget: its source tokens, padding included, times the beam and the model's width. The
@@ -47,7 +48,7 @@ def start_cache(model: Translator, source: Tensor, beam: int, max_length: int) -
     cached = torch.zeros(shape, device=model.device)
     for rows, encoded in encode_in_chunks(model, source):
         for layer, (keys, values) in zip(model.decoder, cached[:, :, rows], strict=True):
-            k, v = layer.cross_attn.kv_proj.by_head(encoded)
+            k, v = cast(Layer, layer).cross_attn.kv_proj.by_head(encoded)
             keys[:, :, : k.shape[2]], values[:, :, : k.shape[2]] = k, v
     return KeyValueCache(cached, padding_mask(source), model.positions(max_length), beam)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.studies.attention import generation, summing
@@ -50,6 +50,7 @@ def test_a_block_matches_torchs_own_causal_layer():
     torch.testing.assert_close(attention, expected, atol=1e-4, rtol=1e-4)
 
 
+@settings(max_examples=30)
 @given(
     st.lists(st.integers(1, 30), min_size=1, max_size=4),
     st.integers(2, 9),

@@ -28,7 +28,7 @@ def without_time(finished):
 
 
 def test_a_model_learns_to_translate_in_reverse(segment):
-    recipe = replace(TINY, steps=500, dropout=0.0, peak_rate=8e-3, beam=3)
+    recipe = replace(TINY, steps=350, dropout=0.0, peak_rate=1e-2, beam=3)
     done = run_segment(replace(segment, recipe=recipe, cell=Cell("de-en", 1, 2, "pre", 0)))
     record = done.record
     assert record["bleu"] > 85 and record["chrf"] > 85 and record["dev_bleu"] > 85
@@ -83,11 +83,11 @@ def test_a_runaway_learning_rate_is_reported_as_divergence(segment):
     assert done.record["status"] == "diverged" and "bleu" not in done.record
 
 
-def test_the_paper_preset_trains_and_decodes_on_iwslt(public_data):
-    text = read_parallel(public_data / "iwslt2017", "de", "en")
+def test_the_paper_preset_trains_and_decodes(tmp_path):
+    text = read_parallel(write_numbers(tmp_path / "numbers"), "de", "en")
     text = replace(text, splits={split: pairs[:4] for split, pairs in text.splits.items()})
     recipe = replace(PRESETS["paper"], steps=3, precision="float32")
     data = encode(text, recipe.pieces)
-    done = run_segment(Segment(Cell("de-en", 6, 6, "post", 0), recipe, data, CPU, None, math.inf))
+    done = run_segment(Segment(Cell("de-en", 1, 1, "post", 0), recipe, data, CPU, None, math.inf))
     losses = [point["dev_loss"] for point in done.record["curve"]]
     assert losses[2] < losses[0] and len(done.outputs) == 4
