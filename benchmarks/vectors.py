@@ -1,110 +1,174 @@
-"""Every layer's word vectors, against minicons and against the machine's limit."""
+"""The speed of word vectors for every layer: against minicons, the machine, and a release.
 
+`python -m benchmarks.vectors CHECKOUT` times this code side by side with a checkout of a release.
+"""
+
+import argparse
 import os
+import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
+from pathlib import Path
+from statistics import median
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from core.arrays import Floats
+from core.environment import ROOT
 from core.inputs.catalogue import load_words
 from core.inputs.words import Word, WordSet
+from core.models import loading
 from core.models.alignment import Sentence
-from core.models.checkpoints import PRESETS, resolve
-from core.models.word_vectors import WordVectors, word_vectors
+from core.models.checkpoints import PRESETS, resolve, short_name
+from core.models.word_vectors import word_vectors
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
 
-_BATCH = 32
+_WORDS = "wordnet4"
+_MINICONS_BATCH = 32
+
+# It runs in either checkout, so it uses only the public interface. It prints how long the model
+# ran, and exits before the analysis, leaving the hidden states in the cache.
+_TIMED_RUN = f"""
+import sys, time
+from core import analyse_layers
+
+starts = []
+
+def progress(stage, done, total):
+    if stage == "Running the model":
+        starts.append(time.perf_counter())
+    elif starts:
+        print(time.perf_counter() - starts[0])
+        sys.exit()
+
+analyse_layers({_WORDS!r}, sys.argv[1], device=sys.argv[2], recompute=True, progress=progress)
+"""
+
+
+def _run_checkout(
+    checkout: Path, word_set: WordSet, model: str, device: str
+) -> tuple[Floats, float]:
+    """Run a checkout in a new process with an empty cache, and read its vectors from that cache."""
+    with tempfile.TemporaryDirectory() as home:
+        seconds = subprocess.check_output(
+            [sys.executable, "-B", "-c", _TIMED_RUN, model, device],
+            cwd=checkout,
+            env=os.environ | {"LAYERSCOPE_HOME": home},
+        )
+        with patch.dict(os.environ, LAYERSCOPE_HOME=home):
+            found = word_vectors(word_set, resolve(model), "mean", device, _refuse_to_run)
+    return found.vectors, float(seconds)
+
+
+def _refuse_to_run(stage: str, done: int, total: int) -> None:
+    raise SystemExit("This code cannot read the hidden-state cache that the checkout wrote.")
 
 
 def _minicons(model: Any, words: Sequence[Word]) -> Floats:
     parts = []
     with torch.inference_mode():
-        for first in range(0, len(words), _BATCH):
-            batch = [(w.context, (w.start, w.end)) for w in words[first : first + _BATCH]]
+        for first in range(0, len(words), _MINICONS_BATCH):
+            batch = [(w.context, (w.start, w.end)) for w in words[first : first + _MINICONS_BATCH]]
             parts.append(torch.stack(model.extract_representation(batch, "all", "first")))
     return torch.cat(parts, dim=1).cpu().numpy()
 
 
-def best_rate(device: str) -> float:
-    """Float32 operations a second: the best of each kernel and size, in its best of ten tries."""
+def best_flops(device: str) -> float:
+    """The machine's limit in float32 operations a second: the quickest matmul in ten tries."""
 
-    def kernels(x: torch.Tensor, w: torch.Tensor) -> Iterator[Callable[[], object]]:
-        out = x @ w.T
-        yield lambda: torch.mm(x, w.T, out=out)[0, 0].item()
+    def matmuls(x: torch.Tensor, weight: torch.Tensor) -> Iterator[Callable[[], object]]:
+        out = x @ weight.T
+        yield lambda: torch.mm(x, weight.T, out=out)[0, 0].item()
         if device == "cpu":
-            yield lambda: np.matmul(x.numpy(), w.numpy().T, out=out.numpy())
+            yield lambda: np.matmul(x.numpy(), weight.numpy().T, out=out.numpy())
         if device == "cpu" and torch.backends.mkldnn.is_available():
-            packed = torch.ops.mkldnn._reorder_linear_weight(w, len(x))
-            yield lambda: torch.ops.mkldnn._linear_pointwise(x, packed, None, "none", [], "")
-        if device == "cpu" and torch.backends.mkl.is_available():
-            for_mkl = torch.ops.mkl._mkl_reorder_linear_weight(w, len(x))
-            yield lambda: torch.ops.mkl._mkl_linear(x, for_mkl, w, None, len(x))
+            yield partial(functional.linear, x.to_mkldnn(), weight.to_mkldnn())
 
-    rates = []
+    flops = []
     for rows, columns in product((1024, 4096), (768, 3072)):
-        x, w = torch.randn(rows, 768, device=device), torch.randn(columns, 768, device=device)
-        for kernel in kernels(x, w):
-            rates.append(2 * rows * 768 * columns / min(timed(kernel)[1] for _ in range(10)))
-    return max(rates)
+        x, weight = torch.randn(rows, 768, device=device), torch.randn(columns, 768, device=device)
+        for matmul in matmuls(x, weight):
+            flops.append(2 * rows * 768 * columns / min(timed(matmul)[1] for _ in range(10)))
+    return max(flops)
 
 
-def _ours(word_set: WordSet, device: str) -> tuple[WordVectors, float]:
-    """From the first token to the last vector, with an empty memo, which it fills."""
-    stages: dict[str, float] = {}
-
-    def note(stage: str, done: int, total: int) -> None:
-        stages.setdefault(stage, time.perf_counter())
-
-    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, LAYERSCOPE_HOME=home):
-        found = word_vectors(word_set, resolve(PRESETS[0]), "mean", device, note)
-        return found, time.perf_counter() - stages["Running the model"]
-
-
-def _operations(peer: Any, words: Sequence[Word], device: str) -> int:
-    """Those of the linear layers, with no padding, and without what our last block leaves out."""
-    sentences = {w.context: Sentence(peer.tokenizer, w.context) for w in words}
+def _needed_operations(words: Sequence[Word]) -> int:
+    """Count the linear layers' operations, with no padding and only the words in the last block."""
+    model = loading.load(resolve(PRESETS[0]), "cpu")
+    sentences = {w.context: Sentence(model.tokenizer, w.context) for w in words}
     aligned = [(w.context, sentences[w.context].align((w.start, w.end), 512)) for w in words]
     tokens = sum({text: len(one.inputs["input_ids"]) for text, one in aligned}.values())
-    wanted = len({(text, at) for text, one in aligned for at in one.pieces})
-    first, *others = peer.model.encoder.layer
+    subwords = len({(text, at) for text, one in aligned for at in one.positions})
+    first, *others = model.network.encoder.layer
     weights = sum(w.numel() for w in first.parameters() if w.dim() == 2)
-    return 2 * weights * (len(others) * tokens + (wanted if device == "cpu" else tokens))
+    return 2 * weights * (len(others) * tokens + subwords)
 
 
 def measure(device: str) -> Iterator[Row]:
     use_peers()
     from minicons.cwe import CWE
 
-    word_set, peer = load_words("wordnet4"), CWE(PRESETS[0], device)
+    word_set, peer = load_words(_WORDS), CWE(PRESETS[0], device)
     (found, ours), (expected, theirs), (_, per_operation) = in_turns(
-        partial(_ours, word_set, device),
+        partial(_run_checkout, ROOT, word_set, PRESETS[0], device),
         partial(timed, partial(_minicons, peer, word_set.words)),
-        lambda: (None, 1 / best_rate(device)),
+        lambda: (None, 1 / best_flops(device)),
         rounds=5,
     )
     # minicons looks for a word by its tokens, and so cannot tell one occurrence from another.
-    once = [w.context.count(w.context[w.start : w.end]) == 1 for w in found.words]
-    gap = np.abs(found.vectors - expected)[:, once].max()
+    once = [w.context.count(w.context[w.start : w.end]) == 1 for w in word_set.words]
+    gap = np.abs(found - expected)[:, once].max()
     check = require(gap < 1e-3, f"within {gap:.0e} on the {sum(once)} words that occur once")
     work = "Word vectors: bert-base-cased, `wordnet4`"
     yield faster(work, ours, "minicons, batches of 32", theirs, 2.5, check)
 
-    operations = _operations(peer, found.words, device)
-    rate, limit = operations / ours, 1 / per_operation
+    operations = _needed_operations(word_set.words)
+    flops, limit = operations / ours, 1 / per_operation
     yield Row(
         "The same, as a share of the limit",
-        f"{rate / 1e9:,.0f} GFLOP/s",
-        f"the best matrix product: {limit / 1e9:,.0f} GFLOP/s",
-        f"{rate / limit:.0%}",
+        f"{flops / 1e9:,.0f} GFLOP/s",
+        f"the best matmul: {limit / 1e9:,.0f} GFLOP/s",
+        f"{flops / limit:.0%}",
         "75%",
-        rate >= 0.75 * limit,
+        flops >= 0.75 * limit,
         f"counts only the linear layers' {operations / 1e12:.2f} TFLOP",
     )
+
+
+def against_release(checkout: Path, model: str, device: str, rounds: int) -> Row:
+    """Time this code and the release in turns, print each round, and compare the medians."""
+    word_set, ours, theirs = load_words(_WORDS), [], []
+    for number in range(1, rounds + 1):
+        expected, seconds = _run_checkout(checkout, word_set, model, device)
+        theirs.append(seconds)
+        found, seconds = _run_checkout(ROOT, word_set, model, device)
+        ours.append(seconds)
+        print(f"Round {number}: {ours[-1]:.1f} s, the release {theirs[-1]:.1f} s", flush=True)
+    gap = (np.linalg.norm(found - expected, axis=-1) / np.linalg.norm(expected, axis=-1)).max()
+    check = require(gap < 1e-4, f"each vector within {gap:.0e} of its length")
+    work = f"Word vectors: {short_name(model)}, `{_WORDS}`"
+    return faster(work, median(ours), "the release", median(theirs), 0.9, check)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout", type=Path, help="a folder that holds a release's source")
+    parser.add_argument("--model", default=PRESETS[0])
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--rounds", type=int, default=3)
+    asked = parser.parse_args()
+    if not (asked.checkout / "core").is_dir():
+        parser.error(f"{asked.checkout} is not a checkout of Layerscope")
+    print(against_release(asked.checkout, asked.model, asked.device, asked.rounds))
+
+
+if __name__ == "__main__":
+    main()

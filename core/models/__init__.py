@@ -1,1 +1,1 @@
-"""Pretrained models: finding them, loading them, choosing a device."""
+"""Finding, loading and running pretrained models, and choosing the device to run on."""

@@ -1,4 +1,4 @@
-"""Which model a name or folder means, settled without loading it."""
+"""Resolving a model's name or folder to an exact checkpoint, without loading it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ PRESETS = (
 """The six models of Ait Saada, Role and Nadif (2021)."""
 
 UNTRAINED = "untrained:"
-"""Before a model's name, it asks for the same architecture with seeded random weights."""
+"""A prefix to a model's name that asks for its architecture with seeded random weights."""
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".codes"}
 _TRAINER_FILES = re.compile(r"train|optimizer|scheduler|rng_state|(all|eval)_results")
@@ -44,20 +44,23 @@ class Checkpoint:
 
     @property
     def name(self) -> str:
-        """What `resolve` takes."""
-        return UNTRAINED * self.is_untrained + self.source
+        """The name from which `resolve` finds this checkpoint again."""
+        return UNTRAINED + self.source if self.is_untrained else self.source
 
     @property
     def identity(self) -> str:
-        return UNTRAINED * self.is_untrained + self.revision
+        """What identifies the weights in cache keys and result ids, wherever they are kept."""
+        return UNTRAINED + self.revision if self.is_untrained else self.revision
 
 
 def short_name(model: str) -> str:
+    """A model's name without its owner or parent folders, for titles and legends."""
     last = re.split(r"[/\\]", model.removeprefix(UNTRAINED).rstrip("/\\"))[-1]
     return f"untrained {last}" if model.startswith(UNTRAINED) else last
 
 
 def resolve(model: str | Path) -> Checkpoint:
+    """Find the checkpoint in a local folder, or else under a name on the Hugging Face hub."""
     name = str(model).strip()
     if name.startswith(UNTRAINED):
         return replace(resolve(name.removeprefix(UNTRAINED)), is_untrained=True)
@@ -65,7 +68,7 @@ def resolve(model: str | Path) -> Checkpoint:
         raise LayerscopeError(f"No model is named. Give a folder, or a name such as {PRESETS[0]}.")
     path = Path(name).expanduser()
     if path.is_dir():
-        return _folder(path.resolve())
+        return _from_folder(path.resolve())
     if path.is_file():
         raise LayerscopeError(f"{name} is a file. Give the model's folder, which has config.json.")
     if not _HUB_NAME.fullmatch(name):
@@ -73,10 +76,10 @@ def resolve(model: str | Path) -> Checkpoint:
             f'The model "{name}" was not found: it is neither a folder nor a Hugging Face name '
             f"such as {PRESETS[0]}."
         )
-    return _hub(name)
+    return _from_hub(name)
 
 
-def _folder(folder: Path) -> Checkpoint:
+def _from_folder(folder: Path) -> Checkpoint:
     if not (folder / "config.json").is_file():
         raise LayerscopeError(
             f"{folder} has no config.json, so it is not a model. Give a folder written by "
@@ -90,8 +93,8 @@ def _folder(folder: Path) -> Checkpoint:
     return Checkpoint(str(folder), digest([file_digest(file) for file in files])[:40], True)
 
 
-def _hub(name: str) -> Checkpoint:
-    """Asks the hub for the current commit; offline, the downloaded copy answers."""
+def _from_hub(name: str) -> Checkpoint:
+    """Ask the hub for the current commit. Offline, take that of the downloaded copy."""
     from huggingface_hub import errors, hf_hub_download
 
     try:

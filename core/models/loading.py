@@ -1,7 +1,9 @@
-"""Loading a pretrained model, and settling its quirks once."""
+"""Loading a pretrained model and its tokenizer, and refusing those that are incomplete."""
 
+import copy
 import logging
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -12,13 +14,16 @@ from ..errors import LayerscopeError
 from .checkpoints import Checkpoint
 from .devices import choose_device
 
-_UNSTATED_LENGTH = 512
+Inputs = dict[str, list[int]]
+"""One sentence as the model takes it: `input_ids`, and `token_type_ids` if it has them."""
+
+_DEFAULT_MAX_LENGTH = 512
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class LoadedModel:
-    """`network` is the stack of blocks to read: of an encoder-decoder, the encoder."""
+    """A model ready to run. For an encoder-decoder, `network` is only the encoder."""
 
     name: str
     network: Any
@@ -27,31 +32,28 @@ class LoadedModel:
     max_length: int
     is_encoder_decoder: bool
 
-    def hidden_states(self, inputs: list[dict[str, list[int]]]) -> tuple[torch.Tensor, ...]:
-        """The embedding output, then each block's: (sentences, tokens, width) each."""
-        return tuple(self._run(inputs, output_hidden_states=True).hidden_states)
-
-    def attentions(self, inputs: list[dict[str, list[int]]]) -> tuple[torch.Tensor, ...]:
-        """Each block's (sentences, heads, query, key); empty if the model gives none."""
-        return tuple(getattr(self._run(inputs, output_attentions=True), "attentions", None) or ())
-
-    def _run(self, inputs: list[dict[str, list[int]]], **wanted: bool) -> Any:
-        """Padding goes on the right, where it moves no position, and any id will do for it."""
-        longest = max(len(one["input_ids"]) for one in inputs)
+    def forward(self, batch: Sequence[Inputs], **options: bool) -> Any:
+        """Pad a batch and run it. Padding goes on the right, where it shifts no position."""
+        longest = max(len(inputs["input_ids"]) for inputs in batch)
 
         def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
             full = [row + [filler] * (longest - len(row)) for row in rows]
             return torch.tensor(full, device=self.device)
 
-        fillers = {"input_ids": self.tokenizer.pad_token_id or 0}
-        batch = {k: padded([one[k] for one in inputs], fillers.get(k, 0)) for k in inputs[0]}
-        mask = padded([[1] * len(one["input_ids"]) for one in inputs], 0)
+        fillers = {"input_ids": self.tokenizer.pad_token_id or 0}  # Masked, so any id will do.
+        tensors = {k: padded([inputs[k] for inputs in batch], fillers.get(k, 0)) for k in batch[0]}
+        mask = padded([[1] * len(inputs["input_ids"]) for inputs in batch], 0)
         with torch.inference_mode():
-            return self.network(**batch, attention_mask=mask, **wanted)
+            return self.network(**tensors, attention_mask=mask, **options)
+
+    def replica(self) -> "LoadedModel":
+        """A copy that has modules of its own and shares this model's weights."""
+        shared = {id(t): t for t in (*self.network.parameters(), *self.network.buffers())}
+        return replace(self, network=copy.deepcopy(self.network, shared))
 
 
 def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> LoadedModel:
-    """Only eager attention gives its weights, and it is the slower kind."""
+    """Load a model in float32. `with_attention` picks the slower attention that returns weights."""
     device = choose_device(device)
     name = checkpoint.source
     options: dict[str, Any] = {"trust_remote_code": False}
@@ -64,15 +66,15 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
         _refuse_remote_code(name, options)
         config = AutoConfig.from_pretrained(name, **options)
         tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
-        form: dict[str, Any] = {"dtype": torch.float32}
-        form |= {"attn_implementation": "eager"} if with_attention else {}
+        settings: dict[str, Any] = {"dtype": torch.float32}
+        settings |= {"attn_implementation": "eager"} if with_attention else {}
         report: Any = {"missing_keys": ()}
         if checkpoint.is_untrained:
             torch.manual_seed(0)
-            network = AutoModel.from_config(config, **form)
+            network = AutoModel.from_config(config, **settings)
         else:
             network, report = AutoModel.from_pretrained(
-                name, config=config, output_loading_info=True, **form, **options
+                name, config=config, output_loading_info=True, **settings, **options
             )
     except LayerscopeError:
         raise
@@ -80,21 +82,22 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
         _log.debug("Loading failed", exc_info=True)
         raise _cannot_load(name, error) from None
     _refuse_incomplete(name, report["missing_keys"], tokenizer)
-    has_two_halves = hasattr(network, "decoder") and hasattr(network, "encoder")
-    if has_two_halves:
+    is_encoder_decoder = hasattr(network, "decoder") and hasattr(network, "encoder")
+    if is_encoder_decoder:
         network = network.get_encoder()
     if network.main_input_name != "input_ids":
         raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
     network.config.use_cache = False
-    length = _max_length(network, tokenizer)
-    return LoadedModel(name, network.eval().to(device), tokenizer, device, length, has_two_halves)
+    network.eval().to(device)
+    max_length = _max_length(network, tokenizer)
+    return LoadedModel(name, network, tokenizer, device, max_length, is_encoder_decoder)
 
 
 def _refuse_remote_code(name: str, options: dict[str, Any]) -> None:
-    described, _ = PreTrainedConfig.get_config_dict(name, revision=options.get("revision"))
+    config, _ = PreTrainedConfig.get_config_dict(name, revision=options.get("revision"))
     # With a built-in type the library would quietly load its own class in the custom one's place,
     # which is right only if the weights fit. `_refuse_incomplete` checks that.
-    if "auto_map" in described and described.get("model_type") not in transformers.CONFIG_MAPPING:
+    if "auto_map" in config and config.get("model_type") not in transformers.CONFIG_MAPPING:
         raise _needs_remote_code(name)
 
 
@@ -116,7 +119,7 @@ def _cannot_load(name: str, error: Exception) -> LayerscopeError:
 
 
 def _refuse_incomplete(name: str, missing: Any, tokenizer: Any) -> None:
-    """The library fills missing weights at random, and makes up an empty tokenizer."""
+    """Refuse missing weights or tokenizer, for which the library would quietly make some up."""
     needed = sorted(key for key in missing if not {"pooler", "decoder"} & set(key.split(".")))
     if needed:
         raise LayerscopeError(
@@ -131,9 +134,10 @@ def _refuse_incomplete(name: str, missing: Any, tokenizer: Any) -> None:
 
 
 def _max_length(network: Any, tokenizer: Any) -> int:
+    """The most tokens that both the model and its tokenizer accept."""
     positions = getattr(network.config, "max_position_embeddings", None) or 0
-    table = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
-    if (padding := getattr(table, "padding_idx", None)) is not None:
-        positions -= padding + 1  # RoBERTa counts positions from after its padding index.
+    embedding = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
+    if (padding := getattr(embedding, "padding_idx", None)) is not None:
+        positions -= padding + 1  # Such a model numbers its positions from after that index.
     stated = [n for n in (positions, tokenizer.model_max_length) if 0 < n < 10**8]
-    return int(min(stated, default=_UNSTATED_LENGTH))
+    return int(min(stated, default=_DEFAULT_MAX_LENGTH))

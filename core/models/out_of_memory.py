@@ -1,4 +1,4 @@
-"""Trying work again in smaller batches when a GPU runs out of memory."""
+"""Retrying work in smaller batches when a GPU runs out of memory."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -7,24 +7,27 @@ import torch
 
 from ..errors import LayerscopeError
 
-_MOST_PARTS = 256
+_MAX_DIVISOR = 256
 _T = TypeVar("_T")
 
 
 class OutOfMemoryRetry:
-    """Calls work with a number to divide its batches by. Each shortage doubles it, for good.
+    """Calls `work(divisor)`, which divides its batch size by `divisor`, until the batches fit.
 
-    The work must leave nothing half done. `cure` is what to tell the user if nothing fits.
+    Each out-of-memory error doubles the divisor, for later calls too. Work that fails must leave
+    nothing half done. `advice` is what to tell the user if even the smallest batches do not fit.
     """
 
-    def __init__(self, cure: str = "Choose the device cpu, or a smaller model.") -> None:
-        self._parts, self._cure = 1, cure
+    def __init__(self, advice: str = "Choose the device cpu, or a smaller model.") -> None:
+        self._divisor, self._advice = 1, advice
 
     def __call__(self, work: Callable[[int], _T]) -> _T:
-        while self._parts <= _MOST_PARTS:
+        while self._divisor <= _MAX_DIVISOR:
             try:
-                return work(self._parts)
+                return work(self._divisor)
             except torch.OutOfMemoryError:
-                self._parts *= 2
-            torch.cuda.empty_cache()  # Only here has the error let go of the tensors.
-        raise LayerscopeError(f"The device is out of memory, even with tiny batches. {self._cure}")
+                self._divisor *= 2
+            torch.cuda.empty_cache()  # Within `except`, the traceback still holds the tensors.
+        raise LayerscopeError(
+            f"The device is out of memory, even with tiny batches. {self._advice}"
+        )

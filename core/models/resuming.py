@@ -1,4 +1,4 @@
-"""A training run's state as bytes, so that it can go on after a kill, or on another machine."""
+"""Saving a training run's state as bytes, so that it can resume later or on another machine."""
 
 import json
 from typing import Any
@@ -12,7 +12,7 @@ Tensors = dict[str, torch.Tensor]
 def pack(
     model: torch.nn.Module, optimiser: torch.optim.Optimizer, record: dict[str, Any], extra: Tensors
 ) -> bytes:
-    """The weights, the optimiser's moments, a JSON record of the run so far, and other tensors."""
+    """Serialise the weights, the optimiser's state, a JSON record of the run, and extra tensors."""
     tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
     for number, moments in optimiser.state_dict()["state"].items():
         tensors |= {f"optimiser/{number}/{name}": value for name, value in moments.items()}
@@ -27,7 +27,10 @@ def pack(
 def unpack(
     state: bytes | None, model: torch.nn.Module, optimiser: torch.optim.Optimizer
 ) -> tuple[dict[str, Any], Tensors]:
-    """Restores both in place, and returns the record and the other tensors: empty for no state."""
+    """Restore the model and optimiser in place, and return the record and the extra tensors.
+
+    With no state, nothing is restored and both are empty.
+    """
     if state is None:
         return {}, {}
     parts: dict[str, Tensors] = {"optimiser": {}, "extra": {}}

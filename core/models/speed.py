@@ -1,4 +1,4 @@
-"""A moment's timing of this machine, from which the time of a run is estimated without torch."""
+"""Measuring this machine's speed without torch, to estimate how long a run will take."""
 
 import time
 from functools import cache
@@ -10,11 +10,11 @@ _SIDE = 768
 
 @cache
 def multiplications_per_second() -> float:
-    """Float32 multiplications in a large matrix product, on all the cores."""
-    table = np.ones((_SIDE, _SIDE), np.float32)
+    """Time a large float32 matmul on all the cores, and give its multiplications per second."""
+    matrix = np.ones((_SIDE, _SIDE), np.float32)
     times = []
     for _ in range(6):
         started = time.perf_counter()
-        table @ table
+        matrix @ matrix
         times.append(time.perf_counter() - started)
     return _SIDE**3 / min(times)

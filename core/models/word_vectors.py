@@ -1,7 +1,7 @@
-"""Word vectors for every layer. The model is loaded only for what the memo lacks.
+"""Word vectors for every layer. The model is loaded only if the hidden-state cache lacks some.
 
-The memo keeps subword states, chunk by chunk. So no analysis setting needs the model again, and a
-killed run resumes after its last chunk.
+The cache keeps the subwords' states, a chunk of words at a time. So a change of pooling or of any
+analysis setting does not run the model again, and a killed run resumes after its last chunk.
 """
 
 import json
@@ -18,14 +18,17 @@ from ..progress import Progress
 from ..store import state_cache
 from .checkpoints import Checkpoint
 
-# Raise this with any change to what `Encoder.encode` returns.
+# Raise this with any change to what `WordEncoder.encode` returns.
 _STATES_VERSION = 1
 _CHUNK_WORDS = 256
 
 
 @dataclass(frozen=True)
 class WordVectors:
-    """`vectors` is (layers from 0, words, width); `split` and `cropped` have a flag a word."""
+    """The usable words and their vectors, as (layers from 0, words, width).
+
+    `split` flags the words of several subwords, and `cropped` those whose context was cut to fit.
+    """
 
     words: list[Word]
     vectors: Floats
@@ -36,30 +39,32 @@ class WordVectors:
 
 
 def pool(states: Floats, pooling: str) -> Floats:
-    """One word's (subwords, layers, width) to (layers, width)."""
-    pooled: Floats = states.mean(axis=0) if pooling == "mean" else states[-(pooling == "last")]
-    return pooled
+    """Pool one word's (subwords, layers, width) into (layers, width)."""
+    if pooling == "mean":
+        return states.mean(axis=0)
+    return states[-1] if pooling == "last" else states[0]
 
 
 def word_vectors(
     word_set: WordSet, checkpoint: Checkpoint, pooling: str, device: str, progress: Progress
 ) -> WordVectors:
+    """Give each word its vector in every layer, and list the rows that the model cannot read."""
     words = word_set.words
     order = sorted(range(len(words)), key=lambda at: (len(words[at].context), *_place(words[at])))
     chunks = [order[at : at + _CHUNK_WORDS] for at in range(0, len(order), _CHUNK_WORDS)]
     vectors = np.empty(0, np.float32)
     usable, split, cropped = np.zeros((3, len(words)), bool)
     skipped = list(word_set.skipped)
-    for chunk, encoded in _encoded(words, chunks, checkpoint, device, progress):
+    for chunk, encoded in _encoded_chunks(words, chunks, checkpoint, device, progress):
         split[chunk], cropped[chunk] = encoded["split"], encoded["cropped"]
-        states = np.split(encoded["states"], np.cumsum(encoded["pieces"])[:-1])
-        for at, own, problem in zip(chunk, states, encoded["problems"], strict=True):
+        by_word = np.split(encoded["states"], np.cumsum(encoded["pieces"])[:-1])
+        for at, states, problem in zip(chunk, by_word, encoded["problems"], strict=True):
             if problem:
                 skipped.append(Skipped(words[at].row, f'"{words[at].word[:60]}" {problem}'))
                 continue
             if not vectors.size:
-                vectors = np.empty((own.shape[1], len(words), own.shape[2]), np.float32)
-            vectors[:, at], usable[at] = pool(own, pooling), True
+                vectors = np.empty((states.shape[1], len(words), states.shape[2]), np.float32)
+            vectors[:, at], usable[at] = pool(states, pooling), True
     kept = [word for word, is_usable in zip(words, usable, strict=True) if is_usable]
     skipped.sort(key=lambda item: item.row)
     require_enough(word_set.name, kept, skipped)
@@ -73,13 +78,14 @@ def _place(word: Word) -> tuple[str, int, int]:
     return word.context, word.start, word.end
 
 
-def _encoded(
+def _encoded_chunks(
     words: Sequence[Word],
     chunks: list[list[int]],
     checkpoint: Checkpoint,
     device: str,
     progress: Progress,
 ) -> Iterator[tuple[list[int], Arrays]]:
+    """Yield each chunk with its states: first those in the cache, then those the model computes."""
     missing = []
     for chunk in chunks:
         key = digest(_STATES_VERSION, checkpoint.identity, [_place(words[at]) for at in chunk])
@@ -90,10 +96,10 @@ def _encoded(
     if not missing:
         return
     progress("Loading the model", 0, 0)
-    from .encoding import Encoder
+    from .word_encoder import WordEncoder
 
-    encoder = Encoder(checkpoint, device)
-    # Progress goes by characters, because the chunks hold longer and longer sentences.
+    encoder = WordEncoder(checkpoint, device)
+    # Progress is counted in characters, because later chunks hold longer sentences.
     sizes = [sum(map(len, {words[at].context for at in chunk})) for _, chunk in missing]
     for done, (key, chunk) in enumerate(missing):
         progress("Running the model", sum(sizes[:done]), sum(sizes))

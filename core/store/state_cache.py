@@ -1,6 +1,6 @@
-"""The memo: costly steps that can be recomputed, kept as checksummed bytes in diskcache.
+"""The hidden-state cache: arrays that are costly to recompute, as checksummed bytes in diskcache.
 
-Whatever goes wrong with an entry or with the database reads as a miss.
+A damaged entry, or a database that cannot be used, counts as a cache miss.
 """
 
 import io
@@ -35,15 +35,15 @@ class _BytesOnly(diskcache.Disk):
         return content if isinstance(content, bytes) else None
 
 
-def _use(action: Callable[[diskcache.Cache], _T]) -> _T | None:
+def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
     folder = environment.writable_folder("memo")
     try:
         with diskcache.Cache(folder, disk=_BytesOnly, size_limit=SIZE_LIMIT) as cache:
             return action(cache)
     except (sqlite3.OperationalError, diskcache.Timeout, OSError) as error:
-        _log.warning("The memo in %s cannot be used (%s); going on without it.", folder, error)
+        _log.warning("The hidden-state cache in %s cannot be used (%s).", folder, error)
     except sqlite3.DatabaseError as error:
-        _log.warning("The memo in %s is damaged (%s); starting a new one.", folder, error)
+        _log.warning("The hidden-state cache in %s is damaged (%s); emptying it.", folder, error)
         shutil.rmtree(folder, ignore_errors=True)
     return None
 
@@ -51,7 +51,7 @@ def _use(action: Callable[[diskcache.Cache], _T]) -> _T | None:
 def get(key: str) -> Arrays | None:
     if environment.read_only():
         return None
-    entry = _use(lambda cache: cache.get(key))
+    entry = _with_cache(lambda cache: cache.get(key))
     if entry is None or (content := unseal(entry)) is None:
         return None
     with np.load(io.BytesIO(content), allow_pickle=False) as archive:
@@ -61,5 +61,5 @@ def get(key: str) -> Arrays | None:
 def put(key: str, arrays: Arrays) -> None:
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
-    # Given bytes and not a file, diskcache would write them a line at a time.
-    _use(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))
+    # diskcache writes a file object in large blocks, but plain bytes a line at a time.
+    _with_cache(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))

@@ -58,7 +58,7 @@ def test_cut_or_missing_weights_are_not_filled_in_at_random(folder):
 def test_a_half_precision_checkpoint_with_a_task_head_loads_as_float32(folder):
     config = transformers.AutoConfig.from_pretrained(folder)
     transformers.BertForMaskedLM(config).to(torch.bfloat16).save_pretrained(folder)
-    assert load(folder).hidden_states([{"input_ids": [0, 9, 2]}])[-1].dtype == torch.float32
+    assert load(folder).forward([{"input_ids": [0, 9, 2]}])[0].dtype == torch.float32
 
 
 def test_a_model_of_images_is_refused(folder):

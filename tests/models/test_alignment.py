@@ -16,7 +16,7 @@ def align(tokenizer, text, word, max_length=512):
 
 
 def spelling(tokenizer, alignment):
-    ids = [alignment.inputs["input_ids"][at] for at in alignment.pieces]
+    ids = [alignment.inputs["input_ids"][at] for at in alignment.positions]
     return "".join(token.lstrip("#▁Ġ") for token in tokenizer.convert_ids_to_tokens(ids))
 
 
@@ -68,5 +68,5 @@ def test_a_word_without_usable_tokens_gives_a_reason(tokenizer, family, word, ph
 
 def test_a_lone_word_start_marker_is_not_a_split(tokenizer):
     found = align(tokenizer("albert"), ", he said", ",")
-    assert len(found.pieces) == 2 and not found.is_split
+    assert len(found.positions) == 2 and not found.is_split
     assert align(tokenizer("albert"), "the glacier", "glacier").is_split

@@ -1,0 +1,76 @@
+"""What makes any model's forward pass quicker on a CPU, through public calls only."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+from torch import Tensor
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
+
+
+@contextmanager
+def single_threaded_workers() -> Iterator[ThreadPoolExecutor]:
+    """A pool with as many workers as torch has threads, each of which computes on one thread.
+
+    Workers with batches of their own never wait for each other, as the threads of one matmul do.
+    """
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        with threadpool_limits(1, "blas"), pool:
+            yield pool
+    finally:
+        torch.set_num_threads(threads)
+
+
+class NumPyLinear(TorchFunctionMode):
+    """Within this context, linear layers multiply with NumPy, reading the weights where they lie.
+
+    Torch's own matmul can be less than half as quick on AMD processors.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._needed: Tensor | None = None
+        self._has_attended = False
+
+    def skip_after_attention(self, shape: torch.Size, wanted: tuple[Tensor, ...]) -> None:
+        """After the next attention, compute only the `wanted` indices of (sentences, tokens)."""
+        self._needed = torch.zeros(shape, dtype=torch.bool)
+        self._needed[wanted] = True
+        self._has_attended = False
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        if func is functional.linear and not kwargs:
+            return self._linear(*args)
+        if func is torch.addmm and not kwargs:  # A linear layer that stores its weight transposed.
+            bias, x, weight = args
+            return _matmul(x, weight, bias)
+        if func is functional.scaled_dot_product_attention:
+            self._has_attended = True
+        return func(*args, **(kwargs or {}))
+
+    def _linear(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+        if self._needed is None or not self._has_attended or x.shape[:-1] != self._needed.shape:
+            return _matmul(x, weight.T, bias)
+        output = x.new_zeros(*x.shape[:-1], len(weight))
+        output[self._needed] = _matmul(x[self._needed], weight.T, bias)
+        return output
+
+
+def _matmul(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """`x @ weight + bias`, for `x` of (..., inputs) and `weight` of (inputs, outputs)."""
+    rows = x.reshape(-1, len(weight))
+    output = x.new_empty(len(rows), weight.shape[1])
+    with np.errstate(all="ignore"):  # Like torch, leave it to the caller to find a NaN.
+        np.matmul(rows.numpy(), weight.detach().numpy(), out=output.numpy())
+    if bias is not None:
+        output += bias
+    return output.view(*x.shape[:-1], weight.shape[1])
