@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, analyse_layers
-from core.models import encoding, word_vectors
+from core.models import word_encoder, word_vectors
 from core.studies.layers import sentences
 from core.studies.layers.other_models import is_comparable, nmi_on_common_rows
 from tests.support import plain, tiny_models
@@ -66,7 +66,7 @@ def test_real_models_agree_with_one_sentence_at_a_time(model, table, rows):
 def test_no_analysis_setting_or_label_needs_the_model_again(tiny, table, rows, monkeypatch):
     model = tiny("bert")
     first = analyse_layers(table, model)
-    monkeypatch.setattr(encoding, "Encoder", None)
+    monkeypatch.setattr(word_encoder, "WordEncoder", None)
     others = [analyse_layers(table, model, pooling=pooling) for pooling in ("first", "last")]
     for result, pooling in zip(others, ("first", "last"), strict=True):
         expected = plain.word_vectors(model, rows, pooling)
@@ -90,7 +90,7 @@ def test_the_key_is_content_not_name(tiny, table, rows, tmp_path):
 
 def test_a_stopped_run_resumes_after_its_last_chunk(tiny, table, rows, monkeypatch):
     monkeypatch.setattr(word_vectors, "_CHUNK_WORDS", 10)
-    encode, sizes = encoding.Encoder.encode, []
+    encode, sizes = word_encoder.WordEncoder.encode, []
 
     def stopping_once(self, words):
         sizes.append(len(words))
@@ -98,7 +98,7 @@ def test_a_stopped_run_resumes_after_its_last_chunk(tiny, table, rows, monkeypat
             raise KeyboardInterrupt
         return encode(self, words)
 
-    monkeypatch.setattr(encoding.Encoder, "encode", stopping_once)
+    monkeypatch.setattr(word_encoder.WordEncoder, "encode", stopping_once)
     with pytest.raises(KeyboardInterrupt):
         analyse_layers(table, tiny("bert"))
     result = analyse_layers(table, tiny("bert"))
