@@ -1,14 +1,17 @@
 """A chart with the table behind it, and the formats in which it is shown or downloaded."""
 
 import json
+import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import altair as alt
 import pandas as pd
+
+from .fonts import missing_font_warnings
 
 IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 PICK = "pick"
@@ -73,9 +76,23 @@ class Figure:
     def image(self, image_format: str) -> bytes:
         import vl_convert
 
+        if image_format == "svg":
+            return self._svg.encode()
+        for warning in missing_font_warnings(self._svg):
+            _warn_once(warning)
         if image_format == "png":
             return vl_convert.svg_to_png(self._svg, scale=3)
-        return vl_convert.svg_to_pdf(self._svg) if image_format == "pdf" else self._svg.encode()
+        return vl_convert.svg_to_pdf(self._svg)
+
+    def font_warnings(self) -> list[str]:
+        """What `image` would warn of, judged from the table without drawing the figure."""
+        texts = self.table.select_dtypes(exclude=["number", "bool"]).to_numpy().ravel()
+        return missing_font_warnings("".join(map(str, set(texts))))
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning("%s", message)
 
 
 def _map_strings(value: Any, change: Callable[[str], str]) -> Any:

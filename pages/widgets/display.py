@@ -96,6 +96,8 @@ def _downloads(figure: Figure, stem: str) -> None:
     for suffix, mime in IMAGE_FORMATS.items():
         label = f"Figure as {suffix.upper()}"
         download(label, partial(figure.image, suffix), f"{stem}.{suffix}", mime)
+    for warning in figure.font_warnings():
+        text.callout(warning, "warning")
 
 
 def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -> None:
