@@ -11,25 +11,32 @@ from sklearn.metrics import adjusted_mutual_info_score
 from ..arrays import Arrays, Floats, Integers
 from ..progress import Progress
 from .dendrograms import resampling_weights
+from .effort import can_score, effort_for
 from .information import nmi, weighted_nmi
 from .representations import Representations
+from .similarity import is_constant
 
-SEEDS = 10
-STARTS = 10
 _SHUFFLES = 20
 
 
-def can_score(labels: Integers) -> bool:
-    """False for one label, or one for every item, which score the same whatever the vectors."""
-    return 1 < len(np.unique(labels)) < len(labels)
+def _can_score(labels: Integers) -> bool:
+    return can_score(len(labels), len(np.unique(labels)))
 
 
 def cluster(matrix: Floats, count: int, seed: int) -> Integers:
     """Run k-means for each seed, keeping the best of several starts. Returns (seeds, items)."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # Caused by duplicate rows.
-        fits = (KMeans(count, n_init=STARTS, random_state=seed + n) for n in range(SEEDS))
-        return np.array([fit.fit_predict(matrix) for fit in fits])
+    effort = effort_for(len(matrix), count)
+    runs = []
+    for own_seed in range(seed, seed + effort.seeds):
+        kmeans = KMeans(count, n_init=effort.starts, random_state=own_seed)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # Caused by duplicate rows.
+            if effort.fitted_items == len(matrix):
+                runs.append(kmeans.fit_predict(matrix))
+            else:
+                order = np.random.default_rng(own_seed).permutation(len(matrix))
+                runs.append(kmeans.fit(matrix[order[: effort.fitted_items]]).predict(matrix))
+    return np.array(runs)
 
 
 def ami(labels: Integers, clusters: Integers) -> float:
@@ -57,18 +64,21 @@ def tied_with_best(labels: Integers, clusters: Integers, seed: int) -> np.ndarra
 
 
 def clustering_scores(data: Representations, seed: int, progress: Progress) -> Arrays:
-    """Cluster the labelled items in every layer, and score the clusters. Empty without labels.
+    """Cluster the labelled items in every layer, and score the clusters.
 
+    There are no scores without usable labels, or if the items' vectors are all identical.
     If the trait `split` marks items of several tokens, the others are also clustered by themselves.
     """
     if data.labels is None:
         return {}
     labels = pd.factorize(data.labels.replace("", None), sort=True)[0]
     labelled = labels >= 0
-    if not can_score(labels[labelled]):
+    if not _can_score(labels[labelled]):
+        return {}
+    if all(is_constant(matrix[labelled]) for matrix in data.vectors):
         return {}
     unsplit = labelled & ~np.asarray(data.traits.get("split", False))
-    score_unsplit = can_score(labels[unsplit]) and unsplit.sum() < labelled.sum()
+    score_unsplit = _can_score(labels[unsplit]) and unsplit.sum() < labelled.sum()
 
     def run(matrix: Floats, rows: np.ndarray) -> Integers:
         return cluster(matrix[rows], len(np.unique(labels[rows])), seed)

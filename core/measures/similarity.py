@@ -119,3 +119,8 @@ def variation(vectors: Floats) -> Floats:
     """Each layer's share of its squared length that differs between items; 0 if all are alike."""
     wide = vectors.astype(np.float64)
     return wide.var(axis=1).sum(axis=1) / np.square(wide).mean(axis=1).sum(axis=1)
+
+
+def is_constant(matrix: Floats) -> bool:
+    """Whether the items of one layer all have the same vector, but for float32 rounding."""
+    return bool(np.ptp(matrix, axis=0).max() <= 1e-5 * np.abs(matrix[0]).max())

@@ -14,7 +14,8 @@ from ...models.word_vectors import word_vectors
 from ...progress import Progress
 from ...store.results import StoredResult
 from ..base import Run
-from ..layers.compute import LIBRARIES, METHOD_VERSION, input_record, model_notes
+from ..layers.compute import LIBRARIES, METHOD_VERSION, equalise_constant_layers, input_record
+from ..layers.notes import on_identical_vectors, on_model
 from .settings import ComparisonSettings
 
 
@@ -46,7 +47,10 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
     require_enough(word_set.name, kept, list(skipped.values()))
     run.progress("Comparing the layers", 0, 0)
     every_layer: list[Floats] = []
-    for one in found:
+    notes = list(word_set.notes)
+    for name, one in zip(names, found, strict=True):
+        constant = equalise_constant_layers(one.vectors, range(1, len(one.vectors)))
+        notes += [f"{name}: {note}" for note in (*on_model(one), *on_identical_vectors(constant))]
         shared = [word.row not in skipped for word in one.words]
         every_layer.extend(one.vectors[1:] if all(shared) else one.vectors[1:, shared])
     measures = similarity(Representations(every_layer))
@@ -58,9 +62,6 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         for model, one in zip(models, found, strict=True)
     ]
     subject = " and ".join(names) if len(names) == 2 else f"{len(names)} models"
-    notes = list(word_set.notes)
-    for name, one in zip(names, found, strict=True):
-        notes += [f"{name}: {note}" for note in model_notes(one)]
     return run.save(
         replace(settings, words=source["source"], models=[model.name for model in models]),
         subject=f"{subject} on {word_set.name}",

@@ -1,20 +1,23 @@
 """The Layers study, from words and a model to a stored result."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import pandas as pd
 
+from ...arrays import Floats
 from ...errors import LayerscopeError
 from ...inputs import catalogue
-from ...inputs.tables import name_rows
 from ...inputs.words import Word, WordSet
 from ...measures.representations import Representations
+from ...measures.similarity import is_constant
 from ...models import checkpoints
 from ...models.word_vectors import WordVectors, word_vectors
 from ...store.manifest import Input
 from ...store.results import Parts, StoredResult
 from ..base import Run
+from . import notes
 from .result import POSITIONS, TRAITS, vectors_file
 from .settings import LayersSettings
 
@@ -40,6 +43,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
             f'The model "{checkpoint.source}" has one layer, so there is nothing to compare. '
             "Include the embedding layer (--embedding-layer), or choose a deeper model."
         )
+    constant = equalise_constant_layers(found.vectors, layers)
     words = _word_table(found)
     traits = {name: words[name] for name in TRAITS}
     data = Representations(found.vectors[layers[0] :], words["label"], traits)
@@ -58,11 +62,23 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         subject=f"{checkpoints.short_name(checkpoint.name)} on {word_set.name}",
         source=source,
         facts={"model": model, "layers": layers, "skipped": list(map(asdict, found.skipped))},
-        notes=[*word_set.notes, *model_notes(found)],
+        notes=[
+            *word_set.notes,
+            *notes.on_model(found),
+            *notes.on_identical_vectors(constant),
+            *notes.on_clustering(words["label"]),
+        ],
         parts=parts,
         device=device,
         libraries=LIBRARIES,
     )
+
+
+def equalise_constant_layers(vectors: Floats, layers: Iterable[int]) -> list[int]:
+    """Find layers whose vectors differ only by rounding, and remove that noise from them."""
+    constant = [layer for layer in layers if is_constant(vectors[layer])]
+    vectors[constant] = vectors[constant, :1]
+    return constant
 
 
 def input_record(words: str | Path, word_set: WordSet) -> Input:
@@ -89,30 +105,3 @@ def _word_table(found: WordVectors) -> pd.DataFrame:
         capital=[word.context[word.start].isupper() for word in found.words],
         position=[_position(word) for word in found.words],
     )
-
-
-def model_notes(found: WordVectors) -> list[str]:
-    """What a reader should know about how this model's vectors were obtained."""
-    facts, notes = found.model_facts, []
-    if facts["kind"] == "encoder-decoder":
-        notes.append("The model is an encoder-decoder, and these are its encoder's layers.")
-    if facts["kind"] == "decoder":
-        note = "The model is a decoder, so a word's vector sees only the text up to that word."
-        if first := sum(word.start == 0 for word in found.words):
-            note += (
-                f" Words that open their sentence ({first} here) often have very long vectors in "
-                "a decoder, and can dominate every measure."
-            )
-        notes.append(note)
-    if facts["final_norm"]:
-        notes.append(
-            f"Layer {len(found.vectors) - 1} is read after the model's final normalisation, which "
-            "the other layers do not pass through. That alone can set it apart."
-        )
-    if found.cropped.any():
-        rows = [word.row for word, cut in zip(found.words, found.cropped, strict=True) if cut]
-        notes.append(
-            f"{name_rows(rows)}: the context is longer than the model's {facts['max_length']} "
-            "tokens, and was cropped around the word."
-        )
-    return notes

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...figures import captions
+from ...measures.effort import MOST_LABELS
 from ...measures.groups import name_layers
 from ...measures.pca import top_dimensions
 from .result import TRAITS, LayersResult
@@ -114,7 +115,11 @@ def why_unscored(result: LayersResult) -> str:
         return 'The words have no labels, so clusters cannot be scored. Add a "label" column.'
     if len(result.labels) == 1:
         return "The words have only one label, so clusters cannot be scored. That needs two."
-    return "No two words share a label, so clusters cannot be scored. Labels must name classes."
+    if len(result.labels) == (result.words["label"] != "").sum():
+        return "No two words share a label, so clusters cannot be scored. Labels must name classes."
+    if len(result.labels) > MOST_LABELS:
+        return f"The words have over {MOST_LABELS:,} labels, which is too many to cluster."
+    return "The labelled words' vectors are identical in every layer, so no layer is best."
 
 
 def summary(result: LayersResult) -> list[str]:
