@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import memory
 from ..arrays import Arrays, Floats
 from ..hashing import digest
 from ..inputs.words import Skipped, Word, WordSet, require_enough
@@ -63,7 +64,7 @@ def word_vectors(
                 skipped.append(Skipped(words[at].row, f'"{words[at].word[:60]}" {problem}'))
                 continue
             if not vectors.size:
-                vectors = np.empty((states.shape[1], len(words), states.shape[2]), np.float32)
+                vectors = _allocate(states.shape[1], len(words), states.shape[2])
             vectors[:, at], usable[at] = pool(states, pooling), True
     kept = [word for word, is_usable in zip(words, usable, strict=True) if is_usable]
     skipped.sort(key=lambda item: item.row)
@@ -72,6 +73,14 @@ def word_vectors(
         vectors = vectors[:, usable]
     facts = json.loads(str(encoded["facts"]))
     return WordVectors(kept, vectors, split[usable], cropped[usable], skipped, facts)
+
+
+def _allocate(layers: int, words: int, width: int) -> Floats:
+    """Make room for the vectors, unless they would not fit with the copies made to store them."""
+    per_word, limit = 3 * 4 * layers * width, memory.available()
+    advice = f"Take a sample of {limit // 2 // per_word:,} rows or fewer."
+    memory.require(f"The vectors of {words:,} words", per_word * words, limit, advice)
+    return np.empty((layers, words, width), np.float32)
 
 
 def _place(word: Word) -> tuple[str, int, int]:

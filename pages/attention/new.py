@@ -7,6 +7,7 @@ from core.models.checkpoints import short_name
 from core.progress import duration
 from core.studies.attention.plan import estimated_seconds, make_plan
 from core.studies.attention.settings import PRESETS, PRETRAINED_DEFAULTS, TOP, AttentionSettings
+from core.studies.attention.sizes import require_analysis_fits, require_training_fits
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
 from pages.widgets import display, jobs, settings, text
@@ -38,7 +39,10 @@ def offer_training(corpus: Choice | None, counted: bool) -> None:
         try:
             asked, top = kind(**corpus[0], **chosen), chosen.get("top", TOP)
             plans = {p: make_plan(corpus[1], replace(asked, preset=p), top) for p in PRESETS}
+            require_fit = require_training_fits if counted else require_analysis_fits
+            require_fit(plans["quick"], asked.device)
         except LayerscopeError as error:
+            plans = {}
             text.callout(str(error), "error")
     if plans:
         captions = [

@@ -11,6 +11,7 @@ from core.errors import LayerscopeError
 from core.inputs import downloads, parallel_catalogue
 from core.inputs.uploads import keep_together, keep_upload
 from core.progress import duration, silent
+from core.studies.depth import estimates
 from core.studies.depth.cells import languages
 from core.studies.depth.plan import Plan, make_plan
 from core.studies.depth.settings import DepthSettings
@@ -100,6 +101,6 @@ def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
     new = set(plan.cells) - set(reusable(plan, with_outputs=False))
     text.lead(
         f"Models: {len(plan.cells)}, of which {len(new)} to train. That takes about "
-        f"{duration(plan.estimated_seconds(new))} on this CPU."
+        f"{duration(estimates.seconds(plan, new))} on this CPU."
     )
     return settings.title(plan.subject(settings.preset)), replace(settings, columns=chosen)

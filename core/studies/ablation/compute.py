@@ -8,7 +8,7 @@ from ...progress import Progress, duration
 from ...store import results
 from ...store.results import StoredResult
 from ..base import Run
-from ..depth import cells, scheduling, vocabulary, workers
+from ..depth import cells, estimates, scheduling, vocabulary, workers
 from ..depth.cells import Cell
 from ..depth.plan import Plan, make_plan, parameters
 from ..depth.result import DepthResult, is_sweep
@@ -82,7 +82,8 @@ def _plan_of(sweep: DepthResult, cell: Cell, progress: Progress) -> Plan:
 
 def _train(plan: Plan, data: vocabulary.Encoded, device: str, progress: Progress) -> bytes:
     (cell,) = plan.cells
-    progress(f"Training the model again: about {duration(plan.estimated_seconds([cell]))}", 0, 0)
+    estimates.require_memory(plan, [cell])
+    progress(f"Training the model again: about {duration(estimates.seconds(plan, [cell]))}", 0, 0)
     size = parameters(plan.recipe, data.size, cell)
     with workers.on_this_machine(device, 1, size) as pool:
         list(scheduling.train_cells(plan, [cell], {cell.pair: data}, pool, progress))

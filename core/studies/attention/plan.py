@@ -17,7 +17,7 @@ EVALUATIONS = (0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
 CURVE_TOKENS, FINAL_TOKENS = 10_000, 200_000
 """The most held-out tokens scored at each evaluation, and at the end."""
 _MOST_EPOCHS, _LEAST_STEPS = 6, 50
-_LEAST_KEPT = 400
+LEAST_KEPT = 400
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def make_plan(corpus: Corpus, settings: TrainingSettings, top: int = TOP, seed: 
     shape = Architecture(
         settings.blocks, settings.heads, settings.width, settings.window, known + 1
     )
-    kept = min(max(top, _LEAST_KEPT), known)
+    kept = min(max(top, LEAST_KEPT), known)
     chosen = settings.non_default()
     model = asdict(shape) | {
         name: chosen[name] for name in chosen.keys() & {"softmax", "precision"}

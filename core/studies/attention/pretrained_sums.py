@@ -19,11 +19,11 @@ from ...models.out_of_memory import OutOfMemoryRetry
 from ...models.runner import Runner
 from ...progress import Progress
 from ...store import checkpoints
+from .sizes import require_tables_fit
 from .text import Text
 
 SECONDS_BETWEEN_SAVES = 30.0
 _BATCH_WORDS, _GPU_BATCH_WORDS = 512, 4096
-_MAX_ENTRIES = 2**28
 
 
 @dataclass(frozen=True)
@@ -133,11 +133,7 @@ def _layers_and_heads(
             f'The model "{name}" does not give each layer\'s attention between all its tokens. '
             "Choose another."
         )
-    if (heads := len(layers) * shape[0]) * kept**2 > _MAX_ENTRIES:
-        raise LayerscopeError(
-            f'The {heads:,} heads of "{name}" would make tables too large for {kept} words. '
-            f"Compare {int((_MAX_ENTRIES / heads) ** 0.5)} or fewer (--top)."
-        )
+    require_tables_fit(len(layers) * shape[0], kept)
     return len(layers), shape[0]
 
 

@@ -17,6 +17,7 @@ from . import counting
 from .plan import estimated_seconds, make_plan
 from .result import WEIGHTS_FILE, Facts
 from .settings import WINDOWS, AttentionSettings
+from .sizes import require_analysis_fits
 from .tables import attention_tables
 from .text import UNKNOWN, Text, split
 
@@ -26,11 +27,12 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     if stored := run.find_stored(plan.training_key, plan.top, *corpus.tags[: plan.kept]):
         return stored
 
+    device = choose_device(settings.device)
+    require_analysis_fits(plan, device)
     progress(f"Starting: about {duration(estimated_seconds(plan))} on this CPU", 0, 0)
     from . import training
     from .summing import summed_attention
 
-    device = choose_device(settings.device)
     text = Text.of(corpus, plan.shape.vocabulary)
     sides, sample = split(text, plan.shape.window), text.sample(plan.sample_tokens)
     trained = training.train(plan, sides, sample, device, progress)

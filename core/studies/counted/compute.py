@@ -13,6 +13,7 @@ from ...progress import Progress, duration
 from ...store import checkpoints
 from ...store.results import StoredResult
 from ..attention.plan import Plan, estimated_seconds, make_plan
+from ..attention.sizes import require_training_fits
 from ..attention.source import read_corpus
 from ..attention.text import Split, Text, split
 from ..base import Run
@@ -34,9 +35,10 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
         (seed, variant): replace(plan, seed=seed, training_key=digest(run.id, seed, variant))
         for seed, variant in product(SEEDS, VARIANTS)
     }
+    device = choose_device(settings.device)
+    require_training_fits(plan, device)
     estimate = duration(len(plans) * estimated_seconds(plan))
     run.progress(f"Starting: about {estimate} on this CPU", 0, 0)
-    device = choose_device(settings.device)
     sides = split(Text.of(corpus, plan.shape.vocabulary), plan.shape.window)
     rows, curves, saved = zip(*_train_each(plans, sides, device, run.progress), strict=True)
     stored = run.save(

@@ -1,4 +1,4 @@
-"""Choosing among designs. Every choice goes by dev BLEU; the test set is only reported."""
+"""Choosing among designs. Every choice goes by the dev set; the test set is only reported."""
 
 import numpy as np
 import pandas as pd
@@ -19,11 +19,17 @@ def baselines(designs: pd.DataFrame) -> pd.DataFrame:
     return designs[six & (designs["norm"].to_numpy() == "post")]
 
 
+def criterion(designs: pd.DataFrame) -> str:
+    """The score to choose by: "bleu", or "chrf" if the sentences are too short for BLEU."""
+    return "chrf" if "dev_chrf" in designs and designs["dev_chrf"].notna().all() else "bleu"
+
+
 def pareto_front(designs: pd.DataFrame, cost: str) -> pd.DataFrame:
-    """Find the designs that no cheaper one beats on dev BLEU. `cost` is parameters or speed."""
-    cheapest_first = designs.sort_values([cost, "dev_bleu"], ascending=[cost != "speed", False])
-    best_before = cheapest_first["dev_bleu"].astype(float).cummax().shift(fill_value=-np.inf)
-    return cheapest_first[cheapest_first["dev_bleu"] > best_before]
+    """Find the designs that no cheaper one beats on dev. `cost` is parameters or speed."""
+    score = f"dev_{criterion(designs)}"
+    cheapest_first = designs.sort_values([cost, score], ascending=[cost != "speed", False])
+    best_before = cheapest_first[score].astype(float).cummax().shift(fill_value=-np.inf)
+    return cheapest_first[cheapest_first[score] > best_before]
 
 
 def within_budget(
@@ -31,7 +37,8 @@ def within_budget(
 ) -> pd.DataFrame:
     """Find the designs within a budget, the best first."""
     fits = (designs["parameters"] <= most_parameters) & (designs["speed"] >= least_speed)
-    return designs[fits].sort_values(["dev_bleu", "parameters"], ascending=[False, True])
+    score = f"dev_{criterion(designs)}"
+    return designs[fits].sort_values([score, "parameters"], ascending=[False, True])
 
 
 def default_rivals(designs: pd.DataFrame) -> list[pd.Series]:

@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...hashing import digest
 from ...inputs import parallel_catalogue
 from ...progress import Progress, duration
@@ -12,8 +14,9 @@ from ...store import results
 from ...store.manifest import Input
 from ...store.results import StoredResult
 from ..base import Run
-from . import notes, scheduling, scoring, storing, vocabulary, workers
+from . import estimates, notes, scheduling, scoring, storing, vocabulary, workers
 from .cells import languages
+from .noise import BLEU_ORDER
 from .plan import Plan, make_plan, parameters
 from .result import DepthResult, Facts
 from .settings import DepthSettings
@@ -28,7 +31,9 @@ def compute(settings: DepthSettings, run: Run) -> StoredResult:
 
     finished = storing.reusable(plan, with_outputs=settings.recompute)
     waiting = sorted(set(plan.cells) - set(finished), key=lambda c: (plan.multiplications(c), c))
-    estimate = duration(plan.estimated_seconds(waiting))
+    if not settings.scheduler:
+        estimates.require_memory(plan, waiting)
+    estimate = duration(estimates.seconds(plan, waiting))
     stage = f"Starting {len(waiting)} of {len(plan.cells)} models: about {estimate} on this CPU"
     run.progress(stage, 0, 0)
     encoded = {
@@ -101,7 +106,9 @@ def _pair_records(plan: Plan, encoded: dict[str, Encoded]) -> dict[str, dict[str
     pairs = {}
     for pair, text in plan.texts.items():
         sources, references = map(list, zip(*text.splits["test"], strict=True))
+        lengths = scoring.sentence_counts(references, references, languages(pair)[1])[:, 1]
         pairs[pair] = text.counts | {
+            "too_short_for_bleu": bool(np.median(lengths) < BLEU_ORDER),
             "dropped": text.dropped,
             "too_long": encoded[pair].too_long,
             "test_in_training": text.test_in_training,

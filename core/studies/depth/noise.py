@@ -10,9 +10,11 @@ from scipy.special import stdtrit
 from ...arrays import Arrays, Floats, Integers
 
 RESAMPLES = 1000
+BLEU_ORDER = 4
+"""BLEU counts n-grams up to this length, and is 0 if no reference has one."""
 DESIGN = ["pair", "encoder", "decoder", "norm"]
 """A design is a configuration of these four. Its models differ only in their seed."""
-_AVERAGED = ["bleu", "dev_bleu", "chrf", "parameters", "speed", "training_seconds"]
+_AVERAGED = ["bleu", "dev_bleu", "chrf", "parameters", "speed", "training_seconds", "dev_chrf"]
 
 
 def bleu_from_counts(counts: Floats | Integers) -> Floats:
@@ -108,10 +110,10 @@ class Scores:
     @cached_property
     def designs(self) -> pd.DataFrame:
         """A row for each pair, depths and norm: means over its seeds, and `low` to `high`."""
-        rows = []
+        rows, averaged = [], [name for name in _AVERAGED if name in self.cells]
         for design, cells in self._seeds.items():
             low, high = np.percentile(self.resampled(cells), [2.5, 97.5])
-            means = cells[_AVERAGED].mean().to_dict()
+            means = cells[averaged].mean().to_dict()
             counted = {"seeds": len(cells), "failed": int((cells["status"] == "failed").sum())}
             rows.append(
                 dict(zip(DESIGN, design, strict=True))
@@ -119,7 +121,7 @@ class Scores:
                 | counted
                 | {"low": low, "high": high}
             )
-        return pd.DataFrame(rows, columns=[*DESIGN, *_AVERAGED, "seeds", "failed", "low", "high"])
+        return pd.DataFrame(rows, columns=[*DESIGN, *averaged, "seeds", "failed", "low", "high"])
 
     def designs_of(self, pair: str) -> pd.DataFrame:
         return self.designs[self.designs["pair"] == pair]

@@ -16,6 +16,11 @@ def on_data(facts: Facts) -> Iterator[str]:
             yield f"{pair}: pairs dropped for an empty side: {', '.join(dropped)}."
         if count := own["too_long"]:
             yield f"{pair}: training pairs dropped for having over {MAX_TOKENS} tokens: {count:,}."
+        if own["too_short_for_bleu"]:
+            yield (
+                f"{pair}: BLEU needs sentences of four tokens, and most of these are shorter, so "
+                "it says little here. The best model is chosen by chrF."
+            )
         if count := own["test_in_training"]:
             yield f"{pair}: test pairs that also occur in training: {count:,} of {own['test']:,}."
 

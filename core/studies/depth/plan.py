@@ -1,16 +1,15 @@
-"""The plan of a sweep: its text, its recipe and its models, with an estimate of the time."""
+"""The plan of a sweep: its text, its recipe and its models."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
 from ...errors import LayerscopeError
 from ...hashing import digest
 from ...inputs import parallel_catalogue
 from ...inputs.parallel import ParallelText
-from ...models.speed import multiplications_per_second
 from ...progress import Progress
 from .cells import Cell, grid, languages
 from .recipes import Recipe, recipe_for
@@ -19,8 +18,6 @@ from .settings import DepthSettings
 # Raise this with any change to the numbers, so that older cells are not taken for new ones.
 _METHOD_VERSION = 1
 _TOKENS_PER_WORD = 1.5
-# The share of NumPy's matmul speed that float32 training reaches on a CPU.
-_EFFICIENCY = 0.4
 
 
 def parameters(recipe: Recipe, vocabulary: int, cell: Cell) -> int:
@@ -64,27 +61,21 @@ class Plan:
         }
 
     @cached_property
-    def _tokens_trained_on(self) -> dict[str, float]:
-        """Estimate the tokens of one side that all the steps read, from the words of a sample."""
-        found, recipe = {}, self.recipe
-        for pair, text in self.texts.items():
-            sample = text.splits["train"][:2000]
-            words = sum(len(f"{one} {other}".split()) for one, other in sample) / (2 * len(sample))
-            tokens, pairs = _TOKENS_PER_WORD * words, text.counts["train"]
-            rows = recipe.batch_tokens / tokens if recipe.batch_tokens else recipe.batch_sentences
-            found[pair] = tokens * min(rows, pairs) * recipe.steps_for(math.ceil(pairs / rows))
-        return found
+    def sentence_lengths(self) -> dict[str, float]:
+        """Estimate the tokens in a sentence of each language pair, from the words of a sample."""
+        samples = {pair: text.splits["train"][:2000] for pair, text in self.texts.items()}
+        return {
+            pair: _TOKENS_PER_WORD * fmean(len(side.split()) for both in sample for side in both)
+            for pair, sample in samples.items()
+        }
 
     def multiplications(self, cell: Cell) -> float:
         """The multiplications in training a model: three for each weight and token."""
-        weights = parameters(self.recipe, self.recipe.pieces, cell)
-        return 3 * weights * self._tokens_trained_on[cell.pair]
-
-    def estimated_seconds(self, cells: Iterable[Cell]) -> float:
-        """Estimate the training time on all of this machine's cores, in float32."""
-        return 10 + sum(map(self.multiplications, cells)) / (
-            _EFFICIENCY * multiplications_per_second()
-        )
+        recipe, length = self.recipe, self.sentence_lengths[cell.pair]
+        pairs = self.texts[cell.pair].counts["train"]
+        rows = recipe.batch_tokens / length if recipe.batch_tokens else recipe.batch_sentences
+        tokens = length * min(rows, pairs) * recipe.steps_for(math.ceil(pairs / rows))
+        return 3 * parameters(recipe, recipe.pieces, cell) * tokens
 
 
 def make_plan(settings: DepthSettings, progress: Progress) -> Plan:

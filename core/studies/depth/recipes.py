@@ -5,6 +5,10 @@ from typing import Any
 
 MAX_TOKENS = 100
 """A training pair with a longer side is left out."""
+EVALUATIONS = 8
+"""How many times the dev loss is measured during training."""
+TIMED_SENTENCES, TIMED_LENGTH, TIMED_ROUNDS = 32, 20, 7
+"""The input on which decoding speed is measured, and how many times."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import fields
 from functools import cached_property
 from typing import Any, TypedDict
 
+import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays
@@ -75,10 +76,16 @@ class DepthResult(Result[Facts]):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """`cells`, with each one's `key`."""
+        """`cells`, with each one's `key`; and `dev_chrf` for pairs that are too short for BLEU."""
         table = pd.DataFrame(self.records).reindex(
             columns=[*_NAMING, *_NUMBERS, "key", "mismatched_loss"]
         )
+        short = [pair for pair, own in self.pairs.items() if own.get("too_short_for_bleu")]
+        if short:
+            table["dev_chrf"] = [
+                record.get("dev_chrf", np.nan) if record["pair"] in short else np.nan
+                for record in self.records
+            ]
         ignores_source = table.pop("mismatched_loss") - table["dev_loss"] < LEAST_GAIN
         return table.assign(status=table["status"].mask(ignores_source, "failed"))
 

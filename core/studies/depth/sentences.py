@@ -3,7 +3,7 @@
 import pandas as pd
 
 from .cells import EXPERIMENTS
-from .choosing import baselines, design_name, within_budget
+from .choosing import baselines, criterion, design_name, within_budget
 from .noise import Difference, Scores, SeedNoise
 from .result import DepthResult
 
@@ -31,11 +31,17 @@ def _spelt_out(design: pd.Series) -> str:
     return f"{encoder} encoder + {decoder} decoder layers ({design_name(design)})"
 
 
+def _by_chrf(design: pd.Series) -> str:
+    return f"{design['chrf']:.1f} test chrF. The sentences are too short for BLEU."
+
+
 def best(result: DepthResult, pair: str) -> str:
     scores = result.scores
     if (designs := scores.designs_of(pair)).empty:
         return f"No {pair} model has a score."
     top = within_budget(designs).iloc[0]
+    if criterion(designs) == "chrf":
+        return f"The best {pair} model on dev has {_spelt_out(top)}: {_by_chrf(top)}"
     sentence = f"The best {pair} model on dev has {_spelt_out(top)}: {top['bleu']:.1f} test BLEU"
     usual = baselines(designs)
     if len(usual) and usual.index[0] != top.name:
@@ -58,6 +64,8 @@ def budget(scores: Scores, fitting: pd.DataFrame) -> str:
     if fitting.empty:
         return "No model fits this budget."
     top = fitting.iloc[0]
+    if criterion(fitting) == "chrf":
+        return f"Within this budget the best on dev has {_spelt_out(top)}: {_by_chrf(top)}"
     others = [
         scores.difference(scores.of(top), scores.of(d)) for _, d in fitting.iloc[1:].iterrows()
     ]

@@ -9,11 +9,10 @@ import torch
 from . import hardware
 from .decoding import beam_search
 from .model import Translator
-from .recipes import Recipe
+from .recipes import TIMED_LENGTH, TIMED_ROUNDS, TIMED_SENTENCES, Recipe
 from .tasks import Hardware, Shape
 from .vocabulary import END
 
-SENTENCES, LENGTH, ROUNDS = 32, 20, 7
 LOAD_SECONDS = 0.5
 
 
@@ -27,11 +26,11 @@ def time_decoding(
     """
     with hardware.claim(machine) as device, torch.inference_mode():
         busy = psutil.cpu_percent(interval=LOAD_SECONDS) / 100
-        source = torch.randint(END + 1, subwords, (SENTENCES, LENGTH), device=device)
-        limits = torch.full((SENTENCES,), LENGTH, device=device)
+        source = torch.randint(END + 1, subwords, (TIMED_SENTENCES, TIMED_LENGTH), device=device)
+        limits = torch.full((TIMED_SENTENCES,), TIMED_LENGTH, device=device)
         warm_up_limits = limits.clamp(max=2)
         seconds: list[list[float]] = [[] for _ in shapes]
-        for _ in range(ROUNDS):
+        for _ in range(TIMED_ROUNDS):
             for times, shape in zip(seconds, shapes, strict=True):
                 model = Translator(recipe, subwords, *shape).to(device).eval()
                 beam_search(model, source, warm_up_limits, recipe.beam, may_end=False)
@@ -39,7 +38,7 @@ def time_decoding(
                 beam_search(model, source, limits, recipe.beam, may_end=False)
                 times.append(time.perf_counter() - started)
         return {
-            "speeds": [SENTENCES * LENGTH / min(times) for times in seconds],
+            "speeds": [TIMED_SENTENCES * TIMED_LENGTH / min(times) for times in seconds],
             "device": device,
             "threads": torch.get_num_threads(),
             "busy": busy,

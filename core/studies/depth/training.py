@@ -19,11 +19,10 @@ from . import batches, hardware, scoring
 from .cells import languages
 from .decoding import translate
 from .model import Translator
-from .recipes import Recipe
+from .recipes import EVALUATIONS, Recipe
 from .tasks import Finished, Paused, Segment
 from .vocabulary import PAD, START, Encoded
 
-EVALUATIONS = 8
 _MAX_GRADIENT_NORM = 1.0
 _MEMORY_ADVICE = "Choose a smaller preset, beam or depth. Finished models are kept."
 
@@ -166,6 +165,7 @@ def _score(model: Translator, segment: Segment, run: dict[str, Any]) -> Finished
         "dev_loss": chosen["dev_loss"],
         "mismatched_loss": dev_loss(model, data, mismatched=True),
         "dev_bleu": scoring.bleu(dev, data.references["dev"], language),
+        "dev_chrf": scoring.scores(dev, data.references["dev"], language)["chrf"],
         **scoring.scores(test, data.references["test"], language),
     }
     counts = scoring.sentence_counts(test, data.references["test"], language)

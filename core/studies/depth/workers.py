@@ -20,10 +20,9 @@ from ... import environment
 from ...errors import LayerscopeError
 from ...hashing import digest
 from ...models.devices import list_devices
+from .estimates import bytes_to_train
 from .recipes import Recipe
 from .tasks import Finished, Hardware, Paused, Segment, Shape
-
-_BYTES_PER_PARAMETER, _BYTES_PER_PROCESS = 120, 6 * 10**8
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def _pool(size: int) -> Any:
 def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Workers]:
     """Start a process for each GPU, or on a CPU for each core, as models and memory allow."""
     cores = loky.cpu_count(only_physical_cores=True)
-    memory = _BYTES_PER_PROCESS + _BYTES_PER_PARAMETER * parameters
+    memory = bytes_to_train(parameters)
     size = max(1, min(cores, cells, psutil.virtual_memory().total // 2 // memory))
     executor = _pool(size)
     try:
