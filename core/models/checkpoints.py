@@ -1,6 +1,8 @@
 """Resolving a model's name or folder to an exact checkpoint, without loading it."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -79,8 +81,28 @@ def resolve(model: str | Path) -> Checkpoint:
     return _from_hub(name)
 
 
+def refuse_adapter(source: str, is_folder: bool) -> None:
+    """If what failed to load is a PEFT adapter, say so, and how to make a model of it."""
+    from huggingface_hub import errors, hf_hub_download
+
+    with suppress(OSError, ValueError, AttributeError, errors.EntryNotFoundError):
+        name = "adapter_config.json"
+        file = Path(source, name) if is_folder else Path(hf_hub_download(source, name))
+        raise adapter_error(source, json.loads(file.read_bytes()).get("base_model_name_or_path"))
+
+
+def adapter_error(source: str, base: str | None = None) -> LayerscopeError:
+    of_base = f' for "{base}"' if base else ""
+    return LayerscopeError(
+        f'"{source}" holds a PEFT adapter{of_base}, not a plain model. Merge it into its base '
+        "model with peft's merge_and_unload, save that and the tokenizer with save_pretrained, "
+        "and give the new folder."
+    )
+
+
 def _from_folder(folder: Path) -> Checkpoint:
     if not (folder / "config.json").is_file():
+        refuse_adapter(str(folder), is_folder=True)
         raise LayerscopeError(
             f"{folder} has no config.json, so it is not a model. Give a folder written by "
             "save_pretrained, holding both the model and its tokenizer."
@@ -103,6 +125,12 @@ def _from_hub(name: str) -> Checkpoint:
         raise LayerscopeError(
             f'The model "{name}" is gated. Accept its terms on the Hugging Face hub, then sign in '
             "with: hf auth login"
+        ) from None
+    except errors.RemoteEntryNotFoundError:
+        refuse_adapter(name, is_folder=False)
+        raise LayerscopeError(
+            f'"{name}" is on the Hugging Face hub, but has no config.json, so transformers cannot '
+            "load it. Choose a copy of the model in the transformers format."
         ) from None
     except (errors.HfHubHTTPError, errors.HFValidationError):
         raise ModelNotFoundError(name, "the Hugging Face hub does not serve it") from None

@@ -10,9 +10,12 @@ import torch
 from torch import Tensor, nn
 
 from ..errors import LayerscopeError
+from .failures import first_line, is_out_of_memory
 from .loading import Inputs, LoadedModel
 
 _LENGTH = 6
+_ROUNDING = 3e-5
+"""The most that float32 rounding changes a vector, as a share of its length."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,10 @@ def inspect_model(model: LoadedModel) -> Architecture:
             hooks.enter_context(
                 norm.register_forward_hook(lambda _m, _x, y: norm_outputs.append(y))
             )
-        output = _trial_run(model)
+        output = _trial_run(model, trial_inputs(model))
     states, last = output.hidden_states, output.hidden_states[-1]
+    if any(state.shape != (2, _LENGTH, states[0].shape[-1]) for state in states):
+        raise _unsupported(model, "its layers do not all give one vector of one width per token")
     matching = (
         name
         for name, inputs in list_inputs.items()
@@ -71,14 +76,36 @@ def inspect_model(model: LoadedModel) -> Architecture:
     )
 
 
-def _trial_run(model: LoadedModel) -> Any:
+def ignores_padding(model: LoadedModel) -> bool:
+    """Whether a sentence has the same states alone as when it is padded beside a longer one.
+
+    It does not if tokens also mix outside masked attention, as in a convolution.
+    """
+    short = trial_inputs(model)[0]
+    long = {"input_ids": (short["input_ids"] * 3)[: model.max_length]}
+    alone, padded = (
+        _trial_run(model, batch).hidden_states[-1][0, :_LENGTH]
+        for batch in ([short], [short, long])
+    )
+    if alone.shape != padded.shape:
+        return False
+    return bool(((padded - alone).norm(dim=-1) <= _ROUNDING * alone.norm(dim=-1)).all())
+
+
+def _trial_run(model: LoadedModel, batch: list[Inputs]) -> Any:
     try:
-        output = model.forward(trial_inputs(model), output_hidden_states=True)
-        shapes = [state.shape for state in output.hidden_states]
+        output = model.forward(batch, output_hidden_states=True)
+        if not all(isinstance(state, Tensor) for state in output.hidden_states):
+            raise TypeError("its hidden states are not tensors")
     except (TypeError, ValueError, AttributeError, RuntimeError, IndexError) as error:
+        if is_out_of_memory(error):
+            raise
+        if isinstance(error, RuntimeError) and model.device != "cpu":
+            raise LayerscopeError(
+                f'Torch cannot run the model "{model.name}" on {model.device}: '
+                f"{first_line(error)}. Choose the device cpu."
+            ) from None
         raise _unsupported(model, f"it does not run on text alone ({error})") from None
-    if any(shape != (2, _LENGTH, shapes[0][-1]) for shape in shapes):
-        raise _unsupported(model, "its layers do not all give one vector of one width per token")
     return output
 
 

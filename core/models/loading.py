@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,8 +12,10 @@ import transformers
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig
 
 from ..errors import LayerscopeError
-from .checkpoints import Checkpoint
+from .checkpoints import Checkpoint, refuse_adapter
 from .devices import choose_device
+from .failures import first_line, if_out_of_memory
+from .weights import refuse_misfit
 
 Inputs = dict[str, list[int]]
 """One sentence as the model takes it: `input_ids`, and `token_type_ids` if it has them."""
@@ -62,33 +65,41 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
     # The library reports every unused task head; what matters is checked below.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # Or, given .bin weights, it would ask the hub to convert them, and download those as well.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
         _refuse_remote_code(name, options)
         config = AutoConfig.from_pretrained(name, **options)
         tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
         settings: dict[str, Any] = {"dtype": torch.float32}
         settings |= {"attn_implementation": "eager"} if with_attention else {}
-        report: Any = {"missing_keys": ()}
+        report: Any = None
         if checkpoint.is_untrained:
             torch.manual_seed(0)
-            network = AutoModel.from_config(config, **settings)
+            whole = AutoModel.from_config(config, **settings)
         else:
-            network, report = AutoModel.from_pretrained(
-                name, config=config, output_loading_info=True, **settings, **options
-            )
+            settings |= {"output_loading_info": True, "ignore_mismatched_sizes": True}
+            whole, report = AutoModel.from_pretrained(name, config=config, **settings, **options)
     except LayerscopeError:
         raise
     except Exception as error:  # Each file format and model family raises types of its own.
         _log.debug("Loading failed", exc_info=True)
+        refuse_adapter(name, checkpoint.is_folder)
         raise _cannot_load(name, error) from None
-    _refuse_incomplete(name, report["missing_keys"], tokenizer)
-    is_encoder_decoder = hasattr(network, "decoder") and hasattr(network, "encoder")
-    if is_encoder_decoder:
-        network = network.get_encoder()
+    is_encoder_decoder = hasattr(whole, "decoder") and hasattr(whole, "encoder")
+    network = whole.get_encoder() if is_encoder_decoder else whole
+    if report:
+        refuse_misfit(name, whole, network, report)
+    _require_tokenizer(name, tokenizer)
     if network.main_input_name != "input_ids":
         raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
-    network.config.use_cache = False
-    network.eval().to(device)
+    network.config.use_cache = network.config.get_text_config().use_cache = False
+    gigabytes = sum(weights.nbytes for weights in network.parameters()) / 1e9
+    with if_out_of_memory(
+        f'The model "{name}" takes {gigabytes:.1f} GB, and does not fit in the free memory of '
+        f"{device}. Choose the device cpu, or a smaller model."
+    ):
+        network.eval().to(device)
     max_length = _max_length(network, tokenizer)
     return LoadedModel(name, network, tokenizer, device, max_length, is_encoder_decoder)
 
@@ -96,7 +107,7 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
 def _refuse_remote_code(name: str, options: dict[str, Any]) -> None:
     config, _ = PreTrainedConfig.get_config_dict(name, revision=options.get("revision"))
     # With a built-in type the library would quietly load its own class in the custom one's place,
-    # which is right only if the weights fit. `_refuse_incomplete` checks that.
+    # which is right only if the weights fit. `refuse_misfit` checks that.
     if "auto_map" in config and config.get("model_type") not in transformers.CONFIG_MAPPING:
         raise _needs_remote_code(name)
 
@@ -111,21 +122,17 @@ def _needs_remote_code(name: str) -> LayerscopeError:
 def _cannot_load(name: str, error: Exception) -> LayerscopeError:
     if "trust_remote_code" in str(error):
         return _needs_remote_code(name)
-    cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:300].rstrip(". ")
+    cause = first_line(error)
+    if "above report" in cause:  # That report is not shown.
+        cause = "its weights do not fit the architecture in its config.json"
     return LayerscopeError(
         f'The model "{name}" cannot be loaded: {cause}. Check that it is a language model whose '
         "weights and tokenizer are all there; if a download was cut off, run it again."
     )
 
 
-def _refuse_incomplete(name: str, missing: Any, tokenizer: Any) -> None:
-    """Refuse missing weights or tokenizer, for which the library would quietly make some up."""
-    needed = sorted(key for key in missing if not {"pooler", "decoder"} & set(key.split(".")))
-    if needed:
-        raise LayerscopeError(
-            f'The model "{name}" lacks {len(needed)} of its weights, such as {needed[0]}. It is '
-            "incomplete, or needs remote code, which Layerscope never runs. Choose another."
-        )
+def _require_tokenizer(name: str, tokenizer: Any) -> None:
+    """Where its files are missing, the library makes a tokenizer of special tokens alone."""
     if len(tokenizer) <= len(set(tokenizer.all_special_ids)) + 1:
         raise LayerscopeError(
             f'The model "{name}" has no tokenizer. Save it to the same folder with '
@@ -133,9 +140,18 @@ def _refuse_incomplete(name: str, missing: Any, tokenizer: Any) -> None:
         )
 
 
+def stated_positions(config: Any) -> int:
+    """The most tokens that a configuration allows, or 0. A multimodal one has it in a part."""
+    for part in (config, config.get_text_config()):
+        for name in ("max_position_embeddings", "max_seq_len"):
+            if positions := getattr(part, name, None):
+                return positions
+    return 0
+
+
 def _max_length(network: Any, tokenizer: Any) -> int:
     """The most tokens that both the model and its tokenizer accept."""
-    positions = getattr(network.config, "max_position_embeddings", None) or 0
+    positions = stated_positions(network.config)
     embedding = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
     if (padding := getattr(embedding, "padding_idx", None)) is not None:
         positions -= padding + 1  # Such a model numbers its positions from after that index.

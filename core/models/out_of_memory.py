@@ -6,6 +6,7 @@ from typing import TypeVar
 import torch
 
 from ..errors import LayerscopeError
+from .failures import is_out_of_memory
 
 _MAX_DIVISOR = 256
 _T = TypeVar("_T")
@@ -25,7 +26,9 @@ class OutOfMemoryRetry:
         while self._divisor <= _MAX_DIVISOR:
             try:
                 return work(self._divisor)
-            except torch.OutOfMemoryError:
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
                 self._divisor *= 2
             torch.cuda.empty_cache()  # Within `except`, the traceback still holds the tensors.
         raise LayerscopeError(

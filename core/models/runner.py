@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from ..arrays import Floats, Integers
 from . import cpu
 from .batching import by_tokens, equal_shares
-from .inspection import Architecture, inspect_model, trial_inputs
+from .inspection import Architecture, ignores_padding, inspect_model, trial_inputs
 from .loading import Inputs, LoadedModel
 from .out_of_memory import OutOfMemoryRetry
 
@@ -47,8 +47,16 @@ class Runner:
     def architecture(self) -> Architecture:
         return inspect_model(self.model)
 
+    @cached_property
+    def can_pad(self) -> bool:
+        """Whether sentences of different lengths may share a batch."""
+        return ignores_padding(self.model)
+
     def attentions(self, batch: Sequence[Inputs]) -> tuple[Tensor, ...]:
-        """Each block's weights as (sentences, heads, query, key), if the model gives any."""
+        """Each block's weights as (sentences, heads, query, key), if the model gives any.
+
+        Unless `can_pad`, the sentences must have the same length.
+        """
         output = self.model.forward(batch, output_attentions=True)
         return tuple(getattr(output, "attentions", None) or ())
 
@@ -67,11 +75,11 @@ class Runner:
         on_cpu = self.model.device == "cpu"
         budget = (_CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS) // divisor
         lengths = np.array([len(sentence) for sentence in sentences])
-        skip = on_cpu and self._can_skip_tokens
+        skip, pad = on_cpu and self._can_skip_tokens, self.can_pad
         states: dict[int, Floats] = {}
 
         def run(model: LoadedModel, share: Integers) -> None:
-            for chosen in by_tokens(lengths[share], budget):
+            for chosen in by_tokens(lengths[share], budget, pad):
                 batch = [sentences[index] for index in share[chosen]]
                 found = self._run_batch(model, batch, skip)
                 states.update(zip(share[chosen].tolist(), found, strict=True))

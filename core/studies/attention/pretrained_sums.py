@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 import safetensors.torch
@@ -97,6 +98,9 @@ def summed_attention(
     state, last_save = checkpoints.load(key), time.monotonic()
     sum_device = summing_device(model.device)
     sums = {n: t.to(sum_device) for n, t in safetensors.torch.load(state).items()} if state else {}
+    # Release 0.1.0 padded every model, and did not mark its checkpoints.
+    if "checked" not in sums and not runner.can_pad:
+        sums = {}
     budget = _BATCH_WORDS if model.device == "cpu" else _GPU_BATCH_WORDS
     done = int(sums.pop("done", 0))
     retry = OutOfMemoryRetry("Choose the device cpu, or a smaller model or window.")
@@ -104,6 +108,9 @@ def summed_attention(
     def run_batch(divisor: int) -> tuple[list[Integers], list[Passage], tuple[torch.Tensor, ...]]:
         batch = documents[done : done + max(1, budget // divisor // len(documents[done]))]
         passages = [passage(model, [types[n - 1] for n in word_ids]) for word_ids in batch]
+        if not runner.can_pad:
+            equal = list(takewhile(lambda one: len(one.ids) == len(passages[0].ids), passages))
+            batch, passages = batch[: len(equal)], equal
         return batch, passages, runner.attentions([{"input_ids": one.ids} for one in passages])
 
     while done < len(documents):
@@ -114,6 +121,7 @@ def summed_attention(
             shape = _layers_and_heads(model.name, layers, longest, kept)
             zeros = partial(torch.zeros, dtype=torch.float64, device=sum_device)
             sums = {"words": zeros((*shape, kept, kept)), "aside": zeros((*shape, 3))}
+            sums["checked"] = zeros(())
         for row, (word_ids, one) in enumerate(zip(batch, passages, strict=True)):
             _add_passage(sums, word_ids, one, torch.stack([layer[row] for layer in layers]))
         done += len(batch)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import torch
 
-from ...errors import LayerscopeError
 from ...models.devices import choose_device
+from ...models.failures import if_out_of_memory
 from .tasks import Hardware
 
 # Seeds and thread counts are global, so a worker with several threads takes one task at a time.
@@ -21,10 +21,10 @@ def claim(hardware: Hardware) -> Iterator[str]:
         if hardware.threads:
             torch.set_num_threads(hardware.threads)
         device = choose_device(hardware.device)
-        try:
+        if device.startswith("cuda:"):
+            torch.cuda.set_device(device)  # Or some calls would take memory on the first card too.
+        with if_out_of_memory(
+            f"A model does not fit in the memory of {device}. Choose a smaller preset or fewer "
+            "layers. Finished models are kept."
+        ):
             yield device
-        except torch.OutOfMemoryError:
-            raise LayerscopeError(
-                f"A model does not fit in the memory of {device}. Choose a smaller preset or fewer "
-                "layers. Finished models are kept."
-            ) from None

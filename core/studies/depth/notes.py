@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ...models.devices import kind_of
 from ...models.options import BFLOAT16_NOTE
 from .recipes import MAX_TOKENS
 from .result import Facts
@@ -33,7 +34,8 @@ def on_training(facts: Facts) -> Iterator[str]:
         )
     if (busy := facts["timing"]["busy"]) > _BUSY:
         yield f"The machine was {busy:.0%} busy when decoding was timed, so speeds are rough."
-    ways = Counter((r["precision"], r["device"]) for r in facts["cells"] if "precision" in r)
+    trained = [record for record in facts["cells"] if "precision" in record]
+    ways = Counter((record["precision"], kind_of(record["device"])) for record in trained)
     if len(ways) > 1:
         listed = ", ".join(f"{n} in {kind} on {device}" for (kind, device), n in ways.items())
         yield (

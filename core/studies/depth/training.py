@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from ...arrays import Integers
 from ...models import resuming
-from ...models.devices import clock_for, has_bfloat16
+from ...models.devices import clock_for, has_bfloat16, kind_of
 from ...models.out_of_memory import OutOfMemoryRetry
 from . import batches, hardware, scoring
 from .cells import languages
@@ -33,6 +33,14 @@ def learning_rate(recipe: Recipe, step: int, steps: int) -> float:
         return recipe.peak_rate * min(step / recipe.warm_up, (recipe.warm_up / step) ** 0.5)
     warm_up = min(recipe.warm_up, max(1, steps // 2))
     return recipe.peak_rate * min(step / warm_up, (steps + 1 - step) / (steps + 1 - warm_up))
+
+
+def step_seed(seed: int, step: int) -> int:
+    """The seed of one step's dropout. A CPU's generator reads only the low 32 bits.
+
+    The stride is 2**32 over the golden ratio, which keeps different seeds' steps far apart.
+    """
+    return (seed * 0x9E3779B9 + step) % 2**32
 
 
 def _logits(model: Translator, source: Integers, target: Integers) -> tuple[Tensor, Tensor]:
@@ -107,7 +115,7 @@ def _train(segment: Segment, device: str) -> Paused | Finished:
         model.train().zero_grad()
         loss, tokens = 0.0, targets.lengths[batch].sum()
         for part in np.array_split(batch, min(parts, len(batch))):
-            with torch.autocast(device.partition(":")[0], torch.bfloat16, precision == "bfloat16"):
+            with torch.autocast(kind_of(device), torch.bfloat16, precision == "bfloat16"):
                 logits, labels = _logits(model, sources.padded(part), targets.padded(part))
             share = float(targets.lengths[part].sum() / tokens)
             loss += share * backward(logits, labels, recipe.label_smoothing, scale)
@@ -115,9 +123,9 @@ def _train(segment: Segment, device: str) -> Paused | Finished:
 
     for step, batch in zip(range(run["step"] + 1, steps + 1), order, strict=False):
         started = clock()
-        torch.manual_seed(cell.seed * 2**32 + step)
+        torch.manual_seed(step_seed(cell.seed, step))
         run["losses"].append(retry(partial(set_gradients, batch)))
-        norm = torch.nn.utils.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM, foreach=True)
+        norm = torch.nn.utils.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)
         if not math.isfinite(norm.item() + run["losses"][-1]):
             return _diverged(run | {"step": step})
         optimiser.param_groups[0]["lr"] = learning_rate(recipe, step, steps)

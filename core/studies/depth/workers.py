@@ -6,10 +6,10 @@ import threading
 import time
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,8 @@ import psutil
 from ... import environment
 from ...errors import LayerscopeError
 from ...hashing import digest
-from ...models.devices import list_devices
+from ...models.devices import find_devices, present_devices
+from ...models.failures import report_passed_over
 from .estimates import bytes_to_train
 from .recipes import Recipe
 from .tasks import Finished, Hardware, Paused, Segment, Shape
@@ -27,10 +28,17 @@ from .tasks import Finished, Hardware, Paused, Segment, Shape
 
 @dataclass(frozen=True)
 class Workers:
-    """An executor, and `slots`, which lists the hardware for each task it can now run at once."""
+    """An executor, and `slots`, which lists the hardware for each task it can now run at once.
+
+    With several cards, `executor` serves the first slot, and `by_card` has one for each card.
+    """
 
     executor: Executor
     slots: Callable[[], list[Hardware]]
+    by_card: Mapping[str, Executor] = field(default_factory=dict)
+
+    def executor_for(self, slot: Hardware) -> Executor:
+        return self.by_card.get(slot.device, self.executor)
 
 
 def run_segment(segment: Segment) -> Paused | Finished:
@@ -61,9 +69,32 @@ def _exit_with_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _pool(size: int) -> Any:
+@contextmanager
+def _pool(size: int) -> Iterator[Executor]:
     """Make a loky pool, whose workers, unlike the standard library's, do not rerun `__main__`."""
-    return loky.ProcessPoolExecutor(size, initializer=_exit_with_parent, initargs=(os.getpid(),))
+    pool = loky.ProcessPoolExecutor(size, initializer=_exit_with_parent, initargs=(os.getpid(),))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _start(pools: ExitStack, device: str, size: int, cores: int) -> Workers:
+    """Start `size` processes on a CPU. A GPU gets a pool of one, so no process takes two cards."""
+    executor = pools.enter_context(_pool(size))
+    # Asking every worker makes them all import torch in parallel. Only one tries the cards.
+    wait([executor.submit(present_devices) for _ in range(size)])
+    devices, passed_over = executor.submit(find_devices, device, True).result()
+    report_passed_over(passed_over)
+    by_card = {}
+    if devices == ["cpu"]:
+        devices *= size
+    else:
+        pools.close()
+        by_card = {name: pools.enter_context(_pool(1)) for name in devices}
+        executor = by_card[devices[0]]
+    slots = [Hardware(name, max(1, cores // len(devices))) for name in devices]
+    return Workers(executor, lambda: slots, by_card)
 
 
 @contextmanager
@@ -72,27 +103,16 @@ def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Worker
     cores = loky.cpu_count(only_physical_cores=True)
     memory = bytes_to_train(parameters)
     size = max(1, min(cores, cells, psutil.virtual_memory().total // 2 // memory))
-    executor = _pool(size)
     try:
-        # Listing devices needs torch. Asking every worker makes them all import it in parallel.
-        devices, *_ = executor.map(list_devices, [device] * size)
-        if devices == ["cpu"]:
-            devices *= size
-        elif len(devices) != size:
-            executor.shutdown()
-            executor = _pool(len(devices))
-        slots = [Hardware(name, max(1, cores // len(devices))) for name in devices]
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), ExitStack() as pools:
             # Between tasks, loky replaces a worker whose memory has grown. No work is lost.
             warnings.filterwarnings("ignore", "A worker was restarted")
-            yield Workers(executor, lambda: slots)
+            yield _start(pools, device, size, cores)
     except loky.BrokenProcessPool:
         raise LayerscopeError(
             "A training process was killed, perhaps for lack of memory. Run the sweep again: it "
             "resumes from its checkpoints."
         ) from None
-    finally:
-        executor.shutdown(kill_workers=True)
 
 
 def _zip_our_code(folder: Path) -> Path:
