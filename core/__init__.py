@@ -21,17 +21,17 @@ _MODULES = {
 }
 
 
-def _study_functions() -> dict[str, Any]:
+def _studies_by_function() -> dict[str, Any]:
     studies = import_module(".studies.registry", __name__).STUDIES
-    return {study.function_name: study.function for study in studies.values()}
+    return {study.function_name: study for study in studies.values()}
 
 
 def __getattr__(name: str) -> Any:
     if name in _MODULES:
         return getattr(import_module(_MODULES[name], __name__), name)
     if name == "__all__":
-        return sorted([*_MODULES, *_study_functions()])
+        return sorted([*_MODULES, *_studies_by_function()])
     # `from . import store` asks here too, and must not load the studies while they load it.
-    if not find_spec(f".{name}", __name__) and name in (functions := _study_functions()):
-        return functions[name]
+    if not find_spec(f".{name}", __name__) and name in (studies := _studies_by_function()):
+        return studies[name].function
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -40,7 +40,8 @@ def _command(study: Study) -> Callable[..., None]:
             result = study.run(study.settings(**settings), progress)
         skipped = result.manifest.get("skipped", [])
         terminal.warn(f"Skipped row {item['row']}: {item['reason']}" for item in skipped)
-        print_result(result.stored, result.to_json() if as_json else study.summary(result))
+        report = result.to_json() if as_json else study.module("sentences").summary(result)
+        print_result(result.stored, report)
 
     declared = inspect.signature(study.settings).parameters
     parameters = [

@@ -1,4 +1,4 @@
-"""How layers and groups of layers look in every figure."""
+"""Axes, colours and legends that look the same in every figure."""
 
 from typing import Any
 
@@ -9,20 +9,19 @@ from ..measures.stack import Cut
 from . import palette
 
 
-def layer_axis(layers: list[int], pixels: int) -> dict[str, Any]:
+def legend_below(**options: Any) -> alt.Legend:
+    return alt.Legend(orient="bottom", title=None, **options)
+
+
+def layer_axis(layers: list[int], pixels: int, reverse: bool = False) -> dict[str, Any]:
     """The scale and axis of a position channel with a slot for each layer."""
     step = next(n for n in (1, 2, 4, 8, 16, len(layers)) if pixels * n / len(layers) >= 18)
     values = [layer for layer in layers if layer % step == 0]
+    domain = [layers[0] - 0.5, layers[-1] + 0.5]
+    ticks: dict[str, Any] = {"values": values, "tickCount": len(values), "labelOverlap": False}
     return {
-        "scale": alt.Scale(domain=[layers[0] - 0.5, layers[-1] + 0.5], nice=False, zero=False),
-        "axis": alt.Axis(
-            values=values,
-            tickCount=len(values),
-            format="d",
-            grid=False,
-            title="Layer",
-            labelOverlap=False,
-        ),
+        "scale": alt.Scale(domain=domain, nice=False, zero=False, reverse=reverse),
+        "axis": alt.Axis(title="Layer", format="d", grid=False, **ticks),
     }
 
 

@@ -75,8 +75,7 @@ def _grid(stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: 
         text=[f"{value:.{decimals}f}".replace("0.", ".") for value in table["value"]],
         ink=palette.text_on_shades(table["value"], low, high),
     ).dropna()
-    along, down = layer_axis(stack.layers, side), layer_axis(stack.layers, side)
-    down["scale"].reverse = True
+    along, down = layer_axis(stack.layers, side), layer_axis(stack.layers, side, reverse=True)
     box: dict[str, Any] = {"x": alt.X("left:Q", **along), "y": alt.Y("top:Q", **down)}
     box |= {"x2": alt.X2("right:Q"), "y2": alt.Y2("bottom:Q")}
     legend = alt.Legend(

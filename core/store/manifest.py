@@ -1,6 +1,17 @@
 """What every result's manifest.json holds. Each study adds facts of its own beside these keys."""
 
+import platform
+import re
+import shlex
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib import metadata
 from typing import Any, NotRequired, TypedDict
+
+from .. import __version__
+
+_LIBRARIES = "torch transformers tokenizers numpy scipy scikit-learn sentencepiece sacrebleu"
 
 
 class Input(TypedDict):
@@ -39,3 +50,21 @@ class Manifest(TypedDict):
     command: str
     versions: dict[str, str]
     files: dict[str, str]  # Each file's SHA-256.
+
+
+def provenance(arguments: Sequence[str], device: str, started: float) -> dict[str, Any]:
+    """Record how a run was made. `arguments` follow `layerscope`; `started` is `monotonic()`."""
+    versions = {"layerscope": __version__, "python": platform.python_version()}
+    return {
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "seconds": round(time.monotonic() - started, 1),
+        "device": device,
+        "command": " ".join(_quote(word) for word in ["layerscope", *arguments]),
+        "versions": versions | {name: metadata.version(name) for name in _LIBRARIES.split()},
+    }
+
+
+def _quote(word: str) -> str:
+    if platform.system() == "Windows":
+        return word if re.fullmatch(r"[\w./:\\-]+", word) else f'"{word}"'
+    return shlex.quote(word)

@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -12,33 +12,40 @@ from typing import Any
 from .. import environment
 from ..progress import Progress, silent
 from ..store import results
-from ..store.manifest import Input
-from ..store.provenance import provenance
+from ..store.manifest import Input, provenance
 from ..store.results import Parts, StoredResult
 from .result import Result
 from .settings import Settings
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Study:
-    """What the commands, jobs, export, gallery and Findings know of a study.
+    """A study's public names, and the way to the modules of its folder.
 
-    Three modules of its folder are imported only when needed, being slow to load:
+    Every folder has the same modules, imported when they are first needed:
+    - `settings` and `result`, each with a class named after the folder, as in `LayersSettings`;
     - `compute`, with `compute(settings, run) -> StoredResult`;
+    - `sentences`, with `summary(result) -> list[str]`, which the command prints;
     - `views`, with `report(result) -> Iterable[View]` and `tables(result) -> dict`;
     - `claims`, with `claims(results) -> Iterable[Claim]`.
     """
 
+    folder: str
     name: str  # Starts its results' ids, and is their `study` in JSON.
     paper: str  # A key of `papers.AUTHORS`: the section of the app that it belongs to.
     command: str
     function_name: str
-    settings: type[Settings]
-    result: Callable[[StoredResult], Result[Any]]
-    summary: Callable[[Any], list[str]]  # The lines that its command prints of a result.
 
     def module(self, name: str) -> ModuleType:
-        return import_module(f"..{name}", self.settings.__module__)
+        return import_module(f".{self.folder}.{name}", __package__)
+
+    @property
+    def settings(self) -> type[Settings]:
+        return getattr(self.module("settings"), f"{self.folder.capitalize()}Settings")
+
+    @property
+    def result(self) -> Callable[[StoredResult], Result[Any]]:
+        return getattr(self.module("result"), f"{self.folder.capitalize()}Result")
 
     def run(self, settings: Settings, progress: Progress = silent) -> Result[Any]:
         """Compute and store the result of these settings, or open it if it exists."""
@@ -94,7 +101,6 @@ class Run:
         notes: Sequence[str],
         parts: Parts,
         device: str,
-        libraries: Iterable[str],
     ) -> StoredResult:
         """Store the result. `settings` have full paths, so that its command runs from anywhere."""
         command = [self._study.command, *settings.arguments()]
@@ -106,6 +112,6 @@ class Run:
             "settings": settings.method(),
             **facts,
             "notes": notes,
-            **provenance(command, libraries, device, self._started),
+            **provenance(command, device, self._started),
         }
         return results.save(manifest, parts)

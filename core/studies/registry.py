@@ -1,6 +1,5 @@
 """The one list of studies, and opening a stored result of any of them."""
 
-from importlib import import_module
 from typing import Any
 
 from ..errors import LayerscopeError
@@ -9,16 +8,16 @@ from ..store.results import StoredResult
 from .base import Study
 from .result import Result
 
-_FOLDERS = (
-    "layers",
-    "comparison",
-    "attention",
-    "counted",
-    "depth",
-    "ablation",
+_RECORDS = (
+    # The folder, the stored name, the paper, the command and the Python function.
+    Study("layers", "layers", "layers", "layers", "analyse_layers"),
+    Study("comparison", "comparison", "layers", "compare", "compare_models"),
+    Study("attention", "attention", "attention", "attention", "analyse_attention"),
+    Study("counted", "counted", "attention", "counted", "try_counted_attention"),
+    Study("depth", "depth", "depth", "sweep", "run_sweep"),
+    Study("ablation", "inside", "depth", "inside", "look_inside"),
 )
-_RECORDS = [import_module(f".{folder}.study", __package__).STUDY for folder in _FOLDERS]
-STUDIES: dict[str, Study] = {study.name: study for study in _RECORDS}
+STUDIES = {study.name: study for study in _RECORDS}
 
 
 def read(stored: StoredResult) -> Result[Any]:

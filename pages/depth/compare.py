@@ -2,7 +2,6 @@ import streamlit as st
 
 from core.studies.depth import views
 from core.studies.depth.choosing import default_rivals, design_key, design_name
-from core.studies.depth.translations import side_by_side
 from pages.widgets import depth, display, jobs, text, url
 
 EXPLANATION = """
@@ -30,7 +29,7 @@ page.show(views.two_designs(result, designs[first], designs[second]))
 
 st.header("Translations", anchor=False)
 one, other = (result.scores.of(designs[key]).iloc[0] for key in (first, second))
-if (table := side_by_side(result, one, other)) is None:
+if (table := views.translations(result, one, other)) is None:
     jobs.offer_recompute(result, "sentences and translations")
 else:
     text.small("Each model's first seed. The widest gaps in sentence BLEU come first.")

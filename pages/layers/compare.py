@@ -24,8 +24,8 @@ results.describe(result, [counts, *revisions])
 names = dict(enumerate(result.names, start=1))
 with display.widget_row():
     first = url.select("Model", "first", names, 1, 235) - 1
-    del names[first + 1]
-    second = url.select("Against", "second", names, next(iter(names)), 235) - 1
+    others = {number: name for number, name in names.items() if number != first + 1}
+    second = url.select("Against", "second", others, next(iter(others)), 235) - 1
     layer = url.slider("Layer", "layer", result.layers(first), result.middle_layer(first), 170)
     with display.optional_widgets():
         measure = url.segments("Measure", "measure", MEASURES)

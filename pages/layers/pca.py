@@ -19,7 +19,7 @@ in this plane, and is high for the words on its side of the map.
 
 page = display.Page("PCA")
 result, cut, _ = layers.choose_result()
-layer = layers.current_layer(result)
+layer = url.one("layer", result.layers, result.default_layer)
 with display.widget_row():
     mode = url.segments("Show", "view", MODES)
     if mode == "one":

@@ -1,12 +1,11 @@
 import streamlit as st
 
+from core.export.spreadsheet import to_csv
 from core.studies.layers import views
 from core.studies.layers.charts import quality
 from core.studies.layers.other_models import is_comparable
 from core.studies.layers.result import LayersResult
-from pages.widgets import display, layers, results, text, url
-from pages.widgets.frame import NothingMoreToShow
-from pages.widgets.vectors import offer_vectors
+from pages.widgets import display, frame, jobs, layers, results, text, url
 
 EXPLANATION = """
 In each layer, k-means sorts the words into as many clusters as there are labels, without seeing
@@ -26,9 +25,21 @@ over 10 seeds, and the band is their range.
 page = display.Page("Clustering quality")
 result, cut, every = layers.choose_result()
 page.show(views.clustering_quality(result, cut))
-offer_vectors(result)
+marks = {layer: " (tied)" if at else " (best)" for at, layer in enumerate(result.best_layers)}
+with frame.secondary("vectors"), display.widget_row():
+    labels = {n: f"Layer {n}{marks.get(n, '')}" for n in result.layers}
+    layer = url.select("Word vectors of", "layer", labels, result.default_layer, 170)
+    if result.has_vectors(layer):
+        display.download(
+            "Download the vectors as CSV",
+            lambda: to_csv(result.word_vectors(layer).reset_index()),
+            f"{result.id}-vectors-{layer}.csv",
+            "text/csv",
+        )
+    else:
+        jobs.offer_recompute(result, "these vectors")
 if not result.clustering:
-    raise NothingMoreToShow
+    raise frame.NothingMoreToShow
 
 st.header("Other models on the same words", anchor=False)
 others = {stored.id: stored for stored in every if is_comparable(result, stored)}

@@ -21,19 +21,17 @@ _SHOWN_LINES, _SAVED_LINES = 8, 20_000
 
 def choose_result() -> tuple[AttentionResult, list[StoredResult]]:
     result, every = results.choose("attention", AttentionResult, _TIED_TO_RESULT)
-    results.describe(result, _facts(result))
+    results.describe(result, _facts(result), result.catalogue_entry)
     return result, every
 
 
 def _facts(result: AttentionResult) -> list[str]:
-    facts, source, entry = result.facts, result.manifest["input"], result.catalogue_entry
+    facts, source = result.facts, result.manifest["input"]
     shape = ", ".join(f"{name} {value:,}" for name, value in facts["architecture"].items())
-    credit = [f"{entry.description}. {entry.credit}"] if entry else []
     if result.model:
         revision = facts["model"]["revision"][:8]
-        return [*credit, f"{result.model}, revision {revision}: {shape}.", sentences.sample(result)]
+        return [f"{result.model}, revision {revision}: {shape}.", sentences.sample(result)]
     return [
-        *credit,
         f"Tokens: {source['tokens']:,}, of which {facts['unknown_share']:.1%} are "
         f"outside the vocabulary. Documents: {source['documents']:,}.",
         f"Model: {shape}; {facts['parameters']:,} parameters.",

@@ -20,12 +20,12 @@ def choose_sweep() -> DepthResult:
             text.callout(state, "info")
             if result.pending and not result.stored.in_gallery:
                 st.button("Refresh", icon=":material/refresh:")
-    results.describe(result, _facts(result))
+    results.describe(result, _facts(result), result.catalogue_entry)
     return result
 
 
 def _facts(result: DepthResult) -> list[str]:
-    timing, entry = result.facts["timing"], result.catalogue_entry
+    timing = result.facts["timing"]
     used = result.facts["recipe"] | {"precision": None}  # Each model has its own, stated below.
     used |= {"batch_sentences": None} if used.get("batch_tokens") else {}
     recipe = ", ".join(
@@ -35,7 +35,6 @@ def _facts(result: DepthResult) -> list[str]:
     )
     stated = ("precision", "bleu_signature", "chrf_signature")
     return [
-        *([f"{entry.description}. {entry.credit}"] if entry else []),
         *(
             f"{pair}: {n['train']:,} training, {n['dev']:,} dev and {n['test']:,} test pairs; "
             f"{sum(n['dropped'].values()) + n['too_long']:,} dropped; {n['test_in_training']:,} "

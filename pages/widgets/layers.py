@@ -28,24 +28,13 @@ def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
     with frame.side().container(gap="xxsmall"):
         text.small(f"Layer groups ({LINKAGES[linkage]})")
         text.chips((name, colours[g[0]]) for name, g in zip(cut.names, cut.groups, strict=True))
-    results.describe(result, _facts(result))
+    words = f"{len(result.words):,} words; subwords pooled by {result.settings.pooling}."
+    model = "{name} ({kind}), revision {revision:.8}.".format(**result.facts["model"])
+    results.describe(result, [words, model], result.catalogue_entry)
     if skipped := result.manifest["skipped"]:
         with frame.side().expander(f"Skipped rows ({len(skipped):,})"):
             st.dataframe(pd.DataFrame(skipped), hide_index=True)
     return result, cut, every
-
-
-def _facts(result: LayersResult) -> list[str]:
-    model, entry = result.facts["model"], result.catalogue_entry
-    return [
-        f"{len(result.words):,} words; subwords pooled by {result.settings.pooling}.",
-        *([f"{entry.description}. {entry.credit}"] if entry else []),
-        f"{model['name']} ({model['kind']}), revision {model['revision'][:8]}.",
-    ]
-
-
-def current_layer(result: LayersResult) -> int:
-    return url.one("layer", result.layers, result.default_layer)
 
 
 def follow(mark: dict[str, Any]) -> None:

@@ -62,13 +62,14 @@ def choose(study: str, kind: type[_R], clears: Sequence[str] = ()) -> tuple[_R, 
     return opened(by_id[chosen], kind), list(by_id.values())
 
 
-def describe(result: Result[Any], facts: Sequence[str]) -> None:
-    """Show "About this result": its notes, the study's `facts`, and how it was computed."""
+def describe(result: Result[Any], facts: Sequence[str], entry: Any = None) -> None:
+    """Show "About this result": notes, a catalogue `entry`'s credit, `facts` and the run."""
     manifest = result.manifest
     notes = manifest["notes"]
     count = f" ({len(notes)} {'notes' if len(notes) > 1 else 'note'})" if notes else ""
     with frame.side().expander(f"About this result{count}"):
         ran = f"Computed on {manifest['created'][:10]}, on {manifest['device']}."
-        for line in (*notes, *facts, ran):
+        credit = [f"{entry.description}. {entry.credit}"] if entry else []
+        for line in (*notes, *credit, *facts, ran):
             text.small(line)
         st.code(manifest["command"], language=None, wrap_lines=True)

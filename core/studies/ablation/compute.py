@@ -56,7 +56,6 @@ def compute(settings: AblationSettings, run: Run) -> StoredResult:
         notes=notes,
         parts=parts,
         device=device,
-        libraries=("torch", "numpy", "scipy"),
     )
 
 

@@ -71,7 +71,6 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         notes=corpus.notes,
         parts=attention_tables(corpus, sample, attention, untrained, aside=aside.reshape(-1, 2)),
         device=choose_device(settings.device),
-        libraries=("torch", "transformers", "tokenizers", "numpy"),
     )
     for key in by_key:
         checkpoints.remove(key)

@@ -13,6 +13,7 @@ from ...inputs import corpus_catalogue
 from ...inputs.corpora import Corpus
 from ...inputs.tokens import is_punctuation
 from ...measures import association
+from ...store.results import StoredResult
 from ...tabular import records
 from ..result import Result, cached_per_result
 from .counting import both_sides
@@ -47,7 +48,12 @@ class Facts(TypedDict, total=False):
 class AttentionResult(Result[Facts]):
     """Also public: `attention` and `cooccurrence`."""
 
-    _corpus: Corpus | None = None
+    def __init__(self, stored: StoredResult) -> None:
+        super().__init__(stored)
+        self.top = self.facts["top"]
+        self.top_words = tuple(range(self.top))
+        self.model = self.facts.get("model", {}).get("name")  # None unless it is pretrained.
+        self._corpus: Corpus | None = None
 
     def to_json(self) -> dict[str, Any]:
         table = self.correlations(self.top_words, "pearson")
@@ -73,19 +79,6 @@ class AttentionResult(Result[Facts]):
     def cooccurrence(self, window: int) -> pd.DataFrame:
         """The symmetric counts between the `top` words; `window` is 1, 2, 5, 10, 20 or 40."""
         return self._labelled(self.counts_table(self.top_words, window))
-
-    @property
-    def top(self) -> int:
-        return self.facts["top"]
-
-    @property
-    def top_words(self) -> Words:
-        return tuple(range(self.top))
-
-    @property
-    def model(self) -> str | None:
-        """The pretrained model that read the corpus, or None if a miniature one was trained."""
-        return self.facts.get("model", {}).get("name")
 
     def _labelled(self, table: Floats | Integers) -> pd.DataFrame:
         words = self.words[: self.top]

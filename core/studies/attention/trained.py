@@ -68,7 +68,6 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         notes=notes,
         parts=parts,
         device=device,
-        libraries=("torch", "numpy"),
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from ...figures import grids, palette
 from ...figures.captions import decimals_for
 from ...figures.chart import Chart
+from ...figures.encodings import legend_below
 from ...figures.figure import Figure, pick
 from .result import MEASURES, ComparisonResult
 
@@ -68,14 +69,7 @@ def best_matches(result: ComparisonResult, first: int, second: int, measure: str
     )
     heavy = alt.datum.model == result.names[second]
     dashed = alt.FieldOneOfPredicate(field="model", oneOf=untrained or [""])
-    legend = alt.Legend(
-        orient="bottom",
-        direction="vertical",
-        title=None,
-        labelLimit=310,
-        rowPadding=1,
-        symbolStrokeWidth=0,
-    )
+    legend = legend_below(direction="vertical", labelLimit=310, rowPadding=1, symbolStrokeWidth=0)
     base = Chart(table).encode(
         alt.X(
             **grids.numbered_axis(

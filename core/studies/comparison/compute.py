@@ -14,7 +14,7 @@ from ...models.word_vectors import word_vectors
 from ...progress import Progress
 from ...store.results import StoredResult
 from ..base import Run
-from ..layers.compute import LIBRARIES, METHOD_VERSION, input_record, model_notes
+from ..layers.compute import METHOD_VERSION, input_record, model_notes
 from .settings import ComparisonSettings
 
 
@@ -69,5 +69,4 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         notes=notes,
         parts={"similarity.npz": {name: m.astype(np.float32) for name, m in measures.items()}},
         device=found[0].model_facts["device"],
-        libraries=LIBRARIES,
     )

@@ -11,6 +11,7 @@ from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...measures.similarity import NAMES
 from ...models.checkpoints import UNTRAINED, short_name
+from ...store.results import StoredResult
 from ...tabular import nested_lists
 from ..result import Result
 from .settings import ComparisonSettings
@@ -25,17 +26,11 @@ class Facts(TypedDict):
 class ComparisonResult(Result[Facts]):
     """Also public: `models` and `similarity`. Other methods take a model's place in `models`."""
 
-    @property
-    def models(self) -> list[str]:
-        return [model["name"] for model in self.facts["models"]]
-
-    @property
-    def depths(self) -> list[int]:
-        return [model["layers"] for model in self.facts["models"]]
-
-    @property
-    def word_count(self) -> int:
-        return self.manifest["input"]["words"]
+    def __init__(self, stored: StoredResult) -> None:
+        super().__init__(stored)
+        self.models: list[str] = [model["name"] for model in self.facts["models"]]
+        self.depths: list[int] = [model["layers"] for model in self.facts["models"]]
+        self.word_count = self.manifest["input"]["words"]
 
     def to_json(self) -> dict[str, Any]:
         return {

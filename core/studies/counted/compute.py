@@ -47,7 +47,6 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
         notes=[*corpus.notes, *sides.notes, *plan.precision_notes(device)],
         parts={"runs.parquet": pd.DataFrame(rows), "curves.parquet": pd.concat(curves)},
         device=device,
-        libraries=("torch", "numpy"),
     )
     for name in saved:
         checkpoints.remove(name)

@@ -52,7 +52,6 @@ def compute(settings: DepthSettings, run: Run) -> StoredResult:
             notes=[*plan.reading_notes, *notes.on_data(facts), *notes.on_training(facts)],
             parts=storing.parts(plan, finished),
             device=", ".join(devices) or timing["device"],
-            libraries=("torch", "numpy", "sentencepiece", "sacrebleu"),
         )
 
     with _workers(plan, settings) as pool:

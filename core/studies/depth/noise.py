@@ -111,14 +111,8 @@ class Scores:
         rows = []
         for design, cells in self._seeds.items():
             low, high = np.percentile(self.resampled(cells), [2.5, 97.5])
-            means = cells[_AVERAGED].mean().to_dict()
-            counted = {"seeds": len(cells), "failed": int((cells["status"] == "failed").sum())}
-            rows.append(
-                dict(zip(DESIGN, design, strict=True))
-                | means
-                | counted
-                | {"low": low, "high": high}
-            )
+            means, failed = cells[_AVERAGED].mean(), int((cells["status"] == "failed").sum())
+            rows.append([*design, *means, len(cells), failed, low, high])
         return pd.DataFrame(rows, columns=[*DESIGN, *_AVERAGED, "seeds", "failed", "low", "high"])
 
     def designs_of(self, pair: str) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """A stored sweep, read without a model."""
 
-from dataclasses import fields
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -17,7 +16,7 @@ from .noise import Scores
 from .settings import DepthSettings
 
 COUNTS_FILE, TEXT_FILE = "counts.npz", "translations.parquet"
-_NAMING = ["pair", "encoder", "decoder", "norm", "seed", "status"]
+_CELL = ["pair", "encoder", "decoder", "norm", "seed"]
 _NUMBERS = ["bleu", "chrf", "dev_bleu", "dev_loss", "parameters", "training_seconds", "speed"]
 LEAST_GAIN = 0.1
 """A model has failed to train if the right source sentence saves it fewer nats per token."""
@@ -37,6 +36,11 @@ def is_sweep(stored: StoredResult) -> bool:
 class DepthResult(Result[Facts]):
     """Also public: `cells`."""
 
+    def __init__(self, stored: StoredResult) -> None:
+        super().__init__(stored)
+        self.records, self.pairs = self.facts["cells"], self.facts["pairs"]
+        self.first_pair = next(iter(self.pairs))
+
     def to_json(self) -> dict[str, Any]:
         first = self.pairs[self.first_pair]
         return {
@@ -52,19 +56,7 @@ class DepthResult(Result[Facts]):
         A model has failed if it predicts the dev set hardly better from the right source sentences
         than from wrong ones. It keeps its scores; a diverged or pending model has none.
         """
-        return self.table[_NAMING + _NUMBERS].copy()
-
-    @property
-    def records(self) -> list[dict[str, Any]]:
-        return self.facts["cells"]
-
-    @property
-    def pairs(self) -> dict[str, dict[str, Any]]:
-        return self.facts["pairs"]
-
-    @property
-    def first_pair(self) -> str:
-        return next(iter(self.pairs))
+        return self.table[[*_CELL, "status", *_NUMBERS]].copy()
 
     def norms(self, pair: str) -> list[str]:
         return sorted({record["norm"] for record in self.records if record["pair"] == pair})
@@ -76,23 +68,16 @@ class DepthResult(Result[Facts]):
     @cached_property
     def table(self) -> pd.DataFrame:
         """`cells`, with each one's `key`."""
-        table = pd.DataFrame(self.records).reindex(
-            columns=[*_NAMING, *_NUMBERS, "key", "mismatched_loss"]
-        )
+        columns = [*_CELL, "status", *_NUMBERS, "key", "mismatched_loss"]
+        table = pd.DataFrame(self.records).reindex(columns=columns)
         ignores_source = table.pop("mismatched_loss") - table["dev_loss"] < LEAST_GAIN
         return table.assign(status=table["status"].mask(ignores_source, "failed"))
 
     @property
     def trained(self) -> dict[Cell, tuple[str, float]]:
         """The key and dev loss of each model that trained to the end."""
-        return {
-            Cell(*(record[field.name] for field in fields(Cell))): (
-                record["key"],
-                record["dev_loss"],
-            )
-            for record in self.records
-            if record["status"] == "done"
-        }
+        done = (record for record in self.records if record["status"] == "done")
+        return {Cell(*(r[name] for name in _CELL)): (r["key"], r["dev_loss"]) for r in done}
 
     @property
     def pending(self) -> int:

@@ -10,6 +10,7 @@ from . import sentences
 from .charts import comparison, costs
 from .charts.sweeps import depth_sweeps
 from .choosing import default_rivals, design_name, within_budget
+from .noise import bleu_from_counts
 from .result import DepthResult
 from .verdicts import verdicts
 
@@ -59,6 +60,24 @@ def two_designs(result: DepthResult, first: pd.Series, second: pd.Series) -> Vie
         comparison.difference(scores.resampled(one) - scores.resampled(other), found),
     ]
     return View("Two models compared", [sentences.comparison(first, second, found)], figures)
+
+
+def translations(result: DepthResult, one: pd.Series, other: pd.Series) -> pd.DataFrame | None:
+    """List two models' translations, the sentences on which their BLEU differs most first.
+
+    None if this copy lacks the translations.
+    """
+    columns = {
+        "source": result.outputs(f"source {one['pair']}"),
+        "reference": result.outputs(f"reference {one['pair']}"),
+        "first": result.outputs(one["key"]),
+        "second": result.outputs(other["key"]),
+    }
+    if not all(columns.values()):
+        return None
+    first, second = (bleu_from_counts(result.counts[cell["key"]]) for cell in (one, other))
+    table = pd.DataFrame({"pair": range(1, len(first) + 1), **columns, "gap": first - second})
+    return table.sort_values("gap", key=abs, ascending=False, kind="stable")
 
 
 def report(result: DepthResult) -> Iterator[View]:

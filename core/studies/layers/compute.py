@@ -20,7 +20,6 @@ from .settings import LayersSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 METHOD_VERSION = 1
-LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "scipy", "scikit-learn")
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
@@ -61,7 +60,6 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         notes=[*word_set.notes, *model_notes(found)],
         parts=parts,
         device=device,
-        libraries=LIBRARIES,
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ....figures import maps, palette
 from ....figures.chart import Chart
+from ....figures.encodings import legend_below
 from ....figures.figure import Figure, pick
 from ....measures.correspondence import SCREE_AXES
 from ..paired_maps import PairedMaps
@@ -93,9 +94,7 @@ def _by_tag(present: set[str]) -> dict[str, Any]:
     }
     others = zip(sorted(present - set(styles)), cycle(palette.SHAPES))
     styles |= {tag: (palette.NEUTRAL, shape) for tag, shape in others}
-    legend = alt.Legend(
-        orient="bottom",
-        title=None,
+    legend = legend_below(
         columns=8,
         columnPadding=6,
         labelFontSize=11,

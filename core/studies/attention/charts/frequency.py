@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....figures import palette
 from ....figures.chart import Chart
+from ....figures.encodings import legend_below
 from ....figures.figure import Figure, pick
 from ....measures.association import MEASURES
 from ..result import SOURCES
@@ -23,12 +24,7 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
     corpora, sources = long["corpus"].unique().tolist(), list(SOURCES.values())
     drawn = long[long["source"].isin(sources)].dropna()
     drawn = drawn.assign(weight=np.where(drawn["corpus"] == corpora[0], 1.0, 0.5))
-    below: dict[str, Any] = {
-        "orient": "bottom",
-        "direction": "vertical",
-        "title": None,
-        "labelLimit": 240,
-    }
+    below: dict[str, Any] = {"direction": "vertical", "labelLimit": 240}
     x_scale = alt.Scale(type="log", domain=[0.85, 47], nice=False)
     base = Chart(drawn).encode(
         x=alt.X("window:Q", scale=x_scale, title="Co-occurrence window, in tokens").axis(
@@ -36,14 +32,14 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
         ),
         y=alt.Y("r:Q", title=MEASURES[measure], scale=alt.Scale(zero=False)),
         color=alt.Color("corpus:N", scale=palette.scale(corpora)).legend(
-            alt.Legend(**below) if len(corpora) > 1 else None
+            legend_below(**below) if len(corpora) > 1 else None
         ),
         opacity=alt.Opacity("weight:Q", scale=None),
     )
     dashes = alt.StrokeDash(
         "source:N",
         scale=alt.Scale(domain=sources, range=_DASHES),
-        legend=alt.Legend(**below, symbolStrokeColor=palette.INK, symbolSize=500),
+        legend=legend_below(**below, symbolStrokeColor=palette.INK, symbolSize=500),
     )
     tooltip = ["corpus:N", "source:N", "window:Q", alt.Tooltip("r:Q", format=".4f")]
     sizes = alt.when(alt.datum.source == sources[0]).then(alt.value(55)).otherwise(alt.value(16))

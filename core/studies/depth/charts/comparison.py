@@ -10,6 +10,7 @@ import pandas as pd
 from ....arrays import Floats
 from ....figures import palette
 from ....figures.chart import Chart
+from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from ..noise import Difference
 from ..result import DepthResult
@@ -33,7 +34,7 @@ def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) ->
         for evaluation in curves[key]
         for text, field in (("dev", "dev_loss"), ("training", "loss"))
     )
-    below = alt.Legend(orient="bottom", title=None, symbolStrokeColor=palette.INK)
+    below = legend_below(symbolStrokeColor=palette.INK)
     base = Chart(table).encode(
         x=alt.X("step:Q", title="Training step"),
         y=alt.Y("loss:Q", title="Loss, in nats per token", scale=alt.Scale(zero=False)),
@@ -54,12 +55,8 @@ def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) ->
         base.mark_circle(size=18).encode(tooltip=tooltip),
     )
     title = alt.Title("Learning curves", subtitle="A line for each seed")
-    return Figure(
-        "curves",
-        "Learning curves",
-        chart.properties(width=_WIDTH, height=_HEIGHT, title=title),
-        table,
-    )
+    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    return Figure("curves", "Learning curves", sized, table)
 
 
 def difference(draws: Floats, found: Difference) -> Figure:
@@ -75,7 +72,7 @@ def difference(draws: Floats, found: Difference) -> Figure:
     dash = alt.StrokeDash(
         "line:N",
         scale=alt.Scale(range=[[3, 3], [1, 0]]),
-        legend=alt.Legend(orient="bottom", title=None, symbolStrokeColor=palette.INK),
+        legend=legend_below(symbolStrokeColor=palette.INK),
     )
     chart = alt.layer(
         Chart(band).mark_rect(color=palette.NEUTRAL, opacity=0.2).encode(x, x2="high:Q"),
@@ -94,9 +91,5 @@ def difference(draws: Floats, found: Difference) -> Figure:
     )
     grey = "Grey: what seeds alone give, 95% of the time" if margin else "Seed noise is unknown"
     title = alt.Title("Is the difference real?", subtitle=grey)
-    return Figure(
-        "difference",
-        "Paired bootstrap",
-        chart.properties(width=_WIDTH, height=_HEIGHT, title=title),
-        bins,
-    )
+    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    return Figure("difference", "Paired bootstrap", sized, bins)

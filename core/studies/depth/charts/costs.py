@@ -8,9 +8,10 @@ import pandas as pd
 
 from ....figures import maps, palette
 from ....figures.chart import Chart
+from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from ..choosing import pareto_front
-from .sweeps import DESIGN_TOOLTIP, NORM_SHAPES
+from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE
 
 SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU"}
 _SIDE, _WIDTH = 350, 245
@@ -38,7 +39,7 @@ def grid(
         .axis(labelOverlap=False),
     }
     shades = palette.shades(low, high)
-    legend = alt.Legend(orient="bottom", title=None, gradientLength=side, gradientThickness=8)
+    legend = legend_below(gradientLength=side, gradientThickness=8)
     base = Chart(scored.assign(ink=palette.text_on_shades(scored[score], low, high)))
     base = base.encode(**position, tooltip=DESIGN_TOOLTIP)
     size = min(13, 0.36 * side / max(map(len, depths)))
@@ -88,12 +89,6 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         alt.X(f"{cost}:Q", scale=scales[0], title=_COSTS[cost]).axis(format="~s", tickCount=5),
         alt.Y(f"{score}:Q", scale=scales[1], title=SCORES[score]),
     )
-    norms = alt.Legend(
-        orient="bottom",
-        title=None,
-        labelExpr="datum.label + '-norm'",
-        symbolFillColor=palette.NEUTRAL,
-    )
     colours = table["within_budget"].map({True: palette.ACCENT, False: f"{palette.NEUTRAL}66"})
     is_clipped = designs[score].min() < lows[1]
     title = alt.Title(
@@ -107,7 +102,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         .encode(
             *position,
             color=alt.Color("colour:N", scale=None),
-            shape=alt.Shape("norm:N", scale=NORM_SHAPES, legend=norms),
+            shape=NORM_SHAPE,
             tooltip=DESIGN_TOOLTIP,
         ),
         Chart(fitting.head(1))

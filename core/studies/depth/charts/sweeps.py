@@ -7,6 +7,7 @@ import pandas as pd
 
 from ....figures import palette
 from ....figures.chart import Chart
+from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from .. import verdicts
 from ..cells import EXPERIMENTS, NORMS
@@ -17,7 +18,9 @@ from ..result import DepthResult
 _WIDTH, _HEIGHT = 226, 330
 _VARIED = {1: "Layers on each side", 2: "Encoder layers", 3: "Decoder layers", 4: "Decoder layers"}
 _UNSCORED = {"pending": "○", "diverged": "×"}
-NORM_SHAPES = palette.scale(NORMS, ["circle", "triangle-up"])
+NORM_SHAPE = alt.Shape("norm:N", scale=palette.scale(NORMS, ["circle", "triangle-up"])).legend(
+    legend_below(labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
+)
 DESIGN_TOOLTIP: list[Any] = [
     "pair:N",
     "encoder:Q",
@@ -65,11 +68,8 @@ def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
     x = alt.X("layers:Q", scale=across, axis=axis)
     title = "Test BLEU" if experiment == 1 else None
     y = alt.Y("bleu:Q", scale=scale, title=title)
-    below: dict[str, Any] = {"orient": "bottom", "title": None, "symbolOpacity": 1}
-    colour = alt.Color(
-        "pair:N", scale=palette.scale(list(result.pairs)), legend=alt.Legend(**below)
-    )
-    norms = alt.Legend(**below, labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
+    pairs = legend_below(symbolOpacity=1)
+    colour = alt.Color("pair:N", scale=palette.scale(list(result.pairs)), legend=pairs)
     dash = alt.StrokeDashValue([1, 0], condition={"test": "datum.norm == 'pre'", "value": [5, 3]})
 
     scores = result.scores
@@ -85,7 +85,7 @@ def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
         Chart(seeds).mark_tick(size=13, thickness=1, orient="horizontal").encode(x, y, colour),
         Chart(baselines(designs)).mark_point(size=190, stroke=palette.INK).encode(x, y),
         base.mark_point(filled=True, size=48, opacity=1).encode(
-            shape=alt.Shape("norm:N", scale=NORM_SHAPES, legend=norms), tooltip=DESIGN_TOOLTIP
+            shape=NORM_SHAPE, tooltip=DESIGN_TOOLTIP
         ),
         base.transform_filter("datum.failed > 0").mark_text(text="!", dy=-11, fontWeight="bold"),
     ]

@@ -9,7 +9,7 @@ import pandas as pd
 from ....arrays import Floats
 from ....figures import maps, palette
 from ....figures.chart import Chart
-from ....figures.encodings import layer_axis, layer_table, own_colour
+from ....figures.encodings import layer_axis, layer_table, legend_below, own_colour
 from ....figures.figure import Figure, pick
 from ....measures.pca import top_dimensions
 from ....measures.stack import Cut
@@ -99,7 +99,7 @@ def _unit_circle() -> Any:
 
 def status_colour(shown: bool) -> alt.Color:
     names = "datum.label == 'enters' ? 'new in the top 20' : 'already in the top 20'"
-    legend = alt.Legend(orient="bottom", title=None, labelExpr=names)
+    legend = legend_below(labelExpr=names)
     scale = palette.scale(list(_STATUS), list(_STATUS.values()))
     return alt.Color("status:N", scale=scale, legend=legend if shown else None)
 
@@ -134,8 +134,7 @@ def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figur
     table = table.merge(layer_table(cut))
     spans = table.groupby("dimension")["layer"].agg(["min", "max"]).sort_values(["min", "max"])
     height = 13 * len(result.layers)
-    down = layer_axis(result.layers, height * 2)
-    down["scale"].reverse = True
+    down = layer_axis(result.layers, height * 2, reverse=True)
     names = alt.Axis(labels=len(spans) <= 90, labelFontSize=9, labelOverlap=False)
     chart = (
         Chart(table.assign(top=table["layer"] - 0.42, bottom=table["layer"] + 0.42))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ....figures import palette
 from ....figures.chart import Chart
-from ....figures.encodings import layer_axis, layer_table
+from ....figures.encodings import layer_axis, layer_table, legend_below
 from ....figures.figure import Figure
 from ....measures.groups import runs
 from ....measures.stack import Cut
@@ -31,7 +31,7 @@ def _lines(
         for name, (values, _, _) in series.items()
     )
     _, colours, dashes = zip(*series.values(), strict=True)
-    legend = alt.Legend(orient="bottom", title=None, columns=3, symbolType="stroke", labelLimit=200)
+    legend = legend_below(columns=3, symbolType="stroke", labelLimit=200)
     base = Chart(table).encode(
         x=alt.X("layer:Q", **layer_axis(result.layers, _WIDTH)),
         y=alt.Y("score:Q", scale=alt.Scale(domain=[min(0, table["score"].min()), 1]), title=title),

@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ....figures import palette
+from ....figures.encodings import legend_below
 from ..result import LayersResult
 
 LABEL_TOOLTIP = alt.Tooltip("topic:N", title="label")
@@ -23,9 +24,7 @@ def label_channels(result: LayersResult) -> dict[str, Any]:
     names, legend = list(colours), None
     if result.labels:
         columns = 2 if sum(len(name) + 5 for name in names) > 75 else 0
-        legend = alt.Legend(
-            orient="bottom", title=None, columns=columns, symbolLimit=12, symbolOpacity=1
-        )
+        legend = legend_below(columns=columns, symbolLimit=12, symbolOpacity=1)
     colour_scale = palette.scale(names, list(colours.values()))
     return {
         "color": alt.Color("topic:N", scale=colour_scale, legend=legend),
