@@ -1,52 +1,33 @@
-"""The app as its users start it, in real Chromium."""
-
-import os
-import shutil
+import sys
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+import streamlit as st
 
-from tests.support.browser import visit
-from tests.support.servers import hosted_copy, own_copy
-
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture(scope="session")
-def chromium():
-    # The headless shell comes first: the full browser builds an address bar for every visitor.
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    with sync_playwright() as playwright:
-        try:
-            # No name resolves, so that the browser itself can reach only 127.0.0.1.
-            rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-            browser = playwright.chromium.launch(executable_path=path, args=[rules])
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("needs Chromium: install it, or run `playwright install chromium`")
-        yield browser
-        browser.close()
-
-
-@pytest.fixture(scope="session")
-def _hosted(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hosted")
-    with hosted_copy(folder) as server:
-        yield server.address
-    assert not any(folder.iterdir())
+from core.jobs import control, records
+from tests.support.sessions import Session
 
 
 @pytest.fixture
-def visitor(chromium, _hosted):
-    """A visitor to the hosted copy, which has only the gallery."""
-    with visit(chromium, _hosted) as app:
-        yield app
+def owner(monkeypatch):
+    """The session of someone on their own machine."""
+    session, download_button = Session(), st.download_button
+
+    def record_download(label, data, file_name, *arguments, **options):
+        session.downloads[file_name] = data
+        return download_button(label, data, file_name, *arguments, **options)
+
+    # AppTest cannot fetch a download, and it leaves its script in the place of __main__.
+    monkeypatch.setattr(st, "download_button", record_download)
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    yield session
+    for study in ("layers", "attention", "depth"):
+        for job in records.list_jobs(study):
+            control.cancel(job)
 
 
 @pytest.fixture
-def owner(chromium, tmp_path):
-    """Someone on their own machine, whose home is the test's."""
-    with own_copy(tmp_path) as server, visit(chromium, server.address) as app:
-        yield app
+def visitor(owner, home, monkeypatch):
+    """The session of a visitor to a read-only copy, which must write nothing."""
+    monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
+    yield owner
+    assert not home.exists()

@@ -1,93 +1,102 @@
-from contextlib import contextmanager, suppress
+"""Drives the app in Chromium. Widgets are found by their key, and links by their path."""
+
+import re
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
+
+PATIENCE = 120_000
+"""In milliseconds. It only keeps a broken test from hanging."""
+WIDTH, HEIGHT = 1366, 768
 
 
 @contextmanager
-def visit(chromium, address):
-    """A browser of one's own, which must meet no script error and ask for no other host."""
-    with chromium.new_context(viewport={"width": 1366, "height": 768}) as context:
-        page, hosts, errors = context.new_page(), set(), []
-        page.set_default_timeout(120_000)
+def visit(profile, address):
+    """Open a tab, which must meet no script error and send no request to another host."""
+    hosts, errors = set(), []
+    with profile.new_page() as page:
+        page.set_default_timeout(PATIENCE)
         page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         page.on("pageerror", errors.append)
-        yield App(page, address)
+        yield Tab(page, address)
     assert hosts <= {"127.0.0.1", None} and not errors
 
 
-class App:
+class Tab:
     def __init__(self, page, address):
         self.page, self.address = page, address
+        self.main = page.get_by_test_id("stMain")
+        self.title = page.get_by_role("heading", level=1)
+        self.lead = self.main.locator(".ls-lead").first
+        self.charts = page.locator('[data-testid="stVegaLiteChart"] svg.marks')
 
-    def open(self, path):
-        self.page.goto(f"{self.address}/{path}")
-        self.page.get_by_role("heading", level=1).wait_for()
+    def open(self, link):
+        self.page.goto(f"{self.address}/{link}")
+        self.title.wait_for()
         self.settle()
 
     def settle(self):
+        """Wait for the screen's script to end, and fail if it raised an exception."""
         app = self.page.get_by_test_id("stApp")
         expect(app).to_have_attribute("data-test-script-state", "notRunning")
         assert self.page.get_by_test_id("stException").all_inner_texts() == []
 
-    def go(self, title):
-        self.page.get_by_role("link", name=title).first.click()
-        expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+    def go(self, path):
+        """Follow the first link to another screen."""
+        before = self.title.text_content()
+        self.page.locator(f'a[href^="{path}"]').first.click()
+        expect(self.title).not_to_have_text(before)
         self.settle()
 
     def sees(self, text):
-        expect(self.page.get_by_test_id("stMain")).to_contain_text(text)
+        expect(self.main).to_contain_text(text)
         self.settle()
 
-    def press(self, name):
-        self.page.get_by_test_id("stMain").get_by_text(name, exact=True).first.click()
+    def widget(self, parameter):
+        """The widget that is bound to this URL parameter."""
+        return self.page.locator(f'.st-key-url-{parameter}[data-stale="false"]')
 
-    def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label).first
-        wanted = self.page.get_by_role("option", name=option).first
-        # The list closes if the page moves under it, as when an expander is still opening.
-        for patience in (3_000, 10_000, 120_000):
-            box.click()
-            box.fill(option)
-            with suppress(PlaywrightTimeout):
-                wanted.click(timeout=patience)
-                return self.settle()
-            box.blur()
-        raise AssertionError(f"{label} does not offer {option}")
+    def press(self, label):
+        self.main.get_by_text(label, exact=True).first.click()
+
+    def choose(self, box, option):
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
 
     def type(self, label, text):
         self.page.get_by_label(label, exact=True).fill(text)
         self.page.keyboard.press("Enter")
 
-    def slide(self, label, key):
-        self.page.get_by_role("slider", name=label).press(key)
+    def step_up(self, parameter):
+        self.widget(parameter).get_by_role("slider").press("ArrowRight")
 
     def download(self, name):
+        """Download the file whose name contains `name`, with a dash for its dot."""
         with self.page.expect_download() as arrived:
-            self.page.get_by_role("button", name=name).click()
+            self.page.locator(f'[class*="st-key-"][class*="{name}"] button').first.click()
         return Path(arrived.value.path()).read_bytes()
 
     @property
     def parameters(self):
         return {name: values[0] for name, values in parse_qs(urlsplit(self.page.url).query).items()}
 
-    @property
-    def charts(self):
-        return self.page.locator('[data-testid="stVegaLiteChart"] svg.marks')
+    def expect_parameter(self, name, value):
+        expect(self.page).to_have_url(re.compile(f"[?&]{name}={value}(&|$)"))
+        self.settle()
 
-    def click_in_chart(self, locator):
-        """Where a user would click, whichever mark lies on top there."""
-        box = locator.bounding_box()
+    def click_in_chart(self, mark):
+        """Click where a user would, whichever mark lies on top there."""
+        box = mark.bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def assert_whole_screen(self, charts):
-        """Its charts are drawn, the first needs no scrolling, and the usual parts are there."""
+        """The charts are drawn, the first needs no scrolling, and the usual parts are there."""
         expect(self.charts).to_have_count(charts)
-        for chart in self.charts.all():
-            expect(chart.locator("text").first).to_be_attached()
+        expect(self.charts.filter(has=self.page.locator("text"))).to_have_count(charts)
         box = self.charts.first.bounding_box()
-        assert box["y"] + box["height"] <= 768 and box["x"] + box["width"] <= 1366
-        expect(self.page.get_by_test_id("stMain").locator(".ls-lead")).to_have_count(1)
+        assert box["y"] + box["height"] <= HEIGHT and box["x"] + box["width"] <= WIDTH
+        expect(self.main.locator(".ls-lead")).to_have_count(1)
         self.sees("How to read this")

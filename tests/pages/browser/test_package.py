@@ -1,4 +1,4 @@
-"""Layerscope as pip installs it, outside the checkout. The libraries are the test's own."""
+"""Layerscope as pip installs it, outside the checkout. Its libraries are not installed again."""
 
 import json
 import os
@@ -20,8 +20,13 @@ def run(*command, **options):
     return subprocess.check_output(list(map(str, command)), text=True, **options)
 
 
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
 @pytest.fixture
 def repository(tmp_path):
+    """A git repository whose one commit holds the files of the working tree."""
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
     copy = tmp_path / "repository"
@@ -29,37 +34,33 @@ def repository(tmp_path):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
-    git = ("git", "-c", "user.name=test", "-c", "user.email=test@localhost")
+    settings = ("user.name=test", "user.email=test@localhost", "core.compression=0")
+    git = ("git", *(word for setting in settings for word in ("-c", setting)))
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "A copy"]):
         run(*git, *step, cwd=copy)
     return copy
 
 
-def test_a_wheel_and_a_git_url_install_the_same_working_app(
+def test_a_wheel_built_from_a_git_url_installs_a_working_app(
     repository, chromium, tiny, table, tmp_path
 ):
-    pip = (sys.executable, "-m", "pip")
-    run(*pip, "wheel", *OFFLINE, "--wheel-dir", tmp_path, repository)
-    sources = {"wheel": next(tmp_path.glob("*.whl")), "git": f"git+{repository.as_uri()}"}
-    files = {}
-    for name, source in sources.items():
-        run(*pip, "install", *OFFLINE, "--no-compile", "--target", tmp_path / name, source)
-        package = tmp_path / name / "layerscope"
-        files[name] = {f.relative_to(package) for f in package.rglob("*") if f.is_file()}
-    parts = ("core", "pages", "cache", "data")
-    wanted = {f.relative_to(repository) for part in parts for f in (repository / part).rglob("*.*")}
-    assert files["wheel"] == files["git"] >= wanted
+    pip, installed = (sys.executable, "-m", "pip"), tmp_path / "installed"
+    run(*pip, "wheel", *OFFLINE, "--wheel-dir", tmp_path, f"git+{repository.as_uri()}")
+    run(*pip, "install", *OFFLINE, "--no-compile", "--target", installed, *tmp_path.glob("*.whl"))
+    parts = ("app.py", ".streamlit", "core", "pages", "cache", "data")
+    wanted = {name for name in files_in(repository) if name.parts[0] in parts}
+    assert files_in(installed / "layerscope") == wanted
     shutil.rmtree(repository)
 
-    variables = {"PYTHONPATH": str(tmp_path / "wheel")}
-    command = tmp_path / "wheel" / "bin" / "layerscope"
+    variables = {"PYTHONPATH": str(installed)}
+    command = installed / "bin" / "layerscope"
     arguments = ("layers", table, "--model", tiny("bert"), "--json")
     found = json.loads(run(command, *arguments, cwd=tmp_path, env=os.environ | variables))
     with (
         serving([command, "app", "--port"], tmp_path, cwd=tmp_path, **variables) as server,
-        visit(chromium, server.address) as app,
+        visit(chromium, server.address) as tab,
     ):
-        app.open("layers-heatmaps")
-        assert app.parameters["result"] == found["id"]
-        app.open("")
-        app.assert_whole_screen(3)
+        tab.open("layers-heatmaps")
+        assert tab.parameters["result"] == found["id"]
+        tab.open("")
+        tab.assert_whole_screen(3)

@@ -1,0 +1,55 @@
+from core import open_result
+from tests.support.helpers import result_id
+from tests.support.sessions import numbers_in
+
+
+def test_the_map_follows_the_words_and_the_head_chosen(visitor):
+    def words():
+        return visitor.table("attention-map")["word"].tolist()
+
+    visitor.open("attention-map")
+    outliers = visitor.widget("without").value
+    assert outliers and len(words()) == 300 - len(outliers)
+    visitor.set("without", [])
+    assert len(words()) == 300
+    visitor.set("top", 250)
+    assert len(words()) == 250 and ";" in words()
+    visitor.set("punctuation", False)
+    assert ";" not in words()
+    visitor.set("head", 2)
+    assert "head 2" in visitor.title_of_chart()
+
+
+def test_attention_against_frequency_cautions_and_follows_the_measure(visitor):
+    visitor.open("attention-frequency")
+    assert "no sign of learning" in visitor.lead
+    assert len(visitor.table("pearson-by-window")) == 3 * 4 * 6
+    visitor.set("measure", "residual")
+    both_sides = numbers_in(visitor.lead)
+    visitor.set("sides", "left")
+    assert "no residual" in visitor.lead and numbers_in(visitor.lead) != both_sides
+
+
+def test_a_gallery_result_says_that_it_has_no_weights(visitor):
+    visitor.open("attention-training")
+    assert "weights" in visitor.text and "--recompute" in visitor.text
+
+
+def test_a_pretrained_model_shows_its_heads_and_no_training(visitor):
+    visitor.open("attention-heads")
+    visitor.assert_whole_screen(1)
+    visitor.set("result", result_id("shakespeare, read by gpt2, 49,995 tokens, top 100"))
+    visitor.assert_whole_screen(2)
+    assert "first position" in visitor.text
+    for path, charts in (("attention-frequency", 2), ("attention-pairs", 4)):
+        visitor.go(path)
+        visitor.assert_whole_screen(charts)
+    visitor.go("attention-training")
+    assert "no training" in visitor.lead and not visitor.charts
+
+
+def test_counted_attention_gives_its_perplexity(visitor):
+    visitor.open("attention-counted")
+    runs = open_result(visitor.parameters["result"]).runs()
+    perplexity = runs[runs["variant"] == "counted"]["perplexity"].mean()
+    assert "perplexity" in visitor.lead and round(perplexity, 1) in numbers_in(visitor.lead)

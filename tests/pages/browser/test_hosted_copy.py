@@ -1,0 +1,183 @@
+"""The read-only site, served from an environment that has only the hosted requirements."""
+
+import io
+import re
+from urllib.parse import urlencode
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import visit
+from tests.support.helpers import result_id
+from tests.support.servers import hosted_copy
+
+pytestmark = pytest.mark.browser
+STARTER, LARGE = "bert-base-cased on starter", "roberta-large on wordnet4"
+CHARTS = {
+    "layers-heatmaps": 2,
+    "layers-dendrogram": 2,
+    "layers-ranks": 2,
+    "layers-pca": 3,
+    "layers-quality": 3,
+    "layers-compare": 2,
+    "attention-map": 3,
+    "attention-frequency": 2,
+    "attention-pairs": 4,
+    "attention-heads": 1,
+    "attention-training": 2,
+    "attention-counted": 3,
+    "depth-sweeps": 1,
+    "depth-grid": 3,
+    "depth-compare": 2,
+    "depth-inside": 5,
+}
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hosted")
+    with hosted_copy(folder) as server:
+        yield server.address
+    assert not any(folder.iterdir()), "the hosted copy wrote a file"
+
+
+@pytest.fixture
+def tab(chromium, address):
+    with visit(chromium, address) as tab:
+        yield tab
+
+
+def heatmap_square(tab, *values):
+    marks = "".join(f'[aria-label*="{value};"]' for value in values)
+    return tab.charts.first.locator(f".mark-rect path{marks}").first
+
+
+def click_a_ranked_word(tab, number):
+    label = tab.charts.first.locator(".role-mark.mark-text text").nth(number)
+    word = label.text_content()
+    tab.click_in_chart(label)
+    expect(tab.page.locator("mark").first).to_have_text(word)
+    return word
+
+
+def test_every_screen_is_drawn_from_the_gallery(tab):
+    tab.open("")
+    tab.assert_whole_screen(3)
+    for path, charts in CHARTS.items():
+        tab.go(path)
+        tab.assert_whole_screen(charts)
+    tab.go("depth-new")
+    tab.sees("read-only")
+    tab.go("findings")
+    verdicts = pd.read_csv(io.BytesIO(tab.download("findings-csv")))["verdict"].tolist()
+    expect(tab.main.locator(".ls-claim .ls-verdict")).to_have_text(verdicts)
+
+
+def test_the_address_follows_the_user_and_restores_the_view(tab):
+    large = result_id(LARGE)
+    tab.open(f"layers-dendrogram?result={large}&groups=23&layer=7")
+    tab.step_up("groups")
+    tab.expect_parameter("groups", 24)
+    tab.go("layers-pca")
+    assert tab.parameters == {"result": large, "groups": "24", "layer": "7"}
+    tab.step_up("layer")
+    view = re.compile(r"layer 8\b.*\{8\}")
+    expect(tab.charts.first).to_contain_text(view)
+    tab.page.reload()
+    expect(tab.charts.first).to_contain_text(view)
+    tab.widget("view").get_by_role("radio").last.click()
+    expect(tab.charts.first).to_contain_text("circles")
+    tab.page.go_back()
+    expect(tab.charts.first).to_contain_text(view)
+
+
+@pytest.mark.parametrize(
+    ("path", "chosen", "slider", "shown"),
+    [
+        ("layers-dendrogram", {"linkage": "average"}, "groups", "6 groups"),
+        ("layers-pca", {"word": "40"}, "layer", "layer 6"),
+    ],
+)
+def test_a_link_keeps_its_view_when_the_widgets_load_late(tab, path, chosen, slider, shown):
+    held = []
+    tab.page.route(re.compile("/(Selectbox|ButtonGroup)"), lambda route: held.append(route))
+    view = {"result": result_id(LARGE), **chosen}
+    tab.open(f"{path}?{urlencode(view)}&{slider}=5")
+    tab.step_up(slider)
+    tab.sees(shown)
+    assert len(held) == 2
+    for route in held:
+        route.continue_()
+    for role in ("combobox", "radio"):
+        tab.page.get_by_role(role).first.wait_for()
+    tab.step_up(slider)
+    tab.expect_parameter(slider, 7)
+    assert tab.parameters == view | {slider: "7"}
+
+
+def test_a_clicked_word_shows_its_sentences_and_a_presentation_is_larger_and_plainer(tab):
+    tab.open(f"layers-ranks?result={result_id(STARTER)}")
+    usual_width = tab.charts.first.bounding_box()["width"]
+    first_word = click_a_ranked_word(tab, 41)
+
+    expect(tab.main.get_by_role("slider")).to_have_count(1)
+    tab.widget("present").get_by_text("Presentation").click()
+    expect(tab.main.get_by_role("slider")).to_have_count(0)
+    expect(tab.page.get_by_text("How to read this")).to_be_hidden()
+    tab.settle()
+    assert tab.charts.first.bounding_box()["width"] > 1.15 * usual_width
+    word = click_a_ranked_word(tab, 40)
+    assert word != first_word
+
+    tab.page.get_by_role("button", name="Menu").click()
+    tab.go("layers-pca")
+    assert tab.parameters["present"] == "True"
+    expect(tab.page.locator("mark").first).to_have_text(word)
+    tab.page.keyboard.press("Escape")
+    tab.click_in_chart(tab.charts.first.locator('path[aria-label*="word: violin"]'))
+    expect(tab.page.locator("mark").first).not_to_have_text(word)
+
+
+def test_the_comparison_follows_a_clicked_row_and_the_model_chosen(tab):
+    tab.open("layers-compare")
+    tab.click_in_chart(heatmap_square(tab, "layer: 2", "against layer: 20"))
+    expect(tab.lead).to_contain_text(re.compile(r"\b2 of bert-base-cased"))
+    tab.choose(tab.widget("second").get_by_role("combobox"), "albert-base-v2")
+    tab.widget("measure").get_by_text("Spearman").click()
+    expect(tab.lead).to_contain_text(
+        re.compile(r"\b2 of bert-base-cased.*albert-base-v2.*Spearman")
+    )
+    tab.go("layers-heatmaps")
+    assert tab.parameters["result"] == result_id("bert-base-cased on wordnet4")
+
+
+def test_a_clicked_head_opens_its_map(tab):
+    pretrained = result_id("shakespeare, read by gpt2, 49,995 tokens, top 100")
+    tab.open(f"attention-heads?result={pretrained}")
+    tab.assert_whole_screen(2)
+    tab.click_in_chart(heatmap_square(tab, "layer: 5", "head: 12"))
+    tab.expect_parameter("head", 60)
+    tab.assert_whole_screen(3)
+    expect(tab.charts.first).to_contain_text("layer 5, head 12")
+
+
+def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
+    tab.open("attention-map")
+    labels = tab.charts.first.locator('.role-mark.mark-text text:not([font-size="0px"])')
+    expect(labels).not_to_have_count(0)
+    before = labels.count()
+    dots = tab.charts.first.locator('path[aria-roledescription="point"]').count()
+    tab.charts.first.hover()
+    tab.page.mouse.wheel(0, -700)
+    expect(labels.nth(before + 20)).to_be_attached()
+    tab.main.get_by_test_id("stPopoverButton").first.click()
+    assert len(pd.read_csv(io.BytesIO(tab.download("attention-map-csv")))) == dots
+
+
+def test_a_downloaded_report_opens_offline(tab, tmp_path):
+    tab.open("results?study=depth")
+    (report := tmp_path / "report.html").write_bytes(tab.download("-html"))
+    tab.page.goto(report.as_uri())
+    expect(tab.page.locator("figure svg").first).to_be_visible()
+    expect(tab.page.locator("pre")).to_contain_text("layerscope sweep multi30k")

@@ -1,0 +1,107 @@
+"""The app on the user's own machine, with their own files."""
+
+import io
+import re
+import shutil
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from core import analyse_attention, analyse_layers, look_inside, run_sweep
+from tests.support.browser import visit
+from tests.support.corpora import SMALL_MODEL, patterned_text
+from tests.support.helpers import write_table
+from tests.support.inputs import write
+from tests.support.parallel import write_numbers
+from tests.support.servers import own_copy
+from tests.support.tagged import tagged_corpus
+
+pytestmark = pytest.mark.browser
+MARKUP = "![x](http://127.0.0.1:9/x) <b>bold</b>"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with own_copy(tmp_path_factory.mktemp("own")) as server:
+        yield server
+
+
+@pytest.fixture
+def tab(chromium, server, monkeypatch):
+    """A tab on the shared server. The test stores its results in that server's home."""
+    monkeypatch.setenv("LAYERSCOPE_HOME", str(server.home))
+    with visit(chromium, server.address) as tab:
+        yield tab
+    shutil.rmtree(server.home)
+
+
+def assert_shown_literally(tab, text):
+    tab.sees(text)
+    expect(tab.main.locator("img, b")).to_have_count(0)
+
+
+def test_an_upload_runs_through_a_reload_to_a_result_and_a_download(tab, tiny, table, rows):
+    unlabelled = [{"word": row["word"], "context": f"{row['context']} {MARKUP}"} for row in rows]
+    write_table(table, [*unlabelled, {"word": MARKUP, "context": "Absent."}])
+    tab.open("layers-new")
+    tab.press("Upload")
+    tab.page.locator("input[type=file]").set_input_files(table)
+    assert_shown_literally(tab, f'Row 42 is skipped: "{MARKUP}"')
+    tab.choose(tab.main.get_by_role("combobox", name="Model").first, "Another model")
+    tab.type("Hugging Face name, or a folder", str(tiny("bert")))
+    tab.press("Start")
+    expect(tab.page.get_by_role("button", name="Cancel")).to_be_visible()
+    tab.page.reload()
+    tab.press("Open the result")
+
+    tab.assert_whole_screen(2)
+    for path, charts in (("layers-dendrogram", 2), ("layers-pca", 3), ("layers-ranks", 2)):
+        tab.go(path)
+        tab.assert_whole_screen(charts)
+    assert_shown_literally(tab, MARKUP)
+    tab.go("layers-quality")
+    assert len(pd.read_csv(io.BytesIO(tab.download("-vectors-")))) == 40
+
+
+def test_a_new_name_is_shown_at_once_and_literally(tab, tiny, table):
+    analyse_layers(table, tiny("bert"))
+    tab.open("results")
+    tab.type("Name", MARKUP)
+    expect(tab.widget("result").get_by_role("combobox")).to_have_value(MARKUP)
+    tab.press("Delete…")
+    tab.page.get_by_role("button", name="Delete it").click()
+    assert_shown_literally(tab, f"Deleted: {MARKUP}")
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_trained_models_charts_are_drawn_and_a_clicked_pair_leads_to_the_text(tab, tmp_path):
+    write(tmp_path, {"a.conllu": tagged_corpus(), "tale.txt": patterned_text()})
+    tagged = analyse_attention(tmp_path / "a.conllu", lemmas=True, **SMALL_MODEL)
+    tale = analyse_attention(tmp_path / "tale.txt", **SMALL_MODEL)
+    tab.open(f"attention-map?result={tagged.id}")
+    tab.assert_whole_screen(3)
+    expect(tab.charts.first.locator(".role-legend-label")).to_have_text(["NOUN", "VERB", "DET"])
+
+    tab.open(f"attention-map?result={tale.id}&window=1")
+    tab.assert_whole_screen(3)
+    tab.choose(tab.widget("word").get_by_role("combobox"), "fox")
+    tab.sees("“fox”")
+    tab.go("attention-pairs")
+    tab.charts.nth(1).locator('path[aria-label*="partner: sleeps;"]').click()
+    tab.sees("“fox” and “sleeps”")
+    expect(tab.page.locator("mark").nth(15)).to_have_text(re.compile("fox|sleeps"))
+    tab.go("attention-training")
+    tab.assert_whole_screen(3)
+
+
+def test_a_small_sweep_and_a_model_that_failed_to_train_are_drawn(tab, tmp_path):
+    sweep = run_sweep(write_numbers(tmp_path / "numbers"), "de", "en", cells="1x1,2x1", steps=2)
+    look_inside(sweep.id, "2x1")
+    tab.open("depth-sweeps")
+    assert tab.parameters["result"] == sweep.id
+    tab.assert_whole_screen(1)
+    for path, charts in (("depth-grid", 3), ("depth-inside", 5), ("depth-compare", 2)):
+        tab.go(path)
+        tab.assert_whole_screen(charts)
+    expect(tab.page.get_by_test_id("stDataFrame")).to_be_visible()
