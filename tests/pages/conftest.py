@@ -20,8 +20,8 @@ def owner(monkeypatch):
     monkeypatch.setattr(st, "download_button", record_download)
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     yield session
-    for study in ("layers", "attention", "depth"):
-        for job in records.list_jobs(study):
+    for paper in ("layers", "attention", "depth"):
+        for job in records.list_jobs(paper):
             control.cancel(job)
 
 

@@ -7,30 +7,42 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE = 120_000
+PATIENCE = 45_000
 """In milliseconds. It only keeps a broken test from hanging."""
 WIDTH, HEIGHT = 1366, 768
+_JUMP = """link => {
+    history.pushState(null, "", link);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
 
 
 @contextmanager
 def visit(profile, address):
     """Open a tab, which must meet no script error and send no request to another host."""
-    hosts, errors = set(), []
     with profile.new_page() as page:
-        page.set_default_timeout(PATIENCE)
-        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        page.on("pageerror", errors.append)
-        yield Tab(page, address)
-    assert hosts <= {"127.0.0.1", None} and not errors
+        tab = Tab(page, address)
+        yield tab
+    tab.assert_no_error_or_outside_request()
 
 
 class Tab:
     def __init__(self, page, address):
-        self.page, self.address = page, address
+        self.page, self.address, self.faults = page, address, []
+        page.set_default_timeout(PATIENCE)
+        page.on("request", self._check_host)
+        page.on("pageerror", lambda error: self.faults.append(error))
         self.main = page.get_by_test_id("stMain")
         self.title = page.get_by_role("heading", level=1)
         self.lead = self.main.locator(".ls-lead").first
         self.charts = page.locator('[data-testid="stVegaLiteChart"] svg.marks')
+
+    def _check_host(self, request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            self.faults.append(request.url)
+
+    def assert_no_error_or_outside_request(self):
+        faults, self.faults = self.faults, []
+        assert not faults
 
     def open(self, link):
         self.page.goto(f"{self.address}/{link}")
@@ -47,6 +59,13 @@ class Tab:
         """Follow the first link to another screen."""
         before = self.title.text_content()
         self.page.locator(f'a[href^="{path}"]').first.click()
+        expect(self.title).not_to_have_text(before)
+        self.settle()
+
+    def jump(self, link):
+        """Go to another screen as Back and Forward do, which is much quicker than a fresh load."""
+        before = self.title.text_content()
+        self.page.evaluate(_JUMP, f"/{link}")
         expect(self.title).not_to_have_text(before)
         self.settle()
 

@@ -91,13 +91,13 @@ class Session:
         self.run()
         self.upload(*uploads)
 
-    def finish_job(self, study):
+    def finish_job(self, paper):
         """Run the newest job to its end, and open its result.
 
         The job's own process would spend most of its time importing torch, so it is killed, and
         its work is done in this one.
         """
-        job = records.list_jobs(study)[0]
+        job = records.list_jobs(paper)[0]
         assert job.state == "running"
         records.live_process(job.folder).kill()
         worker.work(job.folder)

@@ -22,6 +22,7 @@ def test_an_upload_trains_and_its_words_lead_to_the_text(owner, tmp_path):
     owner.upload(tmp_path / "tale.txt", tmp_path / "more.txt")
     assert "50 steps, about" in estimate(owner)
     owner.set("Softmax", "full")
+    owner.set("Width", 16)
     owner.press("Start")
 
     owner.finish_job("attention")
@@ -59,7 +60,7 @@ def test_a_pretrained_model_reads_an_upload(owner, tiny, tale):
     owner.open_form("attention-new", tale)
     owner.choose("Model", "pretrained")
     owner.set("Hugging Face name, or a folder", str(tiny("bert")))
-    owner.set("Passage length", 6)
+    owner.set("Window", 6)
     owner.press("Start")
     owner.finish_job("attention")
     owner.assert_whole_screen(3)

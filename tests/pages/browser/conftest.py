@@ -1,4 +1,4 @@
-"""Journeys in real Chromium, for what AppTest cannot show. The tests of a file share one server."""
+"""Journeys in real Chromium, for what AppTest cannot show. A file's tests share one server."""
 
 import os
 import shutil
@@ -6,9 +6,12 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.support.browser import HEIGHT, PATIENCE, WIDTH
+from tests.support.browser import HEIGHT, PATIENCE, WIDTH, visit
 
 expect.set_options(timeout=PATIENCE)
+NO_GPU = ("--disable-gpu", "--disable-software-rasterizer")
+"""Emulating a graphics card takes a fifth of the browser's time, and the charts are SVG."""
+RESTING_SCREEN = "attention-new"
 
 
 @pytest.fixture(scope="module")
@@ -21,10 +24,25 @@ def chromium():
         try:
             # No name resolves, so that the browser itself can reach only 127.0.0.1.
             rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-            browser = playwright.chromium.launch(executable_path=path, args=[rules])
+            browser = playwright.chromium.launch(executable_path=path, args=[rules, *NO_GPU])
         except Error:
             if os.environ.get("CI"):
                 raise
             pytest.skip("needs Chromium: install it, or run `playwright install chromium`")
         yield browser.new_context(viewport={"width": WIDTH, "height": HEIGHT})
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def shared_tab(chromium, server):
+    with visit(chromium, server.address) as tab:
+        tab.open(RESTING_SCREEN)
+        yield tab
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """A tab on the file's `server`, with the app already loaded."""
+    yield shared_tab
+    shared_tab.jump(RESTING_SCREEN)
+    shared_tab.assert_no_error_or_outside_request()

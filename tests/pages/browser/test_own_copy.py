@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from core import analyse_attention, analyse_layers, look_inside, run_sweep
-from tests.support.browser import visit
+from core import analyse_attention, analyse_layers
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
 from tests.support.inputs import write
@@ -27,12 +26,11 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture
-def tab(chromium, server, monkeypatch):
-    """A tab on the shared server. The test stores its results in that server's home."""
+@pytest.fixture(autouse=True)
+def servers_home(home, server, monkeypatch):
+    """Store the test's results in the server's home, and empty it afterwards."""
     monkeypatch.setenv("LAYERSCOPE_HOME", str(server.home))
-    with visit(chromium, server.address) as tab:
-        yield tab
+    yield
     shutil.rmtree(server.home)
 
 
@@ -44,7 +42,7 @@ def assert_shown_literally(tab, text):
 def test_an_upload_runs_through_a_reload_to_a_result_and_a_download(tab, tiny, table, rows):
     unlabelled = [{"word": row["word"], "context": f"{row['context']} {MARKUP}"} for row in rows]
     write_table(table, [*unlabelled, {"word": MARKUP, "context": "Absent."}])
-    tab.open("layers-new")
+    tab.jump("layers-new")
     tab.press("Upload")
     tab.page.locator("input[type=file]").set_input_files(table)
     assert_shown_literally(tab, f'Row 42 is skipped: "{MARKUP}"')
@@ -66,7 +64,7 @@ def test_an_upload_runs_through_a_reload_to_a_result_and_a_download(tab, tiny, t
 
 def test_a_new_name_is_shown_at_once_and_literally(tab, tiny, table):
     analyse_layers(table, tiny("bert"))
-    tab.open("results")
+    tab.jump("results")
     tab.type("Name", MARKUP)
     expect(tab.widget("result").get_by_role("combobox")).to_have_value(MARKUP)
     tab.press("Delete…")
@@ -79,11 +77,13 @@ def test_a_trained_models_charts_are_drawn_and_a_clicked_pair_leads_to_the_text(
     write(tmp_path, {"a.conllu": tagged_corpus(), "tale.txt": patterned_text()})
     tagged = analyse_attention(tmp_path / "a.conllu", lemmas=True, **SMALL_MODEL)
     tale = analyse_attention(tmp_path / "tale.txt", **SMALL_MODEL)
-    tab.open(f"attention-map?result={tagged.id}")
+    tab.jump(f"attention-map?result={tagged.id}")
     tab.assert_whole_screen(3)
     expect(tab.charts.first.locator(".role-legend-label")).to_have_text(["NOUN", "VERB", "DET"])
 
-    tab.open(f"attention-map?result={tale.id}&window=1")
+    tab.jump(f"attention-training?result={tale.id}&window=1")
+    tab.assert_whole_screen(3)
+    tab.go("attention-map")
     tab.assert_whole_screen(3)
     tab.choose(tab.widget("word").get_by_role("combobox"), "fox")
     tab.sees("“fox”")
@@ -91,17 +91,33 @@ def test_a_trained_models_charts_are_drawn_and_a_clicked_pair_leads_to_the_text(
     tab.charts.nth(1).locator('path[aria-label*="partner: sleeps;"]').click()
     tab.sees("“fox” and “sleeps”")
     expect(tab.page.locator("mark").nth(15)).to_have_text(re.compile("fox|sleeps"))
-    tab.go("attention-training")
-    tab.assert_whole_screen(3)
 
 
-def test_a_small_sweep_and_a_model_that_failed_to_train_are_drawn(tab, tmp_path):
-    sweep = run_sweep(write_numbers(tmp_path / "numbers"), "de", "en", cells="1x1,2x1", steps=2)
-    look_inside(sweep.id, "2x1")
-    tab.open("depth-sweeps")
-    assert tab.parameters["result"] == sweep.id
-    tab.assert_whole_screen(1)
-    for path, charts in (("depth-grid", 3), ("depth-inside", 5), ("depth-compare", 2)):
+def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner, tab, tmp_path):
+    """AppTest fills in the forms and the browser draws, so that one sweep serves both."""
+    owner.open_form("depth-new", *write_numbers(tmp_path / "numbers").iterdir())
+    owner.set("Language pairs", "de-en")
+    owner.set("Steps", 3)
+    owner.set("Tokens per batch", 600)
+    owner.set("Models (encoder x decoder)", "1x1,2x1")
+    owner.press("Start")
+    owner.finish_job("depth")
+    sweep = owner.parameters["result"]
+    owner.go("depth-compare")
+    assert "Seed noise is unknown" in owner.lead
+    assert "up to 600 tokens" in " ".join(owner.texts("small", owner.test.sidebar))
+    assert len(owner.test.dataframe[0].value) == 40
+
+    owner.go("depth-new")
+    owner.choose("Model", "2x1")
+    owner.press("Measure its layers")
+    owner.finish_job("depth")
+    assert "failed to train" in owner.lead
+
+    tab.jump(f"depth-inside?result={owner.parameters['result']}")
+    tab.assert_whole_screen(5)
+    for path, charts in (("depth-sweeps", 1), ("depth-grid", 3), ("depth-compare", 2)):
         tab.go(path)
         tab.assert_whole_screen(charts)
+    assert tab.parameters["result"] == sweep
     expect(tab.page.get_by_test_id("stDataFrame")).to_be_visible()

@@ -62,5 +62,5 @@ def test_a_wheel_built_from_a_git_url_installs_a_working_app(
     ):
         tab.open("layers-heatmaps")
         assert tab.parameters["result"] == found["id"]
-        tab.open("")
+        tab.jump("")
         tab.assert_whole_screen(3)

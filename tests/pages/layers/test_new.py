@@ -31,7 +31,7 @@ def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, 
     owner.finish_job("layers")
     assert "RV" in owner.lead and len(owner.table("-rv")) == 3 * 3
     owner.go("layers-quality")
-    assert "no labels" in owner.texts("info")[0]
+    assert "no labels" in owner.lead and not owner.charts
     assert len(owner.table(f"vectors-{owner.widget('layer').value}")) == 40
 
     owner.go("layers-new")

@@ -78,6 +78,12 @@ def test_a_gallery_result_fetches_its_sentences_on_request(owner):
     assert owner.marked
 
 
+def test_a_comparison_does_not_follow_the_user_to_the_other_screens(visitor):
+    visitor.open("layers-compare")
+    assert visitor.parameters["result"].startswith("comparison-")
+    assert visitor.links("layers-heatmaps") == ["layers-heatmaps?"]
+
+
 def test_the_comparison_opens_on_the_middle_layers_best_match(visitor):
     visitor.open("layers-compare")
     visitor.assert_whole_screen(2)

@@ -24,7 +24,7 @@ def test_a_result_is_renamed_exported_deleted_and_imported_again(owner, tiny, ta
 
     (cut := tmp_path / "cut.zip").write_bytes(archive.read_bytes()[:-200])
     owner.upload(cut)
-    assert "cut.zip is not a whole zip" in owner.texts("error")[0]
+    assert "cut.zip is not a complete zip" in owner.texts("error")[0]
     owner.upload(archive)
     assert "Imported: Mine" in owner.text
     owner.press("Open")
