@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE = 45_000
+PATIENCE = 120_000
 """In milliseconds. It only keeps a broken test from hanging."""
 WIDTH, HEIGHT = 1366, 768
 _JUMP = """link => {

@@ -11,7 +11,8 @@ from tests.support.browser import HEIGHT, PATIENCE, WIDTH, visit
 expect.set_options(timeout=PATIENCE)
 NO_GPU = ("--disable-gpu", "--disable-software-rasterizer")
 """Emulating a graphics card takes a fifth of the browser's time, and the charts are SVG."""
-RESTING_SCREEN = "attention-new"
+RESTING_SCREEN = "depth-new"
+"""Where the shared tab waits between tests. It has no chart, and a title of its own."""
 
 
 @pytest.fixture(scope="module")

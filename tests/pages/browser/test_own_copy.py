@@ -31,7 +31,7 @@ def servers_home(home, server, monkeypatch):
     """Store the test's results in the server's home, and empty it afterwards."""
     monkeypatch.setenv("LAYERSCOPE_HOME", str(server.home))
     yield
-    shutil.rmtree(server.home)
+    shutil.rmtree(server.home, ignore_errors=True)
 
 
 def assert_shown_literally(tab, text):
