@@ -1,4 +1,4 @@
-"""The least that a Streamlit app with a chart can be."""
+"""The smallest Streamlit app with a chart: the baseline for a cold start."""
 
 import altair as alt
 import pandas as pd

@@ -1,4 +1,4 @@
-"""How long a control takes on the server, and a cold start."""
+"""How long the server takes to answer a changed widget, and to start."""
 
 import sys
 import time
@@ -13,8 +13,8 @@ from .rows import Row, require, timed
 from .serving import charts, serving, visit
 
 _WINDOWS, _MEASURES = (1, 5, 20, 40), ("residual", "rank", "pearson")
-Controls = Mapping[str, Mapping[str, Sequence[object]]]
-LAYERS: Controls = {
+Changes = Mapping[str, Mapping[str, Sequence[object]]]
+LAYERS: Changes = {
     "layers-heatmaps": {"measure": ("centred", "unbiased", "rv"), "groups": (3, 6, 9)},
     "layers-dendrogram": {"groups": range(2, 10), "linkage": ("average", "ward")},
     "layers-ranks": {"top": (10, 20, 40), "word": (5, 50, 150), "layers": (3, 20)},
@@ -22,14 +22,14 @@ LAYERS: Controls = {
     "layers-quality": {"layer": (3, 12, 20), "groups": (3, 9)},
 }
 _WORDS = {"window": _WINDOWS, "top": (100, 200, 400), "punctuation": (False,)}
-ATTENTION: Controls = {
+ATTENTION: Changes = {
     "attention-map": {**_WORDS, "head": (1, 2), "axes": ("1-3",), "word": ("king", "love")},
     "attention-frequency": {**_WORDS, "measure": _MEASURES, "sides": ("left",)},
     "attention-pairs": {**_WORDS, "head": (1,), "word": ("king", "love"), "least": (5, 100)},
     "attention-heads": {**_WORDS, "measure": _MEASURES},
     "attention-training": {"measure": _MEASURES},
 }
-_OTHERS: Controls = {
+_OTHERS: Changes = {
     "layers-compare": {"layer": (1, 9), "first": (2, 3), "measure": ("rv", "spearman")},
     "depth-sweeps": {"pair": ("en-fr", "de-en")},
     "depth-grid": {"score": ("bleu", "dev_bleu"), "norm": ("pre",), "pair": ("en-fr",)},
@@ -38,8 +38,8 @@ _OTHERS: Controls = {
 }
 
 
-def control_times(address: str, controls: Controls, result: str = "") -> dict[str, list[float]]:
-    """By screen, once it is open. Each value is new to the server, so none is in a cache."""
+def widget_times(address: str, changes: Changes, result: str = "") -> dict[str, list[float]]:
+    """Time each change on each open screen. Every value is new to the server, so none is cached."""
     found = {}
     with visit(address) as visitor:
 
@@ -48,7 +48,7 @@ def control_times(address: str, controls: Controls, result: str = "") -> dict[st
             require(drawn, f"/{path}?{change} draws no chart")
             return seconds
 
-        for path, own in controls.items():
+        for path, own in changes.items():
             run(path, "")
             found[path] = [run(path, f"{name}={v}") for name, values in own.items() for v in values]
             print(f"{path:20}", *(f"{1000 * t:4.0f}" for t in found[path]), file=sys.stderr)
@@ -70,13 +70,13 @@ def _cold_start(script: str) -> float:
 def measure(device: str) -> Iterator[Row]:
     large = list_results().set_index("title")["id"]["roberta-large on wordnet4"]
     with serving("app.py") as (_, address):
-        found = control_times(address, LAYERS, large) | control_times(
+        found = widget_times(address, LAYERS, large) | widget_times(
             address, {**ATTENTION, **_OTHERS}
         )
     every = [seconds for times in found.values() for seconds in times]
     high, slowest = np.percentile(every, 95), max(found, key=lambda path: max(found[path]))
     yield Row(
-        "A control on a reading screen, 24 layers",
+        "A widget on a reading screen, 24 layers",
         f"median {1000 * median(every):.0f} ms",
         "",
         f"95th percentile {1000 * high:.0f} ms",

@@ -1,4 +1,4 @@
-"""A Streamlit server, and a visitor who speaks its protocol, so that no browser's time counts."""
+"""A Streamlit server, and a client for its protocol, so that timings leave out the browser."""
 
 import socket
 import subprocess
@@ -18,7 +18,7 @@ from core.environment import ROOT
 
 @contextmanager
 def serving(script: str, python: str = sys.executable) -> Iterator[tuple[psutil.Process, str]]:
-    """Yields the process and its host and port, as soon as it listens."""
+    """Start a server. Yields its process and its host:port as soon as it listens."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
@@ -40,12 +40,14 @@ def visit(address: str) -> ClientConnection:
 
 
 def charts(visitor: ClientConnection, path: str, query: str) -> Iterator[None]:
-    """Runs a screen, as a change of any control does. Yields as each chart comes, until the end."""
-    asked = BackMsg()
-    asked.rerun_script.page_name, asked.rerun_script.query_string = path, query
-    visitor.send(asked.SerializeToString())
-    while not (told := ForwardMsg.FromString(visitor.recv(300, False))).HasField("script_finished"):
-        element = told.delta.new_element
+    """Run a screen, as a change of any widget does. Yields once for each chart that arrives."""
+    request = BackMsg()
+    request.rerun_script.page_name, request.rerun_script.query_string = path, query
+    visitor.send(request.SerializeToString())
+    while not (reply := ForwardMsg.FromString(visitor.recv(300, False))).HasField(
+        "script_finished"
+    ):
+        element = reply.delta.new_element
         if element.HasField("exception") or 'ls-error"' in element.html.body:
             raise SystemExit(f"/{path}?{query} failed: {element}")
         if element.HasField("vega_lite_chart"):
