@@ -27,7 +27,7 @@ from core.inputs.parallel_catalogue import load_parallel
 from core.measures import clustering
 from core.progress import Progress
 
-from .screens import ATTENTION, LAYERS, control_times
+from .screens import ATTENTION, LAYERS, widget_times
 from .serving import serving
 
 _STEPS = 20
@@ -94,7 +94,7 @@ def measure(study: str, home: Path) -> None:
     print(f"\n{study}", pd.DataFrame(columns).round(1).to_string(), sep="\n")
     if controls := {"layers": LAYERS, "attention": ATTENTION}.get(study):
         with serving("app.py") as (_, address):
-            times = np.concatenate(list(control_times(address, controls, identifier).values()))
+            times = np.concatenate(list(widget_times(address, controls, identifier).values()))
         median, high = 1000 * np.percentile(times, [50, 95])
         print(f"Controls at 10×: median {median:.0f} ms, 95th percentile {high:.0f} ms", flush=True)
 
