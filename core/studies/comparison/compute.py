@@ -14,7 +14,7 @@ from ...models.word_vectors import word_vectors
 from ...progress import Progress
 from ...store.results import StoredResult
 from ..base import Run
-from ..layers.compute import LIBRARIES, METHOD_VERSION, equalise_constant_layers, input_record
+from ..layers.compute import METHOD_VERSION, equalise_constant_layers, input_record
 from ..layers.notes import on_identical_vectors, on_model
 from .settings import ComparisonSettings
 
@@ -70,5 +70,4 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         notes=notes,
         parts={"similarity.npz": {name: m.astype(np.float32) for name, m in measures.items()}},
         device=found[0].model_facts["device"],
-        libraries=LIBRARIES,
     )
