@@ -10,12 +10,17 @@ from types import ModuleType
 from typing import Any
 
 from .. import environment
+from ..models import earlier_results
+from ..models.checkpoints import Checkpoint
+from ..models.failures import if_out_of_memory, noting_passed_over
 from ..progress import Progress, silent
 from ..store import results
 from ..store.manifest import Input, provenance
 from ..store.results import Parts, StoredResult
 from .result import Result
 from .settings import Settings
+
+_NO_MEMORY = "The GPU is out of memory. Choose the device cpu, or a smaller model."
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,8 @@ class Study:
         """Compute and store the result of these settings, or open it if it exists."""
         environment.require_writable("run an analysis")
         run = Run(self, settings.recompute, progress)
-        return self.result(self.module("compute").compute(settings, run))
+        with if_out_of_memory(_NO_MEMORY), noting_passed_over(run.device_notes):
+            return self.result(self.module("compute").compute(settings, run))
 
     @cached_property
     def function(self) -> Callable[..., Result[Any]]:
@@ -78,15 +84,21 @@ class Run:
 
     def __init__(self, study: Study, recompute: bool, progress: Progress) -> None:
         self.progress = progress
+        self.device_notes: list[str] = []
         self._study, self._recompute, self._started = study, recompute, time.monotonic()
 
-    def find_stored(self, *identity: object) -> StoredResult | None:
+    def find_stored(
+        self, *identity: object, models: Sequence[Checkpoint] = ()
+    ) -> StoredResult | None:
         """Set the run's id, and return the stored result if there is nothing left to compute.
 
         `identity` is everything that decides the numbers: content and settings, never paths.
+        `models` are the pretrained models that the run reads.
         """
-        self.id = results.result_id(self._study.name, *identity)
+        self.id, self._models = results.result_id(self._study.name, *identity), models
         stored = results.find_intact(self.id)
+        if stored and not earlier_results.is_sound(stored, models, self.progress):
+            stored = None
         if stored and not self._recompute and self._study.result(stored).is_complete:
             return stored
         return None
@@ -111,7 +123,8 @@ class Run:
             "input": source,
             "settings": settings.method(),
             **facts,
-            "notes": notes,
+            **(earlier_results.CHECKED if self._models else {}),
+            "notes": [*notes, *self.device_notes],
             **provenance(command, device, self._started),
         }
         return results.save(manifest, parts)

@@ -41,7 +41,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     checkpoint, top = models.resolve(str(settings.model)), min(settings.top, len(corpus.types))
     sample = passages(corpus, settings.window, settings.sample)
     identity = (corpus.fingerprint, checkpoint.identity, settings.method(), corpus.tags[:top])
-    if stored := run.find_stored(_METHOD_VERSION, *identity):
+    if stored := run.find_stored(_METHOD_VERSION, *identity, models=[checkpoint]):
         return stored
 
     from .pretrained_sums import summed_attention

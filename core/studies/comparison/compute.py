@@ -28,7 +28,7 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
             f'after "{checkpoints.UNTRAINED}".'
         )
     identity = (METHOD_VERSION, word_set.fingerprint, list(distinct), settings.pooling)
-    if stored := run.find_stored(*identity):
+    if stored := run.find_stored(*identity, models=list(distinct.values())):
         return stored
 
     from ...measures.registry import similarity

@@ -52,7 +52,7 @@ def train_cells(
         seconds = SEGMENT_SECONDS * max(1, size / _LARGE_MODEL_PARAMETERS)
         state = checkpoints.load(f"leg-{plan.keys[cell]}")
         segment = Segment(cell, plan.recipe, data[cell.pair], slot, state, seconds)
-        running[workers.executor.submit(run_segment, segment)] = (cell, slot)
+        running[workers.executor_for(slot).submit(run_segment, segment)] = (cell, slot)
 
     while waiting or running:
         free = list(wait_for_slots(workers, progress))

@@ -29,7 +29,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     word_set = catalogue.load_words(settings.words, run.progress, settings.columns)
     checkpoint = checkpoints.resolve(settings.model)
     identity = (METHOD_VERSION, word_set.fingerprint, checkpoint.identity, settings.method())
-    if stored := run.find_stored(*identity):
+    if stored := run.find_stored(*identity, models=[checkpoint]):
         return stored
 
     # Imported here, so that a repeated command does not wait for SciPy and scikit-learn.
