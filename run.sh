@@ -5,26 +5,52 @@ root=$(cd "$(dirname "$0")" && pwd)
 venv="$root/.venv"
 python="$venv/bin/python"
 
+platforms="Python 3.11 to 3.14, on Linux with glibc 2.28 or later or on an Apple silicon Mac"
+
+# Whether the pinned versions have wheels for this interpreter.
+has_wheels() {
+    "$1" -c '
+import platform, sys
+is_intel_mac = platform.system() == "Darwin" and platform.machine() != "arm64"
+sys.exit(is_intel_mac or not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
+}
+
 make_environment() {
-    for candidate in python3 python3.13 python3.12 python3.11 python; do
-        if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-            "$candidate" -m venv "$venv"
-            return
-        fi
+    if [ -e "$venv" ] && [ ! -f "$venv/pyvenv.cfg" ] && ! rmdir "$venv" 2>/dev/null; then
+        echo "$venv is not a virtual environment. Move it away, and run this again." >&2
+        exit 2
+    fi
+    problem="Layerscope needs $platforms. No such Python was found."
+    for candidate in python3 python3.14 python3.13 python3.12 python3.11 python; do
+        has_wheels "$candidate" || continue
+        echo "Making a new $venv with $candidate." >&2
+        "$candidate" -m venv --clear "$venv" >&2 && return
+        rm -rf "$venv"
+        problem="$candidate cannot make a virtual environment. On Debian, install python3-venv."
     done
-    echo "Layerscope needs Python 3.11 or later." >&2
+    echo "$problem" >&2
     exit 2
 }
 
 prepare() {
-    "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_environment
+    is_new=false
+    if ! has_wheels "$venv/bin/python" || [ ! -x "$venv/bin/pip" ]; then
+        make_environment
+        is_new=true
+    fi
     wanted=$(cat "$root/requirements.txt" "$root/$1")
     stamp="$venv/installed-$(basename "$1")"
-    if [ "$wanted" != "$(cat "$stamp" 2>/dev/null)" ]; then
-        echo "Installing $1 into $venv. The first time takes a few minutes." >&2
-        "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$root/$1" >&2
-        echo "$wanted" >"$stamp"
+    [ "$wanted" != "$(cat "$stamp" 2>/dev/null)" ] || return 0
+    echo "Installing $1 into $venv. The first time takes a few minutes." >&2
+    if $is_new && [ "$venv" = "$root/.venv" ] && [ "$(uname)" = Linux ]; then
+        echo "By default torch brings several GB of CUDA. README.md has the CPU-only route." >&2
     fi
+    if ! "$venv/bin/python" -m pip install --disable-pip-version-check -r "$root/$1" >&2; then
+        if $is_new; then rm -rf "$venv"; fi
+        echo "Installing failed; pip says why above. Layerscope needs $platforms." >&2
+        exit 2
+    fi
+    echo "$wanted" >"$stamp"
 }
 
 has_chromium() {
