@@ -14,8 +14,6 @@ from .failures import first_line, is_out_of_memory
 from .loading import Inputs, LoadedModel
 
 _LENGTH = 6
-_ROUNDING = 3e-5
-"""The most that float32 rounding changes a vector, as a share of its length."""
 
 
 @dataclass(frozen=True)
@@ -83,18 +81,25 @@ def ignores_padding(model: LoadedModel) -> bool:
     """
     short = trial_inputs(model)[0]
     long = {"input_ids": (short["input_ids"] * 3)[: model.max_length]}
-    alone, padded = (
-        _trial_run(model, batch).hidden_states[-1][0, :_LENGTH]
-        for batch in ([short], [short, long])
-    )
-    if alone.shape != padded.shape:
-        return False
-    return bool(((padded - alone).norm(dim=-1) <= _ROUNDING * alone.norm(dim=-1)).all())
+
+    def states(batch: list[Inputs], filler: int | None = None) -> Tensor:
+        return _trial_run(model, batch, filler).hidden_states[-1][0, :_LENGTH]
+
+    padded = states([short, long])
+
+    def is_within(share: float, other: Tensor) -> bool:
+        limits = share * padded.norm(dim=-1)
+        return other.shape == padded.shape and bool(((other - padded).norm(dim=-1) <= limits).all())
+
+    # Rounding depends on a batch's shape, by up to 5e-5 in a deep model. Other padding tokens
+    # leave the shape as it is, and so show a much smaller leak.
+    refilled = states([short, long], short["input_ids"][-1])
+    return is_within(1e-3, states([short])) and is_within(1e-5, refilled)
 
 
-def _trial_run(model: LoadedModel, batch: list[Inputs]) -> Any:
+def _trial_run(model: LoadedModel, batch: list[Inputs], filler: int | None = None) -> Any:
     try:
-        output = model.forward(batch, output_hidden_states=True)
+        output = model.forward(batch, filler, output_hidden_states=True)
         if not all(isinstance(state, Tensor) for state in output.hidden_states):
             raise TypeError("its hidden states are not tensors")
     except (TypeError, ValueError, AttributeError, RuntimeError, IndexError) as error:

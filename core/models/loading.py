@@ -35,15 +35,18 @@ class LoadedModel:
     max_length: int
     is_encoder_decoder: bool
 
-    def forward(self, batch: Sequence[Inputs], **options: bool) -> Any:
-        """Pad a batch and run it. Padding goes on the right, where it shifts no position."""
+    def forward(self, batch: Sequence[Inputs], filler: int | None = None, **options: bool) -> Any:
+        """Pad a batch and run it. Padding goes on the right, where it shifts no position.
+
+        `filler` is the token to pad with, if not the tokenizer's own.
+        """
         longest = max(len(inputs["input_ids"]) for inputs in batch)
 
-        def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
-            full = [row + [filler] * (longest - len(row)) for row in rows]
+        def padded(rows: list[list[int]], value: int) -> torch.Tensor:
+            full = [row + [value] * (longest - len(row)) for row in rows]
             return torch.tensor(full, device=self.device)
 
-        fillers = {"input_ids": self.tokenizer.pad_token_id or 0}  # Masked, so any id will do.
+        fillers = {"input_ids": filler or self.tokenizer.pad_token_id or 0}
         tensors = {k: padded([inputs[k] for inputs in batch], fillers.get(k, 0)) for k in batch[0]}
         mask = padded([[1] * len(inputs["input_ids"]) for inputs in batch], 0)
         with torch.inference_mode():

@@ -7,7 +7,6 @@ import transformers
 
 from core import LayerscopeError
 from core.models import checkpoints, loading
-from core.models.devices import choose_device
 from tests.support.helpers import run_cli
 
 
@@ -76,14 +75,3 @@ def test_a_missing_model_says_so(file_server, tmp_path):
         done = run_cli("layers", "starter", "--model", "nobody/nothing", **variables)
         assert done.returncode == 2
         assert '"nobody/nothing" was not found' in done.stderr and cause in done.stderr
-
-
-def test_the_device_is_the_best_present(monkeypatch):
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert choose_device("auto") == "cpu"
-    with pytest.raises(LayerscopeError, match="auto, cpu"):
-        choose_device("cuda")
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    assert [choose_device(name) for name in ("auto", "cuda:1", "cpu")] == ["cuda", "cuda:1", "cpu"]

@@ -149,3 +149,10 @@ def test_a_correct_earlier_result_is_kept_and_its_model_checked_once(folder, tab
         found = analyse_layers(table, folder, progress=lambda stage, *_: stages.append(stage))
         assert found.manifest == earlier.manifest
     assert stages == ["Checking the model of an earlier result"]
+
+
+def test_rounding_that_depends_on_a_batchs_shape_is_not_taken_for_a_leak(tiny):
+    model = load(tiny("bert"))
+    last = model.network.encoder.layer[-1].output
+    last.register_forward_hook(lambda _module, _args, output: output * (1 + 1e-4 * len(output)))
+    assert Runner(model).can_pad
