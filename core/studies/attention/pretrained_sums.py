@@ -16,7 +16,7 @@ from ...models import loading
 from ...models.checkpoints import Checkpoint
 from ...models.devices import summing_device
 from ...models.out_of_memory import OutOfMemoryRetry
-from ...progress import Progress
+from ...progress import Progress, saving_if_stopped
 from ...store import checkpoints
 from .text import Text
 
@@ -100,8 +100,13 @@ def summed_attention(
         read = [passage(model, [types[n - 1] for n in ids]) for ids in batch]
         return batch, read, model.attentions([{"input_ids": one.ids} for one in read])
 
+    def save() -> str:
+        checkpoints.save(key, safetensors.torch.save(sums | {"done": torch.tensor(done)}))
+        return f"{done:,} of {len(documents):,} passages are saved, and Resume goes on from there."
+
     while done < len(documents):
-        report(done, len(documents))
+        with saving_if_stopped(save):
+            report(done, len(documents))
         batch, read, layers = retry(run)
         if not sums:
             heads = _heads(model.name, layers, max(len(one.ids) for one in read), kept)
@@ -111,7 +116,7 @@ def summed_attention(
             _add(sums, ids, one, torch.stack([layer[line] for layer in layers]))
         done += len(batch)
         if done == len(documents) or time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
-            checkpoints.save(key, safetensors.torch.save(sums | {"done": torch.tensor(done)}))
+            save()
             saved = time.monotonic()
     return {name: table.cpu().numpy() for name, table in sums.items()}
 

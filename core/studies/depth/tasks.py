@@ -1,4 +1,4 @@
-"""What goes to a worker and what comes back. A worker reads and writes no files."""
+"""What goes to a worker and what comes back. A worker needs no shared disk."""
 
 import io
 import json
@@ -26,7 +26,10 @@ class Hardware:
 
 @dataclass(frozen=True)
 class Segment:
-    """About `seconds` of one model's training, from the checkpoint `state` (None at the start)."""
+    """About `seconds` of one model's training, from the checkpoint `state` (None at the start).
+
+    It ends early if a file appears at `stop`, which a worker on another machine never sees.
+    """
 
     cell: Cell
     recipe: Recipe
@@ -34,6 +37,7 @@ class Segment:
     hardware: Hardware
     state: bytes | None
     seconds: float
+    stop: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import math
 import time
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -133,7 +134,7 @@ def _train(segment: Segment, device: str) -> Paused | Finished:
                 {"step": step, "loss": float(np.mean(run["losses"])), "dev_loss": loss}
             )
             run["losses"] = []
-        if step < steps and time.monotonic() >= deadline:
+        if step < steps and (time.monotonic() >= deadline or Path(segment.stop).is_file()):
             return Paused(resuming.pack(model, optimiser, run, best), step / steps)
     model.load_state_dict(best)
     return _score(model, segment, run)
