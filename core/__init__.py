@@ -12,6 +12,8 @@ __version__ = "0.1.0"
 _MODULES = {
     "LayerscopeError": ".errors",
     "charts": ".export.contents",
+    "clean": ".cleaning.space",
+    "delete_result": ".cleaning.deleting",
     "export_result": ".export.files",
     "import_result": ".export.files",
     "list_results": ".store.results",

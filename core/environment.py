@@ -1,15 +1,20 @@
 """The folders that Layerscope uses, and the environment variables that choose them."""
 
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import platformdirs
 
 from .errors import LayerscopeError
+from .progress import file_size
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "data"
 GALLERY = Path(os.environ.get("LAYERSCOPE_GALLERY") or ROOT / "cache").expanduser().resolve()
+_PROBE_BYTES, _SPARE_BYTES = 2**18, 8 * 2**20
+_ELSEWHERE = "set LAYERSCOPE_HOME to another folder"
 
 
 def home() -> Path:
@@ -42,5 +47,32 @@ def writable_folder(name: str) -> Path:
     """Return a subfolder of `home()`, created if need be. Every write there starts here."""
     require_writable(f"store {name}")
     folder = home() / name
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(folder, error) from None
     return folder
+
+
+def require_room(name: str, size: int = 0) -> None:
+    """Refuse to start work that could not then be stored: about `size` bytes, in this subfolder."""
+    folder = writable_folder(name)
+    try:
+        # Only a real write shows a read-only mount or a quota that is used up.
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(os.urandom(_PROBE_BYTES))
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    free, needed = shutil.disk_usage(folder).free, size + _SPARE_BYTES
+    if free < needed:
+        raise LayerscopeError(
+            f"The disk that holds {folder} has {file_size(free)} free, and this needs at least "
+            f"{file_size(needed)}. Make room (layerscope clean), or {_ELSEWHERE}."
+        )
+
+
+def _unwritable(folder: Path, error: OSError) -> LayerscopeError:
+    return LayerscopeError(
+        f"Nothing can be stored in {folder}: {error.strerror}. Check its permissions and free "
+        f"space, or {_ELSEWHERE}."
+    )

@@ -4,10 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from .. import terminal
+from .. import environment, terminal
+from ..progress import file_size
 from ..store.results import StoredResult, list_results, scan
 
 cli = typer.Typer()
+Id = Annotated[str, typer.Argument(metavar="ID", help="A result's id, from list.")]
 To = Annotated[str, typer.Option(help="The folder to write to.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -35,7 +37,7 @@ def list_(as_json: Json = False) -> None:
 
 @cli.command()
 def export(
-    identifier: Annotated[str, typer.Argument(metavar="ID", help="A result's id, from list.")],
+    identifier: Id,
     to: To,
     as_zip: Annotated[bool, typer.Option("--zip", help="Write one zip, for import.")] = False,
     as_json: Json = False,
@@ -81,3 +83,40 @@ def gallery(
         terminal.print_json({"ids": copied})
     else:
         terminal.print_lines([*copied, f"To serve them, set LAYERSCOPE_GALLERY to {to}."])
+
+
+@cli.command()
+def delete(identifier: Id, as_json: Json = False) -> None:
+    """Delete a result, and what only it was using."""
+    from ..cleaning.deleting import delete_result
+
+    report = delete_result(identifier)
+    if as_json:
+        terminal.print_json(report)
+    else:
+        terminal.print_lines([f"Deleted {identifier}, which freed {file_size(report['freed'])}."])
+
+
+@cli.command()
+def clean(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the space.")] = False,
+    downloads: Annotated[
+        bool, typer.Option("--downloads", help="Free the catalogue's data too.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Show the disk space by kind, and free what nothing needs."""
+    from ..cleaning import space
+
+    report = space.clean(dry_run, downloads=downloads)
+    terminal.warn(report["notes"])
+    if as_json:
+        terminal.print_json(report)
+        return
+    freed = "Can be freed" if dry_run else "Freed"
+    rows = [
+        (space.KINDS[row["kind"]], file_size(row["bytes"]), file_size(row["freed"]))
+        for row in report["kinds"]
+    ]
+    terminal.print_lines("{:<20}{:>10}{:>14}".format(*row) for row in [("", "Size", freed), *rows])
+    terminal.print_lines([f"{freed}: {file_size(report['freed'])}, in {environment.home()}."])

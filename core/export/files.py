@@ -9,12 +9,12 @@ from .. import environment
 from ..errors import LayerscopeError
 from ..figures.figure import IMAGE_FORMATS
 from ..progress import Progress, silent
-from ..store import archives, atomic
+from ..store import archives, atomic, results
 from ..store.results import StoredResult
 from ..studies import registry
 from ..studies.result import Result
 from ..studies.view import figures_in
-from . import contents, report
+from . import contents, ownership, report
 from .spreadsheet import to_csv
 
 
@@ -23,25 +23,63 @@ def export_result(
 ) -> list[Path]:
     """Write every table as CSV, every figure as SVG, PNG and PDF, and report.html.
 
-    With `as_zip`, write instead the one zip that `import_result` takes. Files of the same names are
-    replaced, and others are left alone. Returns the paths written.
+    With `as_zip`, write instead the one zip that `import_result` takes. Only the unchanged files of
+    an earlier export are replaced: if any other file is in the way, nothing is written. Returns the
+    paths written.
     """
     environment.require_writable("write an export")
     opened, folder = registry.open_result(result), Path(to).expanduser()
     if folder.is_file():
         raise LayerscopeError(f"{folder} is a file. Give a folder to export to.")
     folder.mkdir(parents=True, exist_ok=True)
-    files = (
-        iter([(f"{opened.id}.zip", archives.pack(opened.stored))])
-        if as_zip
-        else _files(opened, progress)
+    files = _zip(opened.stored, folder) if as_zip else _checked_files(opened, folder, progress)
+    for name, content in files.items():
+        atomic.write_bytes(folder / name, content)
+    return [folder / name for name in files]
+
+
+def _in_the_way(path: Path) -> LayerscopeError:
+    return LayerscopeError(
+        f"{path} would be replaced, and it is not an unchanged file of an earlier export, so "
+        "nothing was written. Export to another folder, or move that file."
     )
-    written = []
-    for name, content in files:
+
+
+def _zip(stored: StoredResult, folder: Path) -> dict[str, bytes]:
+    path = folder / f"{stored.id}.zip"
+    if path.is_symlink() or path.is_dir():
+        raise _in_the_way(path)
+    if path.exists() and not archives.can_replace(path, stored):
+        raise LayerscopeError(
+            f"{path} would be replaced, and it holds something that this copy of the result "
+            "lacks. Export to another folder, or move that file."
+        )
+    return {path.name: archives.pack(stored)}
+
+
+def _checked_files(result: Result[Any], folder: Path, progress: Progress) -> dict[str, bytes]:
+    """Make every file of an export, checking that each may take its place in the folder."""
+    inputs = {Path(path) for stored in results.scan()[0] for path in stored.sources}
+
+    def check(name: str, content: bytes, earlier: dict[str, str]) -> None:
+        path = folder / name
+        if path.is_symlink() or path.is_dir():
+            raise _in_the_way(path)
+        replaceable = name in earlier and path.resolve() not in inputs
+        if path.exists() and not replaceable and path.read_bytes() != content:
+            raise _in_the_way(path)
+
+    earlier, files = ownership.unchanged_files(folder), {}
+    for raw_name, content in _files(result, progress):
         # A name can hold a language pair, which in an imported result may be any text.
-        written.append(folder / re.sub(r"[^\w.-]", "_", name))
-        atomic.write_bytes(written[-1], content)
-    return written
+        name = re.sub(r"[^\w.-]", "_", raw_name)
+        check(name, content, earlier)
+        files[name] = content
+    earlier = ownership.unchanged_files(folder)  # A file may have been saved during the drawing.
+    for name, content in files.items():
+        check(name, content, earlier)
+    checksums = earlier | {name: ownership.checksum(content) for name, content in files.items()}
+    return files | {ownership.REPORT: ownership.with_record(files[ownership.REPORT], checksums)}
 
 
 def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes]]:
@@ -53,7 +91,7 @@ def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes
         progress("Drawing the figures", done, len(figures))
         for suffix in IMAGE_FORMATS:
             yield f"{name}.{suffix}", figure.image(suffix)
-    yield "report.html", report.page(result.stored, views)
+    yield ownership.REPORT, report.page(result.stored, views)
 
 
 def report_of(stored: StoredResult) -> bytes:
@@ -75,7 +113,10 @@ def _check_readable(stored: StoredResult) -> None:
 
 
 def import_result(path: str | Path) -> Result[Any]:
-    """Check a result's zip and add it to your results. One already among them stays as it is."""
+    """Check a result's zip and add it to your results.
+
+    One already among them stays as it is, unless it is unfinished and the zip's is further on.
+    """
     file = Path(path).expanduser()
     if not file.is_file():
         raise LayerscopeError(f"{path}: there is no such file. Give the zip of a result.")

@@ -1,7 +1,6 @@
 """Starting, cancelling and dismissing jobs."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -14,24 +13,27 @@ from filelock import FileLock
 
 from .. import environment
 from ..hashing import digest
-from ..store import atomic
+from ..store import atomic, processes, runs
 from . import records
 from .records import Job
 
+_SECONDS_TO_SAVE = 30
+
 
 def _lock() -> FileLock:
-    return FileLock(environment.writable_folder("jobs") / ".lock")
+    return FileLock(environment.writable_folder("jobs") / atomic.LOCK)
 
 
 def start(study: str, title: str, arguments: dict[str, Any]) -> Job:
     """Run a study's function in a process of its own, unless the same call is running."""
     environment.require_writable("start a job")
+    environment.require_room("results")
     folder = environment.writable_folder("jobs") / digest(study, arguments)[:12]
     with _lock():
         if records.read_job(folder).state != "running":
             _stop(folder)  # A worker that has written its outcome may still be exiting.
             folder.mkdir(exist_ok=True)
-            for name in (records.OUTCOME, records.PROGRESS):
+            for name in (records.OUTCOME, records.PROGRESS, records.STOP):
                 (folder / name).unlink(missing_ok=True)
             request = {"study": study, "title": title, "arguments": arguments}
             atomic.write_json(folder / records.REQUEST, request | {"started": time.time()})
@@ -63,8 +65,7 @@ def _launch(folder: Path) -> None:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     try:
-        mark = records.start_time(psutil.Process(worker.pid))
-        atomic.write_json(folder / records.PROCESS, {"pid": worker.pid, "mark": mark})
+        atomic.write_json(folder / records.PROCESS, processes.describe(worker.pid))
     except OSError:
         worker.kill()  # Without that record, it could be neither shown nor cancelled.
         raise
@@ -81,8 +82,21 @@ def _stop(folder: Path) -> None:
     psutil.wait_procs([process], timeout=3)
 
 
+def _ask_to_stop(folder: Path) -> None:
+    with suppress(OSError):  # On a full disk, the job is simply killed.
+        (folder / records.STOP).touch()
+        deadline = time.monotonic() + _SECONDS_TO_SAVE
+        while records.read_job(folder).state == "running" and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
 def cancel(job: Job) -> None:
+    """Stop a job. One that keeps checkpoints is first given time to save one."""
     with _lock():
+        if any(
+            run.job_id == job.id and run.is_running and run.checkpoints for run in runs.list_runs()
+        ):
+            _ask_to_stop(job.folder)
         _stop(job.folder)
         if job.folder.exists() and not (job.folder / records.OUTCOME).exists():
             atomic.write_json(job.folder / records.OUTCOME, {"state": "cancelled"})
@@ -92,4 +106,18 @@ def dismiss(job: Job) -> None:
     """Forget a job that has ended. Its result stays."""
     with _lock():
         if records.read_job(job.folder).state != "running":
-            shutil.rmtree(job.folder, ignore_errors=True)
+            _remove(job)
+
+
+def discard(job: Job) -> None:
+    """Kill a job at once, saving nothing, and forget it."""
+    with _lock():
+        _remove(job)
+
+
+def _remove(job: Job) -> None:
+    _stop(job.folder)
+    for file in job.files:
+        file.unlink(missing_ok=True)
+    with suppress(OSError):
+        job.folder.rmdir()

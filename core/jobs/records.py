@@ -9,12 +9,13 @@ from typing import Any, Literal
 import psutil
 
 from .. import environment
+from ..store import processes
 from ..studies.registry import STUDIES
 
 REQUEST, PROCESS, PROGRESS, OUTCOME = (
     f"{name}.json" for name in ("request", "process", "progress", "outcome")
 )
-LOG = "log.txt"
+LOG, RESERVE, STOP = "log.txt", "reserve", "stop"
 State = Literal["running", "done", "failed", "cancelled", "interrupted"]
 
 
@@ -26,19 +27,8 @@ def read_record(path: Path) -> dict[str, Any]:
     return record if isinstance(record, dict) else {}
 
 
-def start_time(process: psutil.Process) -> float:
-    """When a process started. It tells apart two with the same id, even if the clock is reset."""
-    return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)
-
-
 def live_process(folder: Path) -> psutil.Process | None:
-    record = read_record(folder / PROCESS)
-    try:
-        process = psutil.Process(record["pid"])
-        same = abs(start_time(process) - record["mark"]) < 0.5
-        return process if same and process.status() != psutil.STATUS_ZOMBIE else None
-    except (KeyError, psutil.Error):
-        return None
+    return processes.find_alive(read_record(folder / PROCESS))
 
 
 @dataclass(frozen=True)
@@ -57,6 +47,11 @@ class Job:
     @property
     def id(self) -> str:
         return self.folder.name
+
+    @property
+    def files(self) -> list[Path]:
+        names = (PROCESS, REQUEST, PROGRESS, OUTCOME, LOG, RESERVE, STOP)
+        return [self.folder / name for name in names if (self.folder / name).exists()]
 
     def log(self, most_bytes: int = 8000) -> str:
         try:
@@ -82,9 +77,9 @@ def read_job(folder: Path) -> Job:
     )
 
 
-def list_jobs(paper: str) -> list[Job]:
-    """List the jobs of all the studies of one paper, newest first."""
-    studies = [name for name, study in STUDIES.items() if study.paper == paper]
+def list_jobs(paper: str | None = None) -> list[Job]:
+    """List every job, or those of the studies of one paper, newest first."""
+    studies = [name for name, study in STUDIES.items() if paper in (study.paper, None)]
     jobs = [read_job(path.parent) for path in environment.home().glob(f"jobs/*/{PROCESS}")]
     chosen = [job for job in jobs if job.request.get("study") in studies]
     return sorted(chosen, key=lambda job: job.request["started"], reverse=True)

@@ -6,7 +6,8 @@ import traceback
 from pathlib import Path
 
 from ..errors import LayerscopeError, describe_os_error
-from ..store import atomic
+from ..progress import Cancelled
+from ..store import atomic, runs
 from ..studies.registry import STUDIES
 from . import records
 
@@ -22,6 +23,8 @@ class ProgressFile:
         self._stage, self._first_done, self._since, self._written = "", 0, 0.0, 0.0
 
     def __call__(self, stage: str, done: int, total: int) -> None:
+        if self._path.with_name(records.STOP).exists():
+            raise Cancelled
         now = time.time()
         if stage != self._stage:
             print(time.strftime("%H:%M:%S"), stage)
@@ -36,13 +39,16 @@ class ProgressFile:
 
 
 def work(folder: Path) -> None:
-    reserve = folder / "reserve"  # Deleted at the end, to leave room to report a full disk.
+    reserve = folder / records.RESERVE  # Deleted at the end, to leave room to report a full disk.
     request = records.read_record(folder / records.REQUEST)
+    outer = runs.current_job.set(folder.name)
     try:
         reserve.write_bytes(os.urandom(_RESERVE_BYTES))
         function = STUDIES[request["study"]].function
         result = function(**request["arguments"], progress=ProgressFile(folder))
         outcome = {"state": "done", "result": result.id}
+    except Cancelled as stop:
+        outcome = {"state": "cancelled", "message": " ".join(getattr(stop, "__notes__", []))}
     except LayerscopeError as error:
         outcome = {"state": "failed", "message": str(error)}
     except OSError as error:
@@ -51,6 +57,7 @@ def work(folder: Path) -> None:
         traceback.print_exc()
         message = f"An unexpected {type(error).__name__} stopped the job. The log has the details."
         outcome = {"state": "failed", "message": message}
+    runs.current_job.reset(outer)
     reserve.unlink(missing_ok=True)
     atomic.write_json(folder / records.OUTCOME, outcome)
-    print(time.strftime("%H:%M:%S"), outcome.get("message", "Done"))
+    print(time.strftime("%H:%M:%S"), outcome.get("message") or outcome["state"].capitalize())

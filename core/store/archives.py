@@ -1,6 +1,8 @@
 """A result as one zip. An imported zip is checked in a temporary folder before it is stored."""
 
+import hashlib
 import io
+import json
 import tempfile
 import zipfile
 import zlib
@@ -56,10 +58,43 @@ def unpack(
                 f"({type(error).__name__}). {_ADVICE}"
             ) from None
     here = results.find_intact(found.id)
-    if here and (not here.in_gallery or here.manifest["files"] == found.manifest["files"]):
+    if here and not _adds_to(here, found):
         return here, False
     manifest = {key: value for key, value in found.manifest.items() if key != "featured"}
-    return results.write(environment.writable_folder("results"), manifest, files), True
+    return results.save_files(manifest, files), True
+
+
+def _adds_to(here: StoredResult, imported: StoredResult) -> bool:
+    if here.pending != imported.pending:
+        return imported.pending < here.pending
+    return here.in_gallery and here.manifest["files"] != imported.manifest["files"]
+
+
+def can_replace(path: Path, stored: StoredResult) -> bool:
+    """Whether a file is an unchanged zip of this result, with no part that `stored` lacks."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(f"{stored.id}/{MANIFEST}"))
+            checksums = {
+                name.removeprefix(f"{stored.id}/"): hashlib.sha256(archive.read(name)).hexdigest()
+                for name in archive.namelist()
+                if name != f"{stored.id}/{MANIFEST}"
+            }
+        return (
+            checksums == manifest["files"]
+            and all(map(stored.has, checksums))
+            and StoredResult(path, manifest).pending >= stored.pending
+        )
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        KeyError,
+        TypeError,
+    ):
+        return False
 
 
 def _extract(archive: zipfile.ZipFile, folder: Path) -> StoredResult:

@@ -2,23 +2,32 @@
 
 import json
 import os
-import re
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
-_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.draft")
+DRAFT_SUFFIX = ".layerscope-draft"
+LOCK = ".layerscope-lock"
 _ABANDONED_AFTER_SECONDS = 3600
+OwnFiles = Callable[[Path], list[Path]]
+"""Lists the files in a folder that Layerscope wrote."""
 
 
 def _draft_path(path: Path) -> Path:
     """A hidden, unused name on the same file system, where a rename is atomic."""
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")
+    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.{os.getpid()}{DRAFT_SUFFIX}")
+
+
+def is_being_written(draft: Path) -> bool:
+    """Whether the process that began this draft is still alive."""
+    writer = draft.stem.rpartition(".")[2]
+    return writer.isdecimal() and psutil.pid_exists(int(writer))
 
 
 def set_aside(path: Path) -> Path:
@@ -28,10 +37,9 @@ def set_aside(path: Path) -> Path:
 
 def _clear_abandoned(folder: Path) -> None:
     """Delete the drafts left by writers that were killed."""
-    for draft in folder.glob(".*.draft"):
+    for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
         with suppress(OSError):
-            age = time.time() - draft.stat().st_mtime
-            if _DRAFT.fullmatch(draft.name) and age > _ABANDONED_AFTER_SECONDS:
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
@@ -51,13 +59,24 @@ def _replace(source: Path, target: Path) -> None:
     source.replace(target)
 
 
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Make an error name `path`. It would otherwise name a draft or, on a full disk, nothing."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
+
+
 def write_bytes(path: Path, content: bytes) -> None:
     _clear_abandoned(path.parent)
     draft = _draft_path(path)
     try:
-        draft.write_bytes(content)
-        _flush(draft)
-        _replace(draft, path)
+        with _naming(path):
+            draft.write_bytes(content)
+            _flush(draft)
+            _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -68,34 +87,55 @@ def write_json(path: Path, value: object) -> None:
 
 
 @contextmanager
-def write_folder(path: Path) -> Iterator[Path]:
-    """Yield an empty folder that takes the place of `path` once the block ends without error."""
+def write_folder(path: Path, own_files: OwnFiles = lambda folder: []) -> Iterator[Path]:
+    """Yield an empty folder that takes the place of `path` once the block ends without error.
+
+    The old folder's `own_files` are deleted. Anything else in it moves to the new folder.
+    """
     _clear_abandoned(path.parent)
     draft, old = _draft_path(path), set_aside(path)
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        for file in draft.iterdir():
-            _flush(file)
-        with locked(path):
-            if path.exists():
-                shutil.rmtree(old, ignore_errors=True)
-                _replace(path, old)
-            _replace(draft, path)
-            shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with _naming(path):
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            for file in draft.iterdir():
+                _flush(file)
+            with locked(path):
+                if path.exists():
+                    _discard(old, path, own_files)
+                    _replace(path, old)
+                _replace(draft, path)
+                _discard(old, path, own_files)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _discard(old: Path, path: Path, own_files: OwnFiles) -> None:
+    """Delete a folder that was set aside, moving to `path` what somebody else had put in it."""
+    if old.is_symlink():
+        old.unlink()
+    elif old.exists():
+        for file in own_files(old):
+            file.unlink()
+        for other in list(old.iterdir()):
+            path.mkdir(exist_ok=True)
+            taken = (path / other.name).exists()
+            _replace(
+                other, path / (f"{other.name}.{uuid.uuid4().hex[:8]}" if taken else other.name)
+            )
+        old.rmdir()
 
 
 def locked(folder: Path) -> FileLock:
     """The lock to hold while moving or changing this folder."""
-    return FileLock(folder.with_name(".lock"))
+    return FileLock(folder.with_name(LOCK))
 
 
-def remove_folder(path: Path) -> None:
-    discarded = _draft_path(path)
+def remove_folder(path: Path, own_files: OwnFiles) -> None:
+    """Delete a folder's `own_files`, and the folder too if it holds nothing else."""
+    old = set_aside(path)
     with locked(path):
-        shutil.rmtree(set_aside(path), ignore_errors=True)
+        _discard(old, path, own_files)
         if path.exists():
-            _replace(path, discarded)
-    shutil.rmtree(discarded, ignore_errors=True)
+            _replace(path, old)
+            _discard(old, path, own_files)

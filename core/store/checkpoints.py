@@ -2,12 +2,14 @@
 
 import hashlib
 import logging
+import re
 from pathlib import Path
 
 from .. import environment
-from . import atomic
+from . import atomic, runs
 
 _FOLDER = "checkpoints"
+_NAME = re.compile(r"[a-z]+-([0-9a-f]{12}){1,2}(-control)?")
 _CHECKSUM_BYTES = 32
 _log = logging.getLogger(__name__)
 
@@ -22,15 +24,27 @@ def unseal(sealed: bytes) -> bytes | None:
     return content if hashlib.sha256(content).digest() == checksum else None
 
 
+def list_files() -> list[Path]:
+    """Every checkpoint, leaving out any other file in their folder."""
+    files = environment.home().glob(f"{_FOLDER}/*")
+    return [file for file in files if _NAME.fullmatch(file.name) and file.is_file()]
+
+
+def require_room(size: int) -> None:
+    environment.require_room(_FOLDER, size)
+
+
 def _path(name: str) -> Path:
     return environment.writable_folder(_FOLDER) / name
 
 
 def save(name: str, content: bytes) -> None:
+    runs.note_use("checkpoint", name)
     atomic.write_bytes(_path(name), seal(content))
 
 
 def load(name: str) -> bytes | None:
+    runs.note_use("checkpoint", name)
     try:
         content = unseal(_path(name).read_bytes())
     except FileNotFoundError:

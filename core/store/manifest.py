@@ -31,6 +31,7 @@ class Manifest(TypedDict):
     featured: NotRequired[bool]  # In a gallery: the result that its study's screens open on.
     input: Input
     skipped: NotRequired[list[SkippedRow]]
+    cells: NotRequired[list[dict[str, Any]]]  # Models trained in turn, each with a `status`.
     settings: dict[str, Any]
     notes: list[str]
     created: str

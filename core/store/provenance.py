@@ -21,9 +21,20 @@ def provenance(
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.monotonic() - started, 1),
         "device": device,
-        "command": " ".join(_quote(word) for word in ["layerscope", *arguments]),
+        "command": command_line(arguments),
         "versions": versions | {name: metadata.version(name) for name in libraries},
     }
+
+
+def command_line(arguments: Sequence[str]) -> str:
+    return " ".join(_quote(word) for word in ["layerscope", *arguments])
+
+
+def split_command(command: str) -> list[str]:
+    """The words of a recorded command. Only one from Windows has a " or a backslash unquoted."""
+    if re.match(r"""[^']*["\\]""", command):
+        return [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', command)]
+    return shlex.split(command)
 
 
 def _quote(word: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ _REQUIRED = {"id": str, "study": str, "title": str, "created": str, "files": dic
 _log = logging.getLogger(__name__)
 _ADVICE = "Run its analysis again."
 _LONGEST_NAME = 120
-_ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
+ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
 _FILE_NAME = re.compile(r"[\w-]+\.(npz|parquet)")
 
 
@@ -60,6 +60,18 @@ class StoredResult:
     @property
     def in_gallery(self) -> bool:
         return self.folder.parent == environment.GALLERY
+
+    @property
+    def sources(self) -> list[str]:
+        """The paths of its input, or none if that is from the catalogue."""
+        source = self.manifest["input"]
+        named = [source.get("source", ""), *source.get("sources", [])]
+        return [] if source.get("in_catalogue") else list(filter(None, named))
+
+    @property
+    def pending(self) -> int:
+        """How many of its models are still to be trained, if it was saved part-way."""
+        return sum(cell["status"] == "pending" for cell in self.manifest.get("cells", []))
 
     def has(self, name: str) -> bool:
         return name in self.manifest["files"]
@@ -117,7 +129,7 @@ def read_folder(folder: Path) -> StoredResult:
         )
     if not all(isinstance(manifest.get(key), kind) for key, kind in _REQUIRED.items()):
         raise _damaged(path, "is incomplete")
-    if not _ID.fullmatch(manifest["id"]):
+    if not ID.fullmatch(manifest["id"]):
         raise _damaged(path, "has no valid id")
     if not all(_FILE_NAME.fullmatch(name) for name in manifest["files"]):
         raise _damaged(path, "lists a file with an invalid name")
@@ -125,8 +137,36 @@ def read_folder(folder: Path) -> StoredResult:
 
 
 def _results_folders() -> tuple[Path, Path]:
-    """The user's folder and the gallery. Of two copies of a result, the user's is read."""
+    """The user's folder and the gallery."""
     return environment.home() / "results", environment.GALLERY
+
+
+def _holds_result(folder: Path) -> bool:
+    """False if the folder is absent, or has only what the user left in a deleted result's."""
+    return (folder / MANIFEST).exists() or (atomic.set_aside(folder) / MANIFEST).exists()
+
+
+def own_files(folder: Path) -> list[Path]:
+    """The files that Layerscope wrote in a result's folder, with the manifest last."""
+    if not (folder / MANIFEST).is_file():
+        return []
+    try:
+        names = list(read_folder(folder).manifest["files"])
+    except LayerscopeError:
+        names = [file.name for file in folder.iterdir() if _FILE_NAME.fullmatch(file.name)]
+    files = [*folder.glob(f".*{atomic.DRAFT_SUFFIX}"), *(folder / n for n in [*names, MANIFEST])]
+    return [file for file in files if file.is_file()]
+
+
+def ids_in(parent: Path) -> list[str]:
+    """The ids of the results in a folder, whether or not they can be read."""
+    names = {path.name.removesuffix(".previous").lstrip(".") for path in parent.glob("*")}
+    return sorted(name for name in names if ID.fullmatch(name) and _holds_result(parent / name))
+
+
+def _further_on(own: StoredResult, shipped: StoredResult) -> StoredResult:
+    """Of two copies the user's is read, unless it is unfinished and the gallery's is ahead."""
+    return shipped if shipped.pending < own.pending else own
 
 
 def scan() -> tuple[list[StoredResult], list[str]]:
@@ -134,10 +174,12 @@ def scan() -> tuple[list[StoredResult], list[str]]:
     found: dict[str, StoredResult] = {}
     problems = []
     for parent in _results_folders():
-        names = {path.name.removesuffix(".previous").lstrip(".") for path in parent.glob("*")}
-        for name in sorted(filter(_ID.fullmatch, names - set(found))):
+        for name in ids_in(parent):
             try:
-                found[name] = read_folder(parent / name)
+                if name not in found:
+                    found[name] = read_folder(parent / name)
+                elif found[name].pending:
+                    found[name] = _further_on(found[name], read_folder(parent / name))
             except LayerscopeError as error:
                 problems.append(str(error))
     return sorted(found.values(), key=lambda r: r.manifest["created"], reverse=True), problems
@@ -156,14 +198,22 @@ def find(identifier: str) -> StoredResult:
         if result.id == identifier:
             return result
     unknown = f'There is no result "{identifier}". To see the ids, run: layerscope list'
-    causes = (p for p in problems if _ID.fullmatch(identifier) and identifier in p)
+    causes = (p for p in problems if ID.fullmatch(identifier) and identifier in p)
     raise LayerscopeError(next(causes, unknown))
 
 
 def _first_copy(identifier: str) -> StoredResult | None:
-    for folder in (parent / identifier for parent in _results_folders()):
-        if folder.exists() or atomic.set_aside(folder).exists():
-            return read_folder(folder)
+    folders = [parent / identifier for parent in _results_folders()]
+    copies = map(read_folder, filter(_holds_result, folders))
+    first = next(copies, None)
+    return _further_on(first, next(copies, first)) if first and first.pending else first
+
+
+def own_copy(identifier: str) -> StoredResult | None:
+    """The user's readable copy of a result, even if the gallery's is the one that is shown."""
+    if ID.fullmatch(identifier):
+        with suppress(LayerscopeError):
+            return read_folder(_results_folders()[0] / identifier)
     return None
 
 
@@ -197,7 +247,13 @@ def write(parent: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes])
     environment.require_writable("store a result")
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     folder = parent / manifest["id"]
-    with atomic.write_folder(folder) as draft:
+    if folder.is_file():
+        raise LayerscopeError(f"The file {folder} is where a result must go. Move it elsewhere.")
+
+    def replaced(old: Path) -> list[Path]:
+        return own_files(old) or [old / name for name in files if (old / name).is_file()]
+
+    with atomic.write_folder(folder, replaced) as draft:
         for name, content in files.items():
             (draft / name).write_bytes(content)
         atomic.write_json(draft / MANIFEST, {"format": FORMAT, **manifest, "files": checksums})
@@ -205,29 +261,36 @@ def write(parent: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes])
 
 
 def save(manifest: Mapping[str, Any], parts: Parts) -> StoredResult:
-    """Store a result among the user's own. It keeps the name that they gave an earlier copy."""
-    files = {name: encode(content) for name, content in parts.items()}
+    return save_files(manifest, {name: encode(content) for name, content in parts.items()})
+
+
+def save_files(manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> StoredResult:
+    """Store a result among the user's own. It keeps the name that they gave an earlier copy.
+
+    An unfinished result does not replace a copy that is further on, such as an imported one.
+    """
     parent = environment.writable_folder("results")
-    with suppress(LayerscopeError, KeyError):
-        manifest = {**manifest, "name": read_folder(parent / manifest["id"]).manifest["name"]}
+    if earlier := own_copy(manifest["id"]):
+        new = StoredResult(earlier.folder, cast(Manifest, manifest))
+        if earlier.pending < new.pending and find_intact(earlier.id):
+            return earlier
+        if "name" in earlier.manifest:
+            manifest = {**manifest, "name": earlier.manifest["name"]}
     return write(parent, manifest, files)
-
-
-def _own_folder(stored: StoredResult, action: str) -> Path:
-    environment.require_writable(f"{action} a result")
-    if stored.in_gallery:
-        raise LayerscopeError(f"{stored.id} is in the gallery, which cannot be changed.")
-    return stored.folder.with_name(stored.id)
 
 
 def rename(stored: StoredResult, name: str) -> None:
     """Name a result. An empty name brings back its automatic title."""
-    folder = _own_folder(stored, "rename")
+    environment.require_writable("rename a result")
+    if stored.in_gallery:
+        raise LayerscopeError(f"{stored.id} is in the gallery, which cannot be changed.")
+    folder = stored.folder.with_name(stored.id)
     with atomic.locked(folder):
         current = read_folder(folder)  # A running sweep may have saved it again since.
         named = current.manifest | {"name": " ".join(name.split())[:_LONGEST_NAME]}
         atomic.write_json(current.folder / MANIFEST, named)
 
 
-def delete(stored: StoredResult) -> None:
-    atomic.remove_folder(_own_folder(stored, "delete"))
+def delete(identifier: str) -> None:
+    """Delete the user's copy of a result. A file that they put in its folder stays."""
+    atomic.remove_folder(environment.writable_folder("results") / identifier, own_files)

@@ -5,9 +5,11 @@ Whatever goes wrong with an entry or with the database reads as a miss.
 
 import io
 import logging
-import shutil
+import re
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
@@ -15,9 +17,11 @@ import numpy as np
 
 from .. import environment
 from ..arrays import Arrays
+from . import runs
 from .checkpoints import seal, unseal
 
 SIZE_LIMIT = 8 * 2**30
+_FILE = re.compile(r"cache\.db(-wal|-shm)?|([0-9a-f]{2}/){2}[0-9a-f]{28}\.val")
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
@@ -35,6 +39,13 @@ class _BytesOnly(diskcache.Disk):
         return content if isinstance(content, bytes) else None
 
 
+def list_files() -> list[Path]:
+    """The cache's files, leaving out any other file in its folder."""
+    folder = environment.home() / "memo"
+    files = [*folder.glob("cache.db*"), *folder.glob("??/??/*.val")]
+    return [file for file in files if _FILE.fullmatch(file.relative_to(folder).as_posix())]
+
+
 def _use(action: Callable[[diskcache.Cache], _T]) -> _T | None:
     folder = environment.writable_folder("memo")
     try:
@@ -44,13 +55,16 @@ def _use(action: Callable[[diskcache.Cache], _T]) -> _T | None:
         _log.warning("The memo in %s cannot be used (%s); going on without it.", folder, error)
     except sqlite3.DatabaseError as error:
         _log.warning("The memo in %s is damaged (%s); starting a new one.", folder, error)
-        shutil.rmtree(folder, ignore_errors=True)
+        for file in list_files():
+            with suppress(OSError):
+                file.unlink()
     return None
 
 
 def get(key: str) -> Arrays | None:
     if environment.read_only():
         return None
+    runs.note_use("state", key)
     entry = _use(lambda cache: cache.get(key))
     if entry is None or (content := unseal(entry)) is None:
         return None
@@ -59,7 +73,14 @@ def get(key: str) -> Arrays | None:
 
 
 def put(key: str, arrays: Arrays) -> None:
+    runs.note_use("state", key)
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     # Given bytes and not a file, diskcache would write them a line at a time.
     _use(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))
+
+
+def remove(is_unwanted: Callable[[str], bool]) -> None:
+    """Delete the entries whose keys are unwanted."""
+    if list_files():
+        _use(lambda cache: [cache.delete(key) for key in list(cache) if is_unwanted(key)])

@@ -3,6 +3,7 @@
 import inspect
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -11,7 +12,7 @@ from typing import Any
 
 from .. import environment
 from ..progress import Progress, silent
-from ..store import results
+from ..store import results, runs
 from ..store.manifest import Input
 from ..store.provenance import provenance
 from ..store.results import Parts, StoredResult
@@ -34,7 +35,7 @@ class Study:
     command: str
     function_name: str
     settings: type[Settings]
-    result: Callable[[StoredResult], Result[Any]]
+    result: type[Result[Any]]
     summary: Callable[[Any], list[str]]  # The lines that its command prints of a result.
 
     def module(self, name: str) -> ModuleType:
@@ -43,8 +44,8 @@ class Study:
     def run(self, settings: Settings, progress: Progress = silent) -> Result[Any]:
         """Compute and store the result of these settings, or open it if it exists."""
         environment.require_writable("run an analysis")
-        run = Run(self, settings.recompute, progress)
-        return self.result(self.module("compute").compute(settings, run))
+        with Run(self, settings, progress) as run:
+            return self.result(self.module("compute").compute(settings, run))
 
     @cached_property
     def function(self) -> Callable[..., Result[Any]]:
@@ -64,14 +65,19 @@ class Study:
         return function
 
 
-class Run:
+class Run(ExitStack):
     """One run of a study. Its `compute` reads the input, calls `find_stored`, and then `save`."""
 
     id: str
 
-    def __init__(self, study: Study, recompute: bool, progress: Progress) -> None:
-        self.progress = progress
-        self._study, self._recompute, self._started = study, recompute, time.monotonic()
+    def __init__(self, study: Study, settings: Settings, progress: Progress) -> None:
+        super().__init__()
+        self._study, self._settings, self._report = study, settings, progress
+        self._started = time.monotonic()
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        runs.stop_if_deleted()
+        self._report(stage, done, total)
 
     def find_stored(self, *identity: object) -> StoredResult | None:
         """Set the run's id, and return the stored result if there is nothing left to compute.
@@ -80,8 +86,10 @@ class Run:
         """
         self.id = results.result_id(self._study.name, *identity)
         stored = results.find_intact(self.id)
-        if stored and not self._recompute and self._study.result(stored).is_complete:
+        if stored and not self._settings.recompute and self._study.result(stored).is_complete:
             return stored
+        environment.require_room("results")
+        self.enter_context(runs.recording(self.id, self._settings.arguments()))
         return None
 
     def save(
@@ -108,4 +116,5 @@ class Run:
             "notes": notes,
             **provenance(command, libraries, device, self._started),
         }
+        runs.stop_if_deleted()
         return results.save(manifest, parts)

@@ -2,12 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial, wraps
-from typing import Any, Generic, TypeVar, cast
+from itertools import pairwise
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ..arrays import Arrays
 from ..errors import LayerscopeError
+from ..store.provenance import split_command
 from ..store.results import StoredResult
+from .flags import Columns, Repeated, Switch
 from .settings import Settings
 
 Facts = TypeVar("Facts")
@@ -19,6 +23,8 @@ class Result(ABC, Generic[Facts]):
 
     `facts` is the manifest again, typed with the keys that the study adds to it.
     """
+
+    caches_states: ClassVar[bool] = False  # Whether its study uses the hidden-state cache.
 
     def __init__(self, stored: StoredResult) -> None:
         self.stored, self.manifest = stored, stored.manifest
@@ -40,6 +46,36 @@ class Result(ABC, Generic[Facts]):
     @abstractmethod
     def settings(self) -> Settings:
         """The settings that give this result."""
+
+    @property
+    def repeat_settings(self) -> Settings:
+        """`settings`, with the choices on reading the input, which only the command records."""
+        settings, words = self.settings, split_command(self.manifest["command"])
+        known, found = settings.non_default(), dict[str, Any]()
+        for name, flag in settings.flags().items():
+            option = flag.option(name)
+            if flag.role == "input" and name not in known and option in words:
+                values = [value for word, value in pairwise(words) if word == option]
+                if isinstance(flag, Switch):
+                    found[name] = True
+                else:
+                    found[name] = values if isinstance(flag, Columns | Repeated) else values[0]
+        return replace(settings, **found)
+
+    @property
+    def seconds_to_compute(self) -> float:
+        """How long the whole computation took, on the machine that did it."""
+        return self.manifest["seconds"]
+
+    @property
+    def needed_checkpoints(self) -> set[str]:
+        """The checkpoints that later work on this result reads. `clean` keeps them."""
+        return set()
+
+    @property
+    def checkpoints(self) -> set[str]:
+        """Those that go when it is deleted, besides any that its run recorded (`store.runs`)."""
+        return self.needed_checkpoints
 
     @property
     def is_complete(self) -> bool:

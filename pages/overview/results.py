@@ -64,3 +64,4 @@ with side:
             managing.card(shown[ids.index(chosen)])
     if not environment.read_only():
         managing.offer_import()
+        managing.disk_space()

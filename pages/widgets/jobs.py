@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core import environment
-from core.errors import describe_os_error
+from core.errors import LayerscopeError, describe_os_error
 from core.jobs import control
 from core.jobs.records import Job, list_jobs
 from core.progress import duration
@@ -18,9 +18,10 @@ from core.studies.settings import Settings
 from . import screens, text
 
 _ENDINGS = {
-    "cancelled": "Cancelled. Resuming reuses the work done so far.",
-    "interrupted": "Interrupted: its process ended early. Resuming reuses the work done so far.",
+    "cancelled": "Cancelled.",
+    "interrupted": "Interrupted: its process ended early.",
 }
+_KEPT = "Resume reuses whatever it had saved, and does the rest again."
 
 
 def _running(jobs: list[Job]) -> set[str]:
@@ -54,7 +55,7 @@ def _card(job: Job) -> None:
     elif job.state == "failed":
         text.callout(job.message, "error")
     elif job.state != "done":
-        text.callout(_ENDINGS[job.state], "warning")
+        text.callout(f"{_ENDINGS[job.state]} {job.message or _KEPT}", "warning")
     with st.container(horizontal=True):
         if job.state == "running":
             _button("Cancel", control.cancel, job)
@@ -72,7 +73,10 @@ def _card(job: Job) -> None:
 def _button(label: str, action: Callable[[Job], object], job: Job) -> None:
     if st.button(label, key=f"{label}-{job.id}"):
         try:
-            action(job)
+            with st.spinner(""):  # Cancel waits for a checkpoint.
+                action(job)
+        except LayerscopeError as error:
+            text.callout(str(error), "error")
         except OSError as error:
             text.callout(describe_os_error(error), "error")
         else:
@@ -91,7 +95,27 @@ def offer_recompute(result: Result[Any], missing: str) -> None:
         st.code(f"{result.manifest['command']} --recompute", language=None, wrap_lines=True)
         return
     if st.button("Run it on this machine"):
-        start(result.title, replace(result.settings, recompute=True))
-        form = screens.form_of(STUDIES[result.stored.study].paper)
-        st.switch_page(form.file, query_params={"result": result.id})
+        _confirm_recompute(result)
     text.small(f"This copy leaves out {missing}.")
+
+
+@st.dialog("Run it on this machine?")
+def _confirm_recompute(result: Result[Any]) -> None:
+    device = result.manifest["device"]
+    text.lead(f"This is about {duration(result.seconds_to_compute)} of work.")
+    text.small(
+        f"{result.title} took that long when it was first computed (device: {device}). This "
+        "machine may be faster or slower, and first downloads any data or model that it lacks.",
+        "You can cancel the job at any time. The present copy stays readable meanwhile.",
+    )
+    with st.container(horizontal=True):
+        if st.button("Not now"):
+            st.rerun()
+        if st.button("Run it", type="primary"):
+            try:
+                start(result.title, replace(result.repeat_settings, recompute=True))
+            except LayerscopeError as error:
+                text.callout(str(error), "error")
+                return
+            form = screens.form_of(STUDIES[result.stored.study].paper)
+            st.switch_page(form.file, query_params={"result": result.id})

@@ -1,12 +1,15 @@
-"""Opening, exporting, naming, deleting and importing results."""
+"""Opening, exporting, naming, deleting and importing results, and freeing disk space."""
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from core import environment
+from core.cleaning import deleting, space
 from core.errors import LayerscopeError, describe_os_error
 from core.export import files
+from core.progress import file_size
 from core.store import archives, results
 from core.store.results import StoredResult
 
@@ -17,8 +20,8 @@ DONE = "results-message"
 
 
 def card(stored: StoredResult) -> None:
-    size = sum(file.stat().st_size for file in stored.folder.iterdir()) / 2**20
-    text.small(f"{stored.id} · {size:,.1f} MB")
+    size = sum(file.stat().st_size for file in stored.folder.iterdir())
+    text.small(f"{stored.id} · {file_size(size)}")
     st.code(stored.manifest["command"], language=None, wrap_lines=True)
     with st.container(horizontal=True):
         if st.button("Open", type="primary"):
@@ -30,7 +33,15 @@ def card(stored: StoredResult) -> None:
         if stored.in_gallery or not environment.read_only():
             whole = partial(archives.pack, stored)
             display.download("Export as zip", whole, f"{stored.id}.zip", "application/zip")
-    if stored.in_gallery or environment.read_only():
+    if environment.read_only():
+        return
+    if stored.in_gallery:
+        if (own := results.own_copy(stored.id)) and own.pending:
+            text.small(
+                f"This is shown in place of your copy, which has {own.pending} models to train."
+            )
+            if st.button("Delete your copy…", icon=":material/delete:"):
+                _confirm_deletion(own)
         return
     with st.form(f"name-{stored.id}", border=False), display.widget_row():
         name = st.text_input("Name", stored.title, placeholder=stored.manifest["title"])
@@ -45,14 +56,21 @@ def card(stored: StoredResult) -> None:
 @st.dialog("Delete this result?")
 def _confirm_deletion(stored: StoredResult) -> None:
     text.lead(stored.title)
-    text.small("This cannot be undone. Your input files are not touched.")
+    if any(job.state == "running" for job in deleting.jobs_of(stored.id)):
+        text.callout("Its job is still running, and will be stopped.", "warning")
+    text.small(
+        "This cannot be undone. Its checkpoints and uploads go too, unless something else uses "
+        "them. Your own files are not touched."
+    )
     with st.container(horizontal=True):
         if st.button("Keep it"):
             st.rerun()
         if st.button("Delete it", type="primary"):
             try:
-                results.delete(stored)
-                st.session_state[DONE] = f"Deleted: {stored.title}."
+                freed = file_size(deleting.delete_result(stored.id)["freed"])
+                st.session_state[DONE] = f"Deleted: {stored.title}. That freed {freed}."
+            except LayerscopeError as error:
+                st.session_state[DONE] = str(error)
             except OSError as error:
                 st.session_state[DONE] = describe_os_error(error)
             url.write("result", None)
@@ -74,3 +92,22 @@ def offer_import() -> None:
     st.session_state[DONE] = f"{'Imported' if is_new else 'Already here'}: {stored.title}."
     url.write("result", stored.id, clears=["study"])
     st.rerun()
+
+
+def disk_space() -> None:
+    """Show the space that each kind of stored thing takes, and offer to free what nothing needs."""
+    st.header("Disk space", anchor=False)
+    shown = st.container()
+    downloads = st.checkbox("Include the catalogue data, which is fetched again when needed")
+    report = space.clean(dry_run=True, downloads=downloads)
+    rows = [
+        (space.KINDS[row["kind"]], file_size(row["bytes"]), file_size(row["freed"]))
+        for row in report["kinds"]
+    ]
+    with shown:
+        st.dataframe(pd.DataFrame(rows, columns=["Kind", "Size", "Can be freed"]), hide_index=True)
+        text.small(f"In {environment.home()}.", *report["notes"])
+    if st.button(f"Free {file_size(report['freed'])}", key="free", disabled=not report["freed"]):
+        freed = space.clean(downloads=downloads)["freed"]
+        st.session_state[DONE] = f"Freed {file_size(freed)}."
+        st.rerun()

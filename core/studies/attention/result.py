@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
+from ...hashing import digest
 from ...inputs import corpus_catalogue
 from ...inputs.corpora import Corpus
 from ...inputs.tokens import is_punctuation
@@ -202,6 +203,21 @@ class AttentionResult(Result[Facts]):
     def settings(self) -> AttentionSettings:
         sources = self.manifest["input"]["sources"]
         return AttentionSettings(sources, model=self.model, **self.manifest["settings"])
+
+    @property
+    def checkpoints(self) -> set[str]:
+        """The trained model's checkpoint, as it was named before runs kept a record of theirs."""
+        if self.model:
+            return set()
+        settings = self.settings
+        usual = {"softmax": "adaptive", "precision": "auto"}
+        chosen = {
+            name: value for name in usual if (value := getattr(settings, name)) != usual[name]
+        }
+        model = self.facts["architecture"] | chosen
+        kept = min(max(settings.top, 400), self.facts["architecture"]["vocabulary"] - 1)
+        key = digest(1, self.manifest["input"]["hash"], model, settings.steps, kept, settings.seed)
+        return {f"attention-{key[:24]}"}
 
     def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
         return self._files_except(WEIGHTS_FILE, *([] if with_text else [TEXT_FILE]))

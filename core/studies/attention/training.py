@@ -14,7 +14,7 @@ from ...errors import LayerscopeError
 from ...models import resuming
 from ...models.devices import clock_for
 from ...models.out_of_memory import OutOfMemoryRetry
-from ...progress import Progress
+from ...progress import Progress, saving_if_stopped
 from ...store import checkpoints
 from .model import FixedAttention, MiniatureGpt
 from .plan import CURVE_TOKENS, EVALUATIONS, FINAL_TOKENS, Architecture, Plan
@@ -109,10 +109,19 @@ def train(
         sums = summed_attention(model, sample, plan.kept, lambda done, total: None)
         samples[str(step)] = torch.from_numpy(sums.mean(axis=0)[1:, 1:]).float()
 
+    def save(done: int) -> str:
+        record = {"step": done, "curve": curve, "losses": losses, "seconds": seconds}
+        checkpoints.save(checkpoint, resuming.pack(model, optimiser, record, samples))
+        return f"Training is saved at step {done:,} of {steps:,}, and Resume goes on from there."
+
+    if record.get("step", 0) < steps:
+        # The weights and Adam's two moments; twice, while one checkpoint replaces another.
+        checkpoints.require_room(6 * sum(weights.nbytes for weights in model.parameters()))
     if not curve:
         evaluate(0)
     for step in range(record.get("step", 0), steps):
-        progress("Training", step, steps)
+        with saving_if_stopped(partial(save, step)):
+            progress("Training", step, steps)
         started, generator = clock(), np.random.default_rng([seed, step])
         torch.manual_seed(int(generator.integers(2**62)))
         batch = split.examples[generator.integers(len(split.examples), size=BATCH)]
@@ -128,8 +137,7 @@ def train(
         if step + 1 == steps:
             optimiser.state.clear()  # The weights are kept, for runs that differ only in `top`.
         if step + 1 == steps or time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
-            record = {"step": step + 1, "curve": curve, "losses": losses, "seconds": seconds}
-            checkpoints.save(checkpoint, resuming.pack(model, optimiser, record, samples))
+            save(step + 1)
             saved = time.monotonic()
     matrices = [samples[step].numpy() for step in sorted(samples, key=int)]
     return Trained(model, curve, np.array(matrices), seconds)

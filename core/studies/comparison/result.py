@@ -25,6 +25,8 @@ class Facts(TypedDict):
 class ComparisonResult(Result[Facts]):
     """Also public: `models` and `similarity`. Other methods take a model's place in `models`."""
 
+    caches_states = True
+
     @property
     def models(self) -> list[str]:
         return [model["name"] for model in self.facts["models"]]

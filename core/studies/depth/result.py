@@ -96,7 +96,18 @@ class DepthResult(Result[Facts]):
 
     @property
     def pending(self) -> int:
-        return sum(record["status"] == "pending" for record in self.records)
+        return self.stored.pending
+
+    @property
+    def seconds_to_compute(self) -> float:
+        """The manifest's `seconds` would leave out the models that an earlier run trained."""
+        return float(self.table["training_seconds"].mean() * len(self.table))
+
+    @property
+    def needed_checkpoints(self) -> set[str]:
+        """Each model's training state, for resuming, and its weights, for layer ablation."""
+        kinds = ("leg", "cell", "weights")
+        return {f"{kind}-{record['key']}" for record in self.records for kind in kinds}
 
     @property
     def is_complete(self) -> bool:

@@ -32,6 +32,8 @@ class Facts(TypedDict):
 class LayersResult(Result[Facts]):
     """Also public: `layers` and `word_vectors`."""
 
+    caches_states = True
+
     def to_json(self) -> dict[str, Any]:
         scores = self.clustering
         return {

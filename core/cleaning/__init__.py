@@ -1,0 +1,1 @@
+"""Deleting results, and showing and freeing the space that Layerscope takes."""

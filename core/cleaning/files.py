@@ -1,0 +1,106 @@
+"""Which files in the home folder Layerscope wrote. The user may keep their own among them."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from .. import environment
+from ..hashing import file_digest
+from ..inputs import catalogue, corpus_catalogue, parallel_catalogue
+from ..store import atomic, results
+
+_UPLOAD_KEY = re.compile("[0-9a-f]{16}")
+_SECONDS_TO_UPLOAD = 60
+_FOLDERS = ("results", "checkpoints", "uploads", "jobs", "runs", "word-sets", "corpora", "parallel")
+# Release 0.1.0's drafts have a common ending, so they must also be named after something of ours.
+_OLD_DRAFT = re.compile(r"(parallel/|.*[0-9a-f]{12}).*\.[0-9a-f]{8}\.draft")
+
+
+def size_of(paths: Iterable[Path]) -> int:
+    total = 0
+    for path in paths:
+        with suppress(FileNotFoundError):  # A running job may have just removed it.
+            total += size_of(path.iterdir()) if _is_folder(path) else path.lstat().st_size
+    return total
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def remove(paths: Iterable[Path]) -> None:
+    """Delete these, and any folder within the home's own folders that is left empty."""
+    for path in paths:
+        if _is_folder(path):
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+        with suppress(OSError):
+            for folder in path.relative_to(environment.home()).parents[:-2]:
+                (environment.home() / folder).rmdir()
+
+
+def of_result(identifier: str) -> list[Path]:
+    folder = environment.home() / "results" / identifier
+    copies = filter(_is_folder, [folder, atomic.set_aside(folder)])
+    return [file for copy in copies for file in results.own_files(copy)]
+
+
+def uploads() -> dict[str, list[Path]]:
+    """The uploaded files, by the hash that names their folder."""
+    folders = environment.home().glob("uploads/*")
+    return {one.name: _uploaded(one) for one in folders if _UPLOAD_KEY.fullmatch(one.name)}
+
+
+def _uploaded(folder: Path) -> list[Path]:
+    """A single upload has its folder's hash. Those sent together are as old as their folder."""
+    single = [file for file in folder.glob("*") if file.is_file()]
+    single = [
+        file for file in single if _checksum(file, file.stat().st_mtime).startswith(folder.name)
+    ]
+    together = [file for file in folder.glob("upload/[!.]*") if file.is_file()]
+    latest = folder.stat().st_mtime + _SECONDS_TO_UPLOAD
+    return single + [file for file in together if file.stat().st_mtime <= latest]
+
+
+@lru_cache(maxsize=1024)
+def _checksum(file: Path, changed: float) -> str:
+    return file_digest(file)
+
+
+def abandoned_drafts(is_anything_running: bool) -> list[Path]:
+    """The half-written files and folders that killed processes left."""
+    home, found = environment.home(), []
+    for path in (
+        p
+        for name in _FOLDERS
+        for level in ("", "*/", "*/upload/")
+        for p in home.glob(f"{name}/{level}.*draft")
+    ):
+        if path.name.endswith(atomic.DRAFT_SUFFIX):
+            is_abandoned = not atomic.is_being_written(path)
+        else:
+            is_ours = bool(_OLD_DRAFT.fullmatch(path.relative_to(home).as_posix()))
+            is_abandoned = is_ours and not is_anything_running
+        if is_abandoned and path.parent not in found:
+            found.append(path)
+    return found
+
+
+def catalogue_data() -> list[Path]:
+    """The catalogue's downloads, and what was built from them."""
+    home, found = environment.home(), set[Path]()
+    for folder, listing in (
+        ("word-sets", catalogue),
+        ("corpora", corpus_catalogue),
+        ("parallel", parallel_catalogue),
+    ):
+        for entry in listing.entries().values():
+            found.update(home.glob(f"{folder}/{entry.name}-{'[0-9a-f]' * 12}.*"))
+            for source in entry.sources:
+                found.add(home / "downloads" / source.path)
+                found.update(home.glob(f"parallel/{Path(source.path).stem}-??-??"))
+    return sorted(path for path in found if path.exists())
