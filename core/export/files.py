@@ -65,8 +65,9 @@ def _checked_files(result: Result[Any], folder: Path, progress: Progress) -> dic
         path = folder / name
         if path.is_symlink() or path.is_dir():
             raise _in_the_way(path)
-        replaceable = name in earlier and path.resolve() not in inputs
-        if path.exists() and not replaceable and path.read_bytes() != content:
+        if not path.exists() or (name in earlier and path.resolve() not in inputs):
+            return
+        if (present := path.read_bytes()) != content and not ownership.is_stamped(present):
             raise _in_the_way(path)
 
     earlier, files = ownership.unchanged_files(folder), {}
@@ -90,7 +91,8 @@ def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes
     for done, (name, figure) in enumerate(figures.items()):
         progress("Drawing the figures", done, len(figures))
         for suffix in IMAGE_FORMATS:
-            yield f"{name}.{suffix}", figure.image(suffix)
+            image = figure.image(suffix)
+            yield f"{name}.{suffix}", ownership.stamped(image) if suffix == "pdf" else image
     yield ownership.REPORT, report.page(result.stored, views)
 
 

@@ -1,7 +1,8 @@
 """Telling the files of an earlier export from the user's own, which are never replaced.
 
 An export's report holds the checksum of each file, and its own, in a comment. So the record goes
-wherever the folder goes, and adds no file to it.
+wherever the folder goes, and adds no file to it. If the report has gone, a file is still known by
+being the same as its replacement. A PDF never is, so it holds its own checksum too.
 """
 
 import codecs
@@ -16,6 +17,7 @@ from ..hashing import file_digest
 REPORT = "report.html"
 _END = b"</body></html>"
 _RECORD = re.compile(rb'<!-- Layerscope wrote: (\{("[^"/\s]+": "\w+"(, )?)*\}) -->\n')
+_STAMP = re.compile(rb"% Layerscope wrote: (\w+)\n")
 _FIRST_BYTES = {".csv": codecs.BOM_UTF8, ".svg": b"<svg", ".png": b"\x89PNG", ".pdf": b"%PDF"}
 _SECONDS_TO_EXPORT, _SECONDS_TO_REPORT = 900, 30
 
@@ -29,21 +31,29 @@ def with_record(report: bytes, checksums: Mapping[str, str]) -> bytes:
     return report.removesuffix(_END) + f"<!-- Layerscope wrote: {record} -->\n".encode() + _END
 
 
+def stamped(pdf: bytes) -> bytes:
+    """Add a PDF's checksum as a comment near its end, where it moves none of its objects."""
+    body, keyword, end = pdf.rpartition(b"startxref")
+    return body + f"% Layerscope wrote: {checksum(pdf)}\n".encode() + keyword + end
+
+
+def is_stamped(content: bytes) -> bool:
+    stamp = _STAMP.search(content)
+    return stamp is not None and stamp[1].decode() == checksum(content.replace(stamp[0], b""))
+
+
 def unchanged_files(folder: Path) -> dict[str, str]:
-    """The checksum of each file that an earlier export wrote here, and nobody has changed."""
+    """The checksum of each file that the folder's report vouches for, and nobody has changed."""
     if not (folder / REPORT).is_file():
         return {}
     report = (folder / REPORT).read_bytes()
     if not (record := _RECORD.search(report)):
         return {file.name: file_digest(file) for file in _unrecorded_export(folder, report)}
     recorded = json.loads(record[1])
-    found = {file.name: file_digest(file) for file in folder.iterdir() if _is_in(recorded, file)}
+    files = [file for file in folder.iterdir() if file.name in recorded and file.is_file()]
+    found = {file.name: file_digest(file) for file in files}
     found[REPORT] = checksum(report.replace(record[0], b""))
     return {name: value for name, value in found.items() if recorded.get(name) == value}
-
-
-def _is_in(names: Mapping[str, str], file: Path) -> bool:
-    return file.name in names and file.is_file()
 
 
 def _unrecorded_export(folder: Path, report: bytes) -> list[Path]:
