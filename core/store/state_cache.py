@@ -1,6 +1,6 @@
-"""The memo: costly steps that can be recomputed, kept as checksummed bytes in diskcache.
+"""The hidden-state cache: arrays that are costly to recompute, as checksummed bytes in diskcache.
 
-Whatever goes wrong with an entry or with the database reads as a miss.
+A damaged entry, or a database that cannot be used, counts as a cache miss.
 """
 
 import io
@@ -46,15 +46,15 @@ def list_files() -> list[Path]:
     return [file for file in files if _FILE.fullmatch(file.relative_to(folder).as_posix())]
 
 
-def _use(action: Callable[[diskcache.Cache], _T]) -> _T | None:
+def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
     folder = environment.writable_folder("memo")
     try:
         with diskcache.Cache(folder, disk=_BytesOnly, size_limit=SIZE_LIMIT) as cache:
             return action(cache)
     except (sqlite3.OperationalError, diskcache.Timeout, OSError) as error:
-        _log.warning("The memo in %s cannot be used (%s); going on without it.", folder, error)
+        _log.warning("The hidden-state cache in %s cannot be used (%s).", folder, error)
     except sqlite3.DatabaseError as error:
-        _log.warning("The memo in %s is damaged (%s); starting a new one.", folder, error)
+        _log.warning("The hidden-state cache in %s is damaged (%s); emptying it.", folder, error)
         for file in list_files():
             with suppress(OSError):
                 file.unlink()
@@ -65,7 +65,7 @@ def get(key: str) -> Arrays | None:
     if environment.read_only():
         return None
     runs.note_use("state", key)
-    entry = _use(lambda cache: cache.get(key))
+    entry = _with_cache(lambda cache: cache.get(key))
     if entry is None or (content := unseal(entry)) is None:
         return None
     with np.load(io.BytesIO(content), allow_pickle=False) as archive:
@@ -76,11 +76,11 @@ def put(key: str, arrays: Arrays) -> None:
     runs.note_use("state", key)
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
-    # Given bytes and not a file, diskcache would write them a line at a time.
-    _use(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))
+    # diskcache writes a file object in large blocks, but plain bytes a line at a time.
+    _with_cache(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))
 
 
 def remove(is_unwanted: Callable[[str], bool]) -> None:
     """Delete the entries whose keys are unwanted."""
     if list_files():
-        _use(lambda cache: [cache.delete(key) for key in list(cache) if is_unwanted(key)])
+        _with_cache(lambda cache: [cache.delete(key) for key in list(cache) if is_unwanted(key)])
