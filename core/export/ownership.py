@@ -19,7 +19,7 @@ _END = b"</body></html>"
 _RECORD = re.compile(rb'<!-- Layerscope wrote: (\{("[^"/\s]+": "\w+"(, )?)*\}) -->\n')
 _STAMP = re.compile(rb"% Layerscope wrote: (\w+)\n")
 _FIRST_BYTES = {".csv": codecs.BOM_UTF8, ".svg": b"<svg", ".png": b"\x89PNG", ".pdf": b"%PDF"}
-_SECONDS_TO_EXPORT, _SECONDS_TO_REPORT = 900, 30
+_SECONDS_TO_EXPORT, _SECONDS_TO_REPORT = 900, 10
 
 
 def checksum(content: bytes) -> str:
@@ -62,7 +62,8 @@ def _unrecorded_export(folder: Path, report: bytes) -> list[Path]:
     It wrote every table, then each figure with its PDF last, then at once the report. A file that
     has been edited since is out of that order.
     """
-    if b'<p class="kind">Layerscope report: ' not in report or not report.endswith(_END):
+    is_report = b'<p class="kind">Layerscope report: ' in report
+    if not (is_report and report.endswith(b"</dd></dl>\n" + _END)):
         return []
     end = (folder / REPORT).stat().st_mtime
     files = [file for file in folder.iterdir() if file.suffix in _FIRST_BYTES and file.is_file()]

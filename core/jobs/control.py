@@ -82,6 +82,12 @@ def _stop(folder: Path) -> None:
     psutil.wait_procs([process], timeout=3)
 
 
+def _may_have_unsaved_work(job: Job) -> bool:
+    """Whether it keeps checkpoints, and is counting steps between which it can stop."""
+    own = [run for run in runs.list_runs() if run.job_id == job.id and run.is_running]
+    return any(run.checkpoints for run in own) and records.read_job(job.folder).fraction is not None
+
+
 def _ask_to_stop(folder: Path) -> None:
     with suppress(OSError):  # On a full disk, the job is simply killed.
         (folder / records.STOP).touch()
@@ -93,9 +99,7 @@ def _ask_to_stop(folder: Path) -> None:
 def cancel(job: Job) -> None:
     """Stop a job. One that keeps checkpoints is first given time to save one."""
     with _lock():
-        if any(
-            run.job_id == job.id and run.is_running and run.checkpoints for run in runs.list_runs()
-        ):
+        if _may_have_unsaved_work(job):
             _ask_to_stop(job.folder)
         _stop(job.folder)
         if job.folder.exists() and not (job.folder / records.OUTCOME).exists():

@@ -1,0 +1,105 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from core import LayerscopeError, analyse_attention, clean, delete_result, list_results, open_result
+from core.inputs.uploads import keep_together, keep_upload
+from core.jobs import records
+from core.store import atomic, processes, runs, state_cache
+from tests.release.observing import FIXTURES, command_json
+from tests.support import homes
+from tests.support.homes import ATTENTION, LAYERS, OTHER_LAYERS, SWEEP, contents, released, write
+
+SMALL = {"steps": 2, "width": 8, "window": 4}
+
+
+def test_a_checkpoint_and_an_upload_go_with_the_last_result_that_uses_them(home):
+    corpus = keep_upload("corpus.txt", (FIXTURES / "inputs" / "corpus.txt").read_bytes())
+    first, second = (analyse_attention(corpus, top=top, **SMALL) for top in (6, 7))
+    delete_result(first)
+    assert corpus.exists() and len(contents(home / "checkpoints")) == 1
+    size = homes.size(home)
+    assert command_json("delete", second.id) == {"id": second.id, "freed": size}
+    assert contents(home) == {} and not corpus.parent.exists()
+
+
+def test_the_releases_checkpoint_and_drafts_go_with_its_result(home):
+    homes.interrupted(home, "attention")
+    released(home, ATTENTION)
+    write(home / "results" / f".{ATTENTION}.0123abcd.draft" / "weights.npz")
+    delete_result(ATTENTION)
+    assert contents(home) == {}
+
+
+def test_an_input_of_the_users_stays(home):
+    mine = write(home / "uploads" / "words.csv")
+    released(home, LAYERS, input={"source": str(mine), "in_catalogue": False})
+    delete_result(LAYERS)
+    assert contents(home) == {"uploads/words.csv": b"mine"}
+
+
+def test_files_uploaded_together_go_together(home):
+    folder = keep_together({"train.de": b"eins", "train.en": b"one"})
+    released(home, SWEEP, input={"source": str(folder), "in_catalogue": False})
+    delete_result(SWEEP)
+    assert contents(home) == {}
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_hidden_states_go_with_the_last_result_that_may_use_them(home, recorded):
+    for identifier, keys in ((LAYERS, "ab"), (OTHER_LAYERS, "bc")):
+        released(home, identifier)
+        with runs.recording(identifier, []):
+            for key in keys:
+                state_cache.put(key, {"x": np.zeros(10**4)})
+    if not recorded:
+        for run in runs.list_runs():
+            run.path.unlink()
+
+    def cached():
+        return "".join(key for key in "abc" if state_cache.get(key))
+
+    delete_result(LAYERS)
+    assert cached() == ("bc" if recorded else "abc")
+    assert delete_result(OTHER_LAYERS)["freed"] > 160_000
+    assert cached() == ""
+
+
+def test_deleting_a_sweep_kills_its_job(home):
+    homes.interrupted(home, "depth")
+    (job,) = records.list_jobs()
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as worker:
+        atomic.write_json(job.folder / records.PROCESS, processes.describe(worker.pid))
+        assert records.read_job(job.folder).state == "running"
+        delete_result(SWEEP)
+        assert worker.poll() is not None
+    assert contents(home) == {}
+
+
+def test_a_run_that_is_no_job_stops_when_its_result_is_deleted(home):
+    corpus = FIXTURES / "inputs" / "corpus.txt"
+    first = analyse_attention(corpus, **SMALL)
+    clean()
+
+    def delete_in_training(stage, done, total):
+        if (stage, done) == ("Training", 0):
+            delete_result(first.id)
+
+    with pytest.raises(LayerscopeError, match="deleted while it was running"):
+        analyse_attention(corpus, recompute=True, progress=delete_in_training, **SMALL)
+    assert contents(home) == {}
+
+
+def test_a_damaged_result_can_be_deleted_but_not_a_shipped_or_newer_one(home):
+    write(released(home, LAYERS).folder / "manifest.json", b"{")
+    delete_result(LAYERS)
+    assert contents(home) == {}
+    with pytest.raises(LayerscopeError, match="in the gallery"):
+        delete_result(open_result(list_results()["id"][0]))
+    with pytest.raises(LayerscopeError, match="no result"):
+        delete_result(LAYERS)
+    write(released(home, LAYERS).folder / "manifest.json", b'{"format": 99}')
+    with pytest.raises(LayerscopeError, match="Update Layerscope"):
+        delete_result(LAYERS)
