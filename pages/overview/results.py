@@ -57,6 +57,8 @@ with listing:
     )
     if missing := not_computed():
         text.small(f"Not computed, since the model could not be downloaded: {', '.join(missing)}.")
+    if not environment.read_only():
+        managing.disk_space()
 with side:
     if chosen:
         url.select("Result", "result", results.titles(shown), chosen)
@@ -64,4 +66,3 @@ with side:
             managing.card(shown[ids.index(chosen)])
     if not environment.read_only():
         managing.offer_import()
-        managing.disk_space()

@@ -104,7 +104,7 @@ def _confirm_recompute(result: Result[Any]) -> None:
     device = result.manifest["device"]
     text.lead(f"This is about {duration(result.seconds_to_compute)} of work.")
     text.small(
-        f"{result.title} took that long when it was first computed (device: {device}). This "
+        f"That is the work that first went into this result, on the device {device}. Your "
         "machine may be faster or slower, and first downloads any data or model that it lacks.",
         "You can cancel the job at any time. The present copy stays readable meanwhile.",
     )

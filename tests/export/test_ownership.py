@@ -93,7 +93,7 @@ def test_an_export_by_the_release_is_replaced(out, look):
 @pytest.mark.parametrize("name", ["layers.csv", "report.html", "cost.svg"])
 def test_an_edit_to_an_export_by_the_release_is_kept(out, name):
     as_released(out)
-    write(out / name, (out / name).read_bytes().replace(b"e", b"E", 1))
+    write(out / name, (out / name).read_bytes().replace(b"a", b"A", 1))
     before = contents(out)
     with pytest.raises(LayerscopeError, match="would be replaced"):
         export_result(ABLATION, out)
