@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import environment
 from ..models.checkpoints import UNTRAINED
-from ..store.provenance import command_line
+from ..store.manifest import command_line
 from ..studies.registry import STUDIES
 from ..studies.result import Result
 

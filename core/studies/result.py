@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ..arrays import Arrays
 from ..errors import LayerscopeError
-from ..store.provenance import split_command
+from ..store.manifest import split_command
 from ..store.results import StoredResult
 from .flags import Columns, Repeated, Switch
 from .settings import Settings
