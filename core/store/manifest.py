@@ -42,6 +42,7 @@ class Manifest(TypedDict):
     featured: NotRequired[bool]  # In a gallery: the result that its study's screens open on.
     input: Input
     skipped: NotRequired[list[SkippedRow]]
+    cells: NotRequired[list[dict[str, Any]]]  # Models trained in turn, each with a `status`.
     settings: dict[str, Any]
     notes: list[str]
     created: str
@@ -59,9 +60,20 @@ def provenance(arguments: Sequence[str], device: str, started: float) -> dict[st
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(time.monotonic() - started, 1),
         "device": device,
-        "command": " ".join(_quote(word) for word in ["layerscope", *arguments]),
+        "command": command_line(arguments),
         "versions": versions | {name: metadata.version(name) for name in _LIBRARIES.split()},
     }
+
+
+def command_line(arguments: Sequence[str]) -> str:
+    return " ".join(_quote(word) for word in ["layerscope", *arguments])
+
+
+def split_command(command: str) -> list[str]:
+    """The words of a recorded command. Only one from Windows has a " or a backslash unquoted."""
+    if re.match(r"""[^']*["\\]""", command):
+        return [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', command)]
+    return shlex.split(command)
 
 
 def _quote(word: str) -> str:

@@ -5,9 +5,11 @@ A damaged entry, or a database that cannot be used, counts as a cache miss.
 
 import io
 import logging
-import shutil
+import re
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
@@ -15,9 +17,11 @@ import numpy as np
 
 from .. import environment
 from ..arrays import Arrays
+from . import runs
 from .checkpoints import seal, unseal
 
 SIZE_LIMIT = 8 * 2**30
+_FILE = re.compile(r"cache\.db(-wal|-shm)?|([0-9a-f]{2}/){2}[0-9a-f]{28}\.val")
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
@@ -35,6 +39,13 @@ class _BytesOnly(diskcache.Disk):
         return content if isinstance(content, bytes) else None
 
 
+def list_files() -> list[Path]:
+    """The cache's files, leaving out any other file in its folder."""
+    folder = environment.home() / "memo"
+    files = [*folder.glob("cache.db*"), *folder.glob("??/??/*.val")]
+    return [file for file in files if _FILE.fullmatch(file.relative_to(folder).as_posix())]
+
+
 def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
     folder = environment.writable_folder("memo")
     try:
@@ -44,13 +55,16 @@ def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
         _log.warning("The hidden-state cache in %s cannot be used (%s).", folder, error)
     except sqlite3.DatabaseError as error:
         _log.warning("The hidden-state cache in %s is damaged (%s); emptying it.", folder, error)
-        shutil.rmtree(folder, ignore_errors=True)
+        for file in list_files():
+            with suppress(OSError):
+                file.unlink()
     return None
 
 
 def get(key: str) -> Arrays | None:
     if environment.read_only():
         return None
+    runs.note_use("state", key)
     entry = _with_cache(lambda cache: cache.get(key))
     if entry is None or (content := unseal(entry)) is None:
         return None
@@ -59,7 +73,14 @@ def get(key: str) -> Arrays | None:
 
 
 def put(key: str, arrays: Arrays) -> None:
+    runs.note_use("state", key)
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     # diskcache writes a file object in large blocks, but plain bytes a line at a time.
     _with_cache(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))
+
+
+def remove(is_unwanted: Callable[[str], bool]) -> None:
+    """Delete the entries whose keys are unwanted."""
+    if list_files():
+        _with_cache(lambda cache: [cache.delete(key) for key in list(cache) if is_unwanted(key)])

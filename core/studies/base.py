@@ -3,6 +3,7 @@
 import inspect
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -14,7 +15,7 @@ from ..models import earlier_results
 from ..models.checkpoints import Checkpoint
 from ..models.failures import if_out_of_memory, noting_passed_over
 from ..progress import Progress, silent
-from ..store import results
+from ..store import results, runs
 from ..store.manifest import Input, provenance
 from ..store.results import Parts, StoredResult
 from .result import Result
@@ -49,14 +50,17 @@ class Study:
         return getattr(self.module("settings"), f"{self.folder.capitalize()}Settings")
 
     @property
-    def result(self) -> Callable[[StoredResult], Result[Any]]:
+    def result(self) -> type[Result[Any]]:
         return getattr(self.module("result"), f"{self.folder.capitalize()}Result")
 
     def run(self, settings: Settings, progress: Progress = silent) -> Result[Any]:
         """Compute and store the result of these settings, or open it if it exists."""
         environment.require_writable("run an analysis")
-        run = Run(self, settings.recompute, progress)
-        with if_out_of_memory(_NO_MEMORY), noting_passed_over(run.device_notes):
+        with (
+            Run(self, settings, progress) as run,
+            if_out_of_memory(_NO_MEMORY),
+            noting_passed_over(run.device_notes),
+        ):
             return self.result(self.module("compute").compute(settings, run))
 
     @cached_property
@@ -77,15 +81,20 @@ class Study:
         return function
 
 
-class Run:
+class Run(ExitStack):
     """One run of a study. Its `compute` reads the input, calls `find_stored`, and then `save`."""
 
     id: str
 
-    def __init__(self, study: Study, recompute: bool, progress: Progress) -> None:
-        self.progress = progress
+    def __init__(self, study: Study, settings: Settings, progress: Progress) -> None:
+        super().__init__()
         self.device_notes: list[str] = []
-        self._study, self._recompute, self._started = study, recompute, time.monotonic()
+        self._study, self._settings, self._report = study, settings, progress
+        self._started = time.monotonic()
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        runs.stop_if_deleted()
+        self._report(stage, done, total)
 
     def find_stored(
         self, *identity: object, models: Sequence[Checkpoint] = ()
@@ -99,8 +108,10 @@ class Run:
         stored = results.find_intact(self.id)
         if stored and not earlier_results.is_sound(stored, models, self.progress):
             stored = None
-        if stored and not self._recompute and self._study.result(stored).is_complete:
+        if stored and not self._settings.recompute and self._study.result(stored).is_complete:
             return stored
+        environment.require_room("results")
+        self.enter_context(runs.recording(self.id, self._settings.arguments()))
         return None
 
     def save(
@@ -127,4 +138,5 @@ class Run:
             "notes": [*notes, *self.device_notes],
             **provenance(command, device, self._started),
         }
+        runs.stop_if_deleted()
         return results.save(manifest, parts)

@@ -18,7 +18,7 @@ from ...models.checkpoints import Checkpoint
 from ...models.devices import summing_device
 from ...models.out_of_memory import OutOfMemoryRetry
 from ...models.runner import Runner
-from ...progress import Progress
+from ...progress import Progress, saving_if_stopped
 from ...store import checkpoints
 from .sizes import require_tables_fit
 from .text import Text
@@ -113,8 +113,13 @@ def summed_attention(
             batch, passages = batch[: len(equal)], equal
         return batch, passages, runner.attentions([{"input_ids": one.ids} for one in passages])
 
+    def save() -> str:
+        checkpoints.save(key, safetensors.torch.save(sums | {"done": torch.tensor(done)}))
+        return f"{done:,} of {len(documents):,} passages are saved, and Resume goes on from there."
+
     while done < len(documents):
-        report(done, len(documents))
+        with saving_if_stopped(save):
+            report(done, len(documents))
         batch, passages, layers = retry(run_batch)
         if not sums:
             longest = max(len(one.ids) for one in passages)
@@ -126,7 +131,7 @@ def summed_attention(
             _add_passage(sums, word_ids, one, torch.stack([layer[row] for layer in layers]))
         done += len(batch)
         if done == len(documents) or time.monotonic() - last_save >= SECONDS_BETWEEN_SAVES:
-            checkpoints.save(key, safetensors.torch.save(sums | {"done": torch.tensor(done)}))
+            save()
             last_save = time.monotonic()
     return {name: tensor.cpu().numpy() for name, tensor in sums.items()}
 

@@ -26,6 +26,8 @@ class Facts(TypedDict):
 class ComparisonResult(Result[Facts]):
     """Also public: `models` and `similarity`. Other methods take a model's place in `models`."""
 
+    caches_states = True
+
     def __init__(self, stored: StoredResult) -> None:
         super().__init__(stored)
         self.models: list[str] = [model["name"] for model in self.facts["models"]]
