@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -6,8 +7,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import settings
 
+from core import open_result
 from core.environment import ROOT
+from core.studies.depth import recipes
+from tests.support import results
 from tests.support.helpers import write_table
+from tests.support.parallel import TINY, write_numbers
 
 # The tests run in several processes, which would otherwise each take every core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -48,7 +53,7 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def rows():
-    """Forty of the starter set's rows, ten to a topic."""
+    """Forty of the starter set's rows, ten for each label."""
     from tests.support import tiny_models
 
     return tiny_models.starter_rows()[::5]
@@ -57,6 +62,49 @@ def rows():
 @pytest.fixture
 def table(tmp_path, rows):
     return write_table(tmp_path / "words.csv", rows)
+
+
+@pytest.fixture
+def numbers(tmp_path, monkeypatch):
+    """A folder of parallel text. The quick preset is made tiny to go with it."""
+    monkeypatch.setitem(recipes.PRESETS, "quick", TINY)
+    return write_numbers(tmp_path / "numbers")
+
+
+@pytest.fixture
+def quick_kmeans(monkeypatch):
+    results.fit_kmeans_twice(monkeypatch)
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    results.sweep_in_this_process(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def _computed(tmp_path_factory, tiny, rows):
+    @cache
+    def compute(kind):
+        folder = tmp_path_factory.mktemp(kind)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("LAYERSCOPE_HOME", str(folder / "home"))
+            results.fit_kmeans_twice(patch)
+            results.sweep_in_this_process(patch)
+            return folder / "home", results.compute(kind, folder, tiny, rows).id
+
+    return compute
+
+
+@pytest.fixture
+def sample(_computed, home):
+    """A function from one of `results.KINDS` to a tiny result, copied into this test's home."""
+
+    def copy(kind):
+        computed_in, identifier = _computed(kind)
+        shutil.copytree(computed_in / "results", home / "results", dirs_exist_ok=True)
+        return open_result(identifier)
+
+    return copy
 
 
 @pytest.fixture

@@ -26,7 +26,10 @@ def ended(job):
     return records.read_job(job.folder)
 
 
-def test_a_job_survives_cancel_and_kill_and_gives_the_functions_result(start, tiny, table):
+def test_a_job_survives_cancel_and_kill_and_gives_the_functions_result(
+    start, tiny, table, quick_kmeans
+):
+    analyse_layers(table, tiny("bert"), seed=1)  # With the states cached, the job needs no torch.
     job = start()
     process = records.live_process(job.folder)
     assert start().id == job.id and records.live_process(job.folder) == process
@@ -41,7 +44,7 @@ def test_a_job_survives_cancel_and_kill_and_gives_the_functions_result(start, ti
     assert ended(job).state == "interrupted"
 
     done = ended(control.resume(job))
-    assert done.state == "done" and "Clustering the words" in done.log()
+    assert done.state == "done" and "Clustering each layer" in done.log()
     assert done.result_id == analyse_layers(table, tiny("bert")).id
     control.dismiss(done)
     assert records.list_jobs("layers") == []
@@ -57,7 +60,7 @@ def test_a_process_that_reuses_the_id_is_left_alone(start):
     control.cancel(job)
     (job.folder / records.OUTCOME).unlink()
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
-        mark = records.age_mark(psutil.Process(other.pid)) - 60
+        mark = records.start_time(psutil.Process(other.pid)) - 60
         (job.folder / records.PROCESS).write_text(json.dumps({"pid": other.pid, "mark": mark}))
         assert records.read_job(job.folder).state == "interrupted"
         control.cancel(job)

@@ -8,7 +8,8 @@ import pytest
 
 from core import LayerscopeError, export_result, import_result, list_results, open_result
 from core.store import archives, results
-from tests.support.helpers import result_id, run_cli
+from tests.support.commands import run_command
+from tests.support.helpers import result_id
 
 NEW_ID = "layers-0123456789ab"
 
@@ -40,7 +41,7 @@ def test_a_result_travels_whole_and_never_replaces_ones_own(members, tmp_path, m
     results.rename(first.stored, "Mine")
     assert import_result(archive).title == "Mine"
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another"))
-    assert json.loads(run_cli("import", archive, "--json").stdout)["id"] == NEW_ID
+    assert json.loads(run_command("import", archive, "--json").stdout)["id"] == NEW_ID
     assert open_result(NEW_ID).to_json() == first.to_json()
 
 
@@ -71,10 +72,10 @@ def manifest(**changes):
         (lambda m: replace_file(m, "ranks.npz", m["similarity.npz"]), "do not make a result"),
         (lambda m: replace_file(m, "words.parquet", b"text"), "not a whole zip"),
         (pickled, "not a whole zip"),
-        (manifest(id="../../escape"), "no proper id"),
-        (manifest(files={"../escape.npz": ""}), "not its own"),
+        (manifest(id="../../escape"), "no valid id"),
+        (manifest(files={"../escape.npz": ""}), "invalid name"),
         (manifest(study="other"), "do not make a result"),
-        (manifest(settings={"device": "cuda"}), "do not make a result"),
+        (manifest(settings={"colour": "red"}), "do not make a result"),
         (manifest(format=results.FORMAT + 1), "Update Layerscope"),
     ],
 )

@@ -9,6 +9,8 @@ from core.errors import LayerscopeError
 from core.store import atomic, results
 
 ID = results.result_id("layers", "a test")
+
+
 MANIFEST = {"id": ID, "study": "layers", "title": "A test", "created": "2030-01-01", "input": {}}
 
 
@@ -81,5 +83,15 @@ def test_a_name_outlasts_a_new_copy_and_deleting_leaves_nothing():
     assert stored.title == "A test"
     results.delete(stored)
     assert not any(path.is_dir() for path in stored.folder.parent.iterdir())
-    with pytest.raises(LayerscopeError, match="only ever read"):
+    with pytest.raises(LayerscopeError, match="cannot be changed"):
         results.delete(results.scan()[0][0])
+
+
+def test_a_damaged_copy_of_a_gallery_result_is_not_taken_for_whole(home):
+    shipped = results.scan()[0][0]
+    files = {name: shipped.read(name) for name in shipped.manifest["files"]}
+    own = results.write(home / "results", shipped.manifest, files)
+    (own.folder / next(iter(files))).unlink()
+    assert results.find_intact(shipped.id) is None
+    with pytest.raises(LayerscopeError, match="is missing"):
+        results.find(shipped.id).read(next(iter(files)))

@@ -20,13 +20,13 @@ def word_vectors(model_name, rows, pooling="mean"):
         start, end = re.search(rf"\b{row['word']}\b", row["context"]).span()
         encoded = tokenizer(row["context"], return_offsets_mapping=True, return_tensors="pt")
         offsets = encoded["offset_mapping"][0].tolist()
-        pieces = [
+        subwords = [
             n for n, (a, b) in enumerate(offsets) if set(range(a, b)) & set(range(start, end))
         ]
-        pieces = {"mean": pieces, "first": pieces[:1], "last": pieces[-1:]}[pooling]
+        subwords = {"mean": subwords, "first": subwords[:1], "last": subwords[-1:]}[pooling]
         with torch.no_grad():
             states = model(encoded["input_ids"], output_hidden_states=True).hidden_states
-        vectors.append([layer[0, pieces].mean(0).numpy() for layer in states[1:]])
+        vectors.append([layer[0, subwords].mean(0).numpy() for layer in states[1:]])
     return np.array(vectors, dtype=np.float64).transpose(1, 0, 2)
 
 
@@ -50,3 +50,17 @@ def nmi_by_layer(vectors, labels):
         return normalized_mutual_info_score(labels, clusters, average_method="geometric")
 
     return [np.mean([score(table, seed) for seed in range(10)]) for table in vectors]
+
+
+def unbiased_cka(x, y):
+    """From U-centred Gram matrices, as Székely and Rizzo (2014) define them."""
+
+    def u_centred(table):
+        gram, n = table @ table.T, len(table)
+        np.fill_diagonal(gram, 0)
+        sums = gram.sum(axis=0) / (n - 2)
+        centred = gram - sums - sums[:, None] + gram.sum() / ((n - 1) * (n - 2))
+        np.fill_diagonal(centred, 0)
+        return centred.ravel() / np.linalg.norm(centred)
+
+    return u_centred(x) @ u_centred(y)

@@ -1,0 +1,37 @@
+import pytest
+
+from core import LayerscopeError, analyse_layers, environment
+from core.gallery import publishing, recipe
+from core.models import checkpoints
+from core.progress import silent
+
+pytestmark = pytest.mark.usefixtures("quick_kmeans")
+
+
+def test_a_model_that_cannot_be_had_is_listed_and_the_rest_go_on(
+    tiny, table, tmp_path, monkeypatch
+):
+    def absent(name):
+        raise checkpoints.ModelNotFoundError(name, "no hub")
+
+    monkeypatch.setattr(environment, "GALLERY", tmp_path / "gallery")
+    monkeypatch.setattr(checkpoints, "_hub", absent)
+    listed = {"layers": [{"words": [table], "models": ["no/model", tiny("bert")]}]}
+    lines = list(recipe.build(listed, silent))
+    assert lines[0].startswith("Not computed") and lines[1] == "tiny-bert on words.csv"
+    assert publishing.not_computed() == ["no/model"]
+
+
+def test_a_gallery_copy_drops_the_bulk_and_recompute_restores_it(
+    tiny, table, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(environment, "GALLERY", tmp_path / "gallery")
+    listed = {"layers": [{"words": [table], "models": [tiny("bert")]}]}
+    assert list(recipe.build(listed, silent)) == ["tiny-bert on words.csv"]
+    monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
+    light = analyse_layers(table, tiny("bert"))
+    assert light.stored.in_gallery
+    with pytest.raises(LayerscopeError, match="--recompute"):
+        light.word_vectors(2)
+    own = analyse_layers(table, tiny("bert"), recompute=True)
+    assert own.id == light.id and own.word_vectors(2).shape == (40, 16)

@@ -1,0 +1,58 @@
+"""The results that come with Layerscope."""
+
+import tomllib
+from itertools import product
+
+import pytest
+
+from core import environment
+from core.gallery import publishing
+from core.store import results
+from core.studies.attention import sentences
+from core.studies.attention.plan import preset_steps
+from core.studies.depth.result import DepthResult
+from core.studies.layers.result import LayersResult
+from core.studies.registry import read
+
+
+def shipped(study):
+    return [stored for stored in results.scan()[0] if stored.study == study]
+
+
+def test_every_shipped_result_is_whole_and_in_the_recipe():
+    listed = tomllib.loads((environment.DATA / "gallery.toml").read_text("utf-8"))
+    found, problems = results.scan()
+    assert not problems and all(results.find_intact(stored.id) for stored in found)
+    assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 40 * 10**6
+    wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["models"])}
+    layers = list(map(LayersResult, shipped("layers")))
+    assert sorted((r.settings.words, r.settings.model) for r in layers) == sorted(
+        (words, model) for words, model in wanted if model not in publishing.not_computed()
+    )
+    for result in layers:
+        assert ("context" in result.words) == result.catalogue_entry.ships
+
+
+def test_any_two_shipped_models_on_a_word_set_can_be_compared():
+    compared = {r.settings.words: r.models for r in map(read, shipped("comparison"))}
+    for result in map(LayersResult, shipped("layers")):
+        assert result.settings.model in compared[result.settings.words]
+
+
+def test_the_shipped_sweep_is_finished_and_holds_no_text():
+    (sweep,) = map(DepthResult, shipped("depth"))
+    cells = sweep.cells()
+    assert len(cells) == 56 and not sweep.pending
+    assert cells.query("pair == 'de-en'")["bleu"].max() >= 28
+    assert list(sweep.manifest["files"]) == ["counts.npz"]
+
+
+def test_each_shipped_model_beats_the_baseline_and_has_no_text_or_weights():
+    found = list(map(read, shipped("attention")))
+    assert {r.settings.corpus[0] for r in found} == {"shakespeare", "cicero", "macron"}
+    assert all(result.corpus() is None and not result.weights for result in found)
+    for result in (result for result in found if not result.model):
+        manifest = result.manifest
+        assert "does not beat" not in sentences.quality(result)
+        assert manifest["attention_total"] == pytest.approx(manifest["query_positions"], rel=1e-6)
+        assert result.settings.steps == preset_steps("full", manifest["input"]["tokens"], 20)

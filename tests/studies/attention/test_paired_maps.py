@@ -1,0 +1,12 @@
+import pytest
+
+from core import LayerscopeError
+from core.studies.attention import paired_maps
+
+
+def test_a_word_without_partners_is_dropped_from_the_map_and_named(sample):
+    result = sample("attention")
+    words = tuple(map(result.words.index, ("the", "red", "fox", "old", "king", "well")))
+    assert paired_maps.draw(result, words, 0, 1, (0, 1)).dropped == ["well"]
+    with pytest.raises(LayerscopeError, match="Too few"):
+        paired_maps.draw(result, words[-2:], 0, 1, (0, 1))

@@ -1,0 +1,21 @@
+import pytest
+
+from core import LayerscopeError, analyse_attention
+
+
+@pytest.mark.parametrize(
+    ("settings", "phrase"),
+    [
+        ({"heads": 3}, "multiple of 3"),
+        ({"softmax": "hard"}, "adaptive, full"),
+        ({"precision": "half"}, "auto, float32, bfloat16"),
+        ({"softmax": "full", "model": "any"}, "Leave out --softmax"),
+        ({"steps": 0}, "steps is 0"),
+        ({"top": 10**6}, "from 5 to 2,000"),
+        ({"preset": "slow"}, "quick, full"),
+        ({"window": 256}, "too small.*at least 5,140 tokens"),
+    ],
+)
+def test_a_bad_setting_says_what_is_needed(corpus, settings, phrase):
+    with pytest.raises(LayerscopeError, match=phrase):
+        analyse_attention(corpus / "0.txt", **settings)

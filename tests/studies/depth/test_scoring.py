@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.studies.depth import scoring
+from core.studies.depth.noise import bleu_from_counts
+
+SENTENCES = st.lists(st.sampled_from("abc."), max_size=8).map(" ".join)
+
+
+def test_a_known_bleu():
+    outputs = ["the cat sat on the mat", "dogs bark at night here"]
+    references = ["the cat sat on the mat", "birds sing in the morning"]
+    assert scoring.scores(outputs, references, "en")["bleu"] == pytest.approx(56.77, abs=0.005)
+
+
+@given(st.lists(st.tuples(SENTENCES, SENTENCES), min_size=1, max_size=6))
+def test_bleu_from_counts_is_sacrebleus(pairs):
+    outputs, references = map(list, zip(*pairs, strict=True))
+    found = bleu_from_counts(scoring.sentence_counts(outputs, references, "en").sum(axis=0))
+    assert found == pytest.approx(scoring.bleu(outputs, references, "en"))
