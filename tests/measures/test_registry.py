@@ -1,0 +1,48 @@
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import open_result, tables
+from core.measures.registry import MEASURES, Options, measure
+from core.measures.representations import Representations
+from core.studies.result import MissingMeasureError
+from tests.support import plain
+from tests.support.commands import run_command
+
+pytestmark = pytest.mark.usefixtures("quick_kmeans")
+
+
+def lengths(data, options):
+    return {"mean": np.linalg.norm(data.vectors, axis=2).mean(axis=1)}
+
+
+def test_an_older_result_opens_and_names_the_command_that_adds_a_new_measure(sample, monkeypatch):
+    older = sample("layers")
+    monkeypatch.setitem(MEASURES, "lengths", lengths)
+    assert open_result(older.id).to_json() == older.to_json() and tables(older)
+    with pytest.raises(MissingMeasureError, match='lacks the measure "lengths"') as raised:
+        older.measure("lengths")
+
+    command = str(raised.value).partition("run: layerscope ")[2]
+    assert run_command(*shlex.split(command)).returncode == 0
+    newer = open_result(older.id)
+    expected = [np.linalg.norm(newer.word_vectors(n), axis=1).mean() for n in newer.layers]
+    np.testing.assert_allclose(newer.measure("lengths")["mean"], expected, rtol=1e-5)
+
+
+def test_every_measure_works_on_items_that_are_not_words():
+    """Thirty texts of three genres, which only the last layer tells apart."""
+    genres = pd.Series(["news", "verse", "law"] * 10)
+    vectors = np.random.default_rng(0).normal(size=(3, 30, 6))
+    vectors[2, :, :3] += 30 * pd.get_dummies(genres).to_numpy()
+    found = measure(Representations(vectors, genres), Options())
+    assert list(found) == [f"{name}.npz" for name in MEASURES]
+    np.testing.assert_allclose(found["similarity.npz"]["rv"], plain.rv_matrix(vectors))
+    np.testing.assert_allclose(found["clustering.npz"]["nmi"].mean(axis=1), [0, 0, 1], atol=0.3)
+
+
+def test_a_measure_that_does_not_apply_or_is_not_asked_for_stores_nothing():
+    unlabelled = Representations(np.random.default_rng(0).normal(size=(2, 10, 4)))
+    assert list(measure(unlabelled, Options(), "ranks", "clustering")) == ["ranks.npz"]

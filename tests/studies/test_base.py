@@ -1,0 +1,98 @@
+"""What a new study gets from `Study`, `Settings` and `Run`, tried on a toy one."""
+
+import inspect
+import json
+import runpy
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+import core
+from core.cli import studies
+from core.jobs import records, worker
+from core.studies.registry import STUDIES
+from tests.support.toy_study.study import STUDY, ToyResult, ToySettings
+
+
+@pytest.fixture(autouse=True)
+def registered(monkeypatch):
+    monkeypatch.setitem(STUDIES, "toy", STUDY)
+
+
+def stages_of(word, **settings):
+    stages = []
+    core.count_letters(word, **settings, progress=lambda stage, *_: stages.append(stage))
+    return stages
+
+
+def test_a_run_is_stored_with_its_title_settings_and_command():
+    result = core.count_letters("Banana's", top=2, lower_case=False, device="cpu")
+    assert result.to_json()["counts"] == {"a": 3, "n": 2}
+    assert result.title == "Letters of Banana's, top 2, with capitals"
+    assert result.manifest["settings"] == {"top": 2, "lower_case": False}
+    assert result.manifest["command"].endswith(" --top 2 --no-lower-case")
+    assert core.list_results().iloc[0].tolist() == [result.id, "toy", result.title]
+    assert core.open_result(result.id).settings == ToySettings("Banana's", top=2, lower_case=False)
+
+
+def test_a_result_is_reused_unless_the_method_differs_or_recompute_is_asked():
+    assert stages_of("banana") == ["Counting"]
+    assert stages_of("banana") == stages_of("banana", device="cpu") == []
+    assert stages_of("banana", top=1) == stages_of("banana", recompute=True) == ["Counting"]
+
+
+def test_a_result_saved_part_way_is_not_reused(monkeypatch):
+    monkeypatch.setattr(ToyResult, "is_complete", False)
+    assert stages_of("banana") == stages_of("banana") == ["Counting"]
+
+
+def test_a_read_only_copy_runs_nothing(monkeypatch, home):
+    monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
+    with pytest.raises(core.LayerscopeError, match="cannot run an analysis"):
+        core.count_letters("banana")
+    assert not home.exists()
+
+
+def test_the_function_has_the_settings_as_parameters_and_their_help_as_its_docstring():
+    parameters = inspect.signature(core.count_letters).parameters
+    assert list(parameters) == ["word", "top", "lower_case", "device", "recompute", "progress"]
+    assert parameters["top"].default == 3 and "count_letters" in core.__all__
+    assert "top: Letters to keep." in core.count_letters.__doc__
+
+
+def test_the_study_gets_a_command(monkeypatch):
+    monkeypatch.delitem(sys.modules, studies.__name__)
+    commands = runpy.run_module(studies.__name__)["cli"]
+
+    def printed(*arguments):
+        return CliRunner().invoke(commands, ["letters", *arguments]).stdout
+
+    assert json.loads(printed("Anna", "--top", "1", "--json"))["counts"] == {"a": 2}
+    assert json.loads(printed("Anna", "--top=1", "--no-lower-case", "--json"))["counts"] == {"n": 2}
+    assert "It has 4 letters." in printed("Anna")
+    assert all(text in printed("--help") for text in ("Count the letters", "Letters to keep."))
+
+
+def test_the_study_runs_as_a_job(tmp_path):
+    request = {"study": "toy", "arguments": {"word": "banana", "top": 1}}
+    (tmp_path / records.REQUEST).write_text(json.dumps(request))
+    worker.work(tmp_path)
+    assert core.open_result(records.read_job(tmp_path).result_id).to_json()["counts"] == {"a": 3}
+
+
+def test_its_result_is_exported_imported_and_published(tmp_path, monkeypatch):
+    result = core.count_letters("banana")
+    files = core.export_result(result, tmp_path / "out")
+    assert [file.name for file in files] == ["counts.csv", "report.html"]
+    assert core.make_gallery(tmp_path / "site") == [result.id]
+    (archive,) = core.export_result(result, tmp_path, as_zip=True)
+    monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
+    assert core.import_result(archive).to_json() == result.to_json()
+
+
+def test_a_result_of_an_unknown_study_asks_for_an_update(monkeypatch):
+    result = core.count_letters("banana")
+    monkeypatch.delitem(STUDIES, "toy")
+    with pytest.raises(core.LayerscopeError, match="Update Layerscope"):
+        core.open_result(result.id)

@@ -1,0 +1,28 @@
+"""The names that `import core` offers."""
+
+import pickle
+import pkgutil
+from importlib import import_module
+
+import pytest
+
+import core
+from core.studies.registry import STUDIES
+
+
+def test_no_public_name_is_hidden_by_a_module():
+    for module in pkgutil.iter_modules(core.__path__):
+        if module.name != "__main__":
+            import_module(f"core.{module.name}")
+    assert {study.function_name for study in STUDIES.values()} < set(core.__all__)
+    assert [name for name in core.__all__ if not callable(getattr(core, name))] == []
+
+
+@pytest.mark.parametrize("name", core.__all__)
+def test_a_public_function_pickles_so_that_a_process_pool_can_call_it(name):
+    assert pickle.loads(pickle.dumps(getattr(core, name))) is getattr(core, name)
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    with pytest.raises(AttributeError, match="no attribute 'analyse'"):
+        core.analyse  # noqa: B018
