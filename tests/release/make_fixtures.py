@@ -193,7 +193,7 @@ def command_line(function, arguments):
 
 def remove_machine_details(home):
     """Make paths relative, and give each job a process id that no process can have."""
-    for path in [*home.rglob("*.json"), *home.rglob("log.txt")]:
+    for path in home.rglob("*.json"):
         path.write_text(path.read_text("utf-8").replace(f"{FIXTURES}/", ""), "utf-8")
     for path in home.glob("jobs/*/process.json"):
         path.write_text(json.dumps(json.loads(path.read_bytes()) | {"pid": 2**22 + 1}))
@@ -236,7 +236,8 @@ def read_stored(identifier, scratch):
 
 def interrupt_jobs(scratch):
     (scratch / "sitecustomize.py").write_text(KILL_PART_WAY)
-    os.environ["PYTHONPATH"] = str(scratch)
+    # A warning would put the path of a library in the job's log.
+    os.environ |= {"PYTHONPATH": str(scratch), "PYTHONWARNINGS": "ignore"}
     for study, arguments in JOBS.items():
         os.environ["LAYERSCOPE_HOME"] = str(scratch / study)
         job = control.start(study, f"An interrupted {study} job", arguments)
