@@ -1,13 +1,29 @@
 """The sentences that go with the heatmap and the dendrogram of a stack of layers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Arrays, Floats
+from ..measures.groups import adjusted_rand, name_layers, runs
 from ..measures.ranks import spearman_noise
 from ..measures.similarity import FULL_NAMES, average_similarity
 from ..measures.stack import Cut, LayerStack
 
 _SATURATED = 0.95
+TREES = {
+    "adjacent": "the adjacent-layer tree",
+    "ward": "Ward's method",
+    "average": "average linkage",
+}
+
+
+def layers_named(layers: Sequence[int]) -> str:
+    return f"{'layers' if len(layers) > 1 else 'layer'} {name_layers(layers)}"
+
+
+def listed(cut: Cut) -> str:
+    return " ".join(f"{{{name}}}" for name in cut.names)
 
 
 def decimals_for(values: Floats) -> int:
@@ -51,16 +67,62 @@ def similarity(stack: LayerStack, measure: str) -> str:
 
 
 def groups(stack: LayerStack, cut: Cut) -> str:
-    shares = stack.stability(cut)
-    listed = " ".join(f"{{{name}}}" for name in cut.names)
     if len(cut.groups) in (1, len(stack.layers)):
-        return f"This cut gives {listed}, as it would on any {stack.unit}."
+        return f"This cut gives {listed(cut)}, as it would on any {stack.unit}."
+    sentence = f"The cut gives {len(cut.groups)} groups: {listed(cut)}."
+    if (shares := stack.stability(cut)) is None:
+        return sentence
     weakest = int(np.argmin(shares))
     if shares[weakest] == 1:
-        stability = f"Every group is found again in every resample of the {stack.unit}."
-    else:
-        stability = (
-            f"The least stable, {{{cut.names[weakest]}}}, is found again in "
-            f"{shares[weakest]:.0%} of resamples of the {stack.unit}."
-        )
-    return f"The cut gives {len(cut.groups)} groups: {listed}. {stability}"
+        return f"{sentence} Every group is found again in every resample of the {stack.unit}."
+    return (
+        f"{sentence} The least stable, {{{cut.names[weakest]}}}, is found again in "
+        f"{shares[weakest]:.0%} of resamples of the {stack.unit}."
+    )
+
+
+def agreement_of_trees(stack: LayerStack, cut: Cut) -> list[str]:
+    """Say how far the other two trees give the same groups, unless any tree would."""
+    if len(cut.groups) in (1, len(stack.layers)):
+        return []
+    others = (stack.cut(linkage, len(cut.groups)) for linkage in TREES if linkage != cut.linkage)
+    scores = (f"{adjusted_rand(cut.groups, c.groups):.2f} with {TREES[c.linkage]}" for c in others)
+    return [
+        f"Its agreement (adjusted Rand index) is {' and '.join(scores)}; random runs of layers "
+        f"give {stack.agreement_by_chance(cut):.2f}."
+    ]
+
+
+def split_groups(cut: Cut) -> list[str]:
+    """Warn of any group whose layers are not adjacent."""
+    named = zip(cut.groups, cut.names, strict=True)
+    if not (split := [f"{{{name}}}" for group, name in named if len(runs(group)) > 1]):
+        return []
+    return [
+        f"This tree joins layers that are not adjacent: {' '.join(split)}. It sees only each "
+        "layer's mean vector, whose length or direction can match by accident. Resampling would "
+        "not reveal that."
+    ]
+
+
+def dominated_by_items(outliers: Arrays, layers: Sequence[int], names: Sequence[str]) -> list[str]:
+    """Warn of the layers in which a few items hold most of the variance. `names` may be empty."""
+    if not len(found := np.flatnonzero(outliers["few_items"])):
+        return []
+    counts, worst = outliers["items"][found], found[outliers["items"][found].argmin()]
+    top = outliers["top_items"][worst, : counts.min()] if names else []
+    examples = f" (such as {', '.join(f'“{names[at][:40]}”' for at in top)})" if names else ""
+    return [
+        f"In {layers_named([layers[at] for at in found])}, only {_range(counts, 0)} of the rows"
+        f"{examples} hold over half of the variance. They can decide any measure of it."
+    ]
+
+
+def dominated_by_dimensions(outliers: Arrays, layers: Sequence[int]) -> list[str]:
+    if not len(found := np.flatnonzero(outliers["few_dimensions"])):
+        return []
+    return [
+        f"In {layers_named([layers[at] for at in found])}, only "
+        f"{_range(outliers['dimensions'][found], 0)} of the dimensions hold over half of the "
+        "variance. CKA, RV and k-means on raw vectors mostly describe those."
+    ]

@@ -12,7 +12,11 @@ from .encodings import group_colours, layer_axis, layer_table, own_colour
 from .figure import Figure
 
 _WIDTH, _BOX_WIDTH, _HEIGHT = 560, 330, 390
-_HEIGHT_TITLES = {"ward": "Ward distance", "average": "Mean cosine distance"}
+_HEIGHT_TITLES = {
+    "adjacent": "Mean of 1 − unbiased CKA",
+    "ward": "Ward distance",
+    "average": "Mean cosine distance",
+}
 
 
 def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
@@ -37,8 +41,8 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     discs = leaf.mark_circle(size=diameter**2, opacity=1).encode(color=own_colour())
     numbers = leaf.mark_text(fontSize=diameter * 0.55, fontWeight="bold")
 
-    middles = leaves.groupby("group")["x"].mean()
-    stability = pd.DataFrame({"group": cut.names, "stability": stack.stability(cut), "y": 0.0})
+    middles, found = leaves.groupby("group")["x"].mean(), stack.stability(cut)
+    stability = pd.DataFrame({"group": cut.names, "stability": found or np.nan, "y": 0.0}).dropna()
     size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * _WIDTH / count)
     shares = Chart(stability.assign(x=stability["group"].map(middles))).mark_text(
         dy=23, fontSize=size
@@ -52,7 +56,8 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
         shares.encode(x, y, text=alt.Text("stability:Q", format=".0%"), tooltip="group:N"),
     )
     subtitle = f"Under each group: how often it is found again when the {stack.unit} are resampled"
-    title = alt.Title("Dendrogram of the layers' mean vectors", subtitle=subtitle)
+    of = "adjacent layers, by CKA" if cut.linkage == "adjacent" else "the layers' mean vectors"
+    title = alt.Title(f"Dendrogram of {of}", subtitle=subtitle if found else "")
     table = branches[["layers", "height"]].drop_duplicates()
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
     return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table)

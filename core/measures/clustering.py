@@ -4,17 +4,16 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import adjusted_mutual_info_score
 
 from ..arrays import Arrays, Floats, Integers
 from ..progress import Progress
-from .dendrograms import resampling_weights
 from .effort import can_score, effort_for
 from .information import nmi, weighted_nmi
+from .labels import Labelling, labelling
 from .representations import Representations
+from .resampling import resampling_weights
 from .similarity import is_constant
+from .standardising import regress_out, standardised
 
 _SHUFFLES = 20
 
@@ -25,6 +24,9 @@ def _can_score(labels: Integers) -> bool:
 
 def cluster(matrix: Floats, count: int, seed: int) -> Integers:
     """Run k-means for each seed, keeping the best of several starts. Returns (seeds, items)."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
     effort = effort_for(len(matrix), count)
     runs = []
     for own_seed in range(seed, seed + effort.seeds):
@@ -40,13 +42,15 @@ def cluster(matrix: Floats, count: int, seed: int) -> Integers:
 
 
 def ami(labels: Integers, clusters: Integers) -> float:
+    from sklearn.metrics import adjusted_mutual_info_score
+
     return float(adjusted_mutual_info_score(labels, clusters, average_method="geometric"))
 
 
-def chance_nmi(labels: Integers, clusters: Integers, seed: int) -> Floats:
+def chance_nmi(items: Labelling, clusters: Integers, seed: int) -> Floats:
     """Each layer's mean NMI with shuffled labels; `clusters` is (layers, seeds, items)."""
     generator = np.random.default_rng(seed)
-    shuffles = [nmi(generator.permutation(labels), clusters) for _ in range(_SHUFFLES)]
+    shuffles = [nmi(items.shuffled(generator), clusters) for _ in range(_SHUFFLES)]
     return np.asarray(np.mean(shuffles, axis=(0, 2)))
 
 
@@ -63,44 +67,62 @@ def tied_with_best(labels: Integers, clusters: Integers, seed: int) -> np.ndarra
     return np.asarray((resampled >= resampled[best] - 1e-12).mean(axis=1) > 0.025)
 
 
-def clustering_scores(data: Representations, seed: int, progress: Progress) -> Arrays:
-    """Cluster the labelled items in every layer, and score the clusters.
+def _scorable(data: Representations) -> Labelling | None:
+    """There are no scores without usable labels, or if the items' vectors are all identical."""
+    if (items := labelling(data)) is None or not _can_score(items.labels):
+        return None
+    return None if all(is_constant(matrix[items.positions]) for matrix in data.vectors) else items
 
-    There are no scores without usable labels, or if the items' vectors are all identical.
+
+def clustering_scores(data: Representations, seed: int, progress: Progress) -> Arrays:
+    """Cluster the labelled items' raw vectors in every layer, and score the clusters.
+
     If the trait `split` marks items of several tokens, the others are also clustered by themselves.
     """
-    if data.labels is None:
+    if (items := _scorable(data)) is None:
         return {}
-    labels = pd.factorize(data.labels.replace("", None), sort=True)[0]
-    labelled = labels >= 0
-    if not _can_score(labels[labelled]):
-        return {}
-    if all(is_constant(matrix[labelled]) for matrix in data.vectors):
-        return {}
-    unsplit = labelled & ~np.asarray(data.traits.get("split", False))
-    score_unsplit = _can_score(labels[unsplit]) and unsplit.sum() < labelled.sum()
-
-    def run(matrix: Floats, rows: np.ndarray) -> Integers:
-        return cluster(matrix[rows], len(np.unique(labels[rows])), seed)
-
+    labels = items.labels
+    is_split = np.broadcast_to(data.traits.get("split", False), len(data.vectors[0]))
+    unsplit = ~is_split[items.positions]
+    score_unsplit = _can_score(labels[unsplit]) and not unsplit.all()
     runs, unsplit_runs = [], []
     for done, matrix in enumerate(data.vectors):
         progress("Clustering each layer", done, len(data.vectors))
-        runs.append(run(matrix, labelled))
+        labelled = matrix[items.positions]
+        runs.append(cluster(labelled, len(np.unique(labels)), seed))
         if score_unsplit:
-            unsplit_runs.append(run(matrix, unsplit))
-    clusters, known = np.array(runs, np.int32), labels[labelled]
+            unsplit_runs.append(cluster(labelled[unsplit], len(np.unique(labels[unsplit])), seed))
+    clusters = np.array(runs, np.int32)
+    found, chance = nmi(labels, clusters), chance_nmi(items, clusters, seed)
+    if items.are_senses:  # The usual adjustment assumes that any item could have any label.
+        adjusted = (found - chance[:, None]) / np.maximum(1 - chance[:, None], 1e-9)
+    else:
+        adjusted = np.array([[ami(labels, one) for one in layer] for layer in clusters])
     scores: Arrays = {
         "clusters": clusters,
-        "nmi": nmi(known, clusters),
-        "ami": np.array([[ami(known, one) for one in layer] for layer in clusters]),
-        "chance": chance_nmi(known, clusters, seed),
-        "tied": tied_with_best(known, clusters, seed),
+        "nmi": found,
+        "ami": adjusted,
+        "chance": chance,
+        "tied": tied_with_best(labels, clusters, seed),
     }
     if score_unsplit:
         scores["whole_words"] = nmi(labels[unsplit], np.array(unsplit_runs))
     for name, trait in data.traits.items():
-        classes = pd.factorize(trait, sort=True)[0][labelled]
+        classes = pd.factorize(trait, sort=True)[0][items.positions]
         scores[f"follows_{name}"] = nmi(classes, clusters)
-        scores[f"topic_and_{name}"] = nmi(known, classes)
+        scores[f"topic_and_{name}"] = nmi(labels, classes)
     return scores
+
+
+def residual_scores(data: Representations, seed: int, progress: Progress) -> Arrays:
+    """`nmi` and `chance` again, on standardised vectors with the nuisances regressed out."""
+    if (items := _scorable(data)) is None:
+        return {}
+    nuisances = [marks.to_numpy()[items.positions] for marks in data.nuisances]
+    runs = []
+    for done, matrix in enumerate(data.vectors):
+        progress("Clustering again, without subword split", done, len(data.vectors))
+        residuals = regress_out(standardised(matrix[items.positions]), nuisances)
+        runs.append(cluster(residuals.astype(np.float32), len(np.unique(items.labels)), seed))
+    clusters = np.array(runs, np.int32)
+    return {"nmi": nmi(items.labels, clusters), "chance": chance_nmi(items, clusters, seed)}

@@ -3,26 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import pdist
 
 from ..arrays import Arrays, Floats
-from .groups import LINKAGES
+from .resampling import resampling_weights
 
-RESAMPLES = 200
 _METRICS = {"ward": "euclidean", "average": "cosine"}
 
 
 def merges(means: Floats, method: str) -> Floats:
     """SciPy's linkage matrix for (layers, width)."""
+    from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import pdist
+
     distances = np.nan_to_num(pdist(means, _METRICS[method]), nan=1.0)  # type: ignore[call-overload]
     return np.asarray(linkage(distances, method))  # type: ignore[arg-type]
-
-
-def resampling_weights(items: int, seed: int) -> Floats:
-    """Draw bootstrap resamples, as (resamples, items) counts of how often each item is drawn."""
-    generator = np.random.default_rng(seed)
-    return generator.multinomial(items, np.full(items, 1 / items), RESAMPLES).astype(np.float64)
 
 
 def dendrograms(vectors: Floats | Sequence[Floats], seed: int) -> Arrays:
@@ -31,7 +25,7 @@ def dendrograms(vectors: Floats | Sequence[Floats], seed: int) -> Arrays:
     shares = resampling_weights(items, seed) / items
     resampled = np.stack([shares @ matrix for matrix in vectors], axis=1)
     trees: Arrays = {"means": np.stack([m.mean(axis=0, dtype=np.float64) for m in vectors])}
-    for method in LINKAGES:
+    for method in _METRICS:
         trees[method] = merges(trees["means"], method)
         again = [merges(means, method)[:, :2] for means in resampled]
         trees[f"{method}_resampled"] = np.array(again, dtype=np.int16)

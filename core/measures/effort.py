@@ -1,9 +1,11 @@
-"""How much k-means to run. It depends on the sizes alone, so that it is the same on any machine."""
+"""How much work a score may take. It depends on the sizes alone, so any machine does the same."""
 
 from dataclasses import dataclass
 
 SEEDS, STARTS = 10, 10
 MOST_LABELS = 1000
+NEIGHBOURS, MOST_QUERIES = 10, 5000
+"""Each item is scored on so many neighbours, and at most so many items are scored."""
 _LEAST_SEEDS = 3
 # One fit takes time in proportion to items x labels. These bound that product, summed over all the
 # fits of a layer, and for one fit.

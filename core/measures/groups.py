@@ -3,12 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from math import comb
 
 import numpy as np
 
 from ..arrays import Floats, Integers
 
-LINKAGES = {"ward": "Ward, Euclidean", "average": "Average, cosine"}
+LINKAGES = {
+    "adjacent": "Adjacent layers, CKA",
+    "ward": "Ward, Euclidean",
+    "average": "Average, cosine",
+}
+DEFAULT_LINKAGE = "adjacent"
 Group = tuple[int, ...]
 
 
@@ -57,6 +63,20 @@ def stability(groups: Sequence[Group], resampled: Integers) -> list[float]:
     """For each group, the share of resampled trees whose cut at the same count gives that group."""
     seen = Counter(group for tree in resampled for group in partition(tree, len(groups)))
     return [seen[group] / len(resampled) for group in groups]
+
+
+def adjusted_rand(one: Sequence[Group], other: Sequence[Group]) -> float:
+    """How alike two ways of grouping the same layers are: 1 if the same, 0 if unrelated."""
+    both = sum(comb(len(set(a) & set(b)), 2) for a in one for b in other)
+    first, second = (sum(comb(len(group), 2) for group in side) for side in (one, other))
+    expected, most = first * second / comb(sum(map(len, one)), 2), (first + second) / 2
+    return (both - expected) / (most - expected) if most > expected else 1.0
+
+
+def random_runs(leaves: int, count: int, generator: np.random.Generator) -> list[Group]:
+    """Split the layers at random into `count` runs of adjacent ones."""
+    breaks = np.sort(generator.choice(np.arange(1, leaves), count - 1, replace=False))
+    return [tuple(run.tolist()) for run in np.split(np.arange(leaves), breaks)]
 
 
 def leaf_order(merges: Floats) -> list[int]:

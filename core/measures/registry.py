@@ -1,4 +1,7 @@
-"""The one list of measures. Each turns representations into arrays, stored in one file."""
+"""The one list of measures. Each turns representations into arrays, stored in one file.
+
+Screens read this list, so measures import SciPy and scikit-learn only when they run.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,8 +10,11 @@ import numpy as np
 
 from ..arrays import Arrays
 from ..progress import Progress, silent
-from .clustering import clustering_scores
+from .adjacent import resampled_trees
+from .clustering import clustering_scores, residual_scores
 from .dendrograms import dendrograms
+from .neighbours import neighbour_agreement
+from .outliers import outliers
 from .pca import projections
 from .ranks import spearman
 from .representations import Representations
@@ -33,6 +39,10 @@ MEASURES: dict[str, Callable[[Representations, Options], Arrays]] = {
     "dendrograms": lambda data, options: dendrograms(data.vectors, options.seed),
     "projections": lambda data, options: projections(data.vectors, options.standardise),
     "clustering": lambda data, options: clustering_scores(data, options.seed, options.progress),
+    "adjacent": lambda data, options: resampled_trees(data.vectors, options.seed),
+    "outliers": lambda data, _: outliers(data.vectors),
+    "neighbours": lambda data, options: neighbour_agreement(data, options.seed, options.progress),
+    "residuals": lambda data, options: residual_scores(data, options.seed, options.progress),
 }
 """A measure that does not apply, such as clustering without labels, returns no arrays."""
 

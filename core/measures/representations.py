@@ -16,11 +16,16 @@ class Representations:
 
     The items may be words, texts or tokens. If they have `labels`, "" marks one with none.
     `traits` are other ways of classifying them, which clusters may follow in place of the labels.
+    `nuisances` mark items whose vectors differ for a technical reason, such as subword split.
+    Items with the same `types` are the same word, and those with the same `texts` are duplicates.
     """
 
     vectors: Floats | Sequence[Floats]
     labels: pd.Series | None = None
     traits: Mapping[str, pd.Series] = field(default_factory=dict)
+    nuisances: Sequence[pd.Series] = ()
+    types: pd.Series | None = None
+    texts: pd.Series | None = None
 
     @cached_property
     def ranks(self) -> Floats:

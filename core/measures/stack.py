@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Arrays
 from . import groups
+from .resampling import RESAMPLES
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class LayerStack:
     similarity: Arrays
     dendrograms: Arrays
 
-    def cut(self, linkage: str, count: int | None = None) -> Cut:
+    def cut(self, linkage: str = groups.DEFAULT_LINKAGE, count: int | None = None) -> Cut:
         """Cut the dendrogram into `count` groups, by default the suggested number."""
         merges = self.dendrograms[linkage]
         found = groups.partition(merges, count or groups.suggested_count(merges))
@@ -43,7 +46,21 @@ class LayerStack:
     def height_of(self, cut: Cut) -> float:
         return groups.height_for(self.dendrograms[cut.linkage], len(cut.groups))
 
-    def stability(self, cut: Cut) -> list[float]:
-        """For each group, the share of resamples of the items that give that same group."""
-        positions = [tuple(map(self.layers.index, group)) for group in cut.groups]
-        return groups.stability(positions, self.dendrograms[f"{cut.linkage}_resampled"])
+    def _positions(self, cut: Cut) -> list[groups.Group]:
+        return [tuple(map(self.layers.index, group)) for group in cut.groups]
+
+    def stability(self, cut: Cut) -> list[float] | None:
+        """For each group, the share of resamples of the items that give that same group.
+
+        None if this tree was not resampled.
+        """
+        resampled = self.dendrograms.get(f"{cut.linkage}_resampled")
+        return None if resampled is None else groups.stability(self._positions(cut), resampled)
+
+    def agreement_by_chance(self, cut: Cut) -> float:
+        """The cut's mean adjusted Rand index with as many random runs of adjacent layers."""
+        generator, own = np.random.default_rng(0), self._positions(cut)
+        splits = (
+            groups.random_runs(len(self.layers), len(own), generator) for _ in range(RESAMPLES)
+        )
+        return float(np.mean([groups.adjusted_rand(own, split) for split in splits]))

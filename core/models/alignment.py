@@ -1,6 +1,6 @@
 """Finding a word's subwords in its sentence. The sentence is tokenised once, unchanged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..inputs.spans import Span
@@ -24,6 +24,29 @@ class Alignment:
     positions: list[int]
     is_split: bool
     is_cropped: bool
+
+    def after(self, prefix: list[int]) -> "Alignment":
+        """Put some tokens before the sentence."""
+        inputs = {
+            name: (prefix if name == "input_ids" else row[:1] * len(prefix)) + row
+            for name, row in self.inputs.items()
+        }
+        return replace(self, inputs=inputs, positions=[at + len(prefix) for at in self.positions])
+
+
+def neutral_prefix(tokenizer: Any) -> list[int]:
+    """Choose a token to take a decoder's first position, unless the tokenizer puts one there.
+
+    That position's vector is many times longer than any other. A line break says the least about
+    the text; a tokenizer that has none gives one of its special tokens.
+    """
+    if tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"][:1] == [1]:
+        return []
+    line_break = tokenizer("\n", add_special_tokens=False)["input_ids"][-1:]
+    if line_break and line_break != [tokenizer.unk_token_id]:
+        return list(line_break)
+    special = (tokenizer.bos_token_id, tokenizer.eos_token_id, *tokenizer.all_special_ids)
+    return [token for token in special if token is not None][:1]
 
 
 class Sentence:

@@ -10,7 +10,7 @@ from ..arrays import Arrays, Floats
 from ..errors import LayerscopeError
 from ..inputs.words import Word
 from . import loading
-from .alignment import Alignment, Sentence, UnalignedError
+from .alignment import Alignment, Sentence, UnalignedError, neutral_prefix
 from .checkpoints import Checkpoint
 from .runner import Runner, Selection
 
@@ -21,6 +21,8 @@ class WordEncoder:
     def __init__(self, checkpoint: Checkpoint, device: str) -> None:
         self._model = loading.load(checkpoint, device)
         self._runner = Runner(self._model)
+        is_decoder = self._runner.architecture.is_causal
+        self._prefix = neutral_prefix(self._model.tokenizer) if is_decoder else []
         self._facts = self._describe_model()
 
     def encode(self, words: Sequence[Word]) -> Arrays:
@@ -31,10 +33,11 @@ class WordEncoder:
         texts = {word.context for word in words}
         sentences = {text: Sentence(self._model.tokenizer, text) for text in texts}
         aligned, problems = {}, [""] * len(words)
+        room = self._model.max_length - len(self._prefix)
         for at, word in enumerate(words):
             try:
                 span = (word.start, word.end)
-                aligned[at] = sentences[word.context].align(span, self._model.max_length)
+                aligned[at] = sentences[word.context].align(span, room).after(self._prefix)
             except UnalignedError as error:
                 problems[at] = str(error)
         rows = [aligned.get(at) for at in range(len(words))]
@@ -54,6 +57,7 @@ class WordEncoder:
             "kind": "encoder-decoder" if self._model.is_encoder_decoder else kind,
             "max_length": self._model.max_length,
             "final_norm": architecture.final_norm,
+            "prefix": self._model.tokenizer.decode(self._prefix),
             "device": self._model.device,
         }
 

@@ -20,7 +20,7 @@ from ..store import state_cache
 from .checkpoints import Checkpoint
 
 # Raise this with any change to what `WordEncoder.encode` returns.
-_STATES_VERSION = 2
+_STATES_VERSION = 3
 _CHUNK_WORDS = 256
 
 

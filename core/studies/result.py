@@ -79,7 +79,7 @@ class Result(ABC, Generic[Facts]):
 
     @property
     def is_complete(self) -> bool:
-        """False for a result that was saved part-way, so that running it again goes on with it."""
+        """False if running it again has work to do: it was saved part-way, or has a known fault."""
         return True
 
     def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
@@ -95,6 +95,10 @@ class Result(ABC, Generic[Facts]):
         if not self.stored.has(f"{name}.npz"):
             raise MissingMeasureError(self, name)
         return self.stored.arrays(f"{name}.npz")
+
+    def measure_if_stored(self, name: str) -> Arrays:
+        """The same, but empty if the measure does not apply or the result is older than it."""
+        return self.measure(name) if self.stored.has(f"{name}.npz") else {}
 
 
 class MissingMeasureError(LayerscopeError):

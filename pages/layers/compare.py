@@ -1,6 +1,6 @@
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
-from pages.widgets import display, results, url
+from pages.widgets import display, jobs, results, url
 
 EXPLANATION = """
 Each cell compares a layer of one model with a layer of another, on the same words; darker is more
@@ -21,6 +21,8 @@ result, _ = results.choose("comparison", ComparisonResult, ("first", "second", "
 revisions = [f"{m['name']}, revision {m['revision'][:8]}." for m in result.facts["models"]]
 counts = f"{result.word_count:,} words; rows skipped: {len(result.manifest['skipped']):,}."
 results.describe(result, [counts, *revisions])
+if not result.is_complete:
+    jobs.offer_to_correct_first_position(result)
 names = dict(enumerate(result.names, start=1))
 with display.widget_row():
     first = url.select("Model", "first", names, 1, 235) - 1

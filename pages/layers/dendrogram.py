@@ -5,16 +5,20 @@ from core.studies.layers import views
 from pages.widgets import display, layers, url
 
 EXPLANATION = """
-Each layer is represented by the mean of its word vectors. The tree joins the closest layers first,
-so a low join means two layers are alike. Cutting it along the dashed line gives the **groups that
-colour every other screen**.
+The tree joins the closest layers first, so a low join means two layers are alike. Cutting it along
+the dashed line gives the **groups that colour every other screen**.
 
-- **Ward, Euclidean** also sees how long the mean vectors are; the box plots show that spread.
-  **Average, cosine** sees only their direction.
+- **Adjacent layers, CKA** (centred kernel alignment) compares how the layers arrange all the words,
+  and joins only neighbouring layers.
+- The other two trees are those of Ait Saada et al., and see only each layer's mean vector. **Ward,
+  Euclidean** also sees how long it is; the box plots show that spread. **Average, cosine** sees
+  only its direction.
+- The **adjusted Rand index** is 1 if two trees give the same groups. Trust a boundary that all
+  three draw.
 - The **suggested** cut lies in the widest gap between joins, relative to their height.
-- The **percentage** under a group is its stability. The words were resampled 200 times, with
-  replacement; it says how often a cut into as many groups gave that same group. It does not say
-  that another word set would.
+- The **percentage** under a group is its stability: how often, in 200 resamples of the words, a
+  cut into as many groups gave that same group. It does not say that another word set would, or
+  that the tree measures the right thing.
 """
 
 page = display.Page("Dendrogram cutter")
@@ -25,7 +29,7 @@ fitting = [height for height in heights if groups.count_at(merges, height) == co
 height = url.one("height", fitting, groups.height_for(merges, count))
 
 with display.widget_row():
-    url.segments("Linkage", "linkage", groups.LINKAGES, clears=["groups", "height"])
+    url.segments("Tree", "linkage", groups.LINKAGES, clears=["groups", "height"])
     with display.optional_widgets():
         by = url.segments("Cut by", "by", {"groups": "Groups", "height": "Height"})
     if by == "groups":
@@ -48,5 +52,10 @@ with display.widget_row():
         on_click=url.write,
         args=("groups", None, ["height"]),
     )
-page.show(views.groups(result, cut, height))
+view = views.groups(result, cut, height)
+*main_figures, trees = view.figures
+page.lead(*view.lead)
+page.row(main_figures)
+page.warn(view.warnings)
+page.draw(trees)
 page.finish(EXPLANATION, result.id)

@@ -9,12 +9,11 @@ the range found**, so read the scale before comparing two maps. The curve above 
 with the others, and dips where a layer stands apart. Coloured outlines are the groups of the
 dendrogram's cut.
 
-- **RV** compares the two layers' matrices of dot products between words, as Ait Saada et al. do.
-  It keeps each layer's mean vector, which is large, so it is high even with the words shuffled: the
-  dashed curve is that chance level.
-- **Linear CKA** (centred kernel alignment) is RV with the mean removed. With few words, its chance
-  level is still above zero.
-- **Unbiased CKA** has a chance level of zero, and is the one to quote.
+- **Unbiased CKA** (centred kernel alignment) compares the two layers' matrices of dot products
+  between words. Its chance level is zero, and it is the one to quote.
+- **Linear CKA** is its plain form. With few words, its chance level is above zero.
+- **RV** is the measure of Ait Saada et al. It keeps each layer's mean vector, which is large, so it
+  is high even with the words shuffled: the dashed curve is that chance level.
 - **Spearman ρ** compares how the two layers rank the words by closeness to their mean vector.
 """
 

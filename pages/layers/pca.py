@@ -42,5 +42,6 @@ with display.side_by_side():
         with st.container(width=440, gap="xsmall"):
             page.draw(view.figures[1])
             text.small(*view.notes)
+page.warn(view.warnings)
 page.draw(view.figures[-1])
 page.finish(EXPLANATION, result.id)

@@ -2,29 +2,31 @@ import streamlit as st
 
 from core.export.spreadsheet import to_csv
 from core.studies.layers import views
-from core.studies.layers.charts import quality
-from core.studies.layers.other_models import is_comparable
+from core.studies.layers.charts.models import models_compared
+from core.studies.layers.other_models import SCORES, has_score, is_comparable
 from core.studies.layers.result import LayersResult
 from pages.widgets import display, frame, jobs, layers, results, text, url
 
 EXPLANATION = """
-In each layer, k-means sorts the words into as many clusters as there are labels, without seeing
-them. **NMI** (normalised mutual information) is 1 when clusters and labels coincide. It is the mean
-over 10 seeds, and the band is their range.
+**Neighbour agreement** chooses the best layer. It is the share of a word's 10 nearest neighbours
+that have its label. The vectors are standardised first, so that no few dimensions decide it. Other
+rows of the same word do not count as neighbours.
 
-- **Shuffled labels** give the chance level. **AMI** (adjusted mutual information) is NMI with
-  chance taken out.
+- **Shuffled labels** give the chance level. If each label belongs to one word, as senses do, the
+  neighbours are that word's other uses, and the labels are shuffled among them.
 - A layer is **tied** with the best if it does at least as well in more than 2.5% of resamples of
-  the words and seeds. The best is picked on these same words, so its score is a little flattering.
-- k-means finds the strongest structure, which may not be the labels. The second chart scores the
-  same clusters against whether the tokenizer **splits** the word, its **capital** letter and its
-  **position** in the sentence. The dotted line clusters the unsplit words alone.
-- A low NMI does not show that a layer ignores the labels, only that something else is stronger.
+  the words. The best is picked on these same words, so its score is a little flattering.
+- The right-hand chart is the method of Ait Saada et al. k-means sorts the raw vectors into as many
+  clusters as there are labels, without seeing them. **NMI** (normalised mutual information) is 1
+  when clusters and labels coincide. **AMI** is NMI with chance taken out.
+- k-means finds the strongest structure, which may not be the labels. **Subword split removed** runs
+  it on standardised vectors, without the effect of being split by the tokenizer or of opening the
+  sentence. The chart below scores the published clusters against such traits.
 """
 
-page = display.Page("Clustering quality")
+page = display.Page("Best layer")
 result, cut, every = layers.choose_result()
-page.show(views.clustering_quality(result, cut))
+page.show(views.best_layer(result, cut))
 marks = {layer: " (tied)" if at else " (best)" for at, layer in enumerate(result.best_layers)}
 with frame.secondary("vectors"), display.widget_row():
     labels = {n: f"Layer {n}{marks.get(n, '')}" for n in result.layers}
@@ -38,16 +40,20 @@ with frame.secondary("vectors"), display.widget_row():
         )
     else:
         jobs.offer_recompute(result, "these vectors")
-if not result.clustering:
+if result.clustering:
+    page.show(views.what_clusters_follow(result))
+if not (scores := {key: name for key, name in SCORES.items() if has_score(result.stored, key)}):
+    page.finish(EXPLANATION, result.id)
     raise frame.NothingMoreToShow
 
 st.header("Other models on the same words", anchor=False)
-others = {stored.id: stored for stored in every if is_comparable(result, stored)}
+score = url.segments("Score", "score", scores)
+others = {stored.id: stored for stored in every if is_comparable(result, stored, score)}
 if others:
     names = results.titles(list(others.values()))
     chosen = url.several("Compare with", "compare", names, list(others)[:6])
     opened = [results.opened(others[key], LayersResult) for key in chosen]
-    if compared := quality.models_compared([result, *opened]):
+    if compared := models_compared([result, *opened], score):
         page.draw(compared)
     else:
         text.callout("No labelled word is read by all of these models.", "info")

@@ -12,7 +12,8 @@ Our figures and verdicts are computed from the stored results on public data. **
 differ from the papers'**, so a claim that does not hold here may still hold on theirs.
 
 - A claim made of several cases **holds** if all do, **holds in part** if half or more do, and
-  otherwise **does not hold**. A paper's groups of layers are sought by both linkages.
+  otherwise **does not hold**. Groups of layers hold only if both of the paper's linkages give
+  them.
 - **Our own question** marks what a paper leaves open. It has an answer, and no verdict.
 - A claim about a difference holds if its whole 95% margin supports it, does not hold if none of it
   does, and is otherwise **within noise**.

@@ -24,16 +24,20 @@ class Page:
         self._figures: list[Figure] = []
 
     def lead(self, *sentences: str) -> None:
-        with self._lead:
-            text.lead(" ".join(sentences))
+        if sentences:
+            with self._lead:
+                text.lead(" ".join(sentences))
 
     def show(self, view: View, on_pick: OnPick | None = None) -> None:
         """Lay out a view in the usual way. A screen with a layout of its own uses the parts."""
         self.lead(*view.lead)
         self.row(view.figures, on_pick)
-        if view.warnings:
-            text.callout(" ".join(view.warnings), "warning")
+        self.warn(view.warnings)
         text.small(*view.notes)
+
+    def warn(self, warnings: Sequence[str]) -> None:
+        if warnings:
+            text.callout(" ".join(warnings), "warning")
 
     def row(self, figures: Sequence[Figure], on_pick: OnPick | None = None) -> None:
         with side_by_side():

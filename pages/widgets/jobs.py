@@ -99,6 +99,15 @@ def offer_recompute(result: Result[Any], missing: str) -> None:
     text.small(f"This copy leaves out {missing}.")
 
 
+def offer_to_correct_first_position(result: Result[Any]) -> None:
+    text.callout(
+        "This result is from an earlier release, which let words stand in a decoder's first "
+        "position. A few such words can decide every measure. Running it again corrects that.",
+        "warning",
+    )
+    offer_recompute(result, "that correction")
+
+
 @st.dialog("Run it on this machine?")
 def _confirm_recompute(result: Result[Any]) -> None:
     device = result.manifest["device"]

@@ -44,7 +44,7 @@ SCREENS = (
     Screen("layers", "dendrogram", "Dendrogram cutter", "account_tree"),
     Screen("layers", "ranks", "Word ranks", "format_list_numbered"),
     Screen("layers", "pca", "PCA", "scatter_plot"),
-    Screen("layers", "quality", "Clustering quality", "query_stats"),
+    Screen("layers", "quality", "Best layer", "query_stats"),
     Screen("layers", "compare", "Compare models", "difference", "comparison"),
     Screen("layers", "new", "New analysis", "add_circle"),
     Screen("attention", "map", "Correspondence map", "map"),

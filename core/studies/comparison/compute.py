@@ -8,6 +8,8 @@ from ...arrays import Floats
 from ...errors import LayerscopeError
 from ...inputs import catalogue
 from ...inputs.words import require_enough
+from ...measures.outliers import outliers
+from ...measures.registry import similarity
 from ...measures.representations import Representations
 from ...models import checkpoints
 from ...models.word_vectors import word_vectors
@@ -30,8 +32,6 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
     identity = (METHOD_VERSION, word_set.fingerprint, list(distinct), settings.pooling)
     if stored := run.find_stored(*identity, models=list(distinct.values())):
         return stored
-
-    from ...measures.registry import similarity
 
     def progress_of(name: str) -> Progress:
         return lambda stage, done, total: run.progress(f"{stage}: {name}", done, total)
@@ -58,7 +58,12 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
     source = input_record(settings.words, word_set)
     source["words"] = len(kept)
     described = [
-        {"name": model.name, "revision": model.revision, "layers": len(one.vectors) - 1}
+        {
+            "name": model.name,
+            "revision": model.revision,
+            "layers": len(one.vectors) - 1,
+            "prefix": one.model_facts["prefix"],
+        }
         for model, one in zip(models, found, strict=True)
     ]
     subject = " and ".join(names) if len(names) == 2 else f"{len(names)} models"
@@ -68,6 +73,9 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         source=source,
         facts={"models": described, "skipped": [asdict(skipped[row]) for row in sorted(skipped)]},
         notes=notes,
-        parts={"similarity.npz": {name: m.astype(np.float32) for name, m in measures.items()}},
+        parts={
+            "similarity.npz": {name: m.astype(np.float32) for name, m in measures.items()},
+            "outliers.npz": outliers(every_layer),
+        },
         device=found[0].model_facts["device"],
     )

@@ -13,6 +13,7 @@ from ...measures.similarity import NAMES
 from ...models.checkpoints import UNTRAINED, short_name
 from ...store.results import StoredResult
 from ...tabular import nested_lists
+from ..layers.result import has_decoder_without_prefix
 from ..result import Result
 from .settings import ComparisonSettings
 
@@ -20,7 +21,7 @@ MEASURES = {name: NAMES[name] for name in ("unbiased", "rv", "spearman")}
 
 
 class Facts(TypedDict):
-    models: list[dict[str, Any]]  # name, revision, layers
+    models: list[dict[str, Any]]  # name, revision, layers, prefix
 
 
 class ComparisonResult(Result[Facts]):
@@ -88,6 +89,16 @@ class ComparisonResult(Result[Facts]):
         ends = [0, *accumulate(self.depths)]
         rows, columns = (slice(ends[at], ends[at + 1]) for at in (first, second))
         return self._measures[measure][rows, columns].astype(np.float64)
+
+    def outliers(self, model: int) -> Arrays:
+        """The measure `outliers` for one model's layers. Empty in an older result."""
+        first = sum(self.depths[:model])
+        arrays = self.measure_if_stored("outliers").items()
+        return {name: values[first : first + self.depths[model]] for name, values in arrays}
+
+    @property
+    def is_complete(self) -> bool:
+        return not has_decoder_without_prefix(self.manifest["notes"], self.facts["models"][0])
 
     def matches(self, first: int, second: int, measure: str) -> pd.DataFrame:
         """Each `layer` of the first, its best `match` in the second, its `value` and `chance`."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...figures.captions import decimals_for
+from ...figures.captions import decimals_for, dominated_by_dimensions, dominated_by_items
 from ...measures.ranks import spearman_noise
 from ...measures.similarity import FULL_NAMES
 from .result import ComparisonResult
@@ -31,10 +31,22 @@ def match(result: ComparisonResult, first: int, second: int, measure: str, layer
     return f"{sentence}."
 
 
+def dominance(result: ComparisonResult, *models: int) -> list[str]:
+    """Warn of these models' layers that a few rows or dimensions dominate."""
+    warnings = []
+    for model in models:
+        if found := result.outliers(model):
+            layers = result.layers(model)
+            own = [*dominated_by_items(found, layers, []), *dominated_by_dimensions(found, layers)]
+            warnings += [f"{result.names[model]}: {warning}" for warning in own]
+    return warnings
+
+
 def summary(result: ComparisonResult) -> list[str]:
     """The first model against each of the others."""
     middle = result.middle_layer(0)
     return [
         f"{result.word_count:,} words.",
         *(match(result, 0, other, "unbiased", middle) for other in range(1, len(result.models))),
+        *dominance(result, *range(len(result.models))),
     ]

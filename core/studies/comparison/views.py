@@ -18,6 +18,7 @@ def two_models(result: ComparisonResult, first: int, second: int, measure: str, 
             cross_heatmap(result, first, second, measure, layer),
             best_matches(result, first, second, measure),
         ],
+        warnings=sentences.dominance(result, first, second),
     )
 
 

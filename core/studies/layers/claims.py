@@ -6,16 +6,19 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from ...arrays import Floats
+from ...figures import captions
 from ...measures.groups import name_layers
 from ...models.checkpoints import PRESETS, short_name
 from ...papers import published
-from ..claim import FAILS, HOLDS, NOISE, Claim, untested, verdict_of_cases
+from ..claim import ANSWERED, FAILS, HOLDS, NOISE, PARTLY, Claim, untested, verdict_of_cases
+from . import sentences
 from .result import TRAITS, LayersResult
 
 _BERT, _, _ROBERTA, _, _ALBERT, _ALBERT_LARGE = PRESETS
+_GPT2 = "openai-community/gpt2"
 _WORDS = "wordnet4"
 _WORD_SETS = ("wordnet3", _WORDS, "yahoo-topics")
-_LINKAGES = {"ward": "Ward's method", "average": "average linkage"}
+_LINKAGES = ("ward", "average")  # The two of Ait Saada et al.
 _NEAR_NMI = 0.1
 _RESAMPLES = 200
 ByModelAndWords = Mapping[tuple[str, str], LayersResult]
@@ -35,6 +38,9 @@ def claims(results: Sequence[LayersResult]) -> Iterator[Claim]:
     yield from (_end_layer(bert, "first"), _end_layer(bert, "last"), _groups_predict(bert))
     yield _ranking(found, "BERT clusters best, then RoBERTa, then ALBERT", _BERT, _ROBERTA, _ALBERT)
     yield _ranking(found, "ALBERT-base clusters better than ALBERT-large", _ALBERT, _ALBERT_LARGE)
+    for model in (_BERT, _GPT2):
+        if (result := found.get((model, _WORDS))) and result.neighbours:
+            yield _layer_to_use(model, result)
 
 
 def _absent(statement: str, model: str) -> Claim:
@@ -54,13 +60,16 @@ def _groups(model: str, result: LayersResult | None) -> Claim:
     cuts = [result.stack.cut(linkage, len(wanted)) for linkage in _LINKAGES]
     cuts.sort(key=lambda cut: -len(set(cut.groups) & set(wanted)))
     found = [[group in cut.groups for group in wanted] for cut in cuts]
-    counts = (f"{sum(f)} by {_LINKAGES[c.linkage]}" for c, f in zip(cuts, found, strict=True))
-    shares = result.stack.stability(cuts[0])
+    first, second = (captions.TREES[cut.linkage] for cut in cuts)
+    verdicts = [verdict_of_cases(own) for own in found]
+    adjacent = set(result.stack.cut(count=len(wanted)).groups) & set(wanted)
     return Claim(
         statement,
-        verdict_of_cases(found[0]),
-        f"Of those {len(wanted)} groups, our cut gives {', and '.join(counts)}.",
-        f"Our least stable group is found again in {min(shares):.0%} of resamples of the words.",
+        PARTLY if verdicts[0] == HOLDS != verdicts[1] else verdicts[0],
+        f"Asked for {len(wanted)} groups, {first} gives {sum(found[0])} of them, and {second} "
+        f"{sum(found[1])}.",
+        f"The adjacent-layer tree finds {len(adjacent)}. Left to choose the number, it gives "
+        f"{captions.listed(result.stack.cut())}.",
         "layers-dendrogram",
         {"result": result.id, "linkage": cuts[0].linkage, "groups": str(len(wanted))},
     )
@@ -95,8 +104,8 @@ def _best_layers(model: str, result: LayersResult | None) -> Claim:
     statement = f"Layers {first} to {last} of {short_name(model)} cluster best."
     if result is None:
         return _absent(statement, model)
-    best, *tied = result.best_layers
-    inside = [first <= layer <= last for layer in result.best_layers]
+    best, *tied = result.best_by_nmi
+    inside = [first <= layer <= last for layer in result.best_by_nmi]
     theirs = _nmi(result)[first - 1 : last].max()
     return Claim(
         statement,
@@ -104,6 +113,17 @@ def _best_layers(model: str, result: LayersResult | None) -> Claim:
         f"Layer {best} is best, with NMI {_nmi(result).max():.2f}; "
         f"layers {first} to {last} reach {theirs:.2f}.",
         f"Tied with it within resampling noise: {name_layers(tied) or 'none'}.",
+        "layers-quality",
+        {"result": result.id},
+    )
+
+
+def _layer_to_use(model: str, result: LayersResult) -> Claim:
+    return Claim(
+        f"Which layer of {short_name(model)} should I use, on {_WORDS}?",
+        ANSWERED,
+        sentences.best_layer(result),
+        sentences.best_by_nmi(result),
         "layers-quality",
         {"result": result.id},
     )
@@ -187,5 +207,5 @@ def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
         f"The base-size models' best NMI, in that order: {'; '.join(lines)}.",
         f"The k-means seed alone changes these by up to {spread:.2f}.",
         "layers-quality",
-        {"result": shown[0].id, "compare": [result.id for result in shown[1:]]},
+        {"result": shown[0].id, "score": "nmi", "compare": [result.id for result in shown[1:]]},
     )

@@ -10,7 +10,6 @@ from ...arrays import Floats
 from ...errors import LayerscopeError
 from ...inputs import catalogue
 from ...inputs.words import Word, WordSet
-from ...measures.representations import Representations
 from ...measures.similarity import is_constant
 from ...models import checkpoints
 from ...models.word_vectors import WordVectors, word_vectors
@@ -18,7 +17,8 @@ from ...store.manifest import Input
 from ...store.results import Parts, StoredResult
 from ..base import Run
 from . import notes
-from .result import POSITIONS, TRAITS, vectors_file
+from .measuring import add_missing_measures, measure_words
+from .result import POSITIONS, LayersResult, vectors_file
 from .settings import LayersSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
@@ -30,10 +30,10 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     checkpoint = checkpoints.resolve(settings.model)
     identity = (METHOD_VERSION, word_set.fingerprint, checkpoint.identity, settings.method())
     if stored := run.find_stored(*identity, models=[checkpoint]):
+        earlier = LayersResult(stored)
+        if earlier.missing_measures and earlier.can_add_measures:
+            return add_missing_measures(earlier, run.progress).stored
         return stored
-
-    # Imported here, so that a repeated command does not wait for SciPy and scikit-learn.
-    from ...measures.registry import Options, measure
 
     found = word_vectors(word_set, checkpoint, settings.pooling, settings.device, run.progress)
     layers = list(range(0 if settings.embedding_layer else 1, len(found.vectors)))
@@ -44,11 +44,10 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         )
     constant = equalise_constant_layers(found.vectors, layers)
     words = _word_table(found)
-    traits = {name: words[name] for name in TRAITS}
-    data = Representations(found.vectors[layers[0] :], words["label"], traits)
+    measured, facts = measure_words(found.vectors[layers[0] :], words, settings, run.progress)
     parts: Parts = {
         "words.parquet": words,
-        **measure(data, Options(settings.seed, settings.standardise, run.progress)),
+        **measured,
         **{vectors_file(layer): {"vectors": found.vectors[layer]} for layer in layers},
     }
 
@@ -60,12 +59,18 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         replace(settings, words=source["source"], model=checkpoint.name),
         subject=f"{checkpoints.short_name(checkpoint.name)} on {word_set.name}",
         source=source,
-        facts={"model": model, "layers": layers, "skipped": list(map(asdict, found.skipped))},
+        facts={
+            "model": model,
+            "layers": layers,
+            "skipped": list(map(asdict, found.skipped)),
+            **facts,
+        },
         notes=[
             *word_set.notes,
             *notes.on_model(found),
             *notes.on_identical_vectors(constant),
             *notes.on_clustering(words["label"]),
+            *notes.on_measures(measured, facts, layers, words),
         ],
         parts=parts,
         device=device,

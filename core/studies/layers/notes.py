@@ -1,13 +1,32 @@
 """The notes stored with a Layers result: what a reader should know before trusting its scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
+from ...arrays import Arrays
+from ...figures import captions
 from ...inputs.tables import name_rows
-from ...measures.effort import MOST_LABELS, SEEDS, STARTS, can_score, effort_for
-from ...measures.groups import name_layers
+from ...measures.effort import MOST_LABELS, MOST_QUERIES, SEEDS, STARTS, can_score, effort_for
 from ...models.word_vectors import WordVectors
+from .result import DECODER_NOTE, SENSES_NOTE
+
+
+def on_measures(
+    files: Mapping[str, Arrays], facts: Mapping[str, Any], layers: list[int], words: pd.DataFrame
+) -> Iterator[str]:
+    """`files` and `facts` are from `measure_words`."""
+    if outliers := files.get("outliers.npz"):
+        yield from captions.dominated_by_items(outliers, layers, words["word"].tolist())
+        yield from captions.dominated_by_dimensions(outliers, layers)
+    if facts["labels_are_senses"]:
+        yield SENSES_NOTE
+    if scores := files.get("neighbours.npz"):
+        if scores["agreement"].max() <= scores["best_by_chance"]:
+            yield "No layer's neighbour agreement is above chance, so all the layers count as tied."
+        if (words["label"] != "").sum() > MOST_QUERIES:
+            yield f"Neighbour agreement is scored on a sample of up to {MOST_QUERIES:,} words."
 
 
 def on_clustering(labels: pd.Series) -> Iterator[str]:
@@ -30,9 +49,9 @@ def on_clustering(labels: pd.Series) -> Iterator[str]:
 def on_identical_vectors(layers: Sequence[int]) -> Iterator[str]:
     if layers:
         yield (
-            f"The words' vectors are identical in {'layers' if layers[1:] else 'layer'} "
-            f"{name_layers(layers)}, so nothing can be measured there. That happens when every row "
-            "has the same word after the same text, which is all that a decoder sees."
+            f"The words' vectors are identical in {captions.layers_named(layers)}, so nothing can "
+            "be measured there. That happens when every row has the same word after the same "
+            "text, which is all that a decoder sees."
         )
 
 
@@ -42,11 +61,12 @@ def on_model(found: WordVectors) -> list[str]:
     if facts["kind"] == "encoder-decoder":
         notes.append("The model is an encoder-decoder, and these are its encoder's layers.")
     if facts["kind"] == "decoder":
-        note = "The model is a decoder, so a word's vector sees only the text up to that word."
-        if first := sum(word.start == 0 for word in found.words):
+        note = f"{DECODER_NOTE}, so a word's vector sees only the text up to that word."
+        if prefix := facts["prefix"]:
+            token = "A line break" if prefix.isspace() else f"The token {prefix}"
             note += (
-                f" Words that open their sentence ({first} here) often have very long vectors in "
-                "a decoder, and can dominate every measure."
+                f" {token} is put before each sentence, to keep words off the first position, "
+                "whose vector is far longer than any other."
             )
         notes.append(note)
     if facts["final_norm"]:

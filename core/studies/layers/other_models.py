@@ -1,41 +1,72 @@
-"""Several models' clustering scores, side by side."""
+"""Several models' scores on the same words, side by side."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
+from ...arrays import Floats
 from ...measures.information import nmi
 from ...store.results import StoredResult
 from .result import LayersResult
 
+SCORES = {"neighbours": "Neighbour agreement", "nmi": "k-means NMI"}
+_FILES = {"neighbours": "neighbours.npz", "nmi": "clustering.npz"}
 
-def is_comparable(result: LayersResult, other: StoredResult) -> bool:
-    """Whether `other` is another result with clustering scores, on the same words."""
+
+def has_score(stored: StoredResult, score: str) -> bool:
+    return stored.has(_FILES[score])
+
+
+def is_comparable(result: LayersResult, other: StoredResult, score: str) -> bool:
+    """Whether `other` is another result with this score, on the same words."""
     same_words = other.manifest["input"].get("hash") == result.manifest["input"]["hash"]
-    return same_words and other.id != result.id and other.has("clustering.npz")
+    return same_words and other.id != result.id and has_score(other, score)
 
 
-def nmi_on_common_rows(results: Sequence[LayersResult]) -> pd.DataFrame:
+def _scored_words(result: LayersResult, score: str) -> pd.DataFrame:
+    words = result.words
+    return words[words["label"] != ""] if score == "nmi" else words.iloc[result.neighbours["items"]]
+
+
+def _nmi(result: LayersResult, kept: np.ndarray) -> dict[str, Floats]:
+    scores = result.clustering["nmi"]
+    if not kept.all():
+        labels = pd.factorize(_scored_words(result, "nmi")["label"][kept])[0]
+        scores = nmi(labels, result.clustering["clusters"][..., kept])
+    return {
+        "nmi": scores.mean(axis=1),
+        "lowest": scores.min(axis=1),
+        "highest": scores.max(axis=1),
+        "chance": result.clustering["chance"],
+    }
+
+
+def _neighbours(result: LayersResult, kept: np.ndarray) -> dict[str, Floats]:
+    """The interval keeps the width that it has on all of this model's words."""
+    scores = result.neighbours
+    agreement = (scores["hits"] / scores["counts"])[:, kept].mean(axis=1)
+    return {
+        "neighbours": agreement,
+        "lowest": agreement + scores["low"] - scores["agreement"],
+        "highest": agreement + scores["high"] - scores["agreement"],
+        "chance": scores["chance"],
+    }
+
+
+def on_common_rows(results: Sequence[LayersResult], score: str) -> pd.DataFrame:
     """Score each result and layer on the words that none of the models skipped."""
-    labelled = [result.words[result.words["label"] != ""] for result in results]
-    common = set.intersection(*(set(words["row"]) for words in labelled))
-    if not common:
+    rows = [_scored_words(result, score)["row"] for result in results]
+    if not (common := set.intersection(*map(set, rows))):
         return pd.DataFrame()
     tables = []
-    for result, words in zip(results, labelled, strict=True):
-        kept = words["row"].isin(common).to_numpy()
-        labels = pd.factorize(words["label"][kept])[0]
-        scores = result.clustering["nmi"]
-        if not kept.all():
-            scores = nmi(labels, result.clustering["clusters"][..., kept])
+    for result, own in zip(results, rows, strict=True):
+        kept = own.isin(common).to_numpy()
         table = {
             "result": result.id,
             "layer": result.layers,
             "depth": [layer / result.layers[-1] for layer in result.layers],
-            "nmi": scores.mean(axis=1),
-            "lowest": scores.min(axis=1),
-            "highest": scores.max(axis=1),
-            "chance": result.clustering["chance"],
+            **(_nmi(result, kept) if score == "nmi" else _neighbours(result, kept)),
             "words": len(common),
         }
         tables.append(pd.DataFrame(table))

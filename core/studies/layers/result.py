@@ -1,7 +1,7 @@
 """A stored Layers result, read without a model."""
 
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,8 @@ from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs import catalogue
 from ...measures import groups
+from ...measures.adjacent import adjacent_tree
+from ...measures.registry import MEASURES
 from ...measures.stack import LayerStack
 from ...store import results
 from ...tabular import nested_lists
@@ -18,15 +20,28 @@ from .settings import LayersSettings
 
 TRAITS = {"split": "subword split", "capital": "capital letter", "position": "position"}
 POSITIONS = ("first word", "early", "middle", "late")
+DECODER_NOTE = "The model is a decoder"
+SENSES_NOTE = (
+    "Each label belongs to one word, as senses do, so telling the words apart would already score "
+    "well. Neighbours are therefore sought, and labels shuffled, within each word."
+)
+_FIRST_MEASURES = ("similarity", "ranks", "dendrograms", "projections", "clustering")
 
 
 def vectors_file(layer: int) -> str:
     return f"vectors-{layer}.npz"
 
 
+def has_decoder_without_prefix(notes: list[str], model: dict[str, Any]) -> bool:
+    """Release 0.1.0 let words stand in a decoder's first position, and recorded no `prefix`."""
+    return "prefix" not in model and any(DECODER_NOTE in note for note in notes)
+
+
 class Facts(TypedDict):
-    model: dict[str, Any]  # name, revision, kind, max_length, final_norm
+    model: dict[str, Any]  # name, revision, kind, max_length, final_norm, prefix
     layers: list[int]
+    measures: NotRequired[list[str]]  # Those tried. One that does not apply leaves no file.
+    labels_are_senses: NotRequired[bool]
 
 
 class LayersResult(Result[Facts]):
@@ -35,7 +50,7 @@ class LayersResult(Result[Facts]):
     caches_states = True
 
     def to_json(self) -> dict[str, Any]:
-        scores = self.clustering
+        scores, neighbours = self.clustering, self.neighbours
         return {
             "id": self.id,
             "layers": self.layers,
@@ -44,6 +59,9 @@ class LayersResult(Result[Facts]):
             "notes": self.manifest["notes"],
             "rv": nested_lists(self.stack.similarity["rv"]),
             "spearman": nested_lists(self.stack.similarity["spearman"]),
+            "unbiased": nested_lists(self.stack.similarity["unbiased"]),
+            "groups": [list(group) for group in self.stack.cut().groups],
+            "neighbours": nested_lists(neighbours["agreement"]) if neighbours else None,
             "nmi": nested_lists(scores["nmi"].mean(axis=1)) if scores else None,
             "best_layers": self.best_layers,
         }
@@ -74,8 +92,28 @@ class LayersResult(Result[Facts]):
 
     @cached_property
     def stack(self) -> LayerStack:
-        measures = self.measure("similarity"), self.measure("dendrograms")
-        return LayerStack(self.layers, len(self.words), "words", *measures)
+        similarity = self.measure("similarity")
+        trees = self.measure("dendrograms") | self.measure_if_stored("adjacent")
+        trees["adjacent"] = adjacent_tree(similarity["unbiased"])
+        return LayerStack(self.layers, len(self.words), "words", similarity, trees)
+
+    @property
+    def is_complete(self) -> bool:
+        return not has_decoder_without_prefix(self.manifest["notes"], self.facts["model"])
+
+    @property
+    def missing_measures(self) -> list[str]:
+        """The measures that did not yet exist when this result was stored."""
+        tried = self.facts.get("measures", _FIRST_MEASURES)
+        return [name for name in MEASURES if name not in tried]
+
+    @property
+    def can_add_measures(self) -> bool:
+        return "context" in self.words and all(map(self.has_vectors, self.layers))
+
+    @property
+    def labels_are_senses(self) -> bool:
+        return self.facts.get("labels_are_senses", False)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -92,20 +130,46 @@ class LayersResult(Result[Facts]):
     @cached_property
     def clustering(self) -> Arrays:
         """Empty if the labels cannot be scored."""
-        return self.measure("clustering") if self.stored.has("clustering.npz") else {}
+        return self.measure_if_stored("clustering")
+
+    @cached_property
+    def residuals(self) -> Arrays:
+        """The clustering scores once subword split is removed, if there are any."""
+        return self.measure_if_stored("residuals")
+
+    @cached_property
+    def neighbours(self) -> Arrays:
+        """Empty if the labels cannot be scored."""
+        return self.measure_if_stored("neighbours")
+
+    @cached_property
+    def outliers(self) -> Arrays:
+        return self.measure_if_stored("outliers")
+
+    def _best_then_tied(self, scores: Floats, tied: np.ndarray) -> list[int]:
+        return [self.layers[at] for at in np.argsort(-scores, kind="stable") if tied[at]]
+
+    @property
+    def best_by_nmi(self) -> list[int]:
+        """The layer with the highest NMI, then those tied with it."""
+        scores = self.clustering
+        return self._best_then_tied(scores["nmi"].mean(axis=1), scores["tied"]) if scores else []
 
     @property
     def best_layers(self) -> list[int]:
-        """The layer with the highest NMI, then those tied with it."""
-        if not self.clustering:
-            return []
-        order = np.argsort(-self.clustering["nmi"].mean(axis=1), kind="stable")
-        return [self.layers[at] for at in order if self.clustering["tied"][at]]
+        """The layer with the highest neighbour agreement, then those tied with it.
+
+        A result stored before that measure existed has only NMI to go by.
+        """
+        if "neighbours" in self.missing_measures:
+            return self.best_by_nmi
+        scores = self.neighbours
+        return self._best_then_tied(scores["agreement"], scores["tied"]) if scores else []
 
     @property
     def default_layer(self) -> int:
-        """The layer shown until one is chosen: the best for clustering, else the middle one."""
-        return self.best_layers[0] if self.clustering else self.layers[len(self.layers) // 2]
+        """The layer shown until one is chosen: the best, or else the middle one."""
+        return next(iter(self.best_layers), self.layers[len(self.layers) // 2])
 
     def top_words(self, layer: int, count: int) -> list[int]:
         """Find the words closest to a layer's mean vector, as positions in `words`."""
@@ -117,8 +181,8 @@ class LayersResult(Result[Facts]):
         return LayersSettings(words, model, **self.manifest["settings"])
 
     def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        """Only a featured result keeps any vectors: those of its best layers."""
-        kept = self.best_layers if featured else []
+        """Only a featured result keeps any vectors: those of its two best layers."""
+        kept = self.best_layers[:2] if featured else []
         files = self._files_except(*(vectors_file(n) for n in self.layers if n not in kept))
         if not (with_text or ((entry := self.catalogue_entry) and entry.ships)):
             bare = self.words.drop(columns="context", errors="ignore")

@@ -6,13 +6,8 @@ import numpy as np
 
 from ...figures import captions
 from ...measures.effort import MOST_LABELS
-from ...measures.groups import name_layers
 from ...measures.pca import top_dimensions
 from .result import TRAITS, LayersResult
-
-
-def _layers(layers: Sequence[int]) -> str:
-    return f"{'layers' if len(layers) > 1 else 'layer'} {name_layers(layers)}"
 
 
 def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
@@ -75,16 +70,61 @@ def turnover(result: LayersResult, layer: int, axes: tuple[int, int]) -> list[st
 
 
 def best_layer(result: LayersResult) -> str:
+    """Answer which layer to use. An older result has only NMI to go by."""
+    if not result.best_layers:
+        return why_unscored(result)
+    if not (scores := result.neighbours):
+        return best_by_nmi(result)
     best, *tied = result.best_layers
+    at = result.layers.index(best)
+    agreement, chance = scores["agreement"][at], scores["chance"][at]
+    shuffled = _shuffled(result)
+    if agreement <= scores["best_by_chance"]:
+        return (
+            f"No layer separates the labels: at best, {agreement:.0%} of a word's nearest "
+            f"neighbours share its label. With {shuffled} it is {chance:.0%}, and the best layer "
+            f"can reach {scores['best_by_chance']:.0%} by luck."
+        )
+    return (
+        f"Layer {best} separates the labels best: {agreement:.0%} of a word's nearest neighbours "
+        f"share its label, against {chance:.0%} with {shuffled}.{_ties(tied)}"
+    )
+
+
+def _shuffled(result: LayersResult) -> str:
+    return "labels shuffled within each word" if result.labels_are_senses else "shuffled labels"
+
+
+def _ties(tied: Sequence[int]) -> str:
+    if not tied:
+        return ""
+    named, verb = captions.layers_named(tied).capitalize(), "are" if len(tied) > 1 else "is"
+    return f" {named} {verb} tied with it, within resampling noise."
+
+
+def best_by_nmi(result: LayersResult) -> str:
+    best, *tied = result.best_by_nmi
     at, scores = result.layers.index(best), result.clustering
     sentence = (
-        f"Layer {best} separates the labels best: normalised mutual information (NMI) "
-        f"{scores['nmi'][at].mean():.2f}, against {scores['chance'][at]:.2f} with shuffled labels."
+        f"k-means, as published, peaks in layer {best}: normalised mutual information (NMI) "
+        f"{scores['nmi'][at].mean():.2f}, against {scores['chance'][at]:.2f} with "
+        f"{_shuffled(result)}.{_ties(tied)}"
     )
-    if tied:
-        verb = "are" if len(tied) > 1 else "is"
-        sentence += f" {_layers(tied).capitalize()} {verb} tied with it, within resampling noise."
+    if residuals := result.residuals:
+        top = int(residuals["nmi"].mean(axis=1).argmax())
+        sentence += (
+            f" With subword split removed, it peaks in layer {result.layers[top]}: "
+            f"{residuals['nmi'][top].mean():.2f}, against {residuals['chance'][top]:.2f}."
+        )
     return sentence
+
+
+def dominance(result: LayersResult, dimensions: bool = True) -> list[str]:
+    """Warn of the layers that a few rows dominate, and optionally a few dimensions."""
+    if not (found := result.outliers):
+        return []
+    by_rows = captions.dominated_by_items(found, result.layers, result.words["word"].tolist())
+    return by_rows + (captions.dominated_by_dimensions(found, result.layers) if dimensions else [])
 
 
 def confounds(result: LayersResult) -> list[str]:
@@ -96,10 +136,10 @@ def confounds(result: LayersResult) -> list[str]:
         follows = scores[f"follows_{trait}"].mean(axis=1)
         if len(beaten := np.flatnonzero(follows > labels + 1e-9)):
             worst = beaten[(follows - labels)[beaten].argmax()]
+            named = captions.layers_named([result.layers[at] for at in beaten])
             warnings.append(
-                f"In {_layers([result.layers[at] for at in beaten])}, the clusters follow "
-                f"{phrase} more than the labels (layer {result.layers[worst]}: NMI "
-                f"{follows[worst]:.2f} against {labels[worst]:.2f})."
+                f"In {named}, the clusters follow {phrase} more than the labels (layer "
+                f"{result.layers[worst]}: NMI {follows[worst]:.2f} against {labels[worst]:.2f})."
             )
     return warnings
 
@@ -112,21 +152,26 @@ def overlap(result: LayersResult) -> str:
 
 def why_unscored(result: LayersResult) -> str:
     if not result.labels:
-        return 'The words have no labels, so clusters cannot be scored. Add a "label" column.'
+        return 'The words have no labels, so no layer can be scored. Add a "label" column.'
     if len(result.labels) == 1:
-        return "The words have only one label, so clusters cannot be scored. That needs two."
+        return "The words have only one label, so no layer can be scored. That needs two."
     if len(result.labels) == (result.words["label"] != "").sum():
-        return "No two words share a label, so clusters cannot be scored. Labels must name classes."
-    if len(result.labels) > MOST_LABELS:
+        return "No two words share a label, so no layer can be scored. Labels must name classes."
+    if result.labels_are_senses:
+        return "Each label belongs to one word, and no word has two senses to tell apart."
+    if len(result.labels) > MOST_LABELS and "neighbours" in result.missing_measures:
         return f"The words have over {MOST_LABELS:,} labels, which is too many to cluster."
     return "The labelled words' vectors are identical in every layer, so no layer is best."
 
 
 def summary(result: LayersResult) -> list[str]:
-    scores = [best_layer(result), *confounds(result)] if result.clustering else []
+    stack, cut = result.stack, result.stack.cut()
+    by_nmi = [best_by_nmi(result)] if result.neighbours and result.clustering else []
     return [
         f"{len(result.words):,} words, {len(result.layers)} layers.",
-        captions.similarity(result.stack, "rv"),
-        captions.groups(result.stack, result.stack.cut("ward")),
-        *(scores or [why_unscored(result)]),
+        captions.similarity(stack, "unbiased"),
+        " ".join([captions.groups(stack, cut), *captions.agreement_of_trees(stack, cut)]),
+        best_layer(result),
+        *by_nmi,
+        *(confounds(result) if result.clustering else []),
     ]

@@ -8,34 +8,39 @@ import pandas as pd
 from ...figures import captions
 from ...figures.dendrogram import box_plots, dendrogram
 from ...figures.heatmaps import similarity_heatmap
+from ...figures.trees_compared import trees_compared
 from ...measures.groups import LINKAGES
 from ...measures.similarity import FULL_NAMES
 from ...measures.stack import Cut
 from ..view import View, combine
 from . import sentences
-from .charts import multiples, projection, quality, ranks
-from .result import LayersResult
+from .charts import multiples, neighbours, projection, quality, ranks
+from .result import SENSES_NOTE, LayersResult
 
-HEATMAP_MEASURES = ("rv", "centred", "unbiased")
+HEATMAP_MEASURES = ("unbiased", "centred", "rv")
 TOP_WORDS = 30
 
 
 def overview(result: LayersResult) -> View:
-    figure = similarity_heatmap(result.stack, "unbiased", result.stack.cut("ward"), side=235)
-    best = sentences.best_layer(result) if result.clustering else sentences.why_unscored(result)
+    figure = similarity_heatmap(result.stack, "unbiased", result.stack.cut(), side=235)
+    best = sentences.best_layer(result)
     return View(result.title, [f"{FULL_NAMES['unbiased']} compares the layers.", best], [figure])
 
 
 def heatmaps(result: LayersResult, measure: str, cut: Cut) -> View:
     figures = [similarity_heatmap(result.stack, name, cut) for name in (measure, "spearman")]
-    return View("Layer heatmaps", [captions.similarity(result.stack, measure)], figures)
+    lead = [captions.similarity(result.stack, measure)]
+    return View("Layer heatmaps", lead, figures, warnings=sentences.dominance(result))
 
 
 def groups(result: LayersResult, cut: Cut, height: float) -> View:
+    """The third figure compares the three trees."""
+    stack = result.stack
     return View(
         f"Groups of layers: {LINKAGES[cut.linkage]}",
-        [captions.groups(result.stack, cut)],
-        [dendrogram(result.stack, cut, height), box_plots(result.stack, cut)],
+        [captions.groups(stack, cut), *captions.agreement_of_trees(stack, cut)],
+        [dendrogram(stack, cut, height), box_plots(stack, cut), trees_compared(stack, cut)],
+        warnings=[*captions.split_groups(cut), *sentences.dominance(result)],
     )
 
 
@@ -58,7 +63,8 @@ def pca_of_layer(
         projection.top_dimensions_by_layer(result, axes, cut),
     ]
     lead = [sentences.projection(result, layer, axes)]
-    return View("PCA", lead, figures, notes=sentences.turnover(result, layer, axes))
+    warnings = sentences.dominance(result, dimensions=not result.settings.standardise)
+    return View("PCA", lead, figures, warnings, sentences.turnover(result, layer, axes))
 
 
 def pca_of_every_layer(
@@ -68,16 +74,27 @@ def pca_of_every_layer(
         multiples.small_multiples(result, axes, cut, row, circles),
         projection.top_dimensions_by_layer(result, axes, cut),
     ]
-    return View("PCA", [sentences.projections(result, axes)], figures)
+    warnings = sentences.dominance(result, dimensions=not result.settings.standardise)
+    return View("PCA", [sentences.projections(result, axes)], figures, warnings)
 
 
-def clustering_quality(result: LayersResult, cut: Cut) -> View:
-    if not result.clustering:
-        return View("Clustering quality", [sentences.why_unscored(result)])
+def best_layer(result: LayersResult, cut: Cut) -> View:
+    """Neighbour agreement, with the k-means NMI of Ait Saada et al. beside it."""
+    figures, notes = [], []
+    if result.neighbours:
+        figures.append(neighbours.neighbours_by_layer(result, cut))
+    if result.clustering:
+        figures.append(quality.nmi_by_layer(result, cut))
+        notes = [sentences.best_by_nmi(result)] if result.neighbours else []
+    warnings = [SENSES_NOTE] if result.labels_are_senses else []
+    warnings += sentences.dominance(result) if result.clustering else []
+    return View("Best layer", [sentences.best_layer(result)], figures, warnings, notes)
+
+
+def what_clusters_follow(result: LayersResult) -> View:
     return View(
-        "Clustering quality",
-        [sentences.best_layer(result)],
-        [quality.nmi_by_layer(result, cut), quality.confounds(result)],
+        "What k-means finds",
+        figures=[quality.confounds(result)],
         warnings=sentences.confounds(result),
         notes=[sentences.overlap(result)],
     )
@@ -85,7 +102,7 @@ def clustering_quality(result: LayersResult, cut: Cut) -> View:
 
 def report(result: LayersResult) -> Iterator[View]:
     stack, axes = result.stack, (0, 1)
-    cut = stack.cut("ward")
+    cut = stack.cut()
     every = combine([heatmaps(result, measure, cut) for measure in HEATMAP_MEASURES])
     yield replace(every, lead=[*every.lead, captions.similarity(stack, "spearman")])
     for own in map(stack.cut, LINKAGES):
@@ -94,7 +111,9 @@ def report(result: LayersResult) -> Iterator[View]:
     yield word_ranks(result, layers, TOP_WORDS, cut, top_row(result, layers[0]))
     every_layer = [pca_of_every_layer(result, circles, axes, cut) for circles in (False, True)]
     yield combine([pca_of_layer(result, result.default_layer, axes, cut), *every_layer])
-    yield clustering_quality(result, cut)
+    yield best_layer(result, cut)
+    if result.clustering:
+        yield what_clusters_follow(result)
     if skipped := result.manifest["skipped"]:
         yield View("Skipped rows", table=pd.DataFrame(skipped))
 

@@ -1,7 +1,5 @@
-"""How well each layer's clusters match the labels, and what else they match."""
+"""How well each layer's k-means clusters match the labels, and what else they match."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -14,15 +12,13 @@ from ....figures.encodings import layer_axis, layer_table, legend_below
 from ....figures.figure import Figure
 from ....measures.groups import runs
 from ....measures.stack import Cut
-from ..other_models import nmi_on_common_rows
 from ..result import TRAITS, LayersResult
 
-_WIDTH, _HEIGHT = 465, 320
-_UNIT = alt.Scale(domain=[0, 1])
-_SOLID, _DASHED, _DOTTED = [1, 0], [6, 3], [2, 3]
+WIDTH, HEIGHT = 465, 320
+SOLID, DASHED, DOTTED = [1, 0], [6, 3], [2, 3]
 
 
-def _lines(
+def lines(
     result: LayersResult, series: dict[str, tuple[np.ndarray, str, list[int]]], title: str
 ) -> Any:
     """Each series is its values by layer, a colour and a dash."""
@@ -31,18 +27,18 @@ def _lines(
         for name, (values, _, _) in series.items()
     )
     _, colours, dashes = zip(*series.values(), strict=True)
-    legend = legend_below(columns=3, symbolType="stroke", labelLimit=200)
+    legend = legend_below(columns=2, symbolType="stroke", labelLimit=200)
     base = Chart(table).encode(
-        x=alt.X("layer:Q", **layer_axis(result.layers, _WIDTH)),
+        x=alt.X("layer:Q", **layer_axis(result.layers, WIDTH)),
         y=alt.Y("score:Q", scale=alt.Scale(domain=[min(0, table["score"].min()), 1]), title=title),
         color=alt.Color("series:N", scale=palette.scale(list(series), colours), legend=legend),
     )
     dash = alt.Scale(domain=list(series), range=list(dashes))
-    lines = base.mark_line().encode(
+    drawn = base.mark_line().encode(
         strokeDash=alt.StrokeDash("series:N", scale=dash, legend=legend)
     )
     tooltip = ["layer:Q", "series:N", alt.Tooltip("score:Q", format=".4f")]
-    return lines + base.mark_circle(size=120, opacity=0).encode(tooltip=tooltip)
+    return drawn + base.mark_circle(size=120, opacity=0).encode(tooltip=tooltip)
 
 
 def _score_table(result: LayersResult, cut: Cut) -> pd.DataFrame:
@@ -61,10 +57,14 @@ def _score_table(result: LayersResult, cut: Cut) -> pd.DataFrame:
 def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
     table = _score_table(result, cut)
     series = {
-        "NMI": (table["nmi"].to_numpy(), palette.INK, _SOLID),
-        "AMI": (table["ami"].to_numpy(), palette.ACCENT, _DASHED),
-        "NMI, shuffled labels": (table["chance"].to_numpy(), palette.NEUTRAL, _DOTTED),
+        "NMI, as published": (table["nmi"].to_numpy(), palette.INK, SOLID),
+        "Adjusted for chance (AMI)": (table["ami"].to_numpy(), palette.NEUTRAL, DASHED),
+        "Shuffled labels": (table["chance"].to_numpy(), palette.NEUTRAL, DOTTED),
     }
+    if residuals := result.residuals:
+        table["split_removed"] = residuals["nmi"].mean(axis=1)
+        table["split_removed_chance"] = residuals["chance"]
+        series["Subword split removed"] = (table["split_removed"].to_numpy(), palette.ACCENT, SOLID)
     by_layer = table.set_index("layer")
     means = pd.DataFrame(
         {"left": first - 0.45, "right": last + 0.45, "middle": (first + last) / 2}
@@ -74,7 +74,7 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
     )
     fill = alt.Fill("colour:N", scale=None)
     bars = Chart(means).encode(tooltip=["group:N", alt.Tooltip("group_mean:Q", format=".4f")])
-    roomy = Chart(means[(means["right"] - means["left"]) * _WIDTH / len(table) > 22])
+    roomy = Chart(means[(means["right"] - means["left"]) * WIDTH / len(table) > 22])
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("nmi", "lowest", "highest", "ami")]
     base = Chart(table).encode(x="layer:Q")
     chart = alt.layer(
@@ -85,7 +85,7 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
             x="middle:Q", y=alt.YDatum(0), text=alt.Text("group_mean:Q", format=".2f")
         ),
         base.mark_area(color=palette.INK, opacity=0.18).encode(y="lowest:Q", y2="highest:Q"),
-        _lines(result, series, "Agreement with the labels"),
+        lines(result, series, "Normalised mutual information (NMI)"),
         base.transform_filter(alt.datum.best_or_tied)
         .mark_point(size=190, stroke=palette.INK, strokeWidth=1.5, opacity=1)
         .encode(y="nmi:Q"),
@@ -94,69 +94,25 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
         ),
     )
     subtitle = "Band: range over seeds. Bars: group means. Rings: best or tied"
-    title = alt.Title("Do the clusters match the labels?", subtitle=subtitle)
-    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    title = alt.Title("Do k-means clusters match the labels?", subtitle=subtitle)
+    sized = chart.properties(width=WIDTH, height=HEIGHT, title=title)
     return Figure("nmi", "NMI by layer", sized, table.drop(columns="colour"))
 
 
 def confounds(result: LayersResult) -> Figure:
     scores = result.clustering
-    series = {"label": (scores["nmi"].mean(axis=1), palette.INK, _SOLID)}
+    series = {"label": (scores["nmi"].mean(axis=1), palette.INK, SOLID)}
     for (trait, name), at in zip(TRAITS.items(), (5, 4, 3), strict=True):
-        series[name] = (scores[f"follows_{trait}"].mean(axis=1), palette.CATEGORIES[at], _SOLID)
+        series[name] = (scores[f"follows_{trait}"].mean(axis=1), palette.CATEGORIES[at], SOLID)
     if "whole_words" in scores:
         series["label, unsplit words alone"] = (
             scores["whole_words"].mean(axis=1),
             palette.INK,
-            _DOTTED,
+            DOTTED,
         )
     subtitle = "NMI of the same clusters with other traits of the words"
     title = alt.Title("What else do they follow?", subtitle=subtitle)
-    chart = _lines(result, series, "NMI").properties(width=_WIDTH, height=_HEIGHT, title=title)
+    chart = lines(result, series, "NMI").properties(width=WIDTH, height=HEIGHT, title=title)
     table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})
     table.columns = table.columns.str.replace("label", "topic")  # The exported columns' names.
     return Figure("confounds", "What else the clusters follow", chart, table)
-
-
-def _short_names(results: Sequence[LayersResult]) -> dict[str, str]:
-    """Drop the shared word set from the titles. The end of the id tells equal ones apart."""
-    names = {
-        result.id: result.title.replace(f" on {result.manifest['input']['name']}", "", 1)
-        for result in results
-    }
-    uses = Counter(names.values())
-    return {key: name if uses[name] == 1 else f"{name} ({key[-4:]})" for key, name in names.items()}
-
-
-def models_compared(results: Sequence[LayersResult]) -> Figure | None:
-    """Plot several models' NMI. None if the results have no labelled word in common."""
-    if (table := nmi_on_common_rows(results)).empty:
-        return None
-    names = _short_names(results)
-    table.insert(0, "model", table["result"].map(names))
-    if len({tuple(result.layers) for result in results}) == 1:
-        x = alt.X("layer:Q", **layer_axis(results[0].layers, _WIDTH))
-    else:
-        x = alt.X("depth:Q", title="Layer, as a share of the model's depth").axis(
-            format=".0%", tickCount=5
-        )
-    legend = alt.Legend(title=None, labelLimit=240, symbolOpacity=1)
-    colour = alt.Color("model:N", scale=palette.scale(list(names.values())), legend=legend)
-    base = Chart(table).encode(x=x)
-    numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("nmi", "lowest", "highest", "chance")]
-    y = alt.Y("nmi:Q", scale=_UNIT, title="NMI with the labels")
-    chart = alt.layer(
-        base.mark_area(opacity=0.15).encode(y="lowest:Q", y2="highest:Q", color=colour),
-        base.mark_line(strokeDash=_DOTTED, strokeWidth=1).encode(y="chance:Q", color=colour),
-        base.mark_line().encode(y, color=colour),
-        base.mark_circle(size=40, opacity=1).encode(
-            y, color=colour, tooltip=["model:N", "layer:Q", *numbers]
-        ),
-    )
-    subtitle = (
-        f"On the {table['words'][0]:,} words that all of them can read. Bands: range over seeds. "
-        "Dotted: shuffled labels"
-    )
-    title = alt.Title("Models compared", subtitle=subtitle)
-    sized = chart.properties(width=760, height=_HEIGHT + 30, title=title)
-    return Figure("nmi-by-model", "Models compared", sized, table)

@@ -1,0 +1,49 @@
+"""The groups that each of the three trees gives, one above the other."""
+
+import altair as alt
+import pandas as pd
+
+from ..measures.groups import LINKAGES, adjusted_rand
+from ..measures.stack import Cut, LayerStack
+from . import palette
+from .chart import Chart
+from .encodings import layer_axis, layer_table, own_colour
+from .figure import Figure
+
+_WIDTH, _ROW_HEIGHT = 560, 26
+
+
+def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
+    """Cut every tree into as many groups as `cut` has."""
+    rows = []
+    for linkage, name in LINKAGES.items():
+        own = stack.cut(linkage, len(cut.groups))
+        numbers = {layer: n for n, group in enumerate(own.groups, start=1) for layer in group}
+        agreement = adjusted_rand(own.groups, cut.groups)
+        table = layer_table(own).assign(tree=name, adjusted_rand=agreement)
+        rows.append(table.assign(number=table["layer"].map(numbers)))
+    table = pd.concat(rows, ignore_index=True)
+    drawn = table.assign(
+        left=table["layer"] - 0.5,
+        right=table["layer"] + 0.5,
+        ink=table["colour"].map(palette.text_on),
+    )
+    base = Chart(drawn).encode(
+        y=alt.Y("tree:N", sort=list(LINKAGES.values()), title="Tree"),
+        tooltip=["tree:N", "layer:Q", "group:N", alt.Tooltip("adjusted_rand:Q", format=".2f")],
+    )
+    boxes = base.mark_rect(stroke="white").encode(
+        x=alt.X("left:Q", **layer_axis(stack.layers, _WIDTH)), x2="right:Q", color=own_colour()
+    )
+    numbers_drawn = base.mark_text(fontSize=min(11, _WIDTH / len(stack.layers) - 2)).encode(
+        x="layer:Q", text="number:Q", color=own_colour("ink")
+    )
+    title = alt.Title(
+        "Do the three trees agree?",
+        subtitle=f"Each layer's group, when each tree is cut into {len(cut.groups)}",
+    )
+    chart = (boxes + numbers_drawn).properties(
+        width=_WIDTH, height=_ROW_HEIGHT * len(LINKAGES), title=title
+    )
+    exported = table[["tree", "layer", "group", "adjusted_rand"]]
+    return Figure("trees-compared", "Trees compared", chart, exported)

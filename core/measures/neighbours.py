@@ -1,0 +1,106 @@
+"""Neighbour agreement: the share of an item's nearest neighbours that have its label."""
+
+import numpy as np
+
+from ..arrays import Arrays, Floats, Integers
+from ..progress import Progress
+from .effort import MOST_QUERIES, NEIGHBOURS
+from .labels import Labelling, labelling, pair_codes
+from .representations import Representations
+from .resampling import RESAMPLES, resampling_weights
+from .similarity import is_constant
+from .standardising import standardised, unit_length
+
+_BLOCK_VALUES = 2**24
+
+
+def neighbour_counts(items: Labelling, labels: Integers) -> Integers:
+    """How many neighbours each item is scored on: ten, or as many as could have its label."""
+
+    def sizes(codes: Integers) -> Integers:
+        return np.bincount(codes)[codes]
+
+    return np.minimum(NEIGHBOURS, sizes(labels) - sizes(pair_codes(labels, items.repeats)))
+
+
+def nearest(matrix: Floats, items: Labelling, queries: Integers, order: Integers) -> Integers:
+    """Find each query's ten nearest items by cosine, the nearest first.
+
+    Repeats and other families come last. Exact ties go by `order`, which should be random: a file
+    is often sorted by label.
+    """
+    points = unit_length(standardised(unit_length(matrix))).astype(np.float32)
+    candidates, family, repeats = points[order], items.family[order], items.repeats[order]
+    count, step = min(NEIGHBOURS, len(order)), max(1, _BLOCK_VALUES // len(order))
+    found = []
+    for block in np.split(queries, range(step, len(queries), step)):
+        distances = -points[block] @ candidates.T
+        distances[items.family[block, None] != family] = np.inf
+        distances[items.repeats[block, None] == repeats] = np.inf
+        closest = np.argpartition(distances, count - 1, axis=1)[:, :count]
+        ranked = np.take_along_axis(distances, closest, axis=1).argsort(axis=1, kind="stable")
+        found.append(order[np.take_along_axis(closest, ranked, axis=1)])
+    return np.concatenate(found)
+
+
+def _hits(neighbours: Integers, queries: Integers, labels: Integers, counts: Integers) -> Integers:
+    """Count the queries' neighbours that have their label: (layers, queries)."""
+    is_used = np.arange(neighbours.shape[2]) < counts[:, None]
+    return ((labels[neighbours] == labels[queries, None]) & is_used).sum(axis=2)
+
+
+def _queries(items: Labelling, generator: np.random.Generator) -> Integers:
+    """The items to score: those whose family has a rival label, or a sample of them."""
+    pairs = np.unique(pair_codes(items.family, items.labels), return_index=True)[1]
+    has_rival = np.bincount(items.family[pairs])[items.family] > 1
+    return np.sort(generator.permutation(np.flatnonzero(has_rival))[:MOST_QUERIES])
+
+
+def neighbour_agreement(data: Representations, seed: int, progress: Progress) -> Arrays:
+    """Score every layer. There are no scores without usable labels, or if no vectors differ.
+
+    By layer: `agreement`, its 95% interval from `low` to `high`, `chance` with the labels shuffled,
+    and whether it is `tied` with the best. `best_by_chance` is what the best layer reaches in 2.5%
+    of shuffles; if the real best is no higher, all are tied. By scored item: its position in
+    `items`, its number of neighbours in `counts`, and in each layer its `hits`.
+    """
+    if (items := labelling(data)) is None:
+        return {}
+    generator = np.random.default_rng(seed)
+    queries, order = _queries(items, generator), generator.permutation(len(items.positions))
+    counts = neighbour_counts(items, items.labels)[queries]
+    if not counts.any() or all(is_constant(matrix[items.positions]) for matrix in data.vectors):
+        return {}
+    by_layer = []
+    for done, matrix in enumerate(data.vectors):
+        progress("Finding each layer's neighbours", done, len(data.vectors))
+        by_layer.append(nearest(matrix[items.positions], items, queries, order))
+    neighbours = np.array(by_layer)
+
+    def agreement_of(labels: Integers) -> Floats:
+        own = neighbour_counts(items, labels)[queries]
+        shares = _hits(neighbours, queries, labels, own) / np.maximum(own, 1)
+        return shares.sum(axis=1) / max(1, np.count_nonzero(own))
+
+    agreement = agreement_of(items.labels)
+    shuffled = np.array([agreement_of(items.shuffled(generator)) for _ in range(RESAMPLES)])
+    best_by_chance = np.percentile(shuffled.max(axis=1), 97.5)
+
+    scored = counts > 0
+    hits = _hits(neighbours, queries, items.labels, counts)[:, scored]
+    units = np.unique(items.unit[queries[scored]], return_inverse=True)[1]
+    weights = resampling_weights(int(units.max()) + 1, seed)[:, units]
+    resampled = (hits / counts[scored]) @ weights.T / weights.sum(axis=1)
+    low, high = np.percentile(resampled, [2.5, 97.5], axis=1)
+    matches_best = (resampled >= resampled[agreement.argmax()] - 1e-12).mean(axis=1) > 0.025
+    return {
+        "agreement": agreement,
+        "low": low,
+        "high": high,
+        "chance": shuffled.mean(axis=0),
+        "best_by_chance": np.array(best_by_chance),
+        "tied": matches_best | (agreement.max() <= best_by_chance),
+        "items": items.positions[queries[scored]].astype(np.int32),
+        "counts": counts[scored].astype(np.uint8),
+        "hits": hits.astype(np.uint8),
+    }
