@@ -57,11 +57,22 @@ def _not_published(target: Path) -> list[Path]:
     return [f for f in others if not f.is_file() or file_digest(f) != checksums.get(f.name)]
 
 
-def publish(stored: StoredResult, to: Path, featured: bool, with_text: bool = False) -> None:
-    """Copy a result to a gallery. A `featured` one is the one that its study's screens open on."""
+def publish(
+    stored: StoredResult,
+    to: Path,
+    featured: bool,
+    with_text: bool = False,
+    succeeds: Sequence[str] = (),
+) -> None:
+    """Copy a result to a gallery. A `featured` one is the one that its study's screens open on.
+
+    It also opens under the ids that it `succeeds`, so that links to replaced results still work.
+    """
     _require_gallery(to, [stored.id])
     result = registry.read(stored)
     manifest = without_folders(result) | {"featured": featured}
+    if succeeds:
+        manifest["succeeds"] = list(succeeds)
     results.write(to, manifest, result.gallery_files(featured, with_text))
 
 

@@ -20,7 +20,7 @@ def _calls(study: Study, item: dict[str, Any]) -> list[dict[str, Any]]:
     choices = {
         name: value if isinstance(value, list) and type(flags[name]) is Flag else [value]
         for name, value in item.items()
-        if name != "featured"
+        if name not in ("featured", "succeeds")
     }
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
@@ -39,7 +39,8 @@ def build(recipe: dict[str, list[dict[str, Any]]], progress: Progress) -> Iterat
             else:
                 missing.discard(call.get("model", ""))
                 if not stored.in_gallery:
-                    publish(stored, environment.GALLERY, featured=item.get("featured", False))
+                    featured, succeeds = item.get("featured", False), item.get("succeeds", ())
+                    publish(stored, environment.GALLERY, featured, succeeds=succeeds)
                 yield stored.title
             environment.GALLERY.mkdir(exist_ok=True)
             atomic.write_json(environment.GALLERY / NOT_COMPUTED, sorted(missing))

@@ -40,6 +40,7 @@ class Manifest(TypedDict):
     title: str
     name: NotRequired[str]  # Given by the user, and shown in place of the title.
     featured: NotRequired[bool]  # In a gallery: the result that its study's screens open on.
+    succeeds: NotRequired[list[str]]  # In a gallery: the ids of results that it has replaced.
     input: Input
     skipped: NotRequired[list[SkippedRow]]
     cells: NotRequired[list[dict[str, Any]]]  # Models trained in turn, each with a `status`.

@@ -5,7 +5,7 @@ import io
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,6 +72,10 @@ class StoredResult:
     def pending(self) -> int:
         """How many of its models are still to be trained, if it was saved part-way."""
         return sum(cell["status"] == "pending" for cell in self.manifest.get("cells", []))
+
+    def answers_to(self, identifier: str) -> bool:
+        """Whether that is its id, or the id of a gallery result that it has replaced."""
+        return identifier == self.id or identifier in self.manifest.get("succeeds", [])
 
     def has(self, name: str) -> bool:
         return name in self.manifest["files"]
@@ -191,12 +195,17 @@ def list_results() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["id", "study", "title"])
 
 
+def among(found: Iterable[StoredResult], identifier: str) -> StoredResult | None:
+    """Pick the result with this id, or else its successor."""
+    answering = [result for result in found if result.answers_to(identifier)]
+    return min(answering, key=lambda result: result.id != identifier, default=None)
+
+
 def find(identifier: str) -> StoredResult:
     """Find a result by its id. If it cannot be read, the error says why."""
     found, problems = scan()
-    for result in found:
-        if result.id == identifier:
-            return result
+    if result := among(found, identifier):
+        return result
     unknown = f'There is no result "{identifier}". To see the ids, run: layerscope list'
     causes = (p for p in problems if ID.fullmatch(identifier) and identifier in p)
     raise LayerscopeError(next(causes, unknown))

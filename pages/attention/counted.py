@@ -2,15 +2,19 @@ import streamlit as st
 
 from core.studies.counted import views
 from core.studies.counted.result import CountedResult
-from pages.widgets import display, results
+from pages.widgets import display, jobs, results
 
 EXPLANATION = """
-Vanni et al. suggest that co-occurrence counts could replace attention. Here the same miniature GPT
-is trained four ways, with the same steps, batches and initial weights, for each of three seeds.
+Vanni et al. suggest that co-occurrence counts could replace attention, or give it a start. Here the
+same miniature GPT is trained six ways, with the same steps, batches and initial weights, for each
+of three seeds.
 
 - **Learned** is ordinary attention.
-- **From counts**: a word attends to each earlier one in proportion to one more than the number of
-  times that it follows that word, within the window, in the training text.
+- **Association × distance** weighs an earlier word by how much more often than chance it comes
+  within five words before this one in the training text, times 1 / (1 + distance).
+- **Learned, started from association** learns only a correction to those weights.
+- **Raw counts** weighs it by one more than the number of times that it comes before this word. That
+  favours the commonest words.
 - **Uniform** attends equally to all earlier words, and **by distance** in proportion to
   1 / (1 + distance). Neither knows which words they are, so they are the baselines.
 
@@ -25,4 +29,6 @@ results.describe(result, [f"Every model: {method}.", *result.settings.softmax_no
 view = views.variants(result)
 page.show(view)
 st.dataframe(view.table, hide_index=True, alt="Means and ranges over the seeds")
+if not result.is_complete:
+    jobs.offer_recompute(result, "the two kinds of attention that use association")
 page.finish(EXPLANATION, result.id)

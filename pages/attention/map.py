@@ -9,7 +9,8 @@ Correspondence analysis places words near each other when they have similar part
 partners are weighed by the model's **attention**; on the right, by plain **counts** within the
 window. The right-hand map is rotated, and if need be mirrored, to fit the left. A word has the
 colour of its quarter of the left-hand map, so mixed colours on the right show where they differ.
-In a CoNLL-U corpus it has instead the colour and shape of its commonest part of speech.
+In a tagged corpus it has instead the colour and shape of its commonest part of speech, and each map
+is scored by how many of a word's 10 nearest neighbours share it.
 
 - **Scroll to zoom**, drag to move, and double-click to reset. The words that contribute most are
   named first, and more names appear as you zoom. Click a word to read it in the corpus.

@@ -11,21 +11,22 @@ Two things can make one model look better by luck: the test sentences, and the t
   the blue bars stay clear of zero, other test sentences would not reverse the order.
 - That says nothing about training again. The **grey band** is the difference that seeds alone give,
   judged from the sweep's models with several seeds. A real difference must clear both.
-- The scored model is the one with the lowest dev loss along its curve. A curve that is still
-  falling at the end means that more steps could change the order.
+- The scored model is the one with the lowest dev loss along its curve. More steps could change
+  the order: Training budget shows whether they do.
 """
 
 page = display.Page("Compare two models")
 result = depth.choose_sweep()
 with display.widget_row():
-    ranked = depth.scored_designs(result, depth.choose_pair(result), 2)
+    pair = depth.choose_pair(result)
+    ranked = depth.scored_designs(result, pair, 2)
     designs = {design_key(design): design for _, design in ranked.iterrows()}
     names = {key: design_name(design) for key, design in designs.items()}
     usual = [design_key(design) for design in default_rivals(ranked)]
     first = url.select("First", "first", names, usual[0], 190)
     rest = {key: name for key, name in names.items() if key != first}
     second = url.select("Second", "second", rest, next(k for k in usual if k in rest), 190)
-page.show(views.two_designs(result, designs[first], designs[second]))
+page.show(views.two_designs(depth.related_sweeps(result, pair), designs[first], designs[second]))
 
 st.header("Translations", anchor=False)
 one, other = (result.scores.of(designs[key]).iloc[0] for key in (first, second))

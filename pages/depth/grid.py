@@ -13,7 +13,7 @@ within your budget, and the **orange** one is the best of them.
   choice does not flatter it.
 - **Speed** was timed for every shape in one pass before training, at a fixed output length. The
   decoder runs once for each token and the encoder once a sentence, so decoder layers cost more.
-- Colours stop a quarter below the best score, so that one failed model does not flatten the rest.
+- **!** is a model that failed to train. It is left out of the colours, the charts and the choice.
 """
 
 page = display.Page("Grid and cost")

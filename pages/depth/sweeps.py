@@ -7,13 +7,16 @@ EXPLANATION = """
 Each point is one trained model, or the mean of its seeds, which show as short ticks. Its vertical
 bar is the 95% interval from resampling the test sentences. The **ring** and the dotted line mark
 the usual 6 encoder + 6 decoder layers (6+6). **○** is a model still pending, **×** one that
-diverged, and **!** one that finished but failed to learn to use its source sentence.
+diverged, and **!** one that failed to train.
 
+- A model has **failed to train** if it ignores its source sentence, or is far worse than one that
+  is no deeper on either side. It is kept out of the verdicts, the choice of the best and the axis.
 - Deep **post-norm** models are known to be hard to train. **Pre-norm** is the baseline: where it
   does not fall too, a fall is a failure to train, not a cost of depth.
 - Each finding of Li and Luo is tested by comparing some post-norm models. It **holds**
   if the whole margin supports it, and **does not hold** if none of it does. The margin covers both
-  test sentences and seeds. "Sharp" means over 2 BLEU, and "flat" or "slight" under 2.
+  test sentences and seeds, so a verdict needs a second seed. "Sharp" means over 2 BLEU, and "flat"
+  or "slight" under 2.
 - A verdict is true **at this scale**: this data, model width and number of steps.
 """
 ONE_DECIMAL = st.column_config.NumberColumn(format="%.1f")

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from core.studies.depth import sentences
+from core.store.results import scan
+from core.studies.depth import sentences, training_budgets
 from core.studies.depth.result import DepthResult
 
 from . import frame, results, text, url
@@ -47,6 +48,12 @@ def _facts(result: DepthResult) -> list[str]:
             f"{k.replace('_', ' ')}: {r[k]}" for r in result.records for k in stated if k in r
         ),
     ]
+
+
+def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:
+    return training_budgets.related(
+        result, pair, scan()[0], lambda stored: results.opened(stored, DepthResult)
+    )
 
 
 def choose_pair(result: DepthResult) -> str:

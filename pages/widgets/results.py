@@ -47,11 +47,13 @@ def choose(study: str, kind: type[_R], clears: Sequence[str] = ()) -> tuple[_R, 
     if not by_id:
         text.callout(" ".join([*problems, "There is no result yet. Start a new analysis."]), "info")
         raise NothingMoreToShow
-    chosen = url.one("result", by_id, next(iter(by_id)))
-    if (asked := st.query_params.get("result")) != chosen:
-        if asked:
-            text.callout(f"There is no result {asked[:40]} here, so another is shown.", "warning")
-        url.write("result", chosen, clears if asked else ())
+    asked = st.query_params.get("result", "")
+    known = results.among(by_id.values(), asked)
+    chosen, is_stale = known.id if known else next(iter(by_id)), bool(asked and not known)
+    if is_stale:
+        text.callout(f"There is no result {asked[:40]} here, so another is shown.", "warning")
+    if asked != chosen:
+        url.write("result", chosen, clears if is_stale else ())
     names = titles(list(by_id.values()))
     with frame.side():
         url.select("Result", "result", names, chosen, clears=clears)

@@ -57,6 +57,7 @@ SCREENS = (
     Screen("depth", "sweeps", "Depth sweeps", "ssid_chart"),
     Screen("depth", "grid", "Grid and cost", "grid_view"),
     Screen("depth", "compare", "Compare two models", "balance"),
+    Screen("depth", "budget", "Training budget", "timeline"),
     Screen("depth", "ablation", "Layer ablation", "layers", "inside", "depth-inside"),
     Screen("depth", "new", "New sweep", "add_circle"),
 )

@@ -1,6 +1,6 @@
 """What a layer ablation shows, in sentences computed from it."""
 
-from ..depth.result import LEAST_GAIN
+from ..depth.failures import LEAST_GAIN
 from .result import STACKS, AblationResult
 
 REDUNDANT = 0.01

@@ -1,15 +1,18 @@
-"""The claims of Vanni, Longrée and Mayaffre, checked against our results on their three corpora."""
+"""The claims of Vanni, Longrée and Mayaffre, checked against our results on public corpora."""
 
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from ...papers import published
-from ..claim import ANSWERED, UNTESTED, Claim, Link, untested, verdict_of_cases
+from ..claim import ANSWERED, FAILS, HOLDS, NOISE, Claim, Link, untested, verdict_of_cases
+from . import paired_maps, sentences
 from .result import AttentionResult
 from .settings import WINDOWS
+from .word_classes import class_agreement
 
 _HIGH_R, _NARROW = 0.8, (1, 2)
+_TAGGED_CORPUS = "semcor"
 _STATEMENTS = (
     f"Attention correlates with co-occurrence above {_HIGH_R}, in every corpus and window.",
     "The correlation is highest in narrow windows, of 1 or 2 words.",
@@ -17,18 +20,44 @@ _STATEMENTS = (
 )
 
 
-def _as_in_paper(results: Sequence[AttentionResult]) -> dict[str, AttentionResult]:
-    """For each corpus of Vanni et al., find the longest training of a model like theirs."""
+def _like_their_model(results: Sequence[AttentionResult]) -> dict[str, AttentionResult]:
+    """For each catalogue corpus, find the longest training of a model like that of Vanni et al."""
     allowed = {"corpus", "steps", "seed", "softmax", "precision"}
     fitting = [r for r in results if r.catalogue_entry and set(r.settings.non_default()) <= allowed]
     fitting.sort(key=lambda result: result.manifest["settings"]["steps"])
-    by_name = {result.manifest["input"]["sources"][0]: result for result in fitting}
+    return {result.manifest["input"]["sources"][0]: result for result in fitting}
+
+
+def _as_in_paper(results: Sequence[AttentionResult]) -> dict[str, AttentionResult]:
+    by_name = _like_their_model(results)
     return {name: by_name[name] for name in published()["attention"]["pearson"] if name in by_name}
 
 
 def claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
     yield from _published_claims(results)
+    yield _word_classes(_like_their_model(results).get(_TAGGED_CORPUS))
     yield from (_pretrained_question(result) for result in results if result.model)
+
+
+def _word_classes(result: AttentionResult | None) -> Claim:
+    statement = "The map of attention groups words by grammatical class."
+    if not result or not (
+        classes := class_agreement(paired_maps.without_outliers(result, result.closest_window)[0])
+    ):
+        return untested(statement, f"a model trained on {_TAGGED_CORPUS}")
+    lead, margin = classes.lead_over("chance")
+    over_counts, over_untrained = (
+        "{:+.0%} ± {:.0%}".format(*classes.lead_over(other)) for other in ("counts", "untrained")
+    )
+    return Claim(
+        statement,
+        HOLDS if lead > margin else FAILS if lead < -margin else NOISE,
+        f"On {_TAGGED_CORPUS}: {sentences.word_classes(classes)}",
+        f"Attention's lead over the co-occurrence map is {over_counts}, and over the untrained "
+        f"model's {over_untrained}.",
+        "attention-map",
+        {"result": result.id},
+    )
 
 
 def _pretrained_question(result: AttentionResult) -> Claim:
@@ -95,12 +124,4 @@ def _published_claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
         f"For an untrained model: {listed(shares['untrained'], '.0%')}.",
         "attention-frequency",
         link | {"measure": "residual"},
-    )
-    yield Claim(
-        "The map of attention groups words by grammatical class.",
-        UNTESTED,
-        "These corpora have no grammatical tags, so this cannot be scored. The map of a CoNLL-U "
-        "corpus is coloured and scored by part of speech.",
-        screen="attention-map",
-        parameters={"result": first},
     )

@@ -1,6 +1,7 @@
 """The miniature GPT of Vanni, Longrée and Mayaffre: causal, post-norm, with learned positions."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -19,8 +20,18 @@ _STORED_NAMES = {
     "fc2": "narrow",
     "norm2": "second_norm",
 }
-FixedAttention = Callable[[Tensor], Tensor]
-"""Attention that is not learned: (batch, tokens) ids -> (batch, query, key) weights."""
+
+
+@dataclass(frozen=True)
+class FixedAttention:
+    """`weights` turns (batch, tokens) ids into (batch, query, key) weights that are not learned.
+
+    They replace the model's own attention, unless they are only a prior: then their logarithm is
+    added to its learned scores.
+    """
+
+    weights: Callable[[Tensor], Tensor]
+    is_prior: bool = False
 
 
 class CausalSelfAttention(nn.Module):
@@ -34,14 +45,16 @@ class CausalSelfAttention(nn.Module):
         """(..., tokens, 3 * width) -> (3, ..., heads, tokens, head size)."""
         return qkv.unflatten(-1, (3, self.heads, -1)).movedim(-3, 0).transpose(-2, -3)
 
-    def forward(self, x: Tensor, fixed: Tensor | None) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor, fixed: Tensor | None, is_prior: bool) -> tuple[Tensor, Tensor]:
         """Return the output, (batch, tokens, width), and weights, (batch, heads, query, key)."""
-        if fixed is not None:  # All heads use these weights, so only the values are projected.
+        if fixed is not None and not is_prior:  # All heads use these, so only values are needed.
             rows = slice(-x.shape[-1], None)
             v = functional.linear(x, self.qkv_proj.weight[rows], self.qkv_proj.bias[rows])
             return self.out_proj(fixed @ v), fixed[:, None]
         q, k, v = self.split_heads(self.qkv_proj(x))
         scores = q @ k.mT / q.shape[-1] ** 0.5
+        if fixed is not None:
+            scores = scores + fixed.log()[:, None]
         causal_mask = torch.full_like(scores[0, 0], -torch.inf).triu(1)
         attention = (scores + causal_mask).softmax(-1)
         return self.out_proj((attention @ v).transpose(1, 2).flatten(2)), attention
@@ -57,8 +70,10 @@ class Block(nn.Module):
         self.norm2 = nn.LayerNorm(width)
         self.dropout = nn.Dropout(_DROPOUT)
 
-    def forward(self, x: Tensor, fixed: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        output, attention = self.self_attn(x, fixed)
+    def forward(
+        self, x: Tensor, fixed: Tensor | None = None, is_prior: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        output, attention = self.self_attn(x, fixed, is_prior)
         x = self.norm1(x + self.dropout(output))
         return self.norm2(x + self.dropout(self.fc2(self.fc1(x).relu()))), attention
 
@@ -107,9 +122,9 @@ class MiniatureGpt(nn.Module):
         The heads are those of every block, in order.
         """
         x = self.words(ids) + self.positions.weight[: ids.shape[1]]
-        fixed = self.fixed(ids) if self.fixed else None
+        given = (self.fixed.weights(ids), self.fixed.is_prior) if self.fixed else ()
         attentions = []
         for block in self.blocks:
-            x, attention = block(x, fixed)
+            x, attention = block(x, *given)
             attentions.append(attention)
         return x, torch.cat(attentions, dim=1)

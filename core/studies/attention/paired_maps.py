@@ -43,6 +43,7 @@ class PairedMaps:
     untrained_agreement: float
     shuffled_agreement: float
     dropped: list[str]
+    untrained_places: np.ndarray
 
 
 @cached_per_result
@@ -91,7 +92,15 @@ def draw(
         correspondence.procrustes(untrained, counted)[1],
         float(np.mean([correspondence.procrustes(points, counted)[1] for points in shuffles])),
         [result.words[word] for word in words if word not in kept],
+        untrained,
     )
+
+
+def without_outliers(result: AttentionResult, window: int) -> tuple[PairedMaps, list[int]]:
+    """Draw the maps that a screen opens on, and list the words that they leave out."""
+    outliers = suggested_outliers(result, result.top_words, None, window)
+    kept = tuple(word for word in result.top_words if word not in outliers)
+    return draw(result, kept, None, window, (0, 1)), outliers
 
 
 def _word_map(
@@ -115,16 +124,3 @@ def _word_map(
     if "tag" in result.word_table:
         columns["tag"] = result.word_table["tag"].to_numpy()[words]
     return WordMap(pd.DataFrame(columns), analysis)
-
-
-def same_tag_nearby(points: pd.DataFrame) -> tuple[float, float]:
-    """The share of tagged words whose nearest such neighbour shares their tag, and chance."""
-    tagged = points[points["tag"] != ""]
-    if len(tagged) < 2:
-        return np.nan, np.nan
-    places, tags = tagged[["x", "y"]].to_numpy(), pd.factorize(tagged["tag"])[0]
-    distances = np.square(places[:, None] - places).sum(axis=2)
-    np.fill_diagonal(distances, np.inf)
-    sizes = np.bincount(tags)
-    chance = (sizes * (sizes - 1)).sum() / (len(tags) * (len(tags) - 1))
-    return float((tags[distances.argmin(axis=1)] == tags).mean()), float(chance)

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ...measures.association import MEASURES
-from .paired_maps import PairedMaps, same_tag_nearby
+from .paired_maps import PairedMaps
 from .result import AttentionResult
+from .word_classes import ClassAgreement, class_agreement
 
 _AGREEMENTS = ((0.95, "nearly the same"), (0.8, "similar"), (0.5, "partly alike"), (0, "different"))
 
@@ -19,15 +20,17 @@ def maps(paired: PairedMaps) -> str:
         f"{paired.agreement:.2f}). An untrained model's map gives r = "
         f"{paired.untrained_agreement:.2f}, and a shuffled one {paired.shuffled_agreement:.2f}."
     )
-    if "tag" in paired.attention.points:
-        (ours, chance), (counted, _) = (
-            same_tag_nearby(one.points) for one in (paired.attention, paired.counts)
-        )
-        sentence += (
-            f" By attention, {ours:.0%} of words lie next to one of their own part of speech; by "
-            f"counts {counted:.0%}, and by chance {chance:.0%}."
-        )
-    return sentence
+    classes = class_agreement(paired)
+    return f"{sentence} {word_classes(classes)}" if classes else sentence
+
+
+def word_classes(classes: ClassAgreement) -> str:
+    mean = classes.shares.mean()
+    return (
+        f"By attention, {mean['attention']:.0%} of a word's nearest neighbours share its part of "
+        f"speech; by counts {mean['counts']:.0%}, untrained {mean['untrained']:.0%}, and by chance "
+        f"{mean['chance']:.0%}."
+    )
 
 
 def correlation(table: pd.DataFrame, measure: str) -> str:

@@ -98,14 +98,12 @@ def training_curves(result: AttentionResult, measure: str) -> View:
 
 
 def _maps_without_outliers(result: AttentionResult, window: int) -> View:
-    outliers = paired_maps.suggested_outliers(result, result.top_words, None, window)
-    kept = tuple(word for word in result.top_words if word not in outliers)
     try:
-        view = maps(paired_maps.draw(result, kept, None, window, (0, 1)), "All heads")
+        paired, outliers = paired_maps.without_outliers(result, window)
     except paired_maps.TooFewWordsError as error:
         return View("Correspondence map", [str(error)])
     left_out = " ".join(f"“{result.words[word]}”" for word in outliers) or "none"
-    return replace(view, notes=[f"Outliers left out: {left_out}."])
+    return replace(maps(paired, "All heads"), notes=[f"Outliers left out: {left_out}."])
 
 
 def report(result: AttentionResult) -> list[View]:

@@ -1,4 +1,4 @@
-"""The four kinds of attention, seed by seed."""
+"""The kinds of attention, seed by seed."""
 
 import altair as alt
 
@@ -7,30 +7,31 @@ from ...figures.chart import Chart
 from ...figures.figure import Figure
 from .result import VARIANTS, CountedResult
 
-_HEIGHT = 280
+_HEIGHT, _WIDTHS = 280, {"perplexity": 250, "seconds": 150}
 _COLOURS = palette.scale(list(VARIANTS.values()))
 _SCORES = {"perplexity": "Held-out perplexity", "seconds": "Seconds of training"}
 
 
 def spread(result: CountedResult, score: str) -> Figure:
     table = result.runs()
+    order = [VARIANTS[name] for name in result.variants]
+    axis = alt.Axis(labelLimit=200, labels=score == "perplexity")
     base = Chart(table.assign(attention=table["variant"].map(VARIANTS))).encode(
-        x=alt.X("attention:N", title="Attention", sort=list(VARIANTS.values())).axis(labelAngle=0),
+        y=alt.Y("attention:N", title="Attention", sort=order, axis=axis),
         color=alt.Color("attention:N", scale=_COLOURS, legend=None),
     )
     scale = alt.Scale(zero=score == "seconds", padding=0 if score == "seconds" else 14)
     seeds = base.mark_circle(size=45, opacity=0.8).encode(
-        y=alt.Y(f"{score}:Q", title=_SCORES[score], scale=scale),
-        xOffset=alt.XOffset("seed:O", scale=alt.Scale(paddingOuter=1)),
+        x=alt.X(f"{score}:Q", title=_SCORES[score], scale=scale).axis(tickCount=4),
+        yOffset=alt.YOffset("seed:O", scale=alt.Scale(paddingOuter=1)),
         tooltip=["attention:N", "seed:O", alt.Tooltip(f"{score}:Q", format=",.2f")],
     )
-    means = base.mark_tick(size=44, thickness=2, opacity=1).encode(
-        y=alt.Y(f"mean({score}):Q", title=_SCORES[score])
+    means = base.mark_tick(size=32, thickness=2, opacity=1).encode(
+        x=alt.X(f"mean({score}):Q", title=_SCORES[score])
     )
-    title = alt.Title(
-        f"{_SCORES[score]}", subtitle="Lower is better. A dot is a seed; a bar, their mean"
-    )
-    chart = alt.layer(means, seeds).properties(width=272, height=_HEIGHT, title=title)
+    subtitle = "A dot is a seed; a bar, their mean" if score == "perplexity" else "Lower is better"
+    title = alt.Title(_SCORES[score], subtitle=subtitle)
+    chart = alt.layer(means, seeds).properties(width=_WIDTHS[score], height=_HEIGHT, title=title)
     return Figure(score, _SCORES[score], chart, table)
 
 
@@ -46,7 +47,9 @@ def learning_curves(result: CountedResult) -> Figure:
             y=alt.Y("perplexity:Q", title="Perplexity (log scale)").scale(
                 type="log", nice=False, padding=8
             ),
-            color=alt.Color("attention:N", scale=_COLOURS).legend(orient="top-right", title=None),
+            color=alt.Color("attention:N", scale=_COLOURS).legend(
+                orient="top-right", title=None, labelLimit=200
+            ),
             detail="seed:O",
             tooltip=["attention:N", "seed:O", "step:Q", alt.Tooltip("perplexity:Q", format=",.1f")],
         )

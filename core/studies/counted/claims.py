@@ -1,25 +1,37 @@
-"""The suggestion of Vanni et al. that counts could replace attention, checked on our trials."""
+"""The two uses of counts that Vanni et al. suggest, checked on our trials."""
 
 from collections.abc import Iterator, Sequence
 
-from ..claim import FAILS, HOLDS, NOISE, Claim, untested
+from ..claim import FAILS, HOLDS, NOISE, Claim, Link, untested
 from . import sentences
 from .result import CountedResult
 
-_STATEMENT = "Co-occurrence counts could replace learned attention (suggested, but not tried)."
+_REPLACE = "Co-occurrence counts could replace learned attention (suggested, but not tried)."
+_START = "Learned attention could gain by starting from counts (suggested, but not tried)."
 
 
 def claims(results: Sequence[CountedResult]) -> Iterator[Claim]:
-    if not results:
-        yield untested(_STATEMENT, "a trial of counted attention")
+    if not (complete := [result for result in results if result.is_complete]):
+        yield from (untested(one, "a trial of counted attention") for one in (_REPLACE, _START))
         return
-    trial = max(results, key=lambda result: result.manifest["input"]["tokens"])
-    gap, margin = trial.difference("counted", "learned")
+    trial = max(complete, key=lambda result: result.manifest["input"]["tokens"])
+
+    def no_worse_than_learned(variant: str) -> str:
+        gap, margin = trial.difference(variant, "learned")
+        return NOISE if abs(gap) <= margin else FAILS if gap > 0 else HOLDS
+
+    link: tuple[str, Link] = "attention-counted", {"result": trial.id}
     yield Claim(
-        _STATEMENT,
-        NOISE if abs(gap) <= margin else FAILS if gap > 0 else HOLDS,
+        _REPLACE,
+        no_worse_than_learned("association"),
         sentences.against_learned(trial),
         sentences.against_baselines(trial),
-        "attention-counted",
-        {"result": trial.id},
+        *link,
+    )
+    yield Claim(
+        _START,
+        no_worse_than_learned("started"),
+        " ".join(sentences.started_from_counts(trial)),
+        f"Both have the same initial weights, batches and {trial.settings.steps:,} steps.",
+        *link,
     )

@@ -1,4 +1,4 @@
-"""From a corpus to a stored trial of the four kinds of attention."""
+"""From a corpus to a stored trial of the six kinds of attention."""
 
 from collections.abc import Iterator
 from dataclasses import replace

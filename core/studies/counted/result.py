@@ -14,9 +14,11 @@ from .settings import CountedSettings
 SEEDS = (0, 1, 2)
 VARIANTS = {
     "learned": "Learned",
-    "counted": "From counts",
-    "uniform": "Uniform",
+    "started": "Learned, started from association",
+    "association": "Association × distance",
     "distance": "By distance",
+    "uniform": "Uniform",
+    "counted": "Raw counts",
 }
 
 
@@ -42,9 +44,18 @@ class CountedResult(Result[None]):
     def unigram_perplexity(self) -> float:
         return float(self._runs["unigram_perplexity"].iloc[0])
 
+    @property
+    def variants(self) -> list[str]:
+        """Those that it has. Release 0.1.0 did not try the two that use association."""
+        return [name for name in VARIANTS if name in self._runs["variant"].to_numpy()]
+
+    @property
+    def is_complete(self) -> bool:
+        return self.variants == list(VARIANTS)
+
     def by_seed(self, score: str) -> pd.DataFrame:
         """One score, with a row for each seed and a column for each variant."""
-        return self._runs.pivot(index="seed", columns="variant", values=score)[list(VARIANTS)]
+        return self._runs.pivot(index="seed", columns="variant", values=score)[self.variants]
 
     def difference(self, one: str, other: str) -> tuple[float, float]:
         """The mean difference in perplexity, and its 95% margin: a t interval, paired by seed."""

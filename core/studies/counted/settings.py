@@ -7,8 +7,9 @@ from ..attention.settings import TrainingSettings
 
 @dataclass
 class CountedSettings(TrainingSettings):
-    """Train the miniature GPT with learned attention, and with three fixed kinds.
+    """Train the miniature GPT with six kinds of attention, from learned to counted.
 
-    The fixed kinds are from counts, uniform, and decaying with distance. Each kind is trained with
-    three seeds, and a seed gives all four the same initial weights and the same batches.
+    They are: learned; learned, started from the words' association; that association times a decay
+    with distance; the decay alone; uniform; and raw counts. Each is trained with three seeds, and a
+    seed gives all six the same initial weights and the same batches.
     """

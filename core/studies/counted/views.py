@@ -11,7 +11,7 @@ from .result import CountedResult
 def variants(result: CountedResult) -> View:
     return View(
         "Counted attention",
-        [sentences.against_learned(result), sentences.against_baselines(result)],
+        sentences.findings(result),
         [spread(result, "perplexity"), spread(result, "seconds"), learning_curves(result)],
         table=sentences.table(result),
     )

@@ -13,8 +13,19 @@ def design_key(design: pd.Series) -> str:
     return f"{design['encoder']}x{design['decoder']}-{design['norm']}"
 
 
+def trained(designs: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the designs whose every seed failed to train."""
+    return designs[designs["failed"] < designs["seeds"]]
+
+
+def drawn(designs: pd.DataFrame) -> pd.DataFrame:
+    """The designs that a chart's scale must cover: those that trained, or all if none did."""
+    return designs if (kept := trained(designs)).empty else kept
+
+
 def baselines(designs: pd.DataFrame) -> pd.DataFrame:
     """Find the original Transformer's design: 6 encoder + 6 decoder layers, in post-norm."""
+    designs = trained(designs)
     six = (designs["encoder"].to_numpy() == 6) & (designs["decoder"].to_numpy() == 6)
     return designs[six & (designs["norm"].to_numpy() == "post")]
 
@@ -27,7 +38,7 @@ def criterion(designs: pd.DataFrame) -> str:
 def pareto_front(designs: pd.DataFrame, cost: str) -> pd.DataFrame:
     """Find the designs that no cheaper one beats on dev. `cost` is parameters or speed."""
     score = f"dev_{criterion(designs)}"
-    cheapest_first = designs.sort_values([cost, score], ascending=[cost != "speed", False])
+    cheapest_first = trained(designs).sort_values([cost, score], ascending=[cost != "speed", False])
     best_before = cheapest_first[score].astype(float).cummax().shift(fill_value=-np.inf)
     return cheapest_first[cheapest_first[score] > best_before]
 
@@ -35,7 +46,8 @@ def pareto_front(designs: pd.DataFrame, cost: str) -> pd.DataFrame:
 def within_budget(
     designs: pd.DataFrame, most_parameters: float = np.inf, least_speed: float = 0
 ) -> pd.DataFrame:
-    """Find the designs within a budget, the best first."""
+    """Find the designs that trained and are within a budget, the best first."""
+    designs = trained(designs)
     fits = (designs["parameters"] <= most_parameters) & (designs["speed"] >= least_speed)
     score = f"dev_{criterion(designs)}"
     return designs[fits].sort_values([score, "parameters"], ascending=[False, True])
@@ -44,7 +56,8 @@ def within_budget(
 def default_rivals(designs: pd.DataFrame) -> list[pd.Series]:
     """Order the designs for a default comparison: the best, the baseline, then the rest."""
     ranked = within_budget(designs)
-    order = dict.fromkeys([ranked.index[0], *baselines(designs).index, *ranked.index])
+    failed = designs.sort_values("dev_bleu", ascending=False, kind="stable").index
+    order = dict.fromkeys([*ranked.index[:1], *baselines(designs).index, *ranked.index, *failed])
     return [designs.loc[at] for at in order]
 
 

@@ -1,13 +1,18 @@
-"""Li and Luo's four findings, checked against the largest sweep on public data."""
+"""Li and Luo's findings, checked against the largest sweep on public data and longer ones."""
 
 from collections.abc import Iterator, Sequence
 
-from ..claim import UNTESTED, Claim, untested
-from . import sentences
+from ..claim import ANSWERED, NOISE, Claim, Link, untested
+from . import sentences, training_budgets
 from .cells import EXPERIMENTS
+from .choosing import trained
 from .noise import Scores
 from .result import DepthResult
-from .verdicts import FINDINGS, overall, verdicts
+from .verdicts import FINDINGS, overall, verdict, verdicts
+
+_DEEP_DECODER = "Decoder layers are worth more than encoder layers."
+_DEEP_ENCODER = "Does a deep encoder need only a shallow decoder, as Kasai et al. find?"
+_RIVALS = {"2x6-pre": "2+6", "6x2-pre": "6+2"}
 
 
 def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
@@ -17,6 +22,7 @@ def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
     }
     if not (public := [result for result in results if result.catalogue_entry]):
         yield from (untested(one, "a sweep of their experiments") for one in statements.values())
+        yield untested(_DEEP_DECODER, "a sweep")
         return
     result = max(public, key=lambda result: len(result.records) - result.pending)
     scores = result.scores
@@ -26,24 +32,60 @@ def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
         lines = [
             f"{test['finding'].capitalize()}: {test['comparison']} is {test['difference']:+.1f} ± "
             f"{test['margin']:.1f} BLEU ({test['verdict']})."
-            for test in tests[tests["verdict"] != UNTESTED].to_dict("records")
+            for test in tests.dropna(subset="difference").to_dict("records")
         ]
         yield Claim(
             sentence,
             overall(tests["verdict"].tolist()),
             " ".join(lines) or "Its models are not all scored.",
-            " ".join(filter(None, [_pre_norm(scores, number), sentences.seeds(scores.noise)])),
+            " ".join(
+                filter(
+                    None,
+                    [_pre_norm(scores, number, result.first_pair), sentences.seeds(scores.noise)],
+                )
+            ),
             "depth-sweeps",
             {"result": result.id},
         )
+    sweeps = training_budgets.related(result, result.first_pair, [one.stored for one in public])
+    yield from _encoder_or_decoder(sweeps, result.first_pair)
 
 
-def _pre_norm(scores: Scores, experiment: int) -> str:
-    """Compare post-norm with pre-norm on the deepest model that was trained in both."""
-    designs = scores.designs.set_index(["encoder", "decoder"])
-    charted = designs[designs.index.isin(EXPERIMENTS[experiment][1])].reset_index()
-    both = charted.pivot(index=["encoder", "decoder", "pair"], columns="norm", values="bleu")
-    if experiment != 1 or len(both.columns) < 2 or (both := both.dropna()).empty:
-        return ""
-    (encoder, decoder, _), row = both.index[-1], both.iloc[-1]
-    return f"{encoder}+{decoder} scores {row['post']:.1f}, and {row['pre']:.1f} in pre-norm."
+def _encoder_or_decoder(sweeps: Sequence[DepthResult], pair: str) -> Iterator[Claim]:
+    """Set 2+6 against 6+2 in pre-norm, where both train well, at the longest budget."""
+    trend = training_budgets.trend(sweeps, pair, *_RIVALS)
+    if not trend.differences:
+        yield untested(_DEEP_DECODER, "a sweep with 2+6 and 6+2 in pre-norm")
+        return
+    steps, longest = list(trend.differences.items())[-1]
+    first, second = _RIVALS
+    link: Link = {"result": sweeps[0].id, "first": first, "second": second}
+    table = training_budgets.by_budget(sweeps, pair)
+    last = table[(table["steps"] == steps) & (table["norm"] == "pre")].set_index("design")
+    scores = (f"{d['encoder']}+{d['decoder']} scores {d['bleu']:.1f}" for _, d in last.iterrows())
+    yield Claim(
+        _DEEP_DECODER,
+        NOISE if trend.is_moving else verdict(longest, "higher"),
+        sentences.trend(trend, *_RIVALS.values()),
+        "All are pre-norm. Margins cover test sentences and seeds.",
+        "depth-budget",
+        link,
+    )
+    speed_up = last["speed"][second] / last["speed"][first]
+    yield Claim(
+        _DEEP_ENCODER,
+        ANSWERED,
+        f"After {steps:,} steps 6+2 scores {-longest.value:+.1f} ± {longest.margin:.1f} BLEU "
+        f"against 2+6, and decodes {speed_up:.1f} times as fast.",
+        f"At that budget: {', '.join(list(scores)[:6])}.",
+        "depth-budget",
+        link,
+    )
+
+
+def _pre_norm(scores: Scores, experiment: int, pair: str) -> str:
+    """List the scores of the experiment's models that were also trained in pre-norm."""
+    designs = trained(scores.designs_of(pair))
+    pre = designs[designs["norm"] == "pre"].set_index(["encoder", "decoder"])["bleu"]
+    found = [f"{e}+{d} {pre[e, d]:.1f}" for e, d in EXPERIMENTS[experiment][1] if (e, d) in pre]
+    return f"In pre-norm: {', '.join(found)}." if found else ""

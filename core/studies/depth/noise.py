@@ -76,17 +76,21 @@ class Difference:
 
 
 class Scores:
-    """The scored models of a sweep, with their BLEU on each resample of the test set."""
+    """The scored models of a sweep, with their BLEU on each resample of the test set.
+
+    A model that failed to train counts only in a design that has no other.
+    """
 
     def __init__(self, table: pd.DataFrame, counts: Arrays) -> None:
         self.cells = table.dropna(subset="bleu")
-        self.noise = seed_noise(self.cells)
+        self.noise = seed_noise(_without_failures(self.cells))
         self._seeds = dict(list(self.cells.groupby(DESIGN)))
         self._resampled = {key: resampled_bleu(counts[key]) for key in self.cells["key"]}
 
     def of(self, design: pd.Series) -> pd.DataFrame:
         """Find the models, one for each seed, of a row of `designs`."""
-        return self._seeds[tuple(design[name] for name in DESIGN)]
+        seeds = self._seeds[tuple(design[name] for name in DESIGN)]
+        return seeds if (trained := _without_failures(seeds)).empty else trained
 
     def resampled(self, cells: pd.DataFrame) -> Floats:
         return _shares(cells) @ self._draws(cells)
@@ -112,13 +116,18 @@ class Scores:
         """A row for each pair, depths and norm: means over its seeds, and `low` to `high`."""
         rows, averaged = [], [name for name in _AVERAGED if name in self.cells]
         for design, cells in self._seeds.items():
-            low, high = np.percentile(self.resampled(cells), [2.5, 97.5])
-            means, failed = cells[averaged].mean(), int((cells["status"] == "failed").sum())
+            counted = self.of(cells.iloc[0])
+            low, high = np.percentile(self.resampled(counted), [2.5, 97.5])
+            means, failed = counted[averaged].mean(), int((cells["status"] == "failed").sum())
             rows.append([*design, *means, len(cells), failed, low, high])
         return pd.DataFrame(rows, columns=[*DESIGN, *averaged, "seeds", "failed", "low", "high"])
 
     def designs_of(self, pair: str) -> pd.DataFrame:
         return self.designs[self.designs["pair"] == pair]
+
+
+def _without_failures(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells[cells["status"] != "failed"]
 
 
 def _shares(cells: pd.DataFrame) -> Floats:

@@ -12,14 +12,13 @@ from ...store.results import StoredResult
 from ...tabular import records
 from ..result import Result
 from .cells import Cell
+from .failures import ignores_source, is_far_worse
 from .noise import Scores
 from .settings import DepthSettings
 
 COUNTS_FILE, TEXT_FILE = "counts.npz", "translations.parquet"
 _CELL = ["pair", "encoder", "decoder", "norm", "seed"]
 _NUMBERS = ["bleu", "chrf", "dev_bleu", "dev_loss", "parameters", "training_seconds", "speed"]
-LEAST_GAIN = 0.1
-"""A model has failed to train if the right source sentence saves it fewer nats per token."""
 
 
 class Facts(TypedDict):
@@ -53,8 +52,8 @@ class DepthResult(Result[Facts]):
     def cells(self) -> pd.DataFrame:
         """Return a row for each model. `status` is done, failed, diverged or pending.
 
-        A model has failed if it predicts the dev set hardly better from the right source sentences
-        than from wrong ones. It keeps its scores; a diverged or pending model has none.
+        A model has failed to train if it hardly uses its source sentence, or is far worse than a
+        model that is no deeper. It keeps its scores; a diverged or pending model has none.
         """
         return self.table[[*_CELL, "status", *_NUMBERS]].copy()
 
@@ -73,8 +72,16 @@ class DepthResult(Result[Facts]):
         dev_chrf = table.pop("dev_chrf")
         if short := [pair for pair, own in self.pairs.items() if own.get("too_short_for_bleu")]:
             table["dev_chrf"] = dev_chrf.where(table["pair"].isin(short))
-        ignores_source = table.pop("mismatched_loss") - table["dev_loss"] < LEAST_GAIN
-        return table.assign(status=table["status"].mask(ignores_source, "failed"))
+        dev_scores = dev_chrf.where(table["pair"].isin(short), table["dev_bleu"])
+        failed = ignores_source(table["dev_loss"], table.pop("mismatched_loss"))
+        return table.assign(
+            status=table["status"].mask(failed | is_far_worse(table, dev_scores), "failed")
+        )
+
+    def steps(self, pair: str) -> int:
+        """How many steps each of a language pair's models was trained for."""
+        own = (record for record in self.records if record["pair"] == pair)
+        return max((point["step"] for one in own for point in one.get("curve", [])), default=0)
 
     @property
     def trained(self) -> dict[Cell, tuple[str, float]]:

@@ -1,11 +1,15 @@
 """What a sweep shows, in sentences computed from it."""
 
+from dataclasses import replace
+
 import pandas as pd
 
+from ...store.manifest import command_line
 from .cells import EXPERIMENTS
-from .choosing import baselines, criterion, design_name, within_budget
+from .choosing import baselines, criterion, design_name, trained, within_budget
 from .noise import Difference, Scores, SeedNoise
 from .result import DepthResult
+from .training_budgets import Trend
 
 _STATES = {"pending": "pending", "diverged": "diverged", "failed": "failed to train"}
 
@@ -35,10 +39,26 @@ def _by_chrf(design: pd.Series) -> str:
     return f"{design['chrf']:.1f} test chrF. The sentences are too short for BLEU."
 
 
+def _with_margin(found: Difference) -> str:
+    """A margin that leaves out the seeds would look like a test, so none is given."""
+    margin = "" if found.seed_margin is None else f" ± {found.margin:.1f}"
+    return f"{found.value:+.1f}{margin}"
+
+
+def failures(result: DepthResult) -> list[str]:
+    """A sentence that names the models that failed to train, if there are any."""
+    failed = result.table[result.table["status"] == "failed"]
+    names = [f"{design_name(cell)} ({cell['bleu']:.1f} BLEU)" for _, cell in failed.iterrows()]
+    listed = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if names[4:] else "")
+    return [f"Failed to train, and left out of verdicts and choices: {listed}."] if names else []
+
+
 def best(result: DepthResult, pair: str) -> str:
     scores = result.scores
     if (designs := scores.designs_of(pair)).empty:
         return f"No {pair} model has a score."
+    if trained(designs).empty:
+        return f"Every scored {pair} model failed to train, so none is best. Give them more steps."
     top = within_budget(designs).iloc[0]
     if criterion(designs) == "chrf":
         return f"The best {pair} model on dev has {_spelt_out(top)}: {_by_chrf(top)}"
@@ -46,13 +66,13 @@ def best(result: DepthResult, pair: str) -> str:
     usual = baselines(designs)
     if len(usual) and usual.index[0] != top.name:
         found = scores.difference(scores.of(top), scores.of(usual.iloc[0]))
-        sentence += f", {found.value:+.1f} ± {found.margin:.1f} against the 6+6 baseline"
+        sentence += f", {_with_margin(found)} against the 6+6 baseline"
     return f"{sentence}. Copying the source scores {result.pairs[pair]['copy_bleu']:.1f}."
 
 
 def seeds(noise: SeedNoise | None) -> str:
     if noise is None:
-        return "No model has a second seed, so seed noise is unknown and margins are too narrow."
+        return "No model has a second seed, so seed noise is unknown and no model is said to win."
     return (
         f"Between seeds, BLEU has a standard deviation of {noise.deviation:.2f} "
         f"({noise.freedom} degrees of freedom)."
@@ -62,7 +82,7 @@ def seeds(noise: SeedNoise | None) -> str:
 def budget(scores: Scores, fitting: pd.DataFrame) -> str:
     """`fitting` is from `within_budget`."""
     if fitting.empty:
-        return "No model fits this budget."
+        return "No model fits this budget. Those that failed to train are left out."
     top = fitting.iloc[0]
     if criterion(fitting) == "chrf":
         return f"Within this budget the best on dev has {_spelt_out(top)}: {_by_chrf(top)}"
@@ -74,7 +94,9 @@ def budget(scores: Scores, fitting: pd.DataFrame) -> str:
         f"{top['bleu']:.1f} test BLEU, {top['parameters']:,.0f} parameters, {top['speed']:,.0f} "
         "tokens per second."
     )
-    if others:
+    if others and scores.noise is None:
+        sentence += " With one seed each, its lead may be luck."
+    elif others:
         beaten = sum(found.value > found.margin for found in others)
         sentence += f" On test, it beats {beaten} of the other {len(others)} by more than noise."
     return sentence
@@ -95,10 +117,38 @@ def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
     )
 
 
+def trend(found: Trend, one: str, other: str) -> str:
+    """Say whether the comparison of two designs, given by their names, has settled."""
+    if not found.differences:
+        return f"No sweep has trained both {one} and {other}."
+    figures = [f"{_with_margin(d)} after {steps:,}" for steps, d in found.differences.items()]
+    sentence = f"In test BLEU, {one} minus {other} is {', and '.join(figures)} steps."
+    if found.change is None:
+        return f"{sentence} That is the only budget tried, so longer training could reverse it."
+    if any(one.seed_margin is None for one in list(found.differences.values())[-2:]):
+        return f"{sentence} Seed noise is unknown, so that change may or may not be luck."
+    change = "{:+.1f} ± {:.1f}".format(*found.change)
+    if found.is_moving:
+        return f"{sentence} The comparison is unsettled: it is still moving ({change})."
+    return f"{sentence} So far it is steady: the change is within noise ({change})."
+
+
+def longer_sweep(result: DepthResult, pair: str, designs: list[str]) -> str:
+    """The command that trains these designs, given by their keys, for four times the steps."""
+    longer = replace(
+        result.repeat_settings,
+        cells=[f"{key.replace('-', ':')}:{pair}" for key in designs],
+        experiments=[],
+        seeds=["0", "1", "2"],
+        steps=4 * result.steps(pair),
+    )
+    return command_line(["sweep", *longer.arguments()])
+
+
 def summary(result: DepthResult) -> list[str]:
     table = result.cells()[
         ["pair", "encoder", "decoder", "norm", "seed", "status", "dev_bleu", "bleu"]
     ]
     lines = table.to_string(index=False, float_format="{:.1f}".format, na_rep="-").splitlines()
     winners = [best(result, pair) for pair in result.pairs]
-    return [*lines, *unfinished(result), *winners, seeds(result.scores.noise)]
+    return [*lines, *unfinished(result), *failures(result), *winners, seeds(result.scores.noise)]

@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from ..claim import FAILS, HOLDS, NOISE, UNTESTED
-from .cells import Depths
+from .cells import NORMS, Depths
 from .noise import Difference, Scores
 
 SMALL = 2.0
@@ -60,7 +60,12 @@ _TRUE_WITHIN: dict[Relation, tuple[float, float]] = {
 
 
 def verdict(difference: Difference, relation: Relation) -> str:
-    """A claim holds if the whole interval supports it, and fails if none of it does."""
+    """A claim holds if the whole interval supports it, and fails if none of it does.
+
+    With no second seed there is no verdict, since the interval would be too narrow.
+    """
+    if difference.seed_margin is None:
+        return UNTESTED
     least, most = _TRUE_WITHIN[relation]
     low, high = difference.value - difference.margin, difference.value + difference.margin
     if least <= low and high <= most:
@@ -72,13 +77,12 @@ def overall(verdicts: Sequence[str]) -> str:
     return next(one for one in (UNTESTED, FAILS, NOISE, HOLDS) if one in verdicts)
 
 
-def _side(cells: pd.DataFrame, depths: Sequence[Depths], best: bool) -> pd.DataFrame | None:
-    by_depths = dict(list(cells.groupby(["encoder", "decoder"])))
-    if not all(one in by_depths for one in depths):
-        return None
-    if best:
-        return max((by_depths[one] for one in depths), key=lambda seeds: seeds["dev_bleu"].mean())
-    return pd.concat([by_depths[one] for one in depths])
+def _side(cells: pd.DataFrame, depths: Sequence[Depths], best: bool) -> pd.DataFrame:
+    """Select the models of these depths that trained, or only the `best` design's on dev."""
+    by_depths = dict(list(cells[cells["status"] != "failed"].groupby(["encoder", "decoder"])))
+    if not (found := [by_depths[one] for one in depths if one in by_depths]):
+        return cells.head(0)
+    return max(found, key=lambda seeds: seeds["dev_bleu"].mean()) if best else pd.concat(found)
 
 
 def _name(cells: pd.DataFrame) -> str:
@@ -86,22 +90,36 @@ def _name(cells: pd.DataFrame) -> str:
     return names[0] if len(names) == 1 else f"mean of {names[0]} to {names[-1]}"
 
 
+def _run(test: Test, scores: Scores, pair: str) -> dict[str, object]:
+    """Run a test on post-norm models, as Li and Luo do, once all of them are scored.
+
+    Those that failed to train are left out. If a side then has none, pre-norm models stand in.
+    """
+    cells = scores.cells[scores.cells["pair"] == pair]
+    post = cells[cells["norm"] == "post"]
+    if not {*test.one, *test.other} <= set(zip(post["encoder"], post["decoder"], strict=True)):
+        return {}
+    for norm in NORMS:
+        own = cells[cells["norm"] == norm]
+        one, other = (_side(own, side, test.best) for side in (test.one, test.other))
+        if len(one) and len(other):
+            found = scores.difference(one, other)
+            stand_in = " in pre-norm, as post-norm failed to train" if norm == "pre" else ""
+            return {
+                "verdict": verdict(found, test.relation),
+                "comparison": f"{_name(one)} less {_name(other)}{stand_in}",
+                "difference": found.value,
+                "margin": found.margin,
+            }
+    return {"comparison": "its post-norm models failed to train; add them in pre-norm"}
+
+
 def verdicts(scores: Scores, pair: str) -> pd.DataFrame:
-    """Run each test on the post-norm models, as Li and Luo do, if all its models are scored."""
-    cells = scores.cells[(scores.cells["pair"] == pair) & (scores.cells["norm"] == "post")]
-    rows = []
-    for experiment, tests in FINDINGS.items():
-        for test in tests:
-            row = {"experiment": experiment, "finding": test.statement, "verdict": UNTESTED}
-            one, other = (_side(cells, side, test.best) for side in (test.one, test.other))
-            if one is not None and other is not None:
-                found = scores.difference(one, other)
-                row |= {
-                    "verdict": verdict(found, test.relation),
-                    "comparison": f"{_name(one)} less {_name(other)}",
-                    "difference": found.value,
-                    "margin": found.margin,
-                }
-            rows.append(row)
+    rows = [
+        {"experiment": experiment, "finding": test.statement, "verdict": UNTESTED}
+        | _run(test, scores, pair)
+        for experiment, tests in FINDINGS.items()
+        for test in tests
+    ]
     columns = ["experiment", "finding", "verdict", "comparison", "difference", "margin"]
     return pd.DataFrame(rows, columns=columns)

@@ -1,18 +1,22 @@
 """The views of a sweep, for its screens and its export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
+from ...store import results
 from ..view import View, combine
-from . import sentences
+from . import sentences, training_budgets
 from .charts import comparison, costs
 from .charts.sweeps import depth_sweeps
-from .choosing import default_rivals, design_name, within_budget
+from .charts.training_budgets import bleu_by_budget, difference_by_budget
+from .choosing import default_rivals, design_key, design_name, within_budget
 from .noise import bleu_from_counts
 from .result import DepthResult
 from .verdicts import verdicts
+
+_MOST_LINES = 7
 
 
 def overview(result: DepthResult) -> View:
@@ -34,7 +38,7 @@ def sweeps(result: DepthResult, pair: str) -> View:
         "Depth sweeps",
         [sentences.best(result, pair)],
         [depth_sweeps(result, judged)],
-        warnings=sentences.outside_experiments(result),
+        warnings=[*sentences.failures(result), *sentences.outside_experiments(result)],
         notes=[sentences.seeds(result.scores.noise)],
         table=judged,
     )
@@ -51,15 +55,39 @@ def grid_and_cost(result: DepthResult, pair: str, norm: str, score: str, fit: pd
     return View("Grid and cost", [sentences.budget(result.scores, fit)], figures)
 
 
-def two_designs(result: DepthResult, first: pd.Series, second: pd.Series) -> View:
-    scores = result.scores
+def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Series) -> View:
+    """Compare two designs of the first sweep. The others are its `training_budgets.related`."""
+    result, scores = sweeps[0], sweeps[0].scores
     one, other = scores.of(first), scores.of(second)
     found = scores.difference(one, other)
     figures = [
         comparison.learning_curves(result, {design_name(first): one, design_name(second): other}),
         comparison.difference(scores.resampled(one) - scores.resampled(other), found),
     ]
-    return View("Two models compared", [sentences.comparison(first, second, found)], figures)
+    warnings = [
+        f"{design_name(design)} failed to train, so this says nothing about its shape."
+        for design in (first, second)
+        if design["failed"] == design["seeds"]
+    ]
+    trend = training_budgets.trend(sweeps, first["pair"], design_key(first), design_key(second))
+    if trend.is_moving:
+        warnings.append(sentences.trend(trend, design_name(first), design_name(second)))
+    lead = [sentences.comparison(first, second, found)]
+    return View("Two models compared", lead, figures, warnings)
+
+
+def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: str) -> View:
+    """Follow two designs, given by their keys, and a few others that have several budgets."""
+    table = training_budgets.by_budget(sweeps, pair)
+    names = {design["design"]: design_name(design) for _, design in table.iterrows()}
+    repeated = set(table["design"][table["design"].duplicated()])
+    others = [key for key in training_budgets.best_followed(table) if key in repeated]
+    shown = list(dict.fromkeys([one, other, *others]))[:_MOST_LINES]
+    trend = training_budgets.trend(sweeps, pair, one, other)
+    figures = [bleu_by_budget(table.set_index("design").loc[shown])]
+    if trend.differences:
+        figures.append(difference_by_budget(trend, names[one], names[other]))
+    return View("Training budget", [sentences.trend(trend, names[one], names[other])], figures)
 
 
 def translations(result: DepthResult, one: pd.Series, other: pd.Series) -> pd.DataFrame | None:
@@ -99,8 +127,15 @@ def _report_of_pair(result: DepthResult, pair: str) -> Iterator[View]:
         grid, *others = view.figures
         by_norm.append(replace(view, figures=[replace(grid, name=f"grid-{norm}"), *others]))
     yield combine(by_norm)
+    related = training_budgets.related(result, pair, results.scan()[0])
     if len(designs) > 1:
-        yield two_designs(result, *default_rivals(designs)[:2])
+        yield two_designs(related, *default_rivals(designs)[:2])
+    table = training_budgets.by_budget(related, pair)
+    if (
+        table["design"].duplicated().any()
+        and len(keys := training_budgets.best_followed(table)) > 1
+    ):
+        yield training_budget(related, pair, *keys[:2])
 
 
 def tables(result: DepthResult) -> dict[str, pd.DataFrame]:

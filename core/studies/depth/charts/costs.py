@@ -10,8 +10,8 @@ from ....figures import maps, palette
 from ....figures.chart import Chart
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
-from ..choosing import pareto_front
-from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE
+from ..choosing import drawn, pareto_front
+from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE, SIGNS
 
 SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU"}
 _SIDE, _WIDTH = 350, 245
@@ -26,7 +26,7 @@ def grid(
     """`cells` and `designs` are of one pair and norm; `best` is the design to outline, if any."""
     asked = cells.drop_duplicates(["encoder", "decoder"])[["encoder", "decoder", "status"]]
     table = asked.merge(designs, how="left")
-    scored = table.dropna(subset=score)
+    scored = drawn(table.dropna(subset=score))
     worst, high = (scored[score].min(), scored[score].max()) if len(scored) else (0.0, 1.0)
     low = min(high - 0.1, max(worst, _NEAR_THE_BEST * high))
     depths = [list(range(1, int(table[stack].max()) + 1)) for stack in ("encoder", "decoder")]
@@ -43,10 +43,12 @@ def grid(
     base = Chart(scored.assign(ink=palette.text_on_shades(scored[score], low, high)))
     base = base.encode(**position, tooltip=DESIGN_TOOLTIP)
     size = min(13, 0.36 * side / max(map(len, depths)))
-    missing = Chart(table[table[score].isna()]).encode(**position, tooltip="status:N")
+    left_out = table.drop(scored.index)
+    missing = Chart(left_out.assign(sign=left_out["status"].map(SIGNS)))
+    missing = missing.encode(**position, tooltip="status:N")
     chart = alt.layer(
         missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
-        missing.mark_text(text=alt.expr("datum.status == 'pending' ? '○' : '×'")),
+        missing.mark_text().encode(text="sign:N"),
         base.mark_rect().encode(fill=alt.Fill(f"{score}:Q", scale=shades, legend=legend)),
         base.mark_text(fontSize=max(size, 10)).encode(
             text=alt.Text(f"{score}:Q", format=".1f" if size >= 10 else ".0f"),
@@ -66,6 +68,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     table = designs.assign(
         within_budget=designs.index.isin(fitting.index), on_front=designs.index.isin(front.index)
     )
+    designs = drawn(designs)
     # Labels are placed in a plot whose two axes both run from 0 to 1.
     floor = _NEAR_THE_BEST * designs[score].max()
     shown = designs[[cost, score]].assign(**{score: designs[score].clip(lower=floor)})
@@ -97,7 +100,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     )
     chart = alt.layer(
         Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(*position),
-        Chart(table.assign(colour=colours))
+        Chart(table.assign(colour=colours).loc[designs.index])
         .mark_point(filled=True, size=50, opacity=0.9)
         .encode(
             *position,

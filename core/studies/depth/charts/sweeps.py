@@ -11,13 +11,13 @@ from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from .. import verdicts
 from ..cells import EXPERIMENTS, NORMS
-from ..choosing import baselines
+from ..choosing import baselines, drawn
 from ..noise import DESIGN
 from ..result import DepthResult
 
 _WIDTH, _HEIGHT = 226, 330
 _VARIED = {1: "Layers on each side", 2: "Encoder layers", 3: "Decoder layers", 4: "Decoder layers"}
-_UNSCORED = {"pending": "○", "diverged": "×"}
+SIGNS = {"pending": "○", "diverged": "×", "failed": "!"}
 NORM_SHAPE = alt.Shape("norm:N", scale=palette.scale(NORMS, ["circle", "triangle-up"])).legend(
     legend_below(labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
 )
@@ -49,7 +49,9 @@ def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
 def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
     """`judged` is from `verdicts.verdicts`."""
     scores = result.scores
-    ends = pd.concat([scores.designs["low"], scores.designs["high"], scores.cells["bleu"]])
+    designs = drawn(scores.designs)
+    seeds = [scores.of(design)["bleu"] for _, design in designs.iterrows()]
+    ends = pd.concat([designs["low"], designs["high"], *seeds])
     low, high = (float(ends.min()), float(ends.max())) if len(ends) else (0.0, 1.0)
     room = 0.06 * max(high - low, 1)
     scale = alt.Scale(domain=[low - room, high + room / 2], nice=False, zero=False)
@@ -73,9 +75,10 @@ def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
     dash = alt.StrokeDashValue([1, 0], condition={"test": "datum.norm == 'pre'", "value": [5, 3]})
 
     scores = result.scores
-    designs, cells = (_in_experiment(table, experiment) for table in (scores.designs, result.table))
+    designs = _in_experiment(drawn(scores.designs), experiment)
+    cells = _in_experiment(result.table, experiment)
     base = Chart(designs).encode(x, y, colour)
-    seeds = cells.dropna(subset="bleu").merge(designs[designs["seeds"] > 1][DESIGN])
+    seeds = cells[cells["status"] == "done"].merge(designs[designs["seeds"] > 1][DESIGN])
     marks = [
         Chart(baselines(scores.designs)).mark_rule(strokeDash=[1, 3]).encode(y, colour),
         base.mark_rule(opacity=0.35, strokeWidth=3).encode(
@@ -87,14 +90,14 @@ def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
         base.mark_point(filled=True, size=48, opacity=1).encode(
             shape=NORM_SHAPE, tooltip=DESIGN_TOOLTIP
         ),
-        base.transform_filter("datum.failed > 0").mark_text(text="!", dy=-11, fontWeight="bold"),
     ]
-    unscored = cells[cells["status"].isin(_UNSCORED)]
-    signs = unscored.assign(sign=unscored["status"].map(_UNSCORED))
+    left_out = cells[cells["status"].isin(SIGNS)]
+    signs = left_out.assign(sign=left_out["status"].map(SIGNS))
+    bleu = alt.Tooltip("bleu:Q", title="test BLEU", format=".2f")
     marks.append(
         Chart(signs)
-        .mark_text(fontSize=14)
+        .mark_text(fontSize=14, fontWeight="bold")
         .encode(x, colour, y=alt.YValue(_HEIGHT - 8), text="sign:N")
-        .encode(tooltip=["pair:N", "encoder:Q", "decoder:Q", "norm:N", "seed:Q", "status:N"])
+        .encode(tooltip=["pair:N", "encoder:Q", "decoder:Q", "norm:N", "status:N", bleu])
     )
     return alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT)

@@ -1,0 +1,37 @@
+import streamlit as st
+
+from core.studies.depth import sentences, training_budgets, views
+from core.studies.depth.choosing import design_name
+from pages.widgets import depth, display, frame, text, url
+
+EXPLANATION = """
+A short training favours whichever model learns fastest, which need not be the one that ends best.
+This screen gathers every sweep of the same text and settings that differs only in its **steps**.
+Each point is a separate training, with its own full learning-rate schedule.
+
+- A comparison is **still moving** if its difference changed by more than noise between the two
+  longest budgets. Then neither result says what a longer training would give.
+- If it did not, it is steady **so far**: a much longer training could still change it.
+- Models that failed to train are left out.
+"""
+
+page = display.Page("Training budget")
+result = depth.choose_sweep()
+with display.widget_row():
+    pair = depth.choose_pair(result)
+    sweeps = depth.related_sweeps(result, pair)
+    table = training_budgets.by_budget(sweeps, pair)
+    names = {design["design"]: design_name(design) for _, design in table.iterrows()}
+    if len(names) < 2:
+        text.callout("This screen needs two models of different shapes that trained.", "info")
+        raise frame.NothingMoreToShow
+    usual = training_budgets.best_followed(table)
+    first = url.select("First", "first", names, usual[0], 190)
+    rest = {key: name for key, name in names.items() if key != first}
+    second = url.select("Second", "second", rest, next(k for k in usual if k in rest), 190)
+page.show(views.training_budget(sweeps, pair, first, second))
+if training_budgets.trend(sweeps, pair, first, second).change is None:
+    text.small("To see whether it holds, train both for four times as long:")
+    command = sentences.longer_sweep(result, pair, [first, second])
+    st.code(command, language=None, wrap_lines=True)
+page.finish(EXPLANATION, result.id)
