@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.measures.clustering import ami, can_score, clustering_scores
+from core.measures.clustering import ami, can_score, clustering_scores, residual_scores
 from core.measures.information import nmi
 from core.measures.representations import Representations
 from core.progress import silent
@@ -34,3 +34,14 @@ def test_the_baselines_tell_the_labels_from_the_subword_split():
     assert scores["tied"].tolist() == [False, True, True, False]
     assert ((scores["chance"] > 0) & (scores["chance"] < 0.03)).all()
     assert scores["clusters"].shape == (4, 10, 116)
+
+
+def test_removing_subword_split_uncovers_the_labels_and_does_not_invent_them():
+    """Layers: noise with the split; labels drowned by the split."""
+    labels, split = np.arange(120) % 2, pd.Series(np.arange(120) // 2 % 2 == 1)
+    vectors = np.random.default_rng(0).normal(size=(2, 120, 8))
+    vectors[1, :, :4] += 9 * labels[:, None]
+    vectors[:, :, 4:] += 60 * split.to_numpy()[:, None]
+    data = Representations(vectors, pd.Series(labels).astype(str), nuisances=[split])
+    assert clustering_scores(data, 0, silent)["nmi"].max() < 0.05
+    np.testing.assert_allclose(residual_scores(data, 0, silent)["nmi"].mean(1), [0, 1], atol=0.05)

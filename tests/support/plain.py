@@ -24,8 +24,12 @@ def word_vectors(model_name, rows, pooling="mean"):
             n for n, (a, b) in enumerate(offsets) if set(range(a, b)) & set(range(start, end))
         ]
         subwords = {"mean": subwords, "first": subwords[:1], "last": subwords[-1:]}[pooling]
+        ids = encoded["input_ids"]
+        if model.config.model_type == "gpt2":
+            ids = torch.cat([tokenizer("\n", return_tensors="pt")["input_ids"], ids], dim=1)
+            subwords = [n + 1 for n in subwords]
         with torch.no_grad():
-            states = model(encoded["input_ids"], output_hidden_states=True).hidden_states
+            states = model(ids, output_hidden_states=True).hidden_states
         vectors.append([layer[0, subwords].mean(0).numpy() for layer in states[1:]])
     return np.array(vectors, dtype=np.float64).transpose(1, 0, 2)
 

@@ -16,10 +16,11 @@ def noisy_copy(references, share, seed):
     ]
 
 
-def scores_of(outputs):
-    """`outputs` are by (encoder, decoder, seed)."""
+def scores_of(outputs, failed=()):
+    """`outputs` are by (encoder, decoder, seed). `failed` lists those that failed to train."""
     counts = {str(key): scoring.sentence_counts(o, REFERENCES, "en") for key, o in outputs.items()}
     table = pd.DataFrame(list(outputs), columns=["encoder", "decoder", "seed"])
     bleu = [float(bleu_from_counts(one.sum(axis=0))) for one in counts.values()]
     table = table.assign(pair="a-b", norm="post", key=list(counts), bleu=bleu, dev_bleu=bleu)
-    return Scores(table, counts)
+    status = ["failed" if key in failed else "done" for key in outputs]
+    return Scores(table.assign(status=status), counts)

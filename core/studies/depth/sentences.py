@@ -125,7 +125,7 @@ def trend(found: Trend, one: str, other: str) -> str:
     sentence = f"In test BLEU, {one} minus {other} is {', and '.join(figures)} steps."
     if found.change is None:
         return f"{sentence} That is the only budget tried, so longer training could reverse it."
-    if any(one.seed_margin is None for one in list(found.differences.values())[-2:]):
+    if not found.has_seed_noise:
         return f"{sentence} Seed noise is unknown, so that change may or may not be luck."
     change = "{:+.1f} ± {:.1f}".format(*found.change)
     if found.is_moving:

@@ -62,7 +62,14 @@ class Trend:
 
     @property
     def is_moving(self) -> bool:
-        return self.change is not None and abs(self.change[0]) > self.change[1]
+        """Whether it changed by more than noise, which cannot be told without a second seed."""
+        if self.change is None or not self.has_seed_noise:
+            return False
+        return abs(self.change[0]) > self.change[1]
+
+    @property
+    def has_seed_noise(self) -> bool:
+        return all(one.seed_margin is not None for one in list(self.differences.values())[-2:])
 
 
 def trend(sweeps: Sequence[DepthResult], pair: str, one: str, other: str) -> Trend:

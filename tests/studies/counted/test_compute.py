@@ -31,11 +31,11 @@ def test_no_variant_learns_or_counts_anything_of_the_held_out_text(tmp_path, mon
         (tmp_path / name).write_text(" ".join(tokens), "utf-8")
         scores.append(try_counted_attention(tmp_path / name, **SMALL_MODEL | {"steps": 3}).runs())
         tokens[held] = tokens[held][::-1]
-    assert len(states) == 24 and all(map(torch.equal, states[:12], states[12:]))
+    assert len(states) == 36 and all(map(torch.equal, states[:18], states[18:]))
     assert (scores[0]["perplexity"] != scores[1]["perplexity"]).all()
 
 
-def test_the_command_trains_twelve_models_and_the_learned_one_is_the_studys(tmp_path, home):
+def test_the_command_trains_eighteen_models_and_the_learned_one_is_the_studys(tmp_path, home):
     (corpus := tmp_path / "tale.txt").write_text(patterned_text(), "utf-8")
     settings = SMALL_MODEL | {"steps": 5}
     flags = [f"--{name}={value}" for name, value in settings.items()]
@@ -44,11 +44,11 @@ def test_the_command_trains_twelve_models_and_the_learned_one_is_the_studys(tmp_
     assert repeat(result).id == result.id
     assert not any((home / "checkpoints").iterdir())
     table = result.by_seed("perplexity")
-    assert len(found["runs"]) == len(set(table.to_numpy().ravel())) == 12
+    assert len(found["runs"]) == len(set(table.to_numpy().ravel())) == 18
     usual = analyse_attention(corpus, **settings, seed=2).to_json()["held_out"]
     assert table.loc[2, "learned"] == pytest.approx(usual["perplexity"], rel=1e-4)
     gap, margin = result.difference("counted", "uniform")
     interval = ttest_rel(table["counted"], table["uniform"]).confidence_interval()
     assert (gap - margin, gap + margin) == pytest.approx(tuple(interval))
-    for figure in contents.report_views(result)[0].figures:
-        assert "From counts" in drawn_texts(figure)
+    perplexity, _, curves = contents.report_views(result)[0].figures
+    assert "Raw counts" in drawn_texts(perplexity) and "Raw counts" in drawn_texts(curves)

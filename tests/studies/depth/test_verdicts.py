@@ -27,7 +27,8 @@ def test_a_verdict_goes_by_the_whole_margin(relation, value, expected):
 
 def test_verdicts_follow_the_numbers_and_wait_for_missing_cells():
     def judged(errors):
-        scores = scores_of({(n, n, 0): noisy_copy(REFERENCES, errors(n), n) for n in range(1, 13)})
+        shapes = [(n, n, seed) for n in range(1, 13) for seed in (0, 1)]
+        scores = scores_of({key: noisy_copy(REFERENCES, errors(key[0]), key) for key in shapes})
         return verdicts.verdicts(scores, "a-b").groupby("experiment")["verdict"].agg(list)
 
     as_in_paper = judged(lambda n: 0.1 if n == 3 else 0.3 if n <= 6 else 0.6)

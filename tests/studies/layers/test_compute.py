@@ -7,7 +7,7 @@ import pytest
 from core import LayerscopeError, analyse_layers
 from core.models import word_encoder, word_vectors
 from core.studies.layers import sentences
-from core.studies.layers.other_models import is_comparable, nmi_on_common_rows
+from core.studies.layers.other_models import is_comparable, on_common_rows
 from tests.support import plain, tiny_models
 from tests.support.helpers import write_table
 from tests.support.results import repeat
@@ -119,10 +119,11 @@ def test_unusable_rows_are_reported_and_compared_models_drop_the_same(tiny, tabl
     assert [item["row"] for item in bert.to_json()["skipped"]] == [42, 43]
     assert [item["row"] for item in roberta.to_json()["skipped"]] == [42]
     assert bert.to_json()["notes"][0].startswith("Row 44: the context is longer")
-    assert is_comparable(bert, roberta.stored)
-    compared = nmi_on_common_rows([bert, roberta])
-    assert set(compared["words"]) == {41}
-    np.testing.assert_allclose(compared["nmi"][:3], bert.to_json()["nmi"])
+    for score in ("nmi", "neighbours"):
+        assert is_comparable(bert, roberta.stored, score)
+        compared = on_common_rows([bert, roberta], score)
+        assert set(compared["words"]) == {41}
+        np.testing.assert_allclose(compared[score][:3], bert.to_json()[score])
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_without_usable_labels_all_but_the_nmi_works(tiny, table, rows, label, p
     write_table(table, [row | {"label": label(n)} for n, row in enumerate(rows[:3])])
     result = analyse_layers(table, tiny("bert"))
     found = json.loads(json.dumps(result.to_json(), allow_nan=False))
-    assert found["nmi"] is None and np.shape(found["rv"]) == (3, 3)
+    assert found["nmi"] is found["neighbours"] is None and np.shape(found["rv"]) == (3, 3)
     assert phrase in sentences.summary(result)[-1]
 
 

@@ -65,8 +65,7 @@ def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
             y=alt.Y("low:Q", title="Difference in test BLEU"), y2="high:Q"
         ),
     )
-    has_seeds = all(found.seed_margin is not None for found in trend.differences.values())
-    noise = "test sentences and seeds" if has_seeds else "test sentences; seed noise is unknown"
+    noise = "test sentences and seeds" if trend.has_seed_noise else "test sentences alone"
     title = alt.Title(f"{one} minus {other}", subtitle=f"Bars: 95% margins for {noise}")
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
     return Figure("difference-by-budget", "Difference by training budget", sized, table)

@@ -1,0 +1,28 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.neighbors import NearestNeighbors
+
+from core.studies.attention.word_classes import ClassAgreement, same_tag_nearby
+
+
+def test_each_word_is_scored_on_ten_neighbours_or_as_many_as_share_its_tag():
+    places = np.random.default_rng(0).normal(size=(44, 2))
+    tags = np.array([0] * 20 + [1] * 20 + [2] * 3 + [3])
+    nearest = tags[NearestNeighbors(n_neighbors=10).fit(places).kneighbors(return_distance=False)]
+    expected = [np.mean(nearest[n, : 10 if n < 40 else 2] == tags[n]) for n in range(43)]
+    np.testing.assert_allclose(same_tag_nearby(places, tags), [*expected, np.nan])
+
+
+def test_random_maps_seldom_beat_chance_and_a_sorted_one_does():
+    tags, leads = np.arange(200) % 5, []
+
+    def lead(places):
+        shares = pd.DataFrame({"attention": same_tag_nearby(places, tags), "chance": 39 / 199})
+        return ClassAgreement(shares).lead_over("chance")
+
+    for seed in range(60):
+        leads.append(lead(np.random.default_rng(seed).normal(size=(200, 2))))
+    assert sum(abs(value) > margin for value, margin in leads) <= 5
+    sorted_map = np.random.default_rng(0).normal(size=(200, 2)) + 30 * tags[:, None]
+    assert lead(sorted_map)[0] == pytest.approx(160 / 199)
