@@ -15,6 +15,11 @@ is_intel_mac = platform.system() == "Darwin" and platform.machine() != "arm64"
 sys.exit(is_intel_mac or not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
 }
 
+# An environment made by another tool, such as uv, may lack pip. It is given one, and kept.
+has_pip() {
+    [ -x "$venv/bin/pip" ] || "$venv/bin/python" -m ensurepip --default-pip >/dev/null 2>&1
+}
+
 make_environment() {
     if [ -e "$venv" ] && [ ! -f "$venv/pyvenv.cfg" ] && ! rmdir "$venv" 2>/dev/null; then
         echo "$venv is not a virtual environment. Move it away, and run this again." >&2
@@ -34,7 +39,7 @@ make_environment() {
 
 prepare() {
     is_new=false
-    if ! has_wheels "$venv/bin/python" || [ ! -x "$venv/bin/pip" ]; then
+    if ! has_wheels "$venv/bin/python" || ! has_pip; then
         make_environment
         is_new=true
     fi

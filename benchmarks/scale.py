@@ -24,7 +24,7 @@ from core import analyse_attention, analyse_layers, run_sweep
 from core.inputs.catalogue import load_words
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.parallel_catalogue import load_parallel
-from core.measures import clustering
+from core.measures import effort
 from core.progress import Progress
 
 from .screens import ATTENTION, LAYERS, widget_times
@@ -55,7 +55,7 @@ def _write(study: str, copies: int, folder: Path) -> None:
 
 def _run(study: str, folder: Path, progress: Progress) -> str:
     if study == "layers":
-        clustering.SEEDS = 1
+        effort.SEEDS = 1
         return analyse_layers(
             folder / "words.csv", "FacebookAI/roberta-large", progress=progress
         ).id

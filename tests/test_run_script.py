@@ -18,6 +18,7 @@ $2" ;;
 "-m venv")
     rm -rf "$4"; mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; cp /dev/null "$4/pyvenv.cfg"
     {has_venv} && cp "$0" "$4/bin/pip" ;;
+"-m ensurepip") {has_venv} && cp "$0" "${{0%python}}pip" ;;
 "-m pip") echo "pip $*"; [ -z "$PIP_FAILS" ] ;;
 *) echo "{version} runs $*" ;;
 esac
@@ -73,6 +74,13 @@ def test_an_environment_of_the_wrong_python_is_replaced(clone):
     subprocess.run([add_python(clone, "python3", 15), "-m", "venv", "", clone / ".venv"])
     add_python(clone, "python3.13", 13)
     assert run(clone).stdout.startswith("(3, 13) runs")
+
+
+def test_an_environment_without_pip_keeps_what_is_installed_in_it(clone):
+    subprocess.run([add_python(clone, "python3", 12), "-m", "venv", "", clone / ".venv"])
+    (installed := clone / ".venv" / "torch").touch()
+    (clone / ".venv" / "bin" / "pip").unlink()
+    assert run(clone).stdout.startswith("(3, 12) runs") and installed.exists()
 
 
 def test_a_folder_that_is_no_environment_is_left_alone(clone):

@@ -16,6 +16,10 @@ class Effort:
     starts: int
     fitted_items: int
 
+    @property
+    def is_cut_short(self) -> bool:
+        return self.seeds < SEEDS or self.starts < STARTS
+
 
 def can_score(items: int, labels: int) -> bool:
     """One label, or one for every item, would give the same score whatever the vectors."""

@@ -1,5 +1,5 @@
 from core.studies.depth import views
-from core.studies.depth.charts.costs import SCORES
+from core.studies.depth.charts.costs import scores_to_show
 from core.studies.depth.choosing import budget_steps, within_budget
 from pages.widgets import depth, display, url
 
@@ -21,7 +21,7 @@ result = depth.choose_sweep()
 with display.widget_row():
     pair = depth.choose_pair(result)
     designs = depth.scored_designs(result, pair, 1)
-    score = url.segments("Show", "score", SCORES)
+    score = url.segments("Show", "score", scores_to_show(designs))
     norm = url.segments("Grid of", "norm", {n: f"{n}-norm" for n in result.norms(pair)})
     sizes, speeds = budget_steps(designs["parameters"]), budget_steps(designs["speed"])
     most = url.slider("Most parameters", "parameters", sizes, sizes[-1], 200)

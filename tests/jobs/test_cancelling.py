@@ -2,8 +2,6 @@
 
 import os
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 
@@ -11,8 +9,7 @@ import core
 from core.jobs import control, records, worker
 from core.progress import Cancelled
 from core.store import atomic, checkpoints, processes
-from core.studies.depth import training, workers
-from core.studies.depth.tasks import Hardware
+from core.studies.depth import training
 from tests.release.observing import FIXTURES
 from tests.support.helpers import wait_for
 
@@ -72,22 +69,16 @@ def test_counted_attention_resumes_within_its_third_model():
     assert steps_of_training(core.try_counted_attention, **arguments)[1] == list(range(5, 24))
 
 
-def test_a_sweep_saves_the_model_in_training_without_waiting_for_its_segment(monkeypatch):
-    @contextmanager
-    def one_thread(*_):
-        with ThreadPoolExecutor(1) as executor:
-            yield workers.Workers(executor, lambda: [Hardware("cpu", None)])
-
+def test_a_sweep_saves_the_model_in_training_before_its_segment_ends(
+    monkeypatch, no_workers
+):
     steps, learning_rate = [], training.learning_rate
 
     def count(recipe, step, total):
         steps.append(step)
         return learning_rate(recipe, step, total)
 
-    monkeypatch.setattr(workers, "on_this_machine", one_thread)
     monkeypatch.setattr(training, "learning_rate", count)
-    monkeypatch.setattr("core.studies.depth.timing.ROUNDS", 1)
-    monkeypatch.setattr("core.studies.depth.timing.LOAD_SECONDS", 0.001)
 
     def cancel(stage, done, total):
         if stage == "Training the models":

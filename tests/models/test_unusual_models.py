@@ -17,13 +17,8 @@ from tests.support.corpora import patterned_text
 from tests.support.helpers import write_table
 from tests.support.odd_models import change_weights, save_as, save_multimodal
 
+pytestmark = pytest.mark.usefixtures("quick_kmeans")
 CONVOLUTION = {"embedding_size": 16, "initializer_range": 0.3}
-
-
-@pytest.fixture(autouse=True)
-def quick_clustering(monkeypatch):
-    monkeypatch.setattr("core.measures.effort.SEEDS", 2)
-    monkeypatch.setattr("core.measures.effort.STARTS", 1)
 
 
 @pytest.fixture

@@ -81,7 +81,7 @@ def test_a_name_outlasts_a_new_copy_and_deleting_leaves_nothing():
     results.rename(results.find(ID), "")
     stored = results.find(ID)
     assert stored.title == "A test"
-    results.delete(stored)
+    results.delete(stored.id)
     assert not any(path.is_dir() for path in stored.folder.parent.iterdir())
     with pytest.raises(LayerscopeError, match="cannot be changed"):
         results.delete(results.scan()[0][0])

@@ -23,8 +23,8 @@ def repeat(result, **changes):
 
 def fit_kmeans_twice(patch):
     """A hundred fits for each layer are most of the time of a tiny Layers analysis."""
-    patch.setattr("core.measures.clustering.SEEDS", 2)
-    patch.setattr("core.measures.clustering.STARTS", 1)
+    patch.setattr("core.measures.effort.SEEDS", 2)
+    patch.setattr("core.measures.effort.STARTS", 1)
 
 
 def sweep_in_this_process(patch):
@@ -36,7 +36,7 @@ def sweep_in_this_process(patch):
             yield workers.Workers(executor, lambda: [Hardware("cpu", None)])
 
     patch.setattr(workers, "on_this_machine", one_thread)
-    patch.setattr("core.studies.depth.timing.ROUNDS", 1)
+    patch.setattr("core.studies.depth.timing.TIMED_ROUNDS", 1)
     patch.setattr("core.studies.depth.timing.LOAD_SECONDS", 0.001)
 
 

@@ -31,10 +31,7 @@ def compute(settings: AblationSettings, run: Run) -> StoredResult:
 
     plan = _plan_of(sweep, cell, run.progress)
     if plan.keys[cell] != key:
-        raise LayerscopeError(
-            f"{sweep.settings.data} has changed since the sweep, or the way that this model is "
-            "trained has. Run the sweep again."
-        )
+        raise LayerscopeError(f"{sweep.settings.data} has changed since the sweep. Run it again.")
     data = vocabulary.encode(plan.texts[cell.pair], plan.recipe.pieces)
     weights = scheduling.kept_weights(key) or _train(plan, data, settings.device, run.progress)
     run.progress("Reading the layers", 0, 0)

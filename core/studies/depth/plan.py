@@ -53,13 +53,12 @@ class Plan:
     @cached_property
     def keys(self) -> dict[Cell, str]:
         """A key for each model, the same in every sweep, so that none is trained twice."""
-        return {cell: self._key(cell) for cell in self.cells}
-
-    def _key(self, cell: Cell) -> str:
-        identity = [self.texts[cell.pair].fingerprint, self.recipe.identity, str(cell)]
-        if cell.seed and self.recipe.dropout:  # In release 0.1.0, these drew seed 0's dropout.
-            identity.append("own dropout")
-        return digest(_METHOD_VERSION, *identity)[:24]
+        return {
+            cell: digest(
+                _METHOD_VERSION, self.texts[cell.pair].fingerprint, self.recipe.identity, str(cell)
+            )[:24]
+            for cell in self.cells
+        }
 
     @cached_property
     def sentence_lengths(self) -> dict[str, float]:

@@ -33,6 +33,14 @@ def is_sweep(stored: StoredResult) -> bool:
     return stored.study == "depth"
 
 
+def drew_shared_dropout(record: dict[str, Any], seed: int, dropout: float) -> bool:
+    """Whether release 0.1.0 trained this model on a CPU, where every seed drew seed 0's dropout.
+
+    Such a model is trained again. Its key is unchanged, so that those from a GPU are still found.
+    """
+    return bool(seed and dropout) and record.get("device") == "cpu" and "own_dropout" not in record
+
+
 class DepthResult(Result[Facts]):
     """Also public: `cells`."""
 
@@ -99,7 +107,9 @@ class DepthResult(Result[Facts]):
 
     @property
     def is_complete(self) -> bool:
-        return not self.pending
+        dropout = self.facts["recipe"]["dropout"]
+        shared = any(drew_shared_dropout(one, one["seed"], dropout) for one in self.records)
+        return not (self.pending or shared)
 
     @cached_property
     def counts(self) -> Arrays:

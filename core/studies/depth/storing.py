@@ -13,7 +13,7 @@ from ...store import results
 from ...store.results import Parts
 from .cells import Cell
 from .plan import Plan, parameters
-from .result import COUNTS_FILE, TEXT_FILE, DepthResult, is_sweep
+from .result import COUNTS_FILE, TEXT_FILE, DepthResult, drew_shared_dropout, is_sweep
 from .scheduling import finished_earlier
 from .tasks import Finished
 
@@ -22,11 +22,19 @@ _OWN_FIELDS = ("pair", "encoder", "decoder", "norm", "seed", "key", "parameters"
 
 def reusable(plan: Plan, with_outputs: bool) -> dict[Cell, Finished]:
     """Find the models that any sweep has finished. The gallery's copies have no translations."""
-    found = {c: done for c, key in plan.keys.items() if (done := finished_earlier(key))}
+
+    def sound(models: Mapping[Cell, Finished]) -> dict[Cell, Finished]:
+        return {
+            cell: done
+            for cell, done in models.items()
+            if not drew_shared_dropout(done.record, cell.seed, plan.recipe.dropout)
+        }
+
+    found = sound({c: done for c, key in plan.keys.items() if (done := finished_earlier(key))})
     wanted = {key: cell for cell, key in plan.keys.items() if cell not in found}
     for stored in filter(is_sweep, results.scan()[0]):
         with suppress(LayerscopeError):  # Skip a damaged result.
-            for cell, done in _cells_in(DepthResult(stored), wanted).items():
+            for cell, done in sound(_cells_in(DepthResult(stored), wanted)).items():
                 if done.outputs or not (with_outputs or cell in found):
                     found[cell] = done
     return found

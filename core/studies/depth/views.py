@@ -9,7 +9,7 @@ from ..view import View, combine
 from . import sentences
 from .charts import comparison, costs
 from .charts.sweeps import depth_sweeps
-from .choosing import default_rivals, design_name, within_budget
+from .choosing import criterion, default_rivals, design_name, within_budget
 from .noise import bleu_from_counts
 from .result import DepthResult
 from .verdicts import verdicts
@@ -23,7 +23,7 @@ def overview(result: DepthResult) -> View:
     designs = result.scores.designs_of(pair)
     designs = designs[designs["norm"] == norm]
     best = within_budget(designs).head(1)
-    figure = costs.grid(cells[cells["norm"] == norm], designs, "bleu", best, side=285)
+    figure = costs.grid(cells[cells["norm"] == norm], designs, criterion(designs), best, side=285)
     return View(result.title, [sentences.best(result, pair)], [figure])
 
 
@@ -95,7 +95,7 @@ def _report_of_pair(result: DepthResult, pair: str) -> Iterator[View]:
         return
     by_norm = []
     for norm in result.norms(pair):
-        view = grid_and_cost(result, pair, norm, "bleu", within_budget(designs))
+        view = grid_and_cost(result, pair, norm, criterion(designs), within_budget(designs))
         grid, *others = view.figures
         by_norm.append(replace(view, figures=[replace(grid, name=f"grid-{norm}"), *others]))
     yield combine(by_norm)

@@ -17,7 +17,7 @@ def on_clustering(labels: pd.Series) -> Iterator[str]:
         yield f"{size}, clustering would take too long. It needs {MOST_LABELS:,} labels or fewer."
     elif can_score(items, classes):
         effort = effort_for(items, classes)
-        if (effort.seeds, effort.starts) != (SEEDS, STARTS):
+        if effort.is_cut_short:
             yield (
                 f"{size}, k-means is cut short to bound its time. Seeds: {effort.seeds}, in place "
                 f"of {SEEDS}. Starts for each: {effort.starts}, in place of {STARTS}. So the "

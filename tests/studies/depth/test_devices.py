@@ -3,20 +3,17 @@
 import math
 import os
 from dataclasses import asdict, replace
-from types import SimpleNamespace
 
 import pytest
 import torch
 from torch._subclasses import FakeTensor, FakeTensorMode
 
-from core import LayerscopeError
-from core.hashing import digest
+from core import LayerscopeError, run_sweep
 from core.inputs.parallel import read_parallel
 from core.progress import silent
 from core.studies.depth import hardware, notes, scheduling, training, workers
 from core.studies.depth.cells import Cell
 from core.studies.depth.plan import Plan
-from core.studies.depth.recipes import PRESETS
 from core.studies.depth.tasks import Finished, Hardware, Paused, Segment
 from core.studies.depth.vocabulary import encode
 from tests.support.cards import MPS_FULL, pretend
@@ -120,10 +117,26 @@ def test_every_seed_and_step_draws_its_own_dropout_and_seed_0_as_before(segment,
         assert draws[step - 1] == tuple(torch.rand(4).tolist())
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("seed", [0, 1])
-def test_only_the_models_whose_dropout_changed_have_new_keys(preset, seed):
-    cell, recipe = replace(CELL, seed=seed), PRESETS[preset]
-    key = Plan(recipe, [cell], {"de-en": SimpleNamespace(fingerprint="text")}).keys[cell]
-    released = digest(1, "text", recipe.identity, str(cell))[:24]
-    assert (key != released) == (preset == "paper" and seed == 1)
+@pytest.mark.parametrize(("device", "trained_again"), [("cpu", [1]), ("cuda:0", [])])
+def test_only_the_models_that_shared_their_dropout_in_the_release_are_trained_again(
+    numbers, no_workers, monkeypatch, device, trained_again
+):
+    def sweep():
+        return run_sweep(numbers, "de", "en", cells="1x1", seeds=[0, 1], steps=2)
+
+    def as_released(run, status):
+        unmarked = record(run, status) | {"device": device}
+        del unmarked["own_dropout"]
+        return unmarked
+
+    def watched(segment):
+        seeds.append(segment.cell.seed)
+        return train(segment)
+
+    record, train, seeds = training._record, training.train, []
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "_record", as_released)
+        released = sweep()
+    monkeypatch.setattr(training, "train", watched)
+    assert sweep().id == sweep().id == released.id
+    assert seeds == trained_again

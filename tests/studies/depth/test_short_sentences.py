@@ -4,7 +4,7 @@ from itertools import product
 
 import pandas as pd
 
-from core import run_sweep, tables
+from core import charts, run_sweep, tables
 from core.studies.depth import sentences
 from core.studies.depth.choosing import pareto_front, within_budget
 
@@ -21,6 +21,7 @@ def test_a_note_says_so_and_the_sentence_quotes_chrf(tmp_path, numbers, no_worke
     best = max(result.records, key=lambda record: record["dev_chrf"])
     assert f"{best['chrf']:.1f} test chrF" in sentences.best(result, "de-en")
     assert "dev_chrf" in tables(result)["bleu-against-speed-de-en"]
+    assert charts(result)["grid-post-de-en"].title == "Test chrF, post-norm"
 
 
 def test_chrf_chooses_only_where_a_sweep_gives_it():

@@ -61,7 +61,8 @@ def test_no_worker_outlives_a_killed_sweep(numbers):
 
 def test_a_worker_that_has_grown_is_replaced_without_a_warning(monkeypatch, recwarn):
     monkeypatch.setenv("LOKY_MAX_MEMORY_LEAK_SIZE", "-1e12")
-    monkeypatch.setattr(workers, "list_devices", lambda device: [device])
+    monkeypatch.setattr(workers, "present_devices", lambda: ["cpu"])
+    monkeypatch.setattr(workers, "find_devices", lambda *_: (["cpu"], []))
 
     def slow_pid(_):
         time.sleep(0.6)  # loky looks at a worker's memory once a second.

@@ -10,14 +10,21 @@ from ....figures import maps, palette
 from ....figures.chart import Chart
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
-from ..choosing import pareto_front
+from ..choosing import criterion, pareto_front
 from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE
 
-SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU"}
+_NAMES = {"bleu": "BLEU", "chrf": "chrF"}
+_SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU", "dev_chrf": "Dev chrF", "chrf": "Test chrF"}
 _SIDE, _WIDTH = 350, 245
 _NEAR_THE_BEST = 0.75
 """Scales end at this share of the best score, or one poor model would squeeze all the rest."""
 _COSTS = {"parameters": "Parameters", "speed": "Decoding speed, tokens per second"}
+
+
+def scores_to_show(designs: pd.DataFrame) -> dict[str, str]:
+    """The labels of the dev and test scores by which these designs are chosen."""
+    score = criterion(designs)
+    return {name: _SCORES[name] for name in (f"dev_{score}", score)}
 
 
 def grid(
@@ -56,7 +63,7 @@ def grid(
         .mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=3)
         .encode(**position),
     )
-    title = f"{SCORES[score]}, {cells['norm'].iloc[0]}-norm"
+    title = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm"
     return Figure("grid", "Grid", chart.properties(width=side, height=side, title=title), table)
 
 
@@ -87,7 +94,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     ]
     position = (
         alt.X(f"{cost}:Q", scale=scales[0], title=_COSTS[cost]).axis(format="~s", tickCount=5),
-        alt.Y(f"{score}:Q", scale=scales[1], title=SCORES[score]),
+        alt.Y(f"{score}:Q", scale=scales[1], title=_SCORES[score]),
     )
     colours = table["within_budget"].map({True: palette.ACCENT, False: f"{palette.NEUTRAL}66"})
     is_clipped = designs[score].min() < lows[1]
@@ -110,4 +117,5 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         .encode(*position),
         maps.label_marks(placed),
     ).properties(width=_WIDTH, height=_SIDE, title=title)
-    return Figure(f"bleu-against-{cost}", f"BLEU against {cost}", chart, table)
+    name = _NAMES[score.removeprefix("dev_")]
+    return Figure(f"bleu-against-{cost}", f"{name} against {cost}", chart, table)
