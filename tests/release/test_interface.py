@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import core
+from core.studies.flags import CommaList
+from core.studies.registry import STUDIES
 from tests.release.observing import FIXTURES, Screen, command_json, flags_of, run_command, signature
 from tests.release.recorded import CASES, INTERFACE, STORED
 
@@ -16,13 +18,21 @@ def test_a_command_keeps_its_flags(command):
     assert set(flags_of(command)) >= set(INTERFACE["flags"][command])
 
 
+def meanings(function, defaults):
+    """A function's defaults, with each list in one spelling: "post" and ["post"] mean the same."""
+    studies = [study for study in STUDIES.values() if study.function_name == function]
+    flags = studies[0].settings.flags() if studies else {}
+    return {
+        key: flags[key].parse(key, value) if isinstance(flags.get(key), CommaList) else value
+        for key, value in defaults.items()
+    }
+
+
 @pytest.mark.parametrize("name", INTERFACE["functions"])
 def test_a_function_keeps_its_parameters(name):
     found, expected = signature(getattr(core, name)), INTERFACE["functions"][name]
     assert found["positional"][: len(expected["positional"])] == expected["positional"]
-    assert {key: found["defaults"].get(key, "(gone)") for key in expected["defaults"]} == (
-        expected["defaults"]
-    )
+    assert meanings(name, found["defaults"]).items() >= meanings(name, expected["defaults"]).items()
     added = found["defaults"].keys() - expected["defaults"].keys()
     assert [key for key in added if found["defaults"][key] == "(required)"] == []
 

@@ -10,14 +10,20 @@ from typer.testing import CliRunner
 
 import core
 from core.cli import studies
+from core.environment import ROOT
 from core.jobs import records, worker
+from core.studies.base import Study
 from core.studies.registry import STUDIES
-from tests.support.toy_study.study import STUDY, ToyResult, ToySettings
+
+TOY = Study("toy", "toy", "layers", "letters", "count_letters")
 
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setitem(STUDIES, "toy", STUDY)
+    """Make tests/support/toy one of the studies' folders, and give it its line in the registry."""
+    folders = [*core.studies.__path__, str(ROOT / "tests" / "support")]
+    monkeypatch.setattr(core.studies, "__path__", folders)
+    monkeypatch.setitem(STUDIES, "toy", TOY)
 
 
 def stages_of(word, **settings):
@@ -33,7 +39,7 @@ def test_a_run_is_stored_with_its_title_settings_and_command():
     assert result.manifest["settings"] == {"top": 2, "lower_case": False}
     assert result.manifest["command"].endswith(" --top 2 --no-lower-case")
     assert core.list_results().iloc[0].tolist() == [result.id, "toy", result.title]
-    assert core.open_result(result.id).settings == ToySettings("Banana's", top=2, lower_case=False)
+    assert core.open_result(result.id).settings == TOY.settings("Banana's", top=2, lower_case=False)
 
 
 def test_a_result_is_reused_unless_the_method_differs_or_recompute_is_asked():
@@ -43,7 +49,7 @@ def test_a_result_is_reused_unless_the_method_differs_or_recompute_is_asked():
 
 
 def test_a_result_saved_part_way_is_not_reused(monkeypatch):
-    monkeypatch.setattr(ToyResult, "is_complete", False)
+    monkeypatch.setattr(TOY.result, "is_complete", False)
     assert stages_of("banana") == stages_of("banana") == ["Counting"]
 
 

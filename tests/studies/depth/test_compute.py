@@ -2,6 +2,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from core.studies.depth.translations import side_by_side
 
 from core import LayerscopeError, environment, run_sweep
 from core.gallery.publishing import publish
@@ -9,7 +10,6 @@ from core.store.results import scan
 from core.studies.depth import scheduling, sentences
 from core.studies.depth.charts import comparison, costs, sweeps
 from core.studies.depth.result import DepthResult
-from core.studies.depth.translations import side_by_side
 from core.studies.depth.verdicts import verdicts
 from core.studies.depth.workers import run_segment
 from tests.support.figures import drawn_texts

@@ -17,5 +17,4 @@ def compute(settings, run):
         notes=[],
         parts={"counts.parquet": table},
         device="cpu",
-        libraries=["pandas"],
     )

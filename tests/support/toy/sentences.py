@@ -1,0 +1,2 @@
+def summary(result):
+    return [f"It has {result.facts['length']} letters."]
