@@ -15,8 +15,8 @@ def test_a_model_that_cannot_be_had_is_listed_and_the_rest_go_on(
         raise checkpoints.ModelNotFoundError(name, "no hub")
 
     monkeypatch.setattr(environment, "GALLERY", tmp_path / "gallery")
-    monkeypatch.setattr(checkpoints, "_hub", absent)
-    listed = {"layers": [{"words": [table], "models": ["no/model", tiny("bert")]}]}
+    monkeypatch.setattr(checkpoints, "_from_hub", absent)
+    listed = {"layers": [{"words": [table], "model": ["no/model", tiny("bert")]}]}
     lines = list(recipe.build(listed, silent))
     assert lines[0].startswith("Not computed") and lines[1] == "tiny-bert on words.csv"
     assert publishing.not_computed() == ["no/model"]
@@ -26,7 +26,7 @@ def test_a_gallery_copy_drops_the_bulk_and_recompute_restores_it(
     tiny, table, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(environment, "GALLERY", tmp_path / "gallery")
-    listed = {"layers": [{"words": [table], "models": [tiny("bert")]}]}
+    listed = {"layers": [{"words": [table], "model": [tiny("bert")]}]}
     assert list(recipe.build(listed, silent)) == ["tiny-bert on words.csv"]
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
     light = analyse_layers(table, tiny("bert"))

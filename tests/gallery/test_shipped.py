@@ -24,7 +24,7 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     found, problems = results.scan()
     assert not problems and all(results.find_intact(stored.id) for stored in found)
     assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 40 * 10**6
-    wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["models"])}
+    wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["model"])}
     layers = list(map(LayersResult, shipped("layers")))
     assert sorted((r.settings.words, r.settings.model) for r in layers) == sorted(
         (words, model) for words, model in wanted if model not in publishing.not_computed()

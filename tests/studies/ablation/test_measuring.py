@@ -21,7 +21,8 @@ def test_a_layer_that_adds_nothing_repeats_the_one_before_and_is_not_missed(data
     for redundant in (model.encoder[1], model.decoder[0]):
         for weights in redundant.parameters():
             weights.zero_()
-    found, loss = measuring.hidden_states(model, data), dev_loss(model, data)
+    found = {stack: measuring.hidden_states(model, stack, data) for stack in ("encoder", "decoder")}
+    loss = dev_loss(model, data)
     assert found["encoder"].shape == (4, (data.sources["dev"].lengths - 1).sum(), TINY.width)
     for stack, wanted in (("encoder", [False, True, False]), ("decoder", [True, False])):
         assert list((np.diff(found[stack], axis=0) == 0).all(axis=(1, 2))) == wanted

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.studies.attention import generation, summing
-from core.studies.attention.settings import Architecture
+from core.studies.attention.plan import Architecture
 from core.studies.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
 from tests.support.stored_names import check_checkpoint_format, with_biases

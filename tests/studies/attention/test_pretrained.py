@@ -107,8 +107,8 @@ def test_the_command_gives_each_heads_correlation_and_the_figures_draw(corpus, t
     )
     r = np.corrcoef(*(table[np.triu_indices(result.top, 1)] for table in tables))[0, 1]
     assert (last["layer"], last["head"], last["r"]) == (3, 2, pytest.approx(r))
-    for section in contents.report_views(result)[-2:]:
-        assert "Head" in drawn_texts(section.figures[0])
+    for figure in contents.report_views(result)[-1].figures:
+        assert "Head" in drawn_texts(figure)
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ def test_a_comparison_follows_from_each_models_own_vectors(tiny, table, tmp_path
     assert result.similarity(*models[::-1], "spearman").loc[4, 2] == pytest.approx(rho, abs=1e-6)
     assert result.matches(0, 1, "unbiased")["match"].tolist() == found.idxmax(axis=1).tolist()
     assert repeat(result).id == result.id
-    figures = [f for section in contents.report_views(result) for f in section.figures]
-    assert "Layer of deep" in drawn_texts(figures[-1]) and "deep" in drawn_texts(figures[0])
+    heatmap, best_matches, *_ = contents.report_views(result)[0].figures
+    assert "Layer of deep" in drawn_texts(heatmap) and "deep" in drawn_texts(best_matches)
     assert len(contents.tables(result)["pairs"]) == 15
 
 
@@ -54,5 +54,5 @@ def test_an_untrained_model_is_seeded_and_is_the_baseline(tiny, table, tmp_path,
     assert f"untrained trained reaches {baseline.loc[2].max():.3f}" in said
     make_gallery(tmp_path / "site")
     assert tmp_path.parent.name not in (tmp_path / "site" / result.id / "manifest.json").read_text()
-    with pytest.raises(LayerscopeError, match="two different models"):
+    with pytest.raises(LayerscopeError, match="two or more different models"):
         compare_models(table, [trained, trained])

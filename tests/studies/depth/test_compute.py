@@ -2,12 +2,11 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from core.studies.depth.translations import side_by_side
 
 from core import LayerscopeError, environment, run_sweep
 from core.gallery.publishing import publish
 from core.store.results import scan
-from core.studies.depth import scheduling, sentences
+from core.studies.depth import scheduling, sentences, views
 from core.studies.depth.charts import comparison, costs, sweeps
 from core.studies.depth.result import DepthResult
 from core.studies.depth.verdicts import verdicts
@@ -48,12 +47,13 @@ def test_a_cell_is_trained_once_across_sweeps_and_the_gallery(
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
     wider = run_sweep(numbers, cells="1-2x1,1x2", steps=2, **TINY_SWEEP)
     assert (
-        len(segments) == 6 and side_by_side(wider, wider.table.iloc[0], wider.table.iloc[1]) is None
+        len(segments) == 6
+        and views.translations(wider, wider.table.iloc[0], wider.table.iloc[1]) is None
     )
     whole = repeat(wider, recompute=True)
     assert (
         len(segments) == 8
-        and len(side_by_side(whole, whole.table.iloc[0], whole.table.iloc[1])) == 40
+        and len(views.translations(whole, whole.table.iloc[0], whole.table.iloc[1])) == 40
     )
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -110,15 +111,22 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_in_training(
         "steps": 12,
         "scheduler": address,
     }
+    frozen = threading.Event()
+
+    def freeze_a_worker(*_):
+        """The sweep cannot finish, once it has sent this worker another segment."""
+        if len(list(home.glob("checkpoints/leg-*"))) == 2 and not frozen.is_set():
+            psutil.Process(processes["a"].pid).suspend()
+            frozen.set()
+
     with Client(address, timeout=120) as client, ThreadPoolExecutor(1) as background:
         client.wait_for_workers(2, timeout=120)
-        sweep = background.submit(run_sweep, numbers, **settings)
-        wait_for(lambda: sweep.done() or len(list(home.glob("checkpoints/leg-*"))) == 2)
-        busy = wait_for(
-            lambda: sweep.done() or [w for w, tasks in client.processing().items() if tasks]
+        sweep = background.submit(run_sweep, numbers, **settings, progress=freeze_a_worker)
+        wait_for(
+            lambda: sweep.done() or (frozen.is_set() and any(client.processing(["a"]).values()))
         )
         assert not sweep.done(), sweep.exception()
-        processes[client.scheduler_info()["workers"][busy[0]]["name"]].kill()
+        processes["a"].kill()
         survived = sweep.result(timeout=300).cells()
         assert len(client.nthreads()) == 1
     shutil.rmtree(home)

@@ -127,7 +127,11 @@ def test_unusable_rows_are_reported_and_compared_models_drop_the_same(tiny, tabl
 
 @pytest.mark.parametrize(
     ("label", "phrase"),
-    [(lambda n: "", "no labels"), (lambda n: "all", "only one"), (str, "of its own")],
+    [
+        (lambda n: "", "no labels"),
+        (lambda n: "all", "only one"),
+        (str, "No two words share a label"),
+    ],
 )
 def test_without_usable_labels_all_but_the_nmi_works(tiny, table, rows, label, phrase):
     write_table(table, [row | {"label": label(n)} for n, row in enumerate(rows[:3])])
