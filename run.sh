@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")" && pwd)
 venv="$root/.venv"
 python="$venv/bin/python"
 
-platforms="Python 3.11 to 3.14, on Linux with glibc 2.28 or later or on an Apple silicon Mac"
+platforms="Python 3.11 to 3.14, on Linux with glibc 2.28+, or on Apple silicon with macOS 14+"
 
 # Whether the pinned versions have wheels for this interpreter.
 has_wheels() {

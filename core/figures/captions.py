@@ -35,6 +35,8 @@ def chance(stack: LayerStack, measure: str) -> str:
 
 
 def similarity(stack: LayerStack, measure: str) -> str:
+    if stack.is_constant:
+        return f"The {stack.unit}' vectors are identical, so the layers cannot be compared."
     pairs = _between_layers(stack.similarity[measure])
     if np.isnan(pairs).any():
         return f"{FULL_NAMES[measure]} is undefined here: it needs more {stack.unit} that differ."
@@ -51,6 +53,8 @@ def similarity(stack: LayerStack, measure: str) -> str:
 
 
 def groups(stack: LayerStack, cut: Cut) -> str:
+    if stack.is_constant:
+        return f"The {stack.unit}' vectors are identical, so these groups describe only one vector."
     shares = stack.stability(cut)
     listed = " ".join(f"{{{name}}}" for name in cut.names)
     if len(cut.groups) in (1, len(stack.layers)):

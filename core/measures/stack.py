@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Arrays
 from . import groups
 
@@ -33,6 +35,11 @@ class LayerStack:
     unit: str
     similarity: Arrays
     dendrograms: Arrays
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether no layer tells the items apart, so that its CKA with itself is undefined."""
+        return bool(np.isnan(self.similarity["centred"].diagonal()).all())
 
     def cut(self, linkage: str, count: int | None = None) -> Cut:
         """Cut the dendrogram into `count` groups, by default the suggested number."""

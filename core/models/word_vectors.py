@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import memory
+from .. import environment, memory
 from ..arrays import Arrays, Floats
 from ..hashing import digest
 from ..inputs.words import Skipped, Word, WordSet, require_enough
@@ -76,8 +76,9 @@ def word_vectors(
 
 
 def _allocate(layers: int, words: int, width: int) -> Floats:
-    """Make room for the vectors, unless they would not fit with the copies made to store them."""
-    per_word, limit = 3 * 4 * layers * width, memory.available()
+    """Make room for the vectors, unless they would not fit on disk, or thrice over in memory."""
+    environment.require_room("results", 4 * layers * words * width)
+    per_word, limit = 3 * 4 * layers * width, memory.available()  # Storing them makes two copies.
     advice = f"Take a sample of {limit // 2 // per_word:,} rows or fewer."
     memory.require(f"The vectors of {words:,} words", per_word * words, limit, advice)
     return np.empty((layers, words, width), np.float32)

@@ -17,6 +17,7 @@ from . import display, frame, screens, text, url
 
 DONE = "results-message"
 """The key in `st.session_state` of a message to show when the screen is next drawn."""
+_FREED = "freed-message"
 
 
 def card(stored: StoredResult) -> None:
@@ -107,7 +108,13 @@ def disk_space() -> None:
     with shown:
         st.dataframe(pd.DataFrame(rows, columns=["Kind", "Size", "Can be freed"]), hide_index=True)
         text.small(f"In {environment.home()}.", *report["notes"])
-    if st.button(f"Free {file_size(report['freed'])}", key="free", disabled=not report["freed"]):
-        freed = space.clean(downloads=downloads)["freed"]
-        st.session_state[DONE] = f"Freed {file_size(freed)}."
+    row = st.container(horizontal=True, vertical_alignment="center")
+    if row.button(f"Free {file_size(report['freed'])}", key="free", disabled=not report["freed"]):
+        try:
+            freed = space.clean(downloads=downloads)["freed"]
+            st.session_state[_FREED] = f"Freed {file_size(freed)}."
+        except OSError as error:
+            st.session_state[_FREED] = describe_os_error(error)
         st.rerun()
+    if message := st.session_state.pop(_FREED, None):
+        row.text(message)

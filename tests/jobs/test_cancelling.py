@@ -69,9 +69,7 @@ def test_counted_attention_resumes_within_its_third_model():
     assert steps_of_training(core.try_counted_attention, **arguments)[1] == list(range(5, 24))
 
 
-def test_a_sweep_saves_the_model_in_training_before_its_segment_ends(
-    monkeypatch, no_workers
-):
+def test_a_sweep_saves_the_model_in_training_before_its_segment_ends(monkeypatch, no_workers):
     steps, learning_rate = [], training.learning_rate
 
     def count(recipe, step, total):

@@ -7,7 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from core import LayerscopeError, analyse_attention, environment, import_result, open_result
+from core import (
+    LayerscopeError,
+    analyse_attention,
+    analyse_layers,
+    environment,
+    import_result,
+    open_result,
+)
 from core.jobs import control
 from core.store import archives, atomic, results
 from tests.release.observing import FIXTURES
@@ -90,6 +97,14 @@ def test_training_is_refused_if_its_checkpoint_would_not_fit(monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10 * 2**20))
     with pytest.raises(LayerscopeError, match=r"checkpoints has 10\.0 MB free"):
         analyse_attention(FIXTURES / "inputs" / "corpus.txt", window=4)
+
+
+def test_word_vectors_that_would_not_fit_on_disk_are_refused(monkeypatch, table, tiny):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=8 * 2**20 + 1))
+    stages = []
+    with pytest.raises(LayerscopeError, match="Make room"):
+        analyse_layers(table, tiny("bert"), progress=lambda stage, *_: stages.append(stage))
+    assert stages and not any("Measuring" in stage for stage in stages)
 
 
 def test_a_disk_that_fills_later_names_the_file(tmp_path, monkeypatch):

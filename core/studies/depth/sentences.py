@@ -96,8 +96,9 @@ def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
 
 
 def summary(result: DepthResult) -> list[str]:
-    table = result.cells()[
-        ["pair", "encoder", "decoder", "norm", "seed", "status", "dev_bleu", "bleu"]
+    chrf = ["dev_chrf", "chrf"] if "dev_chrf" in result.table else []
+    table = result.table[
+        ["pair", "encoder", "decoder", "norm", "seed", "status", "dev_bleu", "bleu", *chrf]
     ]
     lines = table.to_string(index=False, float_format="{:.1f}".format, na_rep="-").splitlines()
     winners = [best(result, pair) for pair in result.pairs]

@@ -16,6 +16,8 @@ def _layers(layers: Sequence[int]) -> str:
 
 
 def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
+    if result.stack.is_constant:
+        return "The words' vectors are identical, so they cannot be ranked."
     if len(layers) < 2:
         return "Choose a second layer to see how the ranking changes."
     at = [result.layers.index(layer) for layer in layers]

@@ -24,7 +24,8 @@ def test_there_is_no_best_layer_and_a_note_says_why(same_opening, tiny):
     answer = result.to_json()
     assert (answer["best_layers"], answer["nmi"]) == ([], None)
     assert any("vectors are identical in layers 1–" in note for note in answer["notes"])
-    assert "identical" in sentences.summary(result)[-1]
+    assert ["identical" in line for line in sentences.summary(result)[1:]] == [True] * 3
+    assert "identical" in sentences.ranks(result, [1, 2], 3)
     assert tables(result)["unbiased"]["unbiased"].isna().all()
 
 
