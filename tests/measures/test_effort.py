@@ -27,7 +27,7 @@ def test_usual_sizes_get_ten_seeds_of_ten_starts_and_no_note(items, labels):
 
 @pytest.mark.parametrize(
     ("items", "labels", "said"),
-    [(700, 699, "Starts for each: 1"), (7000, 200, "Seeds: 3"), (5000, 2000, "1,000 labels or")],
+    [(700, 699, "10 × 1 fits"), (7000, 200, "3 × 1 fits"), (5000, 2000, "1,000 labels or")],
 )
 def test_a_note_says_what_was_cut_short(items, labels, said):
     assert said in " ".join(notes.on_clustering(pd.Series(np.arange(items) % labels).astype(str)))

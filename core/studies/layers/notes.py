@@ -19,9 +19,9 @@ def on_clustering(labels: pd.Series) -> Iterator[str]:
         effort = effort_for(items, classes)
         if effort.is_cut_short:
             yield (
-                f"{size}, k-means is cut short to bound its time. Seeds: {effort.seeds}, in place "
-                f"of {SEEDS}. Starts for each: {effort.starts}, in place of {STARTS}. So the "
-                "scores are noisier, and may be a little lower."
+                f"{size}, k-means is cut short to bound its time: {effort.seeds} × {effort.starts} "
+                f"fits (seeds × starts), in place of {SEEDS} × {STARTS}. So the scores are "
+                "noisier, and may be a little lower."
             )
         if effort.fitted_items < items:
             yield f"k-means is fitted to {effort.fitted_items:,} random words, then applied to all."
