@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")" && pwd)
 venv="$root/.venv"
 python="$venv/bin/python"
 
-platforms="Python 3.11 to 3.14, on Linux with glibc 2.28 or later or on an Apple silicon Mac"
+platforms="Python 3.11 to 3.14, on Linux with glibc 2.28+, or on Apple silicon with macOS 14+"
 
 # Whether the pinned versions have wheels for this interpreter.
 has_wheels() {
@@ -13,6 +13,11 @@ has_wheels() {
 import platform, sys
 is_intel_mac = platform.system() == "Darwin" and platform.machine() != "arm64"
 sys.exit(is_intel_mac or not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
+}
+
+# An environment made by another tool, such as uv, may lack pip. It is given one, and kept.
+has_pip() {
+    [ -x "$venv/bin/pip" ] || "$venv/bin/python" -m ensurepip --default-pip >/dev/null 2>&1
 }
 
 make_environment() {
@@ -34,7 +39,7 @@ make_environment() {
 
 prepare() {
     is_new=false
-    if ! has_wheels "$venv/bin/python" || [ ! -x "$venv/bin/pip" ]; then
+    if ! has_wheels "$venv/bin/python" || ! has_pip; then
         make_environment
         is_new=true
     fi

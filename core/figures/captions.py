@@ -51,6 +51,8 @@ def chance(stack: LayerStack, measure: str) -> str:
 
 
 def similarity(stack: LayerStack, measure: str) -> str:
+    if stack.is_constant:
+        return f"The {stack.unit}' vectors are identical, so the layers cannot be compared."
     pairs = _between_layers(stack.similarity[measure])
     if np.isnan(pairs).any():
         return f"{FULL_NAMES[measure]} is undefined here: it needs more {stack.unit} that differ."
@@ -67,6 +69,8 @@ def similarity(stack: LayerStack, measure: str) -> str:
 
 
 def groups(stack: LayerStack, cut: Cut) -> str:
+    if stack.is_constant:
+        return f"The {stack.unit}' vectors are identical, so these groups describe only one vector."
     if len(cut.groups) in (1, len(stack.layers)):
         return f"This cut gives {listed(cut)}, as it would on any {stack.unit}."
     sentence = f"The cut gives {len(cut.groups)} groups: {listed(cut)}."
@@ -83,7 +87,7 @@ def groups(stack: LayerStack, cut: Cut) -> str:
 
 def agreement_of_trees(stack: LayerStack, cut: Cut) -> list[str]:
     """Say how far the other two trees give the same groups, unless any tree would."""
-    if len(cut.groups) in (1, len(stack.layers)):
+    if stack.is_constant or len(cut.groups) in (1, len(stack.layers)):
         return []
     others = (stack.cut(linkage, len(cut.groups)) for linkage in TREES if linkage != cut.linkage)
     scores = (f"{adjusted_rand(cut.groups, c.groups):.2f} with {TREES[c.linkage]}" for c in others)

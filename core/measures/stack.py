@@ -37,6 +37,11 @@ class LayerStack:
     similarity: Arrays
     dendrograms: Arrays
 
+    @property
+    def is_constant(self) -> bool:
+        """Whether no layer tells the items apart, so that its CKA with itself is undefined."""
+        return bool(np.isnan(self.similarity["centred"].diagonal()).all())
+
     def cut(self, linkage: str = groups.DEFAULT_LINKAGE, count: int | None = None) -> Cut:
         """Cut the dendrogram into `count` groups, by default the suggested number."""
         merges = self.dendrograms[linkage]

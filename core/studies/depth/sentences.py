@@ -146,8 +146,9 @@ def longer_sweep(result: DepthResult, pair: str, designs: list[str]) -> str:
 
 
 def summary(result: DepthResult) -> list[str]:
-    table = result.cells()[
-        ["pair", "encoder", "decoder", "norm", "seed", "status", "dev_bleu", "bleu"]
+    chrf = ["dev_chrf", "chrf"] if "dev_chrf" in result.table else []
+    table = result.table[
+        ["pair", "encoder", "decoder", "norm", "seed", "status", "dev_bleu", "bleu", *chrf]
     ]
     lines = table.to_string(index=False, float_format="{:.1f}".format, na_rep="-").splitlines()
     winners = [best(result, pair) for pair in result.pairs]
