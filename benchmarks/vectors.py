@@ -9,14 +9,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import torch
 from torch.nn import functional
 
@@ -27,49 +28,45 @@ from core.inputs.words import Word, WordSet
 from core.models import loading
 from core.models.alignment import Sentence
 from core.models.checkpoints import PRESETS, resolve, short_name
-from core.models.word_vectors import word_vectors
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
 
 _WORDS = "wordnet4"
 _MINICONS_BATCH = 32
 
-# It runs in either checkout, so it uses only the public interface. It prints how long the model
-# ran, and exits before the analysis, leaving the hidden states in the cache.
-_TIMED_RUN = f"""
+# It runs in either checkout, so it uses only the public interface. It prints the model's time.
+_TIMED_RUN = """
 import sys, time
+import numpy as np
 from core import analyse_layers
 
-starts = []
-
-def progress(stage, done, total):
-    if stage == "Running the model":
-        starts.append(time.perf_counter())
-    elif starts:
-        print(time.perf_counter() - starts[0])
-        sys.exit()
-
-analyse_layers({_WORDS!r}, sys.argv[1], device=sys.argv[2], recompute=True, progress=progress)
+words, model, device, vectors = sys.argv[1:]
+stages = []
+result = analyse_layers(
+    words, model, device=device, embedding_layer=True,
+    progress=lambda stage, *_: stages.append((stage, time.perf_counter())),
+)
+running = [at for at, (stage, _) in enumerate(stages) if stage == "Running the model"]
+print(stages[running[-1] + 1][1] - stages[running[0]][1])
+np.save(vectors, [result.word_vectors(layer) for layer in result.layers])
 """
 
 
 def _run_checkout(
     checkout: Path, word_set: WordSet, model: str, device: str
 ) -> tuple[Floats, float]:
-    """Run a checkout in a new process with an empty cache, and read its vectors from that cache."""
+    """Run a checkout in a new process with an empty cache. With no labels, it ends sooner."""
     with tempfile.TemporaryDirectory() as home:
+        words, vectors = Path(home, "words.csv"), Path(home, "vectors.npy")
+        pd.DataFrame(map(asdict, word_set.words))[["word", "context", "start"]].to_csv(
+            words, index=False
+        )
         seconds = subprocess.check_output(
-            [sys.executable, "-B", "-c", _TIMED_RUN, model, device],
+            [sys.executable, "-B", "-c", _TIMED_RUN, words, model, device, vectors],
             cwd=checkout,
             env=os.environ | {"LAYERSCOPE_HOME": home},
         )
-        with patch.dict(os.environ, LAYERSCOPE_HOME=home):
-            found = word_vectors(word_set, resolve(model), "mean", device, _refuse_to_run)
-    return found.vectors, float(seconds)
-
-
-def _refuse_to_run(stage: str, done: int, total: int) -> None:
-    raise SystemExit("This code cannot read the hidden-state cache that the checkout wrote.")
+        return np.load(vectors), float(seconds)
 
 
 def _minicons(model: Any, words: Sequence[Word]) -> Floats:

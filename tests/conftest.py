@@ -20,6 +20,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Start with the slow files, so that no process is left to run one alone at the end."""
+    items.sort(key=lambda item: not any(map(item.get_closest_marker, ("browser", "processes"))))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test has a home of its own, and a mirror with nothing in it, so it downloads no data."""

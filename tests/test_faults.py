@@ -16,7 +16,7 @@ from core.store import results
 from tests.support.commands import run_command
 from tests.support.helpers import run_python, wait_for, write_table
 
-pytestmark = pytest.mark.usefixtures("quick_kmeans")
+pytestmark = [pytest.mark.processes, pytest.mark.usefixtures("quick_kmeans")]
 
 
 @pytest.fixture

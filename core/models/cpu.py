@@ -5,9 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
@@ -22,14 +20,14 @@ def single_threaded_workers() -> Iterator[ThreadPoolExecutor]:
     threads = torch.get_num_threads()
     pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        with threadpool_limits(1, "blas"), pool:
+        with pool:
             yield pool
     finally:
         torch.set_num_threads(threads)
 
 
-class NumPyLinear(TorchFunctionMode):
-    """Within this context, linear layers multiply with NumPy, reading the weights where they lie.
+class OneDnnLinear(TorchFunctionMode):
+    """Within this context, linear layers multiply with oneDNN, where torch has it.
 
     Torch's own matmul can be less than half as quick on AMD processors.
     """
@@ -52,25 +50,21 @@ class NumPyLinear(TorchFunctionMode):
             return self._linear(*args)
         if func is torch.addmm and not kwargs:  # A linear layer that stores its weight transposed.
             bias, x, weight = args
-            return _matmul(x, weight, bias)
+            return _matmul(x, weight.T, bias)
         if func is functional.scaled_dot_product_attention:
             self._has_attended = True
         return func(*args, **(kwargs or {}))
 
     def _linear(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         if self._needed is None or not self._has_attended or x.shape[:-1] != self._needed.shape:
-            return _matmul(x, weight.T, bias)
+            return _matmul(x, weight, bias)
         output = x.new_zeros(*x.shape[:-1], len(weight))
-        output[self._needed] = _matmul(x[self._needed], weight.T, bias)
+        output[self._needed] = _matmul(x[self._needed], weight, bias)
         return output
 
 
 def _matmul(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    """`x @ weight + bias`, for `x` of (..., inputs) and `weight` of (inputs, outputs)."""
-    rows = x.reshape(-1, len(weight))
-    output = x.new_empty(len(rows), weight.shape[1])
-    with np.errstate(all="ignore"):  # Like torch, leave it to the caller to find a NaN.
-        np.matmul(rows.numpy(), weight.detach().numpy(), out=output.numpy())
-    if bias is not None:
-        output += bias
-    return output.view(*x.shape[:-1], weight.shape[1])
+    """`x @ weight.T + bias`, for `x` of (..., inputs) and `weight` of (outputs, inputs)."""
+    if not torch.backends.mkldnn.is_available():
+        return functional.linear(x, weight, bias)
+    return functional.linear(x.contiguous().to_mkldnn(), weight, bias).to_dense()

@@ -17,7 +17,7 @@ from .inspection import Architecture, inspect_model, trial_inputs
 from .loading import Inputs, LoadedModel
 from .out_of_memory import OutOfMemoryRetry
 
-_CPU_BATCH_TOKENS = 640
+_CPU_BATCH_TOKENS = 448  # Small enough to stay in the processor's cache, with little padding.
 _GPU_BATCH_TOKENS = 8192
 
 
@@ -96,7 +96,7 @@ class Runner:
         places = [(row, at) for row, sentence in enumerate(batch) for at in sentence.positions]
         wanted = tuple(torch.tensor(places, device=model.device).T)
         inputs = [sentence.inputs for sentence in batch]
-        linear = cpu.NumPyLinear()
+        linear = cpu.OneDnnLinear()
         layers: list[Tensor] = []
 
         def read_input(_block: nn.Module, args: tuple[Any, ...]) -> None:

@@ -20,6 +20,8 @@ from core.studies.depth.result import DepthResult
 from tests.support.commands import run_command
 from tests.support.helpers import free_port, wait_for
 
+pytestmark = pytest.mark.processes
+
 
 def test_the_command_trains_in_parallel_and_reports_what_was_dropped(numbers):
     for language, extra in (("de", "\neins " * 2 + "zwei " * 200), ("en", "one\n\nlong")):
