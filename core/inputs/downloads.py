@@ -17,11 +17,7 @@ _NLTK_PREFIX = "nltk_data/"
 
 @dataclass(frozen=True)
 class SourceFile:
-    """A public file, with its path under the mirror or the downloads folder.
-
-    Each checksum is "algorithm:hex". The first is of the file at `url`; any others are of known
-    copies of the same data, packed differently.
-    """
+    """A public file. `checksums` ("algorithm:hex") are of `url`, then of any repacked copies."""
 
     path: str
     url: str

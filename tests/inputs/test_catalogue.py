@@ -1,9 +1,10 @@
 from collections import Counter
+from functools import cache
 
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs import catalogue
+from core.inputs import catalogue, word_rules
 from core.store.results import scan
 from core.studies.layers.result import LayersResult
 
@@ -20,8 +21,14 @@ def test_the_starter_set_reads_whole():
     assert under_two_labels(starter) >= 10
 
 
-@pytest.mark.parametrize("name", ["wordnet3", "wordnet4", "yahoo-topics"])
-def test_a_rule_rebuilds_the_set_used_in_the_gallery(public_data, name):
+def test_the_rules_rebuild_the_sets_used_in_the_gallery(public_data, monkeypatch):
+    # Parsing WordNet takes most of the time, so the three sets share one reader.
+    monkeypatch.setattr(word_rules, "Lexicon", cache(word_rules.Lexicon))
+    for name in ("wordnet3", "wordnet4", "yahoo-topics"):
+        check_against_gallery(name)
+
+
+def check_against_gallery(name):
     entry = catalogue.entries()[name]
     on_it = (r for r in scan()[0] if r.study == "layers" and r.manifest["input"]["name"] == name)
     shipped = LayersResult(next(on_it))

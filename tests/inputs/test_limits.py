@@ -37,11 +37,12 @@ def test_lines_are_the_same_wherever_the_blocks_end(text, encoding, size):
         assert list(TextFile(file).lines()) == io.StringIO(text, newline="").readlines()
 
 
-def test_an_encoding_that_shows_only_late_is_read_and_a_mixture_is_refused(tmp_path):
-    start = b"plain text\n" * 200_000
+def test_an_encoding_that_shows_only_late_is_read_and_a_mixture_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 1000)
+    start = b"plain text\n" * 200
     write(tmp_path, {"a.txt": start + b"caf\xe9", "b.txt": "é".encode() + start + b"caf\xe9"})
     assert "café" in read_corpus([tmp_path / "a.txt"]).types
-    with pytest.raises(LayerscopeError, match="line 200001: the text is not UTF-8"):
+    with pytest.raises(LayerscopeError, match="line 201: the text is not UTF-8"):
         read_corpus([tmp_path / "b.txt"])
 
 

@@ -1,11 +1,15 @@
 """The WordNet look-ups that the rules need, through NLTK."""
 
+import re
 import warnings
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import nltk
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
+
+from ..ufsac import LEXICOGRAPHER_FILES
 
 
 class _EnglishReader(WordNetCorpusReader):
@@ -23,6 +27,9 @@ class Lexicon:
             warnings.filterwarnings("ignore", "The multilingual functions")
             self._reader = _EnglishReader(root, None)
         self._usual: dict[str, Synset | None] = {}
+        # Read once: NLTK's `Lemma.count` searches this file again for every lemma.
+        rows = map(str.split, self._reader.raw("cntlist.rev").splitlines())
+        self._counts = Counter({key: int(count) for key, _, count in rows})
 
     def topic(self, definition: dict[str, Any]) -> set[Synset]:
         """Collect the noun senses that an entry of topics.toml describes."""
@@ -30,7 +37,10 @@ class Lexicon:
         for domain in definition.get("domains", []):
             senses.update(self._reader.synset(domain).in_topic_domains())
         if file := definition.get("file"):
-            senses.update(s for s in self._reader.all_synsets("n") if s.lexname() == file)
+            # A sense's line starts with its offset and file number. Parsing every sense is slow.
+            line = rf"(?m)^(\d{{8}}) {LEXICOGRAPHER_FILES.index(file):02d} "
+            for offset in re.findall(line, self._reader.raw("data.noun")):
+                senses.add(self._reader.synset_from_pos_and_offset("n", int(offset)))
         return {s for s in senses if s.pos() == "n"} - self._hyponyms(definition.get("except", []))
 
     def _hyponyms(self, names: list[str]) -> set[Synset]:
@@ -69,8 +79,8 @@ class Lexicon:
         if word not in self._usual:
             forms = {word, *(self._reader.morphy(word, pos) for pos in "nvar")}
             counts = {
-                sense: sum(m.count() for m in sense.lemmas() if m.name().lower() in forms)
-                for sense in self._reader.synsets(word)
+                s: sum(self._counts[m.key()] for m in s.lemmas() if m.name().lower() in forms)
+                for s in self._reader.synsets(word)
             }
             known = len(counts) == 1 or any(counts.values())
             self._usual[word] = max(counts, key=counts.__getitem__) if known else None
