@@ -57,7 +57,10 @@ def entry_for(words: str | Path) -> Entry | None:
 
 
 def load_words(
-    words: str | Path, progress: Progress = silent, columns: Choices | None = None
+    words: str | Path,
+    progress: Progress = silent,
+    columns: Choices | None = None,
+    encoding: str | None = None,
 ) -> WordSet:
     """Load the word set at a path or with a catalogue name, downloading and building if needed."""
     if entry := entry_for(words):
@@ -68,7 +71,7 @@ def load_words(
             f"{words}: there is no such file. Give the path of a table, or a catalogue name: "
             f"{', '.join(entries())}."
         )
-    return read_words(path, columns)
+    return read_words(path, columns, encoding)
 
 
 def built(entry: Entry) -> WordSet | None:

@@ -81,6 +81,11 @@ class Columns:
         needed = {*self.required, *(role for role, heading in self.chosen.items() if heading)}
         return needed <= self._candidates(cells).keys()
 
+    def required_places(self, cells: Sequence[str]) -> set[int]:
+        """Find the positions of the cells that could head a required column."""
+        found = self._candidates(cells)
+        return {at for role in self.required for at in found.get(role, [])}
+
     def locate(self, header: Sequence[str], place: str) -> dict[str, int]:
         """Find each role's position in a header. `place` names the header in error messages."""
         found = self._candidates(header)

@@ -21,7 +21,7 @@ from .corpus_rules import RULES
 from .downloads import SourceFile
 
 # Increase this when the rules or the tokeniser change, so that earlier builds are not reused.
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 _FOLDER = "corpora"
 
 
@@ -68,10 +68,11 @@ def load_corpus(
     progress: Progress = silent,
     columns: Choices | None = None,
     lemmas: bool = False,
+    encoding: str | None = None,
 ) -> Corpus:
     if entry := entry_for(sources):
         if lemmas:
-            raise LayerscopeError(f"{entry.name} has no lemmas. They need a corpus in CoNLL-U.")
+            raise LayerscopeError(f"{entry.name} has no lemmas. They need an annotated corpus.")
         return built(entry) or _build(entry, progress)
     advice = f"Give text files, a folder, a zip, or a catalogue name: {', '.join(entries())}."
     if not sources:
@@ -80,7 +81,8 @@ def load_corpus(
         if not source or not Path(source).expanduser().exists():
             raise LayerscopeError(f'"{source}": there is no such file or folder. {advice}')
     progress("Reading the corpus", 0, 0)
-    return corpora.read_corpus([Path(source).expanduser() for source in sources], columns, lemmas)
+    paths = [Path(source).expanduser() for source in sources]
+    return corpora.read_corpus(paths, columns, lemmas, encoding)
 
 
 def built(entry: CorpusEntry) -> Corpus | None:

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -31,18 +32,31 @@ def too_large(name: str, limit: int) -> LimitError:
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file or zip member. `size` is its bytes as stored; `limit` applies after decompression."""
+    """A file or zip member. `size` is its bytes as stored; `limit` applies after decompression.
+
+    `encoding` is the one that the user gave for its text, if any.
+    """
 
     name: str
     size: int
     limit: int
     _open: Callable[[], IO[bytes]]
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise LayerscopeError(
+                f'"{self.encoding}" is not a known encoding. Give one such as utf-8, utf-16, '
+                "windows-1250 or shift_jis, or leave it out to have it detected."
+            ) from None
 
     @classmethod
-    def at(cls, path: Path, limit: int, name: str = "") -> "InputFile":
+    def at(cls, path: Path, limit: int, name: str = "", encoding: str | None = None) -> "InputFile":
         if path.is_dir():
             raise LayerscopeError(f"{path} is a folder. Give the path of a file inside it.")
-        return cls(name or path.name, path.stat().st_size, limit, lambda: path.open("rb"))
+        return cls(name or path.name, path.stat().st_size, limit, lambda: path.open("rb"), encoding)
 
     @property
     def plain_name(self) -> str:
@@ -53,6 +67,12 @@ class InputFile:
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.plain_name).suffix
+
+    def starts_with(self, *signatures: bytes) -> bool:
+        return next(self.blocks(), b"").startswith(signatures)
+
+    def content(self) -> bytes:
+        return b"".join(self.blocks())
 
     def blocks(self) -> Iterator[bytes]:
         if self.size > self.limit:
@@ -81,26 +101,32 @@ def _is_system_file(name: str) -> bool:
     return any(part.startswith((".", "~$")) or part in system for part in parts)
 
 
+def _natural_order(file: InputFile) -> list[str | int]:
+    """A sort key that puts 2.txt before 10.txt."""
+    parts = re.split(r"([0-9]{1,30})", file.name.casefold())
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)]
+
+
 @contextmanager
-def list_files(path: Path, limit: int, deep: bool = True) -> Iterator[list[InputFile]]:
-    """List a file, or a folder's files (recursively if `deep`). A zip gives its members."""
+def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[list[InputFile]]:
+    """List a file, or a folder's files at any depth, in order of name. A zip gives its members."""
     named = {path.name: path}
     if path.is_dir():
-        inside = {f.relative_to(path).as_posix(): f for f in path.glob("**/*" if deep else "*")}
+        inside = {f.relative_to(path).as_posix(): f for f in path.rglob("*")}
         named = {name: f for name, f in inside.items() if f.is_file() and not _is_system_file(name)}
     with ExitStack() as archives:
         found = []
         for name, file in sorted(named.items()):
             if file.suffix.lower() != ".zip":
-                found.append(InputFile.at(file, limit, name))
+                found.append(InputFile.at(file, limit, name, encoding))
                 continue
             try:
                 archive = archives.enter_context(zipfile.ZipFile(file))
             except (zipfile.BadZipFile, NotImplementedError, ValueError):
                 raise LayerscopeError(f"{name} is not a whole zip file. Zip it again.") from None
             found += [
-                InputFile(member.filename, member.file_size, limit, partial(archive.open, member))
-                for member in archive.infolist()
-                if not member.is_dir() and not _is_system_file(member.filename)
+                InputFile(one.filename, one.file_size, limit, partial(archive.open, one), encoding)
+                for one in archive.infolist()
+                if not one.is_dir() and not _is_system_file(one.filename)
             ]
-        yield found
+        yield sorted(found, key=_natural_order)

@@ -1,21 +1,23 @@
-"""Parse XML into a stream of events, without fetching anything or expanding nested entities."""
+"""Parse XML into a stream of events, without opening any file or address that it names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 from html.entities import html5
 from itertools import chain
-from typing import NoReturn
-from xml.parsers import expat
+from typing import Any
 
 from ..errors import LayerscopeError, LimitError
 from .decoding import MAX_LINE, TextFile
 from .files import too_large
 
-MAX_DEPTH, MAX_ENTITY = 200, 200
+MAX_DEPTH = 200
 START, TEXT, END = range(3)
 Event = tuple[int, str, dict[str, str]]
-"""START, TEXT or END; the element's name in lower case, or the text; and the attributes."""
-_REFERENCE = re.compile(r"[&%](?!(?:amp|lt|gt|quot|apos);)[^\s#;&%]+;")
+"""START, TEXT or END; the element's name, or the text; and the element's attributes.
+
+Names are in lower case, without their namespace.
+"""
 _ROOT = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|\s)*+<(?:!DOCTYPE\s+)?(?:\w+:)?([\w.-]+)", re.S)
 
 
@@ -25,63 +27,97 @@ def root_of(text: TextFile) -> str:
     return found[1].lower() if found else ""
 
 
-class _Parser:
+def _local(name: str) -> str:
+    return name.rpartition("}")[2].lower()
+
+
+class _Collector:
+    """The target of lxml's parser."""
+
     def __init__(self, name: str) -> None:
         self.name, self.depth = name, 0
         self.events: list[Event] = []
-        self.expat = expat.ParserCreate("utf-8")
-        self.expat.buffer_text = True
-        self.expat.StartElementHandler, self.expat.EndElementHandler = self._start, self._end
-        self.expat.CharacterDataHandler = lambda text: self.events.append((TEXT, text, {}))
-        self.expat.EntityDeclHandler = self._declared
-        self.expat.ExternalEntityRefHandler = self._external
-        self.expat.SkippedEntityHandler = self._undeclared
+        self._text: list[str] = []
 
-    def refuse(self, cause: str, kind: type[LayerscopeError] = LayerscopeError) -> NoReturn:
-        raise kind(f"{self.name}, line {self.expat.CurrentLineNumber:,}: {cause}") from None
-
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            self.refuse(f"elements nest past the limit of {MAX_DEPTH}. Close them.", LimitError)
-        self.events.append((START, name.rpartition(":")[2].lower(), attributes))
+            raise LimitError(f"{self.name}: elements nest past the limit of {MAX_DEPTH}.")
+        self.flush()
+        self.events.append((START, _local(tag), {_local(k): v for k, v in attributes.items()}))
 
-    def _end(self, name: str) -> None:
+    def end(self, tag: str) -> None:
         self.depth -= 1
-        self.events.append((END, name.rpartition(":")[2].lower(), {}))
+        self.flush()
+        self.events.append((END, _local(tag), {}))
 
-    def _declared(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
-        if value and not is_parameter and (len(value) > MAX_ENTITY or _REFERENCE.search(value)):
-            self.refuse(
-                f'the entity "{name}" holds other entities, or is past the limit of {MAX_ENTITY} '
-                "characters. Save the file with its entities written out.",
-                LimitError,
-            )
+    def data(self, text: str) -> None:
+        self._text.append(text)
 
-    def _external(self, name: str | None, *_: object) -> NoReturn:
-        self.refuse("an entity stands for another file, which is never fetched. Write it out.")
+    def flush(self) -> None:
+        if self._text:
+            self.events.append((TEXT, "".join(self._text), {}))
+            self._text.clear()
 
-    def _undeclared(self, name: str, is_parameter: bool) -> None:
-        """Resolve an entity from a DTD that is not fetched, if HTML has one of the same name."""
-        if not is_parameter:
-            if f"{name};" not in html5:
-                self.refuse(f'the entity "{name}" is not declared in the file. Write it out.')
-            self.events.append((TEXT, html5[f"{name};"], {}))
+    def close(self) -> None:
+        """lxml requires this method."""
+
+
+@cache
+def _html_entities() -> str:
+    """A DTD that declares HTML's entities, such as &eacute;."""
+    own = {"amp;", "lt;", "gt;", "quot;", "apos;"}
+    return "".join(
+        f'<!ENTITY {name[:-1]} "{"".join(f"&#38;#{ord(c)};" for c in value)}">'
+        for name, value in html5.items()
+        if name.endswith(";") and name not in own
+    )
+
+
+def _parser(collector: _Collector) -> Any:
+    from lxml import etree
+
+    class Offline(etree.Resolver):
+        """Answers every request for another file, so that lxml opens none."""
+
+        def resolve(self, url: str, public_id: str, context: Any) -> Any:  # type: ignore[override]
+            if collector.depth:
+                raise LayerscopeError(
+                    f"{collector.name}: an entity stands for another file, which is never "
+                    "fetched. Write its text out."
+                )
+            return self.resolve_string(_html_entities(), context, base_url=None)
+
+    target: Any = collector
+    parser = etree.XMLParser(target=target, encoding="utf-8", resolve_entities=True, load_dtd=True)
+    parser.resolvers.add(Offline())
+    return parser
 
 
 def events(text: TextFile) -> Iterator[Event]:
-    parser, blocks = _Parser(text.name), text.blocks()
+    from lxml import etree
+
+    collector, blocks = _Collector(text.name), text.blocks()
+    parser = _parser(collector)
     unparsed = size = 0
-    for block in chain([next(blocks, "").lstrip()], blocks, [""]):
+    for block in chain([next(blocks, "").lstrip()], blocks, [None]):
         try:
-            parser.expat.Parse(block.encode(), not block)
-        except expat.ExpatError as error:
-            cause = expat.ErrorString(error.code)
-            parser.refuse(f"the XML is broken or cut short ({cause}). Fix it, or export it again.")
-        if (unparsed := 0 if parser.events else unparsed + len(block)) > MAX_LINE:
-            parser.refuse(f"a tag is past the limit of {MAX_LINE:,} characters.", LimitError)
-        size += sum(len(value) + sum(map(len, more.values())) for _, value, more in parser.events)
+            parser.close() if block is None else parser.feed(block.encode())
+        except etree.XMLSyntaxError as error:
+            raise LayerscopeError(
+                f"{text.name}: the XML is broken or cut short ({error.msg.strip()}). Fix it, or "
+                "export it again."
+            ) from None
+        for entry in parser.feed_error_log.filter_types(etree.ErrorTypes.WAR_UNDECLARED_ENTITY):
+            raise LayerscopeError(
+                f"{text.name}, line {entry.line:,}: {entry.message}. Write its text out."
+            )
+        collector.flush()
+        found, collector.events = collector.events, []
+        unparsed = 0 if found else unparsed + len(block or "")
+        if unparsed > MAX_LINE:
+            raise LimitError(f"{text.name}: a tag is past the limit of {MAX_LINE:,} characters.")
+        size += sum(len(value) + sum(map(len, more.values())) for _, value, more in found)
         if size > 2 * text.file.limit:  # An element's name counts at both of its ends.
             raise too_large(text.name, text.file.limit)
-        yield from parser.events
-        parser.events.clear()
+        yield from found

@@ -49,6 +49,7 @@ def load_parallel(
     target: str,
     progress: Progress = silent,
     columns: Choices | None = None,
+    encoding: str | None = None,
 ) -> ParallelText:
     if (entry := entry_for(data)) is None:
         if not data or not Path(data).expanduser().exists():
@@ -56,7 +57,7 @@ def load_parallel(
                 f'"{data}": there is no such file or folder. Give the path of parallel text, or a '
                 f"catalogue name: {', '.join(entries())}."
             )
-        return read_parallel(Path(data).expanduser(), source, target, columns)
+        return read_parallel(Path(data).expanduser(), source, target, columns, encoding)
     if missing := [code for code in (source, target) if code not in entry.languages]:
         raise LayerscopeError(
             f'{entry.name} has no "{missing[0]}". Choose from: {", ".join(entry.languages)}.'

@@ -3,30 +3,31 @@
 import html
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from ..errors import LayerscopeError, LimitError
-from . import languages, markup
+from . import languages, markup, tmx
 from .columns import Choices, Columns, UnclearColumnsError, fold
 from .decoding import TextFile
+from .docx import open_text
 from .files import InputFile
-from .tables import read_table, skipped_notes
-from .workbooks import is_workbook
+from .parallel_files import SplitFiles
+from .tables import Row, Table, is_binary, read_table, skipped_notes
 
 MAX_PAIRS, MAX_BYTES, MAX_SENTENCE = 10_000_000, 2 * 2**30, 100_000
 _IWSLT_TAG = re.compile(
     r"\s*</?(doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b"
 )
 _SEGMENT = re.compile(r"<seg\b[^>]*>(.*?)</seg>", re.DOTALL)
-_TMX_CODES = {"bpt", "ept", "it", "ph", "ut"}
-_SOURCE = ("source", "src", "original", "sourcetext", "quelle", "ausgangstext")
+_SOURCE = ("source", "src", "original", "sourcetext", "quelle", "ausgangstext", "sourcesentence")
 _TARGET = (
-    *("target", "tgt", "trg", "translation", "targettext"),
+    *("target", "tgt", "trg", "translation", "targettext", "targetsentence"),
     *("cible", "traduction", "ziel", "ubersetzung"),
 )
+_SOURCE_LANGUAGE = ("sourcelang", "sourcelanguage", "srclang", "sourcelocale")
+_TARGET_LANGUAGE = ("targetlang", "targetlanguage", "tgtlang", "trglang", "targetlocale")
 Pair = tuple[str, str]
 
 
@@ -38,22 +39,39 @@ class Split:
     notes: list[str] = field(default_factory=list)
     headings: tuple[str, ...] = ()
     is_directed: bool = False
+    texts: list[TextFile | None] = field(default_factory=list)
 
 
-def read_split(files: Sequence[InputFile], source: str, target: str, columns: Choices) -> Split:
-    """Read pairs from a file for each language, or from one file that holds both."""
-    if len(files) == 2:
-        part = _aligned(*map(TextFile, files))
-    elif not is_workbook(files[0]) and markup.root_of(TextFile(files[0])) == "tmx":
-        part = _tmx(TextFile(files[0]), [columns.get(code, code) for code in (source, target)])
+def read_split(found: SplitFiles, source: str, target: str, columns: Choices) -> Split:
+    """Read pairs from a file for each language, or from files that hold both."""
+    files = found.files
+    if found.are_aligned:
+        part = _aligned(*map(open_text, files))
     else:
-        part = _table(files[0], source, target, columns)
+        part = _bilingual(files[0], source, target, columns)
+        for shard in (_bilingual(file, source, target, columns) for file in files[1:]):
+            part.pairs += shard.pairs
+            part.dropped += shard.dropped
+            part.notes += shard.notes
+            part.texts += shard.texts
+            if len(part.pairs) > MAX_PAIRS:
+                raise _too_many(files[0].name)
     if not part.pairs:
         names = " and ".join(file.name for file in files)
         raise LayerscopeError(
             f"{names} hold{'s' * (len(files) == 1)} no pair. Give a sentence and its translation "
             "on each line."
         )
+    return part
+
+
+def _bilingual(file: InputFile, source: str, target: str, columns: Choices) -> Split:
+    if is_binary(file) or markup.root_of(text := TextFile(file)) != "tmx":
+        return _table(file, source, target, columns)
+    notes: list[str] = []
+    codes = [columns.get(code, code) for code in (source, target)]
+    part = _clean_pairs(tmx.pairs(text, codes, notes), file.name)
+    part.format, part.notes, part.texts = f"{text.encoding}, TMX", notes, [text]
     return part
 
 
@@ -87,7 +105,7 @@ def _lines(text: TextFile) -> list[str]:
     lines = list(islice(text.lines(ending, MAX_SENTENCE), MAX_PAIRS + 1))
     if len(lines) > MAX_PAIRS:
         raise _too_many(text.name)
-    if text.file.suffix == ".xml":  # IWSLT's XML is often not well-formed, so no parser is used.
+    if text.file.suffix in (".xml", ".sgm"):  # IWSLT's and WMT's are often not well-formed XML.
         return [html.unescape(segment) for segment in _SEGMENT.findall("".join(lines))]
     if ".tags." in text.file.plain_name:
         return [line for line in lines if not _IWSLT_TAG.match(line)]
@@ -107,93 +125,73 @@ def _aligned(first: TextFile, second: TextFile) -> Split:
         )
     part = _clean_pairs(zip(one, other, strict=True), first.name)
     part.format = f"{' and '.join(dict.fromkeys([first.encoding, second.encoding]))}, aligned files"
+    part.texts = [first, second]
     return part
 
 
-def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Split:
-    """Find the columns by language, or else as source and target, or else (if two) in order."""
+def _open_table(file: InputFile, source: str, target: str, chosen: Choices) -> tuple[Table, bool]:
+    """Find the columns by language, or else as source and target, or else (if two) in order.
+
+    Also return whether they were found by language.
+    """
     roles = (source, target)
     own = {code: heading for code, heading in chosen.items() if code in roles}
     named = Columns({code: languages.headings(code) for code in roles}, roles).with_choices(own)
+    by_role = Columns({source: _SOURCE, target: _TARGET}, roles)
+    if own:
+        return read_table(file, named), True
     try:
-        table, is_directed = read_table(file, named), False
+        table = read_table(file, named, by_role)
+        return table, named.is_header(table.headings)
     except UnclearColumnsError as error:
         cells = list(map(fold, filter(None, error.headings)))
-        by_role = Columns({source: _SOURCE, target: _TARGET}, roles)
-        if own or any(map(languages.is_name, cells)):
+        if len(cells) != 2 or any(map(languages.is_name, cells)):
             raise
-        if not by_role.is_header(cells) and len(cells) != 2:
-            raise
-        first_line = "" if is_workbook(file) else TextFile(file).head.splitlines()[0]
-        if languages.is_name(fold(first_line)):
-            raise LayerscopeError(
-                f"{file.name} has a column for one language only. Add the other beside it."
-            ) from None
-        order = {} if by_role.is_header(cells) else {source: "1", target: "2"}
-        table, is_directed = read_table(file, by_role.with_choices(order)), True
-        if order:
-            table.notes.append(
-                f"{file.name} names no language, so column 1 is read as {source}, column 2 as "
-                f"{target}, and the first row as a pair."
-            )
+    if not is_binary(file) and languages.is_name(fold(TextFile(file).head.splitlines()[0])):
+        raise LayerscopeError(
+            f"{file.name} has a column for one language only. Add the other beside it."
+        )
+    table = read_table(file, by_role.with_choices({source: "1", target: "2"}))
+    table.notes.append(
+        f"{file.name} names no language, so column 1 is read as {source}, column 2 as "
+        f"{target}, and the first row as a pair."
+    )
+    return table, False
+
+
+def _stated_languages(row: Row) -> list[str]:
+    """Read the languages that a row gives in columns such as source_lang and target_lang."""
+    cells = {fold(heading): value for heading, value in row.others.items()}
+    roles = (_SOURCE_LANGUAGE, _TARGET_LANGUAGE)
+    return [next((cells[name] for name in names if name in cells), "") for names in roles]
+
+
+def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Split:
+    table, names_languages = _open_table(file, source, target, chosen)
+    has_codes = not names_languages and all(
+        set(names) & set(map(fold, table.headings))
+        for names in (_SOURCE_LANGUAGE, _TARGET_LANGUAGE)
+    )
+    # With stand-ins for the languages, such as src and tgt, the stated ones cannot be matched.
+    has_codes = has_codes and fold(source) not in _SOURCE
     skipped: dict[int, str] = {}
 
     def sides() -> Iterator[Pair]:
-        for number, row in table.rows:
-            if isinstance(row, str):
-                skipped[number] = row
+        for row in table.rows:
+            stated = _stated_languages(row) if has_codes else []
+            if row.problem:
+                skipped[row.number] = row.problem
+            elif not any(stated) or all(map(languages.matches, stated, (source, target))):
+                yield row.cells[source], row.cells[target]
+            elif all(map(languages.matches, stated, (target, source))):
+                yield row.cells[target], row.cells[source]
             else:
-                yield row[source], row[target]
+                skipped[row.number] = f"its languages are {' and '.join(stated)}."
 
     part = _clean_pairs(sides(), file.name)
-    part.format, part.headings = table.description, tuple(table.headings)
-    part.notes, part.is_directed = [*table.notes, *skipped_notes(file.name, skipped)], is_directed
-    return part
-
-
-def _units(text: TextFile) -> Iterator[dict[str, str]]:
-    """Yield each translation unit's text by language, without its formatting codes."""
-    inside: list[str] = []
-    unit: dict[str, str] = {}
-    language = ""
-    for kind, value, attributes in markup.events(text):
-        if kind == markup.START:
-            inside.append(value)
-            if value == "tuv":
-                language = attributes.get("xml:lang", attributes.get("lang", "")).lower()
-                language = language.replace("_", "-")
-                unit[language] = ""
-        elif kind == markup.END:
-            if inside.pop() == "tu":
-                yield unit
-                unit = {}
-        elif "seg" in inside and language in unit and _TMX_CODES.isdisjoint(inside):
-            unit[language] += value
-
-
-def _tmx(text: TextFile, codes: Sequence[str]) -> Split:
-    """Read TMX. "fr" also matches "fr-CA"; if a unit has several variants, the first is used."""
-    seen: Counter[str] = Counter()
-    wanted = [code.lower().replace("_", "-") for code in codes]
-
-    def variants(among: Iterable[str], code: str) -> list[str]:
-        return sorted((v for v in among if f"{v}-".startswith(f"{code}-")), key=code.__ne__)
-
-    def sides() -> Iterator[list[str]]:
-        for unit in _units(text):
-            seen.update(unit.keys())
-            yield [next((unit[v] for v in variants(unit, code)), "") for code in wanted]
-
-    part = _clean_pairs(sides(), text.name)
-    part.format = f"{text.encoding}, TMX"
-    for code in wanted:
-        if not (found := variants(seen, code)):
-            raise LayerscopeError(
-                f'{text.name} has no "{code}". Its languages: {", ".join(sorted(seen)) or "none"}.'
-            )
-        if len(found) > 1:
-            part.notes.append(
-                f"{text.name}: {' and '.join(found)} are all read as {code}. To keep to one: "
-                f"--column {code}={found[-1]}"
-            )
+    if skipped and not part.pairs:
+        raise LayerscopeError(f"{file.name} holds no pair. {skipped_notes(file.name, skipped)[0]}")
+    part.format, part.headings, part.texts = table.description, tuple(table.headings), [table.text]
+    part.notes = [*table.notes, *skipped_notes(file.name, skipped)]
+    part.is_directed = not names_languages and not has_codes
     return part

@@ -11,7 +11,7 @@ _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
     "\U00020000-\U0003134f]"
 )
-_APOSTROPHES = "['\u2019]"
+_APOSTROPHES, _HYPHENS = "['\u2019]", "[\\-\u2010\u2011]"
 
 
 def _joins(left: str, right: str) -> bool:
@@ -22,8 +22,22 @@ def _joins(left: str, right: str) -> bool:
 
 
 def _pattern(word: str) -> re.Pattern[str]:
-    parts = (re.sub(_APOSTROPHES, _APOSTROPHES, re.escape(part)) for part in word.split())
+    def any_form(character: str) -> str:
+        groups = (group for group in (_APOSTROPHES, _HYPHENS) if re.match(group, character))
+        return next(groups, re.escape(character))
+
+    parts = ("".join(map(any_form, part)) for part in word.split())
     return re.compile(r"\s+".join(parts), re.IGNORECASE)
+
+
+def is_whole(context: str, span: Span) -> bool:
+    """Whether the span lies in the context, with neither end inside a word or on a space."""
+    start, end = span
+    inside = context[start:end]
+    if not 0 <= start < end <= len(context) or inside != inside.strip():
+        return False
+    before, after = context[:start][-1:], context[end : end + 1]
+    return not _joins(before, inside[0]) and not _joins(inside[-1], after)
 
 
 def span_at(word: str, context: str, start: int) -> Span | None:
@@ -41,9 +55,6 @@ def find_spans(word: str, context: str) -> list[Span]:
     def around(span: Span) -> tuple[str, str]:
         return context[: span[0]][-1:], context[span[1] : span[1] + 1]
 
-    def is_whole(span: Span) -> bool:
-        before, after = around(span)
-        return not _joins(before, context[span[0]]) and not _joins(context[span[1] - 1], after)
-
-    spans = [match.span() for match in _pattern(word).finditer(context) if is_whole(match.span())]
+    found = (match.span() for match in _pattern(word).finditer(context))
+    spans = [span for span in found if is_whole(context, span)]
     return sorted(spans, key=lambda span: (context[slice(*span)] != word, "-" in around(span)))

@@ -3,19 +3,34 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
+from typing import Any
 
 from ..errors import LayerscopeError
-from . import delimited, workbooks
+from . import delimited, records, workbooks
 from .columns import Columns
 from .decoding import TextFile
 from .files import InputFile
+from .headers import SEARCHED_ROWS, filled, find_header
 
-_JSON_LINES = (".jsonl", ".ndjson")
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", *_JSON_LINES)
-_HEADER_SEARCH = 30
-Row = tuple[int, dict[str, str] | str]
-"""A row's number as a spreadsheet shows it, and its cells by role or why it cannot be read."""
+SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".json", *records.JSON_LINES, ".parquet"),
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row, numbered as a spreadsheet shows it. If it has a `problem`, it has no cells.
+
+    `cells` are by role. `others` are the remaining cells that are not blank, by heading.
+    """
+
+    number: int
+    cells: dict[str, str] = field(default_factory=dict)
+    others: dict[str, str] = field(default_factory=dict)
+    problem: str = ""
 
 
 @dataclass
@@ -49,119 +64,173 @@ def skipped_notes(name: str, reasons: Mapping[int, str]) -> list[str]:
     return [f"Left out of {name}: {rows}. Row {n}: {reasons[n]}" for n in sorted(reasons)[:1]]
 
 
-def read_table(file: InputFile, columns: Columns) -> Table:
+def is_binary(file: InputFile) -> bool:
+    return workbooks.is_workbook(file) or records.is_parquet(file)
+
+
+def read_table(file: InputFile, *layouts: Columns) -> Table:
+    """Open a table in whichever layout it has. If it has none, the error names the first."""
     if workbooks.is_workbook(file):
-        return _workbook(file, columns)
+        return _workbook(file, layouts)
+    if records.is_parquet(file):
+        return _from_records(records.parquet(file), file.name, layouts, "Parquet", None)
     text = TextFile(file)
-    if "".join(text.head[:200].split()).startswith('[{"'):
-        raise LayerscopeError(f"{file.name} is one JSON list. Write one object on each line.")
-    if text.head.startswith("{") or file.suffix in _JSON_LINES:
-        return _json_lines(text, columns)
-    heads = {s: delimited.first_rows(text.head, s, _HEADER_SEARCH) for s in delimited.SEPARATORS}
+    if not records.is_json(text):
+        return _delimited(text, layouts)
+    if records.is_json_lines(text):
+        return _from_records(records.json_lines(text), file.name, layouts, "JSON Lines", text)
+    return _from_records(records.json_list(text), file.name, layouts, "JSON", text)
+
+
+def _delimited(text: TextFile, layouts: Sequence[Columns]) -> Table:
+    heads = {s: delimited.first_rows(text.head, s, SEARCHED_ROWS) for s in delimited.SEPARATORS}
+    headers = {s: find_header(head, layouts) for s, head in heads.items()}
     # A one-column header fits any separator. Tabs then win, since they split no sentence.
-    widths = {s: len(row) for s in heads for row in heads[s][::-1] if columns.is_header(row)}
+    widths = {s: len(heads[s][header[0]]) for s, header in headers.items() if header}
     if widths:
         separator = max(widths, key=widths.__getitem__)
     else:
         separator = delimited.likeliest_separator(text.head)
-        if not columns.numbered:
+        if not layouts[0].numbered:
             next(text.lines(), None)  # If the first line is too long, report that instead.
-            raise columns.not_found(file.name, heads[separator])
-    rows = delimited.rows(text.lines(), separator, file.name)
+            raise layouts[0].not_found(text.name, heads[separator])
+    rows = delimited.rows(text.lines(), separator, text.name)
     kind = f"separated by {delimited.SEPARATORS[separator]}"
-    return _from_rows(rows, file.name, columns, kind, text)
+    return _from_rows(rows, text.name, layouts, kind, text)
 
 
-def _is_blank(cells: Sequence[str]) -> bool:
-    return not "".join(cells).strip()
-
-
-def _from_rows(
-    rows: Iterator[list[str]], name: str, columns: Columns, kind: str, text: TextFile | None
-) -> Table:
-    numbered = enumerate(rows, start=1)
-    head = list(islice((row for row in numbered if not _is_blank(row[1])), _HEADER_SEARCH))
-    header: list[str] | None = None
-    at = next((n for n, (_, row) in enumerate(head) if columns.is_header(row)), None)
-    if at is not None:
-        (number, header), head = head[at], head[at + 1 :]
-        positions = columns.locate(header, f"{name}, row {number}")
-        headings = [cell.strip() for cell in header]
-        used, width = {role: headings[at] for role, at in positions.items()}, len(header)
-    else:
-        positions, widths = columns.numbered, sorted(len(row) for _, row in head)
-        width = widths[len(widths) // 2] if head else 0
-        if not positions or not all(0 <= at < width for at in positions.values()):
-            raise columns.not_found(name, [row for _, row in head])
-        headings = [cell.strip() for cell in next(row for _, row in head if len(row) >= width)]
-        used = {role: f"column {at + 1}" for role, at in positions.items()}
-
-    def records() -> Iterator[Row]:
-        for number, cells in chain(head, numbered):
-            if _is_blank(cells) or cells == header:
-                continue
-            if text and not _is_blank(cells[width:]):
-                advice = "Put a cell that contains the separator in quotation marks."
-                yield number, f"it has {len(cells)} cells, where the table has {width}. {advice}"
-            else:
-                padded = [*cells, *[""] * width]
-                yield number, {role: padded[at] for role, at in positions.items()}
-
-    return Table(kind, records(), headings, used, text)
-
-
-def _workbook(file: InputFile, columns: Columns) -> Table:
+def _workbook(file: InputFile, layouts: Sequence[Columns]) -> Table:
     """Read the first sheet that has the wanted header."""
-    sheets = []
-    for title, rows in workbooks.sheets(file):
-        head = list(islice(rows, _HEADER_SEARCH))
-        if not all(map(_is_blank, head)):
-            sheets.append((not any(map(columns.is_header, head)), title, chain(head, rows)))
-    if not sheets:
-        raise columns.not_found(file.name, [])
-    (_, title, chosen), *others = sorted(sheets, key=lambda sheet: sheet[0])
-    table = _from_rows(chosen, file.name, columns, f'Excel, sheet "{title}"', None)
+    kind, sheets = workbooks.sheets(file)
+    candidates = []
+    for title, rows in sheets:
+        head = list(islice(rows, SEARCHED_ROWS))
+        if any(map(filled, head)):
+            candidates.append((find_header(head, layouts) is None, title, chain(head, rows)))
+    if not candidates:
+        raise LayerscopeError(f"{file.name} has no table, or its tables are empty.")
+    (_, title, chosen), *others = sorted(candidates, key=lambda sheet: sheet[0])
+    table = _from_rows(chosen, file.name, layouts, f"{kind}, {title}", None)
     if others:
-        names = ", ".join(f'"{name}"' for _, name, _ in others)
-        table.notes.append(f'{file.name}: only the sheet "{title}" is read, and not {names}.')
+        names = ", ".join(name for _, name, _ in others)
+        table.notes.append(f"{file.name}: only {title} is read, and not {names}.")
     return table
 
 
-def _objects(text: TextFile) -> Iterator[tuple[int, dict[str, object] | None]]:
-    for number, line in enumerate(text.lines(), start=1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            if isinstance(record, dict) and isinstance(inner := record.get("translation"), dict):
-                record = inner  # The layout of parallel text on the Hugging Face hub.
-            yield number, record if isinstance(record, dict) else None
+def _from_rows(
+    rows: Iterator[list[str]],
+    name: str,
+    layouts: Sequence[Columns],
+    kind: str,
+    text: TextFile | None,
+) -> Table:
+    numbered = ((n, row) for n, row in enumerate(rows, start=1) if "".join(row).strip())
+    head = list(islice(numbered, SEARCHED_ROWS))
+    header: list[str] | None = None
+    notes = []
+    if found := find_header([row for _, row in head], layouts):
+        at, layout = found
+        number, header = head[at]
+        if at > 1 and all(filled(row) >= filled(header) for _, row in head[at - 2 : at]):
+            notes.append(
+                f"{name}: row {number} is read as the header, and no row above it is read."
+            )
+        head = head[at + 1 :]
+        positions, width = layout.locate(header, f"{name}, row {number}"), len(header)
+        headings = [cell.strip() for cell in header]
+        names = _distinct(headings)
+    else:
+        positions, widths = layouts[0].numbered, sorted(len(row) for _, row in head)
+        width = widths[len(widths) // 2] if head else 0
+        if not positions or not all(0 <= at < width for at in positions.values()):
+            raise layouts[0].not_found(name, [row for _, row in head])
+        headings = [cell.strip() for cell in next(row for _, row in head if len(row) >= width)]
+        names = _distinct([""] * width)
+    spare = [at for at in range(width) if at not in positions.values()]
 
-
-def _json_lines(text: TextFile, columns: Columns) -> Table:
-    not_object = "it is not a JSON object. Write one object on each line."
-    head = [list(record) for _, record in islice(_objects(text), _HEADER_SEARCH) if record]
-    if not head:
-        raise LayerscopeError(f"{text.name}, line 1: {not_object}")
-    if (keys := next(filter(columns.is_header, head), None)) is None:
-        raise columns.not_found(text.name, head)
-    used = {role: keys[at] for role, at in columns.locate(keys, text.name).items()}
-    required = [used[role] for role in columns.required]
-
-    def records() -> Iterator[Row]:
-        for number, record in _objects(text):
-            if record is None:
-                yield number, not_object
-            elif not columns.is_header(list(record)) and not set(required) <= set(record):
-                yield number, f"it needs the keys {' and '.join(required)}."
+    def read() -> Iterator[Row]:
+        for number, row in chain(head, numbered):
+            if row == header:
+                continue
+            if text and filled(row[width:]):
+                advice = "Put a cell that contains the separator in quotation marks."
+                problem = f"it has {len(row)} cells, where the table has {width}. {advice}"
+                yield Row(number, problem=problem)
             else:
-                values = list(record.values())
-                places = columns.locate(list(record), f"{text.name}, line {number}")
-                cells = {role: values[at] for role, at in places.items()}
-                if any(isinstance(value, list | dict) for value in cells.values()):
-                    yield number, "it has a list or an object where text is needed."
-                else:
-                    yield number, {role: workbooks.as_text(value) for role, value in cells.items()}
+                padded = [*row, *[""] * width]
+                others = {names[at]: value for at in spare if (value := padded[at].strip())}
+                yield Row(number, {role: padded[at] for role, at in positions.items()}, others)
 
-    return Table("JSON Lines", records(), keys, used, text)
+    used = {role: names[at] for role, at in positions.items()}
+    return Table(kind, read(), headings, used, text, notes)
+
+
+def _distinct(headings: Sequence[str]) -> list[str]:
+    """Name each column by its heading, or by its number if the heading is blank or repeated."""
+    return [
+        heading if heading and headings.index(heading) == at else f"column {at + 1}"
+        for at, heading in enumerate(headings)
+    ]
+
+
+def _from_records(
+    found: records.Records,
+    name: str,
+    layouts: Sequence[Columns],
+    kind: str,
+    text: TextFile | None,
+) -> Table:
+    not_object = "it is not a JSON object. Write one object on each line."
+    head = list(islice(found, SEARCHED_ROWS))
+    key_lists = [list(record) for _, record in head if record]
+    if head and not key_lists:
+        raise LayerscopeError(f"{name}, row {head[0][0]}: {not_object}")
+    fitting = [(keys, one) for keys in key_lists for one in layouts if one.is_header(keys)]
+    if not fitting:
+        raise layouts[0].not_found(name, key_lists)
+    headings, layout = fitting[0]
+    used = {role: headings[at] for role, at in layout.locate(headings, name).items()}
+    required = [used[role] for role in layout.required]
+
+    @lru_cache(maxsize=64)
+    def keys_by_role(keys: tuple[str, ...]) -> dict[str, str]:
+        """Empty if a required key is missing."""
+        if not layout.is_header(keys) and not set(required) <= set(keys):
+            return {}
+        return {role: keys[at] for role, at in layout.locate(keys, name).items()}
+
+    def read() -> Iterator[Row]:
+        for number, record in chain(head, found):
+            if record is None:
+                yield Row(number, problem=not_object)
+            elif not (keys := keys_by_role(tuple(record))):
+                yield Row(number, problem=f"it needs the keys {' and '.join(required)}.")
+            elif any(_is_nested(record[key]) for key in keys.values()):
+                yield Row(number, problem="it has a list or an object where text is needed.")
+            else:
+                cells = {role: workbooks.as_text(record[key]) for role, key in keys.items()}
+                rest = {key: value for key, value in record.items() if key not in keys.values()}
+                yield Row(number, cells, dict(_flattened(rest)))
+
+    return Table(kind, read(), headings, used, text)
+
+
+def _is_nested(value: object) -> bool:
+    """Whether a value is a list or an object. A span such as [5, 10] counts as a plain value."""
+    if isinstance(value, list):
+        return len(value) != 2 or not all(isinstance(item, int) for item in value)
+    return isinstance(value, dict)
+
+
+def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each value as text. {"meta": {"year": 2020}} gives the name "meta.year"."""
+    for key, value in record.items():
+        if isinstance(value, dict) and not prefix:
+            yield from _flattened(value, f"{key}.")
+        elif isinstance(value, list | dict):
+            yield (
+                prefix + key,
+                workbooks.as_text(json.dumps(value, ensure_ascii=False, default=str)),
+            )
+        elif text := workbooks.as_text(value).strip():
+            yield prefix + key, text

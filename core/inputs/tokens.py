@@ -8,13 +8,20 @@ import regex
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _ENDING = rf"(?i:n't|'(?:s|d|m|ll|re|ve))(?!{_LETTER})"
-_ELIDED = r"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|un|(?:a|da|de|ne|que|su)ll)"
+_FRENCH_ELIDED = "[cdjlmnst]|(?:jus|lors|puis|quoi)?qu"
+_ITALIAN_ELIDED = (
+    "(?:alc|ciasc|ness|qualc)?un|(?:a|be|co|da|de|ne|que|su)ll|quest|tutt|sant|senz"
+    "|anch|neanch|gl|v|dov|com|cos|qualcos|quant|quand|mezz|nient|buon|vent|trent|cent"
+)
+_ELIDED = rf"(?i:{_FRENCH_ELIDED}|{_ITALIAN_ELIDED})"
+# Persian and Indic words contain zero-width (non-)joiners, Hebrew ones gershayim, Catalan ones l·l.
+_JOINER = r"[JOINERS\u05f4]|[\u200c\u200d]+|(?<=[lL])·(?=[lL])"
 _RULES = rf"""
-      {_ELIDED}'(?=(?i:[aeiouyhàâæèéêëîïôœùû]))       # l'homme
+      {_ELIDED}'(?=(?i:[aeiouyhàâæèéêëìîïòôœùû]))     # l'homme, quest'anno
     | (?<={_LETTER}){_ENDING}                         # the ends of don't and king's
     | (?<!{_LETTER})'(?i:tis|twas|twere|twill)(?!{_LETTER})
     | \d+(?:[.,]\d+)+(?!{_LETTER})                    # 1,000.5
-    | {_LETTER}(?:(?!{_ENDING})[JOINERS]?{_LETTER})*  # aujourd'hui, peut-être
+    | {_LETTER}(?:(?!{_ENDING})(?:{_JOINER})?{_LETTER})*  # aujourd'hui, peut-être
     | \.{{2,}} | -{{2,}}
     | (?![\s\p{{C}}])\X
     """
@@ -23,18 +30,41 @@ _TOKEN, _COMPOUND_TOKEN = (
     for joiners in (r"'\-", r"'\-_")
 )
 _REPLACEMENTS = str.maketrans({"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
+# Text copied from a PDF or a web page has ligatures, soft hyphens and direction marks.
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, *range(0x202A, 0x202F)])
+_PLAIN = {**_REPLACEMENTS, **_LIGATURES}
+_UNSPACED_TEXT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\u30fc\uff01-\uff60]")
 _JOINS_LEFT = regex.compile(rf"[,.;:!?)\]…%]+|{_ENDING}", regex.V1)
 _JOINS_RIGHT = regex.compile(rf"[(\[]|{_ELIDED}'", regex.V1)
 
 
 def normalise(text: str) -> str:
-    """Compose accents (NFC), use one form of apostrophe and of hyphen, and drop soft hyphens."""
-    return unicodedata.normalize("NFC", text).translate(_REPLACEMENTS)
+    """Compose accents, spell out ligatures, drop soft hyphens, unify apostrophes and hyphens."""
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)
+
+
+def without_typography(text: str) -> str:
+    """Spell out ligatures, and drop soft hyphens, zero-width spaces and direction marks."""
+    return text.translate({**_LIGATURES, **_INVISIBLE})
 
 
 def tokenise(text: str, compounds: bool = False) -> list[str]:
     """Split into tokens; Chinese and Japanese by character. With `compounds`, "_" joins words."""
     return (_COMPOUND_TOKEN if compounds else _TOKEN).findall(normalise(text))
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether the character is Chinese or Japanese, which put no spaces between words."""
+    return bool(_UNSPACED_TEXT.match(character))
+
+
+def needs_space(before: str, after: str) -> bool:
+    """Whether a space belongs between two stretches of text that a concordancer has cut apart."""
+    if not before or not after or (is_unspaced(before[-1]) and is_unspaced(after[0])):
+        return False
+    last, first = normalise(before.split()[-1]), normalise(after.split()[0])
+    return not _JOINS_RIGHT.fullmatch(last) and not _JOINS_LEFT.fullmatch(first)
 
 
 def is_punctuation(token: str) -> bool:

@@ -54,5 +54,6 @@ def _rows(text: TextFile) -> Iterator[Row]:
                 end += len(part)
                 if keys := word.get("wn30_key"):
                     cells = {"word": form, "context": context, "start": str(end - len(form))}
-                    yield next(rows), cells | {"label": _label(keys)}
+                    others = {key: word[key] for key in word if key != "surface_form"}
+                    yield Row(next(rows), cells | {"label": _label(keys)}, others)
             words = []

@@ -18,6 +18,11 @@ def _keep(folder: Path, name: str, content: bytes) -> Path:
     return path
 
 
+def is_upload(path: Path) -> bool:
+    """Whether a file is one of these, whose folder is named by a hash and means nothing."""
+    return path.is_relative_to(environment.home() / "uploads")
+
+
 def keep_upload(name: str, content: bytes) -> Path:
     key = hashlib.sha256(content).hexdigest()[:16]
     return _keep(environment.writable_folder("uploads") / key, name, content)

@@ -1,7 +1,7 @@
 """Extract the running text of an HTML page."""
 
 import re
-from html.parser import HTMLParser
+from typing import Any
 
 _SKIPPED = {"script", "style", "title", "nav", "footer", "noscript", "template", "svg"}
 _INLINE = {
@@ -11,31 +11,29 @@ _INLINE = {
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)", re.I | re.S)
 
 
-class _Reader(HTMLParser):
+class _Collector:
+    """The target of lxml's parser."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self._skipping: list[str] = []
+        self._parts: list[str] = []
+        self._skipping = 0
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in _SKIPPED:
-            self._skipping.append(tag)
+    def start(self, tag: str, attributes: object) -> None:
+        self._skipping += tag in _SKIPPED
         if tag not in _INLINE:
-            self.parts.append("\n")
+            self._parts.append("\n")
 
-    def handle_endtag(self, tag: str) -> None:
-        if tag in self._skipping:
-            del self._skipping[self._skipping.index(tag) :]
+    def end(self, tag: str) -> None:
+        self._skipping -= tag in _SKIPPED
         if tag not in _INLINE:
-            self.parts.append("\n")
+            self._parts.append("\n")
 
-    def parse_marked_section(self, i: int, report: int = 1) -> int:
-        """Treat any <![...> as a comment, as browsers do. Some Python versions raise an error."""
-        return self.parse_bogus_comment(i)
-
-    def handle_data(self, data: str) -> None:
+    def data(self, text: str) -> None:
         if not self._skipping:
-            self.parts.append(data)
+            self._parts.append(text)
+
+    def close(self) -> str:
+        return "".join(self._parts)
 
 
 def looks_like_html(text: str) -> bool:
@@ -44,7 +42,9 @@ def looks_like_html(text: str) -> bool:
 
 def page_text(html: str) -> str:
     """Return the page's text, without scripts, styles, the title, navigation and the footer."""
-    reader = _Reader()
-    reader.feed(html)
-    reader.close()
-    return "".join(reader.parts)
+    from lxml import etree
+
+    target: Any = _Collector()
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+    parser.feed(html.encode())
+    return str(parser.close())

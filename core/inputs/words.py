@@ -1,23 +1,24 @@
 """Read a word set: a table of words in context, validated row by row."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from ..errors import LayerscopeError, LimitError
 from ..hashing import digest
-from . import markup
-from .columns import Choices, Columns
-from .decoding import TextFile
+from . import concordances, markup
+from .columns import Choices, Columns, fold
+from .decoding import TextFile, encoding_notes
 from .files import InputFile
-from .spans import Span, find_spans, span_at
-from .tables import Table, name_rows, read_table
+from .spans import Span, find_spans, is_whole, span_at
+from .tables import Row, Table, is_binary, name_rows, read_table
+from .tokens import without_typography
 from .ufsac import read_ufsac
-from .workbooks import is_workbook
 
 MIN_WORDS = 3
 MAX_ROWS, MAX_BYTES, MAX_CONTEXT = 100_000, 200 * 2**20, 100_000
@@ -30,9 +31,13 @@ COLUMNS = Columns(
             *("categorie", "kategorie", "classe", "klasse", "sujet"),
         ),
         "start": ("start", "offset", "debut"),
+        "end": ("end", "fin"),
+        "span": ("span", "charspan", "offsets", "indexestargettoken"),
     },
     required=("word", "context"),
 )
+# 5:10, 5-10 or [5, 10]. A spreadsheet takes the first for a time, and saves it as 05:10:00.
+_SPAN = re.compile(r"[(\[]?\s*(\d{1,9})\s*(?:[-:,;–\s]|\.\.)\s*(\d{1,9})(?::00)?\s*[)\]]?")
 
 
 @dataclass(frozen=True)
@@ -56,12 +61,15 @@ class Skipped:
 
 @dataclass(frozen=True)
 class WordSet:
+    """Words in context. `metadata` has each row's other columns, by row number and heading."""
+
     name: str
     words: tuple[Word, ...]
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
     description: str = ""
     headings: tuple[str, ...] = ()
+    metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -76,44 +84,72 @@ class _UnusableRowError(Exception):
     pass
 
 
+def _layouts(chosen: Choices) -> list[Columns]:
+    """List the ways in which a table may give its words, the usual one first."""
+    label = {"label": COLUMNS.headings["label"]}
+    kwic = replace(concordances.COLUMNS, headings={**concordances.COLUMNS.headings, **label})
+    if any(chosen.get(role) for role in kwic.required):
+        roles = {"node" if role == "word" else role: name for role, name in chosen.items() if name}
+        return [kwic.with_choices(roles)]
+    chosen = {role: name for role, name in chosen.items() if role not in kwic.required}
+    words = COLUMNS.with_choices(chosen)
+    if "start" in (start := fold(chosen.get("start", ""))):  # start1 goes with end1.
+        words = replace(words, headings={**words.headings, "end": [start.replace("start", "end")]})
+    by_span = [replace(words, required=("context", *ends)) for ends in (["span"], ["start", "end"])]
+    if "word" not in chosen and ("span" in chosen or "end" in chosen):
+        return [layout for layout in by_span if layout.required[-1] in chosen]
+    return [words, *by_span, *([kwic.with_choices(chosen)] if set(chosen) <= {"label"} else [])]
+
+
 def _open_table(file: InputFile, chosen: Choices) -> Table:
-    if is_workbook(file) or not (root := markup.root_of(text := TextFile(file))):
-        return read_table(file, COLUMNS.with_choices(chosen))
+    root = "" if is_binary(file) else markup.root_of(text := TextFile(file))
     if root == "corpus":
         return read_ufsac(text)
-    if text.head.startswith("<?xml"):
+    if root and text.head.startswith("<?xml"):
         raise LayerscopeError(
             f"{file.name} is XML but not UFSAC: it opens with <{root}>, not <corpus>. Give a table."
         )
-    return read_table(file, COLUMNS.with_choices(chosen))
+    table = read_table(file, *_layouts(chosen))
+    if "node" in table.used:
+        table.rows = map(concordances.as_word_row, table.rows)
+    return table
 
 
-def read_words(path: Path, columns: Choices | None = None) -> WordSet:
+def read_words(path: Path, columns: Choices | None = None, encoding: str | None = None) -> WordSet:
     """Read a user's table. A row that cannot be used is skipped, and its reason recorded."""
-    table = _open_table(InputFile.at(path, MAX_BYTES), columns or {})
+    table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
     if len(rows := list(islice(table.rows, MAX_ROWS + 1))) > MAX_ROWS:
         raise LimitError(f"{path.name} is past the limit of {MAX_ROWS:,} rows. Take a sample.")
-    words, repeated, skipped = [], [], []
-    for row, cells in rows:
+    words, repeated, skipped, metadata = [], [], [], {}
+    for row in rows:
         try:
-            word, is_repeated = _read_row(row, cells)
+            word, is_repeated = _read_row(row)
         except _UnusableRowError as error:
-            skipped.append(Skipped(row, str(error)))
+            skipped.append(Skipped(row.number, str(error)))
             continue
         words.append(word)
         if is_repeated:
-            repeated.append(row)
+            repeated.append(row.number)
+        metadata[row.number] = row.others
+        # Beside a span, the word column may hold a lemma, which the word as written replaces.
+        if (listed := _normalise(row.cells.get("word", ""))) and listed != word.word:
+            metadata[row.number] = {table.used.get("word", "word"): listed, **row.others}
     require_enough(path.name, words, skipped)
     words, merged = _merge_labels(words)
-    notes = [*table.notes, *_row_notes(words, repeated), *merged]
+    notes = [*encoding_notes([table.text]), *table.notes, *_row_notes(words, repeated), *merged]
     spare = [
         heading for heading in table.headings if heading and heading not in table.used.values()
     ]
     if spare and not columns and not any(word.label for word in words):
         notes.append(f"No column is read as the label. Choose one if it is: {', '.join(spare)}.")
-    headings = tuple(table.headings)
     return WordSet(
-        path.name, tuple(words), tuple(skipped), tuple(notes), table.description, headings
+        path.name,
+        tuple(words),
+        tuple(skipped),
+        tuple(notes),
+        table.description,
+        tuple(table.headings),
+        metadata,
     )
 
 
@@ -135,42 +171,87 @@ def _normalise(text: str) -> str:
     return " ".join(_composed(text).split())
 
 
-def _read_row(row: int, cells: dict[str, str] | str) -> tuple[Word, bool]:
+def _as_printed(text: str) -> str:
+    """Normalise the text, and also spell out ligatures and drop invisible characters."""
+    return _normalise(without_typography(text))
+
+
+def _read_row(row: Row) -> tuple[Word, bool]:
     """Return the row's word, and whether it occurs more than once in its context."""
-    if isinstance(cells, str):
-        raise _UnusableRowError(cells)
-    if max(len(cells["word"]), len(cells["context"])) > MAX_CONTEXT:
+    if row.problem:
+        raise _UnusableRowError(row.problem)
+    if max(len(row.cells.get("word", "")), len(row.cells["context"])) > MAX_CONTEXT:
         raise _UnusableRowError(f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it.")
-    word, context = _normalise(cells["word"]), _normalise(cells["context"])
+    # The text is changed no more than is needed to find the word.
+    try:
+        word, context, spans = _locate(row.cells, _normalise)
+    except _UnusableRowError as error:
+        try:
+            word, context, spans = _locate(row.cells, _as_printed)
+        except _UnusableRowError:
+            raise error from None
+    label = _normalise(row.cells.get("label", ""))
+    return Word(row.number, word, context, *spans[0], label), len(spans) > 1
+
+
+def _locate(cells: dict[str, str], clean: Callable[[str], str]) -> tuple[str, str, list[Span]]:
+    """Return the cleaned word and context, and the word's possible spans, the best first."""
+    typed = cells["context"]
+    word, context = clean(cells.get("word", "")), clean(typed)
+    offset = cells.get("start", "").strip()
+
+    def moved(position: int) -> int:
+        """Convert a position in the context as typed to one in the cleaned context."""
+        return len(clean(typed[:position] + "x")) - 1
+
+    if given := _given_span(cells):
+        # The offsets may also have been counted before spaces were added or accents decomposed.
+        for start, end in ((moved(given[0]), len(clean(typed[: given[1]]))), given):
+            listed = span_at(word, context, start) if word else None
+            if listed and listed[1] - end in (0, 1):  # Some files count the end inclusively.
+                return word, context, [listed]
+            if given[1] <= len(typed) and is_whole(context, (start, end)):
+                return context[start:end], context, [(start, end)]
+        if context and (not word or _SPAN.fullmatch(offset)):
+            raise _UnusableRowError(
+                f"characters {given[0]} to {given[1]} of its context are not a whole word. Count "
+                "from 0, and end the span just after the word."
+            )
     if not word or not context:
         raise _UnusableRowError(f"the {'context' if word else 'word'} is empty. Fill it in.")
-    if offset := cells.get("start", "").strip():
-        spans = [_span_from_offset(word, cells["context"], offset)]
-    elif not (spans := find_spans(word, context)):
+    if offset:
+        start = _whole_number(offset)
+        if start is None:
+            raise _UnusableRowError(f'the start "{offset}" is not a whole number from 0 up.')
+        if span := span_at(word, context, moved(start)) or span_at(word, context, start):
+            return word, context, [span]
         raise _UnusableRowError(
-            f'"{word}" is not in its context as a whole word. Check the spelling, or give its '
-            'offset in a "start" column.'
+            f'"{word}" does not begin at character {start} of its context. Count from 0, or leave '
+            "the start empty."
         )
-    return Word(row, word, context, *spans[0], _normalise(cells.get("label", ""))), len(spans) > 1
-
-
-def _span_from_offset(word: str, typed: str, offset: str) -> Span:
-    """Convert an offset in the context as typed to a span in the normalised context."""
-    try:
-        number = float(offset.replace(",", "."))
-    except ValueError:
-        number = -1
-    if not (0 <= number < 10**9 and float(number).is_integer()):
-        raise _UnusableRowError(f'the start "{offset}" is not a whole number from 0 up.')
-    start, context = int(number), _normalise(typed)
-    # The offset may also have been counted before spaces were added or accents decomposed.
-    for candidate in (len(_normalise(typed[:start] + "x")) - 1, start):
-        if span := span_at(word, context, candidate):
-            return span
+    if spans := find_spans(word, context):
+        return word, context, spans
     raise _UnusableRowError(
-        f'"{word}" does not begin at character {start} of its context. Count from 0, or leave '
-        "the start empty."
+        f'"{word}" is not in its context as a whole word. Check the spelling, or give its '
+        'offset in a "start" column.'
     )
+
+
+def _whole_number(written: str) -> int | None:
+    try:
+        number = float(written.replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if 0 <= number < 10**9 and number.is_integer() else None
+
+
+def _given_span(cells: dict[str, str]) -> Span | None:
+    """Read a span from the start and end columns, or from one cell such as 5:10."""
+    start, end = (_whole_number(cells.get(role, "")) for role in ("start", "end"))
+    if start is not None:
+        return None if end is None else (start, end)
+    found = _SPAN.fullmatch(cells.get("start", "").strip() or cells.get("span", "").strip())
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def _merge_labels(words: list[Word]) -> tuple[list[Word], list[str]]:

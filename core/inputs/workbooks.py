@@ -1,4 +1,4 @@
-"""Read the sheets of an Excel workbook as rows of text."""
+"""Read the sheets of a workbook (Excel or OpenDocument), or a Word document's tables, as text."""
 
 import io
 import warnings
@@ -9,58 +9,92 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..errors import LayerscopeError
+from . import docx
 from .files import InputFile, too_large
 
 MAX_UNPACKED = 500 * 2**20
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_READ_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError),
+    *(LookupError, ValueError, TypeError, SyntaxError),
+)
+Sheet = tuple[str, Iterator[list[str]]]
+"""A name to display, such as 'sheet "Words"', and the rows."""
 
 
 def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     # JSON can hold half a surrogate pair, which tokenizers and UTF-8 files reject.
     return "" if value is None else str(value).encode(errors="replace").decode()
 
 
 def is_workbook(file: InputFile) -> bool:
-    """Whether the file starts like a workbook. True also of .xls and .ods, which are refused."""
-    return next(file.blocks(), b"").startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    return file.starts_with(_ZIP, _OLD_OFFICE)
+
+
+def sheets(file: InputFile) -> tuple[str, list[Sheet]]:
+    """Return the name of the format and the sheets, the visible ones first."""
+    if file.suffix == ".docx":
+        return "Word", [(f"table {n}", iter(rows)) for n, rows in enumerate(docx.tables(file), 1)]
+    content = file.content()
+    with _reading(file.name):
+        members = zipfile.ZipFile(io.BytesIO(content)).infolist() if content[:4] == _ZIP else []
+        if sum(member.file_size for member in members) > MAX_UNPACKED:
+            raise too_large(file.name, MAX_UNPACKED)
+        names = {member.filename for member in members}
+        # openpyxl streams .xlsx, but finds no sheet in its Strict variant and reads nothing else.
+        found = _openpyxl_sheets(content, file.name) if "xl/workbook.xml" in names else []
+        kind = "OpenDocument" if "content.xml" in names else "Excel"
+        return kind, found or _calamine_sheets(content, file.name)
+
+
+def _unreadable(name: str) -> LayerscopeError:
+    return LayerscopeError(
+        f"{name} is not a readable Excel or OpenDocument workbook, or has a password. Save it as "
+        ".xlsx or as CSV UTF-8."
+    )
 
 
 @contextmanager
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        ValueError,
-        TypeError,
-        SyntaxError,
-        OSError,
-    ):
-        raise LayerscopeError(
-            f"{name} is not a readable Excel workbook. Save it as .xlsx or as CSV UTF-8."
-        ) from None
+    except _READ_ERRORS:
+        raise _unreadable(name) from None
 
 
-def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    """Yield each sheet's title and rows, the visible sheets first."""
+def _openpyxl_sheets(content: bytes, name: str) -> list[Sheet]:
     import openpyxl
-
-    content = io.BytesIO(b"".join(file.blocks()))
-    with _reading(file.name), warnings.catch_warnings(action="ignore"):
-        if sum(member.file_size for member in zipfile.ZipFile(content).infolist()) > MAX_UNPACKED:
-            raise too_large(file.name, MAX_UNPACKED)
-        book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-    for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-        yield sheet.title, _rows(sheet, file.name)
-
-
-def _rows(sheet: Any, name: str) -> Iterator[list[str]]:
     from openpyxl.utils.escape import unescape
 
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-    with _reading(name):
-        for row in sheet.iter_rows(min_row=1, min_col=1, values_only=True):
-            yield [as_text(unescape(cell) if isinstance(cell, str) else cell) for cell in row]
+    def rows(sheet: Any) -> Iterator[list[str]]:
+        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+        with _reading(name):
+            for row in sheet.iter_rows(min_row=1, min_col=1, values_only=True):
+                yield [as_text(unescape(cell) if isinstance(cell, str) else cell) for cell in row]
+
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    ordered = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+    return [(f'sheet "{sheet.title}"', rows(sheet)) for sheet in ordered]
+
+
+def _calamine_sheets(content: bytes, name: str) -> list[Sheet]:
+    from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
+
+    def rows(title: str) -> Iterator[list[str]]:
+        try:
+            cells = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        except CalamineError:
+            raise _unreadable(name) from None
+        yield from (list(map(as_text, row)) for row in cells)
+
+    try:
+        book = load_workbook(io.BytesIO(content))
+    except CalamineError:
+        raise _unreadable(name) from None
+    ordered = sorted(book.sheets_metadata, key=lambda one: one.visible != SheetVisibleEnum.Visible)
+    return [(f'sheet "{sheet.name}"', rows(sheet.name)) for sheet in ordered]

@@ -1,6 +1,7 @@
 import unicodedata
 import zipfile
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +10,9 @@ from core.errors import LayerscopeError
 from core.inputs import corpora, documents
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.tokens import spaced, tokenise
+from core.inputs.uploads import keep_upload
 from core.store.results import scan
-from tests.support.inputs import texts_of, write
+from tests.support.inputs import texts_of, write, zipped
 
 TEXTS = {"a.txt": "L'été arrive, n'est-ce pas ?\nOui.", "b.txt": "The king's men don't sleep."}
 
@@ -25,6 +27,9 @@ TEXTS = {"a.txt": "L'été arrive, n'est-ce pas ?\nOui.", "b.txt": "The king's m
         ("It cost 1,000.50 (net).", "It cost 1,000.50 ( net ) ."),
         (unicodedata.normalize("NFD", "été\u00a0null"), "été null"),
         ("हिन्दी 東京\ufeff", "हिन्दी 東 京"),
+        ("او به خانه\u200cها می\u200cرود.", "او به خانه\u200cها می\u200cرود ."),
+        ("क्\u200dष col·lecció \ufb01ne", "क्\u200dष col·lecció fine"),
+        ("quest'anno, tutt'altro, dov'è", "quest' anno , tutt' altro , dov' è"),
     ],
 )
 def test_tokens(text, tokens):
@@ -51,7 +56,7 @@ def test_a_folder_a_zip_and_renamed_files_are_one_corpus(tmp_path):
     read = [load_corpus(paths) for paths in ways]
     assert len({corpus.fingerprint for corpus in read}) == 1
     assert texts_of(read[0])["a.txt"] == "L' été arrive , n' est-ce pas ? Oui ."
-    assert read[0].types[0] == "." and not any(corpus.notes for corpus in read)
+    assert read[0].types[0] == "." and not read[0].notes
 
 
 def test_a_huge_file_reads_the_same_in_chunks(monkeypatch):
@@ -119,3 +124,43 @@ def test_a_catalogue_corpus_is_clean_and_matches_the_gallery(public_data, name, 
     assert not boilerplate & set(corpus.types)
     shipped = next(stored for stored in scan()[0] if stored.manifest["input"]["name"] == name)
     assert corpus.fingerprint == shipped.manifest["input"]["hash"]
+
+
+def test_documents_keep_their_order_and_the_hash_does_not_depend_on_it(tmp_path):
+    texts = [f"Chapter {'very ' * n}long." for n in range(12)]
+    forward = load_corpus([write(tmp_path / "a", {f"{n}.txt": t for n, t in enumerate(texts)})])
+    backward = load_corpus([tmp_path / "a" / f"{n}.txt" for n in reversed(range(12))])
+    assert forward.documents == backward.documents[::-1] == [f"{n}.txt" for n in range(12)]
+    assert np.diff(forward.bounds).tolist() == list(range(3, 15))
+    assert forward.fingerprint == backward.fingerprint
+    for one, other in zip(forward.in_content_order(), backward.in_content_order(), strict=True):
+        assert one.tolist() == other.tolist()
+
+
+def test_folder_names_are_metadata_however_the_files_are_given(tmp_path):
+    files = {"left/1990/a.txt": "One text.", "left/b.txt": "Two.", "right/c.txt": "Three."}
+    root = write(tmp_path / "papers", files)
+    write(tmp_path, {"p.zip": zipped({f"papers/{name}": text for name, text in files.items()})})
+    ways = (
+        [root],
+        [tmp_path / "p.zip"],
+        [root / "left", root / "right"],
+        [root / n for n in files],
+    )
+    for paths in ways:
+        assert load_corpus(paths).metadata == {
+            "folder": ["left", "left", "right"],
+            "subfolder": ["1990", "", ""],
+            "file": ["a.txt", "b.txt", "c.txt"],
+        }
+    uploaded = [keep_upload(name, name.encode()) for name in ("a.txt", "b.txt")]
+    assert load_corpus(uploaded).metadata == {"file": ["a.txt", "b.txt"]}
+
+
+def test_a_stored_corpus_keeps_its_order_and_metadata_and_an_older_one_still_opens(tmp_path):
+    corpus = load_corpus([write(tmp_path / "a", {f"{n}/t.txt": f"Text {n}." for n in range(5)})])
+    stored = corpora.Corpus.from_arrays(corpus.to_arrays())
+    assert (texts_of(stored), stored.metadata) == (texts_of(corpus), corpus.metadata)
+    tokens, bounds = corpus.in_content_order()
+    older = {"names": corpus.to_arrays()["names"], "tokens": tokens, "bounds": bounds}
+    assert corpora.Corpus.from_arrays(older).fingerprint == stored.fingerprint == corpus.fingerprint

@@ -16,14 +16,13 @@ from core.inputs.decoding import TextFile
 from core.inputs.files import InputFile
 from core.inputs.parallel import read_parallel
 from core.inputs.words import read_words
-from tests.support.inputs import conllu, write
+from tests.support.inputs import conllu, docx, ods, parquet, write
 
 READERS = {
     "words": read_words,
     "corpus": lambda path: read_corpus([path]),
     "parallel": lambda path: read_parallel(path, "de", "en"),
 }
-LAUGHS = '<!DOCTYPE TEI [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><TEI><body>&b;</body></TEI>'
 
 
 @given(
@@ -55,7 +54,6 @@ def test_an_encoding_that_shows_only_late_is_read_and_a_mixture_is_refused(tmp_p
         ("corpus", "a.txt", "", "a", "without a space"),
         ("corpus", "a.txt", "", "a ", "limit of 100 tokens"),
         ("corpus", "a.xml", "<TEI a='", "a", "a tag is past the limit"),
-        ("corpus", "a.xml", LAUGHS, " ", "holds other entities"),
         ("parallel", "a.tsv", "de\ten\n", "a\tb\n", "limit of 100 pairs"),
     ],
 )
@@ -76,6 +74,13 @@ def test_a_file_that_unpacks_past_its_limit_is_refused(tmp_path):
         list(InputFile.at(path, 2 * 2**20).blocks())
 
 
+def test_entities_that_multiply_are_refused(tmp_path):
+    entities = "".join(f"<!ENTITY e{n + 1} '" + f"&e{n};" * 10 + "'>" for n in range(9))
+    text = f'<!DOCTYPE TEI [<!ENTITY e0 "ha ">{entities}]><TEI><body>&e9;</body></TEI>'
+    with pytest.raises(LayerscopeError, match="amplification"):
+        read_corpus([write(tmp_path, {"a.xml": text}) / "a.xml"])
+
+
 def test_an_entity_that_names_a_file_is_never_fetched(tmp_path):
     (secret := tmp_path / "secret.txt").write_text("secret")
     text = f'<!DOCTYPE TEI [<!ENTITY a SYSTEM "{secret.as_uri()}">]><TEI><body>&a;</body></TEI>'
@@ -94,18 +99,24 @@ SAMPLES = [
     ("corpus", "a.conllu", conllu("1 a a X", "2 b b X")),
     ("corpus", "a.xml", '<TEI><body><p>a<lb break="no"/>b</p></body></TEI>'),
     ("corpus", "a.html", "<html><meta charset=latin1><p>a &amp; b<![x]></p></html>"),
+    ("words", "a.json", '[{"word": "a", "context": "a b", "span": [0, 1]}]'),
+    ("words", "b.csv", "left,node,right\na,b,c\n"),
+    ("words", "a.parquet", parquet([{"word": "a", "context": "a b"}])),
+    ("words", "a.ods", ods([["word", "context"], ["a", "a b"]])),
+    ("corpus", "a.docx", docx(rows=[["a", "b"]])),
+    ("corpus", "a.vrt", '<doc id="1">\na\tX\ta\nb\tY\tb\n</doc>\n'),
     ("parallel", "a.tsv", 'de\ten\n"a\nb"\tc\n'),
     ("parallel", "a.tmx", '<tmx><tu><tuv lang="de"><seg>a</seg></tuv></tu></tmx>'),
 ]
 
 
-@pytest.mark.parametrize(("reader", "name", "sample"), SAMPLES)
+@pytest.mark.parametrize(("reader", "name", "sample"), SAMPLES, ids=[s[1] for s in SAMPLES])
 def test_a_corrupted_file_is_read_or_refused_and_never_crashes(tmp_path, reader, name, sample):
     outcomes = set()
 
     @given(st.integers(0, len(sample)), st.integers(0, 9), st.binary(max_size=4))
     def corrupt(at, removed, added):
-        content = sample.encode()
+        content = sample if isinstance(sample, bytes) else sample.encode()
         write(tmp_path, {name: content[:at] + added + content[at + removed :]})
         with suppress(LayerscopeError):
             READERS[reader](tmp_path / name)

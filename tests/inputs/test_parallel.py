@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import shutil
 import tarfile
 from dataclasses import replace
 
@@ -8,10 +9,8 @@ import pytest
 from core.errors import LayerscopeError
 from core.inputs import parallel_catalogue
 from core.inputs.downloads import SourceFile
-from core.inputs.files import list_files
-from core.inputs.parallel import find_split, read_parallel
+from core.inputs.parallel import read_parallel
 from core.inputs.parallel_catalogue import load_parallel
-from core.inputs.parallel_formats import read_split
 
 PAIRS = [("eins", "one"), ("fünf", "five")]
 
@@ -61,7 +60,6 @@ def test_a_stray_line_break_keeps_the_pairs_aligned(tmp_path):
     [
         ({"dev_de": "a\nb\nc\n"}, "dev.de has 3 lines and dev.en has 2"),
         ({"test_en": None}, "has no test.en; it holds dev.de"),
-        ({"val_de": "a\nb"}, "Both dev.de and val.de"),
         ({"train_de": "", "train_en": ""}, "hold no pair"),
         ({"train_de": None, "train_de_gz": gzip.compress(b"a\nb")[:-6]}, "not a whole gzip"),
     ],
@@ -105,11 +103,15 @@ def test_an_iwslt_archive_is_downloaded_and_paired_without_its_tags(
         ("en-ro", [914, 1678]),
     ],
 )
-def test_iwslt_gives_the_counts_of_li_and_luo(public_data, pair, counts):
-    codes = pair.split("-")
-    with list_files(public_data / "iwslt2017", 2**30) as files:
-        found = [read_split(find_split(files, s, *codes), *codes, {}) for s in ("dev", "test")]
-    assert [len(part.pairs) for part in found] == counts
+def test_iwslt_gives_the_counts_of_li_and_luo(public_data, tmp_path, pair, counts):
+    folder = shutil.copytree(
+        public_data / "iwslt2017", tmp_path / "all", copy_function=shutil.copyfile
+    )
+    folder.chmod(0o755)
+    for code in pair.split("-"):  # The public data has no training text for one of the pairs.
+        (folder / f"train.tags.{pair}.{code}").write_text("text")
+    text = read_parallel(folder, *pair.split("-"))
+    assert list(text.counts.values()) == [1, *counts]
 
 
 def test_multi30k(public_data):

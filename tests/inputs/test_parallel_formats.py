@@ -13,7 +13,7 @@ from core.errors import LayerscopeError
 from core.inputs import parallel
 from core.inputs.columns import UnclearColumnsError
 from core.inputs.parallel import read_parallel
-from tests.support.inputs import write
+from tests.support.inputs import docx, ods, parquet, write
 
 PAIRS = [(f'Größe {n}, "ja" & so', f"size {n}; <yes>") for n in range(30)]
 GERMAN, ENGLISH = ("\n".join(side) for side in zip(*PAIRS, strict=True))
@@ -41,6 +41,11 @@ WAYS = {
     "d.jsonl": {
         "d.jsonl": "\n".join(json.dumps({"translation": {"en": b, "de": a}}) for a, b in PAIRS)
     },
+    "f.parquet": {"f.parquet": parquet([{"translation": {"de": a, "en": b}} for a, b in PAIRS])},
+    "g.json": {"g.json": json.dumps({"data": [{"de": a, "en": b} for a, b in PAIRS]})},
+    "h.ods": {"h.ods": ods([("de", "en"), *PAIRS])},
+    "i.docx": {"i.docx": docx(rows=[("German", "English"), *PAIRS])},
+    "german.txt": {"german.txt": GERMAN, "english.txt": ENGLISH},
     "e.tmx": {
         "e.tmx": tmx({"EN-GB": escape(b), "de_DE": escape(a)} for a, b in PAIRS).encode("utf-16")
     },
@@ -114,3 +119,37 @@ def test_real_tmx(public_data):
 def test_one_languages_sentences_are_not_cut_in_two_at_their_semicolons(tmp_path):
     with pytest.raises(LayerscopeError, match="one language only"):
         read_parallel(write(tmp_path, {"a.csv": f"en\n{ENGLISH}"}) / "a.csv", "de", "en")
+
+
+def all_pairs(text):
+    return sorted(pair for pairs in text.splits.values() for pair in pairs)
+
+
+def test_columns_of_language_codes_are_not_the_header_and_give_each_rows_direction(tmp_path):
+    rows = [["de", "en", *pair] for pair in PAIRS[:20]] + [
+        ["en-GB", "de", b, a] for a, b in PAIRS[20:]
+    ]
+    rows.append(["fr", "en", "oui", "yes"])
+    header = ["source_lang", "target_lang", "source", "target"]
+    path = write(tmp_path, {"a.csv": table([header, *rows])}) / "a.csv"
+    text = read_parallel(path, "de", "en")
+    assert all_pairs(text) == sorted(PAIRS) and "its languages are fr and en" in text.notes[0]
+    assert all_pairs(read_parallel(path, "en", "de")) == sorted(pair[::-1] for pair in PAIRS)
+    for head in ([["l1", "l2", "one", "two"]], []):
+        with pytest.raises(UnclearColumnsError):
+            read_parallel(write(tmp_path, {"a.csv": table(head + rows[:20])}) / "a.csv", "de", "en")
+
+
+@pytest.mark.parametrize(
+    ("segment", "text"),
+    [
+        ("one<ph>&lt;br/&gt;</ph>two", "one two"),
+        ("one.<ph>&lt;br/&gt;</ph>Two", "one. Two"),
+        ("one<ph>{1}</ph>two<ph>{2}</ph>.", "one two."),
+        ("<ph>&lt;b&gt;</ph>o<ph>&lt;/b&gt;</ph>ne", "one"),
+        ("one<ept>&lt;/li&gt;</ept><bpt>&lt;li&gt;</bpt>two", "one two"),
+    ],
+)
+def test_a_tmx_placeholder_between_words_keeps_them_apart(tmp_path, segment, text):
+    path = write(tmp_path, {"a.tmx": tmx([{"en": segment, "de": "x"}] * 10)}) / "a.tmx"
+    assert read_parallel(path, "en", "de").splits["dev"] == [(text, "x")]

@@ -6,6 +6,7 @@ import unicodedata
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +19,7 @@ from core.inputs.ufsac import LEXICOGRAPHER_FILES
 from core.inputs.uploads import keep_upload
 from core.inputs.words import read_words
 from tests.support.helpers import write_table
+from tests.support.inputs import docx, ods, parquet, write, zipped
 
 HEADER = ["word", "context", "label"]
 ROWS = [
@@ -138,7 +140,8 @@ def test_labels_that_differ_by_case_or_spaces_are_one(tmp_path):
         (b"word,context,Word\na,a,b\n", "two columns"),
         (bytes(range(256)) * 4, "not a text file"),
         (b"PK\x03\x04broken", "not a readable Excel"),
-        ("word,context\nслово,это слово\n".encode("cp1251"), "Save it as UTF-8"),
+        (b'[{"word": "a", "context"', "JSON is broken"),
+        (parquet([{"word": "a"}])[:-9], "not a whole Parquet"),
     ],
 )
 def test_an_unusable_file_is_refused_with_its_name(tmp_path, content, phrase):
@@ -204,3 +207,124 @@ def test_real_ufsac_is_read_whole_with_wordnets_own_file_names(public_data):
     with zipfile.ZipFile(next(public_data.rglob("wordnet.zip"))) as wordnet:
         listed = wordnet.read("wordnet/lexnames").decode().splitlines()
     assert tuple(line.split()[1] for line in listed) == LEXICOGRAPHER_FILES
+
+
+def strict_workbook():
+    book = openpyxl.Workbook()
+    for row in [HEADER, *ROWS]:
+        book.active.append(row)
+    book.save(buffer := io.BytesIO())
+    with zipfile.ZipFile(buffer) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    for usual, strict in (
+        (b"spreadsheetml/2006/main", b"spreadsheetml/main"),
+        (b"officeDocument/2006/relationships", b"officeDocument/relationships"),
+    ):
+        usual, strict = b"schemas.openxmlformats.org/" + usual, b"purl.oclc.org/ooxml/" + strict
+        members = {name: content.replace(usual, strict) for name, content in members.items()}
+    return zipped(members)
+
+
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+FORMATS = {
+    "list.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"version": 1, "data": RECORDS}, indent=2),
+    "lines.json": "\n".join(map(json.dumps, RECORDS)),
+    "columns.json": json.dumps({key: [record[key] for record in RECORDS] for key in HEADER}),
+    "pandas.json": pd.DataFrame(RECORDS).to_json(),
+    "a.parquet": parquet(RECORDS),
+    "a.ods": ods([["My words"], HEADER, *ROWS]),
+    "a.docx": docx(rows=[HEADER, *ROWS]),
+    "strict.xlsx": strict_workbook(),
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_same_words(tmp_path, name):
+    assert cells(read_words(write(tmp_path, {name: FORMATS[name]}) / name)) == ROWS
+
+
+def test_other_columns_are_kept_and_do_not_change_the_hash(tmp_path):
+    text = "word,context,year,note\na,a,1990,\nb,b,1991,rare\nc,c,,\n"
+    found = read(tmp_path, text)
+    assert found.metadata == {2: {"year": "1990"}, 3: {"year": "1991", "note": "rare"}, 4: {}}
+    assert found.fingerprint == read(tmp_path, "word,context\na,a\nb,b\nc,c\n").fingerprint
+
+
+KWIC_ROWS = (
+    "a\tA key broke, so another\tkey\twas cut.\n"
+    "b\t</s> <s> She lost the\tkey\t. </s> <s> Then\n"
+    "c\tIl boit l'\teau\t\n"
+    "d\t我去\t銀行\t了。\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("File\tLeft Context\tHit\tRight Context\n", {}),
+        ("corpus\tnews\nquery\tkey\nReference\tLeft\tKWIC\tRight\n", {}),
+        ("docname\tpre\tkeyword\tpost\n", {}),
+        ("Référence\tContexte gauche\tPivot\tContexte droit\n", {}),
+        ("", {"left": "2", "node": "3", "right": "4"}),
+        ("id\tL\tN\tR\n", {"left": "L", "word": "N", "right": "R"}),
+    ],
+)
+def test_a_kwic_export_gives_the_node_in_its_joined_context(tmp_path, header, columns):
+    found = read_words(write(tmp_path, {"a.txt": header + KWIC_ROWS}) / "a.txt", columns)
+    assert [(word.context, word.start, word.end) for word in found.words] == [
+        ("A key broke, so another key was cut.", 24, 27),
+        ("She lost the key. Then", 13, 16),
+        ("Il boit l'eau", 10, 13),
+        ("我去銀行了。", 2, 4),
+    ]
+
+
+USES = [
+    ("go", "She went home.", 4, 8),
+    ("key", "A key, two keys.", 11, 15),
+    ("go", " We  go.", 5, 7),
+]
+
+
+@pytest.mark.parametrize(
+    ("header", "span", "columns"),
+    [
+        ("word\tcontext\tstart", "{}:{}", {}),
+        ("word\tcontext\tstart", "{:02}:{:02}:00", {}),
+        ("word\tcontext\tspan", "[{}, {}]", {}),
+        ("word\tcontext\tstart\tend", "{}\t{}", {}),
+        ("lemma\tcontext\tstart\tend", "{}\t{}", {}),
+        ("lemma\tcontext\twhere", "{}-{}", {"span": "where"}),
+        ("lemma\tcontext\tstart1\tend1", "{}\t{}", {"word": "lemma", "start": "start1"}),
+    ],
+)
+def test_a_span_gives_the_word_as_written(tmp_path, header, span, columns):
+    rows = [f"{lemma}\t{text}\t{span.format(*ends)}" for lemma, text, *ends in USES]
+    found = read_words(write(tmp_path, {"a.tsv": "\n".join([header, *rows])}) / "a.tsv", columns)
+    assert [(w.word, w.start, w.end) for w in found.words] == [
+        ("went", 4, 8),
+        ("keys", 11, 15),
+        ("go", 3, 5),
+    ]
+    assert list(found.metadata[2].values()) == ["go"]
+
+
+def test_a_span_that_cuts_a_word_is_skipped_and_an_inclusive_end_is_understood(tmp_path):
+    rows = ["key,A key.,2:4", "a,a,0:1", "b,b,0:1", "go,She went home.,4:6", "go,She went.,4:99"]
+    found = read(tmp_path, "\n".join(["word,context,start", *rows]))
+    assert (found.words[0].start, found.words[0].end) == (2, 5)
+    assert [item.row for item in found.skipped] == [5, 6]
+    assert "4 to 6 of its context are not a whole word" in found.skipped[0].reason
+
+
+def test_typography_does_not_hide_a_word(tmp_path):
+    rows = [
+        "window,A win\u00addow opened.,",
+        "office,The o\ufb03ce \ufb01le.,",
+        "file,O\ufb03ce \ufb01le.,5",
+    ]
+    rows += ["re-run,A re\u2011run.,", "שלום\u200f,אמר שלום,", "opened,A win\u00addow opened.,"]
+    found = read(tmp_path, "\n".join(["word,context,start", *rows]))
+    written = [word.context[word.start : word.end] for word in found.words]
+    assert written == ["window", "office", "file", "re\u2011run", "שלום", "opened"]

@@ -1,4 +1,9 @@
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
 import numpy as np
+import pandas as pd
 
 
 def texts_of(corpus):
@@ -17,3 +22,46 @@ def write(folder, files):
 def conllu(*words):
     """A sentence; each word is its id, form, lemma and tag, with spaces between."""
     return "".join("\t".join([*word.split(), *"______"]) + "\n" for word in words) + "\n"
+
+
+def zipped(files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def parquet(records):
+    return pd.DataFrame(records).to_parquet()
+
+
+def _xml_rows(rows, row, cell):
+    cells = ("".join(cell.format(escape(str(value))) for value in values) for values in rows)
+    return "".join(map(row.format, cells))
+
+
+def docx(body="", rows=()):
+    """A Word document with the given XML, and then a table if there are rows."""
+    cell = '<w:tc><w:p><w:r><w:t xml:space="preserve">{}</w:t></w:r></w:p></w:tc>'
+    table = f"<w:tbl>{_xml_rows(rows, '<w:tr>{}</w:tr>', cell)}</w:tbl>" if rows else ""
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    document = f'<w:document xmlns:w="{space}"><w:body>{body}{table}</w:body></w:document>'
+    return zipped({"word/document.xml": document})
+
+
+def ods(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    sheet = _xml_rows(rows, "<table:table-row>{}</table:table-row>", cell)
+    content = (
+        f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="One">{sheet}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped(
+        {"mimetype": kind, "content.xml": content, "META-INF/manifest.xml": "<manifest/>"}
+    )

@@ -1,59 +1,123 @@
 """Read the running text of each TEI body, without the editor's notes and rejected readings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ...errors import LayerscopeError
 from .. import markup
 from ..decoding import TextFile
 from ..documents import Document
+from ..markup import END, START, TEXT, Event
 
 ROOTS = ("tei", "tei.2", "teicorpus")
-_SKIPPED = {"note", "fw", "del", "figdesc", "desc", "rdg", "rdggrp", "wit", "teiheader", "index"}
-_HOLDS_READINGS = {"choice", "app", "subst"}
+_SKIPPED = {"note", "fw", "del", "figdesc", "desc", "wit", "witdetail", "teiheader", "index"}
 _UNEDITED = {"sic", "orig", "abbr", "am"}
+_LINE_BREAKS = {"lb", "pb", "cb"}
 _INLINE = {
     *("add", "anchor", "c", "corr", "damage", "date", "emph", "ex", "expan", "foreign", "g", "hi"),
-    *("lem", "m", "name", "num", "orgname", "persname", "placename", "ref", "reg", "rs", "seg"),
-    *("supplied", "term", "title", "unclear", *_UNEDITED, *_HOLDS_READINGS, *_SKIPPED),
+    *("lem", "m", "name", "num", "orgname", "persname", "placename", "rdg", "ref", "reg", "rs"),
+    *("seg", "subst", "supplied", "term", "title", "unclear", *_UNEDITED),
 }
-
-
-def _parts(text: TextFile) -> Iterator[tuple[int, str]]:
-    """Yield each stretch of text with the number of its <body>."""
-    inside: list[str] = []
-    bodies = skip_depth = 0
-    pending, joining = "", False
-    for kind, value, attributes in markup.events(text):
-        if kind == markup.START:
-            rejected = value in _UNEDITED and inside[-1:] == ["choice"]
-            if value == "body" and "body" not in inside:
-                yield bodies, pending
-                bodies, pending = bodies + 1, ""
-            inside.append(value)
-            if not skip_depth and (value in _SKIPPED or rejected):
-                skip_depth = len(inside)
-        if "body" in inside and not skip_depth:
-            if kind == markup.TEXT and inside[-1] not in _HOLDS_READINGS:
-                if value.strip():
-                    yield bodies, pending
-                    pending, joining = value.lstrip() if joining else value, False
-                elif not joining:
-                    pending += " "
-            elif attributes.get("break") == "no":  # A word that continues on the next line.
-                pending, joining = pending.rstrip().rstrip("-¬\u00ad"), True
-            elif kind != markup.TEXT and value not in _INLINE and not joining:
-                pending += " "
-        if kind == markup.END:
-            if skip_depth == len(inside):
-                skip_depth = 0
-            inside.pop()
-    if not bodies:
-        raise LayerscopeError(f"{text.name} has no <body>. Put its text in one.")
-    yield bodies, pending
+_HYPHENS = "-¬\u00ad\u2010\u2e17"
+_HELD_BACK = 1000
 
 
 def documents(text: TextFile) -> Iterator[Document]:
     for number, parts in groupby(_parts(text), lambda pair: pair[0]):
         name = f"{text.name}, text {number}" if number > 1 else text.name
         yield Document.of(name, (part for _, part in parts))
+
+
+def _element(first: Event, events: Iterator[Event]) -> list[Event]:
+    """Take the rest of the element that `first` starts."""
+    found, depth = [first], 1
+    while depth:
+        found.append(event := next(events))
+        depth += (event[0] == START) - (event[0] == END)
+    return found
+
+
+def _readings(element: Sequence[Event]) -> Iterator[list[Event]]:
+    """Yield the children of a <choice> or an <app>, including those in a <rdgGrp>."""
+    inner = iter(element[1:-1])
+    for event in inner:
+        if event[0] == START:
+            child = _element(event, inner)
+            if event[1] == "rdggrp":
+                yield from _readings(child)
+            elif event[1] not in _SKIPPED:
+                yield child
+
+
+def _best_reading(element: Sequence[Event]) -> list[Event]:
+    """Choose the editor's reading (the lemma, or the corrected form), or else the first."""
+    _, name, attributes = element[0]
+    readings = list(_readings(element))
+    if name == "choice":
+        preferred = [one for one in readings if one[0][1] not in _UNEDITED]
+    else:
+        preferred = [one for one in readings if one[0][1] == "lem"]
+        if "from" in attributes or "loc" in attributes:
+            readings = []  # Its variants are of words that stand elsewhere in the text.
+    return (preferred or readings or [[]])[0]
+
+
+def _edited(events: Iterator[Event]) -> Iterator[Event]:
+    """Drop the elements that are not running text, and all but one of each set of readings."""
+    for event in events:
+        kind, name, _ = event
+        if kind == START and name in ("choice", "app"):
+            yield from _edited(iter(_best_reading(_element(event, events))))
+        elif kind == START and name in _SKIPPED:
+            _element(event, events)
+        else:
+            yield event
+
+
+def _parts(text: TextFile) -> Iterator[tuple[int, str]]:
+    """Yield each stretch of text with the number of its <body>."""
+    inside: list[str] = []
+    bodies, pending = 0, ""
+    is_joining = after_weak_hyphen = starts_word = False
+    for kind, value, attributes in _edited(markup.events(text)):
+        if kind == START:
+            if value == "body" and "body" not in inside:
+                yield bodies, pending
+                bodies, pending = bodies + 1, ""
+            inside.append(value)
+        if "body" not in inside:
+            pass
+        elif kind == TEXT:
+            if value.strip():
+                pending += value.lstrip() if is_joining else value
+                after_weak_hyphen = after_weak_hyphen and inside[-1] == "pc"
+                is_joining = starts_word = False
+            elif not is_joining and inside[-1] != "subst":
+                pending += " "
+        elif kind == START and _continues_word(value, attributes, inside, after_weak_hyphen):
+            if not starts_word:  # A break at either end of a <w> joins nothing.
+                pending, is_joining = pending.rstrip().rstrip(_HYPHENS).rstrip(), True
+        elif value not in _INLINE:
+            if kind == START and value == "pc":
+                after_weak_hyphen = attributes.get("force") == "weak"
+            if value == "w":
+                starts_word = kind == START
+                is_joining = is_joining and starts_word
+            pending += "" if is_joining else " "
+        if kind == END:
+            inside.pop()
+        if len(pending) > 2 * _HELD_BACK:  # The end is held back, in case its word continues.
+            yield bodies, pending[:-_HELD_BACK]
+            pending = pending[-_HELD_BACK:]
+    if not bodies:
+        raise LayerscopeError(f"{text.name} has no <body>. Put its text in one.")
+    yield bodies, pending
+
+
+def _continues_word(
+    name: str, attributes: dict[str, str], inside: Sequence[str], after_weak_hyphen: bool
+) -> bool:
+    """Whether an element is a line or page break in the middle of a word."""
+    if "break" in attributes:
+        return attributes["break"] == "no"
+    return name in _LINE_BREAKS and ("w" in inside or after_weak_hyphen)

@@ -1,0 +1,233 @@
+"""Read files with a token on each line: CWB's vertical format, TreeTagger's output and others.
+
+Also running text between <doc> lines, which has the same structure.
+"""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, islice
+
+from ...errors import LayerscopeError
+from ..columns import Choices, Columns, UnclearColumnsError
+from ..decoding import TextFile
+from ..documents import Document
+from ..tokens import is_unspaced
+
+SUFFIXES = (".vrt", ".vert", ".vertical")
+COLUMNS = Columns(
+    {
+        "text": ("text", "token", "word", "form"),
+        "tag": ("upos", "pos"),
+        "lemma": ("lemma", "lemme"),
+        "document": ("docid", "doc", "document"),
+    },
+    required=("text",),
+)
+_ELEMENT = re.compile(r"""<(/?)([A-Za-z][\w:.-]*)((?:"[^"]*"|'[^']*'|[^<>\t"'])*)>|<[?!].*>""")
+_ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_DOCUMENT_ELEMENTS = ("doc", "text", "document", "article")
+_DECLARED_COLUMNS = re.compile(r"#vrt positional-attributes: ([^>]+?) *-->")  # As Korp writes it.
+_TAG = re.compile(r"[A-Z][A-Z0-9$_:+.-]*|[BIES]-\w+")
+_NO_LEMMA = ("", "_", "<unknown>", "@card@", "@ord@")
+_SAMPLE_LINES = 500
+
+
+@dataclass(frozen=True)
+class _Section:
+    """The document that a line belongs to."""
+
+    number: int
+    attributes: dict[str, str]
+
+
+def is_phrase(cell: str) -> bool:
+    """Whether a cell holds more than a token."""
+    return len(cell.split()) > 1 or sum(map(is_unspaced, cell)) > 8
+
+
+def _share(flags: Iterator[object]) -> float:
+    found = list(map(bool, flags))
+    return sum(found) / max(1, len(found))
+
+
+def _is_comment(line: str) -> bool:
+    return line == "EOS" or (line.startswith("#") and "\t" not in line and "=" in line)
+
+
+class VerticalFile:
+    """A text file, seen as one token a line. `is_recognised` says whether it is one."""
+
+    def __init__(self, text: TextFile) -> None:
+        self._text = text
+        lines = [line.strip() for line in islice(text.head.splitlines(), _SAMPLE_LINES)]
+        self._has_markup = text.file.suffix in SUFFIXES or any(map(_ELEMENT.fullmatch, lines))
+        lines = [x for x in lines if x and not _ELEMENT.fullmatch(x) and not _is_comment(x)]
+        self._separator = "\t" if _share("\t" in line for line in lines) >= 0.8 else None
+        self._sample = [line.split(self._separator) for line in lines]
+        widths = Counter(map(len, self._sample))
+        self._width = max(widths, key=widths.__getitem__, default=0)
+        self._rows = [row for row in self._sample if len(row) == self._width]
+        self.used: dict[str, str] = {}
+
+    @property
+    def headings(self) -> list[str]:
+        return self._rows[0] if self._width > 1 else []
+
+    @cached_property
+    def is_recognised(self) -> bool:
+        if self._text.file.suffix in SUFFIXES:
+            return True
+        if len(self._sample) < 3:
+            return False
+        starts_with_token = _share(is_phrase(row[0]) for row in self._sample) <= 0.35
+        has_phrases = _share(any(map(is_phrase, row)) for row in self._sample) > 0.35
+        # A line of prose hardly ever starts with a full stop or a comma.
+        has_punctuation = _share(row[0] in (".", ",", "。") for row in self._sample) >= 0.015
+        if self._separator:
+            return not has_phrases or (starts_with_token and (self._has_markup or has_punctuation))
+        if has_phrases or len(self._rows) < 0.8 * len(self._sample):
+            return False
+        if self._width == 1:
+            return has_punctuation or (self._has_markup and "<" not in self._rows[0][0][:1])
+        return has_punctuation or self._has_tag_column()
+
+    def _has_tag_column(self) -> bool:
+        """Whether there is a column of tags such as NNS or B-LOC, beside one of ordinary words."""
+        columns = list(zip(*self._rows, strict=True))
+        shares = [_share(map(_TAG.fullmatch, column)) for column in columns]
+        tags = (set(c) for c, share in zip(columns[1:], shares[1:], strict=True) if share >= 0.7)
+        return shares[0] < 0.5 and any(len(found) > 1 or found == {"O"} for found in tags)
+
+    def documents(self, chosen: Choices, lemmas: bool) -> Iterator[Document]:
+        name = self._text.name
+        places, header = self._places(chosen)
+        self.used = {r: header[at] if header else f"column {at + 1}" for r, at in places.items()}
+        if lemmas and "lemma" not in places:
+            raise no_lemmas(name)
+
+        def rows() -> Iterator[tuple[_Section, dict[str, str]]]:
+            for number, section, line in _lines(self._text):
+                row = line.split(self._separator) if self._width > 1 else [line.strip()]
+                row = [html.unescape(cell) if self._has_markup else cell for cell in row]
+                row = [cell.strip() for cell in row]
+                if row == header or _is_comment(line.strip()):
+                    continue
+                if places["text"] >= len(row):
+                    raise LayerscopeError(
+                        f"{name}, line {number:,} has no column {places['text'] + 1}, which holds "
+                        "the token. Correct the line."
+                    )
+                yield section, {role: row[at] for role, at in places.items() if at < len(row)}
+
+        groups = groupby(rows(), lambda pair: (pair[0], pair[1].get("document")))
+        for count, ((section, label), own) in enumerate(groups, start=1):
+            metadata = section.attributes | ({self.used["document"]: label} if label else {})
+            title = f"{name}, document {count}" if section.number or label else name
+            yield Document.of_tokens(title, tagged((cells for _, cells in own), lemmas), metadata)
+
+    def _places(self, chosen: Choices) -> tuple[dict[str, int], list[str]]:
+        """Find each role's column, and the header if the file has one."""
+        if not self._rows:
+            return {"text": 0}, []
+        name, first, columns = self._text.name, self._rows[0], COLUMNS.with_choices(chosen)
+        if columns.numbered:
+            if not all(0 <= at < self._width for at in columns.numbered.values()):
+                raise columns.not_found(name, self._rows)
+            has_header = self._width > 1 and COLUMNS.is_header(first) and not self._has_markup
+            guessed = self._annotations(columns.numbered["text"])
+            unchosen = {role: at for role, at in guessed.items() if role not in chosen}
+            return unchosen | columns.numbered, first if has_header else []
+        if declared := _DECLARED_COLUMNS.search(self._text.head):
+            return columns.locate(declared[1].split(), name), []
+        is_header = self._width > 1 and not self._has_markup and columns.is_header(first)
+        if is_header and (chosen or not self._annotations(0)):
+            return columns.locate(first, name), first
+        if chosen.get("text"):
+            raise columns.not_found(name, self._rows)
+        places = {"text": 0, **self._annotations(0)}
+        is_treetagger = self._separator and self._width == 3 and len(places) == 3
+        is_numbered = _share(row[0].isdecimal() for row in self._rows) > 0.5
+        if is_numbered or not (self._width == 1 or self._has_markup or is_treetagger):
+            raise UnclearColumnsError(
+                f"{name} has a token on each line, such as: {' | '.join(first[:12])}. Say which "
+                "column holds the token, as in: --column word=1 (and, if it has them, "
+                "--column tag=2 --column lemma=3).",
+                first,
+            )
+        return places, []
+
+    def _annotations(self, word: int) -> dict[str, int]:
+        """Find the lemma column, which often repeats the word, and then the tag column."""
+        others = [
+            at
+            for at in range(word + 1, self._width)
+            if _share(row[at].isdecimal() or row[at] == "_" for row in self._rows) < 0.5
+        ]
+        words = [row for row in self._rows if row[word].isalpha()]
+        repeating = [
+            at
+            for at in others
+            if _share(_bare(row[at]).casefold() == row[word].casefold() for row in words) >= 0.15
+        ]
+        if not repeating and not self._has_markup:
+            return {}
+        tags = [at for at in others if at not in repeating]
+        return {role: found[0] for role, found in (("tag", tags), ("lemma", repeating)) if found}
+
+
+def _bare(lemma: str) -> str:
+    """Remove the part of speech that Sketch Engine appends to a lemma, as in cat-n."""
+    return re.sub(r"(?<=.)-[a-z]$", "", lemma)
+
+
+def tagged(rows: Iterator[dict[str, str]], lemmas: bool) -> Iterator[tuple[str, str]]:
+    """Yield each row's token and tag. A word with no known lemma stands for itself."""
+    for cells in rows:
+        lemma = cells.get("lemma", "").strip()
+        token = lemma if lemmas and lemma not in _NO_LEMMA else cells["text"].strip()
+        if token:
+            yield token, cells.get("tag", "").strip(" _")
+
+
+def no_lemmas(name: str) -> LayerscopeError:
+    return LayerscopeError(
+        f"{name} has no lemmas. Turn lemmas off or, if it has a token on each line, choose their "
+        "column, as in: --column lemma=3"
+    )
+
+
+def has_documents(text: TextFile) -> bool:
+    """Whether the file starts with a line such as <doc id="1">, as WikiExtractor's output does."""
+    element = _ELEMENT.fullmatch("".join(text.head.splitlines()[:1]).strip())
+    return bool(element and element[2] in _DOCUMENT_ELEMENTS and "=" in element[3])
+
+
+def prose_documents(text: TextFile) -> Iterator[Document]:
+    for section, lines in groupby(_lines(text), lambda item: item[1]):
+        own = (html.unescape(_ELEMENT.sub(" ", line)) for _, _, line in lines)
+        yield Document.of(f"{text.name}, document {section.number}", own, section.attributes)
+
+
+def _lines(text: TextFile) -> Iterator[tuple[int, _Section, str]]:
+    """Yield the lines that are not markup or blank, with their numbers and their documents."""
+    section = _Section(0, {})
+    open_elements: dict[str, dict[str, str]] = {}
+    for number, line in enumerate(text.lines(), start=1):
+        element = _ELEMENT.fullmatch(line.strip())
+        if line.startswith("-DOCSTART-"):
+            section = _Section(section.number + 1, {})
+        elif not element and not line.isspace():
+            yield number, section, line
+        elif element and (name := (element[2] or "").lower()) in _DOCUMENT_ELEMENTS:
+            open_elements[name] = {} if element[1] else _attributes(element[3])
+            merged = {key: value for own in open_elements.values() for key, value in own.items()}
+            section = _Section(section.number + (not element[1]), merged)
+
+
+def _attributes(written: str) -> dict[str, str]:
+    found: Sequence[Sequence[str]] = _ATTRIBUTE.findall(written)
+    return {name: html.unescape("".join(values)) for name, *values in found}
