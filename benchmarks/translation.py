@@ -44,7 +44,7 @@ def measure(device: str) -> Iterator[Row]:
     recipe = recipe_for("cpu", _STEPS, 1, "float32")
     data = vocabulary.encode(load_parallel("multi30k", "de", "en"), recipe.pieces)
     outputs, theirs = joey.train(recipe, _CELL, data, device)
-    target, finished = scoring.bleu(outputs, data.references["dev"], "en"), list[Finished]()
+    target, finished = scoring.bleu(outputs, data.references["dev"]), list[Finished]()
 
     def train(steps: int) -> tuple[bool, float]:
         longer, machine = replace(recipe, steps=steps), Hardware(device, None)

@@ -1,4 +1,4 @@
-"""Arrays and tables converted for JSON, with None in place of NaN."""
+"""Tables joined side by side, and converted for JSON with None in place of NaN."""
 
 from typing import Any
 
@@ -14,3 +14,9 @@ def nested_lists(values: Floats) -> Any:
 
 def records(table: pd.DataFrame) -> Any:
     return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def beside(table: pd.DataFrame, users: pd.DataFrame) -> pd.DataFrame:
+    """Add a user's columns, row by row. One whose name is taken becomes "NAME (input)"."""
+    renamed = users.rename(columns={name: f"{name} (input)" for name in table})
+    return pd.concat([table, renamed.reset_index(drop=True)], axis=1)

@@ -4,19 +4,22 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Literal
 
 from ..errors import LayerscopeError
 
 Choices = Mapping[str, str]
 """The user's column for each role: a heading, a number from 1 (with no header), or "" for none."""
+Among = Literal["table", "token lines", "files"]
+"""What a user chooses among: the columns of a table or of a file with a token a line, or files."""
 
 
 class UnclearColumnsError(LayerscopeError):
-    """The user must choose the columns. `headings` is the row most likely to be the header."""
+    """The user must choose. `headings` is the row most likely to be the header, or files' names."""
 
-    def __init__(self, message: str, headings: Sequence[str]) -> None:
+    def __init__(self, message: str, headings: Sequence[str], among: Among = "table") -> None:
         super().__init__(message)
-        self.headings = [heading.strip() for heading in headings]
+        self.headings, self.among = [heading.strip() for heading in headings], among
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,7 @@ COLUMNS = Columns(
         ),
         "node": (
             *("node", "kwic", "hit", "keyword", "match", "queryitem", "searchterm", "word"),
-            *("center", "centre", "pivot", "treffer"),
+            *("center", "centre", "pivot", "treffer", "term", "nodeword"),
         ),
         "right": (
             *("right", "rightcontext", "contextright", "contextafter", "after", "post"),

@@ -16,7 +16,7 @@ from ..arrays import Arrays, Integers
 from ..errors import LayerscopeError, LimitError
 from ..hashing import digest
 from . import files, uploads
-from .columns import Choices, UnclearColumnsError
+from .columns import Among, Choices, UnclearColumnsError
 from .corpus_formats import vertical
 from .corpus_formats.corpus_file import CorpusFile
 from .decoding import encoding_notes
@@ -37,7 +37,7 @@ class Corpus:
     has each type's commonest part of speech, or is empty. `metadata` has a value of each variable
     for each document, "" where it has none. `content_order` lists the documents by a hash of their
     text; if it is None, they are in that order already.
-    `headings` are the column headings, if the corpus was read from a table.
+    `headings` is the first row of a file that has columns, and `among` says which kind of file.
     """
 
     name: str
@@ -52,6 +52,7 @@ class Corpus:
     metadata: dict[str, list[str]] = field(default_factory=dict)
     content_order: Integers | None = None
     has_lemmas: bool = False
+    among: Among = "table"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -69,6 +70,10 @@ class Corpus:
             return self.tokens, self.bounds
         parts = [self.tokens[self.bounds[n] : self.bounds[n + 1]] for n in self.content_order]
         return np.concatenate(parts), np.cumsum([0, *map(len, parts)])
+
+    def sizes(self) -> dict[str, Sequence[object]]:
+        """The columns of a table with each document's name and number of tokens."""
+        return {"document": self.documents, "tokens": np.diff(self.bounds).tolist()}
 
     def to_arrays(self) -> Arrays:
         arrays: Arrays = {
@@ -236,11 +241,14 @@ def read_corpus(
         notes[_MAX_NOTES:] = [f"And {len(notes) - _MAX_NOTES:,} more such notes."]
     notes = [*encoding_notes(one.text for one in read), *notes]
     kinds = Counter(one.format for one in read)
-    headings = [one.headings for one in read if one.headings] + [one.headings for one in unclear]
+    choices = [(one.headings, one.among) for one in read if one.headings]
+    choices += [(error.headings, error.among) for error in unclear]
+    headings, among = choices[0] if choices else ([], "table")
     return replace(
         builder.corpus(),
         notes=tuple(notes),
         description="; ".join(f"{kind} ({n:,} file{'s' * (n > 1)})" for kind, n in kinds.items()),
-        headings=tuple(headings[0]) if headings else (),
+        headings=tuple(headings),
+        among=among,
         has_lemmas=any(one.has_lemmas for one in read),
     )

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -12,15 +11,15 @@ from ..errors import LayerscopeError, LimitError
 from .files import InputFile
 
 MAX_LINE = 10_000_000
-# What editors and spreadsheets save in. With rarer candidates, short files are often misread.
+# What editors and spreadsheets save in. With rarer candidates, short files are often misread:
+# ISO-8859-2, for one, is taken for Polish tables in Windows-1250.
 COMMON_ENCODINGS = (
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-8-sig", "ascii", "mac-roman"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1258", "cp874"),
-    *("iso8859-2", "koi8-r", "cp932", "euc-jp", "cp949", "gb18030", "big5hkscs"),
+    *("koi8-r", "cp932", "euc-jp", "cp949", "gb18030", "big5hkscs"),
 )
-_HEAD_BYTES = 4096
-_DECLARES_ENCODING = re.compile(rb"""<(meta|\?xml)[^<>]+(charset|encoding)\W+(?!utf)\w""", re.I)
-_LONG_ASCII = re.compile(rb"(?<![\t-~])([\t-~]{100})[\t-~]{100,}+")
+# These may declare any encoding, and chardet reads the declaration.
+_MARKUP = (".html", ".htm", ".xhtml", ".xml", ".tei", ".tmx")
 _ADVICE = "Save it as UTF-8 (in Excel: CSV UTF-8), or give its encoding (--encoding)."
 
 
@@ -38,9 +37,9 @@ class TextFile:
     def blocks(self) -> Iterator[str]:
         line, is_ascii = 1, True
         for block, following in pairwise(chain(self.file.blocks(), [b""])):
-            # ASCII fits nearly every encoding, so the choice stays open until something else comes.
+            # A file is never held whole, and its first accent may come in any block.
             if is_ascii:
-                encoding = self.file.encoding or _detect(block + following, self.name)
+                encoding = self.file.encoding or _detect(block + following, self.file)
                 decoder = codecs.getincrementaldecoder(encoding)()
             try:
                 text = decoder.decode(block, final=not following)
@@ -90,21 +89,16 @@ def encoding_notes(texts: Iterable[TextFile | None]) -> list[str]:
     ]
 
 
-def _detect(content: bytes, name: str) -> str:
+def _detect(content: bytes, file: InputFile) -> str:
     import chardet
 
-    # chardet scores only the first few kilobytes, which long runs of ASCII would use up.
-    head = content[:_HEAD_BYTES]
-    sample = head + _LONG_ASCII.sub(rb"\1 ", content[_HEAD_BYTES:])
-    encoding = chardet.detect(
-        sample,
-        max_bytes=len(sample),
-        include_encodings=None if _DECLARES_ENCODING.search(head) else COMMON_ENCODINGS,
-        prefer_superset=True,
-    )["encoding"]
-    if encoding is None:
-        raise _not_text(name)
-    return encoding
+    candidates = None if file.suffix in _MARKUP else COMMON_ENCODINGS
+    found = chardet.detect(
+        content, max_bytes=len(content), include_encodings=candidates, prefer_superset=True
+    )
+    if found["encoding"] is None:
+        raise _not_text(file.name)
+    return found["encoding"]
 
 
 def _shown(encoding: str) -> str:

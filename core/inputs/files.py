@@ -21,7 +21,15 @@ _COMPRESSIONS: dict[str, tuple[str, Callable[[IO[bytes]], Any]]] = {
     ".xz": ("xz", lzma.open),
     ".bz2": ("bzip2", bz2.open),
 }
-_READ_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
+_READ_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
 
 
 def too_large(name: str, limit: int) -> LimitError:

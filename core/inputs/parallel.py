@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -26,7 +26,8 @@ class ParallelText:
     """Sentence pairs by split. `dropped` counts the pairs with an empty side.
 
     `is_directed` is true if the files do not name their languages, so the pair cannot be reversed.
-    `headings` are the choices for each language: a table's columns, or else the files' names.
+    `headings` are a table's columns. Where the files' names have no language codes, they are those
+    names instead, and `files` says which one was read as each language.
     """
 
     name: str
@@ -36,6 +37,7 @@ class ParallelText:
     description: str = ""
     headings: tuple[str, ...] = ()
     is_directed: bool = False
+    files: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -85,6 +87,7 @@ def read_parallel(
         notes.append(f"Pairs drawn from the training text, with a fixed seed: {sizes}.")
         if unused := found.unused:
             notes.append(f"Not read: {', '.join(unused[:12])}{' and more' * (len(unused) > 12)}.")
+    trained_on = [file.name for file in found.splits["train"].files]
     return ParallelText(
         path.resolve().name,
         {split: splits[split] for split in SPLITS},
@@ -93,6 +96,7 @@ def read_parallel(
         "; ".join(dict.fromkeys(part.format for part in parts.values())),
         parts["train"].headings or found.choices,
         found.is_directed or any(part.is_directed for part in parts.values()),
+        dict(zip((source, target), trained_on, strict=True)) if found.choices else {},
     )
 
 

@@ -67,6 +67,12 @@ def beside(path: Path, file: InputFile, source: str, target: str) -> Found:
         if file.name in (one.file.name, other.file.name):
             pair = SplitFiles([one.file, other.file], are_aligned=True)
             return Found({"train": pair}, is_directed=one.naming == _ROLE)
+    codes = {f".{source.lower()}": target, f".{target.lower()}": source}
+    if file.suffix in codes and not _has_tabs(file):
+        raise LayerscopeError(
+            f"{file.name} has no file for {codes[file.suffix]} beside it. Put one there, with "
+            "the same name but for the language's code."
+        )
     return Found({"train": SplitFiles([file])})
 
 
@@ -92,7 +98,12 @@ def _find(
     found = Found()
     names = [file.name for file in listed]
     usable = [file for file in listed if not _ABOUT.match(file.plain_name)] or list(listed)
-    if all(chosen.get(code) in names for code in (source, target)):
+    if any(chosen.get(code) in names for code in (source, target)):
+        if lacking := [code for code in (source, target) if chosen.get(code) not in names]:
+            raise LayerscopeError(
+                f"{name} has no file chosen for {lacking[0]}. Add --column {lacking[0]}=FILE, "
+                f"with one of: {', '.join(names[:12])}."
+            )
         picked = [listed[names.index(chosen[code])] for code in (source, target)]
         if picked[0] == picked[1]:
             raise LayerscopeError(
@@ -130,9 +141,11 @@ def _add_split(
     if not pairs and len(sources) == len(targets) == 1 and sources[0].file != targets[0].file:
         pairs = [(sources[0], targets[0])]
     candidates = [SplitFiles([one.file, other.file], are_aligned=True) for one, other in pairs]
-    candidates = candidates or _bilingual(files, source, target)
+    candidates = candidates or _bilingual(files, source, target, outer)
     if not candidates:
-        if lone := [side for side in (*sources, *targets) if side.naming == _EXACT]:
+        lone = [side for side in (*sources, *targets) if side.naming == _EXACT]
+        # OpenNMT's test set often has no translations.
+        if lone and not (split == "test" and source.lower() in _BY_ROLE[0]):
             raise _missing(name, f"{split}.{target if lone[0] in sources else source}", names)
         return
     best, *others = candidates
@@ -159,11 +172,11 @@ def _add_whole_text(
     pairs = _matching(*_sides(files, source, target, outer))
     pairs = [pair for pair in pairs if pair[0].naming == pairs[0][0].naming]
     candidates = [SplitFiles([one.file, other.file], are_aligned=True) for one, other in pairs]
-    candidates = candidates or _bilingual(files, source, target)
+    candidates = candidates or _bilingual(files, source, target, outer)
     if len(candidates) > 1:
         first, second = (one.files[0].name for one in candidates[:2])
         message = f"Both {first} and {second} could be the text. Give the path of the one to use."
-        raise UnclearColumnsError(message, names) if pairs else LayerscopeError(message)
+        raise UnclearColumnsError(message, names, "files") if pairs else LayerscopeError(message)
     if candidates:
         found.splits["train"] = candidates[0]
         if pairs and pairs[0][0].naming != _EXACT:
@@ -177,6 +190,7 @@ def _add_whole_text(
             f"{_missing(name, f'train.{source}', names)} Or say which file is which, as in: "
             f'--column "{source}={files[0].name}" --column "{target}={files[1].name}"',
             [file.name for file in files],
+            "files",
         )
     else:
         sources, _ = _sides(files, source, target, outer)
@@ -220,14 +234,18 @@ def _has_tabs(file: InputFile) -> bool:
     return sum("\t" in line.strip() for line in lines) > 0.8 * len(lines)
 
 
-def _bilingual(files: Sequence[InputFile], source: str, target: str) -> list[SplitFiles]:
+def _bilingual(
+    files: Sequence[InputFile], source: str, target: str, outer: str
+) -> list[SplitFiles]:
     """List the tables and TMX files, the plainest name first, with each one's shards together."""
     shards: dict[str, list[InputFile]] = {}
     for file in sorted(files, key=lambda file: (_split_of(file.name)[1], len(file.name))):
         is_table = file.suffix in (*_BILINGUAL, ".docx") or (
             file.suffix == ".txt" and _has_tabs(file)
         )
-        if is_table and not _is_of_other_pair(file.plain_name, source, target):
+        if is_table and not _is_of_other_pair(
+            file.name.removeprefix(outer).lower(), source, target
+        ):
             shards.setdefault(_SHARD.sub("", file.name), []).append(file)
     return [SplitFiles(own) for own in shards.values()]
 

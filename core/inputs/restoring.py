@@ -60,7 +60,7 @@ def _is_segmented(lines: Sequence[str]) -> bool:
 def _detokenise(line: str) -> str:
     line = _TREEBANK.sub(lambda match: _BRACKETS[match[0]], line)
     for pattern, replacement in _DETOKENISE:
-        line = pattern.sub(replacement, line)  # type: ignore[call-overload]
+        line = pattern.sub(replacement, line)
     return line
 
 

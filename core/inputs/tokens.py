@@ -14,10 +14,12 @@ _ITALIAN_ELIDED = (
     "|anch|neanch|gl|v|dov|com|cos|qualcos|quant|quand|mezz|nient|buon|vent|trent|cent"
 )
 _ELIDED = rf"(?i:{_FRENCH_ELIDED}|{_ITALIAN_ELIDED})"
+_CLIPPED = "(?i:o|i|th|wi|gi|ha|po)'"
 # Persian and Indic words contain zero-width (non-)joiners, Hebrew ones gershayim, Catalan ones l·l.
 _JOINER = r"[JOINERS\u05f4]|[\u200c\u200d]+|(?<=[lL])·(?=[lL])"
 _RULES = rf"""
       {_ELIDED}'(?=(?i:[aeiouyhàâæèéêëìîïòôœùû]))     # l'homme, quest'anno
+    | (?<!['‘]){_CLIPPED}(?!\S)                       # o' the, i' faith, un po' di
     | (?<={_LETTER}){_ENDING}                         # the ends of don't and king's
     | (?<!{_LETTER})'(?i:tis|twas|twere|twill)(?!{_LETTER})
     | \d+(?:[.,]\d+)+(?!{_LETTER})                    # 1,000.5
@@ -52,6 +54,10 @@ def without_typography(text: str) -> str:
 def tokenise(text: str, compounds: bool = False) -> list[str]:
     """Split into tokens; Chinese and Japanese by character. With `compounds`, "_" joins words."""
     return (_COMPOUND_TOKEN if compounds else _TOKEN).findall(normalise(text))
+
+
+def is_clipped(token: str) -> bool:
+    return bool(regex.fullmatch(_CLIPPED, token))
 
 
 def is_unspaced(character: str) -> bool:

@@ -30,8 +30,8 @@ COLUMNS = Columns(
             *("label", "topic", "class", "category", "etiquette", "theme", "thema"),
             *("categorie", "kategorie", "classe", "klasse", "sujet"),
         ),
-        "start": ("start", "offset", "debut"),
-        "end": ("end", "fin"),
+        "start": ("start", "offset", "debut", "startchar", "charstart"),
+        "end": ("end", "fin", "endchar", "charend"),
         "span": ("span", "charspan", "offsets", "indexestargettoken"),
     },
     required=("word", "context"),
@@ -220,13 +220,13 @@ def _locate(cells: dict[str, str], clean: Callable[[str], str]) -> tuple[str, st
     if not word or not context:
         raise _UnusableRowError(f"the {'context' if word else 'word'} is empty. Fill it in.")
     if offset:
-        start = _whole_number(offset)
-        if start is None:
+        at = _whole_number(offset)
+        if at is None:
             raise _UnusableRowError(f'the start "{offset}" is not a whole number from 0 up.')
-        if span := span_at(word, context, moved(start)) or span_at(word, context, start):
+        if span := span_at(word, context, moved(at)) or span_at(word, context, at):
             return word, context, [span]
         raise _UnusableRowError(
-            f'"{word}" does not begin at character {start} of its context. Count from 0, or leave '
+            f'"{word}" does not begin at character {at} of its context. Count from 0, or leave '
             "the start empty."
         )
     if spans := find_spans(word, context):

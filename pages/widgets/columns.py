@@ -1,61 +1,119 @@
-"""Reading an input, with a chooser for its columns if it is a table."""
+"""Reading an input, with choosers for its encoding and for its columns or files."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from core.hashing import digest
-from core.inputs.columns import UnclearColumnsError
+from core.inputs.columns import Among, UnclearColumnsError
 
 from . import display, text
 
 _T = TypeVar("_T")
+_ENCODINGS = (
+    *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "windows-1253"),
+    *("windows-1254", "windows-1255", "windows-1256", "windows-1257", "iso-8859-2"),
+    *("iso-8859-15", "mac-roman", "koi8-r", "shift_jis", "gb18030", "big5", "euc-kr"),
+)
+_QUESTIONS: dict[Among, str] = {
+    "table": "It is not clear which column is which. Choose them here.",
+    "token lines": "This file has a token on each line. Choose the column that holds it.",
+    "files": "Which file is in which language? Choose them here.",
+}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns of one layout of a table."""
+
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The columns or files to choose among, and the file that was guessed for each language."""
+
+    headings: Sequence[str]
+    among: Among = "table"
+    guessed: Mapping[str, str] = field(default_factory=dict)
+
+
+TOKEN_ROLES = Roles(("word",), ("tag", "lemma"))
 
 
 def read_choosing(
-    read: Callable[[dict[str, str]], _T],
-    headings_of: Callable[[_T], Sequence[str]],
-    required: Sequence[str],
-    optional: Sequence[str] = (),
-) -> tuple[_T, dict[str, str]] | None:
-    """What `read` gives, and the columns chosen for it; None while a choice is still needed."""
+    read: Callable[..., _T],
+    offer_of: Callable[[_T], Offer],
+    layouts: Mapping[str, Roles],
+    *paths: str,
+) -> tuple[_T, dict[str, Any]] | None:
+    """Return what `read` gives, and the `columns` and `encoding` that were chosen for it.
+
+    Return None while a choice is still needed. Choices last until other `paths` are read.
+    """
+    key = digest(paths)[:8]
+    # Before reading, so that it is there to correct a reading that fails.
+    encoding = st.selectbox(
+        "Encoding",
+        _ENCODINGS,
+        None,
+        placeholder="Detect it",
+        help="If letters look wrong in the preview, choose the right encoding, or type its name.",
+        accept_new_options=True,
+        key=f"encoding-{key}",
+        width=200,
+    )
     try:
-        found = read({})
+        found = read(columns={}, encoding=encoding)
     except UnclearColumnsError as error:
-        text.callout("It is not clear which column is which. Choose them here.", "warning")
-        chosen = _choose(error.headings, required, optional)
-        return (read(chosen), chosen) if chosen else None
-    chosen = {}
-    if headings := headings_of(found):
-        with st.expander("Choose other columns"):
-            chosen = _choose(headings, required, optional)
-    return (read(chosen) if chosen else found), chosen
+        question = st.empty()
+        chosen = _choose(Offer(error.headings, error.among), layouts, key, must=True)
+        if not chosen:
+            with question:
+                text.callout(_QUESTIONS[error.among], "warning")
+            return None
+    else:
+        chosen, offer = {}, offer_of(found)
+        if offer.headings:
+            with st.container() if offer.guessed else st.expander("Choose other columns"):
+                chosen = _choose(offer, layouts, key, must=False)
+    choices = {"columns": chosen, "encoding": encoding}
+    return (read(**choices) if chosen else found), choices
 
 
-def _choose(
-    headings: Sequence[str], required: Sequence[str], optional: Sequence[str]
-) -> dict[str, str]:
-    """Empty until every required role has a column."""
-    key = digest(headings)[:8]
+def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) -> dict[str, str]:
+    """If the user `must` choose, the result is empty until every required role has a column."""
+    roles, by_name = next(iter(layouts.values())), offer.among == "files"
+    if offer.among == "token lines":
+        roles = TOKEN_ROLES
+    elif offer.among == "table" and len(layouts) > 1:
+        roles = layouts[st.radio("A row is", list(layouts), horizontal=True, key=f"layout-{key}")]
     row = display.widget_row()
-    has_header = st.checkbox("The first row holds the headings", True, key=f"header-{key}")
+    if offer.among == "table":
+        by_name = st.checkbox("The first row holds the headings", True, key=f"header-{key}")
     names = {
-        cell if has_header else str(n): cell[:60] if has_header else f"{n}: {cell[:50]}"
-        for n, cell in enumerate(headings, start=1)
+        cell if by_name else str(n): cell[:60] if by_name else f"{n}: {cell[:50]}"
+        for n, cell in enumerate(offer.headings, start=1)
         if cell
     }
     chosen = {
         role: row.selectbox(
-            f"Column for {role}",
+            f"{'File' if offer.among == 'files' else 'Column'} for {role}",
             names,
-            None,
+            list(names).index(offer.guessed[role]) if role in offer.guessed else None,
             format_func=names.__getitem__,
-            placeholder="Choose" if role in required else "None",
-            key=f"column-{role}-{key}-{has_header}",
-            width=125,
+            placeholder="Choose" if role in roles.required else "None",
+            key=f"column-{role}-{key}-{by_name}-{digest(offer.headings)[:8]}",
+            width=200 if offer.among == "files" else 125,
         )
         or ""
-        for role in (*required, *optional)
+        for role in (*roles.required, *roles.optional)
     }
-    return chosen if all(chosen[role] for role in required) else {}
+    if all(chosen[role] for role in roles.required):
+        return chosen
+    # A table that was read already keeps its other columns, so one choice is enough.
+    can_be_partial = not must and offer.among == "table" and by_name
+    return {role: name for role, name in chosen.items() if name and can_be_partial}

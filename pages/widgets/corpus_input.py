@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -12,10 +11,16 @@ from core.inputs import corpus_catalogue
 from core.inputs.corpora import Corpus
 from core.inputs.tokens import spaced
 from core.inputs.uploads import keep_upload
+from core.tabular import beside
 
 from . import columns, sources, text
+from .columns import Offer, Roles
 
-_HELP = "Text, HTML, a table's text column, IRaMuTeQ, CoNLL-U or TEI: files, a folder or a zip."
+_HELP = (
+    "Text, Word, HTML, a table's text column, IRaMuTeQ, CoNLL-U, TEI, or a token on each line: "
+    "files, a folder or a zip."
+)
+_LAYOUTS = {"A document": Roles(("text",)), "A token": columns.TOKEN_ROLES}
 _PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
 Choice = tuple[dict[str, Any], Corpus]
 
@@ -48,21 +53,24 @@ def _from_paths(paths: list[Path]) -> Choice | None:
         return None
     names = [str(path) for path in paths]
     read = partial(_read, names, sources.last_changes(paths))
-    if (found := columns.read_choosing(read, lambda one: one.headings, ["text"])) is None:
+    found = columns.read_choosing(
+        read, lambda one: Offer(one.headings, one.among), _LAYOUTS, *names
+    )
+    if found is None:
         return None
-    corpus, chosen = found
+    corpus, choices = found
     text.small(f"Read as {corpus.description}.")
-    lemmas = "CoNLL-U" in corpus.description and (
+    lemmas = corpus.has_lemmas and (
         st.segmented_control("Words", ["Forms", "Lemmas"], default="Forms", required=True)
         == "Lemmas"
     )
-    arguments = {"corpus": names, "columns": chosen, "lemmas": lemmas}
-    return arguments, read(chosen, lemmas) if lemmas else corpus
+    arguments = {"corpus": names, **choices, "lemmas": lemmas}
+    return arguments, read(**choices, lemmas=True) if lemmas else corpus
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the corpus")
-def _read(paths: list[str], changes: str, chosen: dict[str, str], lemmas: bool = False) -> Corpus:
-    return corpus_catalogue.load_corpus(paths, columns=chosen, lemmas=lemmas)
+def _read(paths: list[str], changes: str, **choices: Any) -> Corpus:
+    return corpus_catalogue.load_corpus(paths, **choices)
 
 
 def _preview(corpus: Corpus) -> None:
@@ -70,17 +78,17 @@ def _preview(corpus: Corpus) -> None:
         "".join(spaced([corpus.types[n] for n in corpus.tokens[start:end][:_PREVIEW_TOKENS]]))
         for start, end in zip(corpus.bounds[:_PREVIEW_DOCUMENTS], corpus.bounds[1:], strict=False)
     ]
-    columns = {
-        "document": corpus.documents[:_PREVIEW_DOCUMENTS],
-        "tokens": np.diff(corpus.bounds)[:_PREVIEW_DOCUMENTS],
-        "opening": openings,
-    }
+    own, variables = (
+        pd.DataFrame({name: values[:_PREVIEW_DOCUMENTS] for name, values in part.items()})
+        for part in (corpus.sizes(), corpus.metadata)
+    )
+    table = beside(own.assign(opening=openings), variables)
+    table["opening"] = table.pop("opening")  # It is the widest, so it goes last.
     count = len(corpus.documents)
     text.small(
         f"Read {len(corpus.tokens):,} tokens, {len(corpus.types):,} of them different, in "
         f"{count:,} {'documents' if count > 1 else 'document'}."
     )
-    table = pd.DataFrame(columns).sort_values("document")
     st.dataframe(table, hide_index=True, height=min(180, 35 * count + 38))
     if corpus.notes:
         text.callout(" ".join(corpus.notes), "warning")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -17,10 +18,11 @@ from core.studies.depth.settings import DepthSettings
 from core.studies.depth.storing import reusable
 
 from . import columns, sources, text
+from .columns import Offer, Roles
 
 _HELP = (
-    "Two aligned files named like text.de and text.en, a two-column table, TMX, or the IWSLT "
-    "layout. Name files train, dev and test to set the split; otherwise it is drawn for you."
+    "A file for each language with a sentence on each line, a table, TMX, or the IWSLT layout. "
+    "Name files train, dev and test to set the split; otherwise it is drawn for you."
 )
 Choice = tuple[str | None, list[str]]
 
@@ -62,28 +64,34 @@ def _from_paths(paths: list[Path]) -> Choice:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the text")
-def _plan(settings: DepthSettings, changes: str, chosen: dict[str, str]) -> Plan:
-    return make_plan(replace(settings, columns=chosen), silent)
+def _plan(settings: DepthSettings, changes: str, **choices: Any) -> Plan:
+    return make_plan(replace(settings, **choices), silent)
+
+
+def _offer(plan: Plan) -> Offer:
+    first = next(iter(plan.texts.values()))
+    return Offer(first.headings, "files" if first.files else "table", first.files)
 
 
 def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
     """Preview a sweep. If it can run, return its title and its settings with the columns."""
     path = Path(settings.data)  # A single file may be read with the other language's, beside it.
-    nearby = [
-        file for file in (path.parent if path.is_file() else path).glob("*") if file.is_file()
-    ]
+    nearby = (
+        [file for file in path.parent.iterdir() if file.is_file()] if path.is_file() else [path]
+    )
     read = partial(_plan, settings, sources.last_changes(nearby))
     try:
         codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
-        found = columns.read_choosing(
-            read, lambda one: next(iter(one.texts.values())).headings, codes
-        )
+        if parallel_catalogue.entry_for(settings.data):
+            found: tuple[Plan, dict[str, Any]] | None = read(), {}
+        else:
+            found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, str(path))
     except LayerscopeError as error:
         text.callout(str(error), "error")
         return None
     if found is None:
         return None
-    plan, chosen = found
+    plan, choices = found
     rows = [
         {"pair": pair, **own.counts, "dropped": sum(own.dropped.values())}
         | {
@@ -102,4 +110,4 @@ def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
         f"Models: {len(plan.cells)}, of which {len(new)} to train. That takes about "
         f"{duration(plan.estimated_seconds(new))} on this CPU."
     )
-    return settings.title(plan.subject(settings.preset)), replace(settings, columns=chosen)
+    return settings.title(plan.subject(settings.preset)), replace(settings, **choices)

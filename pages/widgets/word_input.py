@@ -10,14 +10,20 @@ import streamlit as st
 
 from core.inputs import catalogue
 from core.inputs.uploads import keep_upload
-from core.inputs.words import COLUMNS, WordSet
+from core.inputs.words import WordSet
+from core.tabular import beside
 
 from . import columns, sources, text
+from .columns import Offer, Roles
 
 _TABLE_HELP = (
-    "CSV, TSV, Excel or JSON Lines, with the columns word and context; optionally label (a "
-    "class) and start (the word's character offset). Or UFSAC XML."
+    "A table (CSV, TSV, a workbook, JSON or Parquet) with the columns word and context; "
+    "optionally label (a class) and start (the word's offset or span). Or a KWIC export, or UFSAC."
 )
+_LAYOUTS = {
+    "A word and its context": Roles(("word", "context"), ("label", "start", "end")),
+    "A concordance line (KWIC)": Roles(("left", "node", "right"), ("label",)),
+}
 _PREVIEW_ROWS = 1000
 Choice = tuple[dict[str, Any], str]
 
@@ -49,20 +55,18 @@ def _from_paths(paths: list[Path]) -> Choice | None:
         return None
     path = paths[0]
     read = partial(_read, path, sources.last_changes(paths if path.is_file() else []))
-    found = columns.read_choosing(
-        read, lambda one: one.headings, COLUMNS.required, ("label", "start")
-    )
+    found = columns.read_choosing(read, lambda one: Offer(one.headings), _LAYOUTS, str(path))
     if found is None:
         return None
-    word_set, chosen = found
+    word_set, choices = found
     text.small(f"Read as {word_set.description}.")
     _preview(word_set)
-    return {"words": str(path), "columns": chosen}, word_set.name
+    return {"words": str(path), **choices}, word_set.name
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the table")
-def _read(path: Path, changes: str, chosen: dict[str, str]) -> WordSet:
-    return catalogue.load_words(path, columns=chosen)
+def _read(path: Path, changes: str, **choices: Any) -> WordSet:
+    return catalogue.load_words(path, **choices)
 
 
 def _preview(word_set: WordSet) -> None:
@@ -71,7 +75,8 @@ def _preview(word_set: WordSet) -> None:
     labels = "1 label" if count == 1 else f"{count or 'no'} labels"
     read, left_out = st.tabs([f"Read: {len(words):,} rows, {labels}", f"Skipped: {len(skipped):,}"])
     table = pd.DataFrame(map(asdict, words[:_PREVIEW_ROWS]))[["row", "word", "label", "context"]]
-    read.dataframe(table, hide_index=True, height=180)
+    others = pd.DataFrame([word_set.metadata.get(row, {}) for row in table["row"]]).fillna("")
+    read.dataframe(beside(table, others), hide_index=True, height=180)
     with left_out:
         if skipped:
             st.dataframe(pd.DataFrame(map(asdict, skipped)), hide_index=True, height=180)

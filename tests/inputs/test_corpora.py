@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from core.errors import LayerscopeError
 from core.inputs import corpora, documents
 from core.inputs.corpus_catalogue import load_corpus
+from core.inputs.documents import Document
+from core.inputs.earlier_tokens import with_apostrophes_apart
 from core.inputs.tokens import spaced, tokenise
 from core.inputs.uploads import keep_upload
 from core.store.results import scan
+from core.studies.attention.result import AttentionResult
 from tests.support.inputs import texts_of, write, zipped
 
 TEXTS = {"a.txt": "L'été arrive, n'est-ce pas ?\nOui.", "b.txt": "The king's men don't sleep."}
@@ -30,6 +33,10 @@ TEXTS = {"a.txt": "L'été arrive, n'est-ce pas ?\nOui.", "b.txt": "The king's m
         ("او به خانه\u200cها می\u200cرود.", "او به خانه\u200cها می\u200cرود ."),
         ("क्\u200dष col·lecció \ufb01ne", "क्\u200dष col·lecció fine"),
         ("quest'anno, tutt'altro, dov'è", "quest' anno , tutt' altro , dov' è"),
+        (
+            "Out o' the way, i’ faith! The letter 'o' it is",
+            "Out o' the way , i' faith ! The letter ' o ' it is",
+        ),
     ],
 )
 def test_tokens(text, tokens):
@@ -122,8 +129,17 @@ def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, monkeyp
 def test_a_catalogue_corpus_is_clean_and_matches_the_gallery(public_data, name, boilerplate):
     corpus = load_corpus([name])
     assert not boilerplate & set(corpus.types)
-    shipped = next(stored for stored in scan()[0] if stored.manifest["input"]["name"] == name)
-    assert corpus.fingerprint == shipped.manifest["input"]["hash"]
+    on_it = [r for r in scan()[0] if r.study == "attention" and r.manifest["input"]["name"] == name]
+    shipped = AttentionResult(on_it[0])
+    assert shipped.corpus().fingerprint == shipped.manifest["input"]["hash"]
+
+
+def test_the_tokens_of_the_first_release_can_be_had_again():
+    def corpus_of(text):
+        return corpora.from_documents("a", [Document.of("a", text)])
+
+    earlier = with_apostrophes_apart(corpus_of("Out o' the way, o'er l'eau"))
+    assert earlier.fingerprint == corpus_of("Out o ' the way, o'er l'eau").fingerprint
 
 
 def test_documents_keep_their_order_and_the_hash_does_not_depend_on_it(tmp_path):

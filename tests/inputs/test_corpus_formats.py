@@ -227,7 +227,7 @@ def test_text_between_doc_lines_has_their_attributes(tmp_path):
     [
         (
             "a.txt",
-            "*** START OF THE PROJECT GUTENBERG EBOOK X ***",
+            "***\u00a0START OF THE PROJECT GUTENBERG EBOOK X ***",
             "*** END OF THE PROJECT GUTENBERG EBOOK X ***",
         ),
         (

@@ -8,7 +8,10 @@ from core.inputs.files import InputFile
 from core.inputs.parallel_catalogue import load_parallel
 from tests.support.inputs import write
 
-POLISH = "word;context\nźródło;To źródło bije w lesie.\nmąka;Biała mąka się skończyła.\nżaba;Mała żaba śpi."
+POLISH = (
+    "word;context\nźródło;To źródło bije w lesie.\n"
+    "mąka;Biała mąka się skończyła.\nżaba;Mała żaba śpi."
+)
 SAMPLES = [
     ("cp1250", POLISH),
     ("cp1250", "Řeka teče městem. Ten kůň běží přes louku a děti si hrají."),
@@ -23,13 +26,19 @@ SAMPLES = [
     ("gb18030", "我去银行了。河水很清。猫在花园里睡觉。"),
     ("utf-32", "Un été."),
     ("utf-16-be", "Un été très chaud."),
-    ("iso8859-15", "<html><meta charset=iso-8859-15>Une œuvre à 5 €."),
-    ("utf-8", "<html><meta charset=iso-8859-1>Une déclaration périmée."),
 ]
 
 
-def decoded(tmp_path, content):
-    return "".join(TextFile(InputFile.at(write(tmp_path, {"a": content}) / "a", 2**30)).blocks())
+def decoded(tmp_path, content, name="a"):
+    return "".join(TextFile(InputFile.at(write(tmp_path, {name: content}) / name, 2**30)).blocks())
+
+
+@pytest.mark.parametrize(
+    ("declared", "real"), [("iso-8859-15", "iso8859-15"), ("latin1", "cp1252"), ("latin1", "utf-8")]
+)
+def test_a_page_may_declare_a_rare_encoding_or_a_wrong_one(tmp_path, declared, real):
+    page = f"<html><meta charset={declared}>Une œuvre à 5 €."
+    assert decoded(tmp_path, page.encode(real), "a.html") == page
 
 
 @pytest.mark.parametrize(("encoding", "text"), SAMPLES)
@@ -37,11 +46,11 @@ def test_the_encoding_is_detected(tmp_path, encoding, text):
     assert decoded(tmp_path, text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("length", [30_000, 300_000, 2**20 - 14, 2**20 + 50])
 def test_accents_that_come_late_still_decide(tmp_path, encoding, length):
-    text = ("plain text\n" * 100_000)[:length] + POLISH
-    assert decoded(tmp_path, text.encode(encoding))[length:] == POLISH
+    text = ("plain text\n" * 100_000)[:length] + "Un été très chaud."
+    assert decoded(tmp_path, text.encode(encoding))[length:] == text[length:]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932", "utf-16"])

@@ -51,6 +51,7 @@ def test_the_usual_namings_are_understood_in_a_folder_or_a_zip(tmp_path, pattern
 def test_src_and_tgt_may_stand_for_the_languages(tmp_path):
     files = aligned("{code}-train.txt", "train", codes=("src", "tgt"))
     files |= aligned("{code}-val.txt", "dev", codes=("src", "tgt"))
+    files["src-test.txt"] = "Ein Satz ohne Übersetzung."
     assert read_parallel(write(tmp_path, files), "src", "tgt").splits["dev"] == SPLITS["dev"]
 
 
@@ -97,6 +98,8 @@ def test_files_that_do_not_name_their_languages_are_asked_about(tmp_path):
     with pytest.raises(UnclearColumnsError, match="which file is which") as asked:
         read_parallel(tmp_path, "de", "en")
     assert asked.value.headings == ["mine.txt", "yours.txt"]
+    with pytest.raises(LayerscopeError, match="--column en=FILE"):
+        read_parallel(tmp_path, "de", "en", {"de": "mine.txt"})
     text = read_parallel(tmp_path, "de", "en", {"de": "mine.txt", "en": "yours.txt"})
     assert set(text.splits["train"]) < set(SPLITS["train"])
 
@@ -106,6 +109,11 @@ def test_files_named_by_language_are_noted_and_can_be_chosen_otherwise(tmp_path)
     text = read_parallel(tmp_path, "de", "en")
     assert text.notes[0] == "german.txt is read as de, and english.txt as en."
     assert text.headings == ("english.txt", "german.txt")
+
+
+def test_one_languages_file_is_not_split_at_its_commas(tmp_path):
+    with pytest.raises(LayerscopeError, match="no file for en beside it"):
+        read_parallel(write(tmp_path, {"a.de": "Ja, gut.\n" * 20}) / "a.de", "de", "en")
 
 
 def test_sides_of_different_language_pairs_are_never_matched(tmp_path):

@@ -73,6 +73,11 @@ def test_bare_tokens_keep_their_tokenisation(tmp_path):
         ("{0} {1} B-NP O", "1", "2"),
         ("{n}\t{1}\t{0}\t_", "3", "2"),
         ("{n} {0} {1}", "2", "3"),
+        ("{0}|{1}|{2}", "1", "2"),
+        ("{0};{1};{2}", "1", "2"),
+        ("{0}/{1}", "1", "2"),
+        ("{0}_{1}", "1", "2"),
+        ("{2}\t{1}\t{0}", "3", "2"),
     ],
 )
 def test_any_other_layout_is_asked_about_and_never_read_as_prose(tmp_path, role, layout, word, tag):
@@ -80,6 +85,17 @@ def test_any_other_layout_is_asked_about_and_never_read_as_prose(tmp_path, role,
         read(tmp_path, "a.txt", lines(layout))
     corpus = read(tmp_path, "a.txt", lines(layout), columns={role: word, "tag": tag})
     assert texts_of(corpus) == {"a.txt": FORMS} and tag_of(corpus, "Dogs") == "NNS"
+
+
+@pytest.mark.parametrize("above", ["token\tpos\tlemma\n", "Tagged on Monday\n\n", "<a><b>\n"])
+def test_a_header_a_title_or_markup_is_no_token(tmp_path, above):
+    corpus = read(tmp_path, "a.txt", above + lines("{0}\t{1}\t{2}"))
+    assert texts_of(corpus) == {"a.txt": FORMS} and bool(corpus.notes) == ("Monday" in above)
+
+
+def test_a_column_of_sentence_numbers_is_not_the_text(tmp_path):
+    records = [{"Sentence #": 1, "Word": word, "POS": tag} for word, tag, _ in ROWS]
+    assert texts_of(read(tmp_path, "a.parquet", parquet(records))) == {"a.parquet": FORMS}
 
 
 def test_docstart_lines_divide_documents(tmp_path):

@@ -18,7 +18,7 @@ def noisy_copy(references, share, seed):
 
 def scores_of(outputs):
     """`outputs` are by (encoder, decoder, seed)."""
-    counts = {str(key): scoring.sentence_counts(o, REFERENCES, "en") for key, o in outputs.items()}
+    counts = {str(key): scoring.sentence_counts(o, REFERENCES) for key, o in outputs.items()}
     table = pd.DataFrame(list(outputs), columns=["encoder", "decoder", "seed"])
     bleu = [float(bleu_from_counts(one.sum(axis=0))) for one in counts.values()]
     table = table.assign(pair="a-b", norm="post", key=list(counts), bleu=bleu, dev_bleu=bleu)

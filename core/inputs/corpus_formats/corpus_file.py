@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from ...errors import LayerscopeError
 from .. import markup, tables, web_pages
-from ..columns import Choices, Columns
+from ..columns import Among, Choices, Columns, fold
 from ..decoding import TextFile
 from ..documents import Document
 from ..docx import WordText, open_text
@@ -46,6 +46,7 @@ class CorpusFile:
     has_lemmas: bool = False
     notes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
+    among: Among = "table"
 
     def documents(self) -> Iterator[Document]:
         name, suffix, text = self.file.name, self.file.suffix, open_text(self.file)
@@ -104,16 +105,21 @@ class CorpusFile:
         used = ", ".join(f'{role} = "{name}"' for role, name in lines.used.items())
         self._describe(text, f"a token on each line; {used}")
         self.headings, self.has_lemmas = lines.headings, "lemma" in lines.used
+        self.among = "token lines"
+        self.notes += lines.notes
 
     def _table(self) -> Iterator[Document]:
         """Read a table whose rows are documents or, if its text is single words, tokens."""
         name, chosen = self.file.name, self._token_choices
         vertical.COLUMNS.with_choices(chosen)  # Refuses a role that neither kind of table has.
         text_column = COLUMNS.with_choices({"text": chosen["text"]} if "text" in chosen else {})
-        sample = list(islice(tables.read_table(self.file, text_column).rows, _SAMPLE_ROWS))
+        first = tables.read_table(self.file, text_column)
+        sample = list(islice(first.rows, _SAMPLE_ROWS))
         phrases = sum(vertical.is_phrase(row.cells.get("text", "")) for row in sample)
         has_tokens = self._asks_for_tokens or (len(sample) >= 20 and phrases <= len(sample) / 10)
-        headings = {**vertical.COLUMNS.headings, **COLUMNS.headings}
+        # Beside a column named Word, one named Sentence holds only the sentence's number.
+        names_token = not set(_TOKEN_ROLES).isdisjoint(map(fold, first.headings))
+        headings = {**vertical.COLUMNS.headings, **({} if names_token else COLUMNS.headings)}
         layout = Columns(headings, ("text",)).with_choices(chosen) if has_tokens else text_column
         table = tables.read_table(self.file, layout)
         self.has_lemmas = "lemma" in table.used

@@ -7,10 +7,10 @@ from itertools import groupby
 from ..documents import Document
 
 _START = re.compile(
-    r"^\s*\*{3} ?START OF (THE |THIS )?(COPYRIGHTED )?PROJECT GUTENBERG", re.I | re.M
+    r"^\s*\*{3}\s?START\sOF\s(THE\s|THIS\s)?(COPYRIGHTED\s)?PROJECT\sGUTENBERG", re.I | re.M
 )
 _END = re.compile(
-    r"\s*(\*{3} ?END OF (THE |THIS )?(COPYRIGHTED )?PROJECT GUTENBERG"
+    r"\s*(\*{3}\s?END\sOF\s(THE\s|THIS\s)?(COPYRIGHTED\s)?PROJECT\sGUTENBERG"
     r"|End of (the |this )?Project Gutenberg('s|’s| E-?book| E-?text))",
     re.I,
 )

@@ -3,6 +3,7 @@
 Also running text between <doc> lines, which has the same structure.
 """
 
+import csv
 import html
 import re
 from collections import Counter
@@ -12,7 +13,7 @@ from functools import cached_property
 from itertools import groupby, islice
 
 from ...errors import LayerscopeError
-from ..columns import Choices, Columns, UnclearColumnsError
+from ..columns import Choices, Columns, UnclearColumnsError, fold
 from ..decoding import TextFile
 from ..documents import Document
 from ..tokens import is_unspaced
@@ -28,11 +29,13 @@ COLUMNS = Columns(
     required=("text",),
 )
 _ELEMENT = re.compile(r"""<(/?)([A-Za-z][\w:.-]*)((?:"[^"]*"|'[^']*'|[^<>\t"'])*)>|<[?!].*>""")
+_ELEMENTS = re.compile(rf"(?:(?:{_ELEMENT.pattern}) *)++")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_DOCUMENT_ELEMENTS = ("doc", "text", "document", "article")
+_DOCUMENT_ELEMENTS = ("doc", "text", "document", "article", "file")
 _DECLARED_COLUMNS = re.compile(r"#vrt positional-attributes: ([^>]+?) *-->")  # As Korp writes it.
 _TAG = re.compile(r"[A-Z][A-Z0-9$_:+.-]*|[BIES]-\w+")
 _NO_LEMMA = ("", "_", "<unknown>", "@card@", "@ord@")
+_ANNOTATION_HEADINGS = {"pos", "upos", "tag", "lemma", "lemme"}
 _SAMPLE_LINES = 500
 
 
@@ -58,6 +61,15 @@ def _is_comment(line: str) -> bool:
     return line == "EOS" or (line.startswith("#") and "\t" not in line and "=" in line)
 
 
+def _separator(lines: Sequence[str]) -> str | None:
+    """Find what stands between the cells of nearly every line. None means spaces."""
+    if _share("\t" in line for line in lines) >= 0.8:
+        return "\t"
+    shares = {s: _share(s in x[1:-1] for x in lines) for s in "|;,/_"}
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] >= 0.8 and _share(" " in x for x in lines) < 0.2 else None
+
+
 class VerticalFile:
     """A text file, seen as one token a line. `is_recognised` says whether it is one."""
 
@@ -65,13 +77,30 @@ class VerticalFile:
         self._text = text
         lines = [line.strip() for line in islice(text.head.splitlines(), _SAMPLE_LINES)]
         self._has_markup = text.file.suffix in SUFFIXES or any(map(_ELEMENT.fullmatch, lines))
-        lines = [x for x in lines if x and not _ELEMENT.fullmatch(x) and not _is_comment(x)]
-        self._separator = "\t" if _share("\t" in line for line in lines) >= 0.8 else None
-        self._sample = [line.split(self._separator) for line in lines]
+        lines = [x for x in lines if x and not _ELEMENTS.fullmatch(x) and not _is_comment(x)]
+        self._separator = _separator(lines)
+        self._is_quoted = self._separator in (",", ";") or _share(x[0] == '"' for x in lines) > 0.9
+        self._sample = list(map(self._split, lines))
         widths = Counter(map(len, self._sample))
         self._width = max(widths, key=widths.__getitem__, default=0)
         self._rows = [row for row in self._sample if len(row) == self._width]
         self.used: dict[str, str] = {}
+        self.notes: list[str] = []
+
+    def _split(self, line: str) -> list[str]:
+        if self._is_quoted and self._separator:
+            cells = next(csv.reader([line], delimiter=self._separator))
+            if len(cells) > 1:  # Otherwise its quotation mark is the token.
+                return cells
+        return line.split(self._separator)
+
+    def _cells(self, line: str) -> list[str]:
+        if self._width == 1:
+            return [line.strip()]
+        cells = self._split(line.rstrip("\r\n"))
+        if len(cells) != self._width and self._separator not in ("\t", None):
+            return line.rsplit(self._separator, self._width - 1)  # The token is the separator.
+        return cells
 
     @property
     def headings(self) -> list[str]:
@@ -87,13 +116,15 @@ class VerticalFile:
         has_phrases = _share(any(map(is_phrase, row)) for row in self._sample) > 0.35
         # A line of prose hardly ever starts with a full stop or a comma.
         has_punctuation = _share(row[0] in (".", ",", "。") for row in self._sample) >= 0.015
-        if self._separator:
+        if self._separator == "\t":
             return not has_phrases or (starts_with_token and (self._has_markup or has_punctuation))
         if has_phrases or len(self._rows) < 0.8 * len(self._sample):
             return False
         if self._width == 1:
             return has_punctuation or (self._has_markup and "<" not in self._rows[0][0][:1])
-        return has_punctuation or self._has_tag_column()
+        numbers = [row[0] for row in self._rows]
+        counts_words = numbers.count("1") > 2 and all(map(str.isdecimal, numbers[1:]))
+        return has_punctuation or counts_words or self._has_tag_column()
 
     def _has_tag_column(self) -> bool:
         """Whether there is a column of tags such as NNS or B-LOC, beside one of ordinary words."""
@@ -110,11 +141,15 @@ class VerticalFile:
             raise no_lemmas(name)
 
         def rows() -> Iterator[tuple[_Section, dict[str, str]]]:
+            has_started = False
             for number, section, line in _lines(self._text):
-                row = line.split(self._separator) if self._width > 1 else [line.strip()]
-                row = [html.unescape(cell) if self._has_markup else cell for cell in row]
+                row = [html.unescape(c) if self._has_markup else c for c in self._cells(line)]
                 row = [cell.strip() for cell in row]
                 if row == header or _is_comment(line.strip()):
+                    continue
+                has_started = has_started or sum(map(bool, row)) >= min(2, self._width)
+                if not has_started:
+                    self.notes = [f"Left out of {name}: the lines above its first row of columns."]
                     continue
                 if places["text"] >= len(row):
                     raise LayerscopeError(
@@ -144,12 +179,16 @@ class VerticalFile:
         if declared := _DECLARED_COLUMNS.search(self._text.head):
             return columns.locate(declared[1].split(), name), []
         is_header = self._width > 1 and not self._has_markup and columns.is_header(first)
-        if is_header and (chosen or not self._annotations(0)):
+        names_annotation = not _ANNOTATION_HEADINGS.isdisjoint(map(fold, first))
+        if is_header and (chosen or names_annotation or not self._annotations(0)):
             return columns.locate(first, name), first
         if chosen.get("text"):
             raise columns.not_found(name, self._rows)
         places = {"text": 0, **self._annotations(0)}
-        is_treetagger = self._separator and self._width == 3 and len(places) == 3
+        is_treetagger = self._separator == "\t" and self._width == len(places) == 3
+        if is_treetagger:  # A lemma column with more capitals than the words is the word column.
+            forms, lemmas = ({row[places[r]] for row in self._rows} for r in ("text", "lemma"))
+            is_treetagger = _capitals(lemmas) <= _capitals(forms)
         is_numbered = _share(row[0].isdecimal() for row in self._rows) > 0.5
         if is_numbered or not (self._width == 1 or self._has_markup or is_treetagger):
             raise UnclearColumnsError(
@@ -157,6 +196,7 @@ class VerticalFile:
                 "column holds the token, as in: --column word=1 (and, if it has them, "
                 "--column tag=2 --column lemma=3).",
                 first,
+                "token lines",
             )
         return places, []
 
@@ -177,6 +217,10 @@ class VerticalFile:
             return {}
         tags = [at for at in others if at not in repeating]
         return {role: found[0] for role, found in (("tag", tags), ("lemma", repeating)) if found}
+
+
+def _capitals(words: set[str]) -> int:
+    return sum(word.istitle() for word in words)
 
 
 def _bare(lemma: str) -> str:
@@ -217,15 +261,16 @@ def _lines(text: TextFile) -> Iterator[tuple[int, _Section, str]]:
     section = _Section(0, {})
     open_elements: dict[str, dict[str, str]] = {}
     for number, line in enumerate(text.lines(), start=1):
-        element = _ELEMENT.fullmatch(line.strip())
         if line.startswith("-DOCSTART-"):
             section = _Section(section.number + 1, {})
-        elif not element and not line.isspace():
+        elif _ELEMENTS.fullmatch(line.strip()):
+            for is_end, name, attributes in _ELEMENT.findall(line):
+                if name.lower() in _DOCUMENT_ELEMENTS:
+                    open_elements[name.lower()] = {} if is_end else _attributes(attributes)
+                    merged = {k: v for own in open_elements.values() for k, v in own.items()}
+                    section = _Section(section.number + (not is_end), merged)
+        elif not line.isspace():
             yield number, section, line
-        elif element and (name := (element[2] or "").lower()) in _DOCUMENT_ELEMENTS:
-            open_elements[name] = {} if element[1] else _attributes(element[3])
-            merged = {key: value for own in open_elements.values() for key, value in own.items()}
-            section = _Section(section.number + (not element[1]), merged)
 
 
 def _attributes(written: str) -> dict[str, str]:

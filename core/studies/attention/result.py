@@ -11,6 +11,7 @@ from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
 from ...inputs import corpus_catalogue
 from ...inputs.corpora import Corpus
+from ...inputs.earlier_tokens import with_apostrophes_apart
 from ...inputs.tokens import is_punctuation
 from ...measures import association
 from ...store.results import StoredResult
@@ -209,8 +210,10 @@ class AttentionResult(Result[Facts]):
         if self._corpus is None and self.stored.has(TEXT_FILE):
             self._corpus = Corpus.from_arrays(self.stored.arrays(TEXT_FILE))
         elif self._corpus is None and (entry := self.catalogue_entry):
-            built = corpus_catalogue.built(entry)
-            if built and built.fingerprint == self.manifest["input"]["hash"]:
+            built, wanted = corpus_catalogue.built(entry), self.manifest["input"]["hash"]
+            if built and built.fingerprint != wanted:
+                built = with_apostrophes_apart(built)
+            if built and built.fingerprint == wanted:
                 self._corpus = built
         return self._corpus
 

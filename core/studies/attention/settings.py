@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from ...errors import LayerscopeError
 from ..flags import Flag, Number, Repeated, Switch
-from ..settings import ColumnChoices, Precision, Seed, Settings, Steps
+from ..settings import ColumnChoices, Encoding, Precision, Seed, Settings, Steps
 
 WINDOWS = (1, 2, 5, 10, 20, 40)
 """The co-occurrence windows."""
@@ -36,9 +36,12 @@ class TrainingSettings(Settings):
     ]
     _: KW_ONLY
     columns: ColumnChoices = None
+    encoding: Encoding = None
     preset: Annotated[str, Flag("How long to train.", choices=tuple(PRESETS))] = "quick"
     steps: Steps = None
-    lemmas: Annotated[bool, Switch("Read CoNLL-U's lemmas.", role="input", phrase="lemmas")] = False
+    lemmas: Annotated[
+        bool, Switch("Read an annotated corpus's lemmas.", role="input", phrase="lemmas")
+    ] = False
     blocks: Annotated[int, Number("Transformer blocks.", 1, 12, phrase="blocks {}")] = 1
     heads: Annotated[int, Number("Attention heads in a block.", 1, 16, phrase="heads {}")] = 2
     width: Annotated[int, Number("Size of a word's vector.", 4, 2048, phrase="width {}")] = 256

@@ -12,7 +12,9 @@ from .settings import TrainingSettings
 def read_corpus(settings: TrainingSettings, progress: Progress) -> tuple[Corpus, Input]:
     """Return the corpus, and what a manifest records of it."""
     named = settings.corpus
-    corpus = corpus_catalogue.load_corpus(named, progress, settings.columns, settings.lemmas)
+    corpus = corpus_catalogue.load_corpus(
+        named, progress, settings.columns, settings.lemmas, settings.encoding
+    )
     entry = corpus_catalogue.entry_for(named)
     return corpus, {
         "name": corpus.name,

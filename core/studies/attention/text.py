@@ -36,8 +36,8 @@ class Text:
 
     @classmethod
     def of(cls, corpus: Corpus, vocabulary: int) -> "Text":
-        ids = corpus.tokens + 1
-        return cls(np.where(ids < vocabulary, ids, UNKNOWN), corpus.bounds)
+        tokens, bounds = corpus.in_content_order()
+        return cls(np.where(tokens + 1 < vocabulary, tokens + 1, UNKNOWN), bounds)
 
     def window_lengths(self, size: int, stride: int = 1) -> Integers:
         """For each position, the length of the window that starts there, or 0."""

@@ -7,11 +7,12 @@ import altair as alt
 import pandas as pd
 
 from ...measures.association import MEASURES
+from ...tabular import beside
 from ..view import View, combine
 from . import correlation_tables, paired_maps, pairs, sentences
 from .charts import correspondence, frequency, heads, training
 from .charts.pairs import ROWS, extreme_pairs, top_partners
-from .result import AttentionResult, Words
+from .result import TEXT_FILE, AttentionResult, Words
 from .settings import WINDOWS
 
 
@@ -122,8 +123,11 @@ def report(result: AttentionResult) -> list[View]:
 
 def tables(result: AttentionResult) -> dict[str, pd.DataFrame]:
     """A square table has its words as index and as columns."""
-    return {
+    found = {
         "words": result.word_table.head(result.top),
         "attention": result.attention(),
         **{f"cooccurrence-{window}": result.cooccurrence(window) for window in WINDOWS},
     }
+    if result.stored.has(TEXT_FILE) and (corpus := result.corpus()):
+        found["documents"] = beside(pd.DataFrame(corpus.sizes()), pd.DataFrame(corpus.metadata))
+    return found

@@ -19,7 +19,9 @@ from .settings import ComparisonSettings
 
 
 def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
-    word_set = catalogue.load_words(settings.words, run.progress, settings.columns)
+    word_set = catalogue.load_words(
+        settings.words, run.progress, settings.columns, settings.encoding
+    )
     distinct = {model.identity: model for model in map(checkpoints.resolve, settings.models)}
     if len(distinct) < 2:
         raise LayerscopeError(

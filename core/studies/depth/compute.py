@@ -13,7 +13,6 @@ from ...store.manifest import Input
 from ...store.results import StoredResult
 from ..base import Run
 from . import notes, scheduling, scoring, storing, vocabulary, workers
-from .cells import languages
 from .plan import Plan, make_plan, parameters
 from .result import DepthResult, Facts
 from .settings import DepthSettings
@@ -105,6 +104,6 @@ def _pair_records(plan: Plan, encoded: dict[str, Encoded]) -> dict[str, dict[str
             "too_long": encoded[pair].too_long,
             "test_in_training": text.test_in_training,
             "pieces": encoded[pair].size,
-            "copy_bleu": scoring.bleu(sources, references, languages(pair)[1]),
+            "copy_bleu": scoring.bleu(sources, references),
         }
     return pairs

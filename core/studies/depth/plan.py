@@ -15,10 +15,13 @@ from ...progress import Progress
 from .cells import Cell, grid, languages
 from .recipes import Recipe, recipe_for
 from .settings import DepthSettings
+from .tokenisers import tokeniser_for
 
 # Raise this with any change to the numbers, so that older cells are not taken for new ones.
 _METHOD_VERSION = 1
 _TOKENS_PER_WORD = 1.5
+# Release 0.1.0 chose BLEU's tokeniser by these codes, and took 13a for any other.
+_EARLIER_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char", "th": "char"}
 # The share of NumPy's matmul speed that float32 training reaches on a CPU.
 _EFFICIENCY = 0.4
 
@@ -48,6 +51,16 @@ class Plan:
     def reading_notes(self) -> list[str]:
         return list(dict.fromkeys(note for text in self.texts.values() for note in text.notes))
 
+    @cached_property
+    def _text_keys(self) -> dict[str, str]:
+        """Each text's fingerprint, changed where stored scores may have the wrong tokeniser."""
+        found = {}
+        for pair, text in self.texts.items():
+            tokeniser = tokeniser_for([reference for _, reference in text.splits["test"]])
+            is_as_before = tokeniser == _EARLIER_TOKENISERS.get(languages(pair)[1], "13a")
+            found[pair] = text.fingerprint if is_as_before else digest(text.fingerprint, tokeniser)
+        return found
+
     def subject(self, preset: str) -> str:
         """The start of the sweep's title."""
         count = f"{len(self.cells)} models" if len(self.cells) > 1 else "1 model"
@@ -58,7 +71,7 @@ class Plan:
         """A key for each model, the same in every sweep, so that none is trained twice."""
         return {
             cell: digest(
-                _METHOD_VERSION, self.texts[cell.pair].fingerprint, self.recipe.identity, str(cell)
+                _METHOD_VERSION, self._text_keys[cell.pair], self.recipe.identity, str(cell)
             )[:24]
             for cell in self.cells
         }
@@ -99,7 +112,9 @@ def make_plan(settings: DepthSettings, progress: Progress) -> Plan:
     pairs = sorted({c.pair for c in cells}, key=lambda pair: (pair != settings.pairs[0], pair))
     data, columns = settings.data, settings.columns or {}
     texts = {
-        pair: parallel_catalogue.load_parallel(data, *languages(pair), progress, columns)
+        pair: parallel_catalogue.load_parallel(
+            data, *languages(pair), progress, columns, settings.encoding
+        )
         for pair in pairs
     }
     if unknown := set(columns) - {code for pair in pairs for code in languages(pair)}:

@@ -9,7 +9,7 @@ from ...errors import LayerscopeError
 from ...inputs import parallel_catalogue
 from ...inputs.columns import Choices
 from ..flags import Columns, CommaList, Flag, Number
-from ..settings import COLUMNS_HELP, Precision, Settings, Steps
+from ..settings import COLUMNS_HELP, ENCODING_HELP, Precision, Settings, Steps
 from .cells import EXPERIMENTS
 from .recipes import PRESETS
 
@@ -39,7 +39,9 @@ class DepthSettings(Settings):
     seeds: Annotated[Items, CommaList("Training seeds, such as 0,1,2.")] = ("0",)
     steps: Steps = None
     beam: Annotated[int, Number("Beam width; 1 is greedy decoding.", 1, 20)] = 1
+    # Layer ablation reads the text again, so a sweep records these two with its method.
     columns: Annotated[Choices | None, Columns(COLUMNS_HELP, name="column")] = None
+    encoding: Annotated[str | None, Flag(ENCODING_HELP)] = None
     batch_tokens: Annotated[
         int | None,
         Number(

@@ -16,7 +16,6 @@ from ...models import resuming
 from ...models.devices import clock_for, has_bfloat16
 from ...models.out_of_memory import OutOfMemoryRetry
 from . import batches, hardware, scoring
-from .cells import languages
 from .decoding import translate
 from .model import Translator
 from .recipes import Recipe
@@ -150,7 +149,7 @@ def _diverged(run: dict[str, Any]) -> Finished:
 
 def _score(model: Translator, segment: Segment, run: dict[str, Any]) -> Finished:
     """Translate and score the dev and test sets, in float32. `model` has its best dev weights."""
-    data, language = segment.data, languages(segment.cell.pair)[1]
+    data = segment.data
     chosen = min(run["curve"], key=lambda point: point["dev_loss"])
     retry = OutOfMemoryRetry(_MEMORY_ADVICE)
     model.eval()
@@ -165,8 +164,8 @@ def _score(model: Translator, segment: Segment, run: dict[str, Any]) -> Finished
         "chosen_step": chosen["step"],
         "dev_loss": chosen["dev_loss"],
         "mismatched_loss": dev_loss(model, data, mismatched=True),
-        "dev_bleu": scoring.bleu(dev, data.references["dev"], language),
-        **scoring.scores(test, data.references["test"], language),
+        "dev_bleu": scoring.bleu(dev, data.references["dev"]),
+        **scoring.scores(test, data.references["test"]),
     }
-    counts = scoring.sentence_counts(test, data.references["test"], language)
+    counts = scoring.sentence_counts(test, data.references["test"])
     return Finished(record, counts, test, safetensors.torch.save(model.cpu().state_dict()))

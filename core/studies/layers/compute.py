@@ -15,7 +15,7 @@ from ...models.word_vectors import WordVectors, word_vectors
 from ...store.manifest import Input
 from ...store.results import Parts, StoredResult
 from ..base import Run
-from .result import POSITIONS, TRAITS, vectors_file
+from .result import COLUMNS_FILE, POSITIONS, TRAITS, vectors_file
 from .settings import LayersSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
@@ -23,10 +23,14 @@ METHOD_VERSION = 1
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
-    word_set = catalogue.load_words(settings.words, run.progress, settings.columns)
+    word_set = catalogue.load_words(
+        settings.words, run.progress, settings.columns, settings.encoding
+    )
     checkpoint = checkpoints.resolve(settings.model)
     identity = (METHOD_VERSION, word_set.fingerprint, checkpoint.identity, settings.method())
-    if stored := run.find_stored(*identity):
+    others = _other_columns(word_set)
+    # The other columns change no number, so they are no part of the id.
+    if (stored := run.find_stored(*identity)) and not _has_older_columns(stored, others):
         return stored
 
     # Imported here, so that a repeated command does not wait for SciPy and scikit-learn.
@@ -44,6 +48,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     data = Representations(found.vectors[layers[0] :], words["label"], traits)
     parts: Parts = {
         "words.parquet": words,
+        **({} if others.empty else {COLUMNS_FILE: others}),
         **measure(data, Options(settings.seed, settings.standardise, run.progress)),
         **{vectors_file(layer): {"vectors": found.vectors[layer]} for layer in layers},
     }
@@ -71,6 +76,16 @@ def input_record(words: str | Path, word_set: WordSet) -> Input:
         "in_catalogue": entry is not None,
         "hash": word_set.fingerprint,
     }
+
+
+def _other_columns(word_set: WordSet) -> pd.DataFrame:
+    """List the cells of the table's other columns that are not blank."""
+    cells = [(row, *cell) for row, own in word_set.metadata.items() for cell in own.items()]
+    return pd.DataFrame(cells, columns=["row", "heading", "value"])
+
+
+def _has_older_columns(stored: StoredResult, others: pd.DataFrame) -> bool:
+    return stored.has(COLUMNS_FILE) and not stored.table(COLUMNS_FILE).equals(others)
 
 
 def _position(word: Word) -> str:

@@ -12,12 +12,13 @@ from ...inputs import catalogue
 from ...measures import groups
 from ...measures.stack import LayerStack
 from ...store import results
-from ...tabular import nested_lists
+from ...tabular import beside, nested_lists
 from ..result import Result
 from .settings import LayersSettings
 
 TRAITS = {"split": "subword split", "capital": "capital letter", "position": "position"}
 POSITIONS = ("first word", "early", "middle", "late")
+COLUMNS_FILE = "columns.parquet"
 
 
 def vectors_file(layer: int) -> str:
@@ -70,6 +71,15 @@ class LayersResult(Result[Facts]):
     def words(self) -> pd.DataFrame:
         return self.stored.table("words.parquet")
 
+    def words_with_columns(self) -> pd.DataFrame:
+        """Return `words`, with the other columns of the user's table."""
+        if not self.stored.has(COLUMNS_FILE):
+            return self.words
+        cells = self.stored.table(COLUMNS_FILE)
+        others = cells.pivot(index="row", columns="heading", values="value")
+        others = others[list(cells["heading"].unique())].reindex(self.words["row"]).fillna("")
+        return beside(self.words, others)
+
     @cached_property
     def stack(self) -> LayerStack:
         measures = self.measure("similarity"), self.measure("dendrograms")
@@ -121,6 +131,7 @@ class LayersResult(Result[Facts]):
         if not (with_text or ((entry := self.catalogue_entry) and entry.ships)):
             bare = self.words.drop(columns="context", errors="ignore")
             files["words.parquet"] = results.encode(bare)
+            files.pop(COLUMNS_FILE, None)
         return files
 
     @property

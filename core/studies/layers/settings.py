@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from ..flags import Flag, Switch
-from ..settings import ColumnChoices, Seed, Settings
+from ..settings import ColumnChoices, Encoding, Seed, Settings
 
 
 @dataclass
@@ -15,6 +15,7 @@ class WordSettings(Settings):
     words: Annotated[str | Path, Flag("A table's path, or a catalogue name.", role="input")]
     _: KW_ONLY
     columns: ColumnChoices = None
+    encoding: Encoding = None
     pooling: Annotated[
         str,
         Flag(

@@ -102,7 +102,7 @@ def report(result: LayersResult) -> Iterator[View]:
 def tables(result: LayersResult) -> dict[str, pd.DataFrame]:
     by_layer = pd.DataFrame(result.ranks.T, columns=[f"layer {n}" for n in result.layers])
     found = {
-        "words": result.words,
+        "words": result.words_with_columns(),
         "ranks": pd.concat([result.words[["row", "word", "label"]], by_layer], axis=1),
         "skipped": pd.DataFrame(result.manifest["skipped"], columns=["row", "reason"]),
     }

@@ -1,0 +1,18 @@
+"""Tokenise a corpus as release 0.1.0 did, for the gallery results that point into it."""
+
+import numpy as np
+
+from .corpora import Corpus, from_documents
+from .documents import Document
+from .tokens import is_clipped
+
+
+def with_apostrophes_apart(corpus: Corpus) -> Corpus:
+    """Split words such as o' into their letters and an apostrophe."""
+    parts = [[word[:-1], "'"] if is_clipped(word) else [word] for word in corpus.types]
+    texts = np.split(corpus.tokens, corpus.bounds[1:-1])
+    documents = (
+        Document(name, [[part for token in tokens.tolist() for part in parts[token]]])
+        for name, tokens in zip(corpus.documents, texts, strict=True)
+    )
+    return from_documents(corpus.name, documents)
