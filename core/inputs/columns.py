@@ -4,19 +4,22 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Literal
 
 from ..errors import LayerscopeError
 
 Choices = Mapping[str, str]
 """The user's column for each role: a heading, a number from 1 (with no header), or "" for none."""
+Among = Literal["table", "token lines", "files"]
+"""What a user chooses among: the columns of a table or of a file with a token a line, or files."""
 
 
 class UnclearColumnsError(LayerscopeError):
-    """The user must choose the columns. `headings` is the row most likely to be the header."""
+    """The user must choose. `headings` is the row most likely to be the header, or files' names."""
 
-    def __init__(self, message: str, headings: Sequence[str]) -> None:
+    def __init__(self, message: str, headings: Sequence[str], among: Among = "table") -> None:
         super().__init__(message)
-        self.headings = [heading.strip() for heading in headings]
+        self.headings, self.among = [heading.strip() for heading in headings], among
 
 
 @lru_cache(maxsize=1024)
@@ -80,6 +83,11 @@ class Columns:
         """Whether these cells could be the header."""
         needed = {*self.required, *(role for role, heading in self.chosen.items() if heading)}
         return needed <= self._candidates(cells).keys()
+
+    def required_places(self, cells: Sequence[str]) -> set[int]:
+        """Find the positions of the cells that could head a required column."""
+        found = self._candidates(cells)
+        return {at for role in self.required for at in found.get(role, [])}
 
     def locate(self, header: Sequence[str], place: str) -> dict[str, int]:
         """Find each role's position in a header. `place` names the header in error messages."""
