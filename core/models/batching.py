@@ -17,11 +17,3 @@ def by_tokens(lengths: Integers, budget: int, pad: bool = True) -> list[Integers
         if is_full or (not pad and length > lengths[order[cuts[-1]]]):
             cuts.append(at)
     return np.split(order, cuts[1:])
-
-
-def equal_shares(lengths: Integers, count: int) -> list[Integers]:
-    """Split the sentences' indices, by length, into at most `count` shares of as many tokens."""
-    order = np.argsort(lengths, kind="stable")
-    middles = np.cumsum(lengths[order]) - lengths[order] / 2
-    shares = middles * count // lengths.sum()
-    return [order[shares == share] for share in np.unique(shares)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import torch
@@ -26,11 +27,15 @@ def single_threaded_workers() -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(threads)
 
 
-class OneDnnLinear(TorchFunctionMode):
-    """Within this context, linear layers multiply with oneDNN, where torch has it.
+@cache
+def prefers_onednn() -> bool:
+    """On AMD processors torch's own matmul can be half as quick as oneDNN's. On Intel's it wins."""
+    name = str(torch.cpu.get_capabilities().get("cpu_name"))
+    return "AMD" in name and torch.backends.mkldnn.is_available()
 
-    Torch's own matmul can be less than half as quick on AMD processors.
-    """
+
+class QuickLinear(TorchFunctionMode):
+    """Within this context, linear layers take the quicker matmul, and can skip unwanted tokens."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,6 +70,6 @@ class OneDnnLinear(TorchFunctionMode):
 
 def _matmul(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """`x @ weight.T + bias`, for `x` of (..., inputs) and `weight` of (outputs, inputs)."""
-    if not torch.backends.mkldnn.is_available():
+    if not prefers_onednn():
         return functional.linear(x, weight, bias)
     return functional.linear(x.contiguous().to_mkldnn(), weight, bias).to_dense()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,12 @@ from torch import Tensor, nn
 
 from ..arrays import Floats, Integers
 from . import cpu
-from .batching import by_tokens, equal_shares
+from .batching import by_tokens
 from .inspection import Architecture, ignores_padding, inspect_model, trial_inputs
 from .loading import Inputs, LoadedModel
 from .out_of_memory import OutOfMemoryRetry
 
-_CPU_BATCH_TOKENS = 448  # Small enough to stay in the processor's cache, with little padding.
+_CPU_BATCH_TOKENS = 512  # Small enough to stay in the processor's cache, with little padding.
 _GPU_BATCH_TOKENS = 8192
 
 
@@ -75,23 +76,29 @@ class Runner:
         on_cpu = self.model.device == "cpu"
         budget = (_CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS) // divisor
         lengths = np.array([len(sentence) for sentence in sentences])
-        skip, pad = on_cpu and self._can_skip_tokens, self.can_pad
+        batches = by_tokens(lengths, budget, self.can_pad)
+        skip = on_cpu and self._can_skip_tokens
+        idle: SimpleQueue[LoadedModel] = SimpleQueue()
         states: dict[int, Floats] = {}
 
-        def run(model: LoadedModel, share: Integers) -> None:
-            for chosen in by_tokens(lengths[share], budget, pad):
-                batch = [sentences[index] for index in share[chosen]]
-                found = self._run_batch(model, batch, skip)
-                states.update(zip(share[chosen].tolist(), found, strict=True))
+        def run(chosen: Integers) -> None:
+            model = idle.get()
+            try:
+                found = self._run_batch(model, [sentences[index] for index in chosen], skip)
+            finally:
+                idle.put(model)
+            states.update(zip(chosen.tolist(), found, strict=True))
 
+        idle.put(self.model)
         if on_cpu:
-            shares = equal_shares(lengths, torch.get_num_threads())
             # Each worker has modules of its own, since hooks and some modules hold a batch's state.
-            models = [self.model, *(self.model.replica() for _ in shares[1:])]
+            for _ in range(1, min(torch.get_num_threads(), len(batches))):
+                idle.put(self.model.replica())
             with cpu.single_threaded_workers() as workers:
-                list(workers.map(run, models, shares))
+                list(workers.map(run, batches))
         else:
-            run(self.model, np.arange(len(sentences)))
+            for chosen in batches:
+                run(chosen)
         return states
 
     def _run_batch(
@@ -104,7 +111,7 @@ class Runner:
         places = [(row, at) for row, sentence in enumerate(batch) for at in sentence.positions]
         wanted = tuple(torch.tensor(places, device=model.device).T)
         inputs = [sentence.inputs for sentence in batch]
-        linear = cpu.OneDnnLinear()
+        linear = cpu.QuickLinear()
         layers: list[Tensor] = []
 
         def read_input(_block: nn.Module, args: tuple[Any, ...]) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.models.batching import by_tokens, equal_shares
+from core.models.batching import by_tokens
 
 
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=50), st.integers(0, 200))
@@ -14,12 +14,3 @@ def test_a_batch_is_full_but_within_its_budget_unless_it_is_one_sentence(lengths
     assert sorted(np.concatenate(found)) == [*range(len(lengths))]
     assert all(len(one) == 1 or len(one) * lengths[one].max() <= budget for one in found)
     assert all((len(one) + 1) * lengths[later].min() > budget for one, later in pairwise(found))
-
-
-@given(st.lists(st.integers(1, 60), min_size=1, max_size=50), st.integers(1, 8))
-def test_shares_hold_every_sentence_and_are_even_to_within_one(lengths, count):
-    lengths = np.array(lengths)
-    shares = equal_shares(lengths, count)
-    assert sorted(np.concatenate(shares)) == [*range(len(lengths))]
-    assert len(shares) <= count
-    assert all(0 < lengths[one].sum() <= lengths.sum() / count + lengths.max() for one in shares)

@@ -141,6 +141,13 @@ def test_linear_layers_leave_out_the_tokens_that_are_not_needed(family, rows, mo
     assert seen == rows
 
 
+@pytest.mark.parametrize("family", ["bert", "gpt2", "llama"])
+@pytest.mark.parametrize("onednn", [False, torch.backends.mkldnn.is_available()])
+def test_either_matmul_gives_the_librarys_states(family, onednn, monkeypatch):
+    monkeypatch.setattr(cpu, "prefers_onednn", lambda: onednn)
+    assert_gives_the_librarys_states(shared_model(family), random_sentences([8, 5]))
+
+
 def test_no_token_is_skipped_if_tokens_mix_after_the_last_attention():
     model = random_model("bert")
     last_mlp = model.network.encoder.layer[-1].intermediate
