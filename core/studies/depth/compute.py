@@ -15,7 +15,6 @@ from ...store.manifest import Input
 from ...store.results import StoredResult
 from ..base import Run
 from . import estimates, notes, scheduling, scoring, storing, vocabulary, workers
-from .cells import languages
 from .noise import BLEU_ORDER
 from .plan import Plan, make_plan, parameters
 from .result import DepthResult, Facts
@@ -105,13 +104,13 @@ def _pair_records(plan: Plan, encoded: dict[str, Encoded]) -> dict[str, dict[str
     pairs = {}
     for pair, text in plan.texts.items():
         sources, references = map(list, zip(*text.splits["test"], strict=True))
-        lengths = scoring.sentence_counts(references, references, languages(pair)[1])[:, 1]
+        lengths = scoring.sentence_counts(references, references)[:, 1]
         pairs[pair] = text.counts | {
             "too_short_for_bleu": bool(np.median(lengths) < BLEU_ORDER),
             "dropped": text.dropped,
             "too_long": encoded[pair].too_long,
             "test_in_training": text.test_in_training,
             "pieces": encoded[pair].size,
-            "copy_bleu": scoring.bleu(sources, references, languages(pair)[1]),
+            "copy_bleu": scoring.bleu(sources, references),
         }
     return pairs

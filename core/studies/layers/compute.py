@@ -18,7 +18,7 @@ from ...store.results import Parts, StoredResult
 from ..base import Run
 from . import notes
 from .measuring import add_missing_measures, measure_words
-from .result import POSITIONS, LayersResult, vectors_file
+from .result import COLUMNS_FILE, POSITIONS, LayersResult, vectors_file
 from .settings import LayersSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
@@ -26,10 +26,15 @@ METHOD_VERSION = 1
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
-    word_set = catalogue.load_words(settings.words, run.progress, settings.columns)
+    word_set = catalogue.load_words(
+        settings.words, run.progress, settings.columns, settings.encoding
+    )
     checkpoint = checkpoints.resolve(settings.model)
     identity = (METHOD_VERSION, word_set.fingerprint, checkpoint.identity, settings.method())
-    if stored := run.find_stored(*identity, models=[checkpoint]):
+    others = _other_columns(word_set)
+    # The other columns change no number, so they are no part of the id.
+    stored = run.find_stored(*identity, models=[checkpoint])
+    if stored and not _has_older_columns(stored, others):
         earlier = LayersResult(stored)
         if earlier.missing_measures and earlier.can_add_measures:
             return add_missing_measures(earlier, run.progress).stored
@@ -47,6 +52,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     measured, facts = measure_words(found.vectors[layers[0] :], words, settings, run.progress)
     parts: Parts = {
         "words.parquet": words,
+        **({} if others.empty else {COLUMNS_FILE: others}),
         **measured,
         **{vectors_file(layer): {"vectors": found.vectors[layer]} for layer in layers},
     }
@@ -92,6 +98,16 @@ def input_record(words: str | Path, word_set: WordSet) -> Input:
         "in_catalogue": entry is not None,
         "hash": word_set.fingerprint,
     }
+
+
+def _other_columns(word_set: WordSet) -> pd.DataFrame:
+    """List the cells of the table's other columns that are not blank."""
+    cells = [(row, *cell) for row, own in word_set.metadata.items() for cell in own.items()]
+    return pd.DataFrame(cells, columns=["row", "heading", "value"])
+
+
+def _has_older_columns(stored: StoredResult, others: pd.DataFrame) -> bool:
+    return stored.has(COLUMNS_FILE) and not stored.table(COLUMNS_FILE).equals(others)
 
 
 def _position(word: Word) -> str:

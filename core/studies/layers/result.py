@@ -14,7 +14,7 @@ from ...measures.adjacent import adjacent_tree
 from ...measures.registry import MEASURES
 from ...measures.stack import LayerStack
 from ...store import results
-from ...tabular import nested_lists
+from ...tabular import beside, nested_lists
 from ..result import Result
 from .settings import LayersSettings
 
@@ -26,6 +26,7 @@ SENSES_NOTE = (
     "well. Neighbours are therefore sought, and labels shuffled, within each word."
 )
 _FIRST_MEASURES = ("similarity", "ranks", "dendrograms", "projections", "clustering")
+COLUMNS_FILE = "columns.parquet"
 
 
 def vectors_file(layer: int) -> str:
@@ -89,6 +90,15 @@ class LayersResult(Result[Facts]):
     @cached_property
     def words(self) -> pd.DataFrame:
         return self.stored.table("words.parquet")
+
+    def words_with_columns(self) -> pd.DataFrame:
+        """Return `words`, with the other columns of the user's table."""
+        if not self.stored.has(COLUMNS_FILE):
+            return self.words
+        cells = self.stored.table(COLUMNS_FILE)
+        others = cells.pivot(index="row", columns="heading", values="value")
+        others = others[list(cells["heading"].unique())].reindex(self.words["row"]).fillna("")
+        return beside(self.words, others)
 
     @cached_property
     def stack(self) -> LayerStack:
@@ -187,6 +197,7 @@ class LayersResult(Result[Facts]):
         if not (with_text or ((entry := self.catalogue_entry) and entry.ships)):
             bare = self.words.drop(columns="context", errors="ignore")
             files["words.parquet"] = results.encode(bare)
+            files.pop(COLUMNS_FILE, None)
         return files
 
     @property
