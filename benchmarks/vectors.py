@@ -118,7 +118,7 @@ def measure(device: str) -> Iterator[Row]:
         partial(_run_checkout, ROOT, word_set, PRESETS[0], device),
         partial(timed, partial(_minicons, peer, word_set.words)),
         lambda: (None, 1 / best_flops(device)),
-        rounds=5,
+        rounds=3,
     )
     # minicons looks for a word by its tokens, and so cannot tell one occurrence from another.
     once = [w.context.count(w.context[w.start : w.end]) == 1 for w in word_set.words]

@@ -43,7 +43,7 @@ def entries() -> dict[str, Entry]:
     found = {}
     for name, entry in catalogue["words"].items():
         files = [file for source in entry["sources"] for file in catalogue["sources"][source]]
-        sources = tuple(SourceFile(f["path"], f["url"], tuple(f["checksums"])) for f in files)
+        sources = downloads.source_files(files)
         rule = entry["rule"]
         if rule["kind"] == "wordnet":
             rule["topics"] = {topic: topics[topic] for topic in rule["sizes"]}

@@ -1,8 +1,10 @@
 """Remove boilerplate from the catalogue's corpora, by the rules in docs/catalogue.md."""
 
 import re
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from xml.etree import ElementTree
 
 from .documents import Document
 from .web_pages import page_text
@@ -28,6 +30,23 @@ _FRENCH_BOILERPLATE = re.compile(
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 _FRENCH_ASIDES = re.compile(r"^(?:Télécharger|Lire aussi).*|\[Applaudissements\]|\(Rires\)", re.M)
+# Word classes, named as in Universal Dependencies, and the Penn Treebank tags that make each up.
+_WORD_CLASSES = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS",
+    "VERB": "VB VBD VBG VBN VBP VBZ",
+    "AUX": "MD",
+    "ADJ": "JJ JJR JJS",
+    "ADV": "RB RBR RBS WRB",
+    "PRON": "PRP PRP$ WP WP$ EX",
+    "DET": "DT PDT WDT",
+    "ADP": "IN RP",
+    "CCONJ": "CC",
+    "NUM": "CD",
+    "PART": "TO POS",
+    "INTJ": "UH",
+}
+_CLASS_OF_TAG = {tag: name for name, tags in _WORD_CLASSES.items() for tag in tags.split()}
 
 
 def _shakespeare(files: Sequence[Path]) -> Iterator[Document]:
@@ -65,8 +84,22 @@ def _macron(files: Sequence[Path]) -> Iterator[Document]:
             yield Document.of(f"{file.stem}, speech {number}", " ".join(filter(is_new, sentences)))
 
 
+def _semcor(files: Sequence[Path]) -> Iterator[Document]:
+    def tagged(text: ElementTree.Element) -> Iterator[tuple[str, str]]:
+        for token in (token for sentence in text.iter("s") for token in sentence if token.text):
+            tag = "PUNCT" if token.tag == "punc" else _CLASS_OF_TAG.get(token.get("pos", ""), "")
+            yield str(token.text), tag
+
+    with zipfile.ZipFile(files[0]) as archive:
+        paths = [PurePosixPath(name) for name in archive.namelist() if name.endswith(".xml")]
+        for path in sorted(paths, key=lambda path: path.stem):
+            text = ElementTree.fromstring(archive.read(str(path)))
+            yield Document.of_tokens(path.stem, tagged(text), {})
+
+
 RULES: dict[str, Callable[[Sequence[Path]], Iterator[Document]]] = {
     "shakespeare": _shakespeare,
     "cicero": _cicero,
     "macron": _macron,
+    "semcor": _semcor,
 }

@@ -29,12 +29,18 @@ class SourceFile:
 
 
 def source_files(groups: Sequence[dict[str, Any]]) -> tuple[SourceFile, ...]:
-    """Expand `sources` entries: each name in `files` fills the {} of `path` and of `url`."""
-    return tuple(
-        SourceFile(group["path"].format(name), group["url"].format(name), (f"sha256:{checksum}",))
-        for group in groups
-        for name, checksum in group["files"].items()
-    )
+    """Expand `sources` entries: each name in `files` fills the {} of `path` and of `url`.
+
+    An entry with no `files` is one file, and lists its own `checksums`.
+    """
+    found = []
+    for group in groups:
+        path, url = group["path"], group["url"]
+        if "files" not in group:
+            found.append(SourceFile(path, url, tuple(group["checksums"])))
+        for name, checksum in group.get("files", {}).items():
+            found.append(SourceFile(path.format(name), url.format(name), (f"sha256:{checksum}",)))
+    return tuple(found)
 
 
 def local_copy(source: SourceFile) -> Path | None:

@@ -70,6 +70,7 @@ class QuickLinear(TorchFunctionMode):
 
 def _matmul(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """`x @ weight.T + bias`, for `x` of (..., inputs) and `weight` of (outputs, inputs)."""
-    if not prefers_onednn():
-        return functional.linear(x, weight, bias)
-    return functional.linear(x.contiguous().to_mkldnn(), weight, bias).to_dense()
+    if prefers_onednn():
+        return functional.linear(x.contiguous().to_mkldnn(), weight, bias).to_dense()
+    product = x @ weight.T  # Quicker than `linear`, which first copies the bias to every row.
+    return product if bias is None else product.add_(bias)
