@@ -114,10 +114,10 @@ def dominated_by_items(outliers: Arrays, layers: Sequence[int], names: Sequence[
     if not len(found := np.flatnonzero(outliers["few_items"])):
         return []
     counts, worst = outliers["items"][found], found[outliers["items"][found].argmin()]
-    top = outliers["top_items"][worst, : counts.min()] if names else []
+    top = outliers["top_items"][worst, : counts.min()].tolist() if names else []
     examples = f" (such as {', '.join(f'“{names[at][:40]}”' for at in top)})" if names else ""
     return [
-        f"In {layers_named([layers[at] for at in found])}, only {_range(counts, 0)} of the rows"
+        f"In {layers_named(np.take(layers, found).tolist())}, only {_range(counts, 0)} of the rows"
         f"{examples} hold over half of the variance. They can decide any measure of it."
     ]
 
@@ -126,7 +126,7 @@ def dominated_by_dimensions(outliers: Arrays, layers: Sequence[int]) -> list[str
     if not len(found := np.flatnonzero(outliers["few_dimensions"])):
         return []
     return [
-        f"In {layers_named([layers[at] for at in found])}, only "
+        f"In {layers_named(np.take(layers, found).tolist())}, only "
         f"{_range(outliers['dimensions'][found], 0)} of the dimensions hold over half of the "
         "variance. CKA, RV and k-means on raw vectors mostly describe those."
     ]

@@ -21,7 +21,8 @@ def adjacent_tree(cka: Floats) -> Floats:
     distances = 1 - np.nan_to_num(cka)
     runs = [(leaf, slice(leaf, leaf + 1)) for leaf in range(len(cka))]
     gaps = np.diagonal(distances, 1).tolist()
-    merges, height = [], 0.0
+    merges: list[tuple[int, int, float, int]] = []
+    height = 0.0
     while gaps:
         at = int(np.argmin(gaps))
         (left, first), (right, last) = runs[at : at + 2]

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.measures.clustering import ami, can_score, clustering_scores, residual_scores
+from core.measures.clustering import ami, clustering_scores, residual_scores
+from core.measures.effort import can_score
 from core.measures.information import nmi
 from core.measures.representations import Representations
 from core.progress import silent
@@ -16,7 +17,7 @@ def test_a_known_case_where_nmi_flatters():
 
 def test_one_class_or_all_distinct_has_no_score():
     cases = ([], [0, 0, 0], [0, 1, 2], [0, 0, 1])
-    assert [can_score(np.array(case)) for case in cases] == [False, False, False, True]
+    assert [can_score(len(case), len(set(case))) for case in cases] == [False, False, False, True]
 
 
 def test_the_baselines_tell_the_labels_from_the_subword_split():

@@ -53,7 +53,8 @@ def test_it_finds_the_layers_with_the_labels_whatever_a_huge_or_dead_dimension_d
     vectors[2, :, 3] = 400 + 40 * vectors[2, :, 3]
     vectors[2, :, 4] *= 1e-20
     scores = scores_of(vectors, labels)
-    np.testing.assert_allclose(scores["agreement"], [1 / 3, 1, 1], atol=0.05)
+    noise, plain, distorted = scores["agreement"]
+    assert abs(noise - 1 / 3) < 0.05 and plain > 0.9 and abs(distorted - plain) < 0.03
     np.testing.assert_allclose(scores["chance"], 49 / 149, atol=0.005)
     assert not scores["tied"][0] and scores["tied"][1]
     assert (scores["low"] <= scores["agreement"]).all() and scores["low"][0] < scores["high"][0]

@@ -1,6 +1,7 @@
 """What a sweep shows, in sentences computed from it."""
 
 from dataclasses import replace
+from typing import cast
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from .cells import EXPERIMENTS
 from .choosing import baselines, criterion, design_name, trained, within_budget
 from .noise import Difference, Scores, SeedNoise
 from .result import DepthResult
+from .settings import DepthSettings
 from .training_budgets import Trend
 
 _STATES = {"pending": "pending", "diverged": "diverged", "failed": "failed to train"}
@@ -136,7 +138,7 @@ def trend(found: Trend, one: str, other: str) -> str:
 def longer_sweep(result: DepthResult, pair: str, designs: list[str]) -> str:
     """The command that trains these designs, given by their keys, for four times the steps."""
     longer = replace(
-        result.repeat_settings,
+        cast(DepthSettings, result.repeat_settings),
         cells=[f"{key.replace('-', ':')}:{pair}" for key in designs],
         experiments=[],
         seeds=["0", "1", "2"],

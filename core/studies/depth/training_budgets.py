@@ -91,4 +91,4 @@ def best_followed(table: pd.DataFrame) -> list[str]:
     designs = table.groupby("design", sort=False).agg(
         budgets=("steps", "size"), seeds=("seeds", "sum"), score=("dev_bleu", "first")
     )
-    return designs.sort_values(list(designs), ascending=False, kind="stable").index.tolist()
+    return designs.sort_values(["budgets", "seeds", "score"], ascending=False).index.tolist()
