@@ -94,7 +94,7 @@ def offer_recompute(result: Result[Any], missing: str) -> None:
         text.small(f"This copy leaves out {missing}. For a complete one on your own machine, run:")
         st.code(f"{result.manifest['command']} --recompute", language=None, wrap_lines=True)
         return
-    if st.button("Run it on this machine"):
+    if st.button("Run it on this machine", key=f"recompute {missing}"):
         _confirm_recompute(result)
     text.small(f"This copy leaves out {missing}.")
 

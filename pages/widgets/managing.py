@@ -117,4 +117,5 @@ def disk_space() -> None:
             st.session_state[_FREED] = describe_os_error(error)
         st.rerun()
     if message := st.session_state.pop(_FREED, None):
-        row.text(message)
+        with row:
+            text.small(message)

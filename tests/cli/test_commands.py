@@ -28,7 +28,7 @@ def test_layers_prints_json_and_loads_no_model_the_second_time(tiny, table, rows
     assert "numpy" in imported(again)
     assert not {"torch", "transformers", "streamlit"} & imported(again)
     repooled = run_cli(*command, "--pooling", "first", PYTHONPROFILEIMPORTTIME="1")
-    assert "separates the labels best" in repooled.stdout and "torch" not in imported(repooled)
+    assert "nearest neighbours" in repooled.stdout and "torch" not in imported(repooled)
 
     listed = json.loads(run_command("list", "--json").stdout)["results"]
     assert {"id": found["id"], "study": "layers", "title": "tiny-bert on words.csv"} in listed

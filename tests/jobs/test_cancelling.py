@@ -66,7 +66,7 @@ def test_counted_attention_resumes_within_its_third_model():
 
     with pytest.raises(Cancelled):
         core.try_counted_attention(**arguments, progress=cancel)
-    assert steps_of_training(core.try_counted_attention, **arguments)[1] == list(range(5, 24))
+    assert steps_of_training(core.try_counted_attention, **arguments)[1] == list(range(5, 36))
 
 
 def test_a_sweep_saves_the_model_in_training_before_its_segment_ends(monkeypatch, no_workers):

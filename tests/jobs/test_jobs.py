@@ -7,6 +7,7 @@ import pytest
 
 from core import LayerscopeError, analyse_layers
 from core.jobs import control, records, worker
+from core.store import processes
 from tests.support.helpers import wait_for
 
 
@@ -60,7 +61,7 @@ def test_a_process_that_reuses_the_id_is_left_alone(start):
     control.cancel(job)
     (job.folder / records.OUTCOME).unlink()
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
-        mark = records.start_time(psutil.Process(other.pid)) - 60
+        mark = processes.start_time(psutil.Process(other.pid)) - 60
         (job.folder / records.PROCESS).write_text(json.dumps({"pid": other.pid, "mark": mark}))
         assert records.read_job(job.folder).state == "interrupted"
         control.cancel(job)

@@ -5,7 +5,7 @@ import lzma
 
 import pytest
 
-from tests.release.observing import FIXTURES, method_answers, plain
+from tests.release.observing import FIXTURES, method_answers, plain, table_data
 
 CASES = json.loads(lzma.decompress((FIXTURES / "answers.json.xz").read_bytes()))
 STORED = [name for name, case in CASES.items() if "stored" in case]
@@ -43,5 +43,14 @@ def assert_computed_again(result, name, tolerance):
     """Check a new result against the one that the release computed from the same inputs."""
     case, may_differ = CASES[name], SENTENCES | TIMINGS | TRANSLATION_SCORES
     assert result.id == case["id"]
-    assert_same(plain(result.to_json()), case["json"], tolerance, may_differ)
-    assert_same(method_answers(result), case["methods"], tolerance, may_differ)
+    answer, methods = plain(result.to_json()), method_answers(result)
+    if "best_layers" in answer:  # The release chose them by NMI.
+        answer["best_layers"] = result.best_by_nmi
+    if "runs" in answer:  # It tried fewer variants.
+        released = [(run["variant"], run["seed"]) for run in case["json"]["runs"]]
+        runs = {(run["variant"], run["seed"]): run for run in answer["runs"]}
+        answer["runs"] = [runs[key] for key in released]
+        table = result.runs().set_index(["variant", "seed"]).loc[released].reset_index()
+        methods["runs"] = table_data(table)
+    assert_same(answer, case["json"], tolerance, may_differ)
+    assert_same(methods, case["methods"], tolerance, may_differ)

@@ -47,12 +47,19 @@ def test_the_same_inputs_give_the_same_result(name):
     assert_computed_again(result, name, TOLERANCES[name])
 
 
-@pytest.mark.parametrize("name", ["layers-options", "depth", "depth-options", "inside"])
+@pytest.mark.parametrize("name", ["depth", "depth-options", "inside"])
 def test_a_stored_result_is_not_computed_again(name, stored_results, home):
     manifest = home / "results" / CASES[name]["id"] / "manifest.json"
     before = manifest.read_bytes()
     assert_same(call_and_run(name)[0].to_json(), CASES[name]["json"], ROUNDING)
     assert manifest.read_bytes() == before
+
+
+def test_a_stored_layers_result_gains_the_newer_measures_with_no_model(stored_results):
+    result, stages = call_and_run("layers")
+    assert stages and all(stage.startswith("Measuring the layers") for stage in stages)
+    assert len(result.to_json()["neighbours"]) == len(result.layers)
+    assert_computed_again(result, "layers", ROUNDING)
 
 
 @pytest.fixture

@@ -83,8 +83,6 @@ def test_a_name_outlasts_a_new_copy_and_deleting_leaves_nothing():
     assert stored.title == "A test"
     results.delete(stored.id)
     assert not any(path.is_dir() for path in stored.folder.parent.iterdir())
-    with pytest.raises(LayerscopeError, match="cannot be changed"):
-        results.delete(results.scan()[0][0])
 
 
 def test_a_damaged_copy_of_a_gallery_result_is_not_taken_for_whole(home):

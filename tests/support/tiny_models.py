@@ -40,6 +40,7 @@ def _tokenizer(family):
     else:
         core = tokenizers.Tokenizer(models.BPE())
         core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        core.decoder = tokenizers.decoders.ByteLevel()
         options = {"vocab_size": 900, "special_tokens": special, "show_progress": False}
         alphabet = pre_tokenizers.ByteLevel.alphabet()
         core.train_from_iterator(texts, trainers.BpeTrainer(initial_alphabet=alphabet, **options))

@@ -159,7 +159,7 @@ def why_unscored(result: LayersResult) -> str:
         return "The words have only one label, so no layer can be scored. That needs two."
     if len(result.labels) == (result.words["label"] != "").sum():
         return "No two words share a label, so no layer can be scored. Labels must name classes."
-    if result.labels_are_senses:
+    if result.labels_are_senses and not result.stack.is_constant:
         return "Each label belongs to one word, and no word has two senses to tell apart."
     if len(result.labels) > MOST_LABELS and "neighbours" in result.missing_measures:
         return f"The words have over {MOST_LABELS:,} labels, which is too many to cluster."

@@ -29,7 +29,7 @@ def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, 
     owner.press("Resume")
 
     owner.finish_job("layers")
-    assert "RV" in owner.lead and len(owner.table("-rv")) == 3 * 3
+    assert "CKA" in owner.lead and len(owner.table("-unbiased")) == 3 * 3
     owner.go("layers-quality")
     assert "no labels" in owner.lead and not owner.charts
     assert len(owner.table(f"vectors-{owner.widget('layer').value}")) == 40

@@ -28,7 +28,7 @@ def test_a_result_is_renamed_exported_deleted_and_imported_again(owner, tiny, ta
     owner.upload(archive)
     assert "Imported: Mine" in owner.text
     owner.press("Open")
-    assert owner.parameters["result"] == identifier and "RV" in owner.lead
+    assert owner.parameters["result"] == identifier and "CKA" in owner.lead
     owner.assert_whole_screen(2)
 
 

@@ -1,3 +1,5 @@
+from dataclasses import fields, replace
+
 import numpy as np
 import pytest
 import torch
@@ -6,14 +8,21 @@ from hypothesis import strategies as st
 
 from core.studies.attention import generation, summing
 from core.studies.attention.plan import Architecture
+from core.studies.attention.settings import AttentionSettings
 from core.studies.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
 from tests.support.stored_names import check_checkpoint_format, with_biases
 
 
+def default_shape():
+    defaults = AttentionSettings("shakespeare")
+    return Architecture(*(getattr(defaults, size.name) for size in fields(Architecture)))
+
+
 def sharp_model(softmax="adaptive", **sizes):
     """Large weights, so that attention is far from uniform."""
-    model = untrained(Architecture(**{"width": 12, "vocabulary": 15} | sizes), 0, "cpu", softmax)
+    shape = replace(default_shape(), **{"width": 12, "vocabulary": 15} | sizes)
+    model = untrained(shape, 0, "cpu", softmax)
     for weights in model.parameters():
         torch.nn.init.normal_(weights, std=0.5)
     return model.eval()
@@ -32,7 +41,7 @@ def one_window_at_a_time(model, text):
 
 
 def test_the_default_model_has_the_papers_size():
-    count = sum(weights.numel() for weights in untrained(Architecture(), 0, "cpu").parameters())
+    count = sum(weights.numel() for weights in untrained(default_shape(), 0, "cpu").parameters())
     assert 5.4e6 < count < 6e6
 
 

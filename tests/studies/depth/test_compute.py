@@ -2,7 +2,6 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from core.studies.depth.translations import side_by_side
 
 from core import LayerscopeError, environment, run_sweep
 from core.gallery.publishing import publish

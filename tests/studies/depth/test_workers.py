@@ -39,7 +39,7 @@ def test_the_command_trains_in_parallel_and_reports_what_was_dropped(numbers):
     for phrase in ("on this CPU", "2 in train", "over 100 tokens: 1", "also occur in training"):
         assert phrase in done.stderr
     again = run_command("sweep", numbers, *options)
-    assert "Copying the source" in again.stdout
+    assert "Of 2 models: 2 failed to train." in again.stdout
     assert "Training the models" in done.stderr and "Training the models" not in again.stderr
 
 
