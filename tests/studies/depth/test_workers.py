@@ -106,7 +106,6 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_in_training(
     from distributed import Client
 
     address, processes = cluster
-    monkeypatch.setattr(scheduling, "SEGMENT_SECONDS", 0)
     settings = {
         "pairs": "de-en",
         "precision": "float32",
@@ -124,6 +123,10 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_in_training(
 
     with Client(address, timeout=120) as client, ThreadPoolExecutor(1) as background:
         client.wait_for_workers(2, timeout=120)
+        # This comes first, so that neither worker is still importing torch when the other ends.
+        undisturbed = run_sweep(numbers, **settings).cells()
+        shutil.rmtree(home)
+        monkeypatch.setattr(scheduling, "SEGMENT_SECONDS", 0)
         sweep = background.submit(run_sweep, numbers, **settings, progress=freeze_a_worker)
         wait_for(
             lambda: sweep.done() or (frozen.is_set() and any(client.processing(["a"]).values()))
@@ -132,7 +135,4 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_in_training(
         processes["a"].kill()
         survived = sweep.result(timeout=300).cells()
         assert len(client.nthreads()) == 1
-    shutil.rmtree(home)
-    monkeypatch.setattr(scheduling, "SEGMENT_SECONDS", 30)
-    undisturbed = run_sweep(numbers, **settings).cells()
     assert survived[["dev_loss", "bleu"]].equals(undisturbed[["dev_loss", "bleu"]])
