@@ -54,7 +54,7 @@ def test_an_upload_runs_through_a_reload_to_a_result_and_a_download(tab, tiny, t
     tab.press("Open the result")
 
     tab.assert_whole_screen(2)
-    for path, charts in (("layers-dendrogram", 2), ("layers-pca", 3), ("layers-ranks", 2)):
+    for path, charts in (("layers-dendrogram", 3), ("layers-pca", 3), ("layers-ranks", 2)):
         tab.go(path)
         tab.assert_whole_screen(charts)
     assert_shown_literally(tab, MARKUP)
