@@ -16,10 +16,10 @@ pytestmark = pytest.mark.browser
 STARTER, LARGE = "bert-base-cased on starter", "roberta-large on wordnet4"
 CHARTS = {
     "layers-heatmaps": 2,
-    "layers-dendrogram": 2,
+    "layers-dendrogram": 3,
     "layers-ranks": 2,
     "layers-pca": 3,
-    "layers-quality": 3,
+    "layers-quality": 4,
     "layers-compare": 2,
     "attention-map": 3,
     "attention-frequency": 2,
