@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from core.errors import LayerscopeError
 from core.inputs import corpora, documents
 from core.inputs.corpus_catalogue import load_corpus
+from core.inputs.corpus_rules import RULES
 from core.inputs.documents import Document
 from core.inputs.earlier_tokens import with_apostrophes_apart
 from core.inputs.tokens import spaced, tokenise
@@ -132,6 +133,23 @@ def test_a_catalogue_corpus_is_clean_and_matches_the_gallery(public_data, name, 
     on_it = [r for r in scan()[0] if r.study == "attention" and r.manifest["input"]["name"] == name]
     shipped = AttentionResult(on_it[0])
     assert shipped.corpus().fingerprint == shipped.manifest["input"]["hash"]
+
+
+def test_semcor_keeps_its_own_tokens_and_merges_their_tags_into_word_classes(tmp_path):
+    def text(tokens):
+        return f"<contextfile><context><p><s>{tokens}</s></p></context></contextfile>"
+
+    first = '<wf pos="NNS">Cats</wf><wf pos="VBD">took_off</wf><punc>.</punc>'
+    files = {"a/2.xml": text('<wf pos="FW">voilà</wf><wf/>'), "b/1.xml": text(first), "README": ""}
+    write(tmp_path, {"semcor.zip": zipped(files)})
+    found = [
+        (document.name, [token for chunk in document.chunks for token in chunk], set(document.tags))
+        for document in RULES["semcor"]([tmp_path / "semcor.zip"])
+    ]
+    assert found == [
+        ("1", ["Cats", "took_off", "."], {("Cats", "NOUN"), ("took_off", "VERB"), (".", "PUNCT")}),
+        ("2", ["voilà"], set()),
+    ]
 
 
 def test_the_tokens_of_the_first_release_can_be_had_again():
