@@ -44,16 +44,17 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     middles, found = leaves.groupby("group")["x"].mean(), stack.stability(cut)
     stability = pd.DataFrame({"group": cut.names, "stability": found or np.nan, "y": 0.0}).dropna()
     size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * _WIDTH / count)
-    shares = Chart(stability.assign(x=stability["group"].map(middles))).mark_text(
-        dy=23, fontSize=size
-    )
+    stability["x"] = stability["group"].map(middles)
+    # Formatted here, since Vega rounds 62.5% up and the sentence above the chart rounds it down.
+    stability["share"] = [f"{share:.0%}" for share in stability["stability"]]
+    shares = Chart(stability).mark_text(dy=23, fontSize=size)
     cut_line = Chart(pd.DataFrame({"y": [height]})).mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
     chart = alt.layer(
         lines,
         cut_line.encode(y, tooltip=alt.Tooltip("y:Q", title="cut at")),
         discs,
         numbers.encode(text="layer:Q", color=own_colour("ink")),
-        shares.encode(x, y, text=alt.Text("stability:Q", format=".0%"), tooltip="group:N"),
+        shares.encode(x, y, text="share:N", tooltip="group:N"),
     )
     subtitle = f"Under each group: how often it is found again when the {stack.unit} are resampled"
     of = "adjacent layers, by CKA" if cut.linkage == "adjacent" else "the layers' mean vectors"

@@ -39,8 +39,9 @@ def test_the_zip_imports():
     assert_same(result.to_json(), case["json"], ROUNDING)
 
 
-def test_every_gallery_id_opens():
+def test_every_gallery_id_opens_itself_or_its_successor():
     listed = list_results().set_index("id")
     for entry in INTERFACE["gallery"]:
-        assert listed.loc[entry["id"], "study"] == entry["study"]
-        assert open_result(entry["id"]).to_json()["id"] == entry["id"]
+        result = open_result(entry["id"])
+        assert listed.loc[result.to_json()["id"], "study"] == entry["study"]
+        assert entry["id"] in (result.id, *result.manifest.get("succeeds", ()))
