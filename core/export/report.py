@@ -17,7 +17,7 @@ from ..studies.view import View
 _STYLE = Path(__file__).with_name("report.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _RECORDED = ("input", "model", "settings", "architecture", "recipe", "versions")
-_MOST_ROWS, _MOST_TOOLTIPS = 200, 2000
+_MAX_ROWS, _MAX_TOOLTIPS = 200, 2000
 
 
 def page(stored: StoredResult, views: Sequence[View]) -> bytes:
@@ -62,17 +62,17 @@ def _inline_svg(figure: Figure, prefix: str) -> str:
     for mark in marks:
         values = mark.attrib.pop("aria-label")
         del mark.attrib["role"], mark.attrib["aria-roledescription"]
-        if len(marks) <= _MOST_TOOLTIPS:
+        if len(marks) <= _MAX_TOOLTIPS:
             ElementTree.SubElement(mark, "title").text = values
     image.attrib |= {"role": "img", "aria-label": figure.description}
     return ElementTree.tostring(image, "unicode")
 
 
 def _table(table: pd.DataFrame) -> str:
-    shown = table.head(_MOST_ROWS).to_html(
+    shown = table.head(_MAX_ROWS).to_html(
         index=False, border=0, na_rep="–", float_format="{:,.2f}".format
     )
-    more = len(table) - _MOST_ROWS
+    more = len(table) - _MAX_ROWS
     return shown + (f"<p>And {more:,} more rows, in the CSV.</p>" if more > 0 else "")
 
 

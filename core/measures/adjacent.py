@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Arrays, Floats
 from .resampling import random_halves
 
-_MOST_ITEMS = 1500
-_LEAST_ITEMS = 4  # For unbiased CKA.
+_MAX_ITEMS = 1500
+_MIN_ITEMS = 4  # For unbiased CKA.
 
 
 def adjacent_tree(cka: Floats) -> Floats:
@@ -44,6 +44,7 @@ def cka_of_subsets(vectors: Floats | Sequence[Floats], subsets: Floats) -> Float
         grams.append(centred @ centred.T)
         np.fill_diagonal(grams[-1], 0)
     row_sums = [(gram @ weights * weights).astype(np.float64) for gram in grams]
+    # CKA normalises HSIC, the Hilbert-Schmidt independence criterion (Song et al., 2012, eq. 5).
     hsic = np.empty((len(subsets), len(grams), len(grams)))
     for a, b in combinations_with_replacement(range(len(grams)), 2):
         hsic[:, a, b] = hsic[:, b, a] = (
@@ -51,8 +52,8 @@ def cka_of_subsets(vectors: Floats | Sequence[Floats], subsets: Floats) -> Float
             + row_sums[a].sum(axis=0) * row_sums[b].sum(axis=0) / ((size - 1) * (size - 2))
             - 2 * (row_sums[a] * row_sums[b]).sum(axis=0) / (size - 2)
         )
-    own = hsic.diagonal(axis1=1, axis2=2)
-    scale = np.sqrt(np.where(own > 0, own, np.nan))
+    self_hsic = hsic.diagonal(axis1=1, axis2=2)
+    scale = np.sqrt(np.where(self_hsic > 0, self_hsic, np.nan))
     return hsic / (scale[:, :, None] * scale[:, None])
 
 
@@ -61,8 +62,8 @@ def resampled_trees(vectors: Floats | Sequence[Floats], seed: int) -> Arrays:
 
     A bootstrap would repeat items, and bring back the bias that unbiased CKA removes.
     """
-    chosen = np.random.default_rng(seed).permutation(len(vectors[0]))[:_MOST_ITEMS]
-    if len(chosen) < 2 * _LEAST_ITEMS:
+    chosen = np.random.default_rng(seed).permutation(len(vectors[0]))[:_MAX_ITEMS]
+    if len(chosen) < 2 * _MIN_ITEMS:
         return {}
     halves = cka_of_subsets([m[chosen] for m in vectors], random_halves(len(chosen), seed))
     trees = [adjacent_tree(cka)[:, :2] for cka in halves]

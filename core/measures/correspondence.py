@@ -11,7 +11,7 @@ from ..arrays import Floats
 from .association import Table, without_diagonal
 
 AXES, SCREE_AXES = 5, 12
-OUTLIER_DISTANCE, MOST_OUTLIERS = 6, 12
+OUTLIER_DISTANCE, MAX_OUTLIERS = 6, 12
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ def outliers(tables: Sequence[Table]) -> list[int]:
     """
     kept = list(range(len(tables[0])))
     removed: list[int] = []
-    while len(removed) < MOST_OUTLIERS:
+    while len(removed) < MAX_OUTLIERS:
         maps = (far_rows(without_diagonal(table[np.ix_(kept, kept)])) for table in tables)
         if not (far := next(filter(None, maps), {})):
             break
         removed += [kept[row] for row in sorted(far, key=far.__getitem__, reverse=True)]
         kept = [row for row in kept if row not in removed]
-    return removed[:MOST_OUTLIERS]
+    return removed[:MAX_OUTLIERS]
 
 
 def procrustes(reference: Floats, other: Floats) -> tuple[Floats, float]:

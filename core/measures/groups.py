@@ -51,7 +51,7 @@ def _rounded(height: float) -> float:
 def suggested_count(merges: Floats) -> int:
     """Suggest a number of groups: the widest gap between merges, relative to their height.
 
-    It is from 3 to half the layers. A split in two nearly always just sets one end layer apart.
+    The count is from 3 to half the layers, since two groups nearly always set one end layer apart.
     """
     leaves = len(merges) + 1
     heights = np.maximum(merges[:, 2], 1e-12)

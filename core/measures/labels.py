@@ -11,11 +11,13 @@ from .representations import Representations
 
 @dataclass(frozen=True)
 class Labelling:
-    """The labelled items, at `positions` among all. The other arrays have a code for each.
+    """The labelled items, at `positions` among all. The other arrays have an integer for each.
 
-    An item is compared only with those of its `family`, and never with its `repeats`: the other
-    items with the same code there. The items of one `unit` are not independent observations, so
-    they are shuffled and resampled together.
+    An item's neighbours have the same `family` as it has, and a different `repeats`. Items with the
+    same `unit` are not independent observations, so they are shuffled and resampled together.
+
+    With topics as labels there is one family, and all rows of "bank" are repeats of each other.
+    With senses as labels "bank" and "banks" make a family, and only duplicate texts are repeats.
     """
 
     positions: Integers
@@ -36,12 +38,7 @@ class Labelling:
 
 
 def labelling(data: Representations) -> Labelling | None:
-    """None if no item has a label.
-
-    Usually all items are one family, and the repeats are the items of one type. But if the labels
-    are senses, they give away the type. Then each word is a family, and only its duplicate texts
-    are repeats.
-    """
+    """Code the labels, and find out whether they are senses. None if no item has a label."""
     if data.labels is None or not len(positions := np.flatnonzero(data.labels != "")):
         return None
 

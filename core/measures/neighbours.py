@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Arrays, Floats, Integers
 from ..progress import Progress
-from .effort import MOST_QUERIES, NEIGHBOURS
+from .effort import MAX_QUERIES, NEIGHBOURS
 from .labels import Labelling, labelling, pair_codes
 from .representations import Representations
 from .resampling import RESAMPLES, resampling_weights
@@ -53,7 +53,7 @@ def _queries(items: Labelling, generator: np.random.Generator) -> Integers:
     """The items to score: those whose family has a rival label, or a sample of them."""
     pairs = np.unique(pair_codes(items.family, items.labels), return_index=True)[1]
     has_rival = np.bincount(items.family[pairs])[items.family] > 1
-    return np.sort(generator.permutation(np.flatnonzero(has_rival))[:MOST_QUERIES])
+    return np.sort(generator.permutation(np.flatnonzero(has_rival))[:MAX_QUERIES])
 
 
 def neighbour_agreement(data: Representations, seed: int, progress: Progress) -> Arrays:

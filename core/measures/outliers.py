@@ -12,7 +12,7 @@ _NAMED = 3
 
 
 def fewest_for_half(variances: Floats) -> int:
-    """How many of the largest make over half of the total. All of them, if it is zero."""
+    """The fewest values whose sum exceeds half the total. All of them, if the total is zero."""
     totals = np.cumsum(np.sort(variances)[::-1])
     return min(len(totals), 1 + int((totals <= totals[-1] / 2).sum()))
 

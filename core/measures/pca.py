@@ -16,13 +16,13 @@ def principal_components(matrix: Floats, standardise: bool) -> tuple[Floats, Flo
     """
     centred = matrix - matrix.mean(axis=0, dtype=np.float64)
     spread = centred.std(axis=0)
-    scores = centred / np.where(spread > 0, spread, 1)
-    analysed = scores if standardise else centred
+    z_scores = centred / np.where(spread > 0, spread, 1)
+    analysed = z_scores if standardise else centred
     left, singular, _ = np.linalg.svd(analysed, full_matrices=False)
     rank = min(AXES, int((singular > singular[0] * 1e-6).sum()))
     unit, lengths = np.zeros((len(matrix), AXES)), np.zeros(AXES)
     unit[:, :rank], lengths[:rank] = left[:, :rank], singular[:rank]
-    correlations = scores.T @ unit / np.sqrt(len(matrix))
+    correlations = z_scores.T @ unit / np.sqrt(len(matrix))
     return unit * lengths, correlations, lengths**2 / (np.square(singular).sum() or 1)
 
 

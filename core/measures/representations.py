@@ -16,6 +16,7 @@ class Representations:
 
     The items may be words, texts or tokens. If they have `labels`, "" marks one with none.
     `traits` are other ways of classifying them, which clusters may follow in place of the labels.
+    The trait "split", if given, marks the items of several subwords.
     `nuisances` mark items whose vectors differ for a technical reason, such as subword split.
     Items with the same `types` are the same word, and those with the same `texts` are duplicates.
     """

@@ -39,8 +39,9 @@ def _grams(vectors: Floats | Sequence[Floats]) -> _Grams:
         return np.asarray(vectors[layer][first:] - means[layer])
 
     products = np.zeros((layers, layers))
-    # Both routes give tr(K K'). The first is the cheaper until items far outnumber dimensions,
-    # and it holds only a few rows of each K at a time.
+    # Both routes give tr(K K'). The first builds each K, a few rows at a time, and costs
+    # items^2 x (width + layers) a layer. The second builds each C^T C', and costs
+    # items x width^2 x (layers + 1) a layer.
     if items * (width + layers) <= (layers + 1) * width * width:
         start = 0
         while start < items:
@@ -66,9 +67,9 @@ def _grams(vectors: Floats | Sequence[Floats]) -> _Grams:
     )
 
 
-def _normalised(products: Floats, own: Floats) -> Floats:
+def _normalised(products: Floats, self_products: Floats) -> Floats:
     """NaN where a layer has no variation to compare."""
-    scale = np.sqrt(np.where(own > 0, own, np.nan))
+    scale = np.sqrt(np.where(self_products > 0, self_products, np.nan))
     return np.asarray(np.clip(products / np.outer(scale, scale), -1, 1))
 
 

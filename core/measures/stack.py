@@ -1,4 +1,4 @@
-"""A stack of layers as the similarity and dendrogram measures describe it, by layer number."""
+"""One model's layer similarities and dendrograms, indexed by layer number."""
 
 from dataclasses import dataclass
 

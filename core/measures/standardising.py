@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 
-_LEAST_SPREAD = 1e-6
+_MIN_SPREAD = 1e-6
 """A dimension that varies less than this, relative to the typical value, holds only rounding."""
 
 
@@ -19,7 +19,7 @@ def standardised(matrix: Floats) -> Floats:
     """Give each dimension mean 0 and variance 1. A nearly constant one becomes all zeros."""
     centred = matrix - matrix.mean(axis=0, dtype=np.float64)
     spread = centred.std(axis=0)
-    varies = spread > _LEAST_SPREAD * np.sqrt(np.square(matrix).mean(dtype=np.float64))
+    varies = spread > _MIN_SPREAD * np.sqrt(np.square(matrix).mean(dtype=np.float64))
     return centred / np.where(varies, spread, np.inf)
 
 

@@ -1,4 +1,4 @@
-"""What makes any model's forward pass quicker on a CPU, through public calls only."""
+"""CPU speed-ups for any model's forward pass, using only torch's public API."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -72,5 +72,5 @@ def _matmul(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """`x @ weight.T + bias`, for `x` of (..., inputs) and `weight` of (outputs, inputs)."""
     if prefers_onednn():
         return functional.linear(x.contiguous().to_mkldnn(), weight, bias).to_dense()
-    product = x @ weight.T  # Quicker than `linear`, which first copies the bias to every row.
-    return product if bias is None else product.add_(bias)
+    output = x @ weight.T  # Quicker than `linear`, which first copies the bias to every row.
+    return output if bias is None else output.add_(bias)

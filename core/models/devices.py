@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from ..errors import LayerscopeError
-from .failures import first_line, is_out_of_memory, report_passed_over
+from .failures import first_line, is_out_of_memory, report_skipped_devices
 
 
 def kind_of(device: str) -> str:
@@ -88,5 +88,5 @@ def _fault_of(device: str) -> str | None:
 def choose_device(name: str) -> str:
     """Choose one device that works. A first card is called "cuda", unless asked for by number."""
     (device,), passed_over = find_devices(name, every_card=False)
-    report_passed_over(passed_over)
+    report_skipped_devices(passed_over)
     return "cuda" if device == "cuda:0" and name != device else device

@@ -1,6 +1,6 @@
 """Telling whether a result stored by release 0.1.0 read its pretrained model correctly.
 
-That release padded every model, missed some weights that did not fit, and some models' lengths.
+That release padded every model, ignored some mismatched weights, and misread some maximum lengths.
 Most models were read correctly, so ids are unchanged, and a wrong result is computed again.
 """
 
@@ -19,7 +19,7 @@ CHECKED = {"model_checks": 1}
 
 
 def is_sound(stored: StoredResult, models: Iterable[Checkpoint], progress: Progress) -> bool:
-    """Whether to serve a stored result. A model that is now refused raises its refusal."""
+    """Whether to serve a stored result. Raises if one of its models no longer loads."""
     if stored.in_gallery or CHECKED.items() <= stored.manifest.items():
         return True
     return all(_was_read_correctly(model, progress) for model in models)

@@ -36,7 +36,7 @@ def if_out_of_memory(message: str) -> Iterator[None]:
         raise
 
 
-def report_passed_over(reasons: list[str]) -> None:
+def report_skipped_devices(reasons: list[str]) -> None:
     """Warn once of each device that was passed over, and keep the reason for the result's notes."""
     noted = _passed_over.get([])
     for reason in reasons:
@@ -46,7 +46,7 @@ def report_passed_over(reasons: list[str]) -> None:
 
 
 @contextmanager
-def noting_passed_over(notes: list[str]) -> Iterator[None]:
+def recording_skipped_devices(notes: list[str]) -> Iterator[None]:
     """Within this context, add to `notes` why any device was passed over."""
     token = _passed_over.set(notes)
     try:

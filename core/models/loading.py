@@ -15,7 +15,7 @@ from ..errors import LayerscopeError
 from .checkpoints import Checkpoint, refuse_adapter
 from .devices import choose_device
 from .failures import first_line, if_out_of_memory
-from .weights import refuse_misfit
+from .weights import check_weights_match
 
 Inputs = dict[str, list[int]]
 """One sentence as the model takes it: `input_ids`, and `token_type_ids` if it has them."""
@@ -68,7 +68,7 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
     # The library reports every unused task head; what matters is checked below.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    # Or, given .bin weights, it would ask the hub to convert them, and download those as well.
+    # Stop the library from asking the hub to convert .bin weights, and downloading both copies.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
         _refuse_remote_code(name, options)
@@ -92,7 +92,7 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
     is_encoder_decoder = hasattr(whole, "decoder") and hasattr(whole, "encoder")
     network = whole.get_encoder() if is_encoder_decoder else whole
     if report:
-        refuse_misfit(name, whole, network, report)
+        check_weights_match(name, whole, network, report)
     _require_tokenizer(name, tokenizer)
     if network.main_input_name != "input_ids":
         raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
@@ -110,7 +110,7 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
 def _refuse_remote_code(name: str, options: dict[str, Any]) -> None:
     config, _ = PreTrainedConfig.get_config_dict(name, revision=options.get("revision"))
     # With a built-in type the library would quietly load its own class in the custom one's place,
-    # which is right only if the weights fit. `refuse_misfit` checks that.
+    # which is right only if the weights fit. `check_weights_match` checks that.
     if "auto_map" in config and config.get("model_type") not in transformers.CONFIG_MAPPING:
         raise _needs_remote_code(name)
 
@@ -144,7 +144,7 @@ def _require_tokenizer(name: str, tokenizer: Any) -> None:
 
 
 def stated_positions(config: Any) -> int:
-    """The most tokens that a configuration allows, or 0. A multimodal one has it in a part."""
+    """The maximum length in a config, or 0. Multimodal models keep it in their text config."""
     for part in (config, config.get_text_config()):
         for name in ("max_position_embeddings", "max_seq_len"):
             if positions := getattr(part, name, None):

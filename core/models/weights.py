@@ -15,12 +15,12 @@ from .checkpoints import adapter_error
 _CONSTANTS = {"masked_bias", "causal_mask", "inv_freq", "position_ids"}
 
 
-def refuse_misfit(name: str, whole: Any, studied: nn.Module, report: dict[str, Any]) -> None:
+def check_weights_match(name: str, whole: Any, studied: nn.Module, report: dict[str, Any]) -> None:
     """Check the library's `report` of loading `whole`, of which we run the part `studied`."""
-    idle = {"pooler"} if studied is whole else {"pooler", "decoder"}
+    unused_modules = {"pooler"} if studied is whole else {"pooler", "decoder"}
 
     def needed(keys: Iterable[str]) -> list[str]:
-        return sorted(key for key in keys if not idle & set(key.split(".")))
+        return sorted(key for key in keys if not unused_modules & set(key.split(".")))
 
     if any(".lora_" in key for key in report["unexpected_keys"]):
         raise adapter_error(name)
@@ -39,7 +39,7 @@ def refuse_misfit(name: str, whole: Any, studied: nn.Module, report: dict[str, A
             f'The model "{name}" lacks {len(missing)} of its weights, such as {missing[0]}. It is '
             "incomplete, or needs remote code, which Layerscope never runs. Choose another."
         )
-    if unused := _of_blocks(whole, studied, report["unexpected_keys"]):
+    if unused := _block_weights(whole, studied, report["unexpected_keys"]):
         raise LayerscopeError(
             f'The model "{name}" has {len(unused)} weights in its blocks that transformers would '
             f"not use, such as {unused[0]}, so it would run as a different model. Check that its "
@@ -47,7 +47,7 @@ def refuse_misfit(name: str, whole: Any, studied: nn.Module, report: dict[str, A
         )
 
 
-def _of_blocks(whole: Any, studied: nn.Module, keys: Iterable[str]) -> list[str]:
+def _block_weights(whole: Any, studied: nn.Module, keys: Iterable[str]) -> list[str]:
     """Pick the weights that lie in a list of modules of `studied`, and so are not a task head's."""
     lists = {module for module in studied.modules() if isinstance(module, nn.ModuleList)}
     modules = dict(whole.named_modules())

@@ -13,7 +13,8 @@ from typing import Any
 from .. import environment
 from ..models import earlier_results
 from ..models.checkpoints import Checkpoint
-from ..models.failures import if_out_of_memory, noting_passed_over
+from ..models.failures import if_out_of_memory, recording_skipped_devices
+from ..papers import AUTHORS
 from ..progress import Progress, silent
 from ..store import results, runs
 from ..store.manifest import Input, provenance
@@ -26,7 +27,7 @@ _NO_MEMORY = "The GPU is out of memory. Choose the device cpu, or a smaller mode
 
 @dataclass(frozen=True)
 class Study:
-    """A study's public names, and the way to the modules of its folder.
+    """A study's public names, and access to the modules of its folder.
 
     Every folder has the same modules, imported when they are first needed:
     - `settings` and `result`, each with a class named after the folder, as in `LayersSettings`;
@@ -41,6 +42,10 @@ class Study:
     paper: str  # A key of `papers.AUTHORS`: the section of the app that it belongs to.
     command: str
     function_name: str
+
+    def __post_init__(self) -> None:
+        if self.paper not in AUTHORS:
+            raise ValueError(f"A study's paper is one of {', '.join(AUTHORS)}, not {self.paper}.")
 
     def module(self, name: str) -> ModuleType:
         return import_module(f".{self.folder}.{name}", __package__)
@@ -59,7 +64,7 @@ class Study:
         with (
             Run(self, settings, progress) as run,
             if_out_of_memory(_NO_MEMORY),
-            noting_passed_over(run.device_notes),
+            recording_skipped_devices(run.device_notes),
         ):
             return self.result(self.module("compute").compute(settings, run))
 
@@ -125,7 +130,11 @@ class Run(ExitStack):
         parts: Parts,
         device: str,
     ) -> StoredResult:
-        """Store the result. `settings` have full paths, so that its command runs from anywhere."""
+        """Store the result. `settings` have full paths, so that its command runs from anywhere.
+
+        `subject` starts the title, `source` records the input, and `facts` join the manifest.
+        `notes` are caveats for the user. `parts` are the arrays and tables, by file name.
+        """
         command = [self._study.command, *settings.arguments()]
         manifest = {
             "id": self.id,

@@ -49,7 +49,7 @@ class Result(ABC, Generic[Facts]):
 
     @property
     def repeat_settings(self) -> Settings:
-        """`settings`, with the choices on reading the input, which only the command records."""
+        """`settings`, plus input options such as the encoding, taken from the stored command."""
         settings, words = self.settings, split_command(self.manifest["command"])
         known, found = settings.non_default(), dict[str, Any]()
         for name, flag in settings.flags().items():
@@ -74,7 +74,7 @@ class Result(ABC, Generic[Facts]):
 
     @property
     def checkpoints(self) -> set[str]:
-        """Those that go when it is deleted, besides any that its run recorded (`store.runs`)."""
+        """Checkpoints to delete with this result, besides those recorded in `store.runs`."""
         return self.needed_checkpoints
 
     @property
@@ -83,7 +83,7 @@ class Result(ABC, Generic[Facts]):
         return True
 
     def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        """The files to publish. A study leaves out bulky ones, and its text unless `with_text`."""
+        """The files to publish. Override to leave out bulky ones, and text unless `with_text`."""
         return self._files_except()
 
     def _files_except(self, *left_out: str) -> dict[str, bytes]:

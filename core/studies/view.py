@@ -10,7 +10,10 @@ from ..figures.figure import Figure
 
 @dataclass(frozen=True)
 class View:
-    """`lead` stands above the figures. `warnings`, `notes` and a small `table` follow them."""
+    """`lead` stands above the figures. `warnings`, `notes` and a small `table` follow them.
+
+    A report includes the `table`. A screen draws it itself, with its own column formats.
+    """
 
     title: str
     lead: Sequence[str] = ()

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.measures.correspondence import AXES, MOST_OUTLIERS, OUTLIER_DISTANCE
+from core.measures.correspondence import AXES, MAX_OUTLIERS, OUTLIER_DISTANCE
 from core.studies.attention import paired_maps, views
 from pages.widgets import attention, display, frame, text, url
 
@@ -21,7 +21,7 @@ is scored by how many of a word's 10 nearest neighbours share it.
 """
 RULE = (
     f"They lie over {OUTLIER_DISTANCE} standard deviations out along axis 1 or 2 of either map. "
-    f"The rule is repeated on the redrawn maps, for at most {MOST_OUTLIERS} words."
+    f"The rule is repeated on the redrawn maps, for at most {MAX_OUTLIERS} words."
 )
 
 page = display.Page("Correspondence map")

@@ -2,7 +2,7 @@ from core.studies.attention import pairs, views
 from pages.widgets import attention, display, url
 
 ORDERS = {"residual": "Beyond frequency", "total": "Total"}
-LEAST_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+MIN_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 EXPLANATION = """
 The first two lists are the chosen word's partners, by attention and by counts. By **total**, the
 commonest words lead both; **beyond frequency** ranks by the excess over what the two words'
@@ -27,8 +27,8 @@ with display.widget_row():
     window = attention.choose_window(result.widest_seen_window)
     with display.optional_widgets():
         beyond = url.select("Partners by", "order", ORDERS, "residual", 170) == "residual"
-        counts = {n: str(n) for n in LEAST_COUNTS}
-        least = url.select("Minimum count", "least", counts, pairs.LEAST_COUNT, 110)
+        counts = {n: str(n) for n in MIN_COUNTS}
+        least = url.select("Minimum count", "least", counts, pairs.MIN_COUNT, 110)
 
 view = views.word_pairs(result, words, head, window, least, beyond, word)
 page.show(view, attention.follow)

@@ -17,7 +17,7 @@ from core.studies.layers.result import LayersResult
 from . import frame, jobs, results, sources, text, url
 
 _TIED_TO_RESULT = ("groups", "height", "word", "layers", "compare")
-_MOST_SENTENCES = 5
+_MAX_SENTENCES = 5
 
 
 def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
@@ -83,11 +83,11 @@ def show_sentences(result: LayersResult, row: int) -> None:
     same = words[spelling == spelling[words["row"] == row].item()]
     same = same.sort_values("row", key=lambda rows: rows != row, kind="stable")
     with st.container(gap=None):
-        for word in same.head(_MOST_SENTENCES).to_dict("records"):
+        for word in same.head(_MAX_SENTENCES).to_dict("records"):
             note = " · ".join(filter(None, [word["label"], f"row {word['row']}", word["source"]]))
             text.sentence(word["context"], word["start"], word["end"], note)
-        if len(same) > _MOST_SENTENCES:
-            text.small(f"And {len(same) - _MOST_SENTENCES:,} more rows with this word.")
+        if len(same) > _MAX_SENTENCES:
+            text.small(f"And {len(same) - _MAX_SENTENCES:,} more rows with this word.")
 
 
 def _offer_sentences(result: LayersResult, row: int) -> None:

@@ -11,7 +11,7 @@ from core.progress import silent
 from core.studies.layers import notes
 
 
-@given(st.integers(3, 100_000), st.integers(2, effort.MOST_LABELS))
+@given(st.integers(3, 100_000), st.integers(2, effort.MAX_LABELS))
 def test_the_work_of_a_layer_is_bounded_and_every_cluster_can_be_fitted(items, labels):
     chosen = effort.effort_for(items, labels := min(labels, items - 1))
     assert chosen.seeds * chosen.starts * chosen.fitted_items * labels <= 6_000_000

@@ -138,7 +138,7 @@ def test_labels_with_nothing_to_tell_apart_have_no_score(words, labels):
 def test_many_items_are_sampled_and_searched_in_blocks(monkeypatch):
     vectors, labels = np.random.default_rng(0).normal(size=(2, 90, 5)), np.arange(90) % 3
     whole = scores_of(vectors, labels)
-    monkeypatch.setattr(neighbours, "MOST_QUERIES", 30)
+    monkeypatch.setattr(neighbours, "MAX_QUERIES", 30)
     monkeypatch.setattr(neighbours, "_BLOCK_VALUES", 700)
     part = scores_of(vectors, labels)
     assert len(part["items"]) == 30

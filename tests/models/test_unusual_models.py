@@ -33,7 +33,7 @@ def as_released(monkeypatch):
     def run(work):
         with monkeypatch.context() as patch:
             patch.setattr(runner, "ignores_padding", lambda model: True)
-            patch.setattr(loading, "refuse_misfit", lambda *_: None)
+            patch.setattr(loading, "check_weights_match", lambda *_: None)
             patch.setattr(loading, "stated_positions", own_positions)
             patch.setattr(word_vectors, "_STATES_VERSION", 1)
             patch.setattr(earlier_results, "CHECKED", {})

@@ -102,3 +102,8 @@ def test_a_result_of_an_unknown_study_asks_for_an_update(monkeypatch):
     monkeypatch.delitem(STUDIES, "toy")
     with pytest.raises(core.LayerscopeError, match="Update Layerscope"):
         core.open_result(result.id)
+
+
+def test_a_study_must_belong_to_a_section_of_the_app():
+    with pytest.raises(ValueError, match="one of layers, attention, depth"):
+        Study("toy", "toy", "toys", "letters", "count_letters")

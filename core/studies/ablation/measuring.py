@@ -23,7 +23,7 @@ from ..depth.training import dev_loss
 from ..depth.vocabulary import END, PAD, START, Encoded
 from .result import STACKS
 
-_MOST_SENTENCES, _MOST_TOKENS = 1000, 2000
+_MAX_SENTENCES, _MAX_TOKENS = 1000, 2000
 
 
 def hidden_states(model: Translator, stack: str, data: Encoded) -> Floats:
@@ -36,7 +36,7 @@ def hidden_states(model: Translator, stack: str, data: Encoded) -> Floats:
         hooks.enter_context(layers[0].register_forward_pre_hook(lambda _, x: states.append(x[0])))
         for layer in layers:
             hooks.enter_context(layer.register_forward_hook(lambda _, x, y: states.append(y)))
-        for batch in batches.by_length(data.targets["dev"].lengths[:_MOST_SENTENCES], 50):
+        for batch in batches.by_length(data.targets["dev"].lengths[:_MAX_SENTENCES], 50):
             source, target = (
                 torch.from_numpy(side["dev"].padded(batch)).to(model.device)
                 for side in (data.sources, data.targets)
@@ -47,7 +47,7 @@ def hidden_states(model: Translator, stack: str, data: Encoded) -> Floats:
             found.append(torch.stack(states)[:, (ids != PAD) & (ids != START) & (ids != END)].cpu())
             states.clear()
     joined = torch.cat(found, dim=1).numpy()
-    return joined[:, np.random.default_rng(0).permutation(joined.shape[1])[:_MOST_TOKENS]]
+    return joined[:, np.random.default_rng(0).permutation(joined.shape[1])[:_MAX_TOKENS]]
 
 
 def losses_without(model: Translator, stack: str, data: Encoded) -> Iterator[float]:

@@ -1,6 +1,6 @@
 """What a layer ablation shows, in sentences computed from it."""
 
-from ..depth.failures import LEAST_GAIN
+from ..depth.failures import MIN_GAIN
 from .result import STACKS, AblationResult
 
 REDUNDANT = 0.01
@@ -13,7 +13,7 @@ def redundant_layers(result: AblationResult) -> str:
     counts = " and ".join(
         f"{redundant.sum()[name]} of {redundant.count()[name]} {name} layers" for name in STACKS
     )
-    if result.wrong_source_increase < LEAST_GAIN:
+    if result.wrong_source_increase < MIN_GAIN:
         return (
             "This model failed to train: giving it the wrong source sentence raises its loss by "
             f"only {result.wrong_source_increase:.2f} nats per token. {counts} are redundant."

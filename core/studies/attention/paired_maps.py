@@ -12,7 +12,7 @@ from ...measures.correspondence import Analysis
 from ..result import cached_per_result
 from .result import AttentionResult, Words
 
-_LEAST_WORDS = 3
+_MIN_WORDS = 3
 _SHUFFLES = 50
 
 
@@ -74,7 +74,7 @@ def draw(
         result.attention_table(kept, "untrained"),
     )
     analyses = [correspondence.analyse(without_diagonal(table)) for table in tables]
-    if len(kept) < _LEAST_WORDS or any(len(found.rows) < len(kept) for found in analyses):
+    if len(kept) < _MIN_WORDS or any(len(found.rows) < len(kept) for found in analyses):
         raise TooFewWordsError(
             "Too few of these words occur together to draw a map. Show more words, restore "
             "excluded ones, or widen the window."

@@ -9,7 +9,7 @@ from ...inputs.tokens import is_punctuation
 from ...measures import association
 from .result import AttentionResult
 
-LEAST_COUNT = 20
+MIN_COUNT = 20
 """By default, rarer pairs are not listed: they give extreme ratios by chance."""
 
 

@@ -16,8 +16,8 @@ EVALUATIONS = (0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
 """When the model is evaluated, as shares of the training."""
 CURVE_TOKENS, FINAL_TOKENS = 10_000, 200_000
 """The most held-out tokens scored at each evaluation, and at the end."""
-_MOST_EPOCHS, _LEAST_STEPS = 6, 50
-LEAST_KEPT = 400
+_MAX_EPOCHS, _MIN_STEPS = 6, 50
+MIN_KEPT = 400
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Plan:
 
 def preset_steps(preset: str, tokens: int, window: int) -> int:
     """A small corpus gets fewer steps, because more epochs would only memorise it."""
-    return min(PRESETS[preset], max(_LEAST_STEPS, _MOST_EPOCHS * tokens // (BATCH * window)))
+    return min(PRESETS[preset], max(_MIN_STEPS, _MAX_EPOCHS * tokens // (BATCH * window)))
 
 
 def make_plan(corpus: Corpus, settings: TrainingSettings, top: int = TOP, seed: int = 0) -> Plan:
@@ -75,7 +75,7 @@ def make_plan(corpus: Corpus, settings: TrainingSettings, top: int = TOP, seed: 
     shape = Architecture(
         settings.blocks, settings.heads, settings.width, settings.window, known + 1
     )
-    kept = min(max(top, LEAST_KEPT), known)
+    kept = min(max(top, MIN_KEPT), known)
     chosen = settings.non_default()
     model = asdict(shape) | {
         name: chosen[name] for name in chosen.keys() & {"softmax", "precision"}

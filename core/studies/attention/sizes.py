@@ -3,7 +3,7 @@
 import math
 
 from ... import memory
-from .plan import LEAST_KEPT, Plan
+from .plan import MIN_KEPT, Plan
 from .settings import BATCH
 
 # For each pair of words: every head's float64 sums, for the model and its baseline, with their
@@ -48,5 +48,5 @@ def require_training_fits(plan: Plan, device: str) -> None:
 
 def require_analysis_fits(plan: Plan, device: str) -> None:
     heads = plan.shape.blocks * plan.shape.heads
-    require_tables_fit(heads, plan.kept, min(plan.kept, LEAST_KEPT))
+    require_tables_fit(heads, plan.kept, min(plan.kept, MIN_KEPT))
     require_training_fits(plan, device)

@@ -64,7 +64,7 @@ def word_pairs(
     words: Words,
     head: int | None,
     window: int,
-    least_count: int = pairs.LEAST_COUNT,
+    least_count: int = pairs.MIN_COUNT,
     beyond_frequency: bool = True,
     word: str | None = None,
 ) -> View:

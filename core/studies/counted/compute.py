@@ -39,14 +39,14 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
     require_training_fits(plan, device)
     estimate = duration(len(plans) * estimated_seconds(plan))
     run.progress(f"Starting: about {estimate} on this CPU", 0, 0)
-    sides = split(Text.of(corpus, plan.shape.vocabulary), plan.shape.window)
-    rows, curves, saved = zip(*_train_each(plans, sides, device, run.progress), strict=True)
+    splits = split(Text.of(corpus, plan.shape.vocabulary), plan.shape.window)
+    rows, curves, saved = zip(*_train_each(plans, splits, device, run.progress), strict=True)
     stored = run.save(
         replace(settings, corpus=source["sources"], steps=plan.steps),
         subject=f"Counted attention on {corpus.name}",
         source=source,
         facts={},
-        notes=[*corpus.notes, *sides.notes, *plan.precision_notes(device)],
+        notes=[*corpus.notes, *splits.notes, *plan.precision_notes(device)],
         parts={"runs.parquet": pd.DataFrame(rows), "curves.parquet": pd.concat(curves)},
         device=device,
     )
@@ -56,22 +56,22 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
 
 
 def _train_each(
-    plans: dict[tuple[int, str], Plan], sides: Split, device: str, progress: Progress
+    plans: dict[tuple[int, str], Plan], splits: Split, device: str, progress: Progress
 ) -> Iterator[tuple[dict[str, Any], pd.DataFrame, str]]:
     """Train each model, and yield its scores, its learning curve and its checkpoint's name."""
     from ..attention import training
     from .fixed import fixed_attention
 
-    def overall(before: int) -> Progress:
-        return lambda stage, done, total: progress(stage, before * total + done, len(plans) * total)
+    def overall(index: int) -> Progress:
+        return lambda stage, done, total: progress(stage, index * total + done, len(plans) * total)
 
     clock = clock_for(device)
-    for before, ((seed, variant), plan) in enumerate(plans.items()):
+    for index, ((seed, variant), plan) in enumerate(plans.items()):
         started = clock()
-        fixed = fixed_attention(variant, sides.training, plan.shape)
+        fixed = fixed_attention(variant, splits.training, plan.shape)
         counting = clock() - started
-        trained = training.train(plan, sides, None, device, overall(before), fixed)
-        scores = training.held_out_scores(trained.model, sides)
+        trained = training.train(plan, splits, None, device, overall(index), fixed)
+        scores = training.held_out_scores(trained.model, splits)
         row = {"variant": variant, "seed": seed, **scores, "seconds": counting + trained.seconds}
         curve = pd.DataFrame(trained.curve)[["step", "perplexity"]]
         yield row, curve.assign(variant=variant, seed=seed), training.checkpoint_of(plan)

@@ -18,7 +18,7 @@ _ASSOCIATION_SPAN, _SMOOTHING = 5, 5
 
 
 class PairCounts:
-    """How often each word (a key) occurs within `span` positions before each other (a query)."""
+    """How often a key word occurs up to `span` positions before a query word."""
 
     def __init__(self, text: Text, vocabulary: int, span: int) -> None:
         document = np.repeat(np.arange(len(text.bounds) - 1), np.diff(text.bounds))

@@ -23,7 +23,7 @@ VARIANTS = {
 
 
 class CountedResult(Result[None]):
-    """Also public: `runs`."""
+    """The scores of each kind of attention, for each seed. `runs` is public."""
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id, "runs": records(self.runs()), "notes": self.manifest["notes"]}
@@ -46,7 +46,7 @@ class CountedResult(Result[None]):
 
     @property
     def variants(self) -> list[str]:
-        """Those that it has. Release 0.1.0 did not try the two that use association."""
+        """The variants in this result. Release 0.1.0 did not try the two that use association."""
         return [name for name in VARIANTS if name in self._runs["variant"].to_numpy()]
 
     @property

@@ -8,7 +8,7 @@ from itertools import product
 from ...errors import LayerscopeError
 
 NORMS = ("post", "pre")
-MOST_LAYERS, MOST_CELLS = 48, 2000
+MAX_LAYERS, MAX_CELLS = 48, 2000
 Depths = tuple[int, int]
 """Encoder layers and decoder layers."""
 # The four experiments of Li and Luo.
@@ -60,10 +60,10 @@ def _expand(written: str, pairs: list[str], norms: list[str], seeds: list[int]) 
     depths, *fixed = written.split(":")
     match = re.fullmatch(f"{_RANGE}[x+]{_RANGE}", depths.lower())
     ends = [(int(match[n]), int(match[n + 1] or match[n])) for n in (1, 3)] if match else [(0, 0)]
-    if not all(1 <= low <= high <= MOST_LAYERS for low, high in ends):
+    if not all(1 <= low <= high <= MAX_LAYERS for low, high in ends):
         raise LayerscopeError(
             f'The model "{written}" is not understood. Write encoder x decoder layers, each from '
-            f"1 to {MOST_LAYERS}, such as 6x2, or 1-4x2 for a range."
+            f"1 to {MAX_LAYERS}, such as 6x2, or 1-4x2 for a range."
         )
     for part in fixed:
         if part in NORMS:
@@ -91,9 +91,9 @@ def grid(
     every = [*written, *(cell for number in experiments for cell in _experiment(number))]
     varied = list(pairs), list(norms), list(map(_seed, seeds))
     cells = sorted({cell for one in every for cell in _expand(one, *varied)})
-    if not 0 < len(cells) <= MOST_CELLS:
+    if not 0 < len(cells) <= MAX_CELLS:
         raise LayerscopeError(
-            f"The sweep has {len(cells):,} models, and needs from 1 to {MOST_CELLS:,}. Change its "
+            f"The sweep has {len(cells):,} models, and needs from 1 to {MAX_CELLS:,}. Change its "
             "depths, norms or seeds."
         )
     for cell in cells:

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-LEAST_GAIN = 0.1
+MIN_GAIN = 0.1
 """A model has failed to train if the right source sentence saves it fewer nats per token."""
 _FAR_WORSE_SHARE, _FAR_WORSE_POINTS = 2 / 3, 5.0
 
 
 def ignores_source(dev_loss: pd.Series, mismatched_loss: pd.Series) -> pd.Series:
-    return mismatched_loss - dev_loss < LEAST_GAIN
+    return mismatched_loss - dev_loss < MIN_GAIN
 
 
 def is_far_worse(cells: pd.DataFrame, dev_scores: pd.Series) -> np.ndarray:

@@ -16,7 +16,7 @@ from .noise import bleu_from_counts
 from .result import DepthResult
 from .verdicts import verdicts
 
-_MOST_LINES = 7
+_MAX_LINES = 7
 
 
 def overview(result: DepthResult) -> View:
@@ -82,7 +82,7 @@ def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: s
     names = {design["design"]: design_name(design) for _, design in table.iterrows()}
     repeated = set(table["design"][table["design"].duplicated()])
     others = [key for key in training_budgets.best_followed(table) if key in repeated]
-    shown = list(dict.fromkeys([one, other, *others]))[:_MOST_LINES]
+    shown = list(dict.fromkeys([one, other, *others]))[:_MAX_LINES]
     trend = training_budgets.trend(sweeps, pair, one, other)
     figures = [bleu_by_budget(table.set_index("design").loc[shown])]
     if trend.differences:

@@ -20,7 +20,7 @@ from ... import environment
 from ...errors import LayerscopeError
 from ...hashing import digest
 from ...models.devices import find_devices, present_devices
-from ...models.failures import report_passed_over
+from ...models.failures import report_skipped_devices
 from .estimates import bytes_to_train
 from .recipes import Recipe
 from .tasks import Finished, Hardware, Paused, Segment, Shape
@@ -85,7 +85,7 @@ def _start(pools: ExitStack, device: str, size: int, cores: int) -> Workers:
     # Asking every worker makes them all import torch in parallel. Only one tries the cards.
     wait([executor.submit(present_devices) for _ in range(size)])
     devices, passed_over = executor.submit(find_devices, device, True).result()
-    report_passed_over(passed_over)
+    report_skipped_devices(passed_over)
     by_card = {}
     if devices == ["cpu"]:
         devices *= size

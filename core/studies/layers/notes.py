@@ -8,7 +8,7 @@ import pandas as pd
 from ...arrays import Arrays
 from ...figures import captions
 from ...inputs.tables import name_rows
-from ...measures.effort import MOST_LABELS, MOST_QUERIES, SEEDS, STARTS, can_score, effort_for
+from ...measures.effort import MAX_LABELS, MAX_QUERIES, SEEDS, STARTS, can_score, effort_for
 from ...models.word_vectors import WordVectors
 from .result import DECODER_NOTE, SENSES_NOTE
 
@@ -25,15 +25,15 @@ def on_measures(
     if scores := files.get("neighbours.npz"):
         if scores["agreement"].max() <= scores["best_by_chance"]:
             yield "No layer's neighbour agreement is above chance, so all the layers count as tied."
-        if (words["label"] != "").sum() > MOST_QUERIES:
-            yield f"Neighbour agreement is scored on a sample of up to {MOST_QUERIES:,} words."
+        if (words["label"] != "").sum() > MAX_QUERIES:
+            yield f"Neighbour agreement is scored on a sample of up to {MAX_QUERIES:,} words."
 
 
 def on_clustering(labels: pd.Series) -> Iterator[str]:
     items, classes = int((labels != "").sum()), labels[labels != ""].nunique()
     size = f"With {items:,} labelled words and {classes:,} labels"
-    if MOST_LABELS < classes < items:
-        yield f"{size}, clustering would take too long. It needs {MOST_LABELS:,} labels or fewer."
+    if MAX_LABELS < classes < items:
+        yield f"{size}, clustering would take too long. It needs {MAX_LABELS:,} labels or fewer."
     elif can_score(items, classes):
         effort = effort_for(items, classes)
         if effort.is_cut_short:

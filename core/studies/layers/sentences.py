@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...figures import captions
-from ...measures.effort import MOST_LABELS
+from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
 from .result import TRAITS, LayersResult
 
@@ -161,8 +161,8 @@ def why_unscored(result: LayersResult) -> str:
         return "No two words share a label, so no layer can be scored. Labels must name classes."
     if result.labels_are_senses and not result.stack.is_constant:
         return "Each label belongs to one word, and no word has two senses to tell apart."
-    if len(result.labels) > MOST_LABELS and "neighbours" in result.missing_measures:
-        return f"The words have over {MOST_LABELS:,} labels, which is too many to cluster."
+    if len(result.labels) > MAX_LABELS and "neighbours" in result.missing_measures:
+        return f"The words have over {MAX_LABELS:,} labels, which is too many to cluster."
     return "The labelled words' vectors are identical in every layer, so no layer is best."
 
 

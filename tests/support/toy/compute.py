@@ -12,7 +12,7 @@ def compute(settings, run):
     return run.save(
         settings,
         subject=f"Letters of {settings.word}",
-        source={"name": settings.word, "source": settings.word},
+        source={"name": settings.word, "source": settings.word, "in_catalogue": False, "hash": ""},
         facts={"length": len(settings.word)},
         notes=[],
         parts={"counts.parquet": table},

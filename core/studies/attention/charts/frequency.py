@@ -16,7 +16,7 @@ from ..settings import WINDOWS
 
 _HEIGHT = 330
 _DASHES: list[list[float]] = [[1, 0], [6, 3], [1.5, 3]]
-_MOST_PAIRS = 2500
+_MAX_PAIRS = 2500
 
 
 def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
@@ -55,7 +55,7 @@ def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...
     ranked = pairs[pairs["attention"] > 0].sort_values("count")
     # Rare pairs far outnumber the common ones, which decide the correlation.
     priority = np.random.default_rng(0).random(len(ranked)) / np.sqrt(ranked["count"].to_numpy())
-    drawn = ranked.iloc[np.argsort(priority)[:_MOST_PAIRS]]
+    drawn = ranked.iloc[np.argsort(priority)[:_MAX_PAIRS]]
     log = alt.Scale(type="log", nice=False, padding=8)
     decades = alt.Axis(values=[10.0**n for n in range(-4, 10)], format=",~r")
     position = (

@@ -15,7 +15,7 @@ from ..result import LayersResult
 from .projection import Axes, dimension_points, sample, status_colour, with_axis_names, word_points
 from .words import LABEL_TOOLTIP, label_channels
 
-_MOST_POINTS = 17000
+_MAX_POINTS = 17000
 _SMALL, _PER_ROW = 168, 6
 _SHRINK, _DROP = 0.82, 0.06  # Room for a panel's title, as shares of its side.
 
@@ -25,7 +25,7 @@ def small_multiples(
 ) -> Figure:
     """Every layer's word map or correlation circle. Each word map has a scale of its own."""
     layers = layer_table(cut)
-    kept = sample(len(result.words), _MOST_POINTS // len(layers))
+    kept = sample(len(result.words), _MAX_POINTS // len(layers))
     kept = np.union1d(kept, np.flatnonzero(result.words["row"] == followed))
     tables, drawn = [], []
     for at, layer in enumerate(result.layers):

@@ -18,7 +18,7 @@ from .words import LABEL_TOOLTIP, label_channels, word_table
 
 Axes = tuple[int, int]
 _WIDTH, _HEIGHT = 520, 385
-_MOST_POINTS = 4000
+_MAX_POINTS = 4000
 _STATUS = {"stays": palette.NEUTRAL, "enters": palette.CATEGORIES[5]}
 
 
@@ -50,7 +50,7 @@ def word_map(
     table = word_points(result, layer, axes)
     frame = maps.Frame.around(table[["x", "y"]].to_numpy(), _WIDTH, _HEIGHT)
     chosen = table[table["row"] == followed]
-    drawn = table.iloc[sample(len(table), _MOST_POINTS)]
+    drawn = table.iloc[sample(len(table), _MAX_POINTS)]
     named = pd.concat([chosen, _spread_out(drawn[drawn["row"] != followed], frame)])
     texts = [maps.shorten(word, 110) for word in named["word"]]
     placed = frame.place(named[["x", "y"]].to_numpy(), texts, 45)

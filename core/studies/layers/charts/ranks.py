@@ -15,7 +15,7 @@ from ....measures.stack import Cut
 from ..result import LayersResult
 from .words import LABEL_TOOLTIP, label_channels, word_table
 
-_WIDTH, _LEAST_COLUMN = 684, 92
+_WIDTH, _MIN_COLUMN = 684, 92
 _HALF_CELL = 0.39
 _HEADER = 2.2  # In rows.
 _PATH_WIDTH = 240
@@ -54,7 +54,7 @@ def top_words(
     """`followed` is the row of a word to outline."""
     table = _top_table(result, layers, top)
     lines = int(table["line"].max())
-    width = max(_WIDTH, _LEAST_COLUMN * len(layers))
+    width = max(_WIDTH, _MIN_COLUMN * len(layers))
     line_height = min(22.0, max(13.5, 470 / (lines + _HEADER)))
     room = 2 * _HALF_CELL * width / len(layers) - 6
     cells = _boxed(table, 0.45).assign(
