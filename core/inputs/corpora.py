@@ -26,6 +26,7 @@ MAX_TOKENS, MAX_BYTES = 100_000_000, 2**30
 ANNOTATED_FACTOR = 8
 """CoNLL-U and vertical files may be this many times larger, since they are mostly annotation."""
 _ANNOTATED = (".conllu", *vertical.SUFFIXES)
+_ADD_TEXT = "Give a file or a folder with text in it."
 _MAX_NOTES = 10
 
 
@@ -221,7 +222,8 @@ def read_corpus(
             corpus_file = CorpusFile(replace(file, limit=MAX_BYTES * factor), columns or {}, lemmas)
             try:
                 if not builder.add(corpus_file.documents(), place):
-                    raise LayerscopeError(" ".join([f"{file.name} is empty.", *corpus_file.notes]))
+                    empty = [f"{file.name} is empty.", *corpus_file.notes]
+                    raise LayerscopeError(" ".join(empty + [_ADD_TEXT] * (len(listed) == 1)))
                 read.append(corpus_file)
             except LimitError:
                 raise
@@ -231,11 +233,7 @@ def read_corpus(
     if unclear and not read:
         raise unclear[0]
     if not read:
-        raise LayerscopeError(
-            f"{problems[0] if problems else f'{name} holds no text.'} A corpus needs a few "
-            "thousand words at least, as text, Word, HTML, a table, IRaMuTeQ, CoNLL-U, TEI or "
-            "a token on each line."
-        )
+        raise problems[0] if problems else LayerscopeError(f"{name} holds no text. {_ADD_TEXT}")
     notes = [f"Left out: {error}" for error in problems] + [n for one in read for n in one.notes]
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"And {len(notes) - _MAX_NOTES:,} more such notes."]

@@ -66,7 +66,8 @@ def beside(path: Path, file: InputFile, source: str, target: str) -> Found:
     for one, other in _matching(*_sides(siblings, source, target)):
         if file.name in (one.file.name, other.file.name):
             pair = SplitFiles([one.file, other.file], are_aligned=True)
-            return Found({"train": pair}, is_directed=one.naming == _ROLE)
+            unused = [s.name for s in siblings if s not in pair.files and _split_of(s.name)[0]]
+            return Found({"train": pair}, unused=unused, is_directed=one.naming == _ROLE)
     codes = {f".{source.lower()}": target, f".{target.lower()}": source}
     if file.suffix in codes and not _has_tabs(file):
         raise LayerscopeError(

@@ -73,11 +73,17 @@ def json_list(text: TextFile) -> Records:
 
 
 def _items(content: dict[str, Any]) -> list[Any]:
-    """Find the rows in a JSON object: its one list of objects, its columns, or else itself."""
+    """Find the rows in a JSON object: its one list of objects, its data or columns, or itself."""
     values = list(content.values())
     lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
     if len(lists) == 1:
         return lists[0]
+    if isinstance(rows := content.get("data"), list) and rows:
+        if isinstance(rows[0], dict):
+            return rows
+        names = content.get("columns")
+        if isinstance(names, list) and all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]  # pandas' split.
     if values and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
         return [dict(zip(content, row, strict=True)) for row in zip(*values, strict=True)]
     if values and all(isinstance(v, dict) for v in values):

@@ -84,6 +84,12 @@ def _subwords(mark: str, sign: str, joint: str) -> _Step:
 
 
 _STEPS = (
+    _Step(
+        "had hyphens written as ##AT##-##AT##, which are restored",
+        lambda lines: _share("##AT##", lines) > 0,
+        partial(re.compile(r" ?##AT##(\S)##AT## ?").sub, r"\1"),
+        everywhere=True,
+    ),
     _subwords("@@", r"\S@@ \S", r"@@( |$)"),
     _subwords("##", r"\w ##\w", r" ##(?=\S)"),
     _subwords("￭", "￭", " ?￭ ?"),

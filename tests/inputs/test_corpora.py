@@ -100,8 +100,8 @@ def test_an_unreadable_file_is_named_and_the_rest_are_read(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "phrase"),
     [
-        ("a.txt", b"", "a.txt is empty. A corpus needs"),
-        ("a.txt", bytes(range(256)), "a.txt is not a text file.*A corpus needs"),
+        ("a.txt", b"", "a.txt is empty. Give a file"),
+        ("a.txt", bytes(range(256)), "a.txt is not a text file. Save it as"),
         ("a.zip", b"PK\x03\x04cut", "not a whole zip"),
     ],
 )

@@ -74,6 +74,12 @@ def test_a_held_out_split_loses_no_pair_and_avoids_leaks(numbers):
         assert not set(drawn["train"]) & {*drawn["dev"], *drawn["test"]}
 
 
+def test_a_test_set_beside_a_given_file_is_named_as_unread(tmp_path):
+    write(tmp_path, {"train.de": GERMAN, "train.en": ENGLISH, "test.de": "ja", "test.en": "yes"})
+    text = read_parallel(tmp_path / "train.de", "de", "en")
+    assert text.notes[-1] == "Not read: test.de, test.en."
+
+
 def test_a_given_test_set_is_kept_and_unread_files_are_named(tmp_path):
     files = {"train.de": GERMAN, "train.en": ENGLISH, "test.csv": "de,en\nja,yes", "news.de": "x"}
     text = read_parallel(write(tmp_path / "text", files), "de", "en")

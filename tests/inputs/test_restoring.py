@@ -10,6 +10,7 @@ from tests.support.inputs import write
     [
         ("The light@@ house ke@@ ep@@ er", "The lighthouse keeper", "subwords (@@)"),
         ("▁The ▁light house ▁shines .", "The lighthouse shines.", "subwords (▁)"),
+        ("a well ##AT##-##AT## known garden", "a well-known garden", "hyphens written as"),
         ("the light ##house ke ##eper", "the lighthouse keeper", "subwords (##)"),
         ("The light￭ house shines ￭.", "The lighthouse shines.", "subwords (￭)"),
         ("she doesn &apos;t know Tom &apos;s son .", "she doesn't know Tom's son.", "tokenised"),

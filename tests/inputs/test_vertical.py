@@ -126,3 +126,19 @@ def test_a_table_of_tokens_is_read_by_its_headings(tmp_path):
 )
 def test_prose_in_regular_lines_is_still_prose(tmp_path, text):
     assert "plain text" in read(tmp_path, "a.txt", text).description
+
+
+def test_tags_that_spell_their_words_are_not_taken_for_lemmas(tmp_path):
+    sentence = "She\tPP\tshe\nwent\tVVD\tgo\nto\tTO\tto\nwork\tNN\twork\nin\tIN\tin\n"
+    content = f"<text>\n{sentence}New\u00a0York\tNP\tNew\u00a0York\n</text>\n"
+    corpus = read(tmp_path, "a.vrt", content, lemmas=True)
+    assert list(texts_of(corpus).values()) == ["she go to work in New York"]
+    assert tag_of(corpus, "go") == "VVD"
+
+
+@pytest.mark.parametrize("mark", "/_")
+def test_running_text_with_a_tag_on_each_word_gives_its_words_and_tags(tmp_path, mark):
+    line = "\tThe|at cat|nn ate|vbd 1/2|cd of|in it|ppo .|.\n\n".replace("|", mark)
+    corpus = read(tmp_path, "ca01", line * 3)
+    assert list(texts_of(corpus).values()) == [" ".join(["The cat ate 1/2 of it ."] * 3)]
+    assert tag_of(corpus, "1/2") == "cd"

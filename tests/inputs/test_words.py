@@ -228,6 +228,8 @@ def strict_workbook():
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 FORMATS = {
     "list.json": json.dumps(RECORDS, indent=2),
+    "two-lists.json": json.dumps({"authors": [{"name": "A"}], "data": RECORDS}),
+    "split.json": pd.DataFrame(RECORDS).to_json(orient="split"),
     "wrapped.json": json.dumps({"version": 1, "data": RECORDS}, indent=2),
     "lines.json": "\n".join(map(json.dumps, RECORDS)),
     "columns.json": json.dumps({key: [record[key] for record in RECORDS] for key in HEADER}),

@@ -11,7 +11,7 @@ from ..decoding import TextFile
 from ..documents import Document
 from ..docx import WordText, open_text
 from ..files import InputFile, too_large
-from . import conllu, gutenberg, iramuteq, tei, vertical
+from . import conllu, gutenberg, inline_tags, iramuteq, tei, vertical
 
 MAX_PAGE_BYTES = 100 * 2**20
 COLUMNS = Columns(
@@ -68,6 +68,8 @@ class CorpusFile:
             kind, found = "HTML", self._page(text)
         elif iramuteq.recognises(text) and not is_table:
             kind, found = "IRaMuTeQ", iramuteq.documents(text, self.notes)
+        elif inline_tags.recognises(text) and not is_table:
+            kind, found = "text with word/tag pairs", inline_tags.documents(text)
         elif lines.is_recognised or self._asks_for_tokens:
             yield from self._token_lines(text, lines)
             return
@@ -166,4 +168,7 @@ def _starts_like_a_table(text: TextFile, chosen: Choices) -> bool:
 
 
 def _unsupported(name: str) -> LayerscopeError:
-    return LayerscopeError(f"{name} is not in a supported corpus format. Save its text as .txt.")
+    return LayerscopeError(
+        f"{name} is not in a supported corpus format: text, Word, HTML, a table, IRaMuTeQ, "
+        "CoNLL-U, TEI or a token on each line. Save its text as .txt."
+    )

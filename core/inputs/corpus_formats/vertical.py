@@ -213,6 +213,9 @@ class VerticalFile:
             for at in others
             if _share(_bare(row[at]).casefold() == row[word].casefold() for row in words) >= 0.15
         ]
+        # Tags such as TO and IN repeat their words too.
+        unlike_tags = [at for at in repeating if _share(_TAG.fullmatch(r[at]) for r in words) < 0.7]
+        repeating = unlike_tags or repeating
         if not repeating and not self._has_markup:
             return {}
         tags = [at for at in others if at not in repeating]
@@ -234,7 +237,7 @@ def tagged(rows: Iterator[dict[str, str]], lemmas: bool) -> Iterator[tuple[str, 
         lemma = cells.get("lemma", "").strip()
         token = lemma if lemmas and lemma not in _NO_LEMMA else cells["text"].strip()
         if token:
-            yield token, cells.get("tag", "").strip(" _")
+            yield " ".join(token.split()), cells.get("tag", "").strip(" _")
 
 
 def no_lemmas(name: str) -> LayerscopeError:
