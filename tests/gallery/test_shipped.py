@@ -39,17 +39,18 @@ def test_any_two_shipped_models_on_a_word_set_can_be_compared():
         assert result.settings.model in compared[result.settings.words]
 
 
-def test_the_shipped_sweep_is_finished_and_holds_no_text():
-    (sweep,) = map(DepthResult, shipped("depth"))
-    cells = sweep.cells()
-    assert len(cells) == 56 and not sweep.pending
-    assert cells.query("pair == 'de-en'")["bleu"].max() >= 28
-    assert list(sweep.manifest["files"]) == ["counts.npz"]
+def test_the_shipped_sweeps_are_finished_and_hold_no_text():
+    sweeps = list(map(DepthResult, shipped("depth")))
+    assert {sweep.steps("de-en"): len(sweep.cells()) for sweep in sweeps} == {1200: 69}
+    for sweep in sweeps:
+        assert not sweep.pending
+        assert sweep.cells().query("pair == 'de-en'")["bleu"].max() >= 28
+        assert list(sweep.manifest["files"]) == ["counts.npz"]
 
 
 def test_each_shipped_model_beats_the_baseline_and_has_no_text_or_weights():
     found = list(map(read, shipped("attention")))
-    assert {r.settings.corpus[0] for r in found} == {"shakespeare", "cicero", "macron"}
+    assert {r.settings.corpus[0] for r in found} == {"shakespeare", "cicero", "macron", "semcor"}
     assert all(result.corpus() is None and not result.weights for result in found)
     for result in (result for result in found if not result.model):
         manifest = result.manifest
