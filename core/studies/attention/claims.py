@@ -56,7 +56,7 @@ def _word_classes(result: AttentionResult | None) -> Claim:
         f"Attention's lead over the co-occurrence map is {over_counts}, and over the untrained "
         f"model's {over_untrained}.",
         "attention-map",
-        {"result": result.id},
+        {"result": result.id, "window": str(classes.window)},
     )
 
 

@@ -11,6 +11,7 @@ from ...measures.association import Table, without_diagonal
 from ...measures.correspondence import Analysis
 from ..result import cached_per_result
 from .result import AttentionResult, Words
+from .settings import WINDOWS
 
 _MIN_WORDS = 3
 _SHUFFLES = 50
@@ -33,7 +34,10 @@ class WordMap:
 
 @dataclass(frozen=True)
 class PairedMaps:
-    """Each agreement is a Procrustes r with the counts' map. `dropped` words have no partner."""
+    """Each agreement is a Procrustes r with the counts' map. `dropped` words have no partner.
+
+    For a tagged corpus, `places_by_window` has the counts' map in every window that has one.
+    """
 
     attention: WordMap
     counts: WordMap
@@ -44,6 +48,7 @@ class PairedMaps:
     shuffled_agreement: float
     dropped: list[str]
     untrained_places: np.ndarray
+    places_by_window: dict[int, np.ndarray]
 
 
 @cached_per_result
@@ -93,7 +98,20 @@ def draw(
         float(np.mean([correspondence.procrustes(points, counted)[1] for points in shuffles])),
         [result.words[word] for word in words if word not in kept],
         untrained,
+        _places_by_window(result, tuple(kept), axes) if "tag" in result.word_table else {},
     )
+
+
+@cached_per_result
+def _places_by_window(
+    result: AttentionResult, words: Words, axes: tuple[int, int]
+) -> dict[int, np.ndarray]:
+    tables = {window: without_diagonal(result.counts_table(words, window)) for window in WINDOWS}
+    return {
+        window: correspondence.analyse(table).coordinates[:, list(axes)]
+        for window, table in tables.items()
+        if table.any(axis=1).all()
+    }
 
 
 def without_outliers(result: AttentionResult, window: int) -> tuple[PairedMaps, list[int]]:

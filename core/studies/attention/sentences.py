@@ -28,8 +28,8 @@ def word_classes(classes: ClassAgreement) -> str:
     mean = classes.shares.mean()
     return (
         f"By attention, {mean['attention']:.0%} of a word's nearest neighbours share its part of "
-        f"speech; by counts {mean['counts']:.0%}, untrained {mean['untrained']:.0%}, and by chance "
-        f"{mean['chance']:.0%}."
+        f"speech; by counts {mean['counts']:.0%} (in their best window, {classes.window}), "
+        f"untrained {mean['untrained']:.0%}, and by chance {mean['chance']:.0%}."
     )
 
 

@@ -16,10 +16,12 @@ _UNSCORED = ("", "PUNCT")
 class ClassAgreement:
     """For each scored word, the share of its nearest neighbours that have its tag.
 
-    `shares` has that on the `attention`, `counts` and `untrained` maps, and by `chance`.
+    `shares` has that on the `attention`, `counts` and `untrained` maps, and by `chance`. The counts
+    are those of the `window` that groups the words best, since the window matters greatly.
     """
 
     shares: pd.DataFrame
+    window: int
 
     def lead_over(self, other: str) -> tuple[float, float]:
         """The attention map's mean share minus another's, with its 95% margin, paired by word.
@@ -48,11 +50,15 @@ def class_agreement(paired: PairedMaps) -> ClassAgreement | None:
     tags = pd.factorize(points["tag"][scored])[0]
     if not 1 < len(set(tags)) < len(tags):
         return None
-    maps = {
-        "attention": points[["x", "y"]].to_numpy(),
-        "counts": paired.counts.points[["x", "y"]].to_numpy(),
-        "untrained": paired.untrained_places,
+    by_window = {
+        window: same_tag_nearby(places[scored], tags)
+        for window, places in paired.places_by_window.items()
     }
-    shares = {name: same_tag_nearby(places[scored], tags) for name, places in maps.items()}
-    chance = (np.bincount(tags)[tags] - 1) / (len(tags) - 1)
-    return ClassAgreement(pd.DataFrame(shares | {"chance": chance}).dropna())
+    best = max(by_window, key=lambda window: np.nanmean(by_window[window]))
+    shares = {
+        "attention": same_tag_nearby(points[["x", "y"]].to_numpy()[scored], tags),
+        "counts": by_window[best],
+        "untrained": same_tag_nearby(paired.untrained_places[scored], tags),
+        "chance": (np.bincount(tags)[tags] - 1) / (len(tags) - 1),
+    }
+    return ClassAgreement(pd.DataFrame(shares).dropna(), best)
