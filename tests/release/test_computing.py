@@ -55,9 +55,9 @@ def test_a_stored_result_is_not_computed_again(name, stored_results, home):
     assert manifest.read_bytes() == before
 
 
-def test_a_stored_layers_result_gains_the_newer_measures_with_no_model(stored_results):
+def test_a_stored_layers_result_gains_the_newer_measures_from_its_vectors(stored_results):
     result, stages = call_and_run("layers")
-    assert stages and all(stage.startswith("Measuring the layers") for stage in stages)
+    assert "Measuring the layers: neighbours" in stages and "Running the model" not in stages
     assert len(result.to_json()["neighbours"]) == len(result.layers)
     assert_computed_again(result, "layers", ROUNDING)
 

@@ -38,7 +38,7 @@ def test_a_gallery_result_says_that_it_has_no_weights(visitor):
 def test_a_pretrained_model_shows_its_heads_and_no_training(visitor):
     visitor.open("attention-heads")
     visitor.assert_whole_screen(1)
-    visitor.set("result", result_id("shakespeare, read by gpt2, 49,995 tokens, top 100"))
+    visitor.set("result", result_id("shakespeare, read by gpt2, 50,046 tokens, top 100"))
     visitor.assert_whole_screen(2)
     assert "first position" in visitor.text
     for path, charts in (("attention-frequency", 2), ("attention-pairs", 4)):

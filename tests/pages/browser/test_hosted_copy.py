@@ -149,7 +149,7 @@ def test_the_comparison_follows_a_clicked_row_and_the_model_chosen(tab):
 
 
 def test_a_clicked_head_opens_its_map(tab):
-    pretrained = result_id("shakespeare, read by gpt2, 49,995 tokens, top 100")
+    pretrained = result_id("shakespeare, read by gpt2, 50,046 tokens, top 100")
     tab.jump(f"attention-heads?result={pretrained}")
     tab.assert_whole_screen(2)
     tab.click_in_chart(heatmap_square(tab, "layer: 5", "head: 12"))

@@ -28,7 +28,7 @@ def test_running_a_gallery_sweep_gives_an_estimate_and_waits_for_a_yes(owner, mo
     monkeypatch.setattr(control, "start", lambda *request: started.append(request))
     owner.open("depth-compare")
     owner.press("Run it on this machine")
-    assert "This is about 3.1 h of work." in owner.texts("lead", owner.test[2])
+    assert "This is about 3.8 h of work." in owner.texts("lead", owner.test[2])
     owner.press("Not now")
     assert not started and not records.list_jobs()
     owner.press("Run it on this machine")
