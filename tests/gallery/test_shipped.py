@@ -31,6 +31,7 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     )
     for result in layers:
         assert ("context" in result.words) == result.catalogue_entry.ships
+        assert not result.missing_measures
 
 
 def test_any_two_shipped_models_on_a_word_set_can_be_compared():
