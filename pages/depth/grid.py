@@ -26,5 +26,6 @@ with display.widget_row():
     sizes, speeds = budget_steps(designs["parameters"]), budget_steps(designs["speed"])
     most = url.slider("Most parameters", "parameters", sizes, sizes[-1], 200)
     least = url.slider("Least tokens per second", "speed", speeds, speeds[0], 200)
-page.show(views.grid_and_cost(result, pair, norm, score, within_budget(designs, most, least)))
+related = depth.related_sweeps(result, pair)
+page.show(views.grid_and_cost(related, pair, norm, score, within_budget(designs, most, least)))
 page.finish(EXPLANATION, result.id)

@@ -27,7 +27,8 @@ result = depth.choose_sweep()
 chart = st.container()
 st.header("Li and Luo's findings, at this scale", anchor=False)
 with display.widget_row():
-    view = views.sweeps(result, depth.choose_pair(result))
+    pair = depth.choose_pair(result)
+    view = views.sweeps(depth.related_sweeps(result, pair), pair)
     text.small(*view.notes)
 page.lead(*view.lead)
 with chart:

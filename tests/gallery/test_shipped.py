@@ -42,7 +42,7 @@ def test_any_two_shipped_models_on_a_word_set_can_be_compared():
 
 def test_the_shipped_sweeps_are_finished_and_hold_no_text():
     sweeps = list(map(DepthResult, shipped("depth")))
-    assert {sweep.steps("de-en"): len(sweep.cells()) for sweep in sweeps} == {1200: 69}
+    assert {sweep.steps("de-en"): len(sweep.cells()) for sweep in sweeps} == {1200: 69, 4800: 9}
     for sweep in sweeps:
         assert not sweep.pending
         assert sweep.cells().query("pair == 'de-en'")["bleu"].max() >= 28

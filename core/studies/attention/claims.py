@@ -47,12 +47,12 @@ def _word_classes(result: AttentionResult | None) -> Claim:
         return untested(statement, f"a model trained on {_TAGGED_CORPUS}")
     lead, margin = classes.lead_over("chance")
     over_counts, over_untrained = (
-        "{:+.0%} ± {:.0%}".format(*classes.lead_over(other)) for other in ("counts", "untrained")
+        "{:+z.0%} ± {:.0%}".format(*classes.lead_over(other)) for other in ("counts", "untrained")
     )
     return Claim(
         statement,
         HOLDS if lead > margin else FAILS if lead < -margin else NOISE,
-        f"On {_TAGGED_CORPUS}: {sentences.word_classes(classes)}",
+        f"{sentences.word_classes(classes)} The corpus is {_TAGGED_CORPUS}.",
         f"Attention's lead over the co-occurrence map is {over_counts}, and over the untrained "
         f"model's {over_untrained}.",
         "attention-map",

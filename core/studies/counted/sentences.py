@@ -14,7 +14,7 @@ _NAMES = {
 def _against(result: CountedResult, one: str, other: str) -> str:
     gap, margin = result.difference(one, other)
     word = "no different from" if abs(gap) <= margin else "worse than" if gap > 0 else "better than"
-    return f"{word} {_NAMES[other]} ({gap:+.1f} ± {margin:.1f})"
+    return f"{word} {_NAMES[other]} ({gap:+z.1f} ± {margin:.1f})"
 
 
 def _perplexity(result: CountedResult, variant: str) -> str:

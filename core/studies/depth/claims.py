@@ -30,7 +30,7 @@ def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
     for number, sentence in statements.items():
         tests = judged[judged["experiment"] == number]
         lines = [
-            f"{test['finding'].capitalize()}: {test['comparison']} is {test['difference']:+.1f} ± "
+            f"{test['finding'].capitalize()}: {test['comparison']} is {test['difference']:+z.1f} ± "
             f"{test['margin']:.1f} BLEU ({test['verdict']})."
             for test in tests.dropna(subset="difference").to_dict("records")
         ]
@@ -71,12 +71,15 @@ def _encoder_or_decoder(sweeps: Sequence[DepthResult], pair: str) -> Iterator[Cl
         "depth-budget",
         link,
     )
-    speed_up = last["speed"][second] / last["speed"][first]
+    # Each sweep timed its own decoders, so their range shows how rough one timing is.
+    speeds = table.pivot(index="steps", columns="design", values="speed")
+    ratios = (speeds[second] / speeds[first]).agg(["min", "max"])
+    speed_up = " to ".join(dict.fromkeys(f"{ratio:.1f}" for ratio in ratios))
     yield Claim(
         _DEEP_ENCODER,
         ANSWERED,
-        f"After {steps:,} steps 6+2 scores {-longest.value:+.1f} ± {longest.margin:.1f} BLEU "
-        f"against 2+6, and decodes {speed_up:.1f} times as fast.",
+        f"After {steps:,} steps 6+2 scores {-longest.value:+z.1f} ± {longest.margin:.1f} BLEU "
+        f"against 2+6, and decodes {speed_up} times as fast.",
         f"At that budget: {', '.join(list(scores)[:6])}.",
         "depth-budget",
         link,

@@ -1,11 +1,13 @@
 """What a sweep shows, in sentences computed from it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
 import pandas as pd
 
 from ...store.manifest import command_line
+from . import training_budgets
 from .cells import EXPERIMENTS
 from .choosing import baselines, criterion, design_name, trained, within_budget
 from .noise import Difference, Scores, SeedNoise
@@ -44,7 +46,7 @@ def _by_chrf(design: pd.Series) -> str:
 def _with_margin(found: Difference) -> str:
     """A margin that leaves out the seeds would look like a test, so none is given."""
     margin = "" if found.seed_margin is None else f" ± {found.margin:.1f}"
-    return f"{found.value:+.1f}{margin}"
+    return f"{found.value:+z.1f}{margin}"
 
 
 def failures(result: DepthResult) -> list[str]:
@@ -62,9 +64,10 @@ def best(result: DepthResult, pair: str) -> str:
     if trained(designs).empty:
         return f"Every scored {pair} model failed to train, so none is best. Give them more steps."
     top = within_budget(designs).iloc[0]
+    named = f"With {result.steps(pair):,} steps, the best {pair} model on dev has {_spelt_out(top)}"
     if criterion(designs) == "chrf":
-        return f"The best {pair} model on dev has {_spelt_out(top)}: {_by_chrf(top)}"
-    sentence = f"The best {pair} model on dev has {_spelt_out(top)}: {top['bleu']:.1f} test BLEU"
+        return f"{named}: {_by_chrf(top)}"
+    sentence = f"{named}: {top['bleu']:.1f} test BLEU"
     usual = baselines(designs)
     if len(usual) and usual.index[0] != top.name:
         found = scores.difference(scores.of(top), scores.of(usual.iloc[0]))
@@ -106,8 +109,8 @@ def budget(scores: Scores, fitting: pd.DataFrame) -> str:
 
 def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
     sentence = (
-        f"The model with {_spelt_out(one)} scores {found.value:+.2f} BLEU against "
-        f"{design_name(other)} (paired bootstrap: {found.low:+.2f} to {found.high:+.2f}, "
+        f"The model with {_spelt_out(one)} scores {found.value:+z.2f} BLEU against "
+        f"{design_name(other)} (paired bootstrap: {found.low:+z.2f} to {found.high:+z.2f}, "
         f"p = {found.p:.3f}). "
     )
     if found.seed_margin is None:
@@ -129,10 +132,22 @@ def trend(found: Trend, one: str, other: str) -> str:
         return f"{sentence} That is the only budget tried, so longer training could reverse it."
     if not found.has_seed_noise:
         return f"{sentence} Seed noise is unknown, so that change may or may not be luck."
-    change = "{:+.1f} ± {:.1f}".format(*found.change)
+    change = "{:+z.1f} ± {:.1f}".format(*found.change)
     if found.is_moving:
         return f"{sentence} The comparison is unsettled: it is still moving ({change})."
     return f"{sentence} So far it is steady: the change is within noise ({change})."
+
+
+def changed_by_longer_training(sweeps: Sequence[DepthResult], pair: str) -> list[str]:
+    """A warning if a comparison of the first sweep's models moved in a longer one of `sweeps`."""
+    table, steps = training_budgets.by_budget(sweeps, pair), sweeps[0].steps(pair)
+    names = {design["design"]: design_name(design) for _, design in table.iterrows()}
+    if len(keys := training_budgets.best_followed(table)[:2]) < 2:
+        return []
+    found = training_budgets.trend(sweeps, pair, *keys)
+    if not found.is_moving or steps not in list(found.differences)[:-1]:
+        return []
+    return [f"Longer training changes the picture. {trend(found, *(names[key] for key in keys))}"]
 
 
 def longer_sweep(result: DepthResult, pair: str, designs: list[str]) -> str:

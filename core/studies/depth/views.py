@@ -31,28 +31,37 @@ def overview(result: DepthResult) -> View:
     return View(result.title, [sentences.best(result, pair)], [figure])
 
 
-def sweeps(result: DepthResult, pair: str) -> View:
-    """The figure has every language pair; the sentence and the table of verdicts are of one."""
+def sweeps(related: Sequence[DepthResult], pair: str) -> View:
+    """Chart every language pair of the first sweep. The sentence and the verdicts are of one."""
+    result = related[0]
     judged = verdicts(result.scores, pair)
     return View(
         "Depth sweeps",
         [sentences.best(result, pair)],
         [depth_sweeps(result, judged)],
-        warnings=[*sentences.failures(result), *sentences.outside_experiments(result)],
+        warnings=[
+            *sentences.failures(result),
+            *sentences.outside_experiments(result),
+            *sentences.changed_by_longer_training(related, pair),
+        ],
         notes=[sentences.seeds(result.scores.noise)],
         table=judged,
     )
 
 
-def grid_and_cost(result: DepthResult, pair: str, norm: str, score: str, fit: pd.DataFrame) -> View:
-    """`fit` has the designs within the user's budget, from `within_budget`."""
+def grid_and_cost(
+    related: Sequence[DepthResult], pair: str, norm: str, score: str, fit: pd.DataFrame
+) -> View:
+    """`fit` has the first sweep's designs within the user's budget, from `within_budget`."""
+    result = related[0]
     designs = result.scores.designs_of(pair)
     cells = result.table[(result.table["pair"] == pair) & (result.table["norm"] == norm)]
     figures = [
         costs.grid(cells, designs[designs["norm"] == norm], score, fit.head(1)),
         *(costs.against_cost(designs, fit, cost, score) for cost in ("parameters", "speed")),
     ]
-    return View("Grid and cost", [sentences.budget(result.scores, fit)], figures)
+    warnings = sentences.changed_by_longer_training(related, pair)
+    return View("Grid and cost", [sentences.budget(result.scores, fit)], figures, warnings)
 
 
 def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Series) -> View:
@@ -109,25 +118,27 @@ def translations(result: DepthResult, one: pd.Series, other: pd.Series) -> pd.Da
 
 
 def report(result: DepthResult) -> Iterator[View]:
-    view = combine([sweeps(result, pair) for pair in result.pairs])
+    stored = results.scan()[0]
+    related = {pair: training_budgets.related(result, pair, stored) for pair in result.pairs}
+    view = combine([sweeps(related[pair], pair) for pair in result.pairs])
     yield replace(view, warnings=[*sentences.unfinished(result), *view.warnings])
     for pair in result.pairs:
-        for view in _report_of_pair(result, pair):
+        for view in _report_of_pair(related[pair], pair):
             named = [replace(one, name=f"{one.name}-{pair}") for one in view.figures]
             yield replace(view, title=f"{view.title}: {pair}", figures=named)
     yield View("Every model", table=result.cells())
 
 
-def _report_of_pair(result: DepthResult, pair: str) -> Iterator[View]:
+def _report_of_pair(related: Sequence[DepthResult], pair: str) -> Iterator[View]:
+    result = related[0]
     if (designs := result.scores.designs_of(pair)).empty:
         return
     by_norm = []
     for norm in result.norms(pair):
-        view = grid_and_cost(result, pair, norm, criterion(designs), within_budget(designs))
+        view = grid_and_cost(related, pair, norm, criterion(designs), within_budget(designs))
         grid, *others = view.figures
         by_norm.append(replace(view, figures=[replace(grid, name=f"grid-{norm}"), *others]))
     yield combine(by_norm)
-    related = training_budgets.related(result, pair, results.scan()[0])
     if len(designs) > 1:
         yield two_designs(related, *default_rivals(designs)[:2])
     table = training_budgets.by_budget(related, pair)

@@ -53,7 +53,7 @@ def test_the_gallerys_collapsed_model_decides_no_verdict_and_no_axis():
     result = open_result(GALLERY_SWEEP)
     failed = result.cells().query("status == 'failed'")
     assert failed[["encoder", "decoder", "norm"]].to_numpy().tolist() == [[6, 1, "post"]]
-    view = views.sweeps(result, "de-en")
+    view = views.sweeps([result], "de-en")
     rise = view.table.set_index("finding").loc["rises quickly up to 6"]
     assert "pre-norm" in rise["comparison"] and rise["difference"] < 10
     assert "6+1 post-norm" in view.warnings[0]

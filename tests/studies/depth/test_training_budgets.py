@@ -2,12 +2,14 @@ import shlex
 
 import pytest
 
-from core import run_sweep
+from core import open_result, run_sweep
 from core.store.results import scan
-from core.studies.depth import sentences, training_budgets
+from core.studies.depth import claims, sentences, training_budgets
 from core.studies.depth.noise import Difference
 from core.studies.depth.training_budgets import Trend
 from tests.support.commands import run_command
+
+SHORT_SWEEP, LONG_SWEEP = "depth-5a8eb58dcd17", "depth-93fbc17ec151"
 
 
 def difference(value, seed_margin=0.8):
@@ -41,3 +43,19 @@ def test_sweeps_are_related_if_they_differ_only_in_steps(numbers, no_workers):
     first, longer = training_budgets.related(short, "de-en", scan()[0])
     assert (first.id, first.steps("de-en"), longer.steps("de-en")) == (short.id, 2, 8)
     assert longer.cells()[["decoder", "seed"]].to_numpy().tolist() == [[2, 0], [2, 1], [2, 2]]
+
+
+def test_only_the_shorter_sweep_warns_that_longer_training_changes_the_picture():
+    short, long = open_result(SHORT_SWEEP), open_result(LONG_SWEEP)
+    (warning,) = sentences.changed_by_longer_training([short, long], "de-en")
+    assert "after 4,800 steps" in warning and "still moving" in warning
+    assert not sentences.changed_by_longer_training([long, short], "de-en")
+    assert not sentences.changed_by_longer_training([short], "de-en")
+
+
+def test_the_decoders_lead_holds_only_until_the_longer_sweep_is_counted():
+    short, long = open_result(SHORT_SWEEP), open_result(LONG_SWEEP)
+    *_, alone, _ = claims.claims([short])
+    *_, together, kasai = claims.claims([short, long])
+    assert (alone.verdict, together.verdict) == ("holds", "within noise")
+    assert "+0.0 ± 0.9 BLEU" in kasai.finding and "1.9 to 2.5 times as fast" in kasai.finding
