@@ -92,7 +92,7 @@ def agreement_of_trees(stack: LayerStack, cut: Cut) -> list[str]:
     others = (stack.cut(linkage, len(cut.groups)) for linkage in TREES if linkage != cut.linkage)
     scores = (f"{adjusted_rand(cut.groups, c.groups):.2f} with {TREES[c.linkage]}" for c in others)
     return [
-        f"Its agreement (adjusted Rand index) is {' and '.join(scores)}; random runs of layers "
+        f"The cut's adjusted Rand index is {' and '.join(scores)}; random runs of layers "
         f"give {stack.agreement_by_chance(cut):.2f}."
     ]
 

@@ -8,6 +8,9 @@ import pandas as pd
 from ..arrays import Integers
 from .representations import Representations
 
+_MAIN_SHARE = 0.25  # Of a type's items, for a label to be one of its main ones.
+_OWNED_SHARE = 0.9  # Of a label's items, for it to belong to one word.
+
 
 @dataclass(frozen=True)
 class Labelling:
@@ -15,25 +18,28 @@ class Labelling:
 
     An item's neighbours have the same `family` as it has, and a different `repeats`. Items with the
     same `unit` are not independent observations, so they are shuffled and resampled together.
+    Labels are shuffled only within a `stratum`.
 
-    With topics as labels there is one family, and all rows of "bank" are repeats of each other.
-    With senses as labels "bank" and "banks" make a family, and only duplicate texts are repeats.
+    With topics as labels there is one family and one stratum, and all rows of "bank" are repeats of
+    each other. With senses as labels "bank" and "banks" make a family of two strata, so that a
+    label's tie to its form stays in the baseline, and only duplicate texts are repeats.
     """
 
     positions: Integers
     labels: Integers
     family: Integers
+    stratum: Integers
     repeats: Integers
     unit: Integers
     are_senses: bool
 
     def shuffled(self, generator: np.random.Generator) -> Integers:
-        """The labels, shuffled among the units of each family."""
+        """The labels, shuffled among the units of each stratum."""
         first = np.unique(self.unit, return_index=True)[1]
-        labels, family = self.labels[first], self.family[first]
+        labels, stratum = self.labels[first], self.stratum[first]
         drawn = generator.permutation(len(first))
-        drawn_by_family = drawn[np.argsort(family[drawn], kind="stable")]
-        labels[np.argsort(family, kind="stable")] = labels[drawn_by_family]
+        drawn_by_stratum = drawn[np.argsort(stratum[drawn], kind="stable")]
+        labels[np.argsort(stratum, kind="stable")] = labels[drawn_by_stratum]
         return labels[self.unit]
 
 
@@ -50,10 +56,17 @@ def labelling(data: Representations) -> Labelling | None:
     labels, types = codes(data.labels), codes(data.types)
     family = _families(types, labels)
     if senses := _are_senses(types, labels, family):
-        repeats = pair_codes(family, codes(data.texts))
+        stratum, repeats = types, pair_codes(family, codes(data.texts))
     else:
-        family, repeats = np.zeros_like(types), types
-    return Labelling(positions, labels, family, repeats, pair_codes(repeats, labels), senses)
+        family = stratum = np.zeros_like(types)
+        repeats = types
+    unit = pair_codes(repeats, labels)
+    return Labelling(positions, labels, family, stratum, repeats, unit, senses)
+
+
+def group_sizes(codes: Integers) -> Integers:
+    """For each item, how many have its code."""
+    return np.bincount(codes)[codes]
 
 
 def pair_codes(one: Integers, other: Integers) -> Integers:
@@ -62,23 +75,34 @@ def pair_codes(one: Integers, other: Integers) -> Integers:
 
 
 def _families(types: Integers, labels: Integers) -> Integers:
-    """Join the types that share a label, as "bank" and "banks" share their senses."""
+    """Join the types that share a main label, as "bank" and "banks" share their senses.
+
+    A type's rarer labels join nothing: they may be slips, or a catch-all such as "other".
+    """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
+    share = pd.Series(group_sizes(pair_codes(types, labels)) / group_sizes(types))
+    is_main = ((share >= _MAIN_SHARE) | (share == share.groupby(types).transform("max"))).to_numpy()
     count = int(types.max()) + 1
     size = count + int(labels.max()) + 1
-    links = coo_array((np.ones(len(types)), (types, count + labels)), (size, size))
+    ends = types[is_main], count + labels[is_main]
+    links = coo_array((np.ones(is_main.sum()), ends), (size, size))
     return pd.factorize(connected_components(links, directed=False)[1][types])[0]
 
 
 def _are_senses(types: Integers, labels: Integers, family: Integers) -> bool:
-    """Whether each label belongs to one word: to a single type, or to its inflected forms.
+    """Whether the labels belong to one word each: to a single type, or to its inflected forms.
 
-    Inflected forms show as separate families in which most items are of a type with several labels.
+    Where most items are of a type with several labels, it is enough that most of the labels do.
     """
     items = pd.DataFrame({"type": types, "label": labels})
     if items.groupby("label")["type"].nunique().max() == 1:
         return bool(items["label"].duplicated().any())
+
+    def mostly_belong_to(owners: Integers) -> bool:
+        share = group_sizes(pair_codes(owners, labels)) / group_sizes(labels)
+        return bool(owners.max() > 0 and np.mean(share >= _OWNED_SHARE) > 0.5)
+
     is_ambiguous = items.groupby("type")["label"].transform("nunique") > 1
-    return bool(family.max() > 0 and is_ambiguous.mean() > 0.5)
+    return bool(is_ambiguous.mean() > 0.5) and any(map(mostly_belong_to, (types, family)))

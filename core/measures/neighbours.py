@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Arrays, Floats, Integers
 from ..progress import Progress
 from .effort import MAX_QUERIES, NEIGHBOURS
-from .labels import Labelling, labelling, pair_codes
+from .labels import Labelling, group_sizes, labelling, pair_codes
 from .representations import Representations
 from .resampling import RESAMPLES, resampling_weights
 from .similarity import is_constant
@@ -16,11 +16,8 @@ _BLOCK_VALUES = 2**24
 
 def neighbour_counts(items: Labelling, labels: Integers) -> Integers:
     """How many neighbours each item is scored on: ten, or as many as could have its label."""
-
-    def sizes(codes: Integers) -> Integers:
-        return np.bincount(codes)[codes]
-
-    return np.minimum(NEIGHBOURS, sizes(labels) - sizes(pair_codes(labels, items.repeats)))
+    in_family = group_sizes(pair_codes(labels, items.family))
+    return np.minimum(NEIGHBOURS, in_family - group_sizes(pair_codes(labels, items.repeats)))
 
 
 def nearest(matrix: Floats, items: Labelling, queries: Integers, order: Integers) -> Integers:

@@ -20,7 +20,7 @@ is scored by how many of a word's 10 nearest neighbours share it.
   attention evenly, which is just another way of counting, so its r is the baseline.
 """
 RULE = (
-    f"They lie over {OUTLIER_DISTANCE} standard deviations out along axis 1 or 2 of either map. "
+    f"An outlier lies over {OUTLIER_DISTANCE} standard deviations out on axis 1 or 2 of a map. "
     f"The rule is repeated on the redrawn maps, for at most {MAX_OUTLIERS} words."
 )
 

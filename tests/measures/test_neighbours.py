@@ -85,6 +85,23 @@ def test_senses_from_a_coin_flip_come_out_at_chance(is_inflected):
     assert abs(clusters["ami"].mean()) < 0.05
 
 
+@pytest.mark.parametrize("is_inflected", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "label"),
+    [([0], 2), ([0, 20], 99), (range(0, 160, 20), 99), (range(0, 160, 7), 99)],
+    ids=["another word's sense", "two others", "an other for each word", "many others"],
+)
+def test_stray_labels_do_not_lift_random_senses_above_chance(rows, label, is_inflected):
+    generator, words, vectors = words_with_random_labels(0)
+    senses = 2 * words + generator.integers(2, size=len(words))
+    forms = 2 * words + generator.integers(2, size=len(words)) if is_inflected else words
+    senses[list(rows)] = label
+    assert labelling(items(vectors, senses, forms)).are_senses
+    scores = scores_of(vectors, senses, forms)
+    np.testing.assert_allclose(scores["agreement"], scores["chance"], atol=0.05)
+    assert scores["tied"].all() and len(scores["items"]) >= 150
+
+
 def test_real_senses_are_found_within_each_word():
     generator, words, vectors = words_with_random_labels(1)
     flips = generator.integers(2, size=len(words))
@@ -119,6 +136,8 @@ def test_a_file_sorted_by_label_gains_nothing_from_tied_distances():
         ("aabb", "xyzz", True),
         ("abcd", "xxyy", False),
         ("aabbcc", "xyxyxy", False),  # Parts of speech, say.
+        ("aaaaabbbbbcccccddddd", "xxxxyxxxxyyyyyxyyyyx", False),  # Each word has a usual one.
+        ("aaaaaaaaab", "xyxyxyxyxz", True),
         ("abbcdefg", "xxyyzzww", False),  # Topics, and one word that has two.
     ],
 )

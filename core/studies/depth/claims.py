@@ -8,7 +8,7 @@ from .cells import EXPERIMENTS
 from .choosing import trained
 from .noise import Scores
 from .result import DepthResult
-from .verdicts import FINDINGS, overall, verdict, verdicts
+from .verdicts import FINDINGS, SMALL, overall, verdict, verdicts
 
 _DEEP_DECODER = "Decoder layers are worth more than encoder layers."
 _DEEP_ENCODER = "Does a deep encoder need only a shallow decoder, as Kasai et al. find?"
@@ -34,16 +34,14 @@ def claims(results: Sequence[DepthResult]) -> Iterator[Claim]:
             f"{test['margin']:.1f} BLEU ({test['verdict']})."
             for test in tests.dropna(subset="difference").to_dict("records")
         ]
+        baselines = [_pre_norm(scores, number, result.first_pair), sentences.seeds(scores.noise)]
+        if lines and any(test.relation == "sharply higher" for test in FINDINGS[number]):
+            lines.append(f"A sharp or quick change must be over {SMALL:g} BLEU.")
         yield Claim(
             sentence,
             overall(tests["verdict"].tolist()),
             " ".join(lines) or "Its models are not all scored.",
-            " ".join(
-                filter(
-                    None,
-                    [_pre_norm(scores, number, result.first_pair), sentences.seeds(scores.noise)],
-                )
-            ),
+            " ".join(filter(None, baselines)),
             "depth-sweeps",
             {"result": result.id},
         )

@@ -104,7 +104,7 @@ def _run(test: Test, scores: Scores, pair: str) -> dict[str, object]:
         one, other = (_side(own, side, test.best) for side in (test.one, test.other))
         if len(one) and len(other):
             found = scores.difference(one, other)
-            stand_in = " in pre-norm, as post-norm failed to train" if norm == "pre" else ""
+            stand_in = " (in pre-norm, as post-norm failed to train)" if norm == "pre" else ""
             return {
                 "verdict": verdict(found, test.relation),
                 "comparison": f"{_name(one)} less {_name(other)}{stand_in}",

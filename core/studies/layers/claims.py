@@ -68,7 +68,7 @@ def _groups(model: str, result: LayersResult | None) -> Claim:
         PARTLY if verdicts[0] == HOLDS != verdicts[1] else verdicts[0],
         f"Asked for {len(wanted)} groups, {first} gives {sum(found[0])} of them, and {second} "
         f"{sum(found[1])}.",
-        f"The adjacent-layer tree finds {len(adjacent)}. Left to choose the number, it gives "
+        f"The adjacent-layer tree gives {len(adjacent)} of them. Its own suggested cut is "
         f"{captions.listed(result.stack.cut())}.",
         "layers-dendrogram",
         {"result": result.id, "linkage": cuts[0].linkage, "groups": str(len(wanted))},

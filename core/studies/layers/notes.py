@@ -25,8 +25,14 @@ def on_measures(
     if scores := files.get("neighbours.npz"):
         if scores["agreement"].max() <= scores["best_by_chance"]:
             yield "No layer's neighbour agreement is above chance, so all the layers count as tied."
-        if (words["label"] != "").sum() > MAX_QUERIES:
+        scored, labelled = len(scores["items"]), (words["label"] != "").sum()
+        if labelled > MAX_QUERIES:
             yield f"Neighbour agreement is scored on a sample of up to {MAX_QUERIES:,} words."
+        elif scored < labelled:
+            yield (
+                f"Neighbour agreement is scored on {scored:,} of the {labelled:,} labelled words. "
+                "The others have no possible neighbour with their label, or none with another."
+            )
 
 
 def on_clustering(labels: pd.Series) -> Iterator[str]:

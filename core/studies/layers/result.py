@@ -22,8 +22,8 @@ TRAITS = {"split": "subword split", "capital": "capital letter", "position": "po
 POSITIONS = ("first word", "early", "middle", "late")
 DECODER_NOTE = "The model is a decoder"
 SENSES_NOTE = (
-    "Each label belongs to one word, as senses do, so telling the words apart would already score "
-    "well. Neighbours are therefore sought, and labels shuffled, within each word."
+    "The labels belong to single words, as senses do, so telling the words apart would already "
+    "score well. Neighbours are therefore sought, and labels shuffled, within each word."
 )
 _FIRST_MEASURES = ("similarity", "ranks", "dendrograms", "projections", "clustering")
 COLUMNS_FILE = "columns.parquet"

@@ -9,6 +9,8 @@ from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
 from .result import TRAITS, LayersResult
 
+_VISIBLE_GAP = 0.01  # NMI is given to two decimals.
+
 
 def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     if result.stack.is_constant:
@@ -136,7 +138,7 @@ def confounds(result: LayersResult) -> list[str]:
     warnings = []
     for trait, phrase in TRAITS.items():
         follows = scores[f"follows_{trait}"].mean(axis=1)
-        if len(beaten := np.flatnonzero(follows > labels + 1e-9)):
+        if len(beaten := np.flatnonzero(follows > labels + _VISIBLE_GAP)):
             worst = beaten[(follows - labels)[beaten].argmax()]
             named = captions.layers_named([result.layers[at] for at in beaten])
             warnings.append(

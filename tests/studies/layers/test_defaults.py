@@ -41,6 +41,12 @@ def test_senses_from_a_coin_flip_are_said_to_be_at_chance(tiny, table, rows):
     assert "senses" in views.best_layer(result, result.stack.cut()).warnings[0]
 
 
+def test_a_note_counts_the_words_that_have_no_possible_neighbour(tiny, table, rows):
+    labelled = [row | {"label": f"only {n}" if n < 7 else str(n % 2)} for n, row in enumerate(rows)]
+    notes = analyse_layers(write_table(table, labelled), tiny("bert")).to_json()["notes"]
+    assert any(f"on {len(rows) - 7} of the {len(rows)} labelled words" in note for note in notes)
+
+
 def test_berts_last_layer_is_not_grouped_with_its_first_but_wards_method_is_warned_of():
     result = open_result(result_id("bert-base-cased on wordnet4"))
     assert [n for group in result.to_json()["groups"] for n in group] == list(range(1, 13))
