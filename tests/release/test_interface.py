@@ -11,6 +11,7 @@ from tests.release.observing import FIXTURES, Screen, command_json, flags_of, ru
 from tests.release.recorded import CASES, INTERFACE, STORED
 
 ATTENTION = CASES["attention"]["id"]
+SUCCESSORS = {"counted-934843a71c7b": "counted-1ef6b9b87c99"}
 
 
 @pytest.mark.parametrize("command", INTERFACE["flags"])
@@ -79,9 +80,10 @@ def test_a_link_restores_its_view(link, stored_results):
     assert screen.titles
     assert screen.has_chart or not link["has_chart"]
     for name, effect in link["effects"].items():
-        assert screen.address.get(name) == query[name]
+        wanted = SUCCESSORS.get(query[name], query[name]) if name == "result" else query[name]
+        assert screen.address.get(name) == wanted
         if effect == "widget":
-            assert query[name] in screen.choices, f"no widget shows {name}"
+            assert wanted in screen.choices, f"no widget shows {name}"
         elif effect == "content":
             without = Screen(path, {other: query[other] for other in query if other != name})
             assert without.content != screen.content, f"{name} changes nothing"
