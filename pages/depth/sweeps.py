@@ -32,9 +32,9 @@ with display.widget_row():
     text.small(*view.notes)
 page.lead(*view.lead)
 with chart:
+    page.draw(view.figures[0])
     for warning in view.warnings:
         text.callout(warning, "info")
-    page.draw(view.figures[0])
 formats = {
     "difference": st.column_config.NumberColumn("difference in BLEU", format="%+.1f"),
     "margin": st.column_config.NumberColumn(format="± %.1f"),
