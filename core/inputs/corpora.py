@@ -222,8 +222,9 @@ def read_corpus(
             corpus_file = CorpusFile(replace(file, limit=MAX_BYTES * factor), columns or {}, lemmas)
             try:
                 if not builder.add(corpus_file.documents(), place):
-                    empty = [f"{file.name} is empty.", *corpus_file.notes]
-                    raise LayerscopeError(" ".join(empty + [_ADD_TEXT] * (len(listed) == 1)))
+                    advice = [_ADD_TEXT] if len(listed) == 1 else []
+                    message = [f"{file.name} is empty.", *corpus_file.notes, *advice]
+                    raise LayerscopeError(" ".join(message))
                 read.append(corpus_file)
             except LimitError:
                 raise

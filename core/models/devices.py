@@ -48,7 +48,7 @@ def present_devices() -> list[str]:
 
 
 def find_devices(name: str, every_card: bool) -> tuple[list[str], list[str]]:
-    """Find the working devices that a name stands for, and say why any others were passed over.
+    """Find the working devices that a name stands for, and say why any others were skipped.
 
     `auto` is the first kind that works, of CUDA, MPS and the CPU. Without `every_card`, the search
     stops at one card, since trying a card takes some of its memory.
@@ -87,6 +87,6 @@ def _fault_of(device: str) -> str | None:
 
 def choose_device(name: str) -> str:
     """Choose one device that works. A first card is called "cuda", unless asked for by number."""
-    (device,), passed_over = find_devices(name, every_card=False)
-    report_skipped_devices(passed_over)
+    (device,), skipped = find_devices(name, every_card=False)
+    report_skipped_devices(skipped)
     return "cuda" if device == "cuda:0" and name != device else device

@@ -11,7 +11,7 @@ from ..errors import LayerscopeError
 # Only CUDA's allocator has an error type of its own. MPS, the CUDA driver and its libraries raise
 # a plain RuntimeError, as MPS does for one tensor that is larger than it allows.
 _OUT_OF_MEMORY = re.compile(r"out of memory|OutOfMemory|_ALLOC_FAILED|Invalid buffer size")
-_passed_over: ContextVar[list[str]] = ContextVar("passed_over")
+_skipped_devices: ContextVar[list[str]] = ContextVar("skipped_devices")
 _log = logging.getLogger(__name__)
 
 
@@ -37,8 +37,8 @@ def if_out_of_memory(message: str) -> Iterator[None]:
 
 
 def report_skipped_devices(reasons: list[str]) -> None:
-    """Warn once of each device that was passed over, and keep the reason for the result's notes."""
-    noted = _passed_over.get([])
+    """Warn once of each device that was skipped, and keep the reason for the result's notes."""
+    noted = _skipped_devices.get([])
     for reason in reasons:
         if reason not in noted:
             _log.warning("%s", reason)
@@ -47,9 +47,9 @@ def report_skipped_devices(reasons: list[str]) -> None:
 
 @contextmanager
 def recording_skipped_devices(notes: list[str]) -> Iterator[None]:
-    """Within this context, add to `notes` why any device was passed over."""
-    token = _passed_over.set(notes)
+    """Within this context, add to `notes` why any device was skipped."""
+    token = _skipped_devices.set(notes)
     try:
         yield
     finally:
-        _passed_over.reset(token)
+        _skipped_devices.reset(token)

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from core.studies.depth import sentences, training_budgets, views
-from core.studies.depth.choosing import design_name
 from pages.widgets import depth, display, frame, text, url
 
 EXPLANATION = """
@@ -21,7 +20,7 @@ with display.widget_row():
     pair = depth.choose_pair(result)
     sweeps = depth.related_sweeps(result, pair)
     table = training_budgets.by_budget(sweeps, pair)
-    names = {design["design"]: design_name(design) for _, design in table.iterrows()}
+    names = training_budgets.design_names(table)
     if len(names) < 2:
         text.callout("This screen needs two models of different shapes that trained.", "info")
         raise frame.NothingMoreToShow

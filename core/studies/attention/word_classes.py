@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...arrays import Floats, Integers
 from ...measures.effort import NEIGHBOURS
+from ...measures.labels import group_sizes
 from .paired_maps import PairedMaps
 
 _UNSCORED = ("", "PUNCT")
@@ -34,7 +35,7 @@ class ClassAgreement:
 
 def same_tag_nearby(places: Floats, tags: Integers) -> Floats:
     """Score each word on its ten nearest, or on fewer if its tag is rarer. NaN if it is unique."""
-    counts = np.minimum(NEIGHBOURS, np.bincount(tags)[tags] - 1)
+    counts = np.minimum(NEIGHBOURS, group_sizes(tags) - 1)
     distances = np.square(places[:, None] - places).sum(axis=2)
     np.fill_diagonal(distances, np.inf)
     nearest = distances.argsort(axis=1, kind="stable")[:, :NEIGHBOURS]
@@ -59,6 +60,6 @@ def class_agreement(paired: PairedMaps) -> ClassAgreement | None:
         "attention": same_tag_nearby(points[["x", "y"]].to_numpy()[scored], tags),
         "counts": by_window[best],
         "untrained": same_tag_nearby(paired.untrained_places[scored], tags),
-        "chance": (np.bincount(tags)[tags] - 1) / (len(tags) - 1),
+        "chance": (group_sizes(tags) - 1) / (len(tags) - 1),
     }
     return ClassAgreement(pd.DataFrame(shares).dropna(), best)

@@ -140,14 +140,18 @@ def trend(found: Trend, one: str, other: str) -> str:
 
 def changed_by_longer_training(sweeps: Sequence[DepthResult], pair: str) -> list[str]:
     """A warning if a comparison of the first sweep's models moved in a longer one of `sweeps`."""
-    table, steps = training_budgets.by_budget(sweeps, pair), sweeps[0].steps(pair)
-    names = {design["design"]: design_name(design) for _, design in table.iterrows()}
+    steps = sweeps[0].steps(pair)
+    if all(sweep.steps(pair) <= steps for sweep in sweeps):
+        return []
+    table = training_budgets.by_budget(sweeps, pair)
     if len(keys := training_budgets.best_followed(table)[:2]) < 2:
         return []
     found = training_budgets.trend(sweeps, pair, *keys)
     if not found.is_moving or steps not in list(found.differences)[:-1]:
         return []
-    return [f"Longer training changes the picture. {trend(found, *(names[key] for key in keys))}"]
+    names = training_budgets.design_names(table)
+    one, other = (names[key] for key in keys)
+    return [f"Longer training changes the picture. {trend(found, one, other)}"]
 
 
 def longer_sweep(result: DepthResult, pair: str, designs: list[str]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...store.results import StoredResult
-from .choosing import design_key, trained
+from .choosing import design_key, design_name, trained
 from .noise import Difference
 from .result import DepthResult, is_sweep
 
@@ -41,6 +41,11 @@ def by_budget(sweeps: Sequence[DepthResult], pair: str) -> pd.DataFrame:
     best = pd.concat(tables).sort_values("seeds", ascending=False, kind="stable")
     best = best.drop_duplicates(["design", "steps"])
     return best.sort_values(["encoder", "decoder", "norm", "steps"], ignore_index=True)
+
+
+def design_names(table: pd.DataFrame) -> dict[str, str]:
+    """Name each design of a `by_budget` table, by its key."""
+    return {design["design"]: design_name(design) for _, design in table.iterrows()}
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Seri
 def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: str) -> View:
     """Follow two designs, given by their keys, and a few others that have several budgets."""
     table = training_budgets.by_budget(sweeps, pair)
-    names = {design["design"]: design_name(design) for _, design in table.iterrows()}
+    names = training_budgets.design_names(table)
     repeated = set(table["design"][table["design"].duplicated()])
     others = [key for key in training_budgets.best_followed(table) if key in repeated]
     shown = list(dict.fromkeys([one, other, *others]))[:_MAX_LINES]

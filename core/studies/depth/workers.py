@@ -84,8 +84,8 @@ def _start(pools: ExitStack, device: str, size: int, cores: int) -> Workers:
     executor = pools.enter_context(_pool(size))
     # Asking every worker makes them all import torch in parallel. Only one tries the cards.
     wait([executor.submit(present_devices) for _ in range(size)])
-    devices, passed_over = executor.submit(find_devices, device, True).result()
-    report_skipped_devices(passed_over)
+    devices, skipped = executor.submit(find_devices, device, True).result()
+    report_skipped_devices(skipped)
     by_card = {}
     if devices == ["cpu"]:
         devices *= size
