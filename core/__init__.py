@@ -14,11 +14,13 @@ _MODULES = {
     "charts": ".export.contents",
     "clean": ".cleaning.space",
     "delete_result": ".cleaning.deleting",
+    "embed_table": ".studies.takeaways",
     "export_result": ".export.files",
     "import_result": ".export.files",
     "list_results": ".store.results",
     "make_gallery": ".gallery.publishing",
     "open_result": ".studies.registry",
+    "save_model": ".studies.takeaways",
     "tables": ".export.contents",
 }
 

@@ -26,6 +26,11 @@ def silent(stage: str, done: int, total: int) -> None:
     """Report nothing."""
 
 
+def about(subject: str, progress: Progress) -> Progress:
+    """Add a subject, such as a model's name, to each stage that is reported."""
+    return lambda stage, done, total: progress(f"{stage}: {subject}", done, total)
+
+
 def duration(seconds: float) -> str:
     """Write an estimated time in round figures, such as "5 min"."""
     if seconds < 90:

@@ -1,6 +1,7 @@
 """What the commands print: results on standard output, all else on standard error."""
 
 import json
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -32,6 +33,24 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
+class _OnStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn([record.getMessage()])
+
+
+@contextmanager
+def messages_on_stderr() -> Iterator[None]:
+    """Print what Layerscope logs, which includes a run's estimates as well as its warnings."""
+    logger, handler = logging.getLogger(__package__), _OnStderr()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)
+
+
 @contextmanager
 def progress_on_stderr() -> Iterator[Progress]:
     """Show a progress bar, or a line for each stage in a log. Other prints go to stderr too."""
@@ -53,7 +72,7 @@ def progress_on_stderr() -> Iterator[Progress]:
     if sys.stderr.isatty():
         display.start()
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), messages_on_stderr():
             yield report
     finally:
         if display.live.is_started:

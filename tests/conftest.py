@@ -70,6 +70,17 @@ def table(tmp_path, rows):
 
 
 @pytest.fixture
+def texts(rows):
+    return [row["context"] for row in rows]
+
+
+@pytest.fixture
+def text_table(tmp_path, rows):
+    labelled = [{"text": row["context"], "label": row["label"]} for row in rows]
+    return write_table(tmp_path / "texts.csv", labelled)
+
+
+@pytest.fixture
 def numbers(tmp_path, monkeypatch):
     """A folder of parallel text. The quick preset is made tiny to go with it."""
     monkeypatch.setitem(recipes.PRESETS, "quick", TINY)

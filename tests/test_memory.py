@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from core import LayerscopeError, analyse_attention, analyse_layers, run_sweep
+from core.models import estimates
 from core.studies.attention import sizes
 from core.studies.attention.plan import Architecture, Plan
 from tests.support.corpora import patterned_text
@@ -71,15 +72,21 @@ def test_training_is_refused_before_its_first_step(machine_with, tmp_path):
     assert "192 heads between 2,000 words" in refusal(analyse_attention, corpus, **settings)
 
 
-def test_a_pretrained_model_s_tables_are_checked_too(machine_with, tmp_path, tiny):
+def test_a_pretrained_model_s_tables_are_checked_too(machine_with, tmp_path, tiny, monkeypatch):
     corpus = tmp_path / "corpus.txt"
     corpus.write_text(patterned_text(), "utf-8")
     machine_with(1e-4)
+    monkeypatch.setattr(
+        estimates, "require_fit", lambda _: None
+    )  # It would refuse the model first.
     assert "(--top)" in refusal(analyse_attention, corpus, model=tiny("gpt2"), window=6)
 
 
-def test_the_advised_number_of_rows_has_vectors_that_fit(machine_with, tiny, rows, table):
+def test_the_advised_number_of_rows_has_vectors_that_fit(
+    machine_with, tiny, rows, table, monkeypatch
+):
     machine_with(2e-5)
+    monkeypatch.setattr(estimates, "_BATCH_BYTES_PER_DIMENSION", 0)
     advice = refusal(analyse_layers, table, tiny("bert")).partition("Take")[2]
     (advised,) = numbers_in(advice)
     table.write_text("".join(table.read_text("utf-8").splitlines(True)[: advised + 1]), "utf-8")

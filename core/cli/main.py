@@ -7,7 +7,7 @@ import typer
 
 from .. import __version__, terminal
 from ..errors import LayerscopeError, describe_os_error
-from . import results, studies
+from . import results, studies, takeaways
 
 cli = typer.Typer(
     help="See what the layers of a Transformer do.",
@@ -45,6 +45,7 @@ def app(
 
 
 cli.add_typer(studies.cli)
+cli.add_typer(takeaways.cli)
 cli.add_typer(results.cli)
 
 

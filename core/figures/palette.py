@@ -22,6 +22,7 @@ GROUPS = (
     "#117733",
     "#882255",
 )
+_MORE_LABELS = ("#7B52AB", "#8C564B", "#5C7F8A")  # Less distinct, so their shapes matter more.
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 NEUTRAL = "#8A8F98"
 INK = "currentColor"
@@ -39,7 +40,7 @@ def scale(names: Sequence[str], values: Sequence[str] = CATEGORIES) -> alt.Scale
 
 
 def label_colours(labels: Sequence[str], with_unlabelled: bool) -> dict[str, str]:
-    colours = dict(zip(labels, cycle(CATEGORIES)))
+    colours = dict(zip(labels, cycle(CATEGORIES + _MORE_LABELS)))
     return colours | ({NO_LABEL: NEUTRAL if labels else ACCENT} if with_unlabelled else {})
 
 

@@ -9,7 +9,7 @@ from ..models.checkpoints import ModelNotFoundError
 from ..progress import Progress
 from ..store import atomic
 from ..studies.base import Study
-from ..studies.flags import Flag
+from ..studies.flags import CommaList, Repeated
 from ..studies.registry import STUDIES
 from .publishing import NOT_COMPUTED, not_computed, publish
 
@@ -17,8 +17,9 @@ from .publishing import NOT_COMPUTED, not_computed, publish
 def _calls(study: Study, item: dict[str, Any]) -> list[dict[str, Any]]:
     """Expand an item into calls. A list for a setting that takes one value means each in turn."""
     flags = study.settings.flags()
+    lists = [name for name, flag in flags.items() if isinstance(flag, Repeated | CommaList)]
     choices = {
-        name: value if isinstance(value, list) and type(flags[name]) is Flag else [value]
+        name: value if isinstance(value, list) and name not in lists else [value]
         for name, value in item.items()
         if name not in ("featured", "succeeds")
     }

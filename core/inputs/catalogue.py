@@ -1,4 +1,4 @@
-"""Load a word set from a file or by name: the starter set, or one built from public data."""
+"""Load words or texts from a file, or by name: the starter set, or one built from public data."""
 
 import json
 import tomllib
@@ -15,7 +15,9 @@ from ..store import atomic
 from . import downloads
 from .columns import Choices
 from .downloads import SourceFile
-from .words import Word, WordSet, read_words
+from .items import Item, ItemSet
+from .texts import read_texts
+from .words import read_words
 
 # Increase this when a rule selects different words, so that sets built earlier are not reused.
 _RULES_VERSION = 1
@@ -29,6 +31,7 @@ class Entry:
     credit: str
     sources: tuple[SourceFile, ...]
     rule: dict[str, Any]
+    unit: str
 
     @property
     def ships(self) -> bool:
@@ -47,7 +50,8 @@ def entries() -> dict[str, Entry]:
         rule = entry["rule"]
         if rule["kind"] == "wordnet":
             rule["topics"] = {topic: topics[topic] for topic in rule["sizes"]}
-        found[name] = Entry(name, entry["description"], entry["credit"], sources, rule)
+        unit = entry.get("unit", "word")
+        found[name] = Entry(name, entry["description"], entry["credit"], sources, rule, unit)
     return found
 
 
@@ -56,13 +60,14 @@ def entry_for(words: str | Path) -> Entry | None:
     return entries().get(words) if isinstance(words, str) else None
 
 
-def load_words(
+def load_table(
     words: str | Path,
     progress: Progress = silent,
     columns: Choices | None = None,
     encoding: str | None = None,
-) -> WordSet:
-    """Load the word set at a path or with a catalogue name, downloading and building if needed."""
+    unit: str = "word",
+) -> ItemSet:
+    """Read the file at a path as rows of `unit`, or get a named set, building it if needed."""
     if entry := entry_for(words):
         return built(entry) or _build(entry, progress)
     path = Path(words).expanduser()
@@ -71,20 +76,20 @@ def load_words(
             f"{words}: there is no such file. Give the path of a table, or a catalogue name: "
             f"{', '.join(entries())}."
         )
-    return read_words(path, columns, encoding)
+    return (read_texts if unit == "text" else read_words)(path, columns, encoding)
 
 
-def built(entry: Entry) -> WordSet | None:
+def built(entry: Entry) -> ItemSet | None:
     """Return the set if it is included or already built, otherwise None."""
     if entry.ships:
         shipped = read_words(environment.DATA / entry.rule["file"])
         return replace(shipped, name=entry.name, description=entry.description)
     try:
         rows = json.loads((environment.home() / _FOLDER / _file_name(entry)).read_bytes())
-        words = tuple(Word(*row) for row in rows)
+        words = tuple(Item(*row) for row in rows)
     except (OSError, ValueError, TypeError):
         return None
-    return WordSet(entry.name, words, description=entry.description)
+    return ItemSet(entry.name, words, description=entry.description, unit=entry.unit)
 
 
 def _file_name(entry: Entry) -> str:
@@ -92,12 +97,12 @@ def _file_name(entry: Entry) -> str:
     return f"{entry.name}-{key[:12]}.json"
 
 
-def _build(entry: Entry, progress: Progress) -> WordSet:
+def _build(entry: Entry, progress: Progress) -> ItemSet:
     from .word_rules import build
 
     folder = environment.writable_folder(_FOLDER)
     files = downloads.fetch_all(entry.sources, progress)
-    progress("Building the word set", 0, 0)
+    progress(f"Building {entry.name}", 0, 0)
     words = build(entry.rule, files)
     atomic.write_json(folder / _file_name(entry), [astuple(word) for word in words])
-    return WordSet(entry.name, words, description=entry.description)
+    return ItemSet(entry.name, words, description=entry.description, unit=entry.unit)

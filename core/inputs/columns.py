@@ -30,11 +30,14 @@ def fold(heading: str) -> str:
 
 
 def parse_choices(written: Iterable[str]) -> dict[str, str]:
-    """Parse the values of --column, such as word=Lemma."""
+    """Parse the values of --column, such as word=Lemma. Several for the text are joined."""
     parts = [one.partition("=") for one in written]
     if bad := [role for role, sign, _ in parts if not sign]:
         raise LayerscopeError(f'--column "{bad[0]}" needs a role and a heading, as in word=Lemma.')
-    return {role.strip(): heading.strip() for role, _, heading in parts}
+    chosen = {role.strip(): heading.strip() for role, _, heading in parts}
+    if "text" in chosen:
+        chosen["text"] = "+".join(name.strip() for role, _, name in parts if role.strip() == "text")
+    return chosen
 
 
 def choice_flags(chosen: Choices) -> list[str]:

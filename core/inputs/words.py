@@ -2,34 +2,38 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from ..errors import LayerscopeError, LimitError
-from ..hashing import digest
 from . import concordances, markup
-from .columns import Choices, Columns, fold
+from .columns import Choices, Columns, UnclearColumnsError, fold
 from .decoding import TextFile, encoding_notes
 from .files import InputFile
+from .items import (
+    LABEL_HEADINGS,
+    MAX_BYTES,
+    MAX_CONTEXT,
+    MAX_ROWS,
+    Item,
+    ItemSet,
+    Skipped,
+    merge_labels,
+    notes_on_missing_labels,
+    require_enough,
+)
 from .spans import Span, find_spans, is_whole, span_at
 from .tables import Row, Table, is_binary, name_rows, read_table
 from .tokens import without_typography
 from .ufsac import read_ufsac
 
-MIN_WORDS = 3
-MAX_ROWS, MAX_BYTES, MAX_CONTEXT = 100_000, 200 * 2**20, 100_000
 COLUMNS = Columns(
     {
         "word": ("word", "words", "target", "targetword", "token", "term", "mot", "wort"),
         "context": ("context", "sentence", "text", "contexte", "phrase", "kontext", "satz"),
-        "label": (
-            *("label", "topic", "class", "category", "etiquette", "theme", "thema"),
-            *("categorie", "kategorie", "classe", "klasse", "sujet"),
-        ),
+        "label": LABEL_HEADINGS,
         "start": ("start", "offset", "debut", "startchar", "charstart"),
         "end": ("end", "fin", "endchar", "charend"),
         "span": ("span", "charspan", "offsets", "indexestargettoken"),
@@ -40,44 +44,12 @@ COLUMNS = Columns(
 _SPAN = re.compile(r"[(\[]?\s*(\d{1,9})\s*(?:[-:,;–\s]|\.\.)\s*(\d{1,9})(?::00)?\s*[)\]]?")
 
 
-@dataclass(frozen=True)
-class Word:
-    """One use of a word, written `context[start:end]`. `label` and `source` may be empty."""
+class NoWordColumnError(UnclearColumnsError):
+    """The rows may be whole texts, but only the user can say so."""
 
-    row: int
-    word: str
-    context: str
-    start: int
-    end: int
-    label: str = ""
-    source: str = ""
-
-
-@dataclass(frozen=True)
-class Skipped:
-    row: int
-    reason: str
-
-
-@dataclass(frozen=True)
-class WordSet:
-    """Words in context. `metadata` has each row's other columns, by row number and heading."""
-
-    name: str
-    words: tuple[Word, ...]
-    skipped: tuple[Skipped, ...] = ()
-    notes: tuple[str, ...] = ()
-    description: str = ""
-    headings: tuple[str, ...] = ()
-    metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of the rows, the same in every file format.
-
-        It covers the reasons for skipped rows, so rewording a reason changes result ids.
-        """
-        return digest([astuple(word) for word in self.words], [astuple(s) for s in self.skipped])
+    def __init__(self, error: UnclearColumnsError) -> None:
+        advice = "If each row is a whole text, give --unit text; for a corpus, --unit token."
+        super().__init__(f"{error} {advice}", error.headings)
 
 
 class _UnusableRowError(Exception):
@@ -109,13 +81,18 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
         raise LayerscopeError(
             f"{file.name} is XML but not UFSAC: it opens with <{root}>, not <corpus>. Give a table."
         )
-    table = read_table(file, *_layouts(chosen))
+    try:
+        table = read_table(file, *_layouts(chosen))
+    except UnclearColumnsError as error:
+        if "word" in chosen or set(map(fold, error.headings)) & set(COLUMNS.headings["word"]):
+            raise
+        raise NoWordColumnError(error) from None
     if "node" in table.used:
         table.rows = map(concordances.as_word_row, table.rows)
     return table
 
 
-def read_words(path: Path, columns: Choices | None = None, encoding: str | None = None) -> WordSet:
+def read_words(path: Path, columns: Choices | None = None, encoding: str | None = None) -> ItemSet:
     """Read a user's table. A row that cannot be used is skipped, and its reason recorded."""
     table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
     if len(rows := list(islice(table.rows, MAX_ROWS + 1))) > MAX_ROWS:
@@ -134,17 +111,14 @@ def read_words(path: Path, columns: Choices | None = None, encoding: str | None 
         # Beside a span, the word column may hold a lemma, which the word as written replaces.
         if (listed := _normalise(row.cells.get("word", ""))) and listed != word.word:
             metadata[row.number] = {table.used.get("word", "word"): listed, **row.others}
-    require_enough(path.name, words, skipped)
-    words, merged = _merge_labels(words)
-    notes = [*encoding_notes([table.text]), *table.notes, *_row_notes(words, repeated), *merged]
-    spare = [
-        heading for heading in table.headings if heading and heading not in table.used.values()
-    ]
-    if spare and not columns and not any(word.label for word in words):
-        notes.append(f"No column is read as the label. Choose one if it is: {', '.join(spare)}.")
-    return WordSet(
+    if not words:
+        require_enough(path.name, words, skipped)
+    items, merged = merge_labels(words)
+    unlabelled = notes_on_missing_labels(items, table, bool(columns))
+    notes = [*encoding_notes([table.text]), *table.notes, *_repeats(repeated), *unlabelled, *merged]
+    return ItemSet(
         path.name,
-        tuple(words),
+        items,
         tuple(skipped),
         tuple(notes),
         table.description,
@@ -153,14 +127,21 @@ def read_words(path: Path, columns: Choices | None = None, encoding: str | None 
     )
 
 
-def require_enough(name: str, words: Sequence[Word], skipped: Sequence[Skipped]) -> None:
-    distinct = len({(word.context, word.start, word.end) for word in words})
-    if distinct < MIN_WORDS:
-        advice = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add more rows."
-        raise LayerscopeError(
-            f"{name}: comparing layers needs at least {MIN_WORDS} different usable rows, and it "
-            f"has {distinct} ({len(skipped)} skipped). {advice}"
-        )
+def from_values(values: Iterable[object]) -> ItemSet:
+    """Take words from a program, each as (word, context) or (word, context, start)."""
+    words, skipped = [], []
+    for number, value in enumerate(values, start=1):
+        if not isinstance(value, tuple | list) or len(value) not in (2, 3):
+            raise LayerscopeError(
+                f"Item {number} is not a word in context. Give each as a pair, such as "
+                '("bank", "We sat on the bank.").'
+            )
+        cells = dict(zip(("word", "context", "start"), map(str, value), strict=False))
+        try:
+            words.append(_read_row(Row(number, cells))[0])
+        except _UnusableRowError as error:
+            skipped.append(Skipped(number, str(error)))
+    return ItemSet("the words", tuple(words), tuple(skipped))
 
 
 def _composed(text: str) -> str:
@@ -176,7 +157,7 @@ def _as_printed(text: str) -> str:
     return _normalise(without_typography(text))
 
 
-def _read_row(row: Row) -> tuple[Word, bool]:
+def _read_row(row: Row) -> tuple[Item, bool]:
     """Return the row's word, and whether it occurs more than once in its context."""
     if row.problem:
         raise _UnusableRowError(row.problem)
@@ -191,7 +172,7 @@ def _read_row(row: Row) -> tuple[Word, bool]:
         except _UnusableRowError:
             raise error from None
     label = _normalise(row.cells.get("label", ""))
-    return Word(row.number, word, context, *spans[0], label), len(spans) > 1
+    return Item(row.number, word, context, *spans[0], label), len(spans) > 1
 
 
 def _locate(cells: dict[str, str], clean: Callable[[str], str]) -> tuple[str, str, list[Span]]:
@@ -254,25 +235,9 @@ def _given_span(cells: dict[str, str]) -> Span | None:
     return (int(found[1]), int(found[2])) if found else None
 
 
-def _merge_labels(words: list[Word]) -> tuple[list[Word], list[str]]:
-    """Give labels that differ only by case their commonest spelling, with a note for each."""
-    spelling: dict[str, str] = {}
-    notes = []
-    for label, _ in Counter(word.label for word in words).most_common():
-        kept = spelling.setdefault(label.casefold(), label)
-        if kept != label:
-            notes.append(f'The label "{label}" is read as "{kept}".')
-    return [replace(word, label=spelling[word.label.casefold()]) for word in words], notes
-
-
-def _row_notes(words: Sequence[Word], repeated: Sequence[int]) -> list[str]:
-    notes = []
-    if repeated:
-        notes.append(
-            f"{name_rows(repeated)}: the word occurs more than once in its context, and the first "
-            'exact match is used. Choose another in a "start" column.'
-        )
-    unlabelled = [word.row for word in words if not word.label]
-    if 0 < len(unlabelled) < len(words):
-        notes.append(f"{name_rows(unlabelled)}: no label, so left out of the clustering scores.")
-    return notes
+def _repeats(rows: Sequence[int]) -> list[str]:
+    note = (
+        f"{name_rows(rows)}: the word occurs more than once in its context, and the first exact "
+        'match is used. Choose another in a "start" column.'
+    )
+    return [note] if rows else []

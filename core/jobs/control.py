@@ -24,8 +24,11 @@ def _lock() -> FileLock:
     return FileLock(environment.writable_folder("jobs") / atomic.LOCK)
 
 
-def start(study: str, title: str, arguments: dict[str, Any]) -> Job:
-    """Run a study's function in a process of its own, unless the same call is running."""
+def start(study: str, title: str, arguments: dict[str, Any], action: str = "") -> Job:
+    """Run a study's function in a process of its own, unless the same call is running.
+
+    An `action`, one of `takeaways.ACTIONS`, is run in place of that function.
+    """
     environment.require_writable("start a job")
     environment.require_room("results")
     folder = environment.writable_folder("jobs") / digest(study, arguments)[:12]
@@ -35,14 +38,15 @@ def start(study: str, title: str, arguments: dict[str, Any]) -> Job:
             folder.mkdir(exist_ok=True)
             for name in (records.OUTCOME, records.PROGRESS, records.STOP):
                 (folder / name).unlink(missing_ok=True)
-            request = {"study": study, "title": title, "arguments": arguments}
+            request = {"study": study, "title": title, "arguments": arguments, "action": action}
             atomic.write_json(folder / records.REQUEST, request | {"started": time.time()})
             _launch(folder)
     return records.read_job(folder)
 
 
 def resume(job: Job) -> Job:
-    return start(job.request["study"], job.request["title"], job.request["arguments"])
+    request = job.request
+    return start(request["study"], request["title"], request["arguments"], job.action)
 
 
 def _launch(folder: Path) -> None:

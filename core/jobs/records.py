@@ -49,6 +49,11 @@ class Job:
         return self.folder.name
 
     @property
+    def action(self) -> str:
+        """Empty for a run of a study."""
+        return self.request.get("action", "")
+
+    @property
     def files(self) -> list[Path]:
         names = (PROCESS, REQUEST, PROGRESS, OUTCOME, LOG, RESERVE, STOP)
         return [self.folder / name for name in names if (self.folder / name).exists()]

@@ -4,11 +4,14 @@ import os
 import time
 import traceback
 from pathlib import Path
+from typing import Any
 
 from ..errors import LayerscopeError, describe_os_error
-from ..progress import Cancelled
+from ..progress import Cancelled, Progress
 from ..store import atomic, runs
+from ..studies import takeaways
 from ..studies.registry import STUDIES
+from ..terminal import messages_on_stderr
 from . import records
 
 _SECONDS_BETWEEN_WRITES = 0.3
@@ -38,15 +41,21 @@ class ProgressFile:
         self._written = now
 
 
+def _carry_out(request: dict[str, Any], progress: Progress) -> dict[str, str]:
+    arguments = {**request["arguments"], "progress": progress}
+    if action := request.get("action"):
+        return {"message": takeaways.describe(takeaways.ACTIONS[action](**arguments))}
+    return {"result": STUDIES[request["study"]].function(**arguments).id}
+
+
 def work(folder: Path) -> None:
     reserve = folder / records.RESERVE  # Deleted at the end, to leave room to report a full disk.
     request = records.read_record(folder / records.REQUEST)
     outer = runs.current_job.set(folder.name)
     try:
         reserve.write_bytes(os.urandom(_RESERVE_BYTES))
-        function = STUDIES[request["study"]].function
-        result = function(**request["arguments"], progress=ProgressFile(folder))
-        outcome = {"state": "done", "result": result.id}
+        with messages_on_stderr():
+            outcome = {"state": "done", **_carry_out(request, ProgressFile(folder))}
     except Cancelled as stop:
         outcome = {"state": "cancelled", "message": " ".join(getattr(stop, "__notes__", []))}
     except LayerscopeError as error:

@@ -121,7 +121,7 @@ def residual_scores(data: Representations, seed: int, progress: Progress) -> Arr
     nuisances = [marks.to_numpy()[items.positions] for marks in data.nuisances]
     runs = []
     for done, matrix in enumerate(data.vectors):
-        progress("Clustering again, without subword split", done, len(data.vectors))
+        progress("Clustering again, on standardised vectors", done, len(data.vectors))
         residuals = regress_out(standardised(matrix[items.positions]), nuisances)
         runs.append(cluster(residuals.astype(np.float32), len(np.unique(items.labels)), seed))
     clusters = np.array(runs, np.int32)

@@ -1,5 +1,7 @@
 """Neighbour agreement: the share of an item's nearest neighbours that have its label."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Arrays, Floats, Integers
@@ -9,7 +11,7 @@ from .labels import Labelling, group_sizes, labelling, pair_codes
 from .representations import Representations
 from .resampling import RESAMPLES, resampling_weights
 from .similarity import is_constant
-from .standardising import standardised, unit_length
+from .standardising import Standardisation, unit_length
 
 _BLOCK_VALUES = 2**24
 
@@ -20,18 +22,35 @@ def neighbour_counts(items: Labelling, labels: Integers) -> Integers:
     return np.minimum(NEIGHBOURS, in_family - group_sizes(pair_codes(labels, items.repeats)))
 
 
-def nearest(matrix: Floats, items: Labelling, queries: Integers, order: Integers) -> Integers:
-    """Find each query's ten nearest items by cosine, the nearest first.
+def possible_neighbours(items: Labelling) -> Integers:
+    """How many of the ten that `nearest` lists for each item may really be its neighbours."""
+    return np.minimum(NEIGHBOURS, group_sizes(items.family) - group_sizes(items.repeats))
+
+
+def _has_rival(items: Labelling) -> np.ndarray:
+    """Mark the items whose family has more than one label."""
+    pairs = np.unique(pair_codes(items.family, items.labels), return_index=True)[1]
+    return np.bincount(items.family[pairs])[items.family] > 1
+
+
+def scorable(items: Labelling) -> np.ndarray:
+    """Mark the items that could have a neighbour with their label, and one with another."""
+    return _has_rival(items) & (neighbour_counts(items, items.labels) > 0)
+
+
+def nearest(points: Any, items: Labelling, queries: Integers, order: Integers) -> Integers:
+    """Find each query's ten nearest items by dot product, the nearest first. Points may be sparse.
 
     Repeats and other families come last. Exact ties go by `order`, which should be random: a file
     is often sorted by label.
     """
-    points = unit_length(standardised(unit_length(matrix))).astype(np.float32)
+    from sklearn.utils.extmath import safe_sparse_dot
+
     candidates, family, repeats = points[order], items.family[order], items.repeats[order]
     count, step = min(NEIGHBOURS, len(order)), max(1, _BLOCK_VALUES // len(order))
     found = []
     for block in np.split(queries, range(step, len(queries), step)):
-        distances = -points[block] @ candidates.T
+        distances = -safe_sparse_dot(points[block], candidates.T, dense_output=True)
         distances[items.family[block, None] != family] = np.inf
         distances[items.repeats[block, None] == repeats] = np.inf
         closest = np.argpartition(distances, count - 1, axis=1)[:, :count]
@@ -48,9 +67,7 @@ def _hits(neighbours: Integers, queries: Integers, labels: Integers, counts: Int
 
 def _queries(items: Labelling, generator: np.random.Generator) -> Integers:
     """The items to score: those whose family has a rival label, or a sample of them."""
-    pairs = np.unique(pair_codes(items.family, items.labels), return_index=True)[1]
-    has_rival = np.bincount(items.family[pairs])[items.family] > 1
-    return np.sort(generator.permutation(np.flatnonzero(has_rival))[:MAX_QUERIES])
+    return np.sort(generator.permutation(np.flatnonzero(_has_rival(items)))[:MAX_QUERIES])
 
 
 def neighbour_agreement(data: Representations, seed: int, progress: Progress) -> Arrays:
@@ -71,7 +88,9 @@ def neighbour_agreement(data: Representations, seed: int, progress: Progress) ->
     by_layer = []
     for done, matrix in enumerate(data.vectors):
         progress("Finding each layer's neighbours", done, len(data.vectors))
-        by_layer.append(nearest(matrix[items.positions], items, queries, order))
+        labelled = matrix[items.positions]
+        points = Standardisation.fitted_to(unit_length(labelled)).embed(labelled)
+        by_layer.append(nearest(points, items, queries, order))
     neighbours = np.array(by_layer)
 
     def agreement_of(labels: Integers) -> Floats:

@@ -1,6 +1,7 @@
 """Rescaling a layer's vectors, so that no few items, dimensions or traits decide a measure."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,12 +16,31 @@ def unit_length(matrix: Floats) -> Floats:
     return matrix / np.where(lengths > 0, lengths, 1)
 
 
+@dataclass(frozen=True)
+class Standardisation:
+    """Each dimension's mean, and one over its spread. A nearly constant one has a `factor` of 0."""
+
+    centre: Floats
+    factor: Floats
+
+    @classmethod
+    def fitted_to(cls, matrix: Floats) -> "Standardisation":
+        centre = matrix.mean(axis=0, dtype=np.float64)
+        spread = (matrix - centre).std(axis=0)
+        varies = spread > _MIN_SPREAD * np.sqrt(np.square(matrix).mean(dtype=np.float64))
+        return cls(centre, 1 / np.where(varies, spread, np.inf))
+
+    def __call__(self, matrix: Floats) -> Floats:
+        return (matrix - self.centre) * self.factor
+
+    def embed(self, vectors: Floats) -> Floats:
+        """Scale to unit length, standardise, and scale again, so that dot products are cosines."""
+        return unit_length(self(unit_length(vectors))).astype(np.float32)
+
+
 def standardised(matrix: Floats) -> Floats:
     """Give each dimension mean 0 and variance 1. A nearly constant one becomes all zeros."""
-    centred = matrix - matrix.mean(axis=0, dtype=np.float64)
-    spread = centred.std(axis=0)
-    varies = spread > _MIN_SPREAD * np.sqrt(np.square(matrix).mean(dtype=np.float64))
-    return centred / np.where(varies, spread, np.inf)
+    return Standardisation.fitted_to(matrix)(matrix)
 
 
 def regress_out(matrix: Floats, traits: Sequence[np.ndarray]) -> Floats:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..inputs.spans import Span
 
-_MODEL_INPUTS = ("input_ids", "token_type_ids")
+MODEL_INPUTS = ("input_ids", "token_type_ids")
 _WORD_START_MARKERS = ("▁", "Ġ")
 
 
@@ -72,7 +72,7 @@ class Sentence:
                 "is only the unknown token to this model. Choose a model that knows its script."
             )
         kept = self._window(positions, max_length)
-        rows = {name: self._encoding[name] for name in _MODEL_INPUTS if name in self._encoding}
+        rows = {name: self._encoding[name] for name in MODEL_INPUTS if name in self._encoding}
         inputs = {name: [row[at] for at in kept] for name, row in rows.items()}
         in_window = [kept.index(at) for at in positions]
         return Alignment(inputs, in_window, len(subwords) > 1, len(kept) < len(self._ids))

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import LayerscopeError
@@ -21,7 +23,7 @@ PRESETS = (
 
 UNTRAINED = "untrained:"
 """A prefix to a model's name that asks for its architecture with seeded random weights."""
-_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
+_HUB_NAME = re.compile(r"(\w[\w.-]*(?:/\w[\w.-]*)?)(?:@(\w[\w./-]*))?", re.ASCII)
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".codes"}
 _TRAINER_FILES = re.compile(r"train|optimizer|scheduler|rng_state|(all|eval)_results")
 
@@ -37,35 +39,89 @@ class ModelNotFoundError(LayerscopeError):
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`source` is a hub name or a folder; `revision` is the commit, or a hash of the files."""
+    """`source` is a hub name or a folder; `revision` is the commit, or a hash of the files.
+
+    `asked_revision` is the branch, tag or commit written after an @, if any. The weights are to be
+    run in `precision`.
+    """
 
     source: str
     revision: str
     is_folder: bool
     is_untrained: bool = False
+    asked_revision: str = ""
+    precision: str = "float32"
 
     @property
     def name(self) -> str:
         """The name from which `resolve` finds this checkpoint again."""
-        return UNTRAINED + self.source if self.is_untrained else self.source
+        name = f"{self.source}@{self.asked_revision}" if self.asked_revision else self.source
+        return UNTRAINED + name if self.is_untrained else name
 
     @property
     def identity(self) -> str:
         """What identifies the weights in cache keys and result ids, wherever they are kept."""
-        return UNTRAINED + self.revision if self.is_untrained else self.revision
+        identity = UNTRAINED + self.revision if self.is_untrained else self.revision
+        return identity if self.precision == "float32" else f"{identity}:{self.precision}"
 
 
 def short_name(model: str) -> str:
     """A model's name without its owner or parent folders, for titles and legends."""
-    last = re.split(r"[/\\]", model.removeprefix(UNTRAINED).rstrip("/\\"))[-1]
+    name = model.removeprefix(UNTRAINED).rstrip("/\\")
+    if (on_hub := _HUB_NAME.fullmatch(name)) and on_hub[2]:
+        last = f"{short_name(on_hub[1])}@{on_hub[2][:12]}"
+    else:
+        last = re.split(r"[/\\]", name)[-1]
     return f"untrained {last}" if model.startswith(UNTRAINED) else last
 
 
-def resolve(model: str | Path) -> Checkpoint:
-    """Find the checkpoint in a local folder, or else under a name on the Hugging Face hub."""
+def distinct_short_names(models: Iterable[str]) -> list[str]:
+    """The models' short names, numbered if two would be the same."""
+    short = list(map(short_name, models))
+    return [f"{name} ({n})" if short.count(name) > 1 else name for n, name in enumerate(short, 1)]
+
+
+def resolve(model: str | Path, precision: str = "float32") -> Checkpoint:
+    """Find the checkpoint in a local folder, or else as NAME or NAME@REVISION on the hub."""
     name = str(model).strip()
-    if name.startswith(UNTRAINED):
-        return replace(resolve(name.removeprefix(UNTRAINED)), is_untrained=True)
+    found = _find(name.removeprefix(UNTRAINED))
+    return replace(found, is_untrained=name.startswith(UNTRAINED), precision=precision)
+
+
+def resolve_distinct(models: Iterable[str | Path], precision: str) -> list[Checkpoint]:
+    """Resolve several models, keeping one of any that have the same weights."""
+    found = (resolve(model, precision) for model in models)
+    return list({checkpoint.identity: checkpoint for checkpoint in found}.values())
+
+
+def resolve_again(name: str, revision: str, precision: str) -> Checkpoint:
+    """Find the very checkpoint that a result recorded, whatever has been published since."""
+    if (on_hub := _HUB_NAME.fullmatch(name.removeprefix(UNTRAINED))) and not Path(name).is_dir():
+        name = f"{name.removesuffix(on_hub[0])}{on_hub[1]}@{revision}"
+    found = resolve(name, precision)
+    if found.revision != revision:
+        raise LayerscopeError(
+            f"The files in {found.source} have changed since this result was computed. Restore "
+            "them, or run the analysis again."
+        )
+    return found
+
+
+def fetch(checkpoint: Checkpoint, name: str) -> Path | None:
+    """Give the path of one of a checkpoint's files, downloaded if need be. None if it has none."""
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+
+    if checkpoint.is_folder:
+        return path if (path := Path(checkpoint.source, name)).is_file() else None
+    if known := try_to_load_from_cache(checkpoint.source, name, revision=checkpoint.revision):
+        return Path(known) if isinstance(known, str) else None
+    try:
+        return Path(hf_hub_download(checkpoint.source, name, revision=checkpoint.revision))
+    except errors.EntryNotFoundError:
+        return None
+
+
+def _find(name: str) -> Checkpoint:
     if not name:
         raise LayerscopeError(f"No model is named. Give a folder, or a name such as {PRESETS[0]}.")
     path = Path(name).expanduser()
@@ -73,12 +129,14 @@ def resolve(model: str | Path) -> Checkpoint:
         return _from_folder(path.resolve())
     if path.is_file():
         raise LayerscopeError(f"{name} is a file. Give the model's folder, which has config.json.")
-    if not _HUB_NAME.fullmatch(name):
+    if "@" in name and Path(name.rpartition("@")[0] or name).expanduser().is_dir():
+        raise LayerscopeError(f'"{name}": a folder has no revisions. Leave out the @ and the rest.')
+    if not (on_hub := _HUB_NAME.fullmatch(name)):
         raise LayerscopeError(
             f'The model "{name}" was not found: it is neither a folder nor a Hugging Face name '
             f"such as {PRESETS[0]}."
         )
-    return _from_hub(name)
+    return _from_hub(on_hub[1], on_hub[2] or "")
 
 
 def refuse_adapter(source: str, is_folder: bool) -> None:
@@ -107,27 +165,41 @@ def _from_folder(folder: Path) -> Checkpoint:
             f"{folder} has no config.json, so it is not a model. Give a folder written by "
             "save_pretrained, holding both the model and its tokenizer."
         )
+    modules = sorted(folder.glob("[0-9]*_*/*"))  # Those of sentence-transformers.
     files = [
         file
-        for file in sorted(folder.iterdir())
+        for file in [*sorted(folder.iterdir()), *modules]
         if file.is_file() and file.suffix in _MODEL_FILES and not _TRAINER_FILES.match(file.name)
     ]
-    return Checkpoint(str(folder), digest([file_digest(file) for file in files])[:40], True)
+    hashes = [_hash(file, file.stat().st_ctime_ns, file.stat().st_mtime_ns) for file in files]
+    return Checkpoint(str(folder), digest(hashes)[:40], True)
 
 
-def _from_hub(name: str) -> Checkpoint:
-    """Ask the hub for the current commit. Offline, take that of the downloaded copy."""
+@lru_cache(maxsize=1024)
+def _hash(file: Path, *times_of_last_change: int) -> str:
+    """A form looks at a model at every click, and a large one takes many seconds to read."""
+    return file_digest(file)
+
+
+def _from_hub(source: str, revision: str) -> Checkpoint:
+    """Ask the hub for the revision's commit. Offline, take that of the downloaded copy."""
     from huggingface_hub import errors, hf_hub_download
 
+    name = f"{source}@{revision}" if revision else source
     try:
-        config = Path(hf_hub_download(name, "config.json"))
+        config = Path(hf_hub_download(source, "config.json", revision=revision or None))
+    except errors.RevisionNotFoundError:
+        raise LayerscopeError(
+            f'The model "{source}" has no revision "{revision}". After the @, give a branch, a '
+            "tag or a commit."
+        ) from None
     except errors.GatedRepoError:
         raise LayerscopeError(
             f'The model "{name}" is gated. Accept its terms on the Hugging Face hub, then sign in '
             "with: hf auth login"
         ) from None
     except errors.RemoteEntryNotFoundError:
-        refuse_adapter(name, is_folder=False)
+        refuse_adapter(source, is_folder=False)
         raise LayerscopeError(
             f'"{name}" is on the Hugging Face hub, but has no config.json, so transformers cannot '
             "load it. Choose a copy of the model in the transformers format."
@@ -138,4 +210,4 @@ def _from_hub(name: str) -> Checkpoint:
         if isinstance(error.__cause__, errors.HfHubHTTPError):
             raise ModelNotFoundError(name, "the Hugging Face hub does not serve it") from None
         raise ModelNotFoundError(name, "the Hugging Face hub cannot be reached") from None
-    return Checkpoint(name, config.parent.name, False)
+    return Checkpoint(source, config.parent.name, False, asked_revision=revision)

@@ -22,13 +22,13 @@ class Architecture:
 
     `blocks` names the list of modules whose inputs, followed by the model's output, are the
     library's hidden states; it is None if there is no such list. `depth` counts the calls to
-    them, so a shared block counts each time. `final_norm` says that a norm follows the last.
+    them, so a shared block counts each time. `norm` names the norm that follows the last, if any.
     """
 
     blocks: str | None
     depth: int
     is_causal: bool
-    final_norm: bool
+    norm: str | None
 
 
 def trial_inputs(model: LoadedModel) -> list[Inputs]:
@@ -41,22 +41,21 @@ def trial_inputs(model: LoadedModel) -> list[Inputs]:
 def inspect_model(model: LoadedModel) -> Architecture:
     """Run the model once, watching its lists of modules and its norms."""
     list_inputs: dict[str, list[Any]] = defaultdict(list)
-    norm_outputs: list[Tensor] = []
+    norm_outputs: dict[str, Tensor] = {}
 
     def record_input(name: str, _module: nn.Module, args: tuple[Any, ...]) -> None:
         list_inputs[name].extend(args[:1])
 
+    def record_output(name: str, _module: nn.Module, _args: object, output: Tensor) -> None:
+        norm_outputs[name] = output
+
+    norms = _norms_outside_blocks(model.network)
     with ExitStack() as hooks:
-        for name, modules in model.network.named_modules():
-            if isinstance(modules, nn.ModuleList):
-                for module in modules.children():
-                    hooks.enter_context(
-                        module.register_forward_pre_hook(partial(record_input, name))
-                    )
-        for norm in _norms_outside_blocks(model.network):
-            hooks.enter_context(
-                norm.register_forward_hook(lambda _m, _x, y: norm_outputs.append(y))
-            )
+        for name, module in model.network.named_modules():
+            if module in norms:
+                hooks.enter_context(module.register_forward_hook(partial(record_output, name)))
+            for block in module.children() if isinstance(module, nn.ModuleList) else ():
+                hooks.enter_context(block.register_forward_pre_hook(partial(record_input, name)))
         output = _trial_run(model, trial_inputs(model))
     states, last = output.hidden_states, output.hidden_states[-1]
     if any(state.shape != (2, _LENGTH, states[0].shape[-1]) for state in states):
@@ -70,7 +69,7 @@ def inspect_model(model: LoadedModel) -> Architecture:
         blocks=next(matching, None),
         depth=len(states) - 1,
         is_causal=torch.allclose(last[0, :-1], last[1, :-1], rtol=1e-6, atol=1e-6),
-        final_norm=any(_equal(normed, last) for normed in norm_outputs),
+        norm=next((name for name, normed in norm_outputs.items() if _equal(normed, last)), None),
     )
 
 
@@ -83,7 +82,7 @@ def ignores_padding(model: LoadedModel) -> bool:
     long = {"input_ids": (short["input_ids"] * 3)[: model.max_length]}
 
     def states(batch: list[Inputs], filler: int | None = None) -> Tensor:
-        return _trial_run(model, batch, filler).hidden_states[-1][0, :_LENGTH]
+        return _trial_run(model, batch, filler).hidden_states[-1][0, :_LENGTH].float()
 
     padded = states([short, long])
 
@@ -94,7 +93,8 @@ def ignores_padding(model: LoadedModel) -> bool:
     # Rounding depends on a batch's shape, by up to 5e-5 in a deep model. Other padding tokens
     # leave the shape as it is, and so show a much smaller leak.
     refilled = states([short, long], short["input_ids"][-1])
-    return is_within(1e-3, states([short])) and is_within(1e-5, refilled)
+    rounding = 1e-3 if model.precision == "float32" else 0.1
+    return is_within(rounding, states([short])) and is_within(1e-5, refilled)
 
 
 def _trial_run(model: LoadedModel, batch: list[Inputs], filler: int | None = None) -> Any:

@@ -3,7 +3,8 @@
 import copy
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,9 +13,11 @@ import transformers
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig
 
 from ..errors import LayerscopeError
+from . import blockwise
 from .checkpoints import Checkpoint, refuse_adapter
-from .devices import choose_device
+from .devices import choose_device, has_bfloat16
 from .failures import first_line, if_out_of_memory
+from .weight_files import fetch_safetensors
 from .weights import check_weights_match
 
 Inputs = dict[str, list[int]]
@@ -26,7 +29,10 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LoadedModel:
-    """A model ready to run. For an encoder-decoder, `network` is only the encoder."""
+    """A model ready to run. For an encoder-decoder, `network` is only the encoder.
+
+    If it `is_blockwise`, each call reads all of its weights from disk again.
+    """
 
     name: str
     network: Any
@@ -34,6 +40,11 @@ class LoadedModel:
     device: str
     max_length: int
     is_encoder_decoder: bool
+    is_blockwise: bool = False
+
+    @property
+    def precision(self) -> str:
+        return str(self.network.dtype).removeprefix("torch.")
 
     def forward(self, batch: Sequence[Inputs], filler: int | None = None, **options: bool) -> Any:
         """Pad a batch and run it. Padding goes on the right, where it shifts no position.
@@ -59,52 +70,102 @@ class LoadedModel:
 
 
 def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> LoadedModel:
-    """Load a model in float32. `with_attention` picks the slower attention that returns weights."""
-    device = choose_device(device)
-    name = checkpoint.source
-    options: dict[str, Any] = {"trust_remote_code": False}
-    if not checkpoint.is_folder:
-        options["revision"] = checkpoint.revision
-    # The library reports every unused task head; what matters is checked below.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    # Stop the library from asking the hub to convert .bin weights, and downloading both copies.
-    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-    try:
-        _refuse_remote_code(name, options)
-        config = AutoConfig.from_pretrained(name, **options)
-        tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
-        settings: dict[str, Any] = {"dtype": torch.float32}
-        settings |= {"attn_implementation": "eager"} if with_attention else {}
-        report: Any = None
+    """Load a model. `with_attention` picks the slower attention that returns its weights."""
+    device, name = choose_device(device), checkpoint.source
+    dtype = getattr(torch, working_precision(checkpoint, device))
+    settings = {"dtype": dtype} | ({"attn_implementation": "eager"} if with_attention else {})
+    skeleton = build_skeleton(checkpoint, **settings)
+    size = blockwise.count_parameters(studied_part(skeleton)) * dtype.itemsize
+    is_mapped = blockwise.is_large(size) and not checkpoint.is_untrained
+    with explaining_failure(checkpoint):
+        tokenizer = load_tokenizer(checkpoint)
         if checkpoint.is_untrained:
             torch.manual_seed(0)
-            whole = AutoModel.from_config(config, **settings)
+            whole = AutoModel.from_config(skeleton.config, **settings)
+        elif is_mapped:
+            stored = blockwise.map_tensors(fetch_safetensors(checkpoint))
+            as_stored = {**settings, "dtype": blockwise.commonest_type(stored)}
+            whole = blockwise.fill(skeleton, _pretrained(checkpoint, as_stored), stored)
         else:
-            settings |= {"output_loading_info": True, "ignore_mismatched_sizes": True}
-            whole, report = AutoModel.from_pretrained(name, config=config, **settings, **options)
+            whole = _pretrained(checkpoint, settings)
+    network = studied_part(whole).eval()
+    _require_tokenizer(name, tokenizer)
+    network.config.use_cache = network.config.get_text_config().use_cache = False
+    is_blockwise = is_mapped and not blockwise.fits_on_card(size, device)
+    with if_out_of_memory(
+        f'The model "{name}" takes {size / 1e9:.1f} GB, and does not fit in the free memory of '
+        f"{device}. Choose the device cpu, or a smaller model."
+    ):
+        if is_mapped:
+            blockwise.place(network, device, dtype, is_blockwise)
+        else:
+            network.to(device)
+    length = _max_length(network, tokenizer)
+    return LoadedModel(name, network, tokenizer, device, length, network is not whole, is_blockwise)
+
+
+def working_precision(checkpoint: Checkpoint, device: str) -> str:
+    """bfloat16 if it is asked for and the device has it, since emulating it is far too slow."""
+    return "bfloat16" if checkpoint.precision == "bfloat16" and has_bfloat16(device) else "float32"
+
+
+def build_skeleton(checkpoint: Checkpoint, **settings: Any) -> Any:
+    """Build the model on the meta device, with no weights. Only its config.json is downloaded."""
+    # The library reports every unused task head; what matters is checked when the weights come.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    name, options = checkpoint.source, hub_options(checkpoint)
+    with explaining_failure(checkpoint):
+        _refuse_remote_code(name, options)
+        config = AutoConfig.from_pretrained(name, **options)
+        with torch.device("meta"):
+            skeleton = AutoModel.from_config(config, trust_remote_code=False, **settings)
+    if studied_part(skeleton).main_input_name != "input_ids":
+        raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
+    return skeleton
+
+
+def studied_part(whole: Any) -> Any:
+    """An encoder-decoder's encoder, or else the whole model."""
+    return whole.get_encoder() if hasattr(whole, "decoder") and hasattr(whole, "encoder") else whole
+
+
+def hub_options(checkpoint: Checkpoint) -> dict[str, Any]:
+    revision = {} if checkpoint.is_folder else {"revision": checkpoint.revision}
+    return {"trust_remote_code": False, **revision}
+
+
+def load_tokenizer(checkpoint: Checkpoint) -> Any:
+    """In users' text, a special token such as [SEP] is read as the characters that spell it."""
+    options = hub_options(checkpoint)
+    return AutoTokenizer.from_pretrained(checkpoint.source, split_special_tokens=True, **options)
+
+
+def _pretrained(checkpoint: Checkpoint, settings: dict[str, Any]) -> Any:
+    # Stop the library from asking the hub to convert .bin weights, and downloading both copies.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    whole, report = AutoModel.from_pretrained(
+        checkpoint.source,
+        output_loading_info=True,
+        ignore_mismatched_sizes=True,
+        **settings,
+        **hub_options(checkpoint),
+    )
+    check_weights_match(checkpoint.source, whole, studied_part(whole), report)
+    return whole
+
+
+@contextmanager
+def explaining_failure(checkpoint: Checkpoint) -> Iterator[None]:
+    """Within this context, any failure to read a checkpoint becomes a message."""
+    try:
+        yield
     except LayerscopeError:
         raise
     except Exception as error:  # Each file format and model family raises types of its own.
         _log.debug("Loading failed", exc_info=True)
-        refuse_adapter(name, checkpoint.is_folder)
-        raise _cannot_load(name, error) from None
-    is_encoder_decoder = hasattr(whole, "decoder") and hasattr(whole, "encoder")
-    network = whole.get_encoder() if is_encoder_decoder else whole
-    if report:
-        check_weights_match(name, whole, network, report)
-    _require_tokenizer(name, tokenizer)
-    if network.main_input_name != "input_ids":
-        raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
-    network.config.use_cache = network.config.get_text_config().use_cache = False
-    gigabytes = sum(weights.nbytes for weights in network.parameters()) / 1e9
-    with if_out_of_memory(
-        f'The model "{name}" takes {gigabytes:.1f} GB, and does not fit in the free memory of '
-        f"{device}. Choose the device cpu, or a smaller model."
-    ):
-        network.eval().to(device)
-    max_length = _max_length(network, tokenizer)
-    return LoadedModel(name, network, tokenizer, device, max_length, is_encoder_decoder)
+        refuse_adapter(checkpoint.source, checkpoint.is_folder)
+        raise _cannot_load(checkpoint.source, error) from None
 
 
 def _refuse_remote_code(name: str, options: dict[str, Any]) -> None:

@@ -1,7 +1,7 @@
 """The one runner of pretrained models: the library's own modules, read through hooks."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from queue import SimpleQueue
@@ -16,10 +16,18 @@ from . import cpu
 from .batching import by_tokens
 from .inspection import Architecture, ignores_padding, inspect_model, trial_inputs
 from .loading import Inputs, LoadedModel
+from .options import Reading
 from .out_of_memory import OutOfMemoryRetry
+from .pooling import pool
 
 _CPU_BATCH_TOKENS = 512  # Small enough to stay in the processor's cache, with little padding.
+_BLOCKWISE_BATCH_TOKENS = 2048  # Enough that reading a block takes far less time than running it.
 _GPU_BATCH_TOKENS = 8192
+_EVERY_STATE = Reading()
+
+
+class _LastLayerRead(Exception):
+    """Ends a forward pass whose later blocks are not needed."""
 
 
 @dataclass(frozen=True)
@@ -59,77 +67,95 @@ class Runner:
         Unless `can_pad`, the sentences must have the same length.
         """
         output = self.model.forward(batch, output_attentions=True)
-        return tuple(getattr(output, "attentions", None) or ())
+        layers = getattr(output, "attentions", None) or ()
+        return tuple(layer.float() if isinstance(layer, Tensor) else layer for layer in layers)
 
-    def hidden_states(self, sentences: Sequence[Selection]) -> list[Floats]:
-        """Each sentence's states at its positions, as (positions, layers from 0, width).
+    def hidden_states(
+        self, sentences: Sequence[Selection], reading: Reading = _EVERY_STATE
+    ) -> list[Floats]:
+        """Each sentence's states, as (its positions or the poolings, layers from 0, width).
 
         Layer 0 is the first block's input. The last layer has passed the final norm, if any.
         """
         if self.architecture.is_causal:
             sentences = [sentence.without_later_tokens() for sentence in sentences]
-        states = self._retry(partial(self._run_all, sentences))
+        states = self._retry(partial(self._run_all, sentences, reading))
         return [states[index] for index in range(len(sentences))]
 
-    def _run_all(self, sentences: Sequence[Selection], divisor: int) -> dict[int, Floats]:
+    def _run_all(
+        self, sentences: Sequence[Selection], reading: Reading, divisor: int
+    ) -> dict[int, Floats]:
         """Run the sentences in batches of similar length. The result is keyed by their indices."""
-        on_cpu = self.model.device == "cpu"
-        budget = (_CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS) // divisor
+        budget = _GPU_BATCH_TOKENS
+        if self.model.device == "cpu":
+            budget = _BLOCKWISE_BATCH_TOKENS if self.model.is_blockwise else _CPU_BATCH_TOKENS
         lengths = np.array([len(sentence) for sentence in sentences])
-        batches = by_tokens(lengths, budget, self.can_pad)
-        skip = on_cpu and self._can_skip_tokens
+        batches = by_tokens(lengths, budget // divisor, self.can_pad)
+        has_workers = self.model.device == "cpu" and not self.model.is_blockwise
+        skip = has_workers and not reading.poolings and self._can_skip_tokens
         idle: SimpleQueue[LoadedModel] = SimpleQueue()
         states: dict[int, Floats] = {}
 
         def run(chosen: Integers) -> None:
             model = idle.get()
             try:
-                found = self._run_batch(model, [sentences[index] for index in chosen], skip)
+                found = self._run_batch(model, [sentences[at] for at in chosen], reading, skip)
             finally:
                 idle.put(model)
             states.update(zip(chosen.tolist(), found, strict=True))
 
         idle.put(self.model)
-        if on_cpu:
+        if has_workers:
             # Each worker has modules of its own, since hooks and some modules hold a batch's state.
             for _ in range(1, min(torch.get_num_threads(), len(batches))):
                 idle.put(self.model.replica())
             with cpu.single_threaded_workers() as workers:
-                list(workers.map(run, batches))
+                list(workers.map(run, reversed(batches)))  # So that they end on short sentences.
         else:
             for chosen in batches:
                 run(chosen)
         return states
 
     def _run_batch(
-        self, model: LoadedModel, batch: Sequence[Selection], skip: bool
+        self, model: LoadedModel, batch: Sequence[Selection], reading: Reading, skip: bool
     ) -> list[Floats]:
-        """Run one batch, keeping only the wanted positions of each layer as it is made.
+        """Run one batch, keeping only what is wanted of each layer as it is made.
 
-        With `skip`, the last block computes only those positions once its attention is done.
+        With `skip`, the last block computes only the wanted positions once its attention is done.
         """
         places = [(row, at) for row, sentence in enumerate(batch) for at in sentence.positions]
         wanted = tuple(torch.tensor(places, device=model.device).T)
-        inputs = [sentence.inputs for sentence in batch]
+        counts = [len(sentence.positions) for sentence in batch]
+        inputs, built = [sentence.inputs for sentence in batch], self.architecture
         linear = cpu.QuickLinear()
         layers: list[Tensor] = []
 
+        def read(states: Tensor) -> None:
+            kept = states[wanted]
+            if reading.as_if_cut and built.norm and len(layers) < built.depth:
+                kept = model.network.get_submodule(built.norm)(kept)
+            kept = kept.float()
+            layers.append(pool(kept, counts, reading.poolings) if reading.poolings else kept)
+            if len(layers) - 1 == reading.only_layer:
+                raise _LastLayerRead
+
         def read_input(_block: nn.Module, args: tuple[Any, ...]) -> None:
-            layers.append(args[0][wanted])
-            if skip and len(layers) == self.architecture.depth:
+            read(args[0])
+            if skip and len(layers) == built.depth:
                 linear.skip_after_attention(args[0].shape[:2], wanted)
 
-        with ExitStack() as stack:
+        with ExitStack() as stack, torch.inference_mode(), suppress(_LastLayerRead):
             if model.device == "cpu":
                 stack.enter_context(linear)
-            if self.architecture.blocks is None:
-                output = model.forward(inputs, output_hidden_states=True)
-                layers.extend(layer[wanted] for layer in output.hidden_states)
+            if built.blocks is None:
+                for layer in model.forward(inputs, output_hidden_states=True).hidden_states:
+                    read(layer)
             else:
-                for block in model.network.get_submodule(self.architecture.blocks).children():
-                    stack.enter_context(block.register_forward_pre_hook(read_input))
-                layers.append(model.forward(inputs)[0][wanted])
-        states = torch.stack(layers, dim=1).cpu().split([len(one.positions) for one in batch])
+                for block in model.network.get_submodule(built.blocks).children():
+                    stack.enter_context(block.register_forward_pre_hook(read_input, prepend=True))
+                read(model.forward(inputs)[0])
+        kept_layers = layers if reading.only_layer is None else layers[-1:]
+        states = torch.stack(kept_layers, dim=1).cpu().split(len(reading.poolings) or counts)
         return [one.numpy() for one in states]
 
     @cached_property
@@ -137,5 +163,7 @@ class Runner:
         """Whether skipping changes nothing: it would if tokens mixed after the last attention."""
         trial = [Selection(inputs, [2]) for inputs in trial_inputs(self.model)]
         with cpu.single_threaded_workers():
-            skipped, whole = (self._run_batch(self.model, trial, skip) for skip in (True, False))
+            skipped, whole = (
+                self._run_batch(self.model, trial, _EVERY_STATE, skip) for skip in (True, False)
+            )
         return np.allclose(skipped, whole, rtol=1e-4, atol=1e-4)

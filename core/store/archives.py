@@ -61,7 +61,7 @@ def unpack(
     if here and not _adds_to(here, found):
         return here, False
     manifest = {key: value for key, value in found.manifest.items() if key != "featured"}
-    return results.save_files(manifest, files), True
+    return results.save(manifest, files), True
 
 
 def _adds_to(here: StoredResult, imported: StoredResult) -> bool:

@@ -110,6 +110,23 @@ def write_folder(path: Path, own_files: OwnFiles = lambda folder: []) -> Iterato
             shutil.rmtree(draft, ignore_errors=True)
 
 
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder that, if all goes well, becomes the absent or empty `path`."""
+    _clear_abandoned(path.parent)
+    draft = _draft_path(path)
+    with _naming(path):
+        draft.mkdir(parents=True)
+    try:
+        yield draft
+        with _naming(path):
+            if path.is_dir():
+                path.rmdir()
+            _replace(draft, path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
 def _discard(old: Path, path: Path, own_files: OwnFiles) -> None:
     """Delete a folder that was set aside, moving to `path` what somebody else had put in it."""
     if old.is_symlink():

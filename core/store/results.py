@@ -23,6 +23,8 @@ from .manifest import Manifest
 
 Parts = dict[str, Arrays | pd.DataFrame]
 """A result's contents by file name: arrays for .npz, and a table for .parquet."""
+Files = Mapping[str, Arrays | pd.DataFrame | bytes]
+"""The same, with some already encoded. The others are encoded in turn, as they are written."""
 FORMAT = 1
 MANIFEST = "manifest.json"
 _REQUIRED = {"id": str, "study": str, "title": str, "created": str, "files": dict, "input": dict}
@@ -251,11 +253,10 @@ def encode(content: Arrays | pd.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def write(parent: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> StoredResult:
+def write(parent: Path, manifest: Mapping[str, Any], files: Files) -> StoredResult:
     """Write a result into a results folder, atomically, replacing any with the same id."""
     environment.require_writable("store a result")
-    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    folder = parent / manifest["id"]
+    folder, checksums = parent / manifest["id"], {}
     if folder.is_file():
         raise LayerscopeError(f"The file {folder} is where a result must go. Move it elsewhere.")
 
@@ -263,17 +264,15 @@ def write(parent: Path, manifest: Mapping[str, Any], files: Mapping[str, bytes])
         return own_files(old) or [old / name for name in files if (old / name).is_file()]
 
     with atomic.write_folder(folder, replaced) as draft:
-        for name, content in files.items():
+        for name, part in files.items():
+            content = part if isinstance(part, bytes) else encode(part)
             (draft / name).write_bytes(content)
+            checksums[name] = hashlib.sha256(content).hexdigest()
         atomic.write_json(draft / MANIFEST, {"format": FORMAT, **manifest, "files": checksums})
     return read_folder(folder)
 
 
-def save(manifest: Mapping[str, Any], parts: Parts) -> StoredResult:
-    return save_files(manifest, {name: encode(content) for name, content in parts.items()})
-
-
-def save_files(manifest: Mapping[str, Any], files: Mapping[str, bytes]) -> StoredResult:
+def save(manifest: Mapping[str, Any], files: Files) -> StoredResult:
     """Store a result among the user's own. It keeps the name that they gave an earlier copy.
 
     An unfinished result does not replace a copy that is further on, such as an imported one.

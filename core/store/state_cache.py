@@ -72,6 +72,10 @@ def get(key: str) -> Arrays | None:
         return dict(archive)
 
 
+def has(key: str) -> bool:
+    return bool(list_files() and _with_cache(lambda cache: key in cache))
+
+
 def put(key: str, arrays: Arrays) -> None:
     runs.note_use("state", key)
     buffer = io.BytesIO()

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -49,6 +50,10 @@ class Study:
 
     def module(self, name: str) -> ModuleType:
         return import_module(f".{self.folder}.{name}", __package__)
+
+    def has_module(self, name: str) -> bool:
+        """Some modules are optional: those that `takeaways` calls."""
+        return find_spec(f".{self.folder}.{name}", __package__) is not None
 
     @property
     def settings(self) -> type[Settings]:

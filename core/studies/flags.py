@@ -85,6 +85,17 @@ class Repeated(Flag):
         return [word for item in value for word in (self.option(setting), str(item))]
 
 
+class OneOrMore(Flag):
+    """A command's argument: usually one name or path, and sometimes a list of them."""
+
+    command_line_type = list[str]
+
+    def parse(self, setting: str, value: Any) -> Any:
+        if isinstance(value, str | Path):
+            return value
+        return next(iter(value)) if len(value) == 1 else list(value)
+
+
 class CommaList(Flag):
     """A list, which may also be written "a,b,c"."""
 
@@ -103,7 +114,9 @@ class Columns(Flag):
     metavar = "ROLE=HEADING"
 
     def parse(self, setting: str, value: Any) -> dict[str, str]:
-        return dict(value) if isinstance(value, Mapping) else parse_choices(value)
+        if not isinstance(value, Mapping):
+            return parse_choices(value)
+        return {k: "+".join(v) if isinstance(v, list | tuple) else v for k, v in value.items()}
 
     def arguments(self, setting: str, value: Any) -> list[str]:
         return choice_flags(value)

@@ -12,6 +12,7 @@ _RECORDS = (
     # The folder, the stored name, the paper, the command and the Python function.
     Study("layers", "layers", "layers", "layers", "analyse_layers"),
     Study("comparison", "comparison", "layers", "compare", "compare_models"),
+    Study("ranking", "ranking", "layers", "rank", "rank_embeddings"),
     Study("attention", "attention", "attention", "attention", "analyse_attention"),
     Study("counted", "counted", "attention", "counted", "try_counted_attention"),
     Study("depth", "depth", "depth", "sweep", "run_sweep"),

@@ -9,12 +9,13 @@ from functools import cache
 from typing import Annotated, Any, get_type_hints
 
 from ..inputs.columns import Choices
-from ..models.options import PRECISIONS, check_device_name
+from ..models.options import MODEL_PRECISIONS, PRECISIONS, check_device_name
 from .flags import Columns, Flag, Number, Switch
 
 COLUMNS_HELP = "Which column of a table is which, by role and heading. Repeatable."
 ColumnChoices = Annotated[Choices | None, Columns(COLUMNS_HELP, role="input", name="column")]
 ENCODING_HELP = "The text's encoding, such as windows-1250. By default it is detected."
+DEVICE_HELP = "auto, cpu, cuda, cuda:N or mps."
 Encoding = Annotated[str | None, Flag(ENCODING_HELP, role="input")]
 Seed = Annotated[int, Number("Seeds every random step.", 0, 2**31 - 1, phrase="seed {}")]
 Steps = Annotated[
@@ -23,9 +24,17 @@ Steps = Annotated[
 Precision = Annotated[
     str,
     Flag(
-        "Precision of training. bfloat16 is quicker where supported, and changes the scores.",
+        "The arithmetic's precision. bfloat16 is quicker where supported, and changes the scores.",
         choices=PRECISIONS,
         phrase="precision {}",
+    ),
+]
+ModelPrecision = Annotated[
+    str,
+    Flag(
+        "The model's precision. bfloat16 is quicker where supported, and changes vectors a little.",
+        choices=MODEL_PRECISIONS,
+        phrase="in {}",
     ),
 ]
 
@@ -37,27 +46,27 @@ class Settings:
     Its docstring documents its public function, and the first line describes its command.
     """
 
-    device: Annotated[str, Flag("auto, cpu, cuda, cuda:N or mps.", role="machine")] = "auto"
+    device: Annotated[str, Flag(DEVICE_HELP, role="machine")] = "auto"
     recompute: Annotated[
         bool, Switch("Compute a complete copy even if the result exists.", role="machine")
     ] = False
 
     def __post_init__(self) -> None:
         check_device_name(self.device)
-        defaults = self.defaults()
+        optional = {field.name for field in fields(self) if field.default is None}
         for name, flag in self.flags().items():
             value = getattr(self, name)
-            if value is not None or defaults[name] is not None:
+            if value is not None or name not in optional:
                 setattr(self, name, flag.parse(name, value))
 
     @classmethod
     @cache
     def flags(cls) -> dict[str, Flag]:
-        """Each setting's `Flag`: the positional settings first, and the machine's last."""
+        """Each setting's `Flag`: the positional ones first; the seed, then the machine's, last."""
         hints = get_type_hints(cls, include_extras=True)
         ordered = sorted(fields(cls), key=lambda field: field.kw_only is True)
         flags = [(field.name, hints[field.name].__metadata__[0]) for field in ordered]
-        return dict(sorted(flags, key=lambda item: item[1].role == "machine"))
+        return dict(sorted(flags, key=lambda item: (item[1].role == "machine", item[0] == "seed")))
 
     def defaults(self) -> dict[str, Any]:
         """A subclass extends this where one setting's default depends on another setting."""

@@ -3,28 +3,39 @@ from dataclasses import replace
 import streamlit as st
 
 from core.errors import LayerscopeError
-from core.models.checkpoints import short_name
+from core.models.checkpoints import resolve, short_name
 from core.progress import duration
 from core.studies.attention.plan import estimated_seconds, make_plan
+from core.studies.attention.pretrained import estimate_reading
 from core.studies.attention.settings import PRESETS, PRETRAINED_DEFAULTS, TOP, AttentionSettings
 from core.studies.attention.sizes import require_analysis_fits, require_training_fits
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
 from pages.widgets import display, jobs, settings, text
 from pages.widgets.corpus_input import Choice, choose_corpus
+from pages.widgets.models import show_estimates
+from pages.widgets.sources import unquoted
 
 TRAIN, READ, COUNT = "Train a miniature GPT", "Read a pretrained model", "Test counted attention"
 SIZES = ("blocks", "heads", "width", "window", "vocabulary")
 
 
 def offer_reading(corpus: Choice | None) -> None:
-    model = st.text_input("Hugging Face name, or a folder", "openai-community/gpt2")
-    names = ("sample", "window", "top", "device")
+    model = unquoted(st.text_input("Hugging Face name, or a folder", "openai-community/gpt2"))
+    names = ("sample", "window", "top", "precision", "device")
     chosen = settings.ask(AttentionSettings, *names, **PRETRAINED_DEFAULTS)
-    if st.button("Start", type="primary", disabled=not corpus) and corpus:
-        model = model.strip().strip('"')
-        title = f"{corpus[1].name}, read by {short_name(model)}"
-        jobs.start(title, AttentionSettings(**corpus[0], model=model, **chosen))
+    place_for_estimates = st.container()
+    is_started = st.button("Start", type="primary", disabled=not corpus)
+    if not corpus:
+        return
+    asked = AttentionSettings(**corpus[0], model=model, **chosen)
+    words = min(asked.sample, len(corpus[1].tokens))
+    with place_for_estimates:
+        can_run = show_estimates(
+            repr(asked), lambda: estimate_reading(resolve(model, asked.model_precision), words)
+        )
+    if is_started and can_run:
+        jobs.start(f"{corpus[1].name}, read by {short_name(model)}", asked)
 
 
 def offer_training(corpus: Choice | None, counted: bool) -> None:

@@ -3,15 +3,15 @@ from core.studies.comparison.result import MEASURES, ComparisonResult
 from pages.widgets import display, jobs, results, url
 
 EXPLANATION = """
-Each cell compares a layer of one model with a layer of another, on the same words; darker is more
+Each cell compares a layer of one model with a layer of another, on the same {unit}s; darker is more
 alike. **Colours are stretched over the range found.** Click a row to follow that layer.
 
 - **Unbiased CKA** (centred kernel alignment) is 0 for unrelated layers, and is the one to quote.
   **RV** (vector correlation) keeps each layer's mean, so it is high even by chance. **Spearman ρ**
-  compares how the layers rank the words.
+  compares how the layers rank the {unit}s.
 - A row always has a best match, however poor. The right-hand chart says how good it is.
 - An **untrained** model has the same architecture and tokenizer, with random weights. What it
-  matches comes from those alone, such as a word's spelling and position, and is not learned.
+  matches comes from those alone, such as a {unit}'s spelling and position, and is not learned.
 
 To compare your own, choose more than one model in New analysis.
 """
@@ -19,7 +19,7 @@ To compare your own, choose more than one model in New analysis.
 page = display.Page("Compare models")
 result, _ = results.choose("comparison", ComparisonResult, ("first", "second", "layer"))
 revisions = [f"{m['name']}, revision {m['revision'][:8]}." for m in result.facts["models"]]
-counts = f"{result.word_count:,} words; rows skipped: {len(result.manifest['skipped']):,}."
+counts = f"{result.word_count:,} {result.unit}s; rows skipped: {len(result.manifest['skipped']):,}."
 results.describe(result, [counts, *revisions])
 if not result.is_complete:
     jobs.offer_to_correct_first_position(result)
@@ -33,4 +33,4 @@ with display.widget_row():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
 page.show(view, lambda mark: url.write("layer", int(mark["layer"])))
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION.format(unit=result.unit), result.id)

@@ -8,17 +8,17 @@ EXPLANATION = """
 The tree joins the closest layers first, so a low join means two layers are alike. Cutting it along
 the dashed line gives the **groups that colour every other screen**.
 
-- **Adjacent layers, CKA** (centred kernel alignment) compares how the layers arrange all the words,
-  and joins only neighbouring layers.
+- **Adjacent layers, CKA** (centred kernel alignment) compares how the layers arrange all the
+  {unit}s, and joins only neighbouring layers.
 - The other two trees are those of Ait Saada et al., and see only each layer's mean vector. **Ward,
   Euclidean** also sees how long it is; the box plots show that spread. **Average, cosine** sees
   only its direction.
 - The **adjusted Rand index** is 1 if two trees give the same groups. Trust a boundary that all
   three draw.
 - The **suggested** cut lies in the widest gap between joins, relative to their height.
-- The **percentage** under a group is its stability: how often, in 200 resamples of the words, a
-  cut into as many groups gave that same group. It does not say that another word set would, or
-  that the tree measures the right thing.
+- The **percentage** under a group is its stability: how often, in 200 resamples of the {unit}s, a
+  cut into as many groups gave that same group. It does not say that other {unit}s would, or that
+  the tree measures the right thing.
 """
 
 page = display.Page("Dendrogram cutter")
@@ -58,4 +58,4 @@ page.lead(*view.lead)
 page.row(main_figures)
 page.warn(view.warnings)
 page.draw(trees)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION.format(unit=result.unit), result.id)

@@ -8,20 +8,21 @@ from core.studies.layers.result import LayersResult
 from pages.widgets import display, frame, jobs, layers, results, text, url
 
 EXPLANATION = """
-**Neighbour agreement** chooses the best layer. It is the share of a word's 10 nearest neighbours
+**Neighbour agreement** chooses the best layer. It is the share of a {unit}'s 10 nearest neighbours
 that have its label. The vectors are standardised first, so that no few dimensions decide it. Other
-rows of the same word do not count as neighbours.
+rows of the same {unit} do not count as neighbours.
 
 - **Shuffled labels** give the chance level. If each label belongs to one word, as senses do, the
   neighbours are that word's other uses, and the labels are shuffled among them.
 - A layer is **tied** with the best if it does at least as well in more than 2.5% of resamples of
-  the words. The best is picked on these same words, so its score is a little flattering.
+  the {unit}s. The best is picked on these same {unit}s, so its score is a little flattering.
 - The right-hand chart is the method of Ait Saada et al. k-means sorts the raw vectors into as many
   clusters as there are labels, without seeing them. **NMI** (normalised mutual information) is 1
   when clusters and labels coincide. **AMI** is NMI with chance taken out.
-- k-means finds the strongest structure, which may not be the labels. **Subword split removed** runs
-  it on standardised vectors, without the effect of being split by the tokenizer or of opening the
-  sentence. The chart below scores the published clusters against such traits.
+- k-means finds the strongest structure, which may not be the labels. The blue line runs it on
+  standardised vectors. For words and tokens, it also removes the effect of being split by the
+  tokenizer or of opening the sentence. The chart below scores the published clusters against such
+  traits.
 """
 
 page = display.Page("Best layer")
@@ -30,7 +31,9 @@ page.show(views.best_layer(result, cut))
 marks = {layer: " (tied)" if at else " (best)" for at, layer in enumerate(result.best_layers)}
 with frame.secondary("vectors"), display.widget_row():
     labels = {n: f"Layer {n}{marks.get(n, '')}" for n in result.layers}
-    layer = url.select("Word vectors of", "layer", labels, result.default_layer, 170)
+    layer = url.select(
+        f"{result.unit.capitalize()} vectors of", "layer", labels, result.default_layer, 170
+    )
     if result.has_vectors(layer):
         display.download(
             "Download the vectors as CSV",
@@ -43,10 +46,10 @@ with frame.secondary("vectors"), display.widget_row():
 if result.clustering:
     page.show(views.what_clusters_follow(result))
 if not (scores := {key: name for key, name in SCORES.items() if has_score(result.stored, key)}):
-    page.finish(EXPLANATION, result.id)
+    page.finish(EXPLANATION.format(unit=result.unit), result.id)
     raise frame.NothingMoreToShow
 
-st.header("Other models on the same words", anchor=False)
+st.header(f"Other models on the same {result.unit}s", anchor=False)
 score = url.segments("Score", "score", scores)
 others = {stored.id: stored for stored in every if is_comparable(result, stored, score)}
 if others:
@@ -56,7 +59,7 @@ if others:
     if compared := models_compared([result, *opened], score):
         page.draw(compared)
     else:
-        text.callout("No labelled word is read by all of these models.", "info")
+        text.callout(f"No labelled {result.unit} is read by all of these models.", "info")
 else:
-    text.small("There is none yet. Run another model on these words under New analysis.")
-page.finish(EXPLANATION, result.id)
+    text.small(f"There is none yet. Run another model on these {result.unit}s under New analysis.")
+page.finish(EXPLANATION.format(unit=result.unit), result.id)

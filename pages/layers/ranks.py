@@ -2,27 +2,29 @@ import streamlit as st
 
 from core.studies.layers import views
 from core.studies.layers.charts.ranks import spaced_layers
-from pages.widgets import display, layers, url
+from pages.widgets import display, items, layers, url
 
 EXPLANATION = """
-Each column lists the words whose vectors are closest (by cosine) to that layer's mean vector:
-the words most typical of the layer. Cells are coloured by label, and headings by layer group.
+Each column lists the {unit}s whose vectors are closest (by cosine) to that layer's mean vector: the
+{unit}s most typical of the layer. Cells are coloured by label, and headings by layer group.
 
-- **●** marks a word that was not in the column before. Lines join a word to its place in the next
-  column.
-- **ρ** is Spearman's correlation between two neighbouring columns, over all the words and not only
-  those shown. Unrelated rankings give about 0.
-- Click a word, or search for one, to follow its rank and read its sentences.
+- **●** marks a {unit} that was not in the column before. Lines join a {unit} to its place in the
+  next column.
+- **ρ** is Spearman's correlation between two neighbouring columns, over all the {unit}s and not
+  only those shown. Unrelated rankings give about 0.
+- Click a {unit}, or search for one, to follow its rank and read it in full.
 """
 
-page = display.Page("Word ranks")
+title = st.container()
 result, cut, _ = layers.choose_result()
+with title:
+    page = display.Page(f"{result.unit.capitalize()} ranks")
 with display.widget_row():
     default = spaced_layers(result, url.one("layer", result.layers, None))
     chosen = url.several("Layers", "layers", {n: str(n) for n in result.layers}, default, 480)
     with display.optional_widgets():
-        top = url.slider("Top words", "top", range(5, 101, 5), views.TOP_WORDS, 170)
-    row = layers.choose_word(result, 290)
+        top = url.slider(f"Top {result.unit}s", "top", range(5, 101, 5), views.TOP_WORDS, 170)
+    row = items.choose(result, 290)
 chosen = chosen or default
 if row is None:
     row = views.top_row(result, chosen[0])
@@ -30,8 +32,8 @@ view = views.word_ranks(result, chosen, top, cut, row)
 top_words, rank_path = view.figures
 page.lead(*view.lead)
 with display.side_by_side():
-    page.draw(top_words, layers.follow)
+    page.draw(top_words, items.follow)
     with st.container(width=305):
         page.draw(rank_path)
-        layers.show_sentences(result, row)
-page.finish(EXPLANATION, result.id)
+        items.show_in_full(result, row)
+page.finish(EXPLANATION.format(unit=result.unit), result.id)

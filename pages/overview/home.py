@@ -43,4 +43,7 @@ with st.container(horizontal=True, gap="small"):
             with st.container(height=425, border=False):
                 page.draw(view.figures[0])
             text.small(" ".join([f"{view.title}.", *view.lead]))
+query = {"result": ranked[0].id} if (ranked := results.in_order(found, "ranking")) else {}
+screen = screens.first_of("ranking") if ranked else screens.form_of("ranking")
+frame.link(screen, "Which model and layer should embed my data?", "arrow_forward", query)
 page.finish(EXPLANATION, "home")

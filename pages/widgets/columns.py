@@ -26,10 +26,11 @@ _QUESTIONS: dict[Among, str] = {
 
 @dataclass(frozen=True)
 class Roles:
-    """The columns of one layout of a table."""
+    """The columns of one layout of a table. The `joined` role may take several."""
 
     required: Sequence[str]
     optional: Sequence[str] = ()
+    joined: str = ""
 
 
 @dataclass(frozen=True)
@@ -99,19 +100,25 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
         for n, cell in enumerate(offer.headings, start=1)
         if cell
     }
-    chosen = {
-        role: row.selectbox(
+
+    def ask(role: str) -> str | None:
+        own_key = f"column-{role}-{key}-{by_name}-{digest(offer.headings)[:8]}"
+        if role == roles.joined:
+            label = f"Columns for {role}, joined in this order"
+            return "+".join(
+                row.multiselect(label, names, format_func=names.__getitem__, key=own_key, width=330)
+            )
+        return row.selectbox(
             f"{'File' if offer.among == 'files' else 'Column'} for {role}",
             names,
             list(names).index(offer.guessed[role]) if role in offer.guessed else None,
             format_func=names.__getitem__,
             placeholder="Choose" if role in roles.required else "None",
-            key=f"column-{role}-{key}-{by_name}-{digest(offer.headings)[:8]}",
+            key=own_key,
             width=200 if offer.among == "files" else 125,
         )
-        or ""
-        for role in (*roles.required, *roles.optional)
-    }
+
+    chosen = {role: ask(role) or "" for role in (*roles.required, *roles.optional)}
     if all(chosen[role] for role in roles.required):
         return chosen
     # A table that was read already keeps its other columns, so one choice is enough.

@@ -25,9 +25,10 @@ _PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
 Choice = tuple[dict[str, Any], Corpus]
 
 
-def choose_corpus() -> Choice | None:
+def choose_corpus(with_lemmas: bool = True) -> Choice | None:
     """The arguments that name the corpus, and the corpus; None until it can be read."""
-    chosen = sources.choose("Corpus", _from_catalogue, _from_upload, _from_paths)
+    from_files = (partial(reader, with_lemmas) for reader in (_from_upload, _from_paths))
+    chosen = sources.choose("Corpus", _from_catalogue, *from_files)
     if chosen:
         _preview(chosen[1])
     return chosen
@@ -42,12 +43,13 @@ def _from_catalogue() -> Choice | None:
     return ({"corpus": [entry.name]}, corpus) if corpus else None
 
 
-def _from_upload() -> Choice | None:
+def _from_upload(with_lemmas: bool) -> Choice | None:
     uploads = st.file_uploader("Texts", accept_multiple_files=True)
-    return _from_paths([keep_upload(upload.name, upload.getvalue()) for upload in uploads])
+    paths = [keep_upload(upload.name, upload.getvalue()) for upload in uploads]
+    return _from_paths(with_lemmas, paths)
 
 
-def _from_paths(paths: list[Path]) -> Choice | None:
+def _from_paths(with_lemmas: bool, paths: list[Path]) -> Choice | None:
     if not paths:
         text.small(_HELP)
         return None
@@ -60,7 +62,8 @@ def _from_paths(paths: list[Path]) -> Choice | None:
         return None
     corpus, choices = found
     text.small(f"Read as {corpus.description}.")
-    lemmas = corpus.has_lemmas and (
+    can_choose = with_lemmas and corpus.has_lemmas
+    lemmas = can_choose and (
         st.segmented_control("Words", ["Forms", "Lemmas"], default="Forms", required=True)
         == "Lemmas"
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -28,13 +29,13 @@ def _running(jobs: list[Job]) -> set[str]:
     return {job.id for job in jobs if job.state == "running"}
 
 
-def panel(paper: str) -> None:
-    """List the jobs of one section of the app. The list refreshes itself while a job runs."""
-    running = _running(list_jobs(paper))
+def panel(paper: str, is_shown: Callable[[Job], bool] = lambda job: True) -> None:
+    """List the jobs of a paper's studies. The list refreshes itself while a job runs."""
+    running = _running(list(filter(is_shown, list_jobs(paper))))
 
     @st.fragment(run_every=1 if running else None)
     def refresh() -> None:
-        jobs = list_jobs(paper)
+        jobs = list(filter(is_shown, list_jobs(paper)))
         if not jobs:
             text.small("None yet. A job keeps running if you close this tab, and is listed here.")
         for job in jobs:
@@ -56,18 +57,29 @@ def _card(job: Job) -> None:
         text.callout(job.message, "error")
     elif job.state != "done":
         text.callout(f"{_ENDINGS[job.state]} {job.message or _KEPT}", "warning")
+    elif job.action:
+        text.callout(job.message, "info")
     with st.container(horizontal=True):
         if job.state == "running":
             _button("Cancel", control.cancel, job)
         else:
             if job.state != "done":
                 _button("Try again" if job.state == "failed" else "Resume", control.resume, job)
+            elif job.action:
+                _offer_file(job)
             elif st.button("Open the result", key=f"open-{job.id}", type="primary"):
                 screen = screens.first_of(job.request["study"])
                 st.switch_page(screen.file, query_params={"result": job.result_id})
             _button("Dismiss", control.dismiss, job)
     with st.expander("Log"):
         st.code(job.log() or "Nothing yet.", language=None, wrap_lines=True)
+
+
+def _offer_file(job: Job) -> None:
+    if (file := Path(job.request["arguments"]["to"])).is_file():
+        st.download_button(
+            "Download", file.read_bytes, file.name, key=f"file-{job.id}", on_click="ignore"
+        )
 
 
 def _button(label: str, action: Callable[[Job], object], job: Job) -> None:
@@ -126,5 +138,5 @@ def _confirm_recompute(result: Result[Any]) -> None:
             except LayerscopeError as error:
                 text.callout(str(error), "error")
                 return
-            form = screens.form_of(STUDIES[result.stored.study].paper)
+            form = screens.form_of(screens.first_of(result.stored.study).section)
             st.switch_page(form.file, query_params={"result": result.id})

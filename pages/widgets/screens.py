@@ -9,7 +9,7 @@ OVERVIEW = "overview"
 
 @dataclass(frozen=True)
 class Screen:
-    """`section` is a paper's key or "overview", and the folder that holds the `script`.
+    """`section` is a part of the side panel, and the folder that holds the `script`.
 
     A screen shows the study named like its section, unless `shows` names another.
     """
@@ -47,6 +47,10 @@ SCREENS = (
     Screen("layers", "quality", "Best layer", "query_stats"),
     Screen("layers", "compare", "Compare models", "difference", "comparison"),
     Screen("layers", "new", "New analysis", "add_circle"),
+    Screen("ranking", "models", "Models and layers", "leaderboard"),
+    Screen("ranking", "neighbours", "Map and neighbours", "hub"),
+    Screen("ranking", "vectors", "Vectors and model", "download"),
+    Screen("ranking", "new", "New ranking", "add_circle"),
     Screen("attention", "map", "Correspondence map", "map"),
     Screen("attention", "frequency", "Attention against frequency", "show_chart"),
     Screen("attention", "pairs", "Word pairs", "compare_arrows"),
@@ -65,6 +69,7 @@ _CARRIED = {
     OVERVIEW: (),
     "layers": ("result", "layer", "linkage", "groups", "word"),
     "attention": ("result", "word", "partner", "window", "head", "top", "punctuation"),
+    "ranking": ("result", "choice", "word"),
     "depth": ("result", "pair"),
     "comparison": ("result", "first", "second"),
 }

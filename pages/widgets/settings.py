@@ -32,9 +32,10 @@ def _widget(name: str, flag: Flag, default: Any) -> Any:
             flag.high,
             default,
             help=flag.help,
-            placeholder="Preset's",
+            placeholder="Default",
             width=_WIDTH,
         )
     if choices := (DEVICES if name == "device" else flag.choices):
-        return st.selectbox(label, choices, choices.index(default), help=flag.help, width=_WIDTH)
+        at = None if default is None else choices.index(default)
+        return st.selectbox(label, choices, at, help=flag.help, placeholder="Default", width=_WIDTH)
     return st.text_input(label, default, help=flag.help)

@@ -22,12 +22,24 @@ def choose(
     from_paths: Callable[[list[Path]], _T | None],
 ) -> _T | None:
     """Ask where the input is, and read it. An error is shown here, so the form stays usable."""
-    place = st.segmented_control(label, _PLACES, default=_PLACES[0], required=True)
+    place = st.segmented_control(label, _PLACES, default=_PLACES[0], required=True, key="place")
+    if place == "Path":
+        typed = unquoted(st.text_input("Path on this machine"))
+        return showing_errors(
+            lambda: from_paths([Path(typed).expanduser().absolute()] if typed else [])
+        )
+    return showing_errors(from_upload if place == "Upload" else from_catalogue)
+
+
+def unquoted(typed: str) -> str:
+    """A name or a path, without the quotation marks that come with a copied one."""
+    return typed.strip().strip('"')
+
+
+def showing_errors(read: Callable[[], _T]) -> _T | None:
+    """Give what `read` does, or else show its error and give None."""
     try:
-        if place == "Path":
-            typed = st.text_input("Path on this machine").strip().strip('"')
-            return from_paths([Path(typed).expanduser().absolute()] if typed else [])
-        return from_upload() if place == "Upload" else from_catalogue()
+        return read()
     except LayerscopeError as error:
         text.callout(str(error), "error")
     except OSError as error:

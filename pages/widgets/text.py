@@ -39,12 +39,13 @@ def chips(named_colours: Iterable[tuple[str, str]]) -> None:
 
 
 def sentence(context: str, start: int, end: int, note: str, reach: int = 220) -> None:
-    """A sentence with one word marked, cut to `reach` characters on either side."""
+    """A text with one word marked, or none, cut to `reach` characters on either side."""
     before = ("…" if start > reach else "") + context[max(0, start - reach) : start]
     after = context[end : end + reach] + ("…" if len(context) > end + reach else "")
+    marked = f"<mark>{escape(context[start:end])}</mark>" if end > start else ""
     st.html(
-        f'<div class="ls-sentence" dir="auto">{escape(before)}<mark>{escape(context[start:end])}'
-        f'</mark>{escape(after)}<div class="ls-small">{escape(note)}</div></div>'
+        f'<div class="ls-sentence" dir="auto">{escape(before)}{marked}{escape(after)}'
+        f'<div class="ls-small">{escape(note)}</div></div>'
     )
 
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("quick_kmeans")
 def test_a_model_that_cannot_be_had_is_listed_and_the_rest_go_on(
     tiny, table, tmp_path, monkeypatch
 ):
-    def absent(name):
+    def absent(name, revision):
         raise checkpoints.ModelNotFoundError(name, "no hub")
 
     monkeypatch.setattr(environment, "GALLERY", tmp_path / "gallery")

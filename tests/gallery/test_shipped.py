@@ -31,13 +31,24 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     )
     for result in layers:
         assert ("context" in result.words) == result.catalogue_entry.ships
+        assert result.unit == "word" or result.words["word"].str.fullmatch(r"row \d+").all()
         assert not result.missing_measures
 
 
-def test_any_two_shipped_models_on_a_word_set_can_be_compared():
-    compared = {r.settings.words: r.models for r in map(read, shipped("comparison"))}
+def test_each_shipped_model_on_a_word_set_can_be_compared_with_bert():
+    comparisons = list(map(read, shipped("comparison")))
     for result in map(LayersResult, shipped("layers")):
-        assert result.settings.model in compared[result.settings.words]
+        pair = {result.settings.model, "google-bert/bert-base-cased"}
+        own = [one for one in comparisons if one.settings.words == result.settings.words]
+        assert result.unit == "text" or any(pair <= set(one.models) for one in own)
+
+
+def test_the_shipped_ranking_has_both_kinds_of_model_and_no_text():
+    (result,) = map(read, shipped("ranking"))
+    models = result.facts["models"]
+    assert len(models) >= 5 and {model["kind"] for model in models} == {"encoder", "decoder"}
+    assert "context" not in result.words and result.words["word"].str.fullmatch(r"row \d+").all()
+    assert all(map(result.has_details, (1, result.highest(), result.best_usual)))
 
 
 def test_the_shipped_sweeps_are_finished_and_hold_no_text():

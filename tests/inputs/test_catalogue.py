@@ -10,13 +10,13 @@ from core.studies.layers.result import LayersResult
 
 
 def under_two_labels(word_set):
-    uses = Counter(word for word, _ in {(w.word.lower(), w.label) for w in word_set.words})
+    uses = Counter(word for word, _ in {(w.word.lower(), w.label) for w in word_set.items})
     return sum(count > 1 for count in uses.values())
 
 
 def test_the_starter_set_reads_whole():
-    starter = catalogue.load_words("starter")
-    assert list(Counter(word.label for word in starter.words).values()) == [50] * 4
+    starter = catalogue.load_table("starter")
+    assert list(Counter(word.label for word in starter.items).values()) == [50] * 4
     assert (starter.skipped, starter.notes) == ((), ())
     assert under_two_labels(starter) >= 10
 
@@ -32,16 +32,16 @@ def check_against_gallery(name):
     entry = catalogue.entries()[name]
     on_it = (r for r in scan()[0] if r.study == "layers" and r.manifest["input"]["name"] == name)
     shipped = LayersResult(next(on_it))
-    assert shipped.contexts() is None
-    built = catalogue.load_words(name)
+    assert "context" not in shipped.readable_words()
+    built = catalogue.load_table(name)
     assert built.fingerprint == shipped.stored.manifest["input"]["hash"]
-    assert shipped.contexts() == [word.context for word in built.words]
-    sizes = Counter(word.label for word in built.words)
+    assert shipped.readable_words()["context"].tolist() == [word.context for word in built.items]
+    sizes = Counter(word.label for word in built.items)
     assert all(0.85 * goal <= sizes[label] <= goal for label, goal in entry.rule["sizes"].items())
-    assert all(word.context[word.start : word.end] == word.word for word in built.words)
+    assert all(word.context[word.start : word.end] == word.word for word in built.items)
     assert under_two_labels(built) >= 5
 
 
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(LayerscopeError, match=r"wordnet5.*starter, wordnet3"):
-        catalogue.load_words("wordnet5")
+        catalogue.load_table("wordnet5")

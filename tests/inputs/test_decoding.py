@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.catalogue import load_words
+from core.inputs.catalogue import load_table
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.decoding import TextFile
 from core.inputs.files import InputFile
@@ -62,11 +62,11 @@ def test_a_character_cut_by_the_end_of_a_block_does_not_mislead(tmp_path, encodi
 
 
 def test_the_description_and_the_notes_name_the_encoding(tmp_path):
-    found = load_words(write(tmp_path, {"a.csv": POLISH.encode("cp1250")}) / "a.csv")
-    assert [word.word for word in found.words] == ["źródło", "mąka", "żaba"]
+    found = load_table(write(tmp_path, {"a.csv": POLISH.encode("cp1250")}) / "a.csv")
+    assert [word.word for word in found.items] == ["źródło", "mąka", "żaba"]
     assert found.description.startswith("Windows-1250")
     assert found.notes[0].startswith("Read as Windows-1250: a.csv.")
-    plain = load_words(write(tmp_path, {"a.csv": POLISH}) / "a.csv")
+    plain = load_table(write(tmp_path, {"a.csv": POLISH}) / "a.csv")
     assert plain.description.startswith("UTF-8") and not plain.notes
 
 
@@ -75,7 +75,7 @@ def test_every_reader_takes_the_users_encoding(tmp_path):
     files = {"a.csv": "word,context\n" + "\n".join(f"{x},{x} teka" for x in lines)}
     files |= {"t.lt": "\n".join(lines), "t.en": "river\n" * 10}
     write(tmp_path, {name: text.encode("cp1257") for name, text in files.items()})
-    assert load_words(tmp_path / "a.csv", encoding="cp1257").words[0].word == "upė0"
+    assert load_table(tmp_path / "a.csv", encoding="cp1257").items[0].word == "upė0"
     assert "upė0" in load_corpus([tmp_path / "t.lt"], encoding="cp1257").types
     for path in (tmp_path, tmp_path / "t.en"):
         text = load_parallel(path, "lt", "en", encoding="windows-1257")
@@ -88,4 +88,4 @@ def test_every_reader_takes_the_users_encoding(tmp_path):
 )
 def test_a_wrong_encoding_is_refused(tmp_path, encoding, phrase):
     with pytest.raises(LayerscopeError, match=phrase):
-        load_words(write(tmp_path, {"a.csv": POLISH.encode("cp1250")}) / "a.csv", encoding=encoding)
+        load_table(write(tmp_path, {"a.csv": POLISH.encode("cp1250")}) / "a.csv", encoding=encoding)

@@ -44,7 +44,7 @@ def read(tmp_path, content):
 
 
 def cells(word_set):
-    return [[word.word, word.context, word.label] for word in word_set.words]
+    return [[word.word, word.context, word.label] for word in word_set.items]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -61,7 +61,7 @@ def test_workbook_json_lines_and_decomposed_accents_read_alike(tmp_path):
     book.save(tmp_path / "words.xlsx")
     from_book = read_words(tmp_path / "words.xlsx")
     assert cells(from_book) == ROWS
-    assert [word.row for word in from_book.words] == [4, 5, 6, 7]
+    assert [word.row for word in from_book.items] == [4, 5, 6, 7]
     lines = "\n".join(json.dumps(dict(zip(HEADER, row, strict=True))) for row in ROWS)
     assert cells(read(tmp_path, lines)) == ROWS
     decomposed = read(tmp_path, unicodedata.normalize("NFD", as_text()))
@@ -82,7 +82,7 @@ def test_what_csv_writes_is_read_back(table, separator):
 
 def test_an_unmatched_quote_merges_no_rows(tmp_path):
     lines = ["word\tcontext", 'a\t"a start', "b\tb here", 'c\tc ends"']
-    assert [word.word for word in read(tmp_path, "\n".join(lines)).words] == ["a", "b", "c"]
+    assert [word.word for word in read(tmp_path, "\n".join(lines)).items] == ["a", "b", "c"]
     with pytest.raises(LayerscopeError, match="line 3"):
         read(tmp_path, 'word,context\na,a one\nb,"b two\nc,c three\n')
 
@@ -95,7 +95,7 @@ def test_only_whole_words_match_and_a_repeat_is_reported(tmp_path):
         for w, s in zip(["bank", "bank", "hid"], starts, strict=True)
     ]
     found = read_words(write_table(tmp_path / "w.csv", rows))
-    assert [(word.start, word.end) for word in found.words] == [(21, 25), (35, 39), (15, 18)]
+    assert [(word.start, word.end) for word in found.items] == [(21, 25), (35, 39), (15, 18)]
     assert found.notes[0].startswith("Row 2: the word occurs more than once")
 
 
@@ -118,7 +118,7 @@ def test_bad_rows_are_reported_by_number_and_the_rest_kept(tmp_path):
     lines = ["word,context,start", "a,a b,", "lobes,no such,", "", ",empty,", "b,a b,0", "b,a b,x"]
     text = "\n".join([*lines, "b,a, b,2", "b,a b,2", "c,c,"])
     found = read(tmp_path, text)
-    assert [word.row for word in found.words] == [2, 9, 10]
+    assert [word.row for word in found.items] == [2, 9, 10]
     reasons = {item.row: item.reason for item in found.skipped}
     expected = {3: "not in its context", 5: "empty", 6: "character 0", 7: "number", 8: "4 cells"}
     assert reasons.keys() == expected.keys()
@@ -127,7 +127,7 @@ def test_bad_rows_are_reported_by_number_and_the_rest_kept(tmp_path):
 
 def test_labels_that_differ_by_case_or_spaces_are_one(tmp_path):
     found = read(tmp_path, "word,context,label\na,a,Body\nb,b,body \nc,c, body\nd,d,\n")
-    assert [word.label for word in found.words] == ["body", "body", "body", ""]
+    assert [word.label for word in found.items] == ["body", "body", "body", ""]
     assert len(found.notes) == 2
 
 
@@ -190,7 +190,7 @@ def test_ufsac_gives_each_sense_tagged_word_its_lexicographer_file(tmp_path):
     inner = "".join(f'<word surface_form="{form}" wn30_key="{key}"/>' for form, key in words)
     path = tmp_path / "words.xml.xz"
     path.write_bytes(lzma.compress(f"<corpus><sentence>{inner}</sentence></corpus>".encode()))
-    found = read_words(path).words
+    found = read_words(path).items
     assert {word.context for word in found} == {"The hand gave up, hand"}
     assert [(word.word, word.start, word.label) for word in found] == [
         ("hand", 4, "noun.body"),
@@ -203,7 +203,7 @@ def test_real_ufsac_is_read_whole_with_wordnets_own_file_names(public_data):
     path = public_data / "formats" / "ufsac-arabic.xml.xz"
     found = read_words(path)
     tagged = lzma.decompress(path.read_bytes()).count(b"wn30_key=")
-    assert len(found.words) + len(found.skipped) == tagged
+    assert len(found.items) + len(found.skipped) == tagged
     with zipfile.ZipFile(next(public_data.rglob("wordnet.zip"))) as wordnet:
         listed = wordnet.read("wordnet/lexnames").decode().splitlines()
     assert tuple(line.split()[1] for line in listed) == LEXICOGRAPHER_FILES
@@ -274,7 +274,7 @@ KWIC_ROWS = (
 )
 def test_a_kwic_export_gives_the_node_in_its_joined_context(tmp_path, header, columns):
     found = read_words(write(tmp_path, {"a.txt": header + KWIC_ROWS}) / "a.txt", columns)
-    assert [(word.context, word.start, word.end) for word in found.words] == [
+    assert [(word.context, word.start, word.end) for word in found.items] == [
         ("A key broke, so another key was cut.", 24, 27),
         ("She lost the key. Then", 13, 16),
         ("Il boit l'eau", 10, 13),
@@ -304,7 +304,7 @@ USES = [
 def test_a_span_gives_the_word_as_written(tmp_path, header, span, columns):
     rows = [f"{lemma}\t{text}\t{span.format(*ends)}" for lemma, text, *ends in USES]
     found = read_words(write(tmp_path, {"a.tsv": "\n".join([header, *rows])}) / "a.tsv", columns)
-    assert [(w.word, w.start, w.end) for w in found.words] == [
+    assert [(w.word, w.start, w.end) for w in found.items] == [
         ("went", 4, 8),
         ("keys", 11, 15),
         ("go", 3, 5),
@@ -315,7 +315,7 @@ def test_a_span_gives_the_word_as_written(tmp_path, header, span, columns):
 def test_a_span_that_cuts_a_word_is_skipped_and_an_inclusive_end_is_understood(tmp_path):
     rows = ["key,A key.,2:4", "a,a,0:1", "b,b,0:1", "go,She went home.,4:6", "go,She went.,4:99"]
     found = read(tmp_path, "\n".join(["word,context,start", *rows]))
-    assert (found.words[0].start, found.words[0].end) == (2, 5)
+    assert (found.items[0].start, found.items[0].end) == (2, 5)
     assert [item.row for item in found.skipped] == [5, 6]
     assert "4 to 6 of its context are not a whole word" in found.skipped[0].reason
 
@@ -328,5 +328,5 @@ def test_typography_does_not_hide_a_word(tmp_path):
     ]
     rows += ["re-run,A re\u2011run.,", "שלום\u200f,אמר שלום,", "opened,A win\u00addow opened.,"]
     found = read(tmp_path, "\n".join(["word,context,start", *rows]))
-    written = [word.context[word.start : word.end] for word in found.words]
+    written = [word.context[word.start : word.end] for word in found.items]
     assert written == ["window", "office", "file", "re\u2011run", "שלום", "opened"]

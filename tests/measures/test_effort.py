@@ -22,7 +22,7 @@ def test_the_work_of_a_layer_is_bounded_and_every_cluster_can_be_fitted(items, l
 @pytest.mark.parametrize(("items", "labels"), [(679, 4), (6790, 4), (5000, 10)])
 def test_usual_sizes_get_ten_seeds_of_ten_starts_and_no_note(items, labels):
     assert effort.effort_for(items, labels) == effort.Effort(10, 10, items)
-    assert not list(notes.on_clustering(pd.Series(np.arange(items) % labels).astype(str)))
+    assert not list(notes.on_clustering(pd.Series(np.arange(items) % labels).astype(str), "word"))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,9 @@ def test_usual_sizes_get_ten_seeds_of_ten_starts_and_no_note(items, labels):
     [(700, 699, "10 × 1 fits"), (7000, 200, "3 × 1 fits"), (5000, 2000, "1,000 labels or")],
 )
 def test_a_note_says_what_was_cut_short(items, labels, said):
-    assert said in " ".join(notes.on_clustering(pd.Series(np.arange(items) % labels).astype(str)))
+    assert said in " ".join(
+        notes.on_clustering(pd.Series(np.arange(items) % labels).astype(str), "word")
+    )
 
 
 def test_clusters_fitted_to_a_sample_still_recover_every_item_s_label(monkeypatch):

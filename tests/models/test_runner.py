@@ -101,7 +101,7 @@ def test_blocks_and_causality_are_found_without_knowing_the_family(family):
     found = Runner(shared_model(family)).architecture
     assert (found.blocks, found.depth) == (FAMILIES[family][2], DEPTH)
     assert found.is_causal == (family in CAUSAL)
-    assert found.final_norm == (family in {"modernbert", "gpt2", "llama", "mixtral", "t5"})
+    assert bool(found.norm) == (family in {"modernbert", "gpt2", "llama", "mixtral", "t5"})
 
 
 @pytest.mark.parametrize("family", ["bert", "albert", "gpt2", "llama", "t5", "bart"])

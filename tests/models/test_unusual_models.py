@@ -8,7 +8,7 @@ import torch
 import transformers as hf
 
 from core import LayerscopeError, analyse_attention, analyse_layers, compare_models
-from core.models import checkpoints, earlier_results, loading, runner, word_vectors
+from core.models import checkpoints, earlier_results, item_vectors, loading, runner
 from core.models.batching import by_tokens
 from core.models.runner import Runner, Selection
 from core.store import checkpoints as saved
@@ -35,7 +35,7 @@ def as_released(monkeypatch):
             patch.setattr(runner, "ignores_padding", lambda model: True)
             patch.setattr(loading, "check_weights_match", lambda *_: None)
             patch.setattr(loading, "stated_positions", own_positions)
-            patch.setattr(word_vectors, "_STATES_VERSION", 1)
+            patch.setattr(item_vectors, "_STATES_VERSION", 1)
             patch.setattr(earlier_results, "CHECKED", {})
             return work()
 

@@ -6,6 +6,7 @@ import pytest
 
 import core
 from core.studies.flags import CommaList
+from core.studies.layers.settings import PooledSettings
 from core.studies.registry import STUDIES
 from tests.release.observing import FIXTURES, Screen, command_json, flags_of, run_command, signature
 from tests.release.recorded import CASES, INTERFACE, STORED
@@ -20,7 +21,12 @@ def test_a_command_keeps_its_flags(command):
 
 
 def meanings(function, defaults):
-    """A function's defaults, with each list in one spelling: "post" and ["post"] mean the same."""
+    """A function's defaults, each in one spelling: "post" and ["post"] mean the same.
+
+    For words, the only unit that the release had, no pooling means the mean.
+    """
+    if "pooling" in defaults:
+        defaults = defaults | {"pooling": PooledSettings("a", pooling=defaults["pooling"]).pooling}
     studies = [study for study in STUDIES.values() if study.function_name == function]
     flags = studies[0].settings.flags() if studies else {}
     return {

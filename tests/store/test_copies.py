@@ -35,7 +35,7 @@ def test_a_finished_sweep_is_imported_over_a_partial_copy_and_not_the_reverse(pa
     assert partial.pending == 3
     assert (import_result(finished).pending, open_result(SWEEP).title) == (0, "Mine")
     assert import_result(unfinished).pending == 0
-    assert results.save_files(partial.manifest, files).pending == 0  # As its job would.
+    assert results.save(partial.manifest, files).pending == 0  # As its job would.
 
 
 def test_the_gallerys_scores_are_shown_until_ones_own_copy_is_finished(
@@ -54,7 +54,7 @@ def test_a_users_files_in_a_results_folder_outlast_a_new_copy_and_deleting(home)
     mine = {"notes.txt": b"mine", "mine.npz": b"mine", "figures/a.png": b"mine"}
     for name in mine:
         write(stored.folder / name)
-    results.save_files(stored.manifest, {"words.parquet": stored.read("words.parquet")})
+    results.save(stored.manifest, {"words.parquet": stored.read("words.parquet")})
     assert set(contents(stored.folder)) == {*mine, "words.parquet", "manifest.json"}
     results.delete(LAYERS)
     assert contents(stored.folder) == mine

@@ -18,11 +18,11 @@ def claim_on(results, words):
 
 
 def test_every_tested_claim_has_a_baseline_and_a_view_of_its_study(gallery):
-    for paper, claims in findings.check_claims(list(gallery.values())).items():
+    for claims in findings.check_claims(list(gallery.values())).values():
         for claim in claims:
             if claim.verdict != "not tested":
-                assert claim.baseline and at_path(claim.screen).section == paper
-                assert open_result(claim.parameters["result"])
+                shown = open_result(claim.parameters["result"])
+                assert claim.baseline and at_path(claim.screen).study == shown.stored.study
 
 
 def test_verdicts_follow_the_results(gallery):

@@ -93,6 +93,9 @@ def test_the_machines_settings_have_flags_but_are_not_recorded():
     assert chosen == LayersSettings("words.csv", "m", device="cuda:1", recompute=True)
     assert chosen.arguments() == ["words.csv", "--model", "m"]
     assert chosen.method() == {
+        "unit": "word",
+        "sample": None,
+        "precision": "float32",
         "pooling": "mean",
         "embedding_layer": False,
         "standardise": True,

@@ -25,6 +25,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         content = self.do_HEAD()
+        self.server.requested.append(self.path)
         is_cut = self.server.is_cut and self.path.endswith(".safetensors")
         self.wfile.write(content[: len(content) // 2] if is_cut else content)
 
@@ -35,7 +36,7 @@ class _Handler(BaseHTTPRequestHandler):
 @contextmanager
 def stand_in_hub(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.folder, server.is_cut = folder, False
+        server.folder, server.is_cut, server.requested = folder, False, []
         server.address = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server

@@ -55,6 +55,7 @@ def compute(kind, folder, tiny, rows):
     runs = {
         "layers": lambda: core.analyse_layers(table, tiny("bert")),
         "comparison": lambda: core.compare_models(table, [tiny("bert"), tiny("gpt2")]),
+        "ranking": lambda: core.rank_embeddings(table, [tiny("bert"), tiny("gpt2")], unit="text"),
         "attention": lambda: core.analyse_attention(corpus, **SMALL_MODEL),
         "pretrained": lambda: core.analyse_attention(
             corpus, model=tiny("bert"), window=6, sample=600

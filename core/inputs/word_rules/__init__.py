@@ -1,18 +1,20 @@
-"""Build word sets from public data, by the seeded rules in docs/catalogue.md."""
+"""Build sets of words or texts from public data, by the seeded rules in docs/catalogue.md."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..words import Word
+from ..items import Item
 from .lexicon import Lexicon
 from .wordnet import wordnet_words
-from .yahoo import yahoo_words
+from .yahoo import yahoo_texts, yahoo_words
 
 
-def build(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Word, ...]:
-    """Build a set from `files`: WordNet's archive, then the rule's own. Rows count from 1."""
+def build(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Item, ...]:
+    """Build a set from `files`, which for words start with WordNet's archive. Rows count from 1."""
+    if rule["kind"] == "yahoo-texts":
+        return yahoo_texts(files)
     lexicon = Lexicon(files[0])
     if rule["kind"] == "wordnet":
         words = wordnet_words(rule, lexicon, files[1])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ...hashing import digest
-from ..words import Word
+from ..items import Item
 
 PLAIN_WORD = re.compile(r"(?<![\w'./@-])[A-Za-z]{3,}(?![\w'/@-]|\.\w)")
 """Three letters or more, and not part of a compound, a contraction or an address."""
@@ -19,5 +19,5 @@ def shuffle_key(seed: int, *identity: object) -> str:
     return digest(seed, *identity)
 
 
-def shuffled(candidates: Iterable[Word], seed: int) -> list[Word]:
+def shuffled(candidates: Iterable[Item], seed: int) -> list[Item]:
     return sorted(candidates, key=lambda w: shuffle_key(seed, w.label, w.source, w.start))

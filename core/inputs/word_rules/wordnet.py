@@ -9,7 +9,7 @@ from typing import Any
 
 from nltk.corpus.reader.wordnet import Synset
 
-from ..words import Word
+from ..items import Item
 from .lexicon import Lexicon
 from .sampling import PLAIN_WORD, has_usable_length, shuffle_key, shuffled
 from .semcor import tagged_sentences
@@ -18,22 +18,22 @@ _DEFINITION = ":definition"
 _NAME = re.compile(r"[A-Z][\w.]*(?: (?:del? |da )?[A-Z][\w.]*)+")
 
 
-def wordnet_words(rule: dict[str, Any], lexicon: Lexicon, semcor: Path) -> list[Word]:
+def wordnet_words(rule: dict[str, Any], lexicon: Lexicon, semcor: Path) -> list[Item]:
     topics = {label: lexicon.topic(topic) for label, topic in rule["topics"].items()}
     candidates = chain(
         _from_semcor(semcor, topics, lexicon),
         *(_from_glosses(label, senses, lexicon) for label, senses in topics.items()),
     )
-    by_word: dict[str, dict[str, list[Word]]] = defaultdict(lambda: defaultdict(list))
+    by_word: dict[str, dict[str, list[Item]]] = defaultdict(lambda: defaultdict(list))
     for word in shuffled(candidates, rule["seed"]):
         if has_usable_length(word.context):
             by_word[word.word.lower()][word.label].append(word)
     return _sample(by_word, rule)
 
 
-def _sample(by_word: dict[str, dict[str, list[Word]]], rule: dict[str, Any]) -> list[Word]:
+def _sample(by_word: dict[str, dict[str, list[Item]]], rule: dict[str, Any]) -> list[Item]:
     """Sample at most one row for each word and label, using no sentence twice."""
-    chosen: dict[str, dict[str, Word]] = {label: {} for label in rule["sizes"]}
+    chosen: dict[str, dict[str, Item]] = {label: {} for label in rule["sizes"]}
     used: set[str] = set()
 
     def take(form: str, label: str, definition: bool | None) -> None:
@@ -56,7 +56,7 @@ def _sample(by_word: dict[str, dict[str, list[Word]]], rule: dict[str, Any]) -> 
     return [word for words in chosen.values() for word in words.values()]
 
 
-def _from_semcor(path: Path, topics: dict[str, set[Synset]], lexicon: Lexicon) -> Iterator[Word]:
+def _from_semcor(path: Path, topics: dict[str, set[Synset]], lexicon: Lexicon) -> Iterator[Item]:
     label_of = {
         key: label for label, senses in topics.items() for s in senses for key in lexicon.keys(s)
     }
@@ -64,17 +64,17 @@ def _from_semcor(path: Path, topics: dict[str, set[Synset]], lexicon: Lexicon) -
         for start, end, key in sentence.tags:
             word = sentence.text[start:end]
             if key in label_of and PLAIN_WORD.fullmatch(word):
-                yield Word(0, word, sentence.text, start, end, label_of[key], sentence.source)
+                yield Item(0, word, sentence.text, start, end, label_of[key], sentence.source)
 
 
-def _from_glosses(label: str, senses: set[Synset], lexicon: Lexicon) -> Iterator[Word]:
+def _from_glosses(label: str, senses: set[Synset], lexicon: Lexicon) -> Iterator[Item]:
     for sense in senses:
         source = f"wordnet:{sense.offset():08d}-n"
         for number, example in enumerate(sense.examples(), start=1):
             for match in _free_words(example, lexicon):
                 if lexicon.spells(sense, match[0]):
                     place = f"{source}:example-{number}"
-                    yield Word(0, match[0], example, *match.span(), label, place)
+                    yield Item(0, match[0], example, *match.span(), label, place)
         # An opening "(computer science)" would reveal the label.
         text = re.sub(r"^\([^)]*\)\s*", "", sense.definition()).strip()
         linked = senses.intersection(
@@ -83,7 +83,7 @@ def _from_glosses(label: str, senses: set[Synset], lexicon: Lexicon) -> Iterator
         for match in _free_words(text, lexicon):
             meanings = linked | (senses & {lexicon.usual_sense(match[0])})
             if any(lexicon.spells(meaning, match[0]) for meaning in meanings):
-                yield Word(0, match[0], text, *match.span(), label, source + _DEFINITION)
+                yield Item(0, match[0], text, *match.span(), label, source + _DEFINITION)
 
 
 def _free_words(text: str, lexicon: Lexicon) -> Iterator[re.Match[str]]:

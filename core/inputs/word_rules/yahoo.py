@@ -1,4 +1,4 @@
-"""Build the word set `yahoo-topics`."""
+"""Build the word set `yahoo-topics`, and the texts `yahoo-questions`."""
 
 import json
 import re
@@ -9,7 +9,8 @@ from typing import Any
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from ..words import Word
+from ..items import Item
+from ..texts import as_item
 from .lexicon import Lexicon
 from .sampling import PLAIN_WORD, has_usable_length, shuffle_key, shuffled
 
@@ -17,9 +18,9 @@ from .sampling import PLAIN_WORD, has_usable_length, shuffle_key, shuffled
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+|\\n|\n|<br\s*/?>")
 
 
-def yahoo_words(rule: dict[str, Any], lexicon: Lexicon, files: Sequence[Path]) -> list[Word]:
+def yahoo_words(rule: dict[str, Any], lexicon: Lexicon, files: Sequence[Path]) -> list[Item]:
     # noun -> label -> question -> the noun's first occurrence after shuffling
-    uses: dict[str, dict[str, dict[str, Word]]] = defaultdict(lambda: defaultdict(dict))
+    uses: dict[str, dict[str, dict[str, Item]]] = defaultdict(lambda: defaultdict(dict))
     for word in shuffled(_nouns(files, lexicon), rule["seed"]):
         question = word.source.rpartition(":")[0]
         uses[lexicon.base(word.word)][word.label].setdefault(question, word)
@@ -33,7 +34,7 @@ def yahoo_words(rule: dict[str, Any], lexicon: Lexicon, files: Sequence[Path]) -
 
     nouns = sorted(uses, key=lambda noun: shuffle_key(rule["seed"], noun))
     shared = sorted(nouns, key=second_best, reverse=True)[: rule["shared"]]
-    chosen: list[Word] = []
+    chosen: list[Item] = []
     for noun in shared:
         for label in sorted(rule["sizes"], key=lambda label: -typicality(noun, label))[:2]:
             chosen += list(uses[noun][label].values())[:1]
@@ -43,6 +44,19 @@ def yahoo_words(rule: dict[str, Any], lexicon: Lexicon, files: Sequence[Path]) -
         rows = [w for n in ranked for w in list(uses[n][label].values())[: rule["rows_per_word"]]]
         chosen += rows[: size - taken[label]]
     return chosen
+
+
+def yahoo_texts(files: Sequence[Path]) -> tuple[Item, ...]:
+    """Each question's title and details, as one text."""
+    return tuple(
+        as_item(row, " ".join(_sentences(question)), question["label"], f"yahoo:{question['id']}")
+        for row, question in enumerate(_questions(files), start=1)
+    )
+
+
+def _sentences(question: dict[str, str]) -> list[str]:
+    parts = _SENTENCE_BREAK.split(f"{question['title']}\n{question['content']}")
+    return [" ".join(part.split()) for part in parts if part.strip()]
 
 
 def _questions(files: Sequence[Path]) -> Iterator[dict[str, str]]:
@@ -56,15 +70,13 @@ def _questions(files: Sequence[Path]) -> Iterator[dict[str, str]]:
                     yield question
 
 
-def _nouns(files: Sequence[Path], lexicon: Lexicon) -> Iterator[Word]:
+def _nouns(files: Sequence[Path], lexicon: Lexicon) -> Iterator[Item]:
     for question in _questions(files):
-        parts = _SENTENCE_BREAK.split(f"{question['title']}\n{question['content']}")
-        sentences = [" ".join(part.split()) for part in parts if part.strip()]
-        for number, sentence in enumerate(sentences, start=1):
+        for number, sentence in enumerate(_sentences(question), start=1):
             if not has_usable_length(sentence):
                 continue
             source = f"yahoo:{question['id']}:{number}"
             for match in PLAIN_WORD.finditer(sentence):
                 sense = lexicon.usual_sense(match[0])
                 if sense and sense.pos() == "n" and match[0].lower() not in ENGLISH_STOP_WORDS:
-                    yield Word(0, match[0], sentence, *match.span(), question["label"], source)
+                    yield Item(0, match[0], sentence, *match.span(), question["label"], source)

@@ -7,7 +7,9 @@ import numpy as np
 from ...errors import LayerscopeError
 from ...inputs.corpora import Corpus
 from ...models import checkpoints as models
+from ...models import estimates
 from ...models.devices import choose_device
+from ...models.options import precision_notes
 from ...store import checkpoints
 from ...store.manifest import Input
 from ...store.results import StoredResult
@@ -19,6 +21,7 @@ from .text import Text, require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 1
+_TOKENS_PER_WORD = 1.3
 
 
 def passages(corpus: Corpus, window: int, tokens: int) -> Text:
@@ -36,16 +39,26 @@ def passages(corpus: Corpus, window: int, tokens: int) -> Text:
     return Text(ids[inside], np.cumsum([0, *chosen.lengths]))
 
 
+def estimate_reading(checkpoint: models.Checkpoint, words: int) -> list[estimates.Estimate]:
+    """The model reads the sample, and then so does an untrained copy, as its baseline."""
+    both = (checkpoint, replace(checkpoint, is_untrained=True))
+    return [estimates.estimate(model, round(_TOKENS_PER_WORD * words)) for model in both]
+
+
 def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run) -> StoredResult:
     require_enough(corpus, 1)
-    checkpoint, top = models.resolve(str(settings.model)), min(settings.top, len(corpus.types))
+    checkpoint = models.resolve(str(settings.model), settings.model_precision)
+    top = min(settings.top, len(corpus.types))
     sample = passages(corpus, settings.window, settings.sample)
     identity = (corpus.fingerprint, checkpoint.identity, settings.method(), corpus.tags[:top])
     if stored := run.find_stored(_METHOD_VERSION, *identity, models=[checkpoint]):
         return stored
 
+    from ...models.loading import working_precision
     from .pretrained_sums import summed_attention
 
+    estimates.announce(estimate_reading(checkpoint, len(sample.ids)))
+    device = choose_device(settings.device)
     by_key = {run.id: checkpoint, f"{run.id}-control": replace(checkpoint, is_untrained=True)}
     sums = [
         summed_attention(model, sample, corpus.types, top, settings.device, key, run.progress)
@@ -62,15 +75,16 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         "passages": len(sample.bounds) - 1,
         "untrained_aside": float(untrained_aside.mean(axis=(0, 1)).sum()),
     }
+    used = working_precision(checkpoint, device)
     reader = models.short_name(checkpoint.name)
     stored = run.save(
         replace(settings, corpus=source["sources"], model=checkpoint.name),
         subject=f"{corpus.name}, read by {reader}, {len(sample.ids):,} tokens",
         source=source,
         facts=facts,
-        notes=corpus.notes,
+        notes=[*corpus.notes, *precision_notes(checkpoint.precision, used)],
         parts=attention_tables(corpus, sample, attention, untrained, aside=aside.reshape(-1, 2)),
-        device=choose_device(settings.device),
+        device=device,
     )
     for key in by_key:
         checkpoints.remove(key)

@@ -20,7 +20,7 @@ PRETRAINED_DEFAULTS = {"window": 64, "sample": 50_000}
 _DEPENDS_ON_MODEL: Any = None
 _TRAINING_ONLY = (
     *("blocks", "heads", "width", "vocabulary", "softmax"),
-    *("precision", "steps", "seed", "preset"),
+    *("steps", "seed", "preset"),
 )
 Window = Annotated[
     int, Number("Tokens seen at once: 20, or 64 by a pretrained model.", 2, 256, phrase="window {}")
@@ -117,6 +117,13 @@ class AttentionSettings(TrainingSettings):
             return super().defaults() | {"window": TrainingSettings.window}
         return super().defaults() | PRETRAINED_DEFAULTS
 
+    @property
+    def model_precision(self) -> str:
+        """For a pretrained model, the precision `auto` is float32."""
+        return "float32" if self.precision == "auto" else self.precision
+
     def method(self) -> dict[str, Any]:
-        unused = ("sample",) if self.model is None else _TRAINING_ONLY
+        unused: tuple[str, ...] = ("sample",) if self.model is None else _TRAINING_ONLY
+        if self.model is not None and self.model_precision == "float32":
+            unused += ("precision",)
         return {name: value for name, value in super().method().items() if name not in unused}

@@ -1,4 +1,4 @@
-"""From words and several models to a stored comparison."""
+"""From items and several models to a stored comparison."""
 
 from dataclasses import asdict, replace
 
@@ -6,72 +6,69 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import LayerscopeError
-from ...inputs import catalogue
-from ...inputs.words import require_enough
+from ...inputs.items import require_enough
+from ...inputs.units import recorded_paths
 from ...measures.outliers import outliers
 from ...measures.registry import similarity
 from ...measures.representations import Representations
-from ...models import checkpoints
-from ...models.word_vectors import word_vectors
-from ...progress import Progress
+from ...models import checkpoints, estimates
+from ...models.item_vectors import Extraction
+from ...progress import about
 from ...store.results import StoredResult
 from ..base import Run
-from ..layers.compute import METHOD_VERSION, equalise_constant_layers, input_record
+from ..layers.compute import METHOD_VERSION, equalise_constant_layers, extract
 from ..layers.notes import on_identical_vectors, on_model
 from .settings import ComparisonSettings
 
 
 def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
-    word_set = catalogue.load_words(
-        settings.words, run.progress, settings.columns, settings.encoding
-    )
-    distinct = {model.identity: model for model in map(checkpoints.resolve, settings.models)}
-    if len(distinct) < 2:
+    item_set = settings.source.load(run.progress)
+    models = checkpoints.resolve_distinct(settings.models, settings.precision)
+    if len(models) < 2:
         raise LayerscopeError(
             "A comparison needs two or more different models. Name another, or the same one "
             f'after "{checkpoints.UNTRAINED}".'
         )
-    identity = (METHOD_VERSION, word_set.fingerprint, list(distinct), settings.pooling)
-    if stored := run.find_stored(*identity, models=list(distinct.values())):
+    extractions = [Extraction(item_set, model) for model in models]
+    identity = (item_set.fingerprint, [one.identity for one in extractions], settings.pooling)
+    if stored := run.find_stored(METHOD_VERSION, *identity, models=models):
         return stored
 
-    def progress_of(name: str) -> Progress:
-        return lambda stage, done, total: run.progress(f"{stage}: {name}", done, total)
-
-    models = list(distinct.values())
+    estimates.announce(estimates.estimate_extractions(extractions, poolings=1))
     names = [checkpoints.short_name(model.name) for model in models]
     found = [
-        word_vectors(word_set, model, settings.pooling, settings.device, progress_of(name))
-        for model, name in zip(models, names, strict=True)
+        extract(extraction, settings, about(name, run.progress))
+        for extraction, name in zip(extractions, names, strict=True)
     ]
-    skipped = {item.row: item for one in found for item in one.skipped}
-    kept = [word for word in word_set.words if word.row not in skipped]
-    require_enough(word_set.name, kept, list(skipped.values()))
+    skipped = {item.row: item for one, _ in found for item in one.skipped}
+    kept = [item for item in item_set.items if item.row not in skipped]
+    require_enough(item_set.name, kept, list(skipped.values()))
     run.progress("Comparing the layers", 0, 0)
     every_layer: list[Floats] = []
-    notes = list(word_set.notes)
-    for name, one in zip(names, found, strict=True):
-        constant = equalise_constant_layers(one.vectors, range(1, len(one.vectors)))
-        notes += [f"{name}: {note}" for note in (*on_model(one), *on_identical_vectors(constant))]
-        shared = [word.row not in skipped for word in one.words]
-        every_layer.extend(one.vectors[1:] if all(shared) else one.vectors[1:, shared])
+    notes = list(item_set.notes)
+    for name, extraction, (one, vectors) in zip(names, extractions, found, strict=True):
+        constant = equalise_constant_layers(vectors, range(1, len(vectors)))
+        own_notes = (*on_model(one, extraction), *on_identical_vectors(constant, settings.unit))
+        notes += [f"{name}: {note}" for note in own_notes]
+        shared = [item.row not in skipped for item in one.items]
+        every_layer.extend(vectors[1:] if all(shared) else vectors[1:, shared])
     measures = similarity(Representations(every_layer))
 
-    source = input_record(settings.words, word_set)
+    source = settings.source.record(item_set)
     source["words"] = len(kept)
     described = [
         {
             "name": model.name,
             "revision": model.revision,
-            "layers": len(one.vectors) - 1,
+            "layers": len(vectors) - 1,
             "prefix": one.model_facts["prefix"],
         }
-        for model, one in zip(models, found, strict=True)
+        for model, (one, vectors) in zip(models, found, strict=True)
     ]
     subject = " and ".join(names) if len(names) == 2 else f"{len(names)} models"
     return run.save(
-        replace(settings, words=source["source"], models=[model.name for model in models]),
-        subject=f"{subject} on {word_set.name}",
+        replace(settings, words=recorded_paths(source), models=[model.name for model in models]),
+        subject=f"{subject} on {item_set.name}",
         source=source,
         facts={"models": described, "skipped": [asdict(skipped[row]) for row in sorted(skipped)]},
         notes=notes,
@@ -79,5 +76,5 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
             "similarity.npz": {name: m.astype(np.float32) for name, m in measures.items()},
             "outliers.npz": outliers(every_layer),
         },
-        device=found[0].model_facts["device"],
+        device=found[0][0].model_facts["device"],
     )

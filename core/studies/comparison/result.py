@@ -9,8 +9,9 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
+from ...inputs.units import recorded_paths
 from ...measures.similarity import NAMES
-from ...models.checkpoints import UNTRAINED, short_name
+from ...models.checkpoints import UNTRAINED, distinct_short_names
 from ...store.results import StoredResult
 from ...tabular import nested_lists
 from ..layers.result import has_decoder_without_prefix
@@ -34,6 +35,7 @@ class ComparisonResult(Result[Facts]):
         self.models: list[str] = [model["name"] for model in self.facts["models"]]
         self.depths: list[int] = [model["layers"] for model in self.facts["models"]]
         self.word_count = self.manifest["input"]["words"]
+        self.unit: str = self.manifest["settings"].get("unit", "word")
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -67,9 +69,7 @@ class ComparisonResult(Result[Facts]):
 
     @cached_property
     def names(self) -> list[str]:
-        """The models' short names, numbered if two would be the same."""
-        short = list(map(short_name, self.models))
-        return [f"{s} ({n + 1})" if short.count(s) > 1 else s for n, s in enumerate(short)]
+        return distinct_short_names(self.models)
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
@@ -109,5 +109,5 @@ class ComparisonResult(Result[Facts]):
 
     @property
     def settings(self) -> ComparisonSettings:
-        words = self.manifest["input"]["source"]
+        words = recorded_paths(self.manifest["input"])
         return ComparisonSettings(words, self.models, **self.manifest["settings"])

@@ -14,7 +14,7 @@ def match(result: ComparisonResult, first: int, second: int, measure: str, layer
         return found[found["layer"] == layer].to_dict("records")
 
     if not (found := best_in(second)):
-        return f"{FULL_NAMES[measure]} is undefined here: it needs more words that differ."
+        return f"{FULL_NAMES[measure]} is undefined here: it needs more {result.unit}s that differ."
     best, decimals = found[0], decimals_for(result.block(first, second, measure))
     chance = f"{best['chance']:.{decimals}f}"
     if measure == "spearman":
@@ -22,7 +22,7 @@ def match(result: ComparisonResult, first: int, second: int, measure: str, layer
     sentence = (
         f"Layer {layer} of {result.names[first]} is most like layer {best['match']} of "
         f"{result.names[second]}. {FULL_NAMES[measure]} is {best['value']:.{decimals}f}; shuffled "
-        f"words give {chance}"
+        f"{result.unit}s give {chance}"
     )
     others = (at for at in range(len(result.models)) if at not in (first, second))
     for at in filter(result.is_untrained, others):
@@ -46,7 +46,7 @@ def summary(result: ComparisonResult) -> list[str]:
     """The first model against each of the others."""
     middle = result.middle_layer(0)
     return [
-        f"{result.word_count:,} words.",
+        f"{result.word_count:,} {result.unit}s.",
         *(match(result, 0, other, "unbiased", middle) for other in range(1, len(result.models))),
         *dominance(result, *range(len(result.models))),
     ]

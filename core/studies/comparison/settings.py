@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Annotated
 
 from ..flags import Repeated
-from ..layers.settings import WordSettings
+from ..layers.settings import PooledSettings
 
 
 @dataclass
-class ComparisonSettings(WordSettings):
-    """Match the layers of two or more models, on the same words.
+class ComparisonSettings(PooledSettings):
+    """Match the layers of two or more models, on the same words, texts or tokens.
 
     A row that one model cannot read is left out for all of them.
     """

@@ -8,11 +8,12 @@ import numpy as np
 from ...arrays import Floats
 from ...figures import captions
 from ...measures.groups import name_layers
-from ...models.checkpoints import PRESETS, short_name
+from ...models.checkpoints import PRESETS, UNTRAINED, short_name
 from ...papers import published
 from ..claim import ANSWERED, FAILS, HOLDS, NOISE, PARTLY, Claim, untested, verdict_of_cases
 from . import sentences
-from .result import TRAITS, LayersResult
+from .questions import questions
+from .result import LayersResult
 
 _BERT, _, _ROBERTA, _, _ALBERT, _ALBERT_LARGE = PRESETS
 _GPT2 = "openai-community/gpt2"
@@ -41,6 +42,8 @@ def claims(results: Sequence[LayersResult]) -> Iterator[Claim]:
     for model in (_BERT, _GPT2):
         if (result := found.get((model, _WORDS))) and result.neighbours:
             yield _layer_to_use(model, result)
+    trained = (r for (name, words), r in found.items() if words == _WORDS and UNTRAINED not in name)
+    yield from questions([result for result in trained if result.neighbours], _WORDS)
 
 
 def _absent(statement: str, model: str) -> Claim:
@@ -87,13 +90,13 @@ def _peak_nmi(model: str, result: LayersResult | None) -> Claim:
     if result is None:
         return _absent(statement, model)
     at, scores = int(_nmi(result).argmax()), result.clustering
-    trait = max(TRAITS, key=lambda name: scores[f"follows_{name}"][at].mean())
+    trait = max(result.traits, key=lambda name: scores[f"follows_{name}"][at].mean())
     return Claim(
         statement,
         HOLDS if _nmi(result)[at] >= printed - _NEAR_NMI else FAILS,
         f"NMI peaks at {_nmi(result)[at]:.2f}, in layer {result.layers[at]}, on our words.",
         f"Shuffled labels give {scores['chance'][at]:.2f}. The same clusters score "
-        f"{scores[f'follows_{trait}'][at].mean():.2f} with {TRAITS[trait]}.",
+        f"{scores[f'follows_{trait}'][at].mean():.2f} with {result.traits[trait]}.",
         "layers-quality",
         {"result": result.id},
     )

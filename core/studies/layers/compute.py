@@ -1,37 +1,40 @@
-"""The Layers study, from words and a model to a stored result."""
+"""The Layers study, from items and a model to a stored result."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
-from pathlib import Path
 
 import pandas as pd
 
 from ...arrays import Floats
 from ...errors import LayerscopeError
-from ...inputs import catalogue
-from ...inputs.words import Word, WordSet
+from ...inputs.items import ItemSet, require_enough
+from ...inputs.units import recorded_paths
 from ...measures.similarity import is_constant
-from ...models import checkpoints
-from ...models.word_vectors import WordVectors, word_vectors
-from ...store.manifest import Input
+from ...models import checkpoints, estimates
+from ...models.item_vectors import Extraction, ItemVectors
+from ...progress import Progress
 from ...store.results import Parts, StoredResult
 from ..base import Run
 from . import notes
-from .measuring import add_missing_measures, measure_words
-from .result import COLUMNS_FILE, POSITIONS, LayersResult, vectors_file
-from .settings import LayersSettings
+from .item_result import COLUMNS_FILE, ITEMS_FILE
+from .measuring import add_missing_measures, measure_items
+from .result import LayersResult, vectors_file
+from .settings import LayersSettings, PooledSettings
+from .traits import with_traits
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 METHOD_VERSION = 1
+# The other settings reach the id through the items' fingerprint, or the model's identity.
+_IN_THE_ID = ("pooling", "embedding_layer", "standardise", "seed")
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
-    word_set = catalogue.load_words(
-        settings.words, run.progress, settings.columns, settings.encoding
-    )
-    checkpoint = checkpoints.resolve(settings.model)
-    identity = (METHOD_VERSION, word_set.fingerprint, checkpoint.identity, settings.method())
-    others = _other_columns(word_set)
+    item_set = settings.source.load(run.progress)
+    checkpoint = checkpoints.resolve(settings.model, settings.precision)
+    extraction = Extraction(item_set, checkpoint)
+    method = {name: getattr(settings, name) for name in _IN_THE_ID}
+    identity = (METHOD_VERSION, item_set.fingerprint, extraction.identity, method)
+    others = other_columns(item_set)
     # The other columns change no number, so they are no part of the id.
     stored = run.find_stored(*identity, models=[checkpoint])
     if stored and not _has_older_columns(stored, others):
@@ -40,30 +43,31 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
             return add_missing_measures(earlier, run.progress).stored
         return stored
 
-    found = word_vectors(word_set, checkpoint, settings.pooling, settings.device, run.progress)
-    layers = list(range(0 if settings.embedding_layer else 1, len(found.vectors)))
+    estimates.announce(estimates.estimate_extractions([extraction], poolings=1))
+    found, vectors = extract(extraction, settings, run.progress)
+    layers = list(range(0 if settings.embedding_layer else 1, len(vectors)))
     if len(layers) < 2:
         raise LayerscopeError(
             f'The model "{checkpoint.source}" has one layer, so there is nothing to compare. '
             "Include the embedding layer (--embedding-layer), or choose a deeper model."
         )
-    constant = equalise_constant_layers(found.vectors, layers)
-    words = _word_table(found)
-    measured, facts = measure_words(found.vectors[layers[0] :], words, settings, run.progress)
+    constant = equalise_constant_layers(vectors, layers)
+    items = with_traits(found.items, found.split, settings.unit)
+    measured, facts = measure_items(vectors[layers[0] :], items, settings, run.progress)
     parts: Parts = {
-        "words.parquet": words,
+        ITEMS_FILE: items,
         **({} if others.empty else {COLUMNS_FILE: others}),
         **measured,
-        **{vectors_file(layer): {"vectors": found.vectors[layer]} for layer in layers},
+        **{vectors_file(layer): {"vectors": vectors[layer]} for layer in layers},
     }
 
     run.progress("Saving the result", 0, 0)
-    source = input_record(settings.words, word_set)
+    source = settings.source.record(item_set)
     model = {"name": checkpoint.name, "revision": checkpoint.revision, **found.model_facts}
-    device = model.pop("device")
+    model["pooling"], device = next(iter(found.vectors)), model.pop("device")
     return run.save(
-        replace(settings, words=source["source"], model=checkpoint.name),
-        subject=f"{checkpoints.short_name(checkpoint.name)} on {word_set.name}",
+        replace(settings, words=recorded_paths(source), model=checkpoint.name),
+        subject=f"{checkpoints.short_name(checkpoint.name)} on {item_set.name}",
         source=source,
         facts={
             "model": model,
@@ -72,15 +76,30 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
             **facts,
         },
         notes=[
-            *word_set.notes,
-            *notes.on_model(found),
-            *notes.on_identical_vectors(constant),
-            *notes.on_clustering(words["label"]),
-            *notes.on_measures(measured, facts, layers, words),
+            *item_set.notes,
+            *notes.on_model(found, extraction),
+            *notes.on_identical_vectors(constant, settings.unit),
+            *notes.on_clustering(items["label"], settings.unit),
+            *notes.on_measures(measured, facts, layers, items, settings.unit),
         ],
         parts=parts,
         device=device,
     )
+
+
+def extract(
+    extraction: Extraction, settings: PooledSettings, progress: Progress
+) -> tuple[ItemVectors, Floats]:
+    """Run a model. Also returns the vectors in the chosen pooling, or else the model's own."""
+    pooling = settings.pooling or extraction.own.poolings[0]
+    found = extraction.run([pooling], settings.device, progress)
+    require_enough(extraction.item_set.name, found.items, found.skipped)
+    if (settings.unit, pooling, found.model_facts["kind"]) == ("text", "first", "decoder"):
+        raise LayerscopeError(
+            f'"{extraction.checkpoint.source}" is a decoder, whose first token sees nothing of '
+            "the rest of a text. Choose the pooling mean or last."
+        )
+    return found, found.vectors[pooling]
 
 
 def equalise_constant_layers(vectors: Floats, layers: Iterable[int]) -> list[int]:
@@ -90,37 +109,12 @@ def equalise_constant_layers(vectors: Floats, layers: Iterable[int]) -> list[int
     return constant
 
 
-def input_record(words: str | Path, word_set: WordSet) -> Input:
-    entry = catalogue.entry_for(words)
-    return {
-        "name": word_set.name,
-        "source": entry.name if entry else str(Path(words).expanduser().resolve()),
-        "in_catalogue": entry is not None,
-        "hash": word_set.fingerprint,
-    }
-
-
-def _other_columns(word_set: WordSet) -> pd.DataFrame:
+def other_columns(item_set: ItemSet) -> pd.DataFrame:
     """List the cells of the table's other columns that are not blank."""
-    cells = [(row, *cell) for row, own in word_set.metadata.items() for cell in own.items()]
+    rows = ((item.row, item_set.metadata.get(item.row, {})) for item in item_set.items)
+    cells = [(row, *cell) for row, own in rows for cell in own.items()]
     return pd.DataFrame(cells, columns=["row", "heading", "value"])
 
 
 def _has_older_columns(stored: StoredResult, others: pd.DataFrame) -> bool:
     return stored.has(COLUMNS_FILE) and not stored.table(COLUMNS_FILE).equals(others)
-
-
-def _position(word: Word) -> str:
-    """Whether a word opens its sentence, or else which third of it the word is in."""
-    before, after = word.context[: word.start], word.context[word.end :]
-    if not any(character.isalnum() for character in before):
-        return POSITIONS[0]
-    return POSITIONS[1 + min(2, 3 * len(before) // (len(before) + len(after)))]
-
-
-def _word_table(found: WordVectors) -> pd.DataFrame:
-    return pd.DataFrame([asdict(word) for word in found.words]).assign(
-        split=found.split,
-        capital=[word.context[word.start].isupper() for word in found.words],
-        position=[_position(word) for word in found.words],
-    )

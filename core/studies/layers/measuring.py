@@ -1,4 +1,4 @@
-"""Measuring words' vectors: for a new result, or for one stored before some measure existed."""
+"""Measuring items' vectors: for a new result, or for one stored before some measure existed."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,32 +13,30 @@ from ...measures.representations import Representations
 from ...progress import Progress, silent
 from ...store import results
 from . import notes
-from .result import POSITIONS, TRAITS, LayersResult, vectors_file
+from .item_result import types_of
+from .result import LayersResult, vectors_file
 from .settings import LayersSettings
+from .traits import TRAITS, nuisances
 
 
-def representations(vectors: Floats | Sequence[Floats], words: pd.DataFrame) -> Representations:
-    return Representations(
-        vectors,
-        words["label"],
-        traits={name: words[name] for name in TRAITS},
-        nuisances=[words["split"], words["position"] == POSITIONS[0]],
-        types=words["word"].str.casefold(),
-        texts=words["context"],
-    )
-
-
-def measure_words(
+def measure_items(
     vectors: Floats | Sequence[Floats],
-    words: pd.DataFrame,
+    items: pd.DataFrame,
     settings: LayersSettings,
     progress: Progress,
     names: Sequence[str] = (),
 ) -> tuple[dict[str, Arrays], dict[str, Any]]:
     """Compute the named measures, or all. Returns their files, and facts for the manifest."""
-    data = representations(vectors, words)
-    items = labelling(data)
-    senses = bool(items and items.are_senses)
+    data = Representations(
+        vectors,
+        items["label"],
+        traits={name: items[name] for name in TRAITS[settings.unit]},
+        nuisances=nuisances(items, settings.unit),
+        types=types_of(items, settings.unit),
+        texts=items["context"],
+    )
+    labelled = labelling(data)
+    senses = bool(labelled and labelled.are_senses)
     if names and senses:
         names = [*names, "clustering"]  # Release 0.1.0 shuffled senses between words.
     files = measure(data, Options(settings.seed, settings.standardise, progress), *names)
@@ -54,9 +52,9 @@ def add_missing_measures(result: LayersResult, progress: Progress = silent) -> L
         )
     stored, layers, words = result.stored, result.layers, result.words
     vectors = [stored.arrays(vectors_file(layer))["vectors"] for layer in layers]
-    added, facts = measure_words(vectors, words, result.settings, progress, result.missing_measures)
-    every_note = [*stored.manifest["notes"], *notes.on_measures(added, facts, layers, words)]
+    added, facts = measure_items(vectors, words, result.settings, progress, result.missing_measures)
+    new_notes = notes.on_measures(added, facts, layers, words, result.unit)
+    every_note = [*stored.manifest["notes"], *new_notes]
     files = {name: stored.read(name) for name in stored.manifest["files"]}
-    files |= {name: results.encode(arrays) for name, arrays in added.items()}
     manifest = {**stored.manifest, **facts, "notes": list(dict.fromkeys(every_note))}
-    return LayersResult(results.save_files(manifest, files))
+    return LayersResult(results.save(manifest, {**files, **added}))

@@ -9,35 +9,43 @@ from ...arrays import Arrays
 from ...figures import captions
 from ...inputs.tables import name_rows
 from ...measures.effort import MAX_LABELS, MAX_QUERIES, SEEDS, STARTS, can_score, effort_for
-from ...models.word_vectors import WordVectors
+from ...models.item_vectors import Extraction, ItemVectors
+from ...models.options import precision_notes
+from ...models.sentence_models import SentenceModel
+from .item_result import public_names
 from .result import DECODER_NOTE, SENSES_NOTE
 
 
 def on_measures(
-    files: Mapping[str, Arrays], facts: Mapping[str, Any], layers: list[int], words: pd.DataFrame
+    files: Mapping[str, Arrays],
+    facts: Mapping[str, Any],
+    layers: list[int],
+    items: pd.DataFrame,
+    unit: str,
 ) -> Iterator[str]:
-    """`files` and `facts` are from `measure_words`."""
+    """`files` and `facts` are from `measure_items`."""
     if outliers := files.get("outliers.npz"):
-        yield from captions.dominated_by_items(outliers, layers, words["word"].tolist())
+        yield from captions.dominated_by_items(outliers, layers, public_names(items, unit).tolist())
         yield from captions.dominated_by_dimensions(outliers, layers)
     if facts["labels_are_senses"]:
         yield SENSES_NOTE
     if scores := files.get("neighbours.npz"):
         if scores["agreement"].max() <= scores["best_by_chance"]:
             yield "No layer's neighbour agreement is above chance, so all the layers count as tied."
-        scored, labelled = len(scores["items"]), (words["label"] != "").sum()
+        scored, labelled = len(scores["items"]), (items["label"] != "").sum()
         if labelled > MAX_QUERIES:
-            yield f"Neighbour agreement is scored on a sample of up to {MAX_QUERIES:,} words."
+            yield f"Neighbour agreement is scored on a sample of up to {MAX_QUERIES:,} {unit}s."
         elif scored < labelled:
             yield (
-                f"Neighbour agreement is scored on {scored:,} of the {labelled:,} labelled words. "
-                "The others have no possible neighbour with their label, or none with another."
+                f"Neighbour agreement is scored on {scored:,} of the {labelled:,} labelled "
+                f"{unit}s. The others have no possible neighbour with their label, or none with "
+                "another."
             )
 
 
-def on_clustering(labels: pd.Series) -> Iterator[str]:
+def on_clustering(labels: pd.Series, unit: str) -> Iterator[str]:
     items, classes = int((labels != "").sum()), labels[labels != ""].nunique()
-    size = f"With {items:,} labelled words and {classes:,} labels"
+    size = f"With {items:,} labelled {unit}s and {classes:,} labels"
     if MAX_LABELS < classes < items:
         yield f"{size}, clustering would take too long. It needs {MAX_LABELS:,} labels or fewer."
     elif can_score(items, classes):
@@ -49,41 +57,72 @@ def on_clustering(labels: pd.Series) -> Iterator[str]:
                 "noisier, and may be a little lower."
             )
         if effort.fitted_items < items:
-            yield f"k-means is fitted to {effort.fitted_items:,} random words, then applied to all."
+            fitted = f"{effort.fitted_items:,} random {unit}s"
+            yield f"k-means is fitted to {fitted}, then applied to all."
 
 
-def on_identical_vectors(layers: Sequence[int]) -> Iterator[str]:
+def on_identical_vectors(layers: Sequence[int], unit: str) -> Iterator[str]:
+    cause = "every row has the same word after the same text, which is all that a decoder sees"
+    if unit == "text":
+        cause = "the pooled token is the same in every text, and has not yet seen the others"
     if layers:
         yield (
-            f"The words' vectors are identical in {captions.layers_named(layers)}, so nothing can "
-            "be measured there. That happens when every row has the same word after the same "
-            "text, which is all that a decoder sees."
+            f"The {unit}s' vectors are identical in {captions.layers_named(layers)}, so nothing "
+            f"can be measured there. That happens when {cause}."
         )
 
 
-def on_model(found: WordVectors) -> list[str]:
+def on_model(found: ItemVectors, extraction: Extraction) -> Iterator[str]:
     """What a reader should know about how this model's vectors were obtained."""
-    facts, notes = found.model_facts, []
+    facts, unit = found.model_facts, extraction.item_set.unit
     if facts["kind"] == "encoder-decoder":
-        notes.append("The model is an encoder-decoder, and these are its encoder's layers.")
+        yield "The model is an encoder-decoder, and these are its encoder's layers."
+    yield from _on_texts(facts, extraction.own) if unit == "text" else _on_words(facts, unit)
+    if facts["final_norm"] and not extraction.as_if_cut:
+        last = len(next(iter(found.vectors.values()))) - 1
+        yield (
+            f"Layer {last} is read after the model's final normalisation, which the other layers "
+            "do not pass through. That alone can set it apart."
+        )
+    yield from precision_notes(extraction.checkpoint.precision, facts.get("precision", "float32"))
+    yield from on_cropping(found, unit)
+
+
+def on_cropping(found: ItemVectors, unit: str) -> Iterator[str]:
+    if found.cropped.any():
+        rows = [item.row for item, cut in zip(found.items, found.cropped, strict=True) if cut]
+        what, how = (
+            ("text", "cut short") if unit == "text" else ("context", "cropped around the word")
+        )
+        yield (
+            f"{name_rows(rows)}: the {what} is longer than the model's "
+            f"{found.model_facts['max_length']} tokens, and was {how}."
+        )
+
+
+def _on_words(facts: Mapping[str, Any], unit: str) -> Iterator[str]:
     if facts["kind"] == "decoder":
-        note = f"{DECODER_NOTE}, so a word's vector sees only the text up to that word."
+        note = f"{DECODER_NOTE}, so a {unit}'s vector sees only the text up to that {unit}."
         if prefix := facts["prefix"]:
             token = "A line break" if prefix.isspace() else f"The token {prefix}"
             note += (
-                f" {token} is put before each sentence, to keep words off the first position, "
+                f" {token} is put before each sentence, to keep {unit}s off the first position, "
                 "whose vector is far longer than any other."
             )
-        notes.append(note)
-    if facts["final_norm"]:
-        notes.append(
-            f"Layer {len(found.vectors) - 1} is read after the model's final normalisation, which "
-            "the other layers do not pass through. That alone can set it apart."
+        yield note
+
+
+def _on_texts(facts: Mapping[str, Any], own: SentenceModel) -> Iterator[str]:
+    if own.prompt:
+        yield f'The model\'s own prompt, "{own.prompt}", is put before each text.'
+    elif facts["prompt"]:
+        token = "a line break" if facts["prompt"].isspace() else "a full stop"
+        yield (
+            f"{DECODER_NOTE}, so {token} is put before each text and left out of the pooling. It "
+            "takes the first position, whose vector is far longer than any other."
         )
-    if found.cropped.any():
-        rows = [word.row for word, cut in zip(found.words, found.cropped, strict=True) if cut]
-        notes.append(
-            f"{name_rows(rows)}: the context is longer than the model's {facts['max_length']} "
-            "tokens, and was cropped around the word."
+    if own.unused_prompts:
+        yield (
+            "The model has prompts that are not its default, and so are not used: "
+            f"{', '.join(own.unused_prompts)}."
         )
-    return notes

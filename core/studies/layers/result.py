@@ -8,25 +8,22 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
-from ...inputs import catalogue
+from ...inputs.units import recorded_paths
 from ...measures import groups
 from ...measures.adjacent import adjacent_tree
 from ...measures.registry import MEASURES
 from ...measures.stack import LayerStack
-from ...store import results
-from ...tabular import beside, nested_lists
-from ..result import Result
+from ...tabular import nested_lists
+from .item_result import ItemResult
 from .settings import LayersSettings
+from .traits import TRAITS
 
-TRAITS = {"split": "subword split", "capital": "capital letter", "position": "position"}
-POSITIONS = ("first word", "early", "middle", "late")
 DECODER_NOTE = "The model is a decoder"
 SENSES_NOTE = (
     "The labels belong to single words, as senses do, so telling the words apart would already "
     "score well. Neighbours are therefore sought, and labels shuffled, within each word."
 )
 _FIRST_MEASURES = ("similarity", "ranks", "dendrograms", "projections", "clustering")
-COLUMNS_FILE = "columns.parquet"
 
 
 def vectors_file(layer: int) -> str:
@@ -39,23 +36,22 @@ def has_decoder_without_prefix(notes: list[str], model: dict[str, Any]) -> bool:
 
 
 class Facts(TypedDict):
-    model: dict[str, Any]  # name, revision, kind, max_length, final_norm, prefix
+    model: dict[str, Any]  # name, revision, kind, max_length, final_norm, prefix, pooling
     layers: list[int]
     measures: NotRequired[list[str]]  # Those tried. One that does not apply leaves no file.
     labels_are_senses: NotRequired[bool]
 
 
-class LayersResult(Result[Facts]):
+class LayersResult(ItemResult[Facts]):
     """Also public: `layers` and `word_vectors`."""
-
-    caches_states = True
 
     def to_json(self) -> dict[str, Any]:
         scores, neighbours = self.clustering, self.neighbours
         return {
             "id": self.id,
             "layers": self.layers,
-            "words": self.words["word"].tolist(),
+            "unit": self.unit,
+            "words": self.full_names(),
             "skipped": self.manifest["skipped"],
             "notes": self.manifest["notes"],
             "rv": nested_lists(self.stack.similarity["rv"]),
@@ -88,24 +84,11 @@ class LayersResult(Result[Facts]):
         return self.stored.has(vectors_file(layer))
 
     @cached_property
-    def words(self) -> pd.DataFrame:
-        return self.stored.table("words.parquet")
-
-    def words_with_columns(self) -> pd.DataFrame:
-        """Return `words`, with the other columns of the user's table."""
-        if not self.stored.has(COLUMNS_FILE):
-            return self.words
-        cells = self.stored.table(COLUMNS_FILE)
-        others = cells.pivot(index="row", columns="heading", values="value")
-        others = others[list(cells["heading"].unique())].reindex(self.words["row"]).fillna("")
-        return beside(self.words, others)
-
-    @cached_property
     def stack(self) -> LayerStack:
         similarity = self.measure("similarity")
         trees = self.measure("dendrograms") | self.measure_if_stored("adjacent")
         trees["adjacent"] = adjacent_tree(similarity["unbiased"])
-        return LayerStack(self.layers, len(self.words), "words", similarity, trees)
+        return LayerStack(self.layers, len(self.words), f"{self.unit}s", similarity, trees)
 
     @property
     def is_complete(self) -> bool:
@@ -125,9 +108,9 @@ class LayersResult(Result[Facts]):
     def labels_are_senses(self) -> bool:
         return self.facts.get("labels_are_senses", False)
 
-    @cached_property
-    def labels(self) -> list[str]:
-        return sorted(set(self.words["label"]) - {""})
+    @property
+    def traits(self) -> dict[str, str]:
+        return TRAITS[self.unit]
 
     @cached_property
     def ranks(self) -> Floats:
@@ -185,32 +168,13 @@ class LayersResult(Result[Facts]):
         """Find the words closest to a layer's mean vector, as positions in `words`."""
         return np.argsort(self.ranks[self.layers.index(layer)], kind="stable")[:count].tolist()
 
-    @property
+    @cached_property
     def settings(self) -> LayersSettings:
-        words, model = self.manifest["input"]["source"], self.facts["model"]["name"]
+        words, model = recorded_paths(self.manifest["input"]), self.facts["model"]["name"]
         return LayersSettings(words, model, **self.manifest["settings"])
 
     def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
         """Only a featured result keeps any vectors: those of its two best layers."""
         kept = self.best_layers[:2] if featured else []
         files = self._files_except(*(vectors_file(n) for n in self.layers if n not in kept))
-        if not (with_text or ((entry := self.catalogue_entry) and entry.ships)):
-            bare = self.words.drop(columns="context", errors="ignore")
-            files["words.parquet"] = results.encode(bare)
-            files.pop(COLUMNS_FILE, None)
-        return files
-
-    @property
-    def catalogue_entry(self) -> catalogue.Entry | None:
-        source = self.manifest["input"]
-        return catalogue.entry_for(source["source"]) if source["in_catalogue"] else None
-
-    def contexts(self) -> list[str] | None:
-        """Each word's sentence. A gallery result has none until its word set is built here."""
-        if "context" in self.words:
-            return self.words["context"].tolist()
-        word_set = catalogue.built(entry) if (entry := self.catalogue_entry) else None
-        if word_set is None or word_set.fingerprint != self.manifest["input"]["hash"]:
-            return None
-        by_row = {word.row: word.context for word in word_set.words}
-        return [by_row[row] for row in self.words["row"]]
+        return files if with_text else self._without_text(files)

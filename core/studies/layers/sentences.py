@@ -7,14 +7,14 @@ import numpy as np
 from ...figures import captions
 from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
-from .result import TRAITS, LayersResult
+from .result import LayersResult
 
 _VISIBLE_GAP = 0.01  # NMI is given to two decimals.
 
 
 def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     if result.stack.is_constant:
-        return "The words' vectors are identical, so they cannot be ranked."
+        return f"The {result.unit}s' vectors are identical, so they cannot be ranked."
     if len(layers) < 2:
         return "Choose a second layer to see how the ranking changes."
     at = [result.layers.index(layer) for layer in layers]
@@ -23,7 +23,7 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     before, after = (set(result.top_words(layer, top)) for layer in layers[step : step + 2])
     return (
         f"The ranking changes most from layer {layers[step]} to layer {layers[step + 1]}: "
-        f"Spearman ρ = {rhos[step]:.2f} over all {len(result.words):,} words (chance: "
+        f"Spearman ρ = {rhos[step]:.2f} over all {len(result.words):,} {result.unit}s (chance: "
         f"{captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the top "
         f"{len(after)} are new."
     )
@@ -85,13 +85,13 @@ def best_layer(result: LayersResult) -> str:
     shuffled = _shuffled(result)
     if agreement <= scores["best_by_chance"]:
         return (
-            f"No layer separates the labels: at best, {agreement:.0%} of a word's nearest "
-            f"neighbours share its label. With {shuffled} it is {chance:.0%}, and the best layer "
-            f"can reach {scores['best_by_chance']:.0%} by luck."
+            f"No layer separates the labels: at best, {agreement:.0%} of a {result.unit}'s "
+            f"nearest neighbours share its label. With {shuffled} it is {chance:.0%}, and the best "
+            f"layer can reach {scores['best_by_chance']:.0%} by luck."
         )
     return (
-        f"Layer {best} separates the labels best: {agreement:.0%} of a word's nearest neighbours "
-        f"share its label, against {chance:.0%} with {shuffled}.{_ties(tied)}"
+        f"Layer {best} separates the labels best: {agreement:.0%} of a {result.unit}'s nearest "
+        f"neighbours share its label, against {chance:.0%} with {shuffled}.{_ties(tied)}"
     )
 
 
@@ -116,8 +116,9 @@ def best_by_nmi(result: LayersResult) -> str:
     )
     if residuals := result.residuals:
         top = int(residuals["nmi"].mean(axis=1).argmax())
+        how = "On standardised vectors" if result.unit == "text" else "With subword split removed"
         sentence += (
-            f" With subword split removed, it peaks in layer {result.layers[top]}: "
+            f" {how}, it peaks in layer {result.layers[top]}: "
             f"{residuals['nmi'][top].mean():.2f}, against {residuals['chance'][top]:.2f}."
         )
     return sentence
@@ -136,7 +137,7 @@ def confounds(result: LayersResult) -> list[str]:
     scores = result.clustering
     labels = scores["nmi"].mean(axis=1)
     warnings = []
-    for trait, phrase in TRAITS.items():
+    for trait, phrase in result.traits.items():
         follows = scores[f"follows_{trait}"].mean(axis=1)
         if len(beaten := np.flatnonzero(follows > labels + _VISIBLE_GAP)):
             worst = beaten[(follows - labels)[beaten].argmax()]
@@ -150,29 +151,33 @@ def confounds(result: LayersResult) -> list[str]:
 
 def overlap(result: LayersResult) -> str:
     """Say how far clusters that matched the labels perfectly would follow each trait."""
-    scores = (f"{name} {result.clustering[f'topic_and_{t}']:.2f}" for t, name in TRAITS.items())
+    traits = result.traits.items()
+    scores = (f"{name} {result.clustering[f'topic_and_{trait}']:.2f}" for trait, name in traits)
     return f"NMI between the labels themselves and these traits: {', '.join(scores)}."
 
 
 def why_unscored(result: LayersResult) -> str:
+    items = f"{result.unit}s"
+    if not result.labels and result.unit == "token":
+        return "The tokens have no labels, so no layer can be scored. That needs a tagged corpus."
     if not result.labels:
-        return 'The words have no labels, so no layer can be scored. Add a "label" column.'
+        return f'The {items} have no labels, so no layer can be scored. Add a "label" column.'
     if len(result.labels) == 1:
-        return "The words have only one label, so no layer can be scored. That needs two."
+        return f"The {items} have only one label, so no layer can be scored. That needs two."
     if len(result.labels) == (result.words["label"] != "").sum():
-        return "No two words share a label, so no layer can be scored. Labels must name classes."
+        return f"No two {items} share a label, so no layer can be scored. Labels must name classes."
     if result.labels_are_senses and not result.stack.is_constant:
         return "Each label belongs to one word, and no word has two senses to tell apart."
     if len(result.labels) > MAX_LABELS and "neighbours" in result.missing_measures:
         return f"The words have over {MAX_LABELS:,} labels, which is too many to cluster."
-    return "The labelled words' vectors are identical in every layer, so no layer is best."
+    return f"The labelled {items}' vectors are identical in every layer, so no layer is best."
 
 
 def summary(result: LayersResult) -> list[str]:
     stack, cut = result.stack, result.stack.cut()
     by_nmi = [best_by_nmi(result)] if result.neighbours and result.clustering else []
     return [
-        f"{len(result.words):,} words, {len(result.layers)} layers.",
+        f"{len(result.words):,} {result.unit}s, {len(result.layers)} layers.",
         captions.similarity(stack, "unbiased"),
         " ".join([captions.groups(stack, cut), *captions.agreement_of_trees(stack, cut)]),
         best_layer(result),

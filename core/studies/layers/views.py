@@ -51,7 +51,9 @@ def top_row(result: LayersResult, layer: int) -> int:
 
 def word_ranks(result: LayersResult, layers: Sequence[int], top: int, cut: Cut, row: int) -> View:
     figures = [ranks.top_words(result, layers, top, cut, row), ranks.rank_path(result, row, cut)]
-    return View("Word ranks", [sentences.ranks(result, layers, top)], figures)
+    return View(
+        f"{result.unit.capitalize()} ranks", [sentences.ranks(result, layers, top)], figures
+    )
 
 
 def pca_of_layer(

@@ -21,6 +21,8 @@ CHARTS = {
     "layers-pca": 3,
     "layers-quality": 4,
     "layers-compare": 2,
+    "ranking-models": 2,
+    "ranking-neighbours": 1,
     "attention-map": 3,
     "attention-frequency": 2,
     "attention-pairs": 4,

@@ -1,4 +1,7 @@
+import shutil
+
 from core.jobs import records
+from tests.support import odd_models
 from tests.support.helpers import wait_for, write_table
 
 
@@ -48,3 +51,26 @@ def test_a_model_is_compared_with_its_untrained_copy(owner, tiny, table):
     owner.press("Start")
     owner.finish_job("layers")
     assert "of untrained tiny-gpt2" in owner.lead
+
+
+def test_a_table_with_no_word_column_is_read_as_texts_only_once_asked(owner, tiny, text_table):
+    owner.open_form("layers-new", text_table)
+    assert "Is each row a whole text?" in owner.text and owner.widget("Start").disabled
+    owner.press("Yes, read whole texts")
+    assert "40 rows, 4 labels" in owner.text
+    name_model(owner, tiny("bert"))
+    owner.press("Start")
+    owner.finish_job("layers")
+    assert "the texts shuffled" in owner.lead
+    owner.go("layers-ranks")
+    assert owner.test.title[0].value == "Text ranks" and owner.widgets("Find a text")
+    assert not owner.marked and len(owner.texts("sentence")) == 1
+
+
+def test_a_model_that_cannot_fit_is_refused_in_the_form(owner, tiny, table, tmp_path):
+    folder = shutil.copytree(tiny("bert"), tmp_path / "vast")
+    odd_models.change_config(folder, intermediate_size=10**11)
+    owner.open_form("layers-new", table)
+    name_model(owner, folder)
+    owner.press("Start")
+    assert "GB of memory" in owner.texts("error")[0] and not records.list_jobs("layers")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, analyse_layers
-from core.models import word_encoder, word_vectors
+from core.models import item_vectors, word_encoder
 from core.studies.layers import sentences
 from core.studies.layers.other_models import is_comparable, on_common_rows
 from tests.support import plain, tiny_models
@@ -90,7 +90,7 @@ def test_the_id_depends_on_content_and_not_on_names(tiny, table, rows, tmp_path)
 
 
 def test_a_stopped_run_resumes_after_its_last_chunk(tiny, table, rows, monkeypatch):
-    monkeypatch.setattr(word_vectors, "_CHUNK_WORDS", 10)
+    monkeypatch.setattr(item_vectors, "_CHUNK_WORDS", 10)
     encode, sizes = word_encoder.WordEncoder.encode, []
 
     def stopping_once(self, words):

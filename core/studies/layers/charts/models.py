@@ -51,8 +51,8 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
     )
     bands = "range over seeds" if score == "nmi" else "95% intervals"
     subtitle = (
-        f"On the {table['words'][0]:,} words that all of them can read. Bands: {bands}. "
-        "Dotted: shuffled labels"
+        f"On the {table['words'][0]:,} {results[0].unit}s that all of them can read. "
+        f"Bands: {bands}. Dotted: shuffled labels"
     )
     title = alt.Title("Models compared", subtitle=subtitle)
     sized = chart.properties(width=760, height=HEIGHT + 30, title=title)

@@ -13,7 +13,7 @@ from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
 from ..result import LayersResult
 from .projection import Axes, dimension_points, sample, status_colour, with_axis_names, word_points
-from .words import LABEL_TOOLTIP, label_channels
+from .words import LABEL_TOOLTIP, item_tooltip, label_channels
 
 _MAX_POINTS = 17000
 _SMALL, _PER_ROW = 168, 6
@@ -50,9 +50,10 @@ def small_multiples(
     chart = _panel_grid(result, panels, pd.concat(drawn), followed, circles)
     subtitle = f"Axis {axes[0] + 1} across, axis {axes[1] + 1} up, with their shares of variance"
     if not circles and len(kept) < len(result.words):
-        subtitle += f"; a random {len(kept):,} words"
+        subtitle += f"; a random {len(kept):,} {result.unit}s"
     name = "circles" if circles else "words"
-    titled = chart.properties(title=alt.Title(f"Every layer's {name}", subtitle=subtitle))
+    shown = "circles" if circles else f"{result.unit}s"
+    titled = chart.properties(title=alt.Title(f"Every layer's {shown}", subtitle=subtitle))
     data = with_axis_names(pd.concat(tables), axes)
     return Figure(f"pca-{name}", "Small multiples", titled, data)
 
@@ -92,7 +93,7 @@ def _panel_grid(
     else:
         dots = Chart(points).mark_circle(size=9, opacity=0.65, cursor="pointer")
         colour = label_channels(result)["color"]
-        tooltip = ["word:N", LABEL_TOOLTIP, "layer:Q", "row:Q"]
+        tooltip = [item_tooltip(result), LABEL_TOOLTIP, "layer:Q", "row:Q"]
         marks.append(dots.encode(**position, color=colour, tooltip=tooltip).add_params(pick("row")))
         ring = Chart(points[points["row"] == followed]).encode(**position)
         marks.append(ring.mark_point(size=70, stroke=palette.INK, opacity=1))

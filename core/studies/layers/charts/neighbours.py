@@ -24,7 +24,7 @@ def neighbours_by_layer(result: LayersResult, cut: Cut) -> Figure:
     numbers = [alt.Tooltip(f"{name}:Q", format=".4f") for name in columns]
     chart = alt.layer(
         base.mark_area(color=palette.INK, opacity=0.18).encode(y="low:Q", y2="high:Q"),
-        lines(result, series, "Share of neighbours with the word's label"),
+        lines(result, series, f"Share of neighbours with the {result.unit}'s label"),
         base.transform_filter(alt.datum.best_or_tied)
         .mark_point(size=190, stroke=palette.INK, strokeWidth=1.5, opacity=1)
         .encode(y="agreement:Q"),
@@ -35,7 +35,7 @@ def neighbours_by_layer(result: LayersResult, cut: Cut) -> Figure:
         ),
     )
     title = alt.Title(
-        "Do a word's neighbours share its label?",
+        f"Do a {result.unit}'s neighbours share its label?",
         subtitle="Band: 95% interval. Rings: best or tied",
     )
     sized = chart.properties(width=WIDTH, height=HEIGHT, title=title)

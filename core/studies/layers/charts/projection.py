@@ -14,7 +14,7 @@ from ....figures.figure import Figure, pick
 from ....measures.pca import top_dimensions
 from ....measures.stack import Cut
 from ..result import LayersResult
-from .words import LABEL_TOOLTIP, label_channels, word_table
+from .words import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 
 Axes = tuple[int, int]
 _WIDTH, _HEIGHT = 520, 385
@@ -58,7 +58,9 @@ def word_map(
     exact = [alt.Tooltip(f"{n}:Q", title=f"axis {a + 1}") for n, a in zip("xy", axes, strict=True)]
     points = Chart(drawn).mark_point(filled=True, size=42, opacity=0.65, cursor="pointer")
     points = points.encode(
-        **position, **label_channels(result), tooltip=["word:N", LABEL_TOOLTIP, "row:Q", *exact]
+        **position,
+        **label_channels(result),
+        tooltip=[item_tooltip(result), LABEL_TOOLTIP, "row:Q", *exact],
     )
     ring = Chart(chosen).mark_point(size=170, stroke=palette.INK, strokeWidth=2, opacity=1)
     chart = alt.layer(
@@ -67,10 +69,11 @@ def word_map(
         ring.encode(**position),
         maps.label_marks(placed),
     )
+    unit = result.unit.capitalize()
     sampled = f" (a random {len(drawn):,} of {len(table):,})" if len(drawn) < len(table) else ""
-    title = f"Words in layer {layer}, of group {{{cut.name_of[layer]}}}{sampled}"
+    title = f"{unit}s in layer {layer}, of group {{{cut.name_of[layer]}}}{sampled}"
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure(f"pca-words-{layer}", "Word map", sized, with_axis_names(table, axes))
+    return Figure(f"pca-words-{layer}", f"{unit} map", sized, with_axis_names(table, axes))
 
 
 def _spread_out(words: pd.DataFrame, frame: maps.Frame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from ....figures.encodings import layer_axis, layer_table, legend_below
 from ....figures.figure import Figure
 from ....measures.groups import runs
 from ....measures.stack import Cut
-from ..result import TRAITS, LayersResult
+from ..result import LayersResult
 
 WIDTH, HEIGHT = 465, 320
 SOLID, DASHED, DOTTED = [1, 0], [6, 3], [2, 3]
@@ -64,7 +64,8 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
     if residuals := result.residuals:
         table["split_removed"] = residuals["nmi"].mean(axis=1)
         table["split_removed_chance"] = residuals["chance"]
-        series["Subword split removed"] = (table["split_removed"].to_numpy(), palette.ACCENT, SOLID)
+        name = "Standardised" if result.unit == "text" else "Subword split removed"
+        series[name] = (table["split_removed"].to_numpy(), palette.ACCENT, SOLID)
     by_layer = table.set_index("layer")
     means = pd.DataFrame(
         {"left": first - 0.45, "right": last + 0.45, "middle": (first + last) / 2}
@@ -102,15 +103,15 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
 def confounds(result: LayersResult) -> Figure:
     scores = result.clustering
     series = {"label": (scores["nmi"].mean(axis=1), palette.INK, SOLID)}
-    for (trait, name), at in zip(TRAITS.items(), (5, 4, 3), strict=True):
+    for (trait, name), at in zip(result.traits.items(), (5, 4, 3), strict=False):
         series[name] = (scores[f"follows_{trait}"].mean(axis=1), palette.CATEGORIES[at], SOLID)
     if "whole_words" in scores:
-        series["label, unsplit words alone"] = (
+        series[f"label, unsplit {result.unit}s alone"] = (
             scores["whole_words"].mean(axis=1),
             palette.INK,
             DOTTED,
         )
-    subtitle = "NMI of the same clusters with other traits of the words"
+    subtitle = f"NMI of the same clusters with other traits of the {result.unit}s"
     title = alt.Title("What else do they follow?", subtitle=subtitle)
     chart = lines(result, series, "NMI").properties(width=WIDTH, height=HEIGHT, title=title)
     table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})

@@ -13,7 +13,7 @@ from ....figures.encodings import layer_axis, layer_table, own_colour
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
 from ..result import LayersResult
-from .words import LABEL_TOOLTIP, label_channels, word_table
+from .words import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 
 _WIDTH, _MIN_COLUMN = 684, 92
 _HALF_CELL = 0.39
@@ -70,7 +70,7 @@ def top_words(
         "x2": "right:Q",
         "y2": "bottom:Q",
     }
-    tooltip = ["word:N", LABEL_TOOLTIP, "layer:Q", "rank:Q", "row:Q"]
+    tooltip = [item_tooltip(result), LABEL_TOOLTIP, "layer:Q", "rank:Q", "row:Q"]
     words = Chart(cells).encode(tooltip=tooltip)
     colour = label_channels(result)["color"]
     text = words.encode(y="line:Q")
@@ -90,7 +90,7 @@ def top_words(
         words.mark_rect(opacity=0, cursor="pointer").encode(**box).add_params(pick("row")),
     ).properties(width=width, height=line_height * (lines + _HEADER))
     data = table[["layer", "rank", "word", "topic", "row", "new"]]
-    return Figure("top-words", "Top words by layer", chart, data)
+    return Figure("top-words", f"Top {result.unit}s by layer", chart, data)
 
 
 def _across(field: str) -> alt.X:
@@ -140,7 +140,7 @@ def _header(
 def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
     at = result.words["row"].tolist().index(row)
     count = len(result.words)
-    table = layer_table(cut).assign(word=result.words["word"][at], rank=result.ranks[:, at])
+    table = layer_table(cut).assign(word=result.short_names()[at], rank=result.ranks[:, at])
     scale = alt.Scale(type="log", domain=[count * 1.2, 0.85], nice=False)
     ticks = [10**n for n in range(6) if 10**n < count / 1.6] + [count]
     y = alt.Y("rank:Q", scale=scale, title="Rank (log scale)", axis=alt.Axis(values=ticks))
@@ -150,10 +150,10 @@ def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
         middle.mark_rule(strokeDash=[3, 3], opacity=0.5),
         base.mark_line(color=palette.NEUTRAL, strokeWidth=1.5),
         base.mark_circle(size=60, opacity=1).encode(
-            color=own_colour(), tooltip=["word:N", "layer:Q", "rank:Q"]
+            color=own_colour(), tooltip=[item_tooltip(result), "layer:Q", "rank:Q"]
         ),
     )
-    name = maps.shorten(result.words["word"][at], 150)
+    name = maps.shorten(result.short_names()[at], 150)
     title = alt.Title(f"“{name}” by layer", subtitle="Dashed: the middle rank")
     sized = chart.properties(width=_PATH_WIDTH, height=170, title=title)
     return Figure(f"rank-of-row-{row}", "Rank by layer", sized, table.drop(columns="colour"))

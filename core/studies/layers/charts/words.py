@@ -1,4 +1,4 @@
-"""How words and their labels look in every figure."""
+"""How items and their labels look in every figure."""
 
 from typing import Any
 
@@ -7,23 +7,28 @@ import pandas as pd
 
 from ....figures import palette
 from ....figures.encodings import legend_below
-from ..result import LayersResult
+from ..item_result import ItemResult
 
 LABEL_TOOLTIP = alt.Tooltip("topic:N", title="label")
 
 
-def word_table(result: LayersResult) -> pd.DataFrame:
+def item_tooltip(result: ItemResult[Any]) -> alt.Tooltip:
+    return alt.Tooltip("word:N", title=result.unit)
+
+
+def word_table(result: ItemResult[Any]) -> pd.DataFrame:
     """Each word's `row`, `word` and label, which the exported tables call `topic`."""
     labels = result.words["label"].replace("", palette.NO_LABEL)
-    return result.words[["row", "word"]].assign(topic=labels)
+    return result.words[["row"]].assign(word=result.short_names(), topic=labels)
 
 
-def label_channels(result: LayersResult) -> dict[str, Any]:
+def label_channels(result: ItemResult[Any]) -> dict[str, Any]:
     """Colour by label, and shape too, for when the colours run out or cannot be told apart."""
     colours = palette.label_colours(result.labels, bool((result.words["label"] == "").any()))
     names, legend = list(colours), None
     if result.labels:
-        columns = 2 if sum(len(name) + 5 for name in names) > 75 else 0
+        is_long = sum(len(name) + 5 for name in names) > 75
+        columns = (3 if len(names) > 6 else 2) if is_long else 0
         legend = legend_below(columns=columns, symbolLimit=12, symbolOpacity=1)
     colour_scale = palette.scale(names, list(colours.values()))
     return {

@@ -1,0 +1,58 @@
+"""The commands that take something away from a result: vectors, or a model."""
+
+from typing import Annotated, Any
+
+import typer
+
+from .. import terminal
+from ..inputs.columns import parse_choices
+from ..studies import takeaways
+from ..studies.settings import COLUMNS_HELP, DEVICE_HELP, ENCODING_HELP
+from .results import Id, Json
+
+cli = typer.Typer()
+Choice = Annotated[int, typer.Option(help="A line of the ranking. The first is the one to use.")]
+
+
+def _print(report: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        terminal.print_json(report)
+    else:
+        terminal.print_lines([takeaways.describe(report)])
+
+
+@cli.command()
+def embed(
+    identifier: Id,
+    table: Annotated[str, typer.Argument(metavar="TABLE", help="New words or texts.")],
+    to: Annotated[str, typer.Option(metavar="FILE.npy", help="The file to write.")],
+    choice: Choice = 1,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=HEADING", help=COLUMNS_HELP)
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help=ENCODING_HELP)] = None,
+    precision: Annotated[
+        str | None, typer.Option(help="float32 or bfloat16. By default, the ranking's.")
+    ] = None,
+    device: Annotated[str, typer.Option(help=DEVICE_HELP)] = "auto",
+    as_json: Json = False,
+) -> None:
+    """Give each row of a table the vector that a ranking chose."""
+    reading: dict[str, Any] = {"columns": parse_choices(column or []), "encoding": encoding}
+    with terminal.progress_on_stderr() as progress:
+        running: dict[str, Any] = {"device": device, "precision": precision, "progress": progress}
+        report = takeaways.embed_table(identifier, table, to, choice, **reading, **running)
+    _print(report, as_json)
+
+
+@cli.command("save-model")
+def save_model(
+    identifier: Id,
+    to: Annotated[str, typer.Option(metavar="FOLDER", help="A new or empty folder.")],
+    choice: Choice = 1,
+    as_json: Json = False,
+) -> None:
+    """Write the model that a ranking chose, cut after its layer."""
+    with terminal.progress_on_stderr() as progress:
+        report = takeaways.save_model(identifier, to, choice, progress=progress)
+    _print(report, as_json)

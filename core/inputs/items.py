@@ -1,0 +1,105 @@
+"""What the Layers studies give a model to read: words in context, whole texts, or tokens."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import LayerscopeError
+from ..hashing import digest
+from .tables import Table, name_rows
+
+UNITS = ("word", "text", "token")
+MIN_ITEMS = 3
+MAX_ROWS, MAX_BYTES, MAX_CONTEXT = 100_000, 200 * 2**20, 100_000
+LABEL_HEADINGS = (
+    *("label", "topic", "class", "category", "etiquette", "theme", "thema"),
+    *("categorie", "kategorie", "classe", "klasse", "sujet"),
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One use of a word, written `context[start:end]`. `label` and `source` may be empty.
+
+    A whole text is its `context`, from start to end, and `word` is its opening.
+    """
+
+    row: int
+    word: str
+    context: str
+    start: int
+    end: int
+    label: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading."""
+
+    name: str
+    items: tuple[Item, ...]
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    description: str = ""
+    headings: tuple[str, ...] = ()
+    metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
+    unit: str = "word"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the rows, the same in every file format.
+
+        It covers the reasons for skipped rows, so rewording a reason changes result ids.
+        """
+        rows = [astuple(item) for item in self.items], [astuple(row) for row in self.skipped]
+        return digest(*rows) if self.unit == "word" else digest(*rows, self.unit)
+
+    def sampled(self, size: int | None, seed: int) -> "ItemSet":
+        """Keep so many random items, in their order. With no size, or too few, keep them all."""
+        if size is None or size >= len(self.items):
+            return self
+        kept = np.sort(np.random.default_rng(seed).permutation(len(self.items))[:size])
+        note = f"A random {size:,} of the {len(self.items):,} rows are used."
+        return replace(self, items=tuple(self.items[at] for at in kept), notes=(*self.notes, note))
+
+
+def require_enough(name: str, items: Sequence[Item], skipped: Sequence[Skipped]) -> None:
+    distinct = len({(item.context, item.start, item.end) for item in items})
+    if distinct < MIN_ITEMS:
+        advice = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add more rows."
+        raise LayerscopeError(
+            f"{name}: comparing layers needs at least {MIN_ITEMS} different usable rows, and it "
+            f"has {distinct} ({len(skipped)} skipped). {advice}"
+        )
+
+
+def merge_labels(items: Sequence[Item]) -> tuple[tuple[Item, ...], list[str]]:
+    """Give labels that differ only by case their commonest spelling, with a note for each."""
+    spelling: dict[str, str] = {}
+    notes = []
+    for label, _ in Counter(item.label for item in items).most_common():
+        kept = spelling.setdefault(label.casefold(), label)
+        if kept != label:
+            notes.append(f'The label "{label}" is read as "{kept}".')
+    return tuple(replace(item, label=spelling[item.label.casefold()]) for item in items), notes
+
+
+def notes_on_missing_labels(items: Sequence[Item], table: Table, were_chosen: bool) -> list[str]:
+    """Name the rows with no label. If none has one, and no columns `were_chosen`, offer some."""
+    unlabelled = [item.row for item in items if not item.label]
+    if 0 < len(unlabelled) < len(items):
+        return [f"{name_rows(unlabelled)}: no label, so left out of the clustering scores."]
+    spare = [name for name in table.headings if name and name not in table.used.values()]
+    if unlabelled and spare and not were_chosen:
+        return [f"No column is read as the label. Choose one if it is: {', '.join(spare)}."]
+    return []

@@ -1,0 +1,132 @@
+"""Read whole texts: a table with a text in each row, or a .txt file with one on each line."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..errors import LayerscopeError, LimitError
+from .columns import Choices, Columns, UnclearColumnsError
+from .corpus_formats.corpus_file import COLUMNS as CORPUS_COLUMNS
+from .decoding import TextFile, encoding_notes
+from .files import InputFile
+from .items import (
+    LABEL_HEADINGS,
+    MAX_BYTES,
+    MAX_CONTEXT,
+    MAX_ROWS,
+    Item,
+    ItemSet,
+    Skipped,
+    merge_labels,
+    notes_on_missing_labels,
+)
+from .tables import Row, Table, read_table
+
+_TEXT_HEADINGS = (
+    *CORPUS_COLUMNS.headings["text"],
+    *("title", "titre", "titel", "question", "review", "comment", "abstract", "tweet"),
+)
+COLUMNS = Columns({"text": _TEXT_HEADINGS, "label": LABEL_HEADINGS}, required=("text",))
+_OPENING = 60
+
+
+def clean(text: str) -> str:
+    """Remove only what saving a file can change: its line ends, composed accents, outer spaces."""
+    composed = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"\r\n?", "\n", composed).strip()
+
+
+def as_item(row: int, text: str, label: str = "", source: str = "") -> Item:
+    words = " ".join(text[: 4 * _OPENING].split())
+    opening = words if len(words) <= _OPENING else f"{words[: _OPENING - 1].rstrip()}…"
+    return Item(row, opening, text, 0, len(text), label, source)
+
+
+def _layouts(chosen: Choices) -> list[Columns]:
+    """A choice such as title+body may name one column, or else several to join."""
+    whole = COLUMNS.with_choices(chosen)
+    parts = [part.strip() for part in re.split(r"[+,]", chosen.get("text", "")) if part.strip()]
+    if len(parts) < 2:
+        return [whole]
+    roles = {f"text {number}": part for number, part in enumerate(parts, start=1)}
+    headings = {**{role: (role,) for role in roles}, "label": LABEL_HEADINGS}
+    others = {role: heading for role, heading in chosen.items() if role != "text"}
+    joined = Columns(headings, tuple(roles)).with_choices(roles | others)
+    return [joined] if joined.numbered else [whole, joined]
+
+
+def _lines(file: InputFile) -> Table:
+    text = TextFile(file)
+
+    def rows() -> Iterator[Row]:
+        for number, line in enumerate(text.lines(), start=1):
+            if line.strip():
+                yield Row(number, {"text": line})
+
+    return Table("a text on each line", rows(), [], {"text": "the line"}, text)
+
+
+def _open_table(file: InputFile, chosen: Choices) -> Table:
+    try:
+        return read_table(file, *_layouts(chosen))
+    except UnclearColumnsError as error:
+        if file.suffix == ".txt" and "text" not in chosen and "\t" not in TextFile(file).head:
+            return _lines(file)
+        advice = "To join several columns into one text, write text=HEADING+HEADING."
+        raise UnclearColumnsError(f"{error} {advice}", error.headings) from None
+
+
+def read_texts(path: Path, columns: Choices | None = None, encoding: str | None = None) -> ItemSet:
+    """Read a user's texts. A row that cannot be used is skipped, and its reason recorded."""
+    table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
+    if len(rows := list(islice(table.rows, MAX_ROWS + 1))) > MAX_ROWS:
+        raise LimitError(f"{path.name} is past the limit of {MAX_ROWS:,} rows. Take a sample.")
+    found, skipped = _read_rows(rows)
+    if not found:
+        cause = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add some rows."
+        raise LayerscopeError(f"{path.name} has no usable text. {cause}")
+    items, merged = merge_labels(found)
+    unlabelled = notes_on_missing_labels(items, table, "label" in (columns or {}))
+    return ItemSet(
+        path.name,
+        items,
+        tuple(skipped),
+        (*encoding_notes([table.text]), *table.notes, *unlabelled, *merged),
+        table.description,
+        tuple(table.headings),
+        {row.number: row.others for row in rows},
+        "text",
+    )
+
+
+def from_values(values: Iterable[object]) -> ItemSet:
+    """Take texts from a program, as the rows of a table numbered from 1."""
+    rows = (
+        Row(number, {"text": value})
+        if isinstance(value, str)
+        else Row(number, problem=f"it is {type(value).__name__}, not text.")
+        for number, value in enumerate(values, start=1)
+    )
+    found, skipped = _read_rows(rows)
+    return ItemSet("the texts", tuple(found), tuple(skipped), unit="text")
+
+
+def _read_rows(rows: Iterable[Row]) -> tuple[list[Item], list[Skipped]]:
+    found, skipped = [], []
+    for row in rows:
+        cells = {role: clean(cell) for role, cell in row.cells.items()}
+        label = " ".join(cells.pop("label", "").split())
+        text = " ".join(filter(None, cells.values()))
+        if problem := row.problem or _problem_with(text):
+            skipped.append(Skipped(row.number, problem))
+        else:
+            found.append(as_item(row.number, text, label))
+    return found, skipped
+
+
+def _problem_with(text: str) -> str:
+    if len(text) > MAX_CONTEXT:
+        return f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it."
+    return "" if text else "the text is empty. Fill it in."

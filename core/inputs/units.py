@@ -1,0 +1,100 @@
+"""Load the items that some settings name, whether they are words, texts or tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import LayerscopeError
+from ..progress import Progress, silent
+from ..store.manifest import Input
+from . import catalogue, corpus_catalogue, texts
+from .columns import Choices
+from .items import ItemSet, require_enough
+from .token_samples import sample_tokens
+
+Named = str | Path | Sequence[str | Path]
+"""A path or a catalogue name. A corpus may be several paths."""
+_USE_TOKENS = "To sample tokens from it, give --unit token."
+
+
+@dataclass(frozen=True)
+class ItemSource:
+    """Where items come from, and how they are read. `sample` is how many to draw."""
+
+    named: Named
+    unit: str = "word"
+    sample: int | None = None
+    seed: int = 0
+    columns: Choices | None = None
+    encoding: str | None = None
+
+    @property
+    def paths(self) -> Sequence[str | Path]:
+        return [self.named] if isinstance(self.named, str | Path) else self.named
+
+    @property
+    def name(self) -> str:
+        """The name of the first file or folder, or the catalogue name."""
+        return Path(self.paths[0]).name
+
+    @property
+    def entry(self) -> catalogue.Entry | corpus_catalogue.CorpusEntry | None:
+        if self.unit == "token":
+            return corpus_catalogue.entry_for(self.paths)
+        return catalogue.entry_for(self.paths[0])
+
+    def load(self, progress: Progress = silent) -> ItemSet:
+        """Read the items, downloading and building a catalogue's if need be."""
+        if self.unit == "token":
+            corpus = corpus_catalogue.load_corpus(
+                self.paths, progress, self.columns, encoding=self.encoding
+            )
+            found = sample_tokens(corpus, self.sample, self.seed)
+        else:
+            found = self._drawn_from(self._load_table(progress))
+        require_enough(found.name, found.items, found.skipped)
+        return found
+
+    def built(self) -> ItemSet | None:
+        """A catalogue's items, if they need no download."""
+        if isinstance(entry := self.entry, catalogue.Entry):
+            return self._drawn_from(found) if (found := catalogue.built(entry)) else None
+        corpus = corpus_catalogue.built(entry) if entry else None
+        return sample_tokens(corpus, self.sample, self.seed) if corpus else None
+
+    def record(self, item_set: ItemSet) -> Input:
+        """What a manifest says of the input. Its paths are full, so that they hold anywhere."""
+        entry = self.entry
+        full = [entry.name] if entry else [str(Path(p).expanduser().resolve()) for p in self.paths]
+        record: Input = {
+            "name": item_set.name,
+            "source": full[0],
+            "in_catalogue": entry is not None,
+            "hash": item_set.fingerprint,
+        }
+        if len(full) > 1:
+            record["sources"] = full
+        return record
+
+    def _load_table(self, progress: Progress) -> ItemSet:
+        if len(self.paths) != 1:
+            raise LayerscopeError(f"Give one table. Several files make a corpus. {_USE_TOKENS}")
+        path = Path(named := self.paths[0]).expanduser()
+        if (
+            not self.entry
+            and (path.is_dir() or corpus_catalogue.entry_for([named]))
+            and not path.is_file()
+        ):
+            raise LayerscopeError(f"{named} is a corpus, not a table. {_USE_TOKENS}")
+        return catalogue.load_table(named, progress, self.columns, self.encoding, self.unit)
+
+    def _drawn_from(self, table: ItemSet) -> ItemSet:
+        if table.unit != self.unit:  # A word set of the catalogue, whose sentences are wanted.
+            whole = (texts.as_item(i.row, i.context, i.label, i.source) for i in table.items)
+            table = replace(table, items=tuple(whole), unit=self.unit)
+        return table.sampled(self.sample, self.seed)
+
+
+def recorded_paths(source: Input) -> Named:
+    """What to name in order to read a result's input again."""
+    return source.get("sources") or source["source"]

@@ -1,0 +1,112 @@
+"""What a run of a pretrained model will take, worked out before any of its weights are fetched."""
+
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .. import memory
+from ..errors import LayerscopeError
+from ..progress import duration, file_size
+from .checkpoints import Checkpoint, short_name
+from .item_vectors import MEMORY_FACTOR, Extraction
+from .speed import multiplications_per_second
+from .weight_files import sizes_to_download
+
+_CHARACTERS_PER_TOKEN = 4
+_SHARE_OF_TOP_SPEED = 0.6
+_SECONDS_TO_START = 5
+_LIBRARY_BYTES = 5 * 10**8
+_BATCH_BYTES_PER_DIMENSION = 2 * 10**5  # 2,048 tokens, each with 24 vectors of float32.
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Bytes to `download`, and bytes of memory for the `model` and for the `vectors` of `rows`."""
+
+    name: str
+    download: int
+    model: int
+    seconds: float | None
+    is_large: bool
+    vectors: int = 0
+    rows: int = 0
+
+    def __str__(self) -> str:
+        download = file_size(self.download) if self.download else "nothing"
+        how = " (a block at a time)" if self.is_large else ""
+        time = f"; about {duration(self.seconds)} on this CPU" if self.seconds else ""
+        needs = f"about {(_LIBRARY_BYTES + self.model + self.vectors) / 1e9:,.1f} GB of memory{how}"
+        return f"{self.name}: {download} to download; {needs}{time}."
+
+
+def estimate(
+    checkpoint: Checkpoint,
+    tokens: int | None,
+    vectors_per_layer: int = 0,
+    only_layer: int | None = None,
+) -> Estimate:
+    """Estimate a run over so many tokens, if known, which keeps so many vectors of each layer."""
+    from . import blockwise, loading
+
+    network = loading.studied_part(loading.build_skeleton(checkpoint))
+    with loading.explaining_failure(checkpoint):
+        config = network.config.get_text_config()
+        width, depth = config.hidden_size, config.num_hidden_layers
+        download = 0 if checkpoint.is_untrained else sum(sizes_to_download(checkpoint).values())
+    itemsize = 2 if loading.working_precision(checkpoint, "cpu") == "bfloat16" else 4
+    size = blockwise.count_parameters(network) * itemsize
+    per_layer = blockwise.parameters_per_layer(network)
+    is_large = blockwise.is_large(size) and not checkpoint.is_untrained
+    vectors = MEMORY_FACTOR * 4 * vectors_per_layer * (1 if only_layer else depth + 1) * width
+    batch = _BATCH_BYTES_PER_DIMENSION * width
+    speed = _SHARE_OF_TOP_SPEED * multiplications_per_second() * 4 / itemsize
+    return Estimate(
+        short_name(checkpoint.name),
+        download,
+        batch + (per_layer * itemsize if is_large else size),
+        tokens and _SECONDS_TO_START + tokens * (only_layer or depth) * per_layer / speed,
+        is_large,
+        vectors,
+    )
+
+
+def estimate_extractions(extractions: Sequence[Extraction], poolings: int) -> list[Estimate]:
+    """Estimate each model that has anything left to run, keeping so many poolings of each item."""
+    estimates = []
+    for extraction in extractions:
+        if contexts := {item.context for item in extraction.items_to_run()}:
+            tokens = sum(2 + len(context) // _CHARACTERS_PER_TOKEN for context in contexts)
+            rows = len(extraction.item_set.items)
+            found = estimate(extraction.checkpoint, tokens, poolings * rows, extraction.only_layer)
+            estimates.append(replace(found, rows=rows))
+    return estimates
+
+
+def require_fit(estimates: Sequence[Estimate]) -> None:
+    """Refuse models, to be run one after another, that the memory or the disk cannot hold."""
+    from huggingface_hub import constants
+
+    limit = memory.available()
+    for one in estimates:
+        memory.require(f"The model {one.name}", one.model, limit, "Choose a smaller model.")
+        fitting = one.rows * (limit - one.model) // max(2 * one.vectors, 1)
+        advice = f"Take a sample of {fitting:,} rows or fewer (--sample)."
+        what = f"The vectors of {one.rows:,} rows from {one.name}"
+        memory.require(what, one.vectors, limit - one.model, advice)
+    cache = Path(constants.HF_HUB_CACHE)
+    free = shutil.disk_usage(next(one for one in (cache, *cache.parents) if one.exists())).free
+    if (download := sum(one.download for one in estimates)) > free:
+        raise LayerscopeError(
+            f"The weights to download take {file_size(download)}, and the disk that holds {cache} "
+            f"has {file_size(free)} free. Make room, or set HF_HOME to a folder on another disk."
+        )
+
+
+def announce(estimates: Sequence[Estimate]) -> None:
+    """Tell whoever runs a command or a job what it will take, and refuse what cannot fit."""
+    for one in estimates:
+        _log.info("%s", one)
+    require_fit(estimates)

@@ -1,0 +1,88 @@
+"""The base of a result that holds a table of items: words in context, whole texts, or tokens."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import pandas as pd
+
+from ...inputs import catalogue, corpus_catalogue
+from ...store import results
+from ...tabular import beside
+from ..result import Facts, Result
+from .settings import ItemSettings
+
+ITEMS_FILE, COLUMNS_FILE = "words.parquet", "columns.parquet"
+
+
+def types_of(items: pd.DataFrame, unit: str) -> pd.Series:
+    """Items with the same value are the same word, or the same text."""
+    return items["context" if unit == "text" else "word"].str.casefold()
+
+
+def public_names(items: pd.DataFrame, unit: str) -> pd.Series:
+    """What to call each item where its text may not go."""
+    return "row " + items["row"].astype(str) if unit == "text" else items["word"]
+
+
+class ItemResult(Result[Facts]):
+    caches_states = True
+    _fetched: pd.DataFrame | None = None
+
+    @property
+    @abstractmethod
+    def settings(self) -> ItemSettings: ...
+
+    @property
+    def unit(self) -> str:
+        return self.settings.unit
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        """The fields of each `Item`, and any traits. A gallery's copy may have no `context`."""
+        return self.stored.table(ITEMS_FILE)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return sorted(set(self.words["label"]) - {""})
+
+    def short_names(self) -> pd.Series:
+        """Each word or token, or each text's opening if that is at hand."""
+        return (self.readable_words() if self.unit == "text" else self.words)["word"]
+
+    def full_names(self) -> list[str]:
+        """Each word or token, or each text in full."""
+        is_whole = self.unit == "text" and "context" in self.words
+        return self.words["context" if is_whole else "word"].tolist()
+
+    def words_with_columns(self) -> pd.DataFrame:
+        """Return `words`, with the other columns of the user's table."""
+        if not self.stored.has(COLUMNS_FILE):
+            return self.words
+        cells = self.stored.table(COLUMNS_FILE)
+        others = cells.pivot(index="row", columns="heading", values="value")
+        others = others[list(cells["heading"].unique())].reindex(self.words["row"]).fillna("")
+        return beside(self.words, others)
+
+    @property
+    def catalogue_entry(self) -> catalogue.Entry | corpus_catalogue.CorpusEntry | None:
+        return self.settings.source.entry if self.manifest["input"]["in_catalogue"] else None
+
+    def readable_words(self) -> pd.DataFrame:
+        """Return `words`, with the text that a gallery left out if it has since been fetched."""
+        if self._fetched is None and "context" not in self.words and self.catalogue_entry:
+            item_set = self.settings.source.built()
+            if item_set and item_set.fingerprint == self.manifest["input"]["hash"]:
+                texts = pd.DataFrame(map(vars, item_set.items)).set_index("row")[
+                    ["word", "context"]
+                ]
+                self._fetched = self.words.drop(columns="word").join(texts, on="row")
+        return self.words if self._fetched is None else self._fetched
+
+    def _without_text(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        """Take the text out of files to be published, unless it comes with Layerscope anyway."""
+        if isinstance(entry := self.catalogue_entry, catalogue.Entry) and entry.ships:
+            return files
+        bare = self.words.drop(columns="context", errors="ignore")
+        bare["word"] = public_names(bare, self.unit)
+        kept = {name: content for name, content in files.items() if name != COLUMNS_FILE}
+        return kept | {ITEMS_FILE: results.encode(bare)}

@@ -1,0 +1,1 @@
+"""Which model, layer and pooling should embed some labelled words or texts."""

@@ -1,0 +1,49 @@
+"""Questions that Ait Saada et al. leave open, answered from rankings on public data."""
+
+from collections.abc import Iterator, Sequence
+
+from ..claim import ANSWERED, Claim
+from . import sentences
+from .result import RankingResult
+
+
+def claims(results: Sequence[RankingResult]) -> Iterator[Claim]:
+    found = [result for result in results if result.settings.words == "yahoo-questions"]
+    if result := min(found, key=lambda one: (-len(one.names), one.id), default=None):
+        yield Claim(
+            f"Which of {len(result.names)} models, and which layer, should embed Yahoo questions?",
+            ANSWERED,
+            sentences.advice(result),
+            sentences.baselines(result),
+            "ranking-models",
+            {"result": result.id},
+        )
+        yield _earlier_against_last(result)
+
+
+def _earlier_against_last(result: RankingResult) -> Claim:
+    outcomes: dict[str, list[str]] = {"beats": [], "loses to": [], "is within noise of": []}
+    table = result.candidates
+    for at, gain in enumerate(result.facts["earlier_over_last"]):
+        if gain:
+            depth = result.facts["models"][at]["layers"]
+            best = result.highest((table["model"] == at) & (table["layer"] < depth))
+            outcome = (
+                "beats"
+                if gain["low"] > 0
+                else "loses to"
+                if gain["high"] < 0
+                else "is within noise of"
+            )
+            layer = f"layer {table['layer'][best]} of {depth}"
+            outcomes[outcome].append(f"{result.names[at]} ({layer}, {100 * gain['value']:+.1f})")
+    said = (f"{verb} the last in {', '.join(own)}" for verb, own in outcomes.items() if own)
+    return Claim(
+        "Do middle layers beat the last, on whole texts?",
+        ANSWERED,
+        f"The best earlier layer {'. It '.join(said)}.",
+        "The figures are points of neighbour agreement above the last layer in its best pooling. "
+        "Both are chosen on other rows than they are scored on.",
+        "ranking-models",
+        {"result": result.id},
+    )

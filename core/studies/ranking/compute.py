@@ -1,0 +1,154 @@
+"""From labelled items and some models to a stored ranking."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Arrays
+from ...inputs.items import Item, Skipped
+from ...measures.neighbours import possible_neighbours
+from ...models import checkpoints, estimates
+from ...models.item_vectors import Extraction
+from ...models.options import POOLINGS
+from ...progress import Progress, about
+from ...store.results import Parts, StoredResult
+from ..base import Run
+from ..layers.compute import other_columns
+from ..layers.item_result import COLUMNS_FILE, ITEMS_FILE
+from ..layers.notes import on_model
+from ..layers.result import SENSES_NOTE
+from .result import CANDIDATES_FILE, details_file
+from .rows import as_table, code_labels, rows_to_rank
+from .settings import RankingSettings
+
+# Raise this with any change to the numbers, so that older results are not taken for new ones.
+_METHOD_VERSION = 1
+_UNSUPPORTED_HEAD = (
+    "A module after its pooling is of a kind that Layerscope does not run, so its usual embedding "
+    "is taken to be the pooling alone."
+)
+
+
+@dataclass(frozen=True)
+class _ModelRun:
+    """One model's candidates and their arrangements of the `items`."""
+
+    items: list[Item]
+    skipped: list[Skipped]
+    candidates: list[dict[str, Any]]
+    arrangements: list[Arrays]
+    facts: dict[str, Any]
+    notes: list[str]
+
+
+def compute(settings: RankingSettings, run: Run) -> StoredResult:
+    item_set = rows_to_rank(settings.source.load(run.progress), settings)
+    models = checkpoints.resolve_distinct(settings.models, settings.precision)
+    extractions = [Extraction(item_set, model, as_if_cut=True) for model in models]
+    identity = (item_set.fingerprint, [one.identity for one in extractions], settings.seed)
+    if stored := run.find_stored(_METHOD_VERSION, *identity, models=models):
+        return stored
+
+    from .scoring import score
+    from .tfidf import tfidf_neighbours
+
+    estimates.announce(estimates.estimate_extractions(extractions, len(POOLINGS)))
+    runs = _run_models(extractions, settings, run.progress)
+    run.progress("Ranking the candidates", 0, 0)
+    items, coded = runs[0].items, code_labels(runs[0].items, item_set)
+    arrangements = [arrays for one in runs for arrays in one.arrangements]
+    candidates, facts = score(
+        pd.DataFrame({"model": at, **row} for at, one in enumerate(runs) for row in one.candidates),
+        np.array([arrays["neighbours"] for arrays in arrangements]),
+        tfidf_neighbours([item.context for item in items], coded, settings.seed),
+        coded,
+        settings.seed,
+    )
+    others = other_columns(item_set)
+    parts: Parts = {
+        CANDIDATES_FILE: candidates,
+        ITEMS_FILE: as_table(items).assign(neighbours=possible_neighbours(coded)),
+        **({} if others.empty else {COLUMNS_FILE: others}),
+        **{details_file(line): arrangements[at] for line, at in enumerate(candidates.index, 1)},
+    }
+
+    run.progress("Saving the result", 0, 0)
+    source, names = settings.source.record(item_set), [one.facts["name"] for one in runs]
+    short = list(map(checkpoints.short_name, names))
+    skipped = {row.row: row for one in runs for row in one.skipped}
+    as_run = replace(settings, words=source["source"], models=names)
+    return run.save(
+        as_run,
+        subject=as_run.subject(item_set.name),
+        source=source,
+        facts={
+            "models": [one.facts for one in runs],
+            "skipped": [asdict(skipped[row]) for row in sorted(skipped)],
+            "labels_are_senses": coded.are_senses,
+            **facts,
+        },
+        notes=[
+            *item_set.notes,
+            *_on_scoring(facts["scored_rows"], len(items), coded.are_senses),
+            *(
+                f"{name}: {note}"
+                for name, one in zip(short, runs, strict=True)
+                for note in one.notes
+            ),
+        ],
+        parts=parts,
+        device=runs[0].facts["device"],
+    )
+
+
+def _run_models(
+    extractions: Sequence[Extraction], settings: RankingSettings, progress: Progress
+) -> list[_ModelRun]:
+    """Take one model at a time. A row that one cannot read is then dropped for those before it."""
+    rows, runs = {item.row for item in extractions[0].item_set.items}, []
+    for extraction in extractions:
+        runs.append(_run_model(extraction, rows, settings, progress))
+        rows = {item.row for item in runs[-1].items}
+    return [
+        one if len(one.items) == len(rows) else _run_model(extraction, rows, settings, progress)
+        for one, extraction in zip(runs, extractions, strict=True)
+    ]
+
+
+def _run_model(
+    extraction: Extraction, rows: set[int], settings: RankingSettings, progress: Progress
+) -> _ModelRun:
+    from ...models.sentence_head import read_head
+    from .candidates import arrangement, candidates_of
+
+    checkpoint, own = extraction.checkpoint, extraction.own
+    progress = about(checkpoints.short_name(checkpoint.name), progress)
+    found = extraction.run(extraction.poolings, settings.device, progress)
+    kept = [at for at, item in enumerate(found.items) if item.row in rows]
+    items = [found.items[at] for at in kept]
+    coded, head = code_labels(items, extraction.item_set), read_head(checkpoint, own)
+    candidates, arrangements = list(candidates_of(found, settings.unit, own, head)), []
+    for done, candidate in enumerate(candidates):
+        progress("Finding each candidate's neighbours", done, len(candidates))
+        arrangements.append(arrangement(candidate.vectors[kept], coded, settings.seed))
+    described = [
+        {"layer": one.layer, "pooling": one.pooling, "cost": one.cost, "usual": one.is_usual}
+        for one in candidates
+    ]
+    facts = {"name": checkpoint.name, "revision": checkpoint.revision, **found.model_facts}
+    facts["layers"] = max(candidate.layer for candidate in candidates)
+    notes = [*on_model(found, extraction), *([_UNSUPPORTED_HEAD] if head is None else [])]
+    return _ModelRun(items, found.skipped, described, arrangements, facts, notes)
+
+
+def _on_scoring(scored: int, rows: int, are_senses: bool) -> Iterator[str]:
+    if are_senses:
+        yield SENSES_NOTE
+    if scored < rows:
+        yield (
+            f"{scored:,} of the {rows:,} rows are scored. The others have no possible neighbour "
+            "with their label, or none with another."
+        )

@@ -1,0 +1,82 @@
+"""The README.md of a saved model: what it is, how it scored, and how to use it."""
+
+from typing import Any
+
+from ... import __version__
+from ...models.checkpoints import short_name
+from . import sentences
+from .result import RankingResult
+
+STANDARDISATION_FILE = "standardisation.npz"
+_SUBWORDS = {"mean": "states.mean(axis=0)", "first": "states[0]", "last": "states[-1]"}
+
+
+def usage_for_texts(model: dict[str, Any]) -> str:
+    """A model whose vectors change with padding must take one text at a time."""
+    batches = "" if model["ignores_padding"] else ", batch_size=1"
+    return f"""\
+from sentence_transformers import SentenceTransformer
+
+folder = "."  # This folder.
+vectors = SentenceTransformer(folder).encode(["A first text.", "Another text."]{batches})
+"""
+
+
+def usage_for_words(model: dict[str, Any], pooling: str, prefix: list[int]) -> str:
+    """`prefix` is the tokens that go before each sentence."""
+    longest = model["max_length"] - len(prefix)
+    loader = "AutoModelForTextEncoding" if model["kind"] == "encoder-decoder" else "AutoModel"
+    return f'''\
+import numpy as np
+import torch
+from transformers import {loader}, AutoTokenizer
+
+folder = "."  # This folder.
+tokenizer, model = AutoTokenizer.from_pretrained(folder), {loader}.from_pretrained(folder)
+standard = np.load(f"{{folder}}/{STANDARDISATION_FILE}")
+prefix = {prefix}  # Tokens that go before every sentence.
+
+
+def embed(sentence, start, end):
+    """The vector of the word sentence[start:end], in a sentence of up to {longest} tokens."""
+    tokens = tokenizer(sentence, return_offsets_mapping=True)
+    spans = enumerate(tokens["offset_mapping"], start=len(prefix))
+    subwords = [at for at, (first, last) in spans if max(first, start) < min(last, end)]
+    with torch.no_grad():
+        states = model(torch.tensor([prefix + tokens["input_ids"]]))[0][0, subwords].numpy()
+    vector = {_SUBWORDS[pooling]}
+    vector = (vector / np.linalg.norm(vector) - standard["centre"]) * standard["factor"]
+    return vector / np.linalg.norm(vector)
+
+
+vector = embed("We sat on the bank of the river.", 14, 18)
+'''
+
+
+def _literal(text: str) -> str:
+    """Show a name as it is written, whatever Markdown it holds."""
+    return "`{}`".format(" ".join(text.replace("`", "'").split()))
+
+
+def card(result: RankingResult, choice: int, usage: str) -> str:
+    candidate, model = result.candidate(choice), result.model_of(choice)
+    name, baselines = _literal(short_name(model["name"])), result.facts["baselines"]
+    return f"""\
+# {name}, cut after layer {candidate["layer"]}
+
+This is {name} (revision {model["revision"][:12]}) with the first {candidate["layer"]} of its \
+{model["layers"]} layers, counted from 1. It gives each {result.unit} a vector of unit length, to \
+compare by cosine. Pooling: {sentences.POOLINGS[candidate["pooling"]]}. The original model's \
+licence applies.
+
+Layerscope {__version__} ranked it on {len(result.words):,} {result.unit}s of \
+{_literal(result.manifest["input"]["name"])}, as choice {choice} of {result.id}. There, \
+{sentences.score(result, choice)}. Chance gives {baselines["chance"]:.1%}, and TF-IDF \
+{baselines["tfidf"]:.1%}.
+
+Each dimension is standardised by its mean and spread on those {result.unit}s. For \
+{result.unit}s of another kind, rank again.
+
+```python
+{usage}```
+"""

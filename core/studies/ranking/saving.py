@@ -1,0 +1,84 @@
+"""Saving one of a ranking's candidates as a model folder that needs none of our code."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import LayerscopeError
+from ...models import checkpoints, estimates, loading
+from ...models.alignment import neutral_prefix
+from ...models.checkpoints import Checkpoint
+from ...models.cutting import save_first_layers
+from ...models.sentence_folder import make_tokenizer_clean, write_modules
+from ...models.sentence_head import Dense, Head, Normalize, read_head
+from ...models.sentence_models import read_sentence_model
+from ...progress import Progress, silent
+from . import model_card
+from .embedder import Embedder, pooled_layer
+from .result import RankingResult
+from .settings import OWN_POOLING
+
+_TOLERANCE = 1e-4
+_TRIAL_TEXTS = ("The river rose.", "We sat on the bank of the river, and the day went by. " * 12)
+_TRIAL_WORDS = [("river", text) for text in _TRIAL_TEXTS]
+
+
+def save_model(result: RankingResult, folder: Path, choice: int, progress: Progress) -> list[int]:
+    """Write the model into an empty folder and check it. Returns the layers kept."""
+    embedder = result.embedder(choice, "float32")
+    checkpoint, model = embedder.checkpoint(), embedder.model
+    if checkpoint.is_untrained:
+        raise LayerscopeError(f"Choice {choice} is an untrained model, which is only a baseline.")
+    estimates.announce([estimates.estimate(checkpoint, tokens=None)])
+    progress("Writing the model", 0, 0)
+    save_first_layers(checkpoint, embedder.layer, folder)
+    if result.unit == "text":
+        _write_sentence_modules(embedder, checkpoint, folder)
+        usage = model_card.usage_for_texts(model)
+    else:
+        np.savez(folder / model_card.STANDARDISATION_FILE, **asdict(embedder.standardisation))
+        is_decoder = model["kind"] == "decoder"
+        prefix = neutral_prefix(loading.load_tokenizer(checkpoint)) if is_decoder else []
+        usage = model_card.usage_for_words(model, embedder.pooling, prefix)
+    (folder / "README.md").write_text(model_card.card(result, choice, usage), "utf-8")
+    progress("Checking the saved model", 0, 0)
+    _check(embedder, checkpoint, checkpoints.resolve(folder))
+    return list(range(1, embedder.layer + 1))
+
+
+def _write_sentence_modules(embedder: Embedder, checkpoint: Checkpoint, folder: Path) -> None:
+    """Standardising becomes a linear layer with a diagonal matrix, between two normalisations."""
+    own, is_own = read_sentence_model(checkpoint), embedder.pooling == OWN_POOLING
+    saved = replace(
+        own,
+        poolings=own.poolings if is_own else (embedder.pooling,),
+        prompt=embedder.model["prompt"],
+        pools_prompt=embedder.model["pools_prompt"],
+        max_length=embedder.model["max_length"],
+    )
+    centre, factor = embedder.standardisation.centre, embedder.standardisation.factor
+    own_head = (read_head(checkpoint, own) or ()) if is_own else ()
+    head: Head = [*own_head, Normalize(), Dense(np.diag(factor), -centre * factor), Normalize()]
+    width = loading.build_skeleton(checkpoint).config.get_text_config().hidden_size
+    write_modules(folder, saved, width, head)
+    make_tokenizer_clean(folder, saved.prompt)
+
+
+def _check(embedder: Embedder, original: Checkpoint, saved: Checkpoint) -> None:
+    """Load the saved folder as any other model, and compare its vectors with the original's."""
+    is_text, standardise = embedder.unit == "text", embedder.standardisation.embed
+    trial = embedder.read(_TRIAL_TEXTS if is_text else _TRIAL_WORDS)
+
+    def vectors(checkpoint: Checkpoint, pooling: str = embedder.pooling) -> Floats:
+        return pooled_layer(embedder.extraction(trial, checkpoint), pooling, "cpu", silent)[1]
+
+    expected = standardise(vectors(original))
+    found = vectors(saved, OWN_POOLING) if is_text else standardise(vectors(saved))
+    if not np.allclose(found, expected, rtol=0, atol=_TOLERANCE):
+        raise LayerscopeError(
+            f'Cut after layer {embedder.layer}, the model "{original.source}" no longer gives the '
+            "ranked vectors, so nothing was saved. Its layers may depend on how many there are. "
+            "Use embed, or another choice."
+        )

@@ -1,0 +1,65 @@
+"""The views of a ranking, for its screens and its export."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ..view import View, combine
+from . import charts, sentences
+from .result import RankingResult
+
+
+def ranking(result: RankingResult, choice: int) -> View:
+    return View(
+        "Models and layers",
+        [sentences.advice(result)],
+        [charts.score_against_cost(result, choice), charts.score_by_layer(result, choice)],
+        sentences.warnings(result),
+        [
+            sentences.baselines(result),
+            " ".join([sentences.ties(result), *sentences.correction(result)]),
+        ],
+        charts.candidate_table(result),
+    )
+
+
+def astray(result: RankingResult, choice: int) -> pd.DataFrame:
+    """The items that sit among another label, the most clearly so first."""
+    items = result.placed_items(choice).assign(word=result.short_names())
+    items = items[items["among"] != ""].sort_values("among_share", ascending=False, kind="stable")
+    return items[["row", "word", "label", "among", "among_share"]]
+
+
+def arrangement(
+    result: RankingResult, choice: int, by_cluster: bool = False, row: int | None = None
+) -> View:
+    return View(
+        "Map and neighbours",
+        [sentences.arrangement(result, choice)],
+        [charts.item_map(result, choice, by_cluster, row)],
+        notes=[sentences.clusters(result, choice)],
+        table=astray(result, choice).rename(columns={"word": result.unit}),
+    )
+
+
+def neighbours(result: RankingResult, choice: int) -> pd.DataFrame:
+    """Each item with its other columns, its cluster, and the rows of its neighbours."""
+    rows, placed = result.words["row"].to_numpy(), result.placed_items(choice)
+    listed = [" ".join(map(str, rows[result.neighbours_of(choice, at)])) for at in placed.index]
+    found = placed[["cluster", "agreement", "among", "among_share"]].assign(neighbour_rows=listed)
+    return pd.concat([result.words_with_columns().drop(columns="neighbours"), found], axis=1)
+
+
+def report(result: RankingResult) -> Iterator[View]:
+    each_model = [result.highest(result.candidates["name"] == name) for name in result.names]
+    yield combine([ranking(result, choice) for choice in (1, *each_model)])
+    yield arrangement(result, 1)
+    if skipped := result.manifest["skipped"]:
+        yield View("Skipped rows", table=pd.DataFrame(skipped))
+
+
+def tables(result: RankingResult) -> dict[str, pd.DataFrame]:
+    return {
+        "neighbours-1": neighbours(result, 1),
+        "skipped": pd.DataFrame(result.manifest["skipped"], columns=["row", "reason"]),
+    }

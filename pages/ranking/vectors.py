@@ -1,0 +1,91 @@
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core import environment
+from core.inputs.uploads import keep_upload
+from core.jobs import control
+from core.store.manifest import command_line
+from core.studies.ranking import sentences
+from core.studies.ranking.embedding import read_table
+from core.studies.ranking.result import RankingResult
+from pages.widgets import columns, display, item_input, jobs, ranking, sources, text
+
+EXPLANATION = """
+- **The vectors** are a NumPy file with a row for each row of the table, in its order. They are
+  standardised as the ranked ones were, and have unit length, so a dot product is a cosine. A row
+  that cannot be read holds NaN, and the job's log says why.
+- **The model** is cut after the candidate's layer. For texts, sentence-transformers loads the
+  folder and gives those same vectors. For words it is a transformers folder, and its README.md has
+  the few lines that do. Neither needs Layerscope.
+"""
+RANKED, UPLOAD = "The ranked table", "Another table"
+
+
+def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
+    """The arguments that name the table to embed; None until it can be read."""
+    if st.segmented_control("Rows", (RANKED, UPLOAD), default=RANKED, required=True) == RANKED:
+        settings = result.repeat_settings
+        return {
+            "table": str(result.settings.words),
+            "encoding": getattr(settings, "encoding", None),
+        }
+    if not (upload := st.file_uploader(f"A table of {result.unit}s")):
+        return None
+    path = str(keep_upload(upload.name, upload.getvalue()))
+    read, layouts = partial(read_table, result, path), item_input.LAYOUTS[result.unit]
+    if not (
+        found := columns.read_choosing(read, lambda one: columns.Offer(one.headings), layouts, path)
+    ):
+        return None
+    item_input.preview(found[0])
+    return {"table": path, **found[1]}
+
+
+def ask_for_path(label: str, name: str) -> str:
+    """Suggest a place in the user's home folder, under a name that tells candidates apart."""
+    typed = st.text_input(label, str(Path.home() / "layerscope" / name))
+    return str(Path(sources.unquoted(typed)).expanduser().absolute())
+
+
+def offer_vectors(result: RankingResult, choice: int) -> None:
+    table = sources.showing_errors(partial(ask_for_table, result))
+    stem = Path(table["table"]).stem if table else "vectors"
+    to = ask_for_path("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
+    if st.button("Embed", type="primary", disabled=not table) and table:
+        arguments = {"result": result.id, "choice": choice, "to": to, **table}
+        control.start("ranking", f"Vectors of {stem}, choice {choice}", arguments, "embed")
+
+
+def offer_model(result: RankingResult, choice: int) -> None:
+    to = ask_for_path("Save the model in the new folder", f"{result.id}-{choice}")
+    if st.button("Save the model"):
+        arguments = {"result": result.id, "choice": choice, "to": to}
+        control.start("ranking", sentences.name(result, choice), arguments, "save")
+
+
+page = display.Page("Vectors and model")
+result = ranking.choose_result()
+choice = ranking.choose_candidate(result)
+page.lead(sentences.takeaway(result, choice))
+ranking.require_details(result, choice)
+form, side = st.columns([3, 2], gap="large")
+with form:
+    if environment.read_only():
+        text.small("This copy is read-only. On your own machine, these commands work on it.")
+    else:
+        offer_vectors(result, choice)
+        offer_model(result, choice)
+        text.small("The same from the command line:")
+    chosen = ["--choice", str(choice)] if choice > 1 else []
+    commands = (
+        ["embed", result.id, "new.csv", "--to", "vectors.npy", *chosen],
+        ["save-model", result.id, "--to", "my-model", *chosen],
+    )
+    st.code("\n".join(map(command_line, commands)), language=None, wrap_lines=True)
+if not environment.read_only():
+    with side:
+        jobs.panel("layers", lambda job: job.request["arguments"].get("result") == result.id)
+display.explain(EXPLANATION)

@@ -1,0 +1,52 @@
+"""Saying in a form what its models will take, before any of their weights are downloaded."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from core.models import checkpoints, estimates
+from core.models.estimates import Estimate
+from core.models.item_vectors import Extraction
+from core.models.options import POOLINGS
+from core.studies.layers.settings import ItemSettings
+from core.studies.ranking.rows import rows_to_rank
+from core.studies.ranking.settings import RankingSettings
+
+from . import item_input, sources, text
+
+_SECONDS_TO_KEEP = 20  # A job that ends changes what is left to download and to run.
+
+
+@st.cache_resource(ttl=_SECONDS_TO_KEEP, max_entries=8, show_spinner="Sizing up the models")
+def _recent(description: str, _estimate: Callable[[], list[Estimate]]) -> list[Estimate]:
+    return _estimate()
+
+
+def show_estimates(description: str, estimate: Callable[[], list[Estimate]]) -> bool:
+    """Show the estimates of the run with this description. Returns whether it can go ahead."""
+
+    def show() -> bool:
+        found = _recent(description, estimate)
+        text.small(*map(str, found))
+        estimates.require_fit(found)
+        return True
+
+    return bool(sources.showing_errors(show))
+
+
+def check(settings: ItemSettings, models: Sequence[str | Path]) -> bool:
+    """The same, for models that will read some items."""
+
+    is_ranking = isinstance(settings, RankingSettings)
+
+    def estimate() -> list[Estimate]:
+        found = checkpoints.resolve_distinct(models, settings.precision)
+        if (item_set := item_input.read(settings.source)) is None:
+            return [estimates.estimate(checkpoint, tokens=None) for checkpoint in found]
+        if isinstance(settings, RankingSettings):
+            item_set = rows_to_rank(item_set, settings)
+        extractions = [Extraction(item_set, checkpoint, is_ranking) for checkpoint in found]
+        return estimates.estimate_extractions(extractions, len(POOLINGS) if is_ranking else 1)
+
+    return show_estimates(repr(settings), estimate)
