@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 from core import analyse_attention, analyse_layers, run_sweep
-from core.inputs.catalogue import load_words
+from core.inputs.catalogue import load_table
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.parallel_catalogue import load_parallel
 from core.measures import effort
@@ -37,7 +37,7 @@ def _write(study: str, copies: int, folder: Path) -> None:
     if study == "layers":
         rows = pd.DataFrame(
             asdict(word) | {"context": f"{word.context} {copy}"}  # Or a copy would not be run.
-            for copy, word in product(range(copies), load_words("wordnet4").words)
+            for copy, word in product(range(copies), load_table("wordnet4").items)
         )
         rows[["word", "context", "label", "start"]].to_csv(folder / "words.csv", index=False)
     elif study == "attention":

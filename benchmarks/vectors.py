@@ -23,8 +23,8 @@ from torch.nn import functional
 
 from core.arrays import Floats
 from core.environment import ROOT
-from core.inputs.catalogue import load_words
-from core.inputs.words import Word, WordSet
+from core.inputs.catalogue import load_table
+from core.inputs.items import Item, ItemSet
 from core.models import loading
 from core.models.alignment import Sentence
 from core.models.checkpoints import PRESETS, resolve, short_name
@@ -53,12 +53,12 @@ np.save(vectors, [result.word_vectors(layer) for layer in result.layers])
 
 
 def _run_checkout(
-    checkout: Path, word_set: WordSet, model: str, device: str
+    checkout: Path, word_set: ItemSet, model: str, device: str
 ) -> tuple[Floats, float]:
     """Run a checkout in a new process with an empty cache. With no labels, it ends sooner."""
     with tempfile.TemporaryDirectory() as home:
         words, vectors = Path(home, "words.csv"), Path(home, "vectors.npy")
-        pd.DataFrame(map(asdict, word_set.words))[["word", "context", "start"]].to_csv(
+        pd.DataFrame(map(asdict, word_set.items))[["word", "context", "start"]].to_csv(
             words, index=False
         )
         seconds = subprocess.check_output(
@@ -69,7 +69,7 @@ def _run_checkout(
         return np.load(vectors), float(seconds)
 
 
-def _minicons(model: Any, words: Sequence[Word]) -> Floats:
+def _minicons(model: Any, words: Sequence[Item]) -> Floats:
     parts = []
     with torch.inference_mode():
         for first in range(0, len(words), _MINICONS_BATCH):
@@ -97,7 +97,7 @@ def best_flops(device: str) -> float:
     return max(flops)
 
 
-def _needed_operations(words: Sequence[Word]) -> int:
+def _needed_operations(words: Sequence[Item]) -> int:
     """Count the linear layers' operations, with no padding and only the words in the last block."""
     model = loading.load(resolve(PRESETS[0]), "cpu")
     sentences = {w.context: Sentence(model.tokenizer, w.context) for w in words}
@@ -113,21 +113,21 @@ def measure(device: str) -> Iterator[Row]:
     use_peers()
     from minicons.cwe import CWE
 
-    word_set, peer = load_words(_WORDS), CWE(PRESETS[0], device)
+    word_set, peer = load_table(_WORDS), CWE(PRESETS[0], device)
     (found, ours), (expected, theirs), (_, per_operation) = in_turns(
         partial(_run_checkout, ROOT, word_set, PRESETS[0], device),
-        partial(timed, partial(_minicons, peer, word_set.words)),
+        partial(timed, partial(_minicons, peer, word_set.items)),
         lambda: (None, 1 / best_flops(device)),
         rounds=3,
     )
     # minicons looks for a word by its tokens, and so cannot tell one occurrence from another.
-    once = [w.context.count(w.context[w.start : w.end]) == 1 for w in word_set.words]
+    once = [w.context.count(w.context[w.start : w.end]) == 1 for w in word_set.items]
     gap = np.abs(found - expected)[:, once].max()
     check = require(gap < 1e-3, f"within {gap:.0e} on the {sum(once)} words that occur once")
     work = "Word vectors: bert-base-cased, `wordnet4`"
     yield faster(work, ours, "minicons, batches of 32", theirs, 2.5, check)
 
-    operations = _needed_operations(word_set.words)
+    operations = _needed_operations(word_set.items)
     flops, limit = operations / ours, 1 / per_operation
     yield Row(
         "The same, as a share of the limit",
@@ -142,7 +142,7 @@ def measure(device: str) -> Iterator[Row]:
 
 def against_release(checkout: Path, model: str, device: str, rounds: int) -> Row:
     """Time this code and the release in turns, print each round, and compare the medians."""
-    word_set, ours, theirs = load_words(_WORDS), [], []
+    word_set, ours, theirs = load_table(_WORDS), [], []
     for number in range(1, rounds + 1):
         expected, seconds = _run_checkout(checkout, word_set, model, device)
         theirs.append(seconds)
