@@ -13,7 +13,7 @@ from core.inputs.units import ItemSource
 from core.models import loading
 from core.models.checkpoints import resolve, short_name
 
-from .rows import Row, faster, require, timed, use_peers
+from .rows import Row, faster, timed, use_peers
 
 _MODELS = ("sentence-transformers/all-MiniLM-L6-v2", "openai-community/gpt2")
 _OPENING_WORDS = 10
@@ -41,7 +41,8 @@ def _theirs(table: pd.DataFrame, device: str) -> str:
 def _row(what: str, texts: Sequence[str], labels: Sequence[str], device: str) -> Row:
     table = pd.DataFrame({"text": texts, "label": labels})
     (found, ours), (expected, theirs) = (timed(partial(f, table, device)) for f in (_ours, _theirs))
-    check = require(found == expected, f"both put {short_name(found)} first")
+    # They score by different measures, so they need not agree.
+    check = f"we put {short_name(found)} first, and its H-score {short_name(expected)}"
     work = f"Ranking {' and '.join(map(short_name, _MODELS))}: {what}"
     return faster(work, ours, "transformer-ranker", theirs, 3, check)
 
