@@ -21,6 +21,12 @@ def claims(results: Sequence[RankingResult]) -> Iterator[Claim]:
         yield _earlier_against_last(result)
 
 
+def _half_way_shortfall(result: RankingResult, model: int) -> float:
+    own = result.candidates[result.candidates["model"] == model]
+    by_layer = own.groupby("layer")["uncorrected"].max().to_numpy()
+    return 100 * (by_layer[-1] - by_layer[(len(by_layer) - 1) // 2])
+
+
 def _earlier_against_last(result: RankingResult) -> Claim:
     outcomes: dict[str, list[str]] = {"beats": [], "loses to": [], "is within noise of": []}
     table = result.candidates
@@ -37,13 +43,15 @@ def _earlier_against_last(result: RankingResult) -> Claim:
             )
             layer = f"layer {table['layer'][best]} of {depth}"
             outcomes[outcome].append(f"{result.names[at]} ({layer}, {100 * gain['value']:+.1f})")
+    half_way = [_half_way_shortfall(result, at) for at in range(len(result.names))]
     said = (f"{verb} the last in {', '.join(own)}" for verb, own in outcomes.items() if own)
     return Claim(
         "Do middle layers beat the last, on whole texts?",
         ANSWERED,
         f"The best earlier layer {'. It '.join(said)}.",
-        "The figures are points of neighbour agreement above the last layer in its best pooling. "
-        "Both are chosen on other rows than they are scored on.",
+        "The figures are points above the last layer, each in its best pooling, and both chosen on "
+        f"other rows. The layer just half way up is {min(half_way):.1f} to {max(half_way):.1f} "
+        "points below the last.",
         "ranking-models",
         {"result": result.id},
     )
