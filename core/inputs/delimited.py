@@ -68,7 +68,7 @@ def _tab_rows(lines: Iterable[str]) -> Iterator[list[str]]:
     pending: list[str] = []
     for line in lines:
         if not pending and '"' not in line:
-            yield line.rstrip("\r\n").split("\t")
+            yield cells.split("\t") if (cells := line.rstrip("\r\n")) else []
             continue
         may_go_on = _OPEN_CELL.search(line) or (pending and _STILL_OPEN.match(line))
         pending.append(line)

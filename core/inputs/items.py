@@ -44,7 +44,10 @@ class Skipped:
 
 @dataclass(frozen=True)
 class ItemSet:
-    """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading."""
+    """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading.
+
+    `blank_rows` are a table's rows of empty cells, which count as neither items nor skipped.
+    """
 
     name: str
     items: tuple[Item, ...]
@@ -54,6 +57,7 @@ class ItemSet:
     headings: tuple[str, ...] = ()
     metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
     unit: str = "word"
+    blank_rows: Sequence[int] = field(default=(), compare=False)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -35,7 +35,10 @@ class Row:
 
 @dataclass
 class Table:
-    """An open table. `headings` is its header or first row; `used` names each role's column."""
+    """An open table. `headings` is its header or first row; `used` names each role's column.
+
+    `blank_rows` gathers, as `rows` is read, the numbers of the rows whose cells are all empty.
+    """
 
     format: str
     rows: Iterator[Row]
@@ -43,6 +46,7 @@ class Table:
     used: dict[str, str]
     text: TextFile | None = None
     notes: list[str] = field(default_factory=list)
+    blank_rows: list[int] = field(default_factory=list)
 
     @property
     def description(self) -> str:
@@ -124,7 +128,8 @@ def _from_rows(
     kind: str,
     text: TextFile | None,
 ) -> Table:
-    numbered = ((n, row) for n, row in enumerate(rows, start=1) if "".join(row).strip())
+    blank_rows: list[int] = []
+    numbered = _filled_rows(rows, blank_rows)
     head = list(islice(numbered, SEARCHED_ROWS))
     header: list[str] | None = None
     notes = []
@@ -135,7 +140,7 @@ def _from_rows(
             notes.append(
                 f"{name}: row {number} is read as the header, and no row above it is read."
             )
-        head = head[at + 1 :]
+        head, blank_rows[:] = head[at + 1 :], [blank for blank in blank_rows if blank > number]
         positions, width = layout.locate(header, f"{name}, row {number}"), len(header)
         headings = [cell.strip() for cell in header]
         names = _distinct(headings)
@@ -162,7 +167,18 @@ def _from_rows(
                 yield Row(number, {role: padded[at] for role, at in positions.items()}, others)
 
     used = {role: names[at] for role, at in positions.items()}
-    return Table(kind, read(), headings, used, text, notes)
+    return Table(kind, read(), headings, used, text, notes, blank_rows)
+
+
+def _filled_rows(
+    rows: Iterator[list[str]], blank_rows: list[int]
+) -> Iterator[tuple[int, list[str]]]:
+    """Number the rows that hold anything. Note a row of empty cells, but not a blank line."""
+    for number, row in enumerate(rows, start=1):
+        if "".join(row).strip():
+            yield number, row
+        elif len(row) > 1 or row == [""]:
+            blank_rows.append(number)
 
 
 def _distinct(headings: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import LayerscopeError, LimitError
-from .columns import Choices, Columns, UnclearColumnsError
+from .columns import Choices, Columns, UnclearColumnsError, fold
 from .corpus_formats.corpus_file import COLUMNS as CORPUS_COLUMNS
 from .decoding import TextFile, encoding_notes
 from .files import InputFile
@@ -44,11 +44,14 @@ def as_item(row: int, text: str, label: str = "", source: str = "") -> Item:
     return Item(row, opening, text, 0, len(text), label, source)
 
 
+def _joined_headings(chosen: Choices) -> list[str]:
+    return [part.strip() for part in re.split(r"[+,]", chosen.get("text", "")) if part.strip()]
+
+
 def _layouts(chosen: Choices) -> list[Columns]:
     """A choice such as title+body may name one column, or else several to join."""
     whole = COLUMNS.with_choices(chosen)
-    parts = [part.strip() for part in re.split(r"[+,]", chosen.get("text", "")) if part.strip()]
-    if len(parts) < 2:
+    if len(parts := _joined_headings(chosen)) < 2:
         return [whole]
     roles = {f"text {number}": part for number, part in enumerate(parts, start=1)}
     headings = {**{role: (role,) for role in roles}, "label": LABEL_HEADINGS}
@@ -74,8 +77,14 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
     except UnclearColumnsError as error:
         if file.suffix == ".txt" and "text" not in chosen and "\t" not in TextFile(file).head:
             return _lines(file)
-        advice = "To join several columns into one text, write text=HEADING+HEADING."
-        raise UnclearColumnsError(f"{error} {advice}", error.headings) from None
+        present = set(map(fold, error.headings))
+        message = f"{str(error).rstrip('.')}. To join columns, write text=HEADING+HEADING."
+        if missing := [part for part in _joined_headings(chosen) if fold(part) not in present]:
+            message = (
+                f'{file.name} has no column "{missing[0]}"; it has: '
+                f"{', '.join(error.headings[:12])}. Choose among them: --column text=HEADING"
+            )
+        raise UnclearColumnsError(message, error.headings) from None
 
 
 def read_texts(path: Path, columns: Choices | None = None, encoding: str | None = None) -> ItemSet:
@@ -98,6 +107,7 @@ def read_texts(path: Path, columns: Choices | None = None, encoding: str | None 
         tuple(table.headings),
         {row.number: row.others for row in rows},
         "text",
+        table.blank_rows,
     )
 
 

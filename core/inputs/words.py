@@ -124,6 +124,7 @@ def read_words(path: Path, columns: Choices | None = None, encoding: str | None 
         table.description,
         tuple(table.headings),
         metadata,
+        blank_rows=table.blank_rows,
     )
 
 

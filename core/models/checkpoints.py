@@ -104,7 +104,7 @@ def resolve_again(name: str, revision: str, precision: str) -> Checkpoint:
             f"The files in {found.source} have changed since this result was computed. Restore "
             "them, or run the analysis again."
         )
-    return found
+    return replace(found, asked_revision="")
 
 
 def fetch(checkpoint: Checkpoint, name: str) -> Path | None:
@@ -186,6 +186,9 @@ def _from_hub(source: str, revision: str) -> Checkpoint:
     from huggingface_hub import errors, hf_hub_download
 
     name = f"{source}@{revision}" if revision else source
+    not_served = "the Hugging Face hub does not serve it" + (
+        " at that revision" if revision else ""
+    )
     try:
         config = Path(hf_hub_download(source, "config.json", revision=revision or None))
     except errors.RevisionNotFoundError:
@@ -205,9 +208,9 @@ def _from_hub(source: str, revision: str) -> Checkpoint:
             "load it. Choose a copy of the model in the transformers format."
         ) from None
     except (errors.HfHubHTTPError, errors.HFValidationError):
-        raise ModelNotFoundError(name, "the Hugging Face hub does not serve it") from None
+        raise ModelNotFoundError(name, not_served) from None
     except errors.EntryNotFoundError as error:
         if isinstance(error.__cause__, errors.HfHubHTTPError):
-            raise ModelNotFoundError(name, "the Hugging Face hub does not serve it") from None
+            raise ModelNotFoundError(name, not_served) from None
         raise ModelNotFoundError(name, "the Hugging Face hub cannot be reached") from None
     return Checkpoint(source, config.parent.name, False, asked_revision=revision)

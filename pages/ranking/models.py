@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.studies.ranking import views
+from core.studies.ranking import charts, views
 from pages.widgets import display, frame, ranking, screens, url
 
 EXPLANATION = """
@@ -13,10 +13,13 @@ tokens into a vector. Higher is better, and further left is cheaper. Click one t
 - A model's **usual embedding** is its sentence-transformers pooling and prompt if it has them, and
   otherwise the mean of its last layer. It is standardised like the rest.
 - A candidate is **tied** if it does at least as well as the highest in more than 2.5% of resamples
-  of the {unit}s. **Choice 1 is the cheapest of the tied**, and the others follow by score.
+  of the {unit}s. **Choice 1 is the cheapest of the tied**, and the others follow by score. Ties are
+  judged {unit} by {unit}, so a candidate that is steadily a little worse can be untied, while a
+  lower but less steady one is tied.
 - The highest of many scores is partly luck. So the choice is made again on four fifths of the rows
   and scored on the other fifth, five times over, and no candidate is shown above that score.
   **Uncorrected** is the score before that, by which ties are judged.
+- An encoder's **first** and **last token** are its special ones, such as [CLS] and [SEP].
 - **Cost** counts the parameters in the layers that are run. Time is roughly in proportion to it.
 """
 SHARE = st.column_config.NumberColumn(format="percent", step=0.001)
@@ -32,7 +35,10 @@ with frame.secondary("table"):
         query = {"result": result.id, "choice": str(choice)}
         for screen in map(screens.at_path, ("ranking-neighbours", "ranking-vectors")):
             frame.link(screen, screen.title, "arrow_forward", query)
-    columns = dict.fromkeys(("score", "low", "high", "uncorrected"), SHARE)
+    shares = dict.fromkeys(("score", "low", "high", "uncorrected"), 3)
+    columns = dict.fromkeys(shares, SHARE)
     columns["cost"] = st.column_config.NumberColumn(format="compact")
-    st.dataframe(view.table, hide_index=True, column_config=columns)
+    st.dataframe(
+        charts.candidate_table(result).round(shares), hide_index=True, column_config=columns
+    )
 page.finish(EXPLANATION.format(unit=result.unit), result.id)

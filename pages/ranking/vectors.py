@@ -41,6 +41,8 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
     ):
         return None
     item_input.preview(found[0])
+    if found[0].skipped:
+        text.small("A skipped row keeps its place in the file, as a row of NaN.")
     return {"table": path, **found[1]}
 
 
@@ -78,7 +80,7 @@ with form:
     else:
         offer_vectors(result, choice)
         offer_model(result, choice)
-        text.small("The same from the command line:")
+        text.small("From the command line, with names of your own:")
     chosen = ["--choice", str(choice)] if choice > 1 else []
     commands = (
         ["embed", result.id, "new.csv", "--to", "vectors.npy", *chosen],

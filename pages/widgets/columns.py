@@ -26,7 +26,10 @@ _QUESTIONS: dict[Among, str] = {
 
 @dataclass(frozen=True)
 class Roles:
-    """The columns of one layout of a table. The `joined` role may take several."""
+    """The columns of one layout of a table.
+
+    The `joined` role may take several. With one, an optional role left unchosen is detected.
+    """
 
     required: Sequence[str]
     optional: Sequence[str] = ()
@@ -101,6 +104,8 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
         if cell
     }
 
+    unchosen = "Detect it" if roles.joined else "None"
+
     def ask(role: str) -> str | None:
         own_key = f"column-{role}-{key}-{by_name}-{digest(offer.headings)[:8]}"
         if role == roles.joined:
@@ -113,14 +118,14 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
             names,
             list(names).index(offer.guessed[role]) if role in offer.guessed else None,
             format_func=names.__getitem__,
-            placeholder="Choose" if role in roles.required else "None",
+            placeholder="Choose" if role in roles.required else unchosen,
             key=own_key,
             width=200 if offer.among == "files" else 125,
         )
 
     chosen = {role: ask(role) or "" for role in (*roles.required, *roles.optional)}
     if all(chosen[role] for role in roles.required):
-        return chosen
+        return {role: name for role, name in chosen.items() if name or not roles.joined}
     # A table that was read already keeps its other columns, so one choice is enough.
     can_be_partial = not must and offer.among == "table" and by_name
     return {role: name for role, name in chosen.items() if name and can_be_partial}

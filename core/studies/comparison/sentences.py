@@ -46,7 +46,8 @@ def summary(result: ComparisonResult) -> list[str]:
     """The first model against each of the others."""
     middle = result.middle_layer(0)
     return [
-        f"{result.word_count:,} {result.unit}s.",
+        f"{result.word_count:,} {result.unit}s. These are the matches of one middle layer; "
+        "the screen and the JSON have every layer's.",
         *(match(result, 0, other, "unbiased", middle) for other in range(1, len(result.models))),
         *dominance(result, *range(len(result.models))),
     ]

@@ -16,7 +16,7 @@ from .result import RankingResult
 
 _HEIGHT, _COST_WIDTH, _LAYER_WIDTH = 340, 560, 330
 _MAP_WIDTH, _MAP_HEIGHT, _MAX_POINTS = 520, 360, 4000
-_DASHES = ([1, 0], [6, 3], [2, 3], [8, 2, 2, 2])
+_DASHES, _OTHER_DASH = {"mean": [1, 0], "last token": [6, 3], "first token": [2, 3]}, [8, 2, 2, 2]
 _TOOLTIP: list[Any] = [
     *("choice:Q", "model:N", "layer:Q", "pooling:N"),
     *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("score", "low", "high")),
@@ -81,7 +81,7 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
         points.encode(x, y, colour, opacity=opacity, tooltip=_TOOLTIP).add_params(pick("choice")),
     )
     subtitle = (
-        f"Ring and bar: choice {choice}, with its interval. Diamonds: usual embeddings. Solid: tied"
+        f"Ring: choice {choice}, and its interval. Diamonds: usual embeddings. Strong colour: tied"
     )
     title = alt.Title("Every model, layer and pooling", subtitle=subtitle)
     sized = chart.properties(width=_COST_WIDTH, height=_HEIGHT, title=title)
@@ -96,7 +96,7 @@ def score_by_layer(result: RankingResult, choice: int) -> Figure:
     base = Chart(table).encode(
         alt.X("layer:Q", **layer_axis(layers, _LAYER_WIDTH)), _score_axis(result)
     )
-    dashes = alt.Scale(domain=poolings, range=list(_DASHES))
+    dashes = alt.Scale(domain=poolings, range=[_DASHES.get(name, _OTHER_DASH) for name in poolings])
     colour, legend = (
         _model_colour(result, None),
         legend_below(columns=3, symbolStrokeColor=palette.INK, symbolSize=500),

@@ -61,10 +61,14 @@ def _literal(text: str) -> str:
 def card(result: RankingResult, choice: int, usage: str) -> str:
     candidate, model = result.candidate(choice), result.model_of(choice)
     name, baselines = _literal(short_name(model["name"])), result.facts["baselines"]
+    columns = getattr(result.repeat_settings, "columns", None) or {}
+    joined = (
+        f" A text was made of the columns {_literal(columns['text'])}." if "text" in columns else ""
+    )
     return f"""\
 # {name}, cut after layer {candidate["layer"]}
 
-This is {name} (revision {model["revision"][:12]}) with the first {candidate["layer"]} of its \
+This is {name} (revision {model["revision"]}) with the first {candidate["layer"]} of its \
 {model["layers"]} layers, counted from 1. It gives each {result.unit} a vector of unit length, to \
 compare by cosine. Pooling: {sentences.POOLINGS[candidate["pooling"]]}. The original model's \
 licence applies.
@@ -72,7 +76,7 @@ licence applies.
 Layerscope {__version__} ranked it on {len(result.words):,} {result.unit}s of \
 {_literal(result.manifest["input"]["name"])}, as choice {choice} of {result.id}. There, \
 {sentences.score(result, choice)}. Chance gives {baselines["chance"]:.1%}, and TF-IDF \
-{baselines["tfidf"]:.1%}.
+{baselines["tfidf"]:.1%}.{joined}
 
 Each dimension is standardised by its mean and spread on those {result.unit}s. For \
 {result.unit}s of another kind, rank again.

@@ -36,7 +36,7 @@ def score(result: RankingResult, choice: int) -> str:
 def _skips(result: RankingResult, choice: int = 1) -> str:
     depth = result.model_of(choice)["layers"]
     skipped = depth - result.candidate(choice)["layer"]
-    return f"skips {skipped} of its {depth} layers" if skipped else "skips no layer"
+    return f"skips {skipped} of {depth} layers" if skipped else "skips no layer"
 
 
 def advice(result: RankingResult) -> str:
@@ -47,24 +47,19 @@ def advice(result: RankingResult) -> str:
             f"No candidate separates these labels: at best, {score(result, result.highest())}, "
             f"and chance gives {facts['baselines']['chance']:.1%}."
         )
-    use = f"{name(result, 1)}: it scores {first['score']:.1%}"
+    use = f"{name(result, 1)}: it {_skips(result)}, and scores {first['score']:.1%}"
     whose = "the best usual embedding" if len(result.names) > 1 else "the usual embedding"
     baseline = f"{whose} ({usual['name']}, {usual['score']:.1%})"
     if facts["first_over_usual"]["low"] > 0:
-        gain = 100 * facts["first_over_usual"]["value"]
-        return f"Use {use}, {gain:.1f} points above {baseline}, and {_skips(result)}."
+        return f"Use {use}, {100 * facts['first_over_usual']['value']:.1f} points above {baseline}."
     if facts["top_over_usual"]["low"] > 0:
         return (
-            f"Use {use}, within noise of {baseline}, and {_skips(result)}; choice "
-            f"{result.highest()} costs more, and beats that usual embedding by "
-            f"{100 * facts['top_over_usual']['value']:.1f} points."
+            f"Use {use}, near {baseline}; choice {result.highest()} costs more, and beats that "
+            f"usual embedding by {100 * facts['top_over_usual']['value']:.1f} points."
         )
-    if first["usual"] and result.best_usual == 1:
-        return f"Nothing beats {whose} beyond noise, so use {use}, and {_skips(result)}."
-    return (
-        f"Nothing beats {baseline} beyond noise, so use the cheapest that ties with the highest "
-        f"score, {use}, and {_skips(result)}."
-    )
+    if result.best_usual == 1:
+        return f"Nothing beats {whose} beyond noise, so use {use}."
+    return f"Nothing beats {baseline} beyond noise; the cheapest tied candidate is {use}."
 
 
 def baselines(result: RankingResult) -> str:
@@ -85,14 +80,16 @@ def ties(result: RankingResult) -> str:
 
 
 def correction(result: RankingResult) -> list[str]:
-    """Say how much of the highest score was put down to luck, if enough to show."""
-    line = result.candidate(result.highest())
-    if f"{line['score']:.1%}" == f"{line['uncorrected']:.1%}":
-        return []
-    return [
-        f"The highest score, {line['uncorrected']:.1%}, was picked from many, so it is shown as "
-        f"{line['score']:.1%}: what such a pick scores on other rows."
-    ]
+    """Say how much of the first score and the highest is put down to luck, if enough to show."""
+    notes = []
+    for choice in dict.fromkeys([1, result.highest()]):
+        found, shown = (f"{result.candidate(choice)[key]:.1%}" for key in ("uncorrected", "score"))
+        if found != shown:
+            notes.append(
+                f"Choice {choice} scored {found} but was picked from many, so it is shown as "
+                f"{shown}: what such a pick scores on other rows."
+            )
+    return notes
 
 
 def warnings(result: RankingResult) -> list[str]:

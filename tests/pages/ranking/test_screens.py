@@ -60,3 +60,11 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     owner.press("Save the model")
     finish_action(owner)
     assert "Saved the model" in owner.text and (tmp_path / "saved" / "modules.json").exists()
+
+
+def test_a_label_column_is_found_when_the_texts_columns_are_chosen(owner, rows, tmp_path):
+    posts = [{"title": r["word"], "content": r["context"], "label": r["label"]} for r in rows]
+    owner.open_form("ranking-new", write_table(tmp_path / "posts.csv", posts))
+    owner.set("Models", [])
+    owner.set("Columns for text, joined in this order", ["title", "content"])
+    assert "40 rows, 4 labels" in owner.text

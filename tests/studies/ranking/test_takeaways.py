@@ -113,7 +113,7 @@ def test_embed_keeps_a_row_for_each_row_and_reads_the_rankings_columns(tiny, row
     split = [{"a": r["context"][:9], "b": r["context"][9:], "topic": r["label"]} for r in rows]
     table = write_table(tmp_path / "old.csv", split)
     result = rank_embeddings(table, tiny("bert"), unit="text", columns={"text": ["a", "b"]})
-    new = [{"b": "loan", "a": "The", "id": 1}, {"id": 2}, {"a": "銀行", "id": 3}, {"b": "Knee"}]
+    new = [{"b": "loan", "a": "The", "id": 1}, {}, {"a": "銀行", "id": 3}, {"b": "Knee"}]
     arguments = [write_table(tmp_path / "new.csv", new), "--to", tmp_path / "out" / "v.npy"]
     done = run_command("embed", result.id, *arguments, "--choice", 2, "--json")
     assert json.loads(done.stdout).items() >= {"rows": 4, "width": 16, "unusable": 2}.items()
@@ -122,6 +122,11 @@ def test_embed_keeps_a_row_for_each_row_and_reads_the_rankings_columns(tiny, row
     np.testing.assert_allclose(np.load(tmp_path / "out" / "v.npy"), expected, atol=1e-5)
     assert np.isnan(expected).all(axis=1).tolist() == [False, True, True, False]
 
+    with pytest.raises(LayerscopeError, match='has no column "b"'):
+        embed_table(result, write_table(table, [{"a": "x", "title": "y"}]), tmp_path / "no.npy")
+    table.write_text('\ntext\n"The loan"\n""\n\nKnee\n""\n')
+    assert embed_table(result, table, tmp_path / "gaps.npy", 2)["unusable"] == 1
+    np.testing.assert_allclose(np.load(tmp_path / "gaps.npy"), expected[[0, 1, 3]], atol=1e-5)
     (lines := tmp_path / "lines.txt").write_text("The loan\r\n\r\nKnee\r\n")
     embed_table(result, lines, tmp_path / "lines.npy", 2)
     np.testing.assert_allclose(np.load(tmp_path / "lines.npy"), expected[[0, 3]], atol=1e-5)
