@@ -86,5 +86,5 @@ def _cells(text: str) -> Iterator[list[str]]:
         quoted, plain, end = cell.groups()
         row.append(plain if quoted is None else quoted.replace('""', '"'))
         if end != "\t":
-            yield row
+            yield [] if row == [plain] == [""] else row  # A blank line has no cell, as in csv.
             row = []
