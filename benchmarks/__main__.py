@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
 
-PARTS = ("vectors", "ranking", "large", "summing", "miniature", "translation", "screens")
+PARTS = ("vectors", "ranking", "large", "pruning", "summing", "miniature", "translation", "screens")
 
 
 def run(part: str, device: str) -> None:

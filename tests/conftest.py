@@ -57,6 +57,28 @@ def tiny(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def with_head(tmp_path_factory):
+    """The same, for a deeper model that has its language-model head."""
+    from tests.support import language_models
+
+    @cache
+    def folder(family):
+        return language_models.save(family, tmp_path_factory.mktemp("models") / f"tiny-{family}")
+
+    return folder
+
+
+@pytest.fixture
+def prose(tmp_path):
+    """The starter set's sentences, as one text."""
+    from tests.support import tiny_models
+
+    sentences = (row["context"] for row in tiny_models.starter_rows())
+    (path := tmp_path / "prose.txt").write_text(" ".join(sentences), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
 def rows():
     """Forty of the starter set's rows, ten for each label."""
     from tests.support import tiny_models

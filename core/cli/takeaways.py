@@ -11,14 +11,14 @@ from ..studies.settings import COLUMNS_HELP, DEVICE_HELP, ENCODING_HELP
 from .results import Id, Json
 
 cli = typer.Typer()
-Choice = Annotated[int, typer.Option(help="A line of the ranking. The first is the one to use.")]
+_CHOICE_HELP = "A line of a ranking. The first, the default, is the one to use."
 
 
 def _print(report: dict[str, Any], as_json: bool) -> None:
     if as_json:
         terminal.print_json(report)
     else:
-        terminal.print_lines([takeaways.describe(report)])
+        terminal.print_lines(takeaways.describe(report))
 
 
 @cli.command()
@@ -26,7 +26,7 @@ def embed(
     identifier: Id,
     table: Annotated[str, typer.Argument(metavar="TABLE", help="New words or texts.")],
     to: Annotated[str, typer.Option(metavar="FILE.npy", help="The file to write.")],
-    choice: Choice = 1,
+    choice: Annotated[int, typer.Option(help=_CHOICE_HELP, show_default=False)] = 1,
     column: Annotated[
         list[str] | None, typer.Option(metavar="ROLE=HEADING", help=COLUMNS_HELP)
     ] = None,
@@ -49,10 +49,11 @@ def embed(
 def save_model(
     identifier: Id,
     to: Annotated[str, typer.Option(metavar="FOLDER", help="A new or empty folder.")],
-    choice: Choice = 1,
+    choice: Annotated[int | None, typer.Option(help=_CHOICE_HELP)] = None,
+    drop: Annotated[int | None, typer.Option(help="For prune: how many layers to drop.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Write the model that a ranking chose, cut after its layer."""
+    """Write a smaller model: the one that rank chose, or one without the layers that prune did."""
     with terminal.progress_on_stderr() as progress:
-        report = takeaways.save_model(identifier, to, choice, progress=progress)
+        report = takeaways.save_model(identifier, to, choice, drop=drop, progress=progress)
     _print(report, as_json)

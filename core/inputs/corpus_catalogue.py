@@ -14,6 +14,7 @@ from ..errors import LayerscopeError
 from ..hashing import digest
 from ..progress import Progress, silent
 from ..store import atomic, results
+from ..store.manifest import Input
 from . import corpora, downloads
 from .columns import Choices
 from .corpora import Corpus
@@ -83,6 +84,21 @@ def load_corpus(
     progress("Reading the corpus", 0, 0)
     paths = [Path(source).expanduser() for source in sources]
     return corpora.read_corpus(paths, columns, lemmas, encoding)
+
+
+def record_of(sources: Sequence[str | Path], corpus: Corpus) -> Input:
+    """What a manifest says of a corpus. Its paths are full, so that they hold anywhere."""
+    entry = entry_for(sources)
+    full = [entry.name] if entry else [str(Path(path).expanduser().resolve()) for path in sources]
+    return {
+        "name": corpus.name,
+        "sources": full,
+        "in_catalogue": entry is not None,
+        "hash": corpus.fingerprint,
+        "tokens": len(corpus.tokens),
+        "types": len(corpus.types),
+        "documents": len(corpus.documents),
+    }
 
 
 def built(entry: CorpusEntry) -> Corpus | None:

@@ -1,14 +1,13 @@
 """Sample tokens from a corpus, each in its sentence."""
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
 
 import numpy as np
 
 from ..arrays import Integers
 from .corpora import Corpus
 from .items import Item, ItemSet
-from .tokens import is_punctuation, needs_space
+from .tokens import is_punctuation, written
 
 DEFAULT_SIZE = 1000
 _ONE_IN = 4  # Of a chosen sentence's words. With one word a sentence, a run would be far longer.
@@ -24,12 +23,6 @@ def _sentences(corpus: Corpus, tokens: Integers, bounds: Integers) -> Integers:
     parts = [np.arange(cuts[at], cuts[at + 1], _LONGEST_SENTENCE) for at in long]
     cuts = np.unique(np.concatenate([cuts, *parts]))
     return np.column_stack([cuts[:-1], cuts[1:]])
-
-
-def _written(words: list[str]) -> tuple[str, list[int]]:
-    """Join a sentence's tokens into text. Also returns where each of them ends."""
-    parts = [" " * needs_space(before, word) + word for before, word in pairwise(["", *words])]
-    return "".join(parts), list(accumulate(map(len, parts)))
 
 
 def sample_tokens(corpus: Corpus, size: int | None, seed: int) -> ItemSet:
@@ -50,8 +43,9 @@ def sample_tokens(corpus: Corpus, size: int | None, seed: int) -> ItemSet:
 
     def items() -> Iterator[Item]:
         for row, (at, start, end) in enumerate(drawn, start=1):
-            context, ends = _written([corpus.types[token] for token in tokens[start:end]])
-            word, last = corpus.types[tokens[at]], ends[at - start]
+            context, ends = written([corpus.types[token] for token in tokens[start:end]])
+            last = ends[at - start]
+            word = context[last - len(corpus.types[tokens[at]]) : last]
             label = corpus.tags[tokens[at]] if corpus.tags else ""
             document = corpus.documents[order[int(np.searchsorted(bounds, at, "right")) - 1]]
             yield Item(row, word, context, last - len(word), last, label, document)

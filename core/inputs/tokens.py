@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -37,6 +38,7 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, *range(0x202A, 0x202F)])
 _PLAIN = {**_REPLACEMENTS, **_LIGATURES}
 _UNSPACED_TEXT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\u30fc\uff01-\uff60]")
+_IN_COMPOUND = regex.compile(r"(?<=[^_])_(?=[^_])")
 _JOINS_LEFT = regex.compile(rf"[,.;:!?)\]…%]+|{_ENDING}", regex.V1)
 _JOINS_RIGHT = regex.compile(rf"[(\[]|{_ELIDED}'", regex.V1)
 
@@ -71,6 +73,18 @@ def needs_space(before: str, after: str) -> bool:
         return False
     last, first = normalise(before.split()[-1]), normalise(after.split()[0])
     return not _JOINS_RIGHT.fullmatch(last) and not _JOINS_LEFT.fullmatch(first)
+
+
+def written(tokens: Sequence[str]) -> tuple[str, list[int]]:
+    """Join tokens into text for a model to read. Also returns where each of them ends.
+
+    A compound of an annotated corpus, such as according_to, gets its spaces back.
+    """
+    parts = [
+        " " * needs_space(before, token) + _IN_COMPOUND.sub(" ", token)
+        for before, token in pairwise(["", *tokens])
+    ]
+    return "".join(parts), list(accumulate(map(len, parts)))
 
 
 def is_punctuation(token: str) -> bool:

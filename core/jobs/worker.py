@@ -44,7 +44,7 @@ class ProgressFile:
 def _carry_out(request: dict[str, Any], progress: Progress) -> dict[str, str]:
     arguments = {**request["arguments"], "progress": progress}
     if action := request.get("action"):
-        return {"message": takeaways.describe(takeaways.ACTIONS[action](**arguments))}
+        return {"message": "\n".join(takeaways.describe(takeaways.ACTIONS[action](**arguments)))}
     return {"result": STUDIES[request["study"]].function(**arguments).id}
 
 

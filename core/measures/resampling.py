@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 
 RESAMPLES = 200
 
@@ -11,6 +11,13 @@ def resampling_weights(items: int, seed: int) -> Floats:
     """Draw bootstrap resamples, as (resamples, items) counts of how often each item is drawn."""
     generator = np.random.default_rng(seed)
     return generator.multinomial(items, np.full(items, 1 / items), RESAMPLES).astype(np.float64)
+
+
+def ratio_interval(totals: Floats, counts: Integers, seed: int) -> tuple[float, float, float]:
+    """The sum of some items' `totals` over that of their `counts`, and its 95% interval."""
+    weights = resampling_weights(len(totals), seed)
+    low, high = np.percentile(weights @ totals / (weights @ counts), [2.5, 97.5])
+    return float(totals.sum() / counts.sum()), float(low), float(high)
 
 
 def random_halves(items: int, seed: int) -> Floats:

@@ -1,7 +1,7 @@
 """Running a large model a block at a time.
 
-Its weights stay memory-mapped, in the type that the checkpoint has. A hook casts each block and
-sends it to the device just before it runs, in place of the block before.
+Its weights stay memory-mapped, in the type that the checkpoint has. Each block is cast and sent
+to the device just before it runs, in place of the block before.
 """
 
 from collections import Counter
@@ -77,7 +77,7 @@ def fill(skeleton: Any, mapped: Any, stored: dict[str, Tensor]) -> Any:
     skeleton.initialize_weights()
     weights = mapped.state_dict()
     for key, tensor in stored.items():
-        name = key.removeprefix(f"{skeleton.base_model_prefix}.")
+        name = key if key in weights else key.removeprefix(f"{skeleton.base_model_prefix}.")
         if name in weights and tensor.element_size() > weights[name].element_size():
             weights[name] = tensor
     skeleton.load_state_dict(weights, assign=True)
@@ -89,12 +89,12 @@ def place(network: Any, device: str, dtype: torch.dtype, blockwise: bool) -> Non
     network.requires_grad_(False)
     blocks = [block for found in block_lists(network) for block in found] if blockwise else []
     embeddings = [network.get_input_embeddings()] if blockwise else []
-    later = {id(weights) for module in (*blocks, *embeddings) for weights in module.parameters()}
+    later = {part for module in (*blocks, *embeddings) for part in module.modules()}
     for module in network.modules():
         for name, buffer in module.named_buffers(recurse=False):
             setattr(module, name, buffer.to(device))
         for name, weights in module.named_parameters(recurse=False):
-            if id(weights) not in later:
+            if module not in later:
                 setattr(module, name, _cast(weights, device, dtype))
     _share_one_blocks_memory(blocks, device, dtype)
     for module in embeddings:
@@ -118,12 +118,16 @@ def _share_one_blocks_memory(blocks: list[nn.Module], device: str, dtype: torch.
             owner, _, name = path.rpartition(".")
             setattr(block.get_submodule(owner), name, shared[key])
             copies.append((shared[key], weights))
-        block.register_forward_pre_hook(partial(_copy_weights, copies))
+        block.forward = partial(_copy_then_run, copies, block.forward)
 
 
-def _copy_weights(copies: list[tuple[nn.Parameter, nn.Parameter]], *_: object) -> None:
+def _copy_then_run(
+    copies: list[tuple[nn.Parameter, nn.Parameter]], forward: Any, *args: Any, **kwargs: Any
+) -> Any:
+    """This is no hook, so that a block that is skipped is not read either."""
     for target, source in copies:
         target.copy_(source)
+    return forward(*args, **kwargs)
 
 
 def _cast_only_the_rows_used(embedding: nn.Embedding, device: str, dtype: torch.dtype) -> None:

@@ -27,6 +27,16 @@ def single_threaded_workers() -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(threads)
 
 
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 @cache
 def prefers_onednn() -> bool:
     """On AMD processors torch's own matmul can be half as quick as oneDNN's. On Intel's it wins."""

@@ -33,6 +33,7 @@ class Estimate:
     is_large: bool
     vectors: int = 0
     rows: int = 0
+    unit: str = "row"
 
     def __str__(self) -> str:
         download = file_size(self.download) if self.download else "nothing"
@@ -47,11 +48,12 @@ def estimate(
     tokens: int | None,
     vectors_per_layer: int = 0,
     only_layer: int | None = None,
+    with_head: bool = False,
 ) -> Estimate:
     """Estimate a run over so many tokens, if known, which keeps so many vectors of each layer."""
     from . import blockwise, loading
 
-    network = loading.studied_part(loading.build_skeleton(checkpoint))
+    network = loading.studied_part(loading.build_skeleton(checkpoint, with_head))
     with loading.explaining_failure(checkpoint):
         config = network.config.get_text_config()
         width, depth = config.hidden_size, config.num_hidden_layers
@@ -61,13 +63,14 @@ def estimate(
     per_layer = blockwise.parameters_per_layer(network)
     is_large = blockwise.is_large(size) and not checkpoint.is_untrained
     vectors = MEMORY_FACTOR * 4 * vectors_per_layer * (1 if only_layer else depth + 1) * width
+    head = config.vocab_size * width if with_head else 0
     batch = _BATCH_BYTES_PER_DIMENSION * width
     speed = _SHARE_OF_TOP_SPEED * multiplications_per_second() * 4 / itemsize
     return Estimate(
         short_name(checkpoint.name),
         download,
-        batch + (per_layer * itemsize if is_large else size),
-        tokens and _SECONDS_TO_START + tokens * (only_layer or depth) * per_layer / speed,
+        batch + ((per_layer + head) * itemsize if is_large else size),
+        tokens and _SECONDS_TO_START + tokens * ((only_layer or depth) * per_layer + head) / speed,
         is_large,
         vectors,
     )
@@ -93,8 +96,8 @@ def require_fit(estimates: Sequence[Estimate]) -> None:
     for one in estimates:
         memory.require(f"The model {one.name}", one.model, limit, "Choose a smaller model.")
         fitting = one.rows * (limit - one.model) // max(2 * one.vectors, 1)
-        advice = f"Take a sample of {fitting:,} rows or fewer (--sample)."
-        what = f"The vectors of {one.rows:,} rows from {one.name}"
+        advice = f"Take a sample of {fitting:,} {one.unit}s or fewer (--sample)."
+        what = f"The vectors of {one.rows:,} {one.unit}s from {one.name}"
         memory.require(what, one.vectors, limit - one.model, advice)
     cache = Path(constants.HF_HUB_CACHE)
     free = shutil.disk_usage(next(one for one in (cache, *cache.parents) if one.exists())).free

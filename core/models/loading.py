@@ -18,7 +18,7 @@ from .checkpoints import Checkpoint, refuse_adapter
 from .devices import choose_device, has_bfloat16
 from .failures import first_line, if_out_of_memory
 from .weight_files import fetch_safetensors
-from .weights import check_weights_match
+from .weights import check_head, check_weights_match, no_head_error
 
 Inputs = dict[str, list[int]]
 """One sentence as the model takes it: `input_ids`, and `token_type_ids` if it has them."""
@@ -41,6 +41,7 @@ class LoadedModel:
     max_length: int
     is_encoder_decoder: bool
     is_blockwise: bool = False
+    parameter_count: int = 0
 
     @property
     def precision(self) -> str:
@@ -57,7 +58,9 @@ class LoadedModel:
             full = [row + [value] * (longest - len(row)) for row in rows]
             return torch.tensor(full, device=self.device)
 
-        fillers = {"input_ids": filler or self.tokenizer.pad_token_id or 0}
+        # A padding token may have been added to the tokenizer alone.
+        vocabulary = getattr(self.network.config.get_text_config(), "vocab_size", 1)
+        fillers = {"input_ids": filler or (self.tokenizer.pad_token_id or 0) % vocabulary}
         tensors = {k: padded([inputs[k] for inputs in batch], fillers.get(k, 0)) for k in batch[0]}
         mask = padded([[1] * len(inputs["input_ids"]) for inputs in batch], 0)
         with torch.inference_mode():
@@ -69,25 +72,32 @@ class LoadedModel:
         return replace(self, network=copy.deepcopy(self.network, shared))
 
 
-def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> LoadedModel:
-    """Load a model. `with_attention` picks the slower attention that returns its weights."""
+def load(
+    checkpoint: Checkpoint, device: str, with_attention: bool = False, with_head: bool = False
+) -> LoadedModel:
+    """Load a model, by default without its language-model head.
+
+    `with_attention` picks the slower attention that returns its weights.
+    """
     device, name = choose_device(device), checkpoint.source
     dtype = getattr(torch, working_precision(checkpoint, device))
     settings = {"dtype": dtype} | ({"attn_implementation": "eager"} if with_attention else {})
-    skeleton = build_skeleton(checkpoint, **settings)
-    size = blockwise.count_parameters(studied_part(skeleton)) * dtype.itemsize
+    skeleton = build_skeleton(checkpoint, with_head, **settings)
+    loader = head_loader(skeleton.config) if with_head else AutoModel
+    parameters = blockwise.count_parameters(studied_part(skeleton))
+    size = parameters * dtype.itemsize
     is_mapped = blockwise.is_large(size) and not checkpoint.is_untrained
     with explaining_failure(checkpoint):
         tokenizer = load_tokenizer(checkpoint)
         if checkpoint.is_untrained:
             torch.manual_seed(0)
-            whole = AutoModel.from_config(skeleton.config, **settings)
+            whole = loader.from_config(skeleton.config, **settings)
         elif is_mapped:
             stored = blockwise.map_tensors(fetch_safetensors(checkpoint))
             as_stored = {**settings, "dtype": blockwise.commonest_type(stored)}
-            whole = blockwise.fill(skeleton, _pretrained(checkpoint, as_stored), stored)
+            whole = blockwise.fill(skeleton, _pretrained(loader, checkpoint, as_stored), stored)
         else:
-            whole = _pretrained(checkpoint, settings)
+            whole = _pretrained(loader, checkpoint, settings)
     network = studied_part(whole).eval()
     _require_tokenizer(name, tokenizer)
     network.config.use_cache = network.config.get_text_config().use_cache = False
@@ -100,8 +110,9 @@ def load(checkpoint: Checkpoint, device: str, with_attention: bool = False) -> L
             blockwise.place(network, device, dtype, is_blockwise)
         else:
             network.to(device)
-    length = _max_length(network, tokenizer)
-    return LoadedModel(name, network, tokenizer, device, length, network is not whole, is_blockwise)
+    length = _max_length(network.base_model if with_head else network, tokenizer)
+    is_part = network is not whole
+    return LoadedModel(name, network, tokenizer, device, length, is_part, is_blockwise, parameters)
 
 
 def working_precision(checkpoint: Checkpoint, device: str) -> str:
@@ -109,7 +120,7 @@ def working_precision(checkpoint: Checkpoint, device: str) -> str:
     return "bfloat16" if checkpoint.precision == "bfloat16" and has_bfloat16(device) else "float32"
 
 
-def build_skeleton(checkpoint: Checkpoint, **settings: Any) -> Any:
+def build_skeleton(checkpoint: Checkpoint, with_head: bool = False, **settings: Any) -> Any:
     """Build the model on the meta device, with no weights. Only its config.json is downloaded."""
     # The library reports every unused task head; what matters is checked when the weights come.
     transformers.logging.set_verbosity_error()
@@ -118,11 +129,24 @@ def build_skeleton(checkpoint: Checkpoint, **settings: Any) -> Any:
     with explaining_failure(checkpoint):
         _refuse_remote_code(name, options)
         config = AutoConfig.from_pretrained(name, **options)
+        if (loader := head_loader(config) if with_head else AutoModel) is None:
+            raise no_head_error(name)
         with torch.device("meta"):
-            skeleton = AutoModel.from_config(config, trust_remote_code=False, **settings)
+            skeleton = loader.from_config(config, trust_remote_code=False, **settings)
     if studied_part(skeleton).main_input_name != "input_ids":
         raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
     return skeleton
+
+
+def head_loader(config: Any) -> Any:
+    """The class that loads a model with its language-model head. None if its kind has no head."""
+    if getattr(config, "is_encoder_decoder", False):
+        return None
+    is_masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+    if is_masked and not getattr(config, "is_decoder", False):
+        return transformers.AutoModelForMaskedLM
+    is_causal = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    return transformers.AutoModelForCausalLM if is_causal else None
 
 
 def studied_part(whole: Any) -> Any:
@@ -135,23 +159,26 @@ def hub_options(checkpoint: Checkpoint) -> dict[str, Any]:
     return {"trust_remote_code": False, **revision}
 
 
-def load_tokenizer(checkpoint: Checkpoint) -> Any:
+def load_tokenizer(checkpoint: Checkpoint, split_special_tokens: bool = True) -> Any:
     """In users' text, a special token such as [SEP] is read as the characters that spell it."""
-    options = hub_options(checkpoint)
-    return AutoTokenizer.from_pretrained(checkpoint.source, split_special_tokens=True, **options)
+    options = hub_options(checkpoint) | {"split_special_tokens": split_special_tokens}
+    return AutoTokenizer.from_pretrained(checkpoint.source, **options)
 
 
-def _pretrained(checkpoint: Checkpoint, settings: dict[str, Any]) -> Any:
+def _pretrained(loader: Any, checkpoint: Checkpoint, settings: dict[str, Any]) -> Any:
     # Stop the library from asking the hub to convert .bin weights, and downloading both copies.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-    whole, report = AutoModel.from_pretrained(
+    whole, report = loader.from_pretrained(
         checkpoint.source,
         output_loading_info=True,
         ignore_mismatched_sizes=True,
         **settings,
         **hub_options(checkpoint),
     )
-    check_weights_match(checkpoint.source, whole, studied_part(whole), report)
+    body = whole if loader is AutoModel else whole.base_model
+    if body is not whole:
+        check_head(checkpoint.source, whole, report)
+    check_weights_match(checkpoint.source, body, studied_part(body), report)
     return whole
 
 

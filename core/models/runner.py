@@ -1,11 +1,11 @@
 """The one runner of pretrained models: the library's own modules, read through hooks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -24,6 +24,9 @@ _CPU_BATCH_TOKENS = 512  # Small enough to stay in the processor's cache, with l
 _BLOCKWISE_BATCH_TOKENS = 2048  # Enough that reading a block takes far less time than running it.
 _GPU_BATCH_TOKENS = 8192
 _EVERY_STATE = Reading()
+_T = TypeVar("_T")
+Work = Callable[[LoadedModel, Integers], Sequence[_T]]
+"""Runs the sentences with these indices as one batch, and gives an output for each."""
 
 
 class _LastLayerRead(Exception):
@@ -50,7 +53,7 @@ class Runner:
 
     def __init__(self, model: LoadedModel) -> None:
         self.model = model
-        self._retry = OutOfMemoryRetry()
+        self._retry, self._copies = OutOfMemoryRetry(), [model]
 
     @cached_property
     def architecture(self) -> Architecture:
@@ -79,42 +82,50 @@ class Runner:
         """
         if self.architecture.is_causal:
             sentences = [sentence.without_later_tokens() for sentence in sentences]
-        states = self._retry(partial(self._run_all, sentences, reading))
-        return [states[index] for index in range(len(sentences))]
+        skip = self._has_workers and not reading.poolings and self._can_skip_tokens
 
-    def _run_all(
-        self, sentences: Sequence[Selection], reading: Reading, divisor: int
-    ) -> dict[int, Floats]:
-        """Run the sentences in batches of similar length. The result is keyed by their indices."""
+        def run(model: LoadedModel, chosen: Integers) -> list[Floats]:
+            return self._run_batch(model, [sentences[at] for at in chosen], reading, skip)
+
+        return self.in_batches([len(sentence) for sentence in sentences], run)
+
+    def in_batches(self, lengths: Sequence[int], work: Work[_T]) -> list[_T]:
+        """Have `work` done on sentences of these lengths, and give each one's output, in order."""
+        outputs = self._retry(partial(self._run_all, np.array(lengths), work))
+        return [outputs[index] for index in range(len(lengths))]
+
+    @property
+    def _has_workers(self) -> bool:
+        return self.model.device == "cpu" and not self.model.is_blockwise
+
+    def _run_all(self, lengths: Integers, work: Work[_T], divisor: int) -> dict[int, _T]:
+        """Run batches of similar length. The outputs are keyed by their sentences' indices."""
         budget = _GPU_BATCH_TOKENS
         if self.model.device == "cpu":
             budget = _BLOCKWISE_BATCH_TOKENS if self.model.is_blockwise else _CPU_BATCH_TOKENS
-        lengths = np.array([len(sentence) for sentence in sentences])
         batches = by_tokens(lengths, budget // divisor, self.can_pad)
-        has_workers = self.model.device == "cpu" and not self.model.is_blockwise
-        skip = has_workers and not reading.poolings and self._can_skip_tokens
+        workers = min(torch.get_num_threads(), len(batches)) if self._has_workers else 1
+        # Each worker has modules of its own, since hooks and some modules hold a batch's state.
+        self._copies += [self.model.replica() for _ in range(len(self._copies), workers)]
         idle: SimpleQueue[LoadedModel] = SimpleQueue()
-        states: dict[int, Floats] = {}
+        for model in self._copies:
+            idle.put(model)
+        outputs: dict[int, _T] = {}
 
         def run(chosen: Integers) -> None:
             model = idle.get()
             try:
-                found = self._run_batch(model, [sentences[at] for at in chosen], reading, skip)
+                outputs.update(zip(chosen.tolist(), work(model, chosen), strict=True))
             finally:
                 idle.put(model)
-            states.update(zip(chosen.tolist(), found, strict=True))
 
-        idle.put(self.model)
-        if has_workers:
-            # Each worker has modules of its own, since hooks and some modules hold a batch's state.
-            for _ in range(1, min(torch.get_num_threads(), len(batches))):
-                idle.put(self.model.replica())
-            with cpu.single_threaded_workers() as workers:
-                list(workers.map(run, reversed(batches)))  # So that they end on short sentences.
+        if workers > 1:
+            with cpu.single_threaded_workers() as threads:
+                list(threads.map(run, reversed(batches)))  # So that they end on short sentences.
         else:
             for chosen in batches:
                 run(chosen)
-        return states
+        return outputs
 
     def _run_batch(
         self, model: LoadedModel, batch: Sequence[Selection], reading: Reading, skip: bool
@@ -152,7 +163,7 @@ class Runner:
                     read(layer)
             else:
                 for block in model.network.get_submodule(built.blocks).children():
-                    stack.enter_context(block.register_forward_pre_hook(read_input, prepend=True))
+                    stack.enter_context(block.register_forward_pre_hook(read_input))
                 read(model.forward(inputs)[0])
         kept_layers = layers if reading.only_layer is None else layers[-1:]
         states = torch.stack(kept_layers, dim=1).cpu().split(len(reading.poolings) or counts)

@@ -47,6 +47,20 @@ def check_weights_match(name: str, whole: Any, studied: nn.Module, report: dict[
         )
 
 
+def no_head_error(name: str) -> LayerscopeError:
+    return LayerscopeError(
+        f'The model "{name}" has no head that predicts tokens from one text, so it has no loss to '
+        "measure. Choose a decoder, or an encoder saved with its masked-word head. To cut an "
+        "embedding model, use rank."
+    )
+
+
+def check_head(name: str, whole: Any, report: dict[str, Any]) -> None:
+    """Refuse a checkpoint for which the library would make up a language-model head."""
+    if any(not key.startswith(f"{whole.base_model_prefix}.") for key in report["missing_keys"]):
+        raise no_head_error(name)
+
+
 def _block_weights(whole: Any, studied: nn.Module, keys: Iterable[str]) -> list[str]:
     """Pick the weights that lie in a list of modules of `studied`, and so are not a task head's."""
     lists = {module for module in studied.modules() if isinstance(module, nn.ModuleList)}

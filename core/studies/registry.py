@@ -13,6 +13,7 @@ _RECORDS = (
     Study("layers", "layers", "layers", "layers", "analyse_layers"),
     Study("comparison", "comparison", "layers", "compare", "compare_models"),
     Study("ranking", "ranking", "layers", "rank", "rank_embeddings"),
+    Study("pruning", "pruning", "layers", "prune", "prune_model"),
     Study("attention", "attention", "attention", "attention", "analyse_attention"),
     Study("counted", "counted", "attention", "counted", "try_counted_attention"),
     Study("depth", "depth", "depth", "sweep", "run_sweep"),

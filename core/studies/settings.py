@@ -15,6 +15,7 @@ from .flags import Columns, Flag, Number, Switch
 COLUMNS_HELP = "Which column of a table is which, by role and heading. Repeatable."
 ColumnChoices = Annotated[Choices | None, Columns(COLUMNS_HELP, role="input", name="column")]
 ENCODING_HELP = "The text's encoding, such as windows-1250. By default it is detected."
+MODEL_HELP = "A Hugging Face NAME or NAME@REVISION, or a folder."
 DEVICE_HELP = "auto, cpu, cuda, cuda:N or mps."
 Encoding = Annotated[str | None, Flag(ENCODING_HELP, role="input")]
 Seed = Annotated[int, Number("Seeds every random step.", 0, 2**31 - 1, phrase="seed {}")]

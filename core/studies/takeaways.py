@@ -1,4 +1,4 @@
-"""What a result gives that needs its model again: vectors for a new table, or a saved model."""
+"""What a result gives that needs its model again: vectors, a saved model, a prompt's answer."""
 
 import io
 from collections.abc import Callable
@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import environment
 from ..errors import LayerscopeError
+from ..figures.captions import layers_named
 from ..inputs.columns import Choices
 from ..progress import Progress, silent
 from ..store import atomic
@@ -61,31 +62,53 @@ def embed_table(
 
 
 def save_model(
-    result: str | Result[Any], to: str | Path, choice: int = 1, *, progress: Progress = silent
+    result: str | Result[Any],
+    to: str | Path,
+    choice: int | None = None,
+    *,
+    drop: int | None = None,
+    progress: Progress = silent,
 ) -> dict[str, Any]:
-    """Write a ranking's model, cut after the layer of line `choice`, to a new or empty folder.
+    """Write a model with fewer layers to a new or empty folder.
 
-    Returns the `folder`, and the `layers` that are kept.
+    For a ranking it is that of line `choice`, by default the first. For a result of `prune_model`,
+    `drop` says how many layers go. Returns the `folder`, and the `layers` that are kept.
     """
     environment.require_writable("save a model")
     opened, folder = open_result(result), Path(to).expanduser().resolve()
     saving = _module(opened, "saving", "has no model to save")
+    options = {"choice": choice, "drop": drop}
+    own = options.pop(saving.OPTION)
+    if others := [name for name, value in options.items() if value is not None]:
+        raise LayerscopeError(f"{opened.id} takes --{saving.OPTION}, and not --{others[0]}.")
     if folder.is_file() or any(folder.glob("*")):
         raise LayerscopeError(f"{folder} is in use, and is left as it is. Give a new folder.")
     with atomic.new_folder(folder) as draft:
-        layers = saving.save_model(opened, draft, choice, progress)
+        layers = saving.save_model(opened, draft, own, progress)
     return {"folder": str(folder), "layers": layers}
 
 
-ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {"embed": embed_table, "save": save_model}
+def try_prompt(result: str, prompt: str, drop: int, progress: Progress) -> dict[str, Any]:
+    """Return what the `whole` model makes of a prompt, and what the `smaller` one does."""
+    opened = open_result(result)
+    return _module(opened, "prompting", "takes no prompt").answer(opened, prompt, drop, progress)
+
+
+ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
+    "embed": embed_table,
+    "save": save_model,
+    "prompt": try_prompt,
+}
 """By the names under which a job asks for them."""
 
 
-def describe(report: dict[str, Any]) -> str:
-    """Say in a sentence what one of the `ACTIONS` has written."""
+def describe(report: dict[str, Any]) -> list[str]:
+    """Say what one of the `ACTIONS` has done."""
+    if "whole" in report:
+        return [f"The {model} model: {' '.join(text.split())}" for model, text in report.items()]
     if "folder" in report:
-        kept = len(report["layers"])
-        return f"Saved the model in {report['folder']}; layers kept: {kept}. See its README.md."
+        kept = f"{layers_named(report['layers'])}, counted from 1"
+        return [f"Saved the model in {report['folder']}, with {kept}. See its README.md."]
     unusable = f" Rows that hold NaN: {report['unusable']:,}." if report["unusable"] else ""
     shape = f"{report['rows']:,} × {report['width']:,}"
-    return f"Wrote the vectors ({shape}) to {report['file']}.{unusable}"
+    return [f"Wrote the vectors ({shape}) to {report['file']}.{unusable}"]

@@ -1,7 +1,7 @@
 from core.measures.similarity import NAMES
 from core.studies.ablation import views
 from core.studies.ablation.result import STACKS, AblationResult
-from pages.widgets import display, results, text, url
+from pages.widgets import display, jobs, results, text, url
 
 LINKAGES = {"average": "Cosine", "ward": "Ward"}
 EXPLANATION = """
@@ -13,6 +13,7 @@ dev set. Layer 0 is the embeddings. The decoder is given the reference translati
 - An encoder or decoder that **failed to train** gives every token nearly the same vector, so its
   variation falls towards 0. The model then does as well with the wrong source sentence.
 - A layer adds to its input, so neighbours are alike even before training: see the dashed lines.
+- **Block influence** and **angular distance** are as on the Layer costs screen.
 
 To measure another model of a sweep, use New sweep.
 """
@@ -31,4 +32,8 @@ similarity = views.similarity(result, stack, measure, linkage)
 page.row(similarity.figures)
 text.small(*similarity.lead)
 page.show(views.layer_by_layer(result))
+if result.stored.has(f"{stack}-distance.npz"):
+    page.show(views.distances(result, stack))
+else:
+    jobs.offer_recompute(result, "block influence and angular distance")
 page.finish(EXPLANATION, result.id)

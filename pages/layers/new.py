@@ -14,7 +14,7 @@ with display.heading("New analysis"):
 
 form, side = st.columns([3, 2], gap="large")
 with side:
-    jobs.panel("layers", lambda job: job.request["study"] != "ranking")
+    jobs.panel("layers", jobs.runs("layers", "comparison"))
 with form:
     items = choose_items(UNITS)
     model = st.selectbox("Model", [*PRESETS, OTHER])

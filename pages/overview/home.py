@@ -10,6 +10,10 @@ QUESTIONS = {
     "attention": "What does attention know that co-occurrence counts do not?",
     "depth": "How should layers be split between encoder and decoder?",
 }
+FURTHER_QUESTIONS = {
+    "ranking": "Which model and layer should embed my data?",
+    "pruning": "Which layers can go?",
+}
 EXPLANATION = """
 Each column is one study, on its first result: your newest, or else the gallery's. Point at a chart
 for exact values.
@@ -43,7 +47,9 @@ with st.container(horizontal=True, gap="small"):
             with st.container(height=425, border=False):
                 page.draw(view.figures[0])
             text.small(" ".join([f"{view.title}.", *view.lead]))
-query = {"result": ranked[0].id} if (ranked := results.in_order(found, "ranking")) else {}
-screen = screens.first_of("ranking") if ranked else screens.form_of("ranking")
-frame.link(screen, "Which model and layer should embed my data?", "arrow_forward", query)
+with st.container(horizontal=True, gap="medium"):
+    for study, question in FURTHER_QUESTIONS.items():
+        has_result = bool(results.in_order(found, study))
+        screen = screens.first_of(study) if has_result else screens.form_of(study)
+        frame.link(screen, question, "arrow_forward", {})
 page.finish(EXPLANATION, "home")

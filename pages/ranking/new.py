@@ -19,7 +19,7 @@ with display.heading("New ranking"):
 
 form, side = st.columns([3, 2], gap="large")
 with side:
-    jobs.panel("layers", lambda job: job.request["study"] == "ranking" and not job.action)
+    jobs.panel("layers", jobs.runs("ranking"))
 with form:
     items = choose_items(UNITS[::-1])
     typed = st.multiselect(

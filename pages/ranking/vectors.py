@@ -46,23 +46,17 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
     return {"table": path, **found[1]}
 
 
-def ask_for_path(label: str, name: str) -> str:
-    """Suggest a place in the user's home folder, under a name that tells candidates apart."""
-    typed = st.text_input(label, str(Path.home() / "layerscope" / name))
-    return str(Path(sources.unquoted(typed)).expanduser().absolute())
-
-
 def offer_vectors(result: RankingResult, choice: int) -> None:
     table = sources.showing_errors(partial(ask_for_table, result))
     stem = Path(table["table"]).stem if table else "vectors"
-    to = ask_for_path("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
+    to = sources.ask_for_destination("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
     if st.button("Embed", type="primary", disabled=not table) and table:
         arguments = {"result": result.id, "choice": choice, "to": to, **table}
         control.start("ranking", f"Vectors of {stem}, choice {choice}", arguments, "embed")
 
 
 def offer_model(result: RankingResult, choice: int) -> None:
-    to = ask_for_path("Save the model in the new folder", f"{result.id}-{choice}")
+    to = sources.ask_for_destination("Save the model in the new folder", f"{result.id}-{choice}")
     if st.button("Save the model"):
         arguments = {"result": result.id, "choice": choice, "to": to}
         control.start("ranking", sentences.name(result, choice), arguments, "save")
@@ -89,5 +83,5 @@ with form:
     st.code("\n".join(map(command_line, commands)), language=None, wrap_lines=True)
 if not environment.read_only():
     with side:
-        jobs.panel("layers", lambda job: job.request["arguments"].get("result") == result.id)
+        jobs.panel("layers", jobs.works_on(result))
 display.explain(EXPLANATION)

@@ -29,6 +29,16 @@ def _running(jobs: list[Job]) -> set[str]:
     return {job.id for job in jobs if job.state == "running"}
 
 
+def runs(*studies: str) -> Callable[[Job], bool]:
+    """For `panel`: the jobs that run one of these studies."""
+    return lambda job: job.request["study"] in studies and not job.action
+
+
+def works_on(result: Result[Any]) -> Callable[[Job], bool]:
+    """For `panel`: the jobs that take something away from this result."""
+    return lambda job: job.request["arguments"].get("result") == result.id
+
+
 def panel(paper: str, is_shown: Callable[[Job], bool] = lambda job: True) -> None:
     """List the jobs of a paper's studies. The list refreshes itself while a job runs."""
     running = _running(list(filter(is_shown, list_jobs(paper))))
@@ -58,7 +68,8 @@ def _card(job: Job) -> None:
     elif job.state != "done":
         text.callout(f"{_ENDINGS[job.state]} {job.message or _KEPT}", "warning")
     elif job.action:
-        text.callout(job.message, "info")
+        for line in job.message.splitlines():
+            text.callout(line, "info")
     with st.container(horizontal=True):
         if job.state == "running":
             _button("Cancel", control.cancel, job)
@@ -76,7 +87,7 @@ def _card(job: Job) -> None:
 
 
 def _offer_file(job: Job) -> None:
-    if (file := Path(job.request["arguments"]["to"])).is_file():
+    if (file := Path(job.request["arguments"].get("to", ""))).is_file():
         st.download_button(
             "Download", file.read_bytes, file.name, key=f"file-{job.id}", on_click="ignore"
         )

@@ -51,6 +51,9 @@ SCREENS = (
     Screen("ranking", "neighbours", "Map and neighbours", "hub"),
     Screen("ranking", "vectors", "Vectors and model", "download"),
     Screen("ranking", "new", "New ranking", "add_circle"),
+    Screen("pruning", "costs", "Layer costs", "bar_chart"),
+    Screen("pruning", "smaller", "Smaller model", "content_cut"),
+    Screen("pruning", "new", "New search", "add_circle"),
     Screen("attention", "map", "Correspondence map", "map"),
     Screen("attention", "frequency", "Attention against frequency", "show_chart"),
     Screen("attention", "pairs", "Word pairs", "compare_arrows"),
@@ -70,6 +73,7 @@ _CARRIED = {
     "layers": ("result", "layer", "linkage", "groups", "word"),
     "attention": ("result", "word", "partner", "window", "head", "top", "punctuation"),
     "ranking": ("result", "choice", "word"),
+    "pruning": ("result", "drop", "budget", "rise"),
     "depth": ("result", "pair"),
     "comparison": ("result", "first", "second"),
 }

@@ -36,6 +36,12 @@ def unquoted(typed: str) -> str:
     return typed.strip().strip('"')
 
 
+def ask_for_destination(label: str, name: str) -> str:
+    """Ask where to write something, suggesting this name in the user's home folder."""
+    typed = st.text_input(label, str(Path.home() / "layerscope" / name))
+    return str(Path(unquoted(typed)).expanduser().absolute())
+
+
 def showing_errors(read: Callable[[], _T]) -> _T | None:
     """Give what `read` does, or else show its error and give None."""
     try:

@@ -56,6 +56,7 @@ def compute(kind, folder, tiny, rows):
         "layers": lambda: core.analyse_layers(table, tiny("bert")),
         "comparison": lambda: core.compare_models(table, [tiny("bert"), tiny("gpt2")]),
         "ranking": lambda: core.rank_embeddings(table, [tiny("bert"), tiny("gpt2")], unit="text"),
+        "pruning": lambda: core.prune_model(corpus, tiny("gpt2"), most=2, sample=128),
         "attention": lambda: core.analyse_attention(corpus, **SMALL_MODEL),
         "pretrained": lambda: core.analyse_attention(
             corpus, model=tiny("bert"), window=6, sample=600

@@ -92,7 +92,11 @@ class Session:
         self.upload(*uploads)
 
     def finish_job(self, paper):
-        """Run the newest job to its end, and open its result.
+        """Run the newest job to its end, and open its result."""
+        self.press(f"open-{self.work_on_job(paper).id}")
+
+    def work_on_job(self, paper):
+        """Run the newest job to its end, and return it.
 
         The job's own process would spend most of its time importing torch, so it is killed, and
         its work is done in this one.
@@ -103,7 +107,7 @@ class Session:
         worker.work(job.folder)
         self.run()
         assert not self.texts("error")
-        self.press(f"open-{job.id}")
+        return job
 
     def texts(self, kind, area=None):
         """The text of each piece of HTML that has the class ls-`kind`."""

@@ -20,7 +20,7 @@ def starter_rows():
         return list(csv.DictReader(file))
 
 
-def _tokenizer(family):
+def tokenizer_of(family):
     texts = [row["context"] for row in starter_rows()] + ["Re-entry failed."]
     special = ["[CLS]", "[PAD]", "[SEP]", "[UNK]"]
     # Long words go in two pieces. The library's trainers for these kinds are not repeatable.
@@ -53,7 +53,7 @@ def _tokenizer(family):
     return hf.PreTrainedTokenizerFast(tokenizer_object=core, **names, **padding)
 
 
-def _config(family, vocabulary, depth):
+def config_of(family, vocabulary, depth, **changes):
     usual = {
         "hidden_size": WIDTH,
         "num_hidden_layers": depth,
@@ -65,7 +65,7 @@ def _config(family, vocabulary, depth):
     ids = {"vocab_size": vocabulary, "pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2}
     if family == "gpt2":
         sizes = {"n_embd": WIDTH, "n_layer": depth, "n_head": 2, "n_positions": POSITIONS}
-        return hf.GPT2Config(initializer_range=0.3, **sizes, **ids)
+        return hf.GPT2Config(initializer_range=0.3, **sizes, **ids, **changes)
     if family in ("t5", "bytes"):
         return hf.T5Config(d_model=WIDTH, d_kv=8, d_ff=32, num_layers=depth, num_heads=2, **ids)
     if family == "bart":
@@ -77,13 +77,13 @@ def _config(family, vocabulary, depth):
             **sizes,
             **ids,
         )
-    return hf.AutoConfig.for_model(family, **usual, **ids)
+    return hf.AutoConfig.for_model(family, **usual, **ids, **changes)
 
 
 def save(family, folder, seed=0, depth=DEPTH):
     """The family "bytes" is a T5 whose tokenizer gives no offsets."""
-    tokenizer = hf.ByT5Tokenizer() if family == "bytes" else _tokenizer(family)
+    tokenizer = hf.ByT5Tokenizer() if family == "bytes" else tokenizer_of(family)
     torch.manual_seed(seed)
-    hf.AutoModel.from_config(_config(family, len(tokenizer), depth)).save_pretrained(folder)
+    hf.AutoModel.from_config(config_of(family, len(tokenizer), depth)).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder

@@ -1,39 +1,29 @@
-"""The scores of a trained translator's layers."""
+"""The scores of a trained translator's layers, in the charts that Pruning uses."""
 
-import altair as alt
+import pandas as pd
 
-from ...figures import grids, palette
-from ...figures.chart import Chart
+from ...figures import layer_costs
 from ...figures.figure import Figure
 from .result import STACKS, AblationResult
 
-_WIDTH = 290
-SCORES = {
-    "cost": ("Loss increase without the layer", "Dev loss increase, nats per token"),
-    "likeness": ("CKA with the previous layer", "Unbiased CKA"),
-    "variation": ("Variation between tokens", "Share of squared length"),
-}
+_STORED_NAMES = {"loss_increase": "cost", "cka": "likeness"}
 
 
-def by_layer(result: AblationResult, score: str) -> Figure:
-    table, (title, unit) = result.layers(), SCORES[score]
-    base = Chart(table).encode(
-        alt.X(**grids.numbered_axis("layer", "Layer", int(table["layer"].max()), _WIDTH)),
-        color=alt.Color("half:N", scale=palette.scale(STACKS)).legend(orient="bottom", title=None),
-    )
-    trained = base.mark_line(point=alt.OverlayMarkDef(size=28)).encode(
-        y=alt.Y(f"{score}:Q", title=unit, scale=alt.Scale(zero=score != "likeness")),
-        tooltip=[
-            alt.Tooltip("half:N", title="in the"),
-            "layer:Q",
-            alt.Tooltip(f"{score}:Q", title=unit, format=".4f"),
-        ],
-    )
-    marks = [trained]
-    baseline = f"With the wrong source sentence: {result.wrong_source_increase:.2f}"
-    if score != "cost":
-        dashed = base.mark_line(strokeDash=[4, 3], strokeWidth=1.2)
-        marks.insert(0, dashed.encode(y=alt.Y(f"untrained_{score}:Q", title=unit)))
+def score_table(result: AblationResult) -> pd.DataFrame:
+    """The result's layers, under the names that `layer_costs` reads."""
+    names = {"half": "series", "untrained_likeness": "untrained_cka"}
+    return result.layers().rename(columns=names | {v: k for k, v in _STORED_NAMES.items()})
+
+
+def by_layer(result: AblationResult) -> list[Figure]:
+    """A figure for each score that the result has. Release 0.1.0 had no block influence."""
+    table, figures = score_table(result), []
+    for score, (title, _) in layer_costs.SCORES.items():
         baseline = "Dashed: the same model before training"
-    sized = {"width": _WIDTH, "height": 190, "title": alt.Title(title, subtitle=baseline)}
-    return Figure(score, title, alt.layer(*marks).properties(**sized), table)
+        if score == "loss_increase":
+            baseline = f"With the wrong source sentence: {result.wrong_source_increase:.2f}"
+        if score in table:
+            chart = layer_costs.by_layer(table, score, baseline, STACKS)
+            name = _STORED_NAMES.get(score, score.replace("_", "-"))
+            figures.append(Figure(name, title, chart, result.layers()))
+    return figures

@@ -10,7 +10,8 @@ import torch
 from torch.nn import functional
 
 from ...arrays import Floats
-from ...measures.registry import Options, measure, similarity
+from ...measures.redundancy import redundancy
+from ...measures.registry import Options, measure
 from ...measures.representations import Representations
 from ...measures.similarity import variation
 from ...progress import Progress
@@ -79,15 +80,19 @@ def measure_layers(
         for without in losses_without(model, stack, data):
             increases.append(without - loss)
             progress(f"Leaving out each {stack} layer", len(increases), len(vectors) - 1)
-        baseline = similarity(Representations(untrained[stack]))
+        baseline = redundancy(untrained[stack])
+        alike = redundancy(vectors)
+        parts[f"{stack}-distance.npz"] = {"distance": alike["distance"]}
         columns = {
             "half": stack,
             "layer": np.arange(1, len(vectors)),
-            "likeness": measured["similarity.npz"]["unbiased"].diagonal(1),
-            "untrained_likeness": baseline["unbiased"].diagonal(1),
+            "likeness": alike["cka"],
+            "untrained_likeness": baseline["cka"],
             "variation": variation(vectors)[1:],
             "untrained_variation": variation(untrained[stack])[1:],
             "cost": increases,
+            "block_influence": alike["influence"],
+            "untrained_block_influence": baseline["influence"],
             "pieces": vectors.shape[1],
         }
         tables.append(pd.DataFrame(columns))

@@ -36,6 +36,7 @@ class AblationResult(Result[Facts]):
 
         `cost` is the loss increase without the layer, `likeness` its unbiased CKA with the previous
         layer, and `variation` the share of its vectors' squared length that differs between tokens.
+        `block_influence` is 1 minus the cosine of its input and output.
         """
         return self._layers.drop(columns="pieces")
 

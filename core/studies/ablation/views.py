@@ -7,9 +7,10 @@ import pandas as pd
 from ...figures import captions
 from ...figures.dendrogram import dendrogram
 from ...figures.heatmaps import similarity_heatmap
+from ...figures.layer_costs import distance_heatmap, how_well_predicted
 from ..view import View
 from . import sentences
-from .charts import SCORES, by_layer
+from .charts import by_layer, score_table
 from .result import STACKS, AblationResult
 
 
@@ -17,9 +18,17 @@ def layer_by_layer(result: AblationResult) -> View:
     return View(
         "Layer by layer",
         [sentences.redundant_layers(result)],
-        [by_layer(result, score) for score in SCORES],
+        by_layer(result),
         notes=[sentences.adjacent_similarity(result)],
     )
+
+
+def distances(result: AblationResult, name: str) -> View:
+    """The encoder's or decoder's angular distances, and how well similarity predicts cost."""
+    heatmap = distance_heatmap(result.measure(f"{name}-distance")["distance"], f"{name}-distance")
+    table = score_table(result)
+    notes = [how_well_predicted(table[table["series"] == name])]
+    return View(f"{name.capitalize()}: runs of layers", figures=[heatmap], notes=notes)
 
 
 def similarity(result: AblationResult, name: str, measure: str, linkage: str) -> View:
@@ -36,7 +45,8 @@ def similarity(result: AblationResult, name: str, measure: str, linkage: str) ->
 
 def report(result: AblationResult) -> list[View]:
     stacks = [similarity(result, name, "unbiased", "average") for name in STACKS]
-    return [layer_by_layer(result), *stacks]
+    runs = [distances(result, name) for name in STACKS if result.stored.has(f"{name}-distance.npz")]
+    return [layer_by_layer(result), *stacks, *runs]
 
 
 def tables(result: AblationResult) -> dict[str, pd.DataFrame]:

@@ -10,9 +10,8 @@ from ...inputs.items import MAX_ROWS, MIN_ITEMS, UNITS
 from ...inputs.units import ItemSource, Named
 from ...models.options import POOLINGS
 from ..flags import Flag, Number, OneOrMore, Switch
-from ..settings import ColumnChoices, Encoding, ModelPrecision, Seed, Settings
+from ..settings import MODEL_HELP, ColumnChoices, Encoding, ModelPrecision, Seed, Settings
 
-MODEL_HELP = "A Hugging Face NAME or NAME@REVISION, or a folder."
 _INPUT_HELP = "A table, or a catalogue name. With --unit token: files, folders or zips."
 _UNIT_HELP = "What gets a vector: a word in its context, a whole text, or tokens of a corpus."
 _SAMPLE_HELP = "How many rows or tokens to draw. By default every row, or 1,000 tokens."

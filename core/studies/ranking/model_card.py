@@ -4,6 +4,7 @@ from typing import Any
 
 from ... import __version__
 from ...models.checkpoints import short_name
+from ..model_cards import literal
 from . import sentences
 from .result import RankingResult
 
@@ -53,17 +54,12 @@ vector = embed("We sat on the bank of the river.", 14, 18)
 '''
 
 
-def _literal(text: str) -> str:
-    """Show a name as it is written, whatever Markdown it holds."""
-    return "`{}`".format(" ".join(text.replace("`", "'").split()))
-
-
 def card(result: RankingResult, choice: int, usage: str) -> str:
     candidate, model = result.candidate(choice), result.model_of(choice)
-    name, baselines = _literal(short_name(model["name"])), result.facts["baselines"]
+    name, baselines = literal(short_name(model["name"])), result.facts["baselines"]
     columns = getattr(result.repeat_settings, "columns", None) or {}
     joined = (
-        f" A text was made of the columns {_literal(columns['text'])}." if "text" in columns else ""
+        f" A text was made of the columns {literal(columns['text'])}." if "text" in columns else ""
     )
     return f"""\
 # {name}, cut after layer {candidate["layer"]}
@@ -74,7 +70,7 @@ compare by cosine. Pooling: {sentences.POOLINGS[candidate["pooling"]]}. The orig
 licence applies.
 
 Layerscope {__version__} ranked it on {len(result.words):,} {result.unit}s of \
-{_literal(result.manifest["input"]["name"])}, as choice {choice} of {result.id}. There, \
+{literal(result.manifest["input"]["name"])}, as choice {choice} of {result.id}. There, \
 {sentences.score(result, choice)}. Chance gives {baselines["chance"]:.1%}, and TF-IDF \
 {baselines["tfidf"]:.1%}.{joined}
 

@@ -6,11 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
-from ...errors import LayerscopeError
-from ...models import checkpoints, estimates, loading
+from ...models import checkpoints, cutting, estimates, loading
 from ...models.alignment import neutral_prefix
 from ...models.checkpoints import Checkpoint
-from ...models.cutting import save_first_layers
 from ...models.sentence_folder import make_tokenizer_clean, write_modules
 from ...models.sentence_head import Dense, Head, Normalize, read_head
 from ...models.sentence_models import read_sentence_model
@@ -20,20 +18,24 @@ from .embedder import Embedder, pooled_layer
 from .result import RankingResult
 from .settings import OWN_POOLING
 
+OPTION = "choice"
 _TOLERANCE = 1e-4
 _TRIAL_TEXTS = ("The river rose.", "We sat on the bank of the river, and the day went by. " * 12)
 _TRIAL_WORDS = [("river", text) for text in _TRIAL_TEXTS]
 
 
-def save_model(result: RankingResult, folder: Path, choice: int, progress: Progress) -> list[int]:
+def save_model(
+    result: RankingResult, folder: Path, choice: int | None, progress: Progress
+) -> list[int]:
     """Write the model into an empty folder and check it. Returns the layers kept."""
+    choice = 1 if choice is None else choice
     embedder = result.embedder(choice, "float32")
     checkpoint, model = embedder.checkpoint(), embedder.model
-    if checkpoint.is_untrained:
-        raise LayerscopeError(f"Choice {choice} is an untrained model, which is only a baseline.")
+    kept = list(range(1, embedder.layer + 1))
     estimates.announce([estimates.estimate(checkpoint, tokens=None)])
     progress("Writing the model", 0, 0)
-    save_first_layers(checkpoint, embedder.layer, folder)
+    cutting.save_layers(checkpoint, kept, folder, with_head=False)
+    cutting.save_tokenizer(checkpoint, folder, for_embedding=True)
     if result.unit == "text":
         _write_sentence_modules(embedder, checkpoint, folder)
         usage = model_card.usage_for_texts(model)
@@ -45,7 +47,7 @@ def save_model(result: RankingResult, folder: Path, choice: int, progress: Progr
     (folder / "README.md").write_text(model_card.card(result, choice, usage), "utf-8")
     progress("Checking the saved model", 0, 0)
     _check(embedder, checkpoint, checkpoints.resolve(folder))
-    return list(range(1, embedder.layer + 1))
+    return kept
 
 
 def _write_sentence_modules(embedder: Embedder, checkpoint: Checkpoint, folder: Path) -> None:
@@ -77,8 +79,5 @@ def _check(embedder: Embedder, original: Checkpoint, saved: Checkpoint) -> None:
     expected = standardise(vectors(original))
     found = vectors(saved, OWN_POOLING) if is_text else standardise(vectors(saved))
     if not np.allclose(found, expected, rtol=0, atol=_TOLERANCE):
-        raise LayerscopeError(
-            f'Cut after layer {embedder.layer}, the model "{original.source}" no longer gives the '
-            "ranked vectors, so nothing was saved. Its layers may depend on how many there are. "
-            "Use embed, or another choice."
-        )
+        cause = "it no longer gives the ranked vectors, so its layers may depend on their number"
+        raise cutting.cannot_cut(original, cause)

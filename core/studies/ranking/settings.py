@@ -10,7 +10,8 @@ from ...inputs.items import MAX_ROWS
 from ...inputs.units import Named
 from ...models.checkpoints import short_name
 from ..flags import Flag, Number, Repeated
-from ..layers.settings import MODEL_HELP, ItemSettings
+from ..layers.settings import ItemSettings
+from ..settings import MODEL_HELP
 
 UNITS = ("word", "text")
 OWN_POOLING = "own"

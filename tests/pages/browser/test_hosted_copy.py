@@ -23,6 +23,8 @@ CHARTS = {
     "layers-compare": 2,
     "ranking-models": 2,
     "ranking-neighbours": 1,
+    "pruning-costs": 4,
+    "pruning-smaller": 2,
     "attention-map": 3,
     "attention-frequency": 2,
     "attention-pairs": 4,
@@ -32,7 +34,7 @@ CHARTS = {
     "depth-sweeps": 1,
     "depth-grid": 3,
     "depth-compare": 2,
-    "depth-inside": 5,
+    "depth-inside": 7,
 }
 
 

@@ -115,7 +115,7 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
     assert "failed to train" in owner.lead
 
     tab.jump(f"depth-inside?result={owner.parameters['result']}")
-    tab.assert_whole_screen(5)
+    tab.assert_whole_screen(7)
     for path, charts in (("depth-sweeps", 1), ("depth-grid", 3), ("depth-compare", 2)):
         tab.go(path)
         tab.assert_whole_screen(charts)

@@ -3,16 +3,7 @@ import io
 import numpy as np
 
 from core import open_result
-from core.jobs import records, worker
 from tests.support.helpers import write_table
-
-
-def finish_action(session):
-    job = records.list_jobs("layers")[0]
-    records.live_process(job.folder).kill()
-    worker.work(job.folder)
-    session.run()
-    assert not session.texts("error")
 
 
 def test_a_visitor_follows_a_candidate_through_the_gallerys_ranking(visitor):
@@ -53,12 +44,12 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     owner.set("choice", 2)
     owner.set("Write the vectors to", str(tmp_path / "mine.npy"))
     owner.press("Embed")
-    finish_action(owner)
+    owner.work_on_job("layers")
     expected = result.embed(result.words["context"], 2)
     np.testing.assert_allclose(np.load(io.BytesIO(owner.download("mine.npy"))), expected, atol=1e-5)
     owner.set("Save the model in the new folder", str(tmp_path / "saved"))
     owner.press("Save the model")
-    finish_action(owner)
+    owner.work_on_job("layers")
     assert "Saved the model" in owner.text and (tmp_path / "saved" / "modules.json").exists()
 
 

@@ -26,7 +26,9 @@ def test_the_model_measured_is_the_one_scored_whether_kept_or_trained_again(
     assert again.to_json()["dev_loss"] == pytest.approx(found["dev_loss"], abs=0.02)
     assert "of 2 encoder layers" in sentences.redundant_layers(again)
     for view in contents.report_views(again):
-        assert all("Layer" in drawn_texts(figure) for figure in view.figures)
+        for figure in view.figures:
+            assert {"Layer", "Layers in the run"} & set(drawn_texts(figure))
+    assert (again.layers()["block_influence"] > 0).all()
 
     with pytest.raises(LayerscopeError, match="Among those it has: 1x1"):
         look_inside(sweep, "3x3")

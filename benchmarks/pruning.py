@@ -1,0 +1,57 @@
+"""Trying a model without each of its layers, against a plain loop of whole forward passes."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoModelForCausalLM
+
+from core.inputs.corpus_catalogue import load_corpus
+from core.models.checkpoints import resolve, short_name
+from core.models.language_model import LanguageModel
+from core.models.passages import Passage
+from core.studies.pruning.plan import draw_passages
+
+from .rows import Row, faster, require, timed
+
+_MODEL, _TOKENS = "HuggingFaceTB/SmolLM2-135M", 1024
+
+
+def _ours(model: LanguageModel, passages: Sequence[Passage], stores: bool) -> list[float]:
+    """The whole model's loss, then that without each layer. Storing the inputs is timed too."""
+    states = model.states(passages) if stores else ()
+    tries = [(), *((layer,) for layer in range(1, model.depth + 1))]
+    return [float(np.mean(model.losses(passages, dropped, states))) for dropped in tries]
+
+
+@torch.inference_mode()
+def _plain(model: Any, passages: Sequence[Passage]) -> list[float]:
+    """The passages are of one length, so they go in one batch with no padding."""
+    ids = torch.tensor([passage.ids for passage in passages], device=model.device)
+    blocks, losses = list(model.model.layers), []
+    for dropped in range(len(blocks) + 1):
+        kept = (block for layer, block in enumerate(blocks, start=1) if layer != dropped)
+        model.model.layers = torch.nn.ModuleList(kept)
+        losses.append(model(ids, labels=ids, use_cache=False).loss.item())
+    return losses
+
+
+def measure(device: str) -> Iterator[Row]:
+    model, texts = (
+        LanguageModel(resolve(_MODEL), device),
+        draw_passages(load_corpus(["semcor"]), _TOKENS, 0),
+    )
+    passages = model.passages(texts.calibration, texts.length, 0)
+    plain = AutoModelForCausalLM.from_pretrained(_MODEL, dtype=torch.float32).to(model.model.device)
+    found, ours = timed(partial(_ours, model, passages, stores=True))
+    peers = {
+        "a plain loop": partial(_plain, plain, passages),
+        "our runner, from the first layer": partial(_ours, model, passages, stores=False),
+    }
+    for peer, work in peers.items():
+        expected, theirs = timed(work)
+        gap = np.abs(np.subtract(found, expected)).max()
+        check = require(gap < 1e-3, f"every loss within {gap:.0e} nats")
+        yield faster(f"Each layer of {short_name(_MODEL)} left out", ours, peer, theirs, 1.7, check)

@@ -1,0 +1,97 @@
+"""What each layer of a model costs to remove, and how like its input it is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..measures.ranks import spearman_noise
+from ..measures.redundancy import rank_correlation
+from . import grids, palette
+from .chart import Chart
+from .figure import Figure
+
+SCORES = {
+    "loss_increase": ("Loss increase without the layer", "Nats per token"),
+    "block_influence": ("Block influence", "1 − cosine of input and output"),
+    "cka": ("CKA with the previous layer", "Unbiased CKA"),
+    "variation": ("Variation between tokens", "Share of squared length"),
+}
+_WIDTH, _HEIGHT = 280, 190
+_LINEAR_BELOW = 0.01  # The first layer often costs a hundred times as much as a middle one.
+_TICKS = (-0.1, -0.01, 0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
+
+
+def by_layer(table: pd.DataFrame, score: str, subtitle: str, series: Sequence[str] = ()) -> Any:
+    """Plot one of the `SCORES`, from the column of that name, against `layer`.
+
+    A column `untrained_SCORE` is dashed, and `low` and `high` are a band around the loss increase.
+    If there are several `series`, the column `series` names each row's.
+    """
+    title, unit = SCORES[score]
+    y = alt.Y(f"{score}:Q", title=unit, scale=alt.Scale(zero=False))
+    if score in ("loss_increase", "block_influence"):
+        scale = alt.Scale(type="symlog", constant=_LINEAR_BELOW, nice=False, zero=True)
+        axis = alt.Axis(values=list(_TICKS), format="~r")
+        y = alt.Y(f"{score}:Q", title=f"{unit} (log scale)", scale=scale, axis=axis)
+    colour = alt.Color("series:N", scale=palette.scale(series)).legend(orient="bottom", title=None)
+    base = Chart(table).encode(
+        alt.X(**grids.numbered_axis("layer", "Layer", int(table["layer"].max()), _WIDTH)),
+        color=colour if series else alt.value(palette.ACCENT),
+    )
+    marks = []
+    if score == "loss_increase" and "low" in table:
+        marks.append(base.mark_area(opacity=0.25).encode(y="low:Q", y2="high:Q"))
+    if f"untrained_{score}" in table:
+        dashed = base.mark_line(strokeDash=[4, 3], strokeWidth=1.2)
+        marks.append(dashed.encode(y=f"untrained_{score}:Q"))
+    tooltip = ["layer:Q", alt.Tooltip(f"{score}:Q", title=unit, format=".4f")]
+    line = base.mark_line(point=alt.OverlayMarkDef(size=28)).encode(y, tooltip=tooltip)
+    chart = alt.layer(line, *marks)
+    return chart.properties(width=_WIDTH, height=_HEIGHT, title=alt.Title(title, subtitle=subtitle))
+
+
+def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure:
+    """`distance` is that of `measures.redundancy`. Each length's closest run is outlined."""
+    before, after = np.triu_indices(len(distance), 1)
+    runs = {
+        "first_layer": before + 1,
+        "layers": after - before,
+        "distance": distance[before, after],
+    }
+    table, depth = pd.DataFrame(runs), len(distance) - 1
+    width, height = min(620, 44 * depth), min(260, 30 * depth)
+    position = (
+        alt.X(**grids.numbered_axis("first_layer", "First layer of the run", depth, width)),
+        alt.Y(**grids.numbered_axis("layers", "Layers in the run", depth, height)),
+    )
+    tooltip = ["first_layer:Q", "layers:Q", alt.Tooltip("distance:Q", format=".4f")]
+    cell = width / depth if height / depth > 14 else 0
+    shades, *numbers = grids.shaded(table, position, "distance", ".2f", tooltip, cell, height)
+    closest = Chart(table.loc[table.groupby("layers")["distance"].idxmin()]).encode(*position)
+    outline = closest.mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=1.5)
+    subtitle = "Unrelated vectors give 0.5. Outlined: the least"
+    title = alt.Title("Angular distance across a run of layers", subtitle=subtitle)
+    chart = alt.layer(shades, outline, *numbers).properties(width=width, height=height, title=title)
+    return Figure(name, "Angular distance", chart, table)
+
+
+def correlations(table: pd.DataFrame) -> tuple[float, float]:
+    """Spearman's ρ of the loss increase with block influence, and with 1 - CKA."""
+    costs = table["loss_increase"].to_numpy()
+    influence, cka = table["block_influence"].to_numpy(), table["cka"].to_numpy()
+    return rank_correlation(influence, costs), rank_correlation(-cka, costs)
+
+
+def how_well_predicted(table: pd.DataFrame) -> str:
+    """Say how well similarity orders some layers by their cost."""
+    influence, cka = correlations(table)
+    if len(table) < 4 or np.isnan([influence, cka]).any():
+        return "There are too few layers to say whether similarity predicts their cost."
+    return (
+        f"The layers' measured cost has a rank correlation of {influence:.2f} with block "
+        f"influence, and {cka:.2f} with 1 − CKA; chance gives 0 ± {spearman_noise(len(table)):.2f}."
+    )

@@ -1,0 +1,1 @@
+"""Which layers of a language model can be dropped, and what that costs on a corpus."""

@@ -1,0 +1,90 @@
+"""Saving the smaller model as an ordinary transformers folder, and checking it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ... import __version__
+from ...errors import LayerscopeError
+from ...figures.captions import layers_named
+from ...models import checkpoints, cutting, estimates
+from ...models.checkpoints import Checkpoint, short_name
+from ...models.language_model import LanguageModel
+from ...progress import Progress
+from ..model_cards import literal
+from . import sentences
+from .result import PruningResult
+
+OPTION = "drop"
+_TOLERANCE = 1e-3  # Nats, on any one token.
+_TRIAL_TEXT, _TRIAL_TOKENS = "We sat on the bank of the river, and the day went by. " * 30, 256
+
+
+def checkpoint_of(result: PruningResult, precision: str) -> Checkpoint:
+    model = result.facts["model"]
+    return checkpoints.resolve_again(model["name"], model["revision"], precision)
+
+
+def save_model(
+    result: PruningResult, folder: Path, drop: int | None, progress: Progress
+) -> list[int]:
+    """Write the model into an empty folder and check it. Returns the layers kept."""
+    if drop is None:
+        raise LayerscopeError(f"Say how many layers to drop: --drop, from 1 to {result.most}.")
+    dropped, checkpoint = result.step(drop)["dropped"], checkpoint_of(result, "float32")
+    kept = [layer for layer in range(1, result.depth + 1) if layer not in dropped]
+    estimates.announce([estimates.estimate(checkpoint, tokens=None, with_head=True)])
+    progress("Writing the model", 0, 0)
+    cutting.save_layers(checkpoint, kept, folder, with_head=True)
+    cutting.save_tokenizer(checkpoint, folder, for_embedding=False)
+    (folder / "README.md").write_text(_card(result, drop, kept), "utf-8")
+    progress("Checking the saved model", 0, 0)
+    _check(checkpoint, dropped, folder)
+    return kept
+
+
+def _trial_losses(checkpoint: Checkpoint, dropped: list[int]) -> np.ndarray:
+    model = LanguageModel(checkpoint, "cpu")
+    return model.losses(model.passages([_TRIAL_TEXT], _TRIAL_TOKENS, seed=0), dropped)[0]
+
+
+def _check(original: Checkpoint, dropped: list[int], folder: Path) -> None:
+    """Load the folder as any other model, and compare its losses with those that are measured."""
+    expected = _trial_losses(original, dropped)
+    by_place = "its blocks are built or run according to their place in the model"
+    try:
+        found = _trial_losses(checkpoints.resolve(folder), [])
+    except LayerscopeError:
+        cause = f"{by_place}, and those that move no longer fit their weights"
+        raise cutting.cannot_cut(original, cause) from None
+    if not (gap := np.abs(found - expected).max()) <= _TOLERANCE:
+        cause = f"{by_place}, so it is not the model that was measured (by {gap:.2g} nats)"
+        raise cutting.cannot_cut(original, cause)
+
+
+def _card(result: PruningResult, drop: int, kept: list[int]) -> str:
+    model, dropped = result.facts["model"], result.step(drop)["dropped"]
+    name = literal(short_name(model["name"]))
+    loader = "AutoModelForCausalLM" if result.is_decoder else "AutoModelForMaskedLM"
+    return f"""\
+# {name}, with {len(kept)} of its {result.depth} layers
+
+This is {name} (revision {model["revision"][:12]}) without {layers_named(dropped)}. It has not \
+been trained since. The original model's licence applies.
+
+Layers count from 1 here, so layer N is the block that transformers numbers N − 1. The blocks that \
+are kept are numbered again from 0, in their old order.
+
+Layerscope {__version__} chose them on {literal(result.manifest["input"]["name"])} \
+({result.id}), and measured the cost on {result.facts["predictions"]["held_out"]:,} tokens of \
+other passages. {sentences.cost(result, drop)} {sentences.saving(result, drop)}
+
+{sentences.NOT_ACCURACY}
+
+```python
+from transformers import {loader}, AutoTokenizer
+
+folder = "."  # This folder.
+model, tokenizer = {loader}.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+```
+"""

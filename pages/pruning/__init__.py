@@ -1,0 +1,1 @@
+"""The screens of a search for layers to drop."""

@@ -1,0 +1,50 @@
+import streamlit as st
+
+from core.models.checkpoints import resolve, short_name
+from core.models.estimates import Estimate
+from core.studies.pruning import plan
+from core.studies.pruning.settings import PruningSettings
+from pages.widgets import display, jobs, settings, sources, text
+from pages.widgets.corpus_input import choose_corpus
+from pages.widgets.models import show_estimates
+
+SUGGESTED = (
+    "HuggingFaceTB/SmolLM2-135M",
+    "openai-community/gpt2",
+    "EleutherAI/pythia-410m",
+    "google-bert/bert-base-cased",
+)
+
+with display.heading("New search"):
+    text.lead("Choose text like yours and a language model, to learn which layers can go.")
+
+form, side = st.columns([3, 2], gap="large")
+with side:
+    jobs.panel("layers", jobs.runs("pruning"))
+with form:
+    corpus = choose_corpus(with_lemmas=False)
+    typed = st.selectbox(
+        "Model",
+        SUGGESTED,
+        help="A decoder, or an encoder with a masked-word head. Type any Hugging Face NAME or "
+        "NAME@REVISION, or a folder.",
+        accept_new_options=True,
+    )
+    model = sources.unquoted(typed or "")
+    chosen = settings.ask(PruningSettings, "most", "sample", "precision", "device", "seed")
+    place_for_estimate = st.container()
+    is_started = st.button("Start", type="primary", disabled=not corpus)
+    if corpus:
+        arguments, loaded = corpus
+        named = {name: value for name, value in arguments.items() if name != "lemmas"}
+        asked = PruningSettings(**named, model=model, **chosen)
+
+        def estimate() -> list[Estimate]:
+            texts = plan.draw_passages(loaded, asked.sample, asked.seed)
+            return [plan.estimate(asked, resolve(model, asked.precision), texts)]
+
+        with place_for_estimate:
+            can_run = show_estimates(repr(asked), estimate)
+        if is_started and can_run:
+            jobs.start(f"Pruning {short_name(model)} on {loaded.name}", asked)
+            st.rerun()

@@ -1,0 +1,41 @@
+from core import open_result
+from core.measures.groups import name_layers
+
+
+def test_a_visitor_sets_a_budget_in_layers_or_in_perplexity(visitor):
+    visitor.open("pruning-costs")
+    visitor.assert_whole_screen(4)
+    result = open_result(visitor.parameters["result"])
+    assert len(visitor.table("-angular-distance")) == 30 * 31 / 2
+    visitor.go("pruning-smaller")
+    visitor.set("drop", 6)
+    visitor.assert_whole_screen(2)
+    assert name_layers(result.step(6)["dropped"]) in visitor.lead and "--drop 6" in visitor.text
+    assert "not task accuracy" in visitor.texts("warning")[0] and not visitor.widgets("A prompt")
+    visitor.set("budget", "perplexity")
+    visitor.set("rise", 50)
+    assert f"--drop {result.most_within(0.5)}" in visitor.text
+    visitor.set("rise", 1)
+    assert "No layer can go" in visitor.lead and "--drop" not in visitor.text
+
+
+def test_an_upload_leads_to_a_prompt_and_a_saved_model(owner, with_head, prose, tmp_path):
+    owner.open_form("pruning-new", prose)
+    owner.widget("Model").options.append(str(with_head("gpt2")))
+    owner.set("Model", str(with_head("gpt2")))
+    owner.set("Most to drop", 9)
+    assert "from 1 to 4" in owner.texts("error")[0]
+    owner.set("Most to drop", 2)
+    owner.set("Tokens", 128)
+    assert "on this CPU" in owner.text
+    owner.press("Start")
+    owner.finish_job("layers")
+    owner.go("pruning-smaller")
+    owner.set("A prompt", "<b>The</b> bank")
+    owner.press("Give it to both models")
+    owner.work_on_job("layers")
+    assert all(f"The {name} model: <b>The</b> bank" in owner.text for name in ("whole", "smaller"))
+    owner.set("Save the model in the new folder", str(tmp_path / "saved"))
+    owner.press("Save the model")
+    owner.work_on_job("layers")
+    assert "Saved the model" in owner.text and (tmp_path / "saved" / "README.md").exists()

@@ -1,0 +1,128 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+import transformers as hf
+
+from core import LayerscopeError, prune_model
+from core.models import blockwise, checkpoints, language_model
+from core.models.language_model import LanguageModel
+from core.studies.pruning import search
+from tests.support.commands import run_command
+from tests.support.language_models import held_out_perplexity
+
+SMALL = {"sample": 128, "most": 2}
+
+
+def test_the_command_gives_the_curve_of_a_plain_loop(with_head, prose):
+    folder = with_head("llama")
+    done = run_command("prune", prose, "--model", folder, "--sample", 128, "--most", 2, "--json")
+    assert done.returncode == 0 and "on this CPU" in done.stderr
+    found, result = json.loads(done.stdout), prune_model(prose, folder, **SMALL)
+    model = hf.AutoModelForCausalLM.from_pretrained(folder, use_cache=False)
+    blocks = list(model.model.layers)
+
+    def without(layers):
+        model.model.layers = torch.nn.ModuleList(
+            b for n, b in enumerate(blocks, 1) if n not in layers
+        )
+        return held_out_perplexity(model, result)
+
+    assert found["perplexity"] == pytest.approx(without([]), rel=1e-4)
+    for count, step in enumerate(found["curve"], start=1):
+        assert len(step["dropped"]) == count and step["low"] < step["perplexity"] < step["high"]
+        assert step["perplexity"] == pytest.approx(without(step["dropped"]), rel=1e-4)
+        assert step["parameters"] == model.num_parameters()
+        random = np.median(list(map(without, search.at_random(5, count, 0))))
+        assert step["random"] == pytest.approx(random, rel=1e-4)
+    lowest = result.choices.groupby("count")["calibration_loss"].min().tolist()
+    assert result.choices.query("chosen")["calibration_loss"].tolist() == lowest
+
+
+def test_a_layer_that_does_nothing_costs_nothing_and_is_found_by_every_measure(
+    with_head, prose, tmp_path
+):
+    """It is the last, whose output the library reports only after the final norm."""
+    model = hf.AutoModelForCausalLM.from_pretrained(with_head("llama"))
+    for output in (model.model.layers[4].self_attn.o_proj, model.model.layers[4].mlp.down_proj):
+        output.weight.data.zero_()
+    model.model.norm.weight.data.uniform_(0.1, 2)
+    model.save_pretrained(folder := shutil.copytree(with_head("llama"), tmp_path / "idle"))
+    result = prune_model(prose, folder, **SMALL)
+    idle = result.layers().iloc[4]
+    assert idle[["loss_increase", "block_influence", "cka"]].tolist() == pytest.approx(
+        [0, 0, 1], abs=1e-6
+    )
+    step = result.to_json()["curve"][0]
+    assert [step[rule] for rule in ("influence", "distance", "cka")] == pytest.approx(
+        [result.perplexity] * 3
+    )
+
+
+def test_a_try_runs_only_the_blocks_after_the_first_dropped_and_few_logits(with_head, monkeypatch):
+    monkeypatch.setattr(language_model, "_HEAD_ROWS", 4)
+    model = LanguageModel(checkpoints.resolve(with_head("gpt2")), "cpu")
+    passages = model.passages(["The bank was closed today.", "A knee."], 30, 0)
+    expected, states, ran, rows = model.losses(passages, [3]), model.states(passages), [], []
+    for number, block in enumerate(model.model.network.transformer.h, start=1):
+        block.mlp.register_forward_hook(lambda *_, number=number: ran.append(number))
+    model.model.network.lm_head.register_forward_hook(lambda _m, _x, y: rows.append(len(y)))
+    found = model.losses(passages, [3], states)
+    assert ran == [4, 5] and max(rows) == 4
+    np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-5)
+
+
+@pytest.mark.parametrize("family", ["gemma3_text", "bert"])
+def test_a_block_at_a_time_and_several_threads_change_nothing(
+    family, with_head, prose, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(with_head(family), tmp_path / "model")
+    loader = hf.AutoModelForMaskedLM if family == "bert" else hf.AutoModelForCausalLM
+    loader.from_pretrained(folder, dtype=torch.bfloat16).save_pretrained(folder)
+    monkeypatch.setattr("core.models.runner._CPU_BATCH_TOKENS", 40)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
+    monkeypatch.setattr(torch, "set_num_threads", lambda count: None)
+    loaded = prune_model(prose, folder, **SMALL)
+    layers, curve = loaded.layers(), loaded.curve()[["dropped", "parameters"]]
+    monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "other"))
+    monkeypatch.setattr(blockwise, "LARGE_BYTES", 0)
+    mapped = prune_model(prose, folder, **SMALL)
+    np.testing.assert_allclose(mapped.layers(), layers, atol=1e-4)
+    assert mapped.curve()[["dropped", "parameters"]].equals(curve)
+
+
+def test_a_stopped_search_tries_nothing_twice(with_head, prose, monkeypatch):
+    losses, tried = LanguageModel.losses, []
+
+    def counting(self, texts, dropped=(), states=()):
+        if len(texts) > 1:
+            tried.append((tuple(texts[0].ids), tuple(dropped)))
+        return losses(self, texts, dropped, states)
+
+    def stop(stage, done, total):
+        if done == 8:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(LanguageModel, "losses", counting)
+    with pytest.raises(KeyboardInterrupt):
+        prune_model(prose, with_head("gpt2"), **SMALL, progress=stop)
+    assert len(tried) == 8
+    prune_model(prose, with_head("gpt2"), **SMALL)
+    assert len(set(tried)) == len(tried) > 15
+
+
+def test_a_budget_in_perplexity_gives_the_most_layers_within_it(sample):
+    result = sample("pruning")
+    result._curve["perplexity"] = result.perplexity * np.array([1.3, 1.2])
+    assert [result.most_within(rise) for rise in (0.1, 0.25, 0.5)] == [0, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "message"),
+    [("bert", {}, "has no head"), ("t5", {}, "has no head"), ("gpt2", {"most": 3}, "from 1 to 2")],
+)
+def test_what_cannot_be_measured_is_refused(family, options, message, tiny, prose):
+    with pytest.raises(LayerscopeError, match=message):
+        prune_model(prose, tiny(family), **options)

@@ -1,0 +1,107 @@
+"""The saved folder in plain transformers, and a prompt against its `generate`."""
+
+import json
+
+import pytest
+import torch
+import transformers as hf
+
+from core import LayerscopeError, prune_model, save_model
+from core.progress import silent
+from core.studies.pruning import search
+from core.studies.takeaways import try_prompt
+from tests.support import language_models
+from tests.support.commands import run_command
+from tests.support.language_models import ENCODERS, held_out_perplexity, loader_of
+
+
+@pytest.fixture
+def dropping(monkeypatch, prose):
+    """Make a result in which these layers go, so that the saved blocks must change places."""
+
+    def prune(folder, *layers):
+        sets = [layers[:count] for count in range(1, len(layers) + 1)]
+        monkeypatch.setattr(search, "greedy", lambda *_: iter(sets))
+        rules = ("influence", "distance", "cka")
+        monkeypatch.setattr(search, "by_rules", lambda _, n: dict.fromkeys(rules, sets[n - 1]))
+        return prune_model(prose, folder, sample=128, most=len(layers))
+
+    return prune
+
+
+@pytest.mark.parametrize("family", language_models.SETTINGS)
+def test_the_folder_has_the_measured_perplexity_and_generates(
+    family, with_head, dropping, tmp_path
+):
+    result, folder = dropping(with_head(family), 2, 5), tmp_path / "saved"
+    done = run_command("save-model", result.id, "--drop", 2, "--to", folder, "--json")
+    assert json.loads(done.stdout) == {"folder": str(folder), "layers": [1, 3, 4]}, done.stderr
+    model, report = loader_of(family).from_pretrained(folder, output_loading_info=True)
+    assert not any(report.values()) and model.config.num_hidden_layers == 3
+    step = result.step(2)
+    assert held_out_perplexity(model, result) == pytest.approx(step["perplexity"], rel=1e-4)
+    assert model.num_parameters() == step["parameters"]
+    card = (folder / "README.md").read_text("utf-8")
+    assert "without layers 2, 5" in card and "count from 1" in card and "not task accuracy" in card
+
+    tokenizer = hf.AutoTokenizer.from_pretrained(folder)
+    assert tokenizer.tokenize("[SEP]") == ["[SEP]"]
+    if family not in ENCODERS:
+        prompt = tokenizer("\nThe bank", return_tensors="pt").input_ids
+        cached, uncached = (
+            model.generate(prompt, max_new_tokens=30, use_cache=c) for c in (True, False)
+        )
+        assert torch.equal(cached, uncached)
+        if family == "llama":
+            answers = try_prompt(result.id, "The bank", 2, silent)
+            assert answers["smaller"] == tokenizer.decode(cached[0, 1:], skip_special_tokens=True)
+            assert answers["whole"] != answers["smaller"]
+
+
+def test_an_encoder_fills_a_blank(with_head, dropping):
+    result = dropping(with_head("bert"), 2)
+    expected = hf.pipeline("fill-mask", str(with_head("bert")))("The [MASK] was closed.")
+    words = " | ".join(option["token_str"] for option in expected)
+    assert (
+        try_prompt(result.id, "The ___ was closed.", 1, silent)["whole"]
+        == f"The [{words}] was closed."
+    )
+    with pytest.raises(LayerscopeError, match="with ___ once"):
+        try_prompt(result.id, "No blank.", 1, silent)
+
+
+@pytest.mark.parametrize(
+    ("family", "changes", "layer"),
+    [("gpt2", {"scale_attn_by_inverse_layer_idx": True}, 2), ("modernbert", {}, 1)],
+)
+def test_blocks_that_depend_on_their_place_are_not_saved(
+    family, changes, layer, dropping, tmp_path
+):
+    result = dropping(language_models.save(family, tmp_path / "model", **changes), layer)
+    with pytest.raises(LayerscopeError, match="according to their place in the model"):
+        save_model(result, tmp_path / "out" / "saved", drop=1)
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
+    result, ranking = sample("pruning"), sample("ranking")
+    refusals = {
+        "--drop, from 1 to 2": [result.id],
+        "larger --most": [result.id, "--drop", 3],
+        "and not --choice": [result.id, "--choice", 1],
+        "and not --drop": [ranking.id, "--drop", 1],
+    }
+    for message, arguments in refusals.items():
+        done = run_command("save-model", *arguments, "--to", tmp_path / "saved")
+        assert done.returncode == 2 and message in done.stderr
+
+
+@pytest.mark.real
+def test_gpt2_reads_prose_well_and_needs_its_first_layer(prose, tmp_path):
+    result = prune_model(prose, "openai-community/gpt2", sample=128, most=1)
+    assert result.perplexity < 400 and result.layers()["loss_increase"].idxmax() == 0
+    save_model(result, tmp_path / "saved", drop=1)
+    model = hf.AutoModelForCausalLM.from_pretrained(tmp_path / "saved")
+    assert held_out_perplexity(model, result) == pytest.approx(
+        result.step(1)["perplexity"], rel=1e-4
+    )
