@@ -19,7 +19,7 @@ from ...models.passages import Passage
 from ...store import state_cache
 from .search import Layers
 
-_TIMED_ROUNDS = 3
+_TIMED_ROUNDS, _SECONDS_OF_TIMING = 5, 60
 
 
 class Trials:
@@ -72,14 +72,22 @@ class Trials:
 def speed_ups(model: LanguageModel, passage: Passage, choices: Sequence[Layers]) -> Floats:
     """How many times as fast the model reads a passage without each of the `choices`.
 
-    They take turns, and each has its best time. A CPU uses one thread, which other load spares.
+    One pass is too noisy to tell one layer from none. So each round times every choice, and fits a
+    line to time against layers dropped; the median round counts. A CPU uses one thread.
     """
-    seconds = np.empty((_TIMED_ROUNDS, 1 + len(choices)))
+    counts, savings, started = np.array([0, *map(len, choices)]), [], time.monotonic()
     with cpu.on_one_thread():
         clock = clock_for(model.model.device)
-        for turn, at in np.ndindex(seconds.shape):
-            started = clock()
-            model.losses([passage], [(), *choices][at])
-            seconds[turn, at] = clock() - started
-    best = np.maximum(seconds.min(axis=0), time.get_clock_info("thread_time").resolution)
-    return best[0] / best[1:]
+
+        def seconds(dropped: Layers) -> float:
+            before = clock()
+            model.losses([passage], dropped)
+            return clock() - before
+
+        for _ in range(_TIMED_ROUNDS):
+            slope, whole = np.polyfit(counts, [seconds(layers) for layers in [(), *choices]], 1)
+            savings.append(-slope / max(whole, 1e-9))
+            if time.monotonic() - started > _SECONDS_OF_TIMING:
+                break
+    share_of_a_layer = np.clip(np.median(savings), 0, 1 / model.depth)
+    return 1 / (1 - share_of_a_layer * counts[1:])

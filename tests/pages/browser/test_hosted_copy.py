@@ -34,7 +34,7 @@ CHARTS = {
     "depth-sweeps": 1,
     "depth-grid": 3,
     "depth-compare": 2,
-    "depth-inside": 7,
+    "depth-inside": 5,
 }
 
 
