@@ -89,5 +89,6 @@ def speed_ups(model: LanguageModel, passage: Passage, choices: Sequence[Layers])
             savings.append(-slope / max(whole, 1e-9))
             if time.monotonic() - started > _SECONDS_OF_TIMING:
                 break
+    # Noise aside, a layer takes between none of the time and an equal share of all of it.
     share_of_a_layer = np.clip(np.median(savings), 0, 1 / model.depth)
     return 1 / (1 - share_of_a_layer * counts[1:])
