@@ -16,7 +16,7 @@ from .figure import Figure
 
 SCORES = {
     "loss_increase": ("Loss increase without the layer", "Nats per token"),
-    "block_influence": ("Block influence", "1 − cosine of input and output"),
+    "block_influence": ("Block influence", "1 − cosine"),
     "cka": ("CKA with the previous layer", "Unbiased CKA"),
     "variation": ("Variation between tokens", "Share of squared length"),
 }

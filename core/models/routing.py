@@ -54,12 +54,12 @@ class Router:
         if route.start is not None and route.layer == min(route.first, self._depth):
             states = route.start
         if route.layer < route.first or route.layer in route.dropped:
-            output = states if self._extras is None else (states, *[None] * self._extras)
+            output: Any = states if self._extras is None else (states, *[None] * self._extras)
         else:
             output = forward(states, *args, **kwargs)
             self._extras = None if isinstance(output, Tensor) else len(output) - 1
-        self._last_output = states = output if isinstance(output, Tensor) else output[0]
+        self._last_output = output if isinstance(output, Tensor) else output[0]
         if route.layer == self._depth and route.stops_after_blocks:
-            route.states.append(states)
+            route.states.append(self._last_output)
             raise BlocksDone
         return output

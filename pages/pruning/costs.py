@@ -22,5 +22,6 @@ view = views.layer_costs(result)
 *by_layer, heatmap = view.figures
 page.lead(*view.lead)
 page.row(by_layer)
+page.warn(view.warnings)
 page.draw(heatmap)
 page.finish(EXPLANATION, result.id)

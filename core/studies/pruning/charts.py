@@ -76,7 +76,7 @@ def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> 
     if limit:
         budget = Chart(pd.DataFrame({"value": [limit]})).encode(y="value:Q")
         marks.append(budget.mark_rule(color=palette.CATEGORIES[5]))
-    subtitle = "Band: 95% interval of the rise" + (". Red line: the budget" if limit else "")
+    subtitle = "Band: 95% interval of the rise" + (". Level line: the budget" if limit else "")
     heading = alt.Title("What dropping layers costs", subtitle=subtitle)
     chart = alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT, title=heading)
     return Figure("perplexity", "Perplexity against layers dropped", chart, table)
@@ -104,7 +104,7 @@ def dropped_layers(result: PruningResult, count: int) -> Figure:
             tooltip=["count:Q", "layer:Q", "dropped:N"],
         )
     )
-    title = alt.Title("Which layers go", subtitle="Red: dropped. Strong: your budget")
+    title = alt.Title("Which layers go", subtitle="Orange: dropped. Strong: your budget")
     chart = cells.add_params(pick("count")).properties(width=width, height=height, title=title)
     return Figure("dropped-layers", "Layers dropped", chart, table)
 

@@ -109,7 +109,8 @@ def _layer_table(trials: "Trials", measures: Arrays, seed: int) -> pd.DataFrame:
     increases = [_increase(trials, (int(layer),), (), seed) for layer in layers]
     table = pd.DataFrame(increases, columns=["loss_increase", "low", "high"])
     table.insert(0, "layer", layers)
-    return table.assign(block_influence=measures["influence"], cka=measures["cka"])
+    table = table.assign(block_influence=measures["influence"], cka=measures["cka"])
+    return table.assign(few_tokens=measures["few_tokens"][:-1] | measures["few_tokens"][1:])
 
 
 def _choices(trials: "Trials", measures: Arrays, most: int, seed: int) -> Iterator[dict[str, Any]]:

@@ -52,7 +52,10 @@ class PruningResult(Result[Facts]):
         }
 
     def layers(self) -> pd.DataFrame:
-        """Return each layer's `loss_increase` when it alone is dropped, and its similarities."""
+        """Return each layer's `loss_increase` when it alone is dropped, and its similarities.
+
+        `few_tokens` marks a layer at whose input or output 5% of the tokens hold half the variance.
+        """
         return self.stored.table("layers.parquet")
 
     def curve(self) -> pd.DataFrame:

@@ -35,6 +35,15 @@ def layer_costs(result: PruningResult) -> str:
     )
 
 
+def dominance(result: PruningResult) -> list[str]:
+    if not (layers := result.layers().query("few_tokens")["layer"].tolist()):
+        return []
+    return [
+        f"In {layers_named(layers)}, a few tokens with very long vectors hold over half of the "
+        "variance, so CKA mostly describes those. The other measures count every token alike."
+    ]
+
+
 def cost(result: PruningResult, count: int) -> str:
     step, whole = result.step(count), result.perplexity
     low, high = (step[end] / whole - 1 for end in ("low", "high"))
@@ -97,6 +106,7 @@ def summary(result: PruningResult) -> list[str]:
     ]
     return [
         layer_costs(result),
+        *dominance(result),
         f"The whole model's held-out {measure_name(result)} is {number(result.perplexity)}.",
         "dropped  perplexity    random  speed-up  layers, counted from 1",
         *lines,

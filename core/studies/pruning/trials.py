@@ -11,6 +11,7 @@ from torch import Tensor
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...hashing import digest
+from ...measures.outliers import outliers
 from ...measures.redundancy import redundancy
 from ...models import cpu
 from ...models.devices import clock_for
@@ -63,10 +64,11 @@ class Trials:
         return float(np.nan_to_num(self.totals(dropped).sum() / self.counts.sum(), nan=np.inf))
 
     def redundancy(self) -> Arrays:
-        """The similarity measures, on the texts' own tokens."""
+        """The similarity measures, on the texts' own tokens, and where a `few_tokens` dominate."""
         pairs = zip(self._states, self._passages, strict=True)
         states = torch.cat([own[:, passage.text_positions] for own, passage in pairs], dim=1)
-        return redundancy(states.float().numpy())
+        vectors = states.float().numpy()
+        return redundancy(vectors) | {"few_tokens": outliers(vectors)["few_items"]}
 
 
 def speed_ups(model: LanguageModel, passage: Passage, choices: Sequence[Layers]) -> Floats:

@@ -26,7 +26,12 @@ def layer_costs(result: PruningResult) -> View:
         for score, subtitle in _SUBTITLES.items()
     ]
     lead = [sentences.layer_costs(result)]
-    return View("Layer costs", lead, [*figures, distance_heatmap(result.distance)])
+    return View(
+        "Layer costs",
+        lead,
+        [*figures, distance_heatmap(result.distance)],
+        sentences.dominance(result),
+    )
 
 
 def default_count(result: PruningResult) -> int:

@@ -89,7 +89,7 @@ def test_a_block_at_a_time_and_several_threads_change_nothing(
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "other"))
     monkeypatch.setattr(blockwise, "LARGE_BYTES", 0)
     mapped = prune_model(prose, folder, **SMALL)
-    np.testing.assert_allclose(mapped.layers(), layers, atol=1e-4)
+    np.testing.assert_allclose(mapped.layers().astype(float), layers.astype(float), atol=1e-4)
     assert mapped.curve()[["dropped", "parameters"]].equals(curve)
 
 
