@@ -8,13 +8,6 @@ from pages.widgets import display, jobs, settings, sources, text
 from pages.widgets.corpus_input import choose_corpus
 from pages.widgets.models import show_estimates
 
-SUGGESTED = (
-    "HuggingFaceTB/SmolLM2-135M",
-    "openai-community/gpt2",
-    "EleutherAI/pythia-410m",
-    "google-bert/bert-base-cased",
-)
-
 with display.heading("New search"):
     text.lead("Choose text like yours and a language model, to learn which layers can go.")
 
@@ -23,14 +16,11 @@ with side:
     jobs.panel("layers", jobs.runs("pruning"))
 with form:
     corpus = choose_corpus(with_lemmas=False)
-    typed = st.selectbox(
-        "Model",
-        SUGGESTED,
-        help="A decoder, or an encoder with a masked-word head. Type any Hugging Face NAME or "
-        "NAME@REVISION, or a folder.",
-        accept_new_options=True,
+    about = "A decoder, or an encoder with its masked-word head. NAME@REVISION works too."
+    typed = st.text_input(
+        "Hugging Face name, or a folder", "HuggingFaceTB/SmolLM2-135M", help=about
     )
-    model = sources.unquoted(typed or "")
+    model = sources.unquoted(typed)
     chosen = settings.ask(PruningSettings, "most", "sample", "precision", "device", "seed")
     place_for_estimate = st.container()
     is_started = st.button("Start", type="primary", disabled=not corpus)

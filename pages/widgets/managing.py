@@ -48,7 +48,6 @@ def card(stored: StoredResult) -> None:
         name = st.text_input("Name", stored.title, placeholder=stored.manifest["title"])
         if st.form_submit_button("Rename"):
             results.rename(stored, name)
-            url.resend("result")
             st.rerun()
     if st.button("Delete…", icon=":material/delete:"):
         _confirm_deletion(stored)

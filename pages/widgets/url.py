@@ -49,7 +49,7 @@ def bind(
     return {"key": key, "on_change": on_change}
 
 
-def resend(name: str) -> None:
+def _resend(name: str) -> None:
     """Send a widget its value again, which it needs in order to show a changed label."""
     st.session_state.pop(f"url-{name}", None)
 
@@ -87,6 +87,9 @@ def select(
 ) -> _T:
     """`options` gives each one's label."""
     value, listed = one(name, options, default), list(options)
+    if st.session_state.get(shown := f"label-of-{name}") != options[value]:
+        st.session_state[shown] = options[value]
+        _resend(name)
     st.selectbox(
         label,
         listed,
@@ -102,7 +105,7 @@ def search(label: str, name: str, options: Mapping[_T, str], width: int) -> _T |
     """A choice among many, which may be left empty."""
     value = one(name, options, None)
     if value is not None:
-        resend(name)  # In place of a default, with which the box could not be emptied.
+        _resend(name)  # In place of a default, with which the box could not be emptied.
     st.selectbox(
         label,
         list(options),

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from core import analyse_attention, analyse_layers
+from core import analyse_attention, analyse_layers, rank_embeddings
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
 from tests.support.inputs import write
@@ -121,3 +121,15 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
         tab.assert_whole_screen(charts)
     assert tab.parameters["result"] == sweep
     expect(tab.page.get_by_test_id("stDataFrame")).to_be_visible()
+
+
+def test_a_clicked_candidate_is_chosen_and_its_name_follows_the_result(tab, tiny, table):
+    own = rank_embeddings(table, tiny("bert"))
+    tab.jump(f"ranking-models?result={own.id}")
+    candidate = tab.widget("choice").get_by_role("combobox")
+    expect(candidate).to_have_value(re.compile("1. tiny-"))
+    tab.choose(tab.widget("result").get_by_role("combobox"), "Ranking of 7 models")
+    expect(candidate).to_have_value(re.compile("1. all-MiniLM"))
+    tab.click_in_chart(tab.charts.first.locator('path[aria-label*="choice: 2;"]'))
+    tab.expect_parameter("choice", 2)
+    expect(tab.charts.last).to_contain_text("all-mpnet-base-v2")

@@ -21,8 +21,7 @@ def test_a_visitor_sets_a_budget_in_layers_or_in_perplexity(visitor):
 
 def test_an_upload_leads_to_a_prompt_and_a_saved_model(owner, with_head, prose, tmp_path):
     owner.open_form("pruning-new", prose)
-    owner.widget("Model").options.append(str(with_head("gpt2")))
-    owner.set("Model", str(with_head("gpt2")))
+    owner.set("Hugging Face name, or a folder", str(with_head("gpt2")))
     owner.set("Most to drop", 9)
     assert "from 1 to 4" in owner.texts("error")[0]
     owner.set("Most to drop", 2)
