@@ -50,7 +50,9 @@ def save_model(
     identifier: Id,
     to: Annotated[str, typer.Option(metavar="FOLDER", help="A new or empty folder.")],
     choice: Annotated[int | None, typer.Option(help=_CHOICE_HELP)] = None,
-    drop: Annotated[int | None, typer.Option(help="For prune: how many layers to drop.")] = None,
+    drop: Annotated[
+        int | None, typer.Option(help="For prune: how many layers to drop, not which.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Write a smaller model: the one that rank chose, or one without the layers that prune did."""

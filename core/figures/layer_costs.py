@@ -43,6 +43,8 @@ def by_layer(table: pd.DataFrame, score: str, subtitle: str, series: Sequence[st
         color=colour if series else alt.value(palette.ACCENT),
     )
     marks = []
+    if score == "loss_increase":
+        marks.append(Chart(pd.DataFrame({score: [0.0]})).mark_rule(opacity=0.4).encode(y))
     if score == "loss_increase" and "low" in table:
         marks.append(base.mark_area(opacity=0.25).encode(y="low:Q", y2="high:Q"))
     if f"untrained_{score}" in table:
@@ -91,7 +93,10 @@ def how_well_predicted(table: pd.DataFrame) -> str:
     influence, cka = correlations(table)
     if len(table) < 4 or np.isnan([influence, cka]).any():
         return "There are too few layers to say whether similarity predicts their cost."
+    noise = spearman_noise(len(table))
+    verdict = "partly predicts" if max(influence, cka) > noise else "does not clearly predict"
     return (
-        f"The layers' measured cost has a rank correlation of {influence:.2f} with block "
-        f"influence, and {cka:.2f} with 1 − CKA; chance gives 0 ± {spearman_noise(len(table)):.2f}."
+        f"Similarity {verdict} the order of the layers' costs: the rank correlation is "
+        f"{influence:.2f} for block influence and {cka:.2f} for 1 − CKA, where chance gives "
+        f"0 ± {noise:.2f}."
     )

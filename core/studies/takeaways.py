@@ -1,6 +1,7 @@
 """What a result gives that needs its model again: vectors, a saved model, a prompt's answer."""
 
 import io
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -85,6 +86,8 @@ def save_model(
         raise LayerscopeError(f"{folder} is in use, and is left as it is. Give a new folder.")
     with atomic.new_folder(folder) as draft:
         layers = saving.save_model(opened, draft, own, progress)
+        for weights in draft.rglob("*.safetensors"):  # The library lets only its owner read them.
+            shutil.copymode(draft / "config.json", weights)
     return {"folder": str(folder), "layers": layers}
 
 

@@ -33,15 +33,20 @@ def choose_point(mark: dict[str, int]) -> None:
 
 
 def offer_jobs(result: PruningResult, count: int) -> None:
-    arguments, title = {"result": result.id, "drop": count}, f"Layers dropped: {count}"
+    arguments, without = {"result": result.id, "drop": count}, f"{count} of {result.depth} layers"
     example = "The capital of France is" + ("" if result.is_decoder else f" {BLANK}.")
     label = "A prompt" if result.is_decoder else f"A sentence, with {BLANK} in place of a word"
     prompt = st.text_input(label, example)
     if st.button("Give it to both models"):
-        control.start("pruning", title, {**arguments, "prompt": prompt}, "prompt")
+        control.start(
+            "pruning",
+            f"A prompt, with and without {without}",
+            {**arguments, "prompt": prompt},
+            "prompt",
+        )
     to = sources.ask_for_destination("Save the model in the new folder", f"{result.id}-{count}")
     if st.button("Save the model", type="primary"):
-        control.start("pruning", title, {**arguments, "to": to}, "save")
+        control.start("pruning", f"The model without {without}", {**arguments, "to": to}, "save")
 
 
 page = display.Page("Smaller model")

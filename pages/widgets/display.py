@@ -1,6 +1,7 @@
 """The parts that every screen has: heading, figures, explanation and downloads."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,25 @@ from core.studies.view import View
 from . import frame, text
 
 OnPick = Callable[[dict[str, Any]], None]
+
+
+@dataclass
+class _ClickMemory:
+    """A chart reports a click only if it is on another mark than the last.
+
+    So once the address has moved on from a click, the chart needs a new key, to forget that mark.
+    """
+
+    address: dict[str, str] | None = None
+    count: int = 0
+
+    def remember(self) -> None:
+        self.address = st.query_params.to_dict()
+
+    def version(self) -> int:
+        if self.address is not None and self.address != st.query_params.to_dict():
+            self.address, self.count = None, self.count + 1
+        return self.count
 
 
 class Page:
@@ -47,13 +67,16 @@ class Page:
     def draw(self, figure: Figure, on_pick: OnPick | None = None) -> None:
         """If the figure's marks are clickable, `on_pick` gets the fields of the one clicked."""
         self._figures.append(figure)
-        specification, key = figure.specification(), f"chart-{figure.name}"
+        specification = figure.specification()
         options: dict[str, Any] = {}
         if on_pick and any(one["name"] == PICK for one in specification.get("params", [])):
+            memory = st.session_state.setdefault(f"clicks-{figure.name}", _ClickMemory())
+            key = f"chart-{figure.name}-{memory.version()}"
 
             def picked() -> None:
                 for mark in st.session_state[key]["selection"][PICK]:
                     on_pick(mark)
+                memory.remember()
 
             options = {"key": key, "on_select": picked, "selection_mode": PICK}
         st.vega_lite_chart(spec=specification, width="content", alt=figure.description, **options)

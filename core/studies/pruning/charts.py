@@ -14,6 +14,7 @@ from . import sentences
 from .result import BASELINES, RULES, PruningResult
 
 _WIDTH, _HEIGHT, _GRID_WIDTH = 480, 300, 430
+_COUNT = alt.Tooltip("count:Q", title="layers dropped")
 _BEST = "Best found"
 _SOLID, _DASHED, _DOTTED = [1, 0], [6, 3], [2, 3]
 _STYLES = {
@@ -51,7 +52,7 @@ def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> 
     legend = legend_below(columns=2, symbolType="stroke", symbolSize=400, labelLimit=200)
     width = alt.when(alt.datum.series == _BEST).then(alt.value(2.5)).otherwise(alt.value(1.5))
     tooltip: list[Any] = [
-        "count:Q",
+        _COUNT,
         "series:N",
         alt.Tooltip("value:Q", title="perplexity", format=",.4r"),
     ]
@@ -75,7 +76,7 @@ def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> 
     ]
     if limit:
         budget = Chart(pd.DataFrame({"value": [limit]})).encode(y="value:Q")
-        marks.append(budget.mark_rule(color=palette.CATEGORIES[5]))
+        marks.append(budget.mark_rule(color=palette.CATEGORIES[3], strokeWidth=2))
     subtitle = "Band: 95% interval of the rise" + (". Level line: the budget" if limit else "")
     heading = alt.Title("What dropping layers costs", subtitle=subtitle)
     chart = alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT, title=heading)
@@ -101,7 +102,7 @@ def dropped_layers(result: PruningResult, count: int) -> Figure:
             alt.Y(**_spaced(grids.numbered_axis("count", "Layers dropped", result.most, height))),
             fill=fill.otherwise(alt.value(f"{palette.NEUTRAL}66")),
             opacity=strong,
-            tooltip=["count:Q", "layer:Q", "dropped:N"],
+            tooltip=[_COUNT, "layer:Q", "dropped:N"],
         )
     )
     title = alt.Title("Which layers go", subtitle="Orange: dropped. Strong: your budget")

@@ -114,12 +114,16 @@ class PruningResult(Result[Facts]):
     def is_decoder(self) -> bool:
         return self.facts["model"]["kind"] == "decoder"
 
+    @property
+    def shares_one_block(self) -> bool:
+        return len(set(self.facts["parameters"])) == 1
+
     def step(self, count: int) -> dict[Any, Any]:
         """One row of the `curve`."""
-        if count not in self._curve.index:
+        if count not in range(1, self.most + 1):
             raise LayerscopeError(
-                f"{self.id} has measured from 1 to {self.most} dropped layers, and not {count!r}. "
-                "Choose one of those, or run prune again with a larger --most."
+                f"--drop is how many layers go, not which: from 1 to {self.most} for {self.id}, "
+                f"and not {count!r}. To drop more, run prune again with a larger --most."
             )
         return self._curve.loc[[count]].to_dict("records")[0]
 

@@ -9,6 +9,7 @@ NOT_ACCURACY = (
     "Perplexity is not task accuracy. A model can keep its perplexity and still lose skills such "
     "as arithmetic, so test the smaller one on your own task."
 )
+_ENOUGH_PREDICTIONS = 1000
 
 
 def number(perplexity: float) -> str:
@@ -28,11 +29,25 @@ def _millions(parameters: int) -> str:
 def layer_costs(result: PruningResult) -> str:
     table = result.layers().set_index("layer")
     costs = table["loss_increase"]
+    if result.shares_one_block:
+        return (
+            "The layers share one block, so it makes no difference which of them goes. Dropping "
+            f"one adds {costs.median():.2f} nats per token."
+        )
     return (
         f"Layer {costs.idxmin()} is the cheapest to drop, at {costs.min():+.3f} nats per token, "
         f"and layer {costs.idxmax()} the costliest, at {costs.max():+.2f}. "
         f"{how_well_predicted(table)}"
     )
+
+
+def small_sample(result: PruningResult) -> list[str]:
+    if (count := min(result.facts["predictions"].values())) >= _ENOUGH_PREDICTIONS:
+        return []
+    return [
+        f"These figures rest on only {count:,} predicted tokens, so another sample could give "
+        "other layers. Run it again with more text (--sample)."
+    ]
 
 
 def dominance(result: PruningResult) -> list[str]:
@@ -48,9 +63,9 @@ def cost(result: PruningResult, count: int) -> str:
     step, whole = result.step(count), result.perplexity
     low, high = (step[end] / whole - 1 for end in ("low", "high"))
     return (
-        f"Without {layers_named(step['dropped'])} of {result.depth}, held-out "
+        f"Without {count} of {result.depth} layers ({name_layers(step['dropped'])}), held-out "
         f"{measure_name(result)} goes from {number(whole)} to {number(step['perplexity'])} "
-        f"({step['perplexity'] / whole - 1:+,.0%}; 95% interval {low:+,.0%} to {high:+,.0%}). "
+        f"({step['perplexity'] / whole - 1:+z,.0%}; 95% interval {low:+z,.0%} to {high:+z,.0%}). "
         f"Dropping {count} at random gives {number(step['random'])}."
     )
 
@@ -58,11 +73,11 @@ def cost(result: PruningResult, count: int) -> str:
 def saving(result: PruningResult, count: int) -> str:
     step, whole = result.step(count), result.facts["parameters"][0]
     size = f"{_millions(step['parameters'])} parameters in place of {_millions(whole)}"
-    if step["parameters"] == whole:
+    if result.shares_one_block:
         size = "the same size, since its layers share their weights"
     return (
-        f"The smaller model has {size}, and reads text {step['speed_up']:.2f} times as fast on the "
-        f"device {result.manifest['device']}."
+        f"The smaller model has {size}, and reads text {step['speed_up']:.2f} times as fast "
+        f"({result.manifest['device'].upper()})."
     )
 
 
@@ -71,13 +86,13 @@ def against_rules(result: PruningResult, count: int) -> str:
     own = result.choices[result.choices["count"] == count].set_index("method")
     rule = own.loc[list(RULES)].nsmallest(1, "perplexity").reset_index().to_dict("records")[0]
     step = result.step(count)
-    if list(rule["layers"]) == step["dropped"]:
-        verdict = "drops the same layers"
+    if list(rule["layers"]) == step["dropped"] or result.shares_one_block:
+        verdict = "gives the same model"
     else:
-        gap = "within noise of these"
+        gap = "no different beyond noise"
         if rule["excess_low"] > 0 or rule["excess_high"] < 0:
             gap = f"{'worse' if rule['excess'] > 0 else 'better'} beyond noise"
-        verdict = f"gives {number(rule['perplexity'])}, {gap}"
+        verdict = f"gives {number(rule['perplexity'])}: passage by passage, {gap}"
     return (
         f"These layers had the lowest calibration loss of four proposals "
         f"({method_name(step['method'])}). On held-out text the best similarity rule, "
@@ -100,7 +115,8 @@ def none_within(result: PruningResult, rise: float) -> str:
 def summary(result: PruningResult) -> list[str]:
     curve = result.curve()
     lines = [
-        f"{count:>7}  {number(step['perplexity']):>10}  {number(step['random']):>8}  "
+        f"{count:>7}  {number(step['perplexity']):>10}  {number(step['low']):>7} to "
+        f"{number(step['high']):<7}  {number(step['random']):>8}  "
         f"{step['speed_up']:>7.2f}×  {name_layers(step['dropped'])}"
         for count, step in zip(curve.index, curve.to_dict("records"), strict=True)
     ]
@@ -108,8 +124,9 @@ def summary(result: PruningResult) -> list[str]:
         layer_costs(result),
         *dominance(result),
         f"The whole model's held-out {measure_name(result)} is {number(result.perplexity)}.",
-        "dropped  perplexity    random  speed-up  layers, counted from 1",
+        "dropped  perplexity        95% interval    random  speed-up  layers, counted from 1",
         *lines,
+        *small_sample(result),
         NOT_ACCURACY,
         f"For the smaller model: layerscope save-model {result.id} --drop K --to FOLDER",
     ]

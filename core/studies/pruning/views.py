@@ -30,7 +30,7 @@ def layer_costs(result: PruningResult) -> View:
         "Layer costs",
         lead,
         [*figures, distance_heatmap(result.distance)],
-        sentences.dominance(result),
+        [*sentences.small_sample(result), *sentences.dominance(result)],
     )
 
 
@@ -47,7 +47,13 @@ def smaller_model(result: PruningResult, count: int, rise: float | None = None) 
         return View("Smaller model", [sentences.none_within(result, rise or 0)], figures)
     lead = [sentences.cost(result, count), sentences.saving(result, count)]
     notes = [sentences.against_rules(result, count)]
-    return View("Smaller model", lead, figures, [sentences.NOT_ACCURACY], notes)
+    return View(
+        "Smaller model",
+        lead,
+        figures,
+        [*sentences.small_sample(result), sentences.NOT_ACCURACY],
+        notes,
+    )
 
 
 def report(result: PruningResult) -> Iterator[View]:

@@ -111,7 +111,7 @@ class RankingResult(ItemResult[Facts]):
         return distinct_short_names([model["name"] for model in self.facts["models"]])
 
     def candidate(self, choice: int) -> dict[Any, Any]:
-        if choice not in self.candidates.index:
+        if choice not in range(1, len(self.candidates) + 1):
             raise LayerscopeError(
                 f"There is no choice {choice!r}. Give a line of the ranking, from 1 to "
                 f"{len(self.candidates):,}."

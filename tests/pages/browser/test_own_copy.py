@@ -133,3 +133,8 @@ def test_a_clicked_candidate_is_chosen_and_its_name_follows_the_result(tab, tiny
     tab.click_in_chart(tab.charts.first.locator('path[aria-label*="choice: 2;"]'))
     tab.expect_parameter("choice", 2)
     expect(tab.charts.last).to_contain_text("all-mpnet-base-v2")
+    tab.choose(candidate, "3. all-MiniLM")
+    expect(tab.charts.last).to_contain_text("all-MiniLM")
+    tab.settle()
+    tab.click_in_chart(tab.charts.first.locator('path[aria-label*="choice: 2;"]'))
+    tab.expect_parameter("choice", 2)

@@ -8,7 +8,7 @@ import transformers as hf
 
 from core import LayerscopeError, prune_model, save_model
 from core.progress import silent
-from core.studies.pruning import search
+from core.studies.pruning import search, sentences
 from core.studies.takeaways import try_prompt
 from tests.support import language_models
 from tests.support.commands import run_command
@@ -41,6 +41,7 @@ def test_the_folder_has_the_measured_perplexity_and_generates(
     step = result.step(2)
     assert held_out_perplexity(model, result) == pytest.approx(step["perplexity"], rel=1e-4)
     assert model.num_parameters() == step["parameters"]
+    assert len({file.stat().st_mode for file in folder.iterdir()}) == 1
     card = (folder / "README.md").read_text("utf-8")
     assert "without layers 2, 5" in card and "count from 1" in card and "not task accuracy" in card
 
@@ -83,6 +84,11 @@ def test_blocks_that_depend_on_their_place_are_not_saved(
     assert not list((tmp_path / "out").iterdir())
 
 
+def test_layers_that_share_a_block_are_said_to_be_all_alike(with_head, prose):
+    said = " ".join(sentences.summary(prune_model(prose, with_head("albert"), sample=128)))
+    assert "makes no difference which" in said and "rest on only 16 predicted tokens" in said
+
+
 def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
     result, ranking = sample("pruning"), sample("ranking")
     refusals = {
@@ -91,6 +97,8 @@ def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
         "and not --choice": [result.id, "--choice", 1],
         "and not --drop": [ranking.id, "--drop", 1],
     }
+    with pytest.raises(LayerscopeError, match="how many layers go, not which"):
+        save_model(result, tmp_path / "saved", drop=[2, 3])
     for message, arguments in refusals.items():
         done = run_command("save-model", *arguments, "--to", tmp_path / "saved")
         assert done.returncode == 2 and message in done.stderr
