@@ -18,7 +18,7 @@ _CHARACTERS_PER_TOKEN = 4
 _SHARE_OF_TOP_SPEED = 0.6
 _SECONDS_TO_START = 5
 _LIBRARY_BYTES = 5 * 10**8
-_BATCH_BYTES_PER_DIMENSION = 2 * 10**5  # 2,048 tokens, each with 24 vectors of float32.
+_BATCH_BYTES_PER_DIMENSION = 15 * 10**4  # 1,536 tokens, each with 24 vectors of float32.
 _log = logging.getLogger(__name__)
 
 

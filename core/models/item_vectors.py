@@ -6,6 +6,7 @@ after its last chunk.
 """
 
 import json
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 # Raise this with any change to what an `Encoder` returns.
 _STATES_VERSION = 3
 _CHUNK_WORDS, _CHUNK_TEXTS = 256, 128
+_IN_MEMORY_BYTES = 2**26  # More vectors than this are mapped from a temporary file.
 MEMORY_FACTOR = 2
 """Measuring and storing vectors takes up to so many times their size."""
 Chunk = list[int]
@@ -101,13 +103,15 @@ class Extraction:
                     vectors = self._allocate(len(poolings), *states.shape[1:])
                 vectors[:, :, at] = [self._pool(states, pooling) for pooling in poolings]
                 usable[at] = True
+            facts = json.loads(str(encoded["facts"]))
+            del encoded, by_item, states  # They would stay in memory while the next chunk runs.
         return ItemVectors(
             [item for item, is_usable in zip(items, usable, strict=True) if is_usable],
             dict(zip(poolings, vectors if usable.all() else vectors[:, :, usable], strict=True)),
             split[usable],
             cropped[usable],
             sorted(skipped, key=lambda row: row.row),
-            json.loads(str(encoded["facts"])),
+            facts,
         )
 
     @property
@@ -125,12 +129,17 @@ class Extraction:
     def _allocate(self, poolings: int, layers: int, width: int) -> Floats:
         """Make room for the vectors, unless they would not fit on disk or in memory."""
         count, per_item = len(self.item_set.items), 4 * poolings * layers * width
-        environment.require_room("results", per_item * count)
+        is_on_disk = per_item * count > _IN_MEMORY_BYTES
+        environment.require_room("results", per_item * count * (2 if is_on_disk else 1))
         needed, limit = MEMORY_FACTOR * per_item, memory.available()
         advice = f"Take a sample of {limit // 2 // needed:,} rows or fewer."
         what = f"The vectors of {count:,} {self.item_set.unit}s"
         memory.require(what, needed * count, limit, advice)
-        return np.empty((poolings, layers, count, width), np.float32)
+        shape = (poolings, layers, count, width)
+        if not is_on_disk:
+            return np.empty(shape, np.float32)
+        with tempfile.TemporaryFile(dir=environment.writable_folder("results")) as file:
+            return np.asarray(np.memmap(file, np.float32, "w+", shape=shape))
 
     @cached_property
     def _chunks(self) -> list[tuple[str, Chunk]]:
@@ -164,6 +173,7 @@ class Extraction:
             if uses_cache:
                 state_cache.put(key, encoded)
             yield chunk, encoded
+            del encoded
 
     def _load_encoder(self, device: str) -> "Encoder":
         from .text_encoder import TextEncoder

@@ -21,7 +21,7 @@ from .out_of_memory import OutOfMemoryRetry
 from .pooling import pool
 
 _CPU_BATCH_TOKENS = 512  # Small enough to stay in the processor's cache, with little padding.
-_BLOCKWISE_BATCH_TOKENS = 2048  # Enough that reading a block takes far less time than running it.
+_BLOCKWISE_BATCH_TOKENS = 1536  # Enough that reading a block takes far less time than running it.
 _GPU_BATCH_TOKENS = 8192
 _EVERY_STATE = Reading()
 _T = TypeVar("_T")

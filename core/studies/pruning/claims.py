@@ -12,6 +12,7 @@ from . import sentences
 from .result import RULES, PruningResult
 
 _CORPUS, _FEWEST_LAYERS = "semcor", 8
+_OFTEN = 0.25  # If every rule loses at more than this share of the budgets, none can be relied on.
 _THIRDS = ("first", "middle", "last")
 
 
@@ -36,13 +37,14 @@ def _alike_can_go(found: dict[str, PruningResult]) -> Claim:
     choices = pd.concat(result.choices for result in results)
     is_worse = (choices["excess_low"] > 0).groupby(choices["method"])
     rules = ", ".join(f"{sentences.method_name(rule)} in {is_worse.sum()[rule]}" for rule in RULES)
+    answer = "Not reliably" if is_worse.mean()[list(RULES)].min() > _OFTEN else "Mostly"
     return Claim(
         "Are the layers that look alike the ones that can go?",
         ANSWERED,
-        f"In {len(results)} models, a layer's measured cost has a rank correlation of "
+        f"{answer}. In {len(results)} models, a layer's measured cost has a rank correlation of "
         f"{_span(whole)} with its block influence. Of {is_worse.count()['cka']} budgets, a rule's "
         f"choice is worse than the measured best, beyond noise: {rules}.",
-        f"Without the first and last layers, which both stand out, the correlation is "
+        f"Without the first and last layers the correlation is "
         f"{_span(inner)}. Random choices are worse in {is_worse.mean()['random']:.0%} of cases.",
         "pruning-costs",
         {"result": results[0].id},
@@ -68,11 +70,12 @@ def _deepest_are_redundant(found: dict[str, PruningResult]) -> Claim:
         f"{name} {' and '.join(sentences.number(step[key]) for key in ('deepest', 'random'))}"
         for name, step in steps.items()
     )
+    answer = {0: "No", len(found): "Yes"}.get(list(thirds.values()).count("last"), "In some models")
     return Claim(
         "Are the deepest layers the most redundant?",
         ANSWERED,
-        f"The cheapest inner layers to drop are {'; '.join(places)}. Dropping the deepest but the "
-        f"last is worse than dropping at random in {worse} of {len(found)} models.",
+        f"{answer}. The cheapest inner layers to drop are {'; '.join(places)}. Dropping the "
+        f"deepest but the last is worse than dropping at random in {worse} of {len(found)} models.",
         f"Perplexity at the largest budget, for the deepest and for random layers: {figures}.",
         "pruning-smaller",
         {"result": (first := next(iter(found.values()))).id, "drop": str(first.most)},

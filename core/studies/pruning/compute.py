@@ -63,7 +63,7 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
     choices = choices.join(pd.DataFrame(_on_held_out(trials, choices, settings.seed)))
     run.progress("Timing the smaller models", 0, 0)
     best = choices["layers"][choices["chosen"]].tolist()
-    speeds = speed_ups(model, max(passages["held_out"], key=len), best)
+    speeds = speed_ups(model, max(passages["held_out"], key=len), best[-1])
 
     source = record_of(settings.corpus, corpus)
     notes = [*corpus.notes, *precision_notes(checkpoint.precision, model.model.precision)]

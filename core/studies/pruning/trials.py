@@ -20,7 +20,7 @@ from ...models.passages import Passage
 from ...store import state_cache
 from .search import Layers
 
-_TIMED_ROUNDS, _SECONDS_OF_TIMING = 5, 60
+_TIMED_TURNS, _SECONDS_OF_TIMING = 24, 60
 
 
 class Trials:
@@ -71,26 +71,24 @@ class Trials:
         return redundancy(vectors) | {"few_tokens": outliers(vectors)["few_items"]}
 
 
-def speed_ups(model: LanguageModel, passage: Passage, choices: Sequence[Layers]) -> Floats:
-    """How many times as fast the model reads a passage without each of the `choices`.
+def speed_ups(model: LanguageModel, passage: Passage, most: Layers) -> Floats:
+    """How many times as fast the model reads a passage without one layer, two, and so on to `most`.
 
-    One pass is too noisy to tell one layer from none. So each round times every choice, and fits a
-    line to time against layers dropped; the median round counts. A CPU uses one thread.
+    Timing is too noisy to tell one layer from none. So only the whole model and the smallest are
+    timed, in turns, and the median saving is shared among the layers. A CPU uses one thread.
     """
-    counts, savings, started = np.array([0, *map(len, choices)]), [], time.monotonic()
+    savings, started = [], time.monotonic()
     with cpu.on_one_thread():
         clock = clock_for(model.model.device)
 
         def seconds(dropped: Layers) -> float:
             before = clock()
             model.losses([passage], dropped)
-            return clock() - before
+            return max(clock() - before, 1e-9)
 
-        for _ in range(_TIMED_ROUNDS):
-            slope, whole = np.polyfit(counts, [seconds(layers) for layers in [(), *choices]], 1)
-            savings.append(-slope / max(whole, 1e-9))
+        for turn in range(_TIMED_TURNS):
+            times = {layers: seconds(layers) for layers in ([(), most] if turn % 2 else [most, ()])}
+            savings.append(1 - times[most] / times[()])
             if time.monotonic() - started > _SECONDS_OF_TIMING:
                 break
-    # Noise aside, a layer takes between none of the time and an equal share of all of it.
-    share_of_a_layer = np.clip(np.median(savings), 0, 1 / model.depth)
-    return 1 / (1 - share_of_a_layer * counts[1:])
+    return 1 / (1 - np.median(savings) * np.arange(1, len(most) + 1) / len(most))

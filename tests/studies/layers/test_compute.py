@@ -80,6 +80,14 @@ def test_no_analysis_setting_or_label_needs_the_model_again(tiny, table, rows, m
     assert len({result.id for result in [first, *others]}) == 5
 
 
+def test_vectors_mapped_from_a_file_are_the_same_and_leave_no_file(
+    tiny, table, rows, home, monkeypatch
+):
+    monkeypatch.setattr(item_vectors, "_IN_MEMORY_BYTES", 0)
+    result = assert_agrees_with_plain(tiny("gpt2"), table, rows)
+    assert [path.name for path in (home / "results").glob("[!.]*")] == [result.id]
+
+
 def test_the_id_depends_on_content_and_not_on_names(tiny, table, rows, tmp_path):
     model = shutil.copytree(tiny("bert"), tmp_path / "copy")
     first = analyse_layers(table, tiny("bert"))
