@@ -35,7 +35,7 @@ def _theirs(table: pd.DataFrame, device: str) -> str:
 
     dataset = Dataset.from_pandas(table.assign(label=pd.factorize(table["label"])[0]))
     ranker = TransformerRanker(dataset, text_column="text", label_column="label")
-    return ranker.run(list(_MODELS), layer_aggregator="bestlayer", device=device).best_model
+    return ranker.run(list(_MODELS), layer_aggregator="bestlayer", device=device).best_model()
 
 
 def _row(what: str, texts: Sequence[str], labels: Sequence[str], device: str) -> Row:
@@ -53,6 +53,6 @@ def measure(device: str) -> Iterator[Row]:
         loading.load(resolve(model), "cpu")
     items = ItemSource("yahoo-questions", "text").load().items
     texts, labels = [item.context for item in items], [item.label for item in items]
-    yield _row("`yahoo-questions`", texts, labels, device)
     openings = [" ".join(text.split()[:_OPENING_WORDS]) for text in texts]
-    yield _row(f"their first {_OPENING_WORDS} words", openings, labels, device)
+    yield _row(f"each question's first {_OPENING_WORDS} words", openings, labels, device)
+    yield _row("`yahoo-questions`", texts, labels, device)
