@@ -38,7 +38,7 @@ with display.side_by_side():
         if "context" not in readable:
             items.offer_text(result, row)
         cluster = result.placed_items(choice)["cluster"][at]
-        text.lead(f"It is in cluster {cluster}. Its neighbours, the nearest first:")
+        text.small(f"It is in cluster {cluster}. Its neighbours, the nearest first:")
         items.show(result, readable.iloc[result.neighbours_of(choice, at)], SHOWN_CHARACTERS)
 text.small(*view.notes)
 

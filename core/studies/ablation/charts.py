@@ -12,7 +12,7 @@ _STORED_NAMES = {"loss_increase": "cost", "cka": "likeness"}
 def score_table(result: AblationResult) -> pd.DataFrame:
     """The result's layers, under the names that `layer_costs` reads."""
     names = {"half": "series", "untrained_likeness": "untrained_cka"}
-    return result.layers().rename(columns=names | {v: k for k, v in _STORED_NAMES.items()})
+    return result.scores.rename(columns=names | {v: k for k, v in _STORED_NAMES.items()})
 
 
 def by_layer(result: AblationResult) -> list[Figure]:
@@ -25,5 +25,5 @@ def by_layer(result: AblationResult) -> list[Figure]:
         if score in table:
             chart = layer_costs.by_layer(table, score, baseline, STACKS)
             name = _STORED_NAMES.get(score, score.replace("_", "-"))
-            figures.append(Figure(name, title, chart, result.layers()))
+            figures.append(Figure(name, title, chart, result.scores))
     return figures

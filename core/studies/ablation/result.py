@@ -26,7 +26,7 @@ class AblationResult(Result[Facts]):
         return {
             "id": self.id,
             **self.facts["scores"],
-            "layers": records(self.layers()),
+            "layers": records(self.scores),
             **{name: nested_lists(self.stacks[name].similarity["unbiased"]) for name in STACKS},
             "notes": self.manifest["notes"],
         }
@@ -36,8 +36,12 @@ class AblationResult(Result[Facts]):
 
         `cost` is the loss increase without the layer, `likeness` its unbiased CKA with the previous
         layer, and `variation` the share of its vectors' squared length that differs between tokens.
-        `block_influence` is 1 minus the cosine of its input and output.
         """
+        return self.scores.drop(columns=self.scores.filter(like="block_influence").columns)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """`layers`, whose columns are fixed, with `block_influence` too if the result has it."""
         return self._layers.drop(columns="pieces")
 
     @cached_property

@@ -50,4 +50,4 @@ def report(result: AblationResult) -> list[View]:
 
 
 def tables(result: AblationResult) -> dict[str, pd.DataFrame]:
-    return {"layers": result.layers()}
+    return {"layers": result.scores}

@@ -28,7 +28,7 @@ def test_the_model_measured_is_the_one_scored_whether_kept_or_trained_again(
     for view in contents.report_views(again):
         for figure in view.figures:
             assert {"Layer", "Layers in the run"} & set(drawn_texts(figure))
-    assert (again.layers()["block_influence"] > 0).all()
+    assert (again.scores["block_influence"] > 0).all()
 
     with pytest.raises(LayerscopeError, match="Among those it has: 1x1"):
         look_inside(sweep, "3x3")
