@@ -49,7 +49,7 @@ def measure(device: str) -> Iterator[Row]:
         torch.nn.init.normal_(table.weight)  # Uniform attention would agree with anything.
 
     def summed(part: Text) -> Floats:
-        return summed_attention(model, part, _KEPT, lambda done, total: None)
+        return summed_attention(model, part, np.arange(_KEPT), lambda done, total: None)
 
     ours, windows = timed(lambda: summed(text))[1], len(text.windows(shape.window))
     for peer, in_full, count, target in (

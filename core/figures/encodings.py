@@ -1,12 +1,13 @@
 """Axes, colours and legends that look the same in every figure."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
 from ..measures.stack import Cut
-from . import palette
+from . import maps, palette
 
 
 def legend_below(**options: Any) -> alt.Legend:
@@ -36,6 +37,23 @@ def layer_table(cut: Cut) -> pd.DataFrame:
     layers = pd.Series(sorted(cut.name_of))
     columns = {"group": layers.map(cut.name_of), "colour": layers.map(group_colours(cut))}
     return pd.DataFrame({"layer": layers, **columns})
+
+
+def named_rows(names: Iterable[str], title: str | None, pixels: int) -> tuple[list[str], alt.Y]:
+    """The values of a column `row`, and the axis that lists these names in their order.
+
+    Each value starts with its row's number, because two long names may shorten to the same.
+    """
+    rows = [f"{at:03}{maps.shorten(name, pixels)}" for at, name in enumerate(names)]
+    axis = alt.Axis(
+        title=title,
+        labelOpacity=1,
+        labelOverlap=False,
+        labelFontSize=12,
+        labelLimit=0,
+        labelExpr="slice(datum.label, 3)",
+    )
+    return rows, alt.Y("row:N", sort=None, axis=axis, scale=alt.Scale(domain=rows))
 
 
 def own_colour(field: str = "colour") -> alt.Color:

@@ -48,6 +48,7 @@ class Frame:
     unit: float
     width: int
     height: int
+    y_axis: alt.Axis | None = None
 
     @classmethod
     def around(cls, points: Floats, width: int, height: int) -> "Frame":
@@ -66,7 +67,7 @@ class Frame:
         axis = alt.Axis(tickCount=5, grid=False)
         return {
             "x": alt.X("x:Q", scale=scales[0], title=x_title, axis=axis),
-            "y": alt.Y("y:Q", scale=scales[1], title=y_title, axis=axis),
+            "y": alt.Y("y:Q", scale=scales[1], title=y_title, axis=self.y_axis or axis),
         }
 
     def cross(self) -> Any:

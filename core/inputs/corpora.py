@@ -1,26 +1,24 @@
-"""Read a corpus into token ids, with the word types numbered from the most frequent."""
+"""Read files, folders and zips into a `Corpus`."""
 
 import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from ..arrays import Arrays, Integers
+from ..arrays import Integers
 from ..errors import LayerscopeError, LimitError
-from ..hashing import digest
 from . import files, uploads
-from .columns import Among, Choices, UnclearColumnsError
+from .columns import Choices, UnclearColumnsError
+from .corpus import Corpus, Written
 from .corpus_formats import vertical
 from .corpus_formats.corpus_file import CorpusFile
 from .decoding import encoding_notes
-from .documents import Document
+from .documents import Document, Spellings
 
 MAX_TOKENS, MAX_BYTES = 100_000_000, 2**30
 ANNOTATED_FACTOR = 8
@@ -30,81 +28,12 @@ _ADD_TEXT = "Give a file or a folder with text in it."
 _MAX_NOTES = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Corpus:
-    """A tokenised corpus, in which document n is `tokens[bounds[n]:bounds[n + 1]]`.
-
-    Documents are in the order in which they were read. A token is an index into `types`. `tags`
-    has each type's commonest part of speech, or is empty. `metadata` has a value of each variable
-    for each document, "" where it has none. `content_order` lists the documents by a hash of their
-    text; if it is None, they are in that order already.
-    `headings` is the first row of a file that has columns, and `among` says which kind of file.
-    """
-
-    name: str
-    types: list[str]
-    tokens: Integers
-    bounds: Integers
-    documents: list[str]
-    tags: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    description: str = ""
-    headings: tuple[str, ...] = ()
-    metadata: dict[str, list[str]] = field(default_factory=dict)
-    content_order: Integers | None = None
-    has_lemmas: bool = False
-    among: Among = "table"
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of the text, the same whatever the files' names, order, encoding and metadata."""
-        tokens, bounds = self.in_content_order()
-        content = hashlib.sha256(tokens.astype("<i4", copy=False).data).hexdigest()
-        return digest(self.types, content, bounds.tolist())
-
-    def in_content_order(self) -> tuple[Integers, Integers]:
-        """Return `tokens` and `bounds` with the documents in an order that only their text decides.
-
-        A study must train and sample in this order, so that one fingerprint means one result.
-        """
-        if self.content_order is None or len(self.documents) < 2:
-            return self.tokens, self.bounds
-        parts = [self.tokens[self.bounds[n] : self.bounds[n + 1]] for n in self.content_order]
-        return np.concatenate(parts), np.cumsum([0, *map(len, parts)])
-
-    def sizes(self) -> dict[str, Sequence[object]]:
-        """The columns of a table with each document's name and number of tokens."""
-        return {"document": self.documents, "tokens": np.diff(self.bounds).tolist()}
-
-    def to_arrays(self) -> Arrays:
-        arrays: Arrays = {
-            "names": _encoded([self.name, self.types, self.documents]),
-            "metadata": _encoded(self.metadata),
-            "tokens": self.tokens,
-            "bounds": self.bounds,
-        }
-        if self.content_order is not None:
-            arrays["content_order"] = self.content_order
-        return arrays
-
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Corpus":
-        """Release 0.1.0 stored neither the metadata nor the order."""
-        name, types, documents = json.loads(arrays["names"].tobytes())
-        metadata = json.loads(arrays["metadata"].tobytes()) if "metadata" in arrays else {}
-        corpus = cls(name, types, arrays["tokens"], arrays["bounds"], documents)
-        return replace(corpus, metadata=metadata, content_order=arrays.get("content_order"))
-
-
-def _encoded(value: object) -> Integers:
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
-
-
 @dataclass(frozen=True, slots=True)
 class _Text:
     digest: bytes
     name: str
     tokens: Integers
+    written: Integers
     metadata: dict[str, str]
 
 
@@ -134,14 +63,26 @@ class _Builder:
                 parts.append(np.fromiter(numbers, np.int32, len(tokens)))
             if parts:
                 metadata = shared | document.metadata
-                texts.append(
-                    _Text(content.digest(), document.name, np.concatenate(parts), metadata)
-                )
+                own = np.concatenate(parts)
+                written = self._written(document.spellings, own)
+                texts.append(_Text(content.digest(), document.name, own, written, metadata))
                 tags.update(document.tags)
         self._texts += texts
         self._tags.update(tags)
         self._size = size
         return len(texts)
+
+    def _written(self, spellings: Spellings | None, tokens: Integers) -> Integers:
+        """A document's spellings, numbered as the tokens are."""
+        if not (spellings and spellings.any_differs):
+            return tokens
+        numbers = np.array([self._numbers[form] for form in spellings.forms], np.int32)
+        return numbers[np.array(spellings.written)]
+
+    def _respelt(self) -> Written | None:
+        if all(text.written is text.tokens for text in self._texts):
+            return None
+        return Written(list(self._numbers), np.concatenate([text.written for text in self._texts]))
 
     def corpus(self) -> Corpus:
         numbers, texts = self._numbers, self._texts
@@ -164,6 +105,7 @@ class _Builder:
             tags,
             metadata={name: [text.metadata.get(name, "") for text in texts] for name in variables},
             content_order=np.array(sorted(range(len(texts)), key=lambda n: texts[n].digest), int),
+            respelt=self._respelt(),
         )
 
 
@@ -203,8 +145,10 @@ def read_corpus(
     columns: Choices | None = None,
     lemmas: bool = False,
     encoding: str | None = None,
+    spoken_only: bool = False,
+    divide_by: str | None = None,
 ) -> Corpus:
-    """Read files, folders and zips. An unreadable file is skipped and named in the notes."""
+    """An unreadable file is skipped and named in the notes. The options are a `CorpusFile`'s."""
     name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
     builder, read = _Builder(name), []
     problems: list[LayerscopeError] = []
@@ -219,7 +163,8 @@ def read_corpus(
         if sum(f.size / factor for f, factor in zip(listed, factors, strict=True)) > MAX_BYTES:
             raise files.too_large(name, MAX_BYTES * min(factors))
         for file, factor, place in zip(listed, factors, _places(found), strict=True):
-            corpus_file = CorpusFile(replace(file, limit=MAX_BYTES * factor), columns or {}, lemmas)
+            limited = replace(file, limit=MAX_BYTES * factor)
+            corpus_file = CorpusFile(limited, columns or {}, lemmas, spoken_only, divide_by)
             try:
                 if not builder.add(corpus_file.documents(), place):
                     advice = [_ADD_TEXT] if len(listed) == 1 else []
@@ -239,6 +184,11 @@ def read_corpus(
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"And {len(notes) - _MAX_NOTES:,} more such notes."]
     notes = [*encoding_notes(one.text for one in read), *notes]
+    if spoken_only and (unmarked := sum(not one.unspoken for one in read)):
+        notes.append(
+            f"No markup shows speakers' names or stage directions in {unmarked:,} of the "
+            f"{len(read):,} files, so those are read whole."
+        )
     kinds = Counter(one.format for one in read)
     choices = [(one.headings, one.among) for one in read if one.headings]
     choices += [(error.headings, error.among) for error in unclear]
@@ -250,4 +200,5 @@ def read_corpus(
         headings=tuple(headings),
         among=among,
         has_lemmas=any(one.has_lemmas for one in read),
+        varying=tuple(sorted(set().union(*(one.varying for one in read)))),
     )

@@ -3,7 +3,7 @@
 import tomllib
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -17,26 +17,40 @@ from ..store import atomic, results
 from ..store.manifest import Input
 from . import corpora, downloads
 from .columns import Choices
-from .corpora import Corpus
-from .corpus_rules import RULES
+from .corpus import Corpus
+from .corpus_rules import RULES, SPOKEN_RULES
 from .downloads import SourceFile
 
 # Increase this when the rules or the tokeniser change, so that earlier builds are not reused.
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 _FOLDER = "corpora"
 
 
 @dataclass(frozen=True)
 class CorpusEntry:
+    """`variables` gives, for each variable, the names of the documents that have each value."""
+
     name: str
     description: str
     credit: str
     sources: tuple[SourceFile, ...]
+    language: str = ""
+    variables: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    spoken_only: bool = False
 
     @property
     def file_name(self) -> str:
-        key = digest(_RULES_VERSION, [source.checksums for source in self.sources])
+        key = digest(
+            _RULES_VERSION, self.spoken_only, [source.checksums for source in self.sources]
+        )
         return f"{self.name}-{key[:12]}.npz"
+
+    def with_variables(self, corpus: Corpus) -> Corpus:
+        metadata = {}
+        for variable, groups in self.variables.items():
+            values = {name: value for value, names in groups.items() for name in names}
+            metadata[variable] = [values.get(name, "") for name in corpus.documents]
+        return replace(corpus, metadata=metadata)
 
 
 @cache
@@ -48,12 +62,14 @@ def entries() -> dict[str, CorpusEntry]:
             entry["description"],
             entry["credit"],
             downloads.source_files(entry["sources"]),
+            entry["language"],
+            entry.get("variables", {}),
         )
         for name, entry in listed.items()
     }
 
 
-def entry_for(sources: Sequence[str | Path]) -> CorpusEntry | None:
+def entry_for(sources: Sequence[str | Path], spoken_only: bool = False) -> CorpusEntry | None:
     """Look up a catalogue name. A path such as `./cicero` means a folder, and gives None."""
     named = [entries()[s] for s in sources if isinstance(s, str) and s in entries()]
     if named and len(sources) > 1:
@@ -61,7 +77,9 @@ def entry_for(sources: Sequence[str | Path]) -> CorpusEntry | None:
             f'"{named[0].name}" is a whole corpus, and cannot be mixed with others. Run each by '
             f"itself, or write ./{named[0].name} for a folder of that name."
         )
-    return named[0] if named else None
+    if named and spoken_only and named[0].name not in SPOKEN_RULES:
+        raise LayerscopeError(f"{named[0].name} has no speakers or stage directions to leave out.")
+    return replace(named[0], spoken_only=spoken_only) if named else None
 
 
 def load_corpus(
@@ -70,10 +88,14 @@ def load_corpus(
     columns: Choices | None = None,
     lemmas: bool = False,
     encoding: str | None = None,
+    spoken_only: bool = False,
+    divide_by: str | None = None,
 ) -> Corpus:
-    if entry := entry_for(sources):
+    if entry := entry_for(sources, spoken_only):
         if lemmas:
-            raise LayerscopeError(f"{entry.name} has no lemmas. They need an annotated corpus.")
+            raise LayerscopeError(
+                f"{entry.name} has no lemmas. Use --lemmatise in place of --lemmas."
+            )
         return built(entry) or _build(entry, progress)
     advice = f"Give text files, a folder, a zip, or a catalogue name: {', '.join(entries())}."
     if not sources:
@@ -83,7 +105,7 @@ def load_corpus(
             raise LayerscopeError(f'"{source}": there is no such file or folder. {advice}')
     progress("Reading the corpus", 0, 0)
     paths = [Path(source).expanduser() for source in sources]
-    return corpora.read_corpus(paths, columns, lemmas, encoding)
+    return corpora.read_corpus(paths, columns, lemmas, encoding, spoken_only, divide_by)
 
 
 def record_of(sources: Sequence[str | Path], corpus: Corpus) -> Input:
@@ -105,7 +127,7 @@ def built(entry: CorpusEntry) -> Corpus | None:
     """Return the corpus if it is already built, otherwise None."""
     try:
         with np.load(environment.home() / _FOLDER / entry.file_name, allow_pickle=False) as file:
-            return Corpus.from_arrays(dict(file))
+            return entry.with_variables(Corpus.from_arrays(dict(file)))
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None
 
@@ -114,6 +136,7 @@ def _build(entry: CorpusEntry, progress: Progress) -> Corpus:
     folder = environment.writable_folder(_FOLDER)
     files = downloads.fetch_all(entry.sources, progress)
     progress("Reading the corpus", 0, 0)
-    corpus = corpora.from_documents(entry.name, RULES[entry.name](files))
+    rule = (SPOKEN_RULES if entry.spoken_only else RULES)[entry.name]
+    corpus = corpora.from_documents(entry.name, rule(files))
     atomic.write_bytes(folder / entry.file_name, results.encode(corpus.to_arrays()))
-    return corpus
+    return entry.with_variables(corpus)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-from .documents import Document
-from .web_pages import page_text
+from .documents import Document, Word
+from .web_pages import page_text, spoken_text
 
 _ROMAN = r"[IVXLC]+"
 _LATIN_BOILERPLATE = re.compile(
@@ -56,6 +56,11 @@ def _shakespeare(files: Sequence[Path]) -> Iterator[Document]:
         yield Document.of(file.stem, page_text(html))
 
 
+def _spoken_shakespeare(files: Sequence[Path]) -> Iterator[Document]:
+    for file in files:
+        yield Document.of(file.stem, spoken_text(file.read_text("latin-1"), set()))
+
+
 def _cicero(files: Sequence[Path]) -> Iterator[Document]:
     for file in files:
         body = file.read_text("utf-8").partition("\n")[2]
@@ -84,20 +89,28 @@ def _macron(files: Sequence[Path]) -> Iterator[Document]:
             yield Document.of(f"{file.stem}, speech {number}", " ".join(filter(is_new, sentences)))
 
 
-def _semcor(files: Sequence[Path]) -> Iterator[Document]:
-    def tagged(text: ElementTree.Element) -> Iterator[tuple[str, str]]:
-        for token in (token for sentence in text.iter("s") for token in sentence if token.text):
-            tag = "PUNCT" if token.tag == "punc" else _CLASS_OF_TAG.get(token.get("pos", ""), "")
-            yield str(token.text), tag
-
-    with zipfile.ZipFile(files[0]) as archive:
+def semcor_texts(file: Path) -> Iterator[tuple[str, list[ElementTree.Element]]]:
+    """Yield the name of each of SemCor's texts, and an element for each of its tokens."""
+    with zipfile.ZipFile(file) as archive:
         paths = [PurePosixPath(name) for name in archive.namelist() if name.endswith(".xml")]
         for path in sorted(paths, key=lambda path: path.stem):
             text = ElementTree.fromstring(archive.read(str(path)))
-            yield Document.of_tokens(path.stem, tagged(text), {})
+            yield path.stem, [token for one in text.iter("s") for token in one if token.text]
 
 
-RULES: dict[str, Callable[[Sequence[Path]], Iterator[Document]]] = {
+def _semcor(files: Sequence[Path]) -> Iterator[Document]:
+    def word(token: ElementTree.Element) -> Word:
+        tag = "PUNCT" if token.tag == "punc" else _CLASS_OF_TAG.get(token.get("pos", ""), "")
+        return Word(str(token.text), tag)
+
+    for name, tokens in semcor_texts(files[0]):
+        yield Document.of_tokens(name, map(word, tokens), {})
+
+
+Rule = Callable[[Sequence[Path]], Iterator[Document]]
+SPOKEN_RULES: dict[str, Rule] = {"shakespeare": _spoken_shakespeare}
+"""For plays: the same, without speakers' names and stage directions."""
+RULES: dict[str, Rule] = {
     "shakespeare": _shakespeare,
     "cicero": _cicero,
     "macron": _macron,

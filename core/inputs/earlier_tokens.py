@@ -1,8 +1,11 @@
 """Tokenise a corpus as release 0.1.0 did, for the gallery results that point into it."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from .corpora import Corpus, from_documents
+from .corpora import from_documents
+from .corpus import Corpus
 from .documents import Document
 from .tokens import is_clipped
 
@@ -15,4 +18,4 @@ def with_apostrophes_apart(corpus: Corpus) -> Corpus:
         Document(name, [[part for token in tokens.tolist() for part in parts[token]]])
         for name, tokens in zip(corpus.documents, texts, strict=True)
     )
-    return from_documents(corpus.name, documents)
+    return replace(from_documents(corpus.name, documents), metadata=corpus.metadata)

@@ -109,9 +109,9 @@ def _is_system_file(name: str) -> bool:
     return any(part.startswith((".", "~$")) or part in system for part in parts)
 
 
-def _natural_order(file: InputFile) -> list[str | int]:
+def natural_order(name: str) -> list[str | int]:
     """A sort key that puts 2.txt before 10.txt."""
-    parts = re.split(r"([0-9]{1,30})", file.name.casefold())
+    parts = re.split(r"([0-9]{1,30})", name.casefold())
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
 
 
@@ -137,4 +137,4 @@ def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[
                 for one in archive.infolist()
                 if not one.is_dir() and not _is_system_file(one.filename)
             ]
-        yield sorted(found, key=_natural_order)
+        yield sorted(found, key=lambda file: natural_order(file.name))

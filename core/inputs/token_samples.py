@@ -5,19 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Integers
-from .corpora import Corpus
+from .corpus import Corpus
 from .items import Item, ItemSet
-from .tokens import is_punctuation, written
+from .tokens import SENTENCE_ENDS, is_punctuation, written
 
 DEFAULT_SIZE = 1000
 _ONE_IN = 4  # Of a chosen sentence's words. With one word a sentence, a run would be far longer.
 _LONGEST_SENTENCE = 64
-_SENTENCE_ENDS = set(".!?…。！？؟।")
 
 
 def _sentences(corpus: Corpus, tokens: Integers, bounds: Integers) -> Integers:
     """The start and end of each sentence, as (sentences, 2). A long one is cut into parts."""
-    is_end = np.array([word in _SENTENCE_ENDS for word in corpus.types])
+    is_end = np.array([word in SENTENCE_ENDS for word in corpus.types])
     cuts = np.union1d(bounds, np.flatnonzero(is_end[tokens]) + 1)
     long = np.flatnonzero(np.diff(cuts) > _LONGEST_SENTENCE)
     parts = [np.arange(cuts[at], cuts[at + 1], _LONGEST_SENTENCE) for at in long]
@@ -32,7 +31,7 @@ def sample_tokens(corpus: Corpus, size: int | None, seed: int) -> ItemSet:
     """
     size, generator = size or DEFAULT_SIZE, np.random.default_rng(seed)
     tokens, bounds = corpus.in_content_order()
-    order = range(len(bounds)) if corpus.content_order is None else corpus.content_order.tolist()
+    order = corpus.order.tolist()
     is_word = np.array([not is_punctuation(word) for word in corpus.types])
     candidates: list[tuple[int, int, int]] = []  # A word's position, and its sentence's bounds.
     for start, end in generator.permutation(_sentences(corpus, tokens, bounds)):

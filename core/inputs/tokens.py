@@ -1,11 +1,12 @@
 """Split text into words and punctuation marks, keeping case, and rejoin them for display."""
 
 import unicodedata
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import regex
 
+SENTENCE_ENDS = frozenset(".!?…。！？؟।")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _ENDING = rf"(?i:n't|'(?:s|d|m|ll|re|ve))(?!{_LETTER})"
@@ -38,6 +39,7 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, *range(0x202A, 0x202F)])
 _PLAIN = {**_REPLACEMENTS, **_LIGATURES}
 _UNSPACED_TEXT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\u30fc\uff01-\uff60]")
+_MARKS = regex.compile(r"[\u0300-\u036f]")
 _IN_COMPOUND = regex.compile(r"(?<=[^_])_(?=[^_])")
 _JOINS_LEFT = regex.compile(rf"[,.;:!?)\]…%]+|{_ENDING}", regex.V1)
 _JOINS_RIGHT = regex.compile(rf"[(\[]|{_ELIDED}'", regex.V1)
@@ -51,6 +53,11 @@ def normalise(text: str) -> str:
 def without_typography(text: str) -> str:
     """Spell out ligatures, and drop soft hyphens, zero-width spaces and direction marks."""
     return text.translate({**_LIGATURES, **_INVISIBLE})
+
+
+def without_accents(text: str) -> str:
+    """Fold case and accents, for searching: Pâté gives pate."""
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def tokenise(text: str, compounds: bool = False) -> list[str]:
@@ -82,9 +89,14 @@ def written(tokens: Sequence[str]) -> tuple[str, list[int]]:
     """
     parts = [
         " " * needs_space(before, token) + _IN_COMPOUND.sub(" ", token)
-        for before, token in pairwise(["", *tokens])
+        for before, token in zip(_previous(tokens), tokens, strict=False)
     ]
     return "".join(parts), list(accumulate(map(len, parts)))
+
+
+def _previous(tokens: Sequence[str]) -> Iterator[str]:
+    """For each token, the last one before it that is not empty, as a contraction's parts may be."""
+    return accumulate(tokens, lambda last, token: token or last, initial="")
 
 
 def is_punctuation(token: str) -> bool:
@@ -95,7 +107,7 @@ def spaced(tokens: Sequence[str]) -> list[str]:
     """Put a space before each token that needs one, so that joining them gives readable text."""
     return [
         token
-        if at == 0 or _JOINS_LEFT.fullmatch(token) or _JOINS_RIGHT.fullmatch(tokens[at - 1])
+        if not (before and token) or _JOINS_LEFT.fullmatch(token) or _JOINS_RIGHT.fullmatch(before)
         else f" {token}"
-        for at, token in enumerate(tokens)
+        for before, token in zip(_previous(tokens), tokens, strict=False)
     ]

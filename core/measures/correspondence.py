@@ -63,6 +63,13 @@ def _analysed(content: bytes, height: int) -> Analysis:
     return Analysis(rows.tolist(), coordinates, contributions, cos2, eigenvalues, shares)
 
 
+def column_coordinates(table: Table, analysis: Analysis) -> Floats:
+    """The columns' principal coordinates: each is the mean of its rows', stretched on each axis."""
+    profiles = table[analysis.rows] / table.sum(axis=0).clip(1e-300)
+    roots = np.sqrt(analysis.eigenvalues)
+    return profiles.T @ analysis.coordinates / np.where(roots > 0, roots, np.inf)
+
+
 def far_rows(table: Floats) -> dict[int, float]:
     """Find the outlying rows of a symmetric table by eigenvectors, far quicker than `analyse`."""
     if len(rows := np.flatnonzero(table.sum(axis=1))) < 2:

@@ -67,9 +67,21 @@ def stability(groups: Sequence[Group], resampled: Integers) -> list[float]:
 
 def adjusted_rand(one: Sequence[Group], other: Sequence[Group]) -> float:
     """How alike two ways of grouping the same layers are: 1 if the same, 0 if unrelated."""
-    both = sum(comb(len(set(a) & set(b)), 2) for a in one for b in other)
-    first, second = (sum(comb(len(group), 2) for group in side) for side in (one, other))
-    expected, most = first * second / comb(sum(map(len, one)), 2), (first + second) / 2
+    return _adjusted_rand([[len(set(a) & set(b)) for b in other] for a in one])
+
+
+def adjusted_rand_of_labels(one: Integers, other: Integers) -> float:
+    """The same, for two numberings of the same items."""
+    table = np.zeros((one.max() + 1, other.max() + 1), int)
+    np.add.at(table, (one, other), 1)
+    return _adjusted_rand(table.tolist())
+
+
+def _adjusted_rand(table: list[list[int]]) -> float:
+    both = sum(comb(count, 2) for row in table for count in row)
+    sides = (table, zip(*table, strict=True))
+    first, second = (sum(comb(sum(line), 2) for line in side) for side in sides)
+    expected, most = first * second / comb(sum(map(sum, table)), 2), (first + second) / 2
     return (both - expected) / (most - expected) if most > expected else 1.0
 
 

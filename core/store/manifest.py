@@ -22,6 +22,7 @@ class Input(TypedDict):
     hash: str
     source: NotRequired[str]
     sources: NotRequired[list[str]]
+    variables: NotRequired[str]  # The path of a table of file names.
     words: NotRequired[int]
     tokens: NotRequired[int]
     types: NotRequired[int]
@@ -39,6 +40,7 @@ class Manifest(TypedDict):
     study: str
     title: str
     name: NotRequired[str]  # Given by the user, and shown in place of the title.
+    labels: NotRequired[dict[str, str]]  # The user's names for things in it, such as clusters.
     featured: NotRequired[bool]  # In a gallery: the result that its study's screens open on.
     succeeds: NotRequired[list[str]]  # In a gallery: the ids of results that it has replaced.
     input: Input

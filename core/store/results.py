@@ -5,7 +5,7 @@ import io
 import json
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,10 +65,11 @@ class StoredResult:
 
     @property
     def sources(self) -> list[str]:
-        """The paths of its input, or none if that is from the catalogue."""
+        """The paths of its input, apart from what is from the catalogue."""
         source = self.manifest["input"]
         named = [source.get("source", ""), *source.get("sources", [])]
-        return [] if source.get("in_catalogue") else list(filter(None, named))
+        own = [] if source.get("in_catalogue") else named
+        return list(filter(None, [*own, source.get("variables", "")]))
 
     @property
     def pending(self) -> int:
@@ -273,7 +274,7 @@ def write(parent: Path, manifest: Mapping[str, Any], files: Files) -> StoredResu
 
 
 def save(manifest: Mapping[str, Any], files: Files) -> StoredResult:
-    """Store a result among the user's own. It keeps the name that they gave an earlier copy.
+    """Store a result among the user's own. It keeps the names that they gave in an earlier copy.
 
     An unfinished result does not replace a copy that is further on, such as an imported one.
     """
@@ -282,21 +283,35 @@ def save(manifest: Mapping[str, Any], files: Files) -> StoredResult:
         new = StoredResult(earlier.folder, cast(Manifest, manifest))
         if earlier.pending < new.pending and find_intact(earlier.id):
             return earlier
-        if "name" in earlier.manifest:
-            manifest = {**manifest, "name": earlier.manifest["name"]}
+        given = {key: value for key, value in earlier.manifest.items() if key in ("name", "labels")}
+        manifest = {**manifest, **given}
     return write(parent, manifest, files)
 
 
 def rename(stored: StoredResult, name: str) -> None:
     """Name a result. An empty name brings back its automatic title."""
+    _amend(stored, lambda manifest: {"name": tidy_name(name)})
+
+
+def label(stored: StoredResult, key: str, name: str) -> None:
+    """Name something in a result, such as a cluster, under the manifest's `labels`."""
+    _amend(stored, lambda manifest: {"labels": manifest.get("labels", {}) | {key: tidy_name(name)}})
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(name.split())[:_LONGEST_NAME]
+
+
+def _amend(stored: StoredResult, changes: Callable[[Manifest], dict[str, Any]]) -> None:
     environment.require_writable("rename a result")
     if stored.in_gallery:
         raise LayerscopeError(f"{stored.id} is in the gallery, which cannot be changed.")
     folder = stored.folder.with_name(stored.id)
     with atomic.locked(folder):
         current = read_folder(folder)  # A running sweep may have saved it again since.
-        named = current.manifest | {"name": " ".join(name.split())[:_LONGEST_NAME]}
-        atomic.write_json(current.folder / MANIFEST, named)
+        atomic.write_json(
+            current.folder / MANIFEST, {**current.manifest, **changes(current.manifest)}
+        )
 
 
 def delete(identifier: str) -> None:

@@ -14,6 +14,7 @@ _RECORDS = (
     Study("comparison", "comparison", "layers", "compare", "compare_models"),
     Study("ranking", "ranking", "layers", "rank", "rank_embeddings"),
     Study("pruning", "pruning", "layers", "prune", "prune_model"),
+    Study("senses", "senses", "layers", "senses", "cluster_uses"),
     Study("attention", "attention", "attention", "attention", "analyse_attention"),
     Study("counted", "counted", "attention", "counted", "try_counted_attention"),
     Study("depth", "depth", "depth", "sweep", "run_sweep"),

@@ -4,7 +4,7 @@ from core.measures.association import MEASURES
 from core.studies.attention import views
 from core.studies.attention.correlation_tables import WINDOW_COLUMNS
 from core.studies.attention.result import AttentionResult
-from pages.widgets import attention, display, results, url
+from pages.widgets import attention, concordance, display, results, url
 
 SIDES = {"both": "Both sides", "left": "Left only"}
 EXPLANATION = """
@@ -23,8 +23,9 @@ correlation between the two, for each size of window.
 """
 
 page = display.Page("Attention against frequency")
-result, every = attention.choose_result()
-size = attention.choose_words(result)
+result, every = attention.choose_result(attention.WITH_MODEL)
+choice = attention.choose_words(result)
+attention.compared_words(result, choice)
 names = results.titles(every)
 others = {stored.id: stored for stored in every if stored.id != result.id}
 with display.widget_row():
@@ -36,12 +37,12 @@ with display.widget_row():
         chosen = url.several("Other corpora", "compare", offered, list(others)[:2], 380)
 
 shown = [result, *(results.opened(others[key], AttentionResult) for key in chosen)]
-corpora = {names[one.id]: (one, one.most_frequent(*size)) for one in shown}
+corpora = {names[one.id]: (one, choice.of(one)) for one in shown if len(choice.of(one)) > 1}
 word, partner = (url.one(name, result.words, None) for name in ("word", "partner"))
 view = views.against_frequency(corpora, measure, window, directed, (word, partner))
 page.show(view, attention.follow)
 if word and partner:
-    attention.show_concordance(result, [word, partner], window)
+    concordance.show(result, [word, partner], window)
 formats = dict.fromkeys(WINDOW_COLUMNS, st.column_config.NumberColumn(format="%.1f"))
 st.header(f"{MEASURES[measure]} × 100", anchor=False)
 st.dataframe(view.table, hide_index=True, height="content", column_config=formats, placeholder="–")

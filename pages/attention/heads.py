@@ -27,17 +27,16 @@ def choose(mark: dict[str, Any]) -> None:
 
 
 page = display.Page("Heads")
-result, every = attention.choose_result()
-words = result.most_frequent(*attention.choose_words(result))
+result, every = attention.choose_result(attention.WITH_MODEL)
+words = attention.compared_words(result, attention.choose_words(result))
 with display.widget_row():
     measure = url.segments("Measure", "measure", {"residual": ""} | MEASURES)
     window = attention.choose_window(result.closest_window)
 if place := st.session_state.pop(OPENED, None):
     head = (place[0] - 1) * result.facts["architecture"]["heads"] + place[1]
-    carried = screens.carried_parameters("attention")
-    kept = {name: value for name, value in st.query_params.items() if name in carried}
-    query = frame.parameters(kept | {"head": head, "window": window})
-    st.switch_page(screens.first_of("attention").file, query_params=query)
+    screen = screens.first_of("attention")
+    query = frame.parameters(frame.carried(screen) | {"head": head, "window": window})
+    st.switch_page(screen.file, query_params=query)
 
 page.show(views.by_head(result, words, measure, window), choose)
 pretrained = [stored.id for stored in every if "model" in stored.manifest]

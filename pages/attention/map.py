@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.measures.correspondence import AXES, MAX_OUTLIERS, OUTLIER_DISTANCE
 from core.studies.attention import paired_maps, views
-from pages.widgets import attention, display, frame, text, url
+from pages.widgets import attention, concordance, display, frame, text, url
 
 EXPLANATION = """
 Correspondence analysis places words near each other when they have similar partners. On the left,
@@ -26,39 +26,38 @@ RULE = (
 
 page = display.Page("Correspondence map")
 result, _ = attention.choose_result()
-words = result.most_frequent(*attention.choose_words(result))
+words = attention.compared_words(result, attention.choose_words(result))
 with display.widget_row():
-    head, heads = attention.choose_head(result)
+    head = attention.choose_head(result)
     window = attention.choose_window(result.closest_window)
-    word = attention.choose_word(result, "Find a word", "word")
+    word = attention.choose_word(result.words, "Find a word", "word")
     outliers = paired_maps.suggested_outliers(result, words, head, window)
     suggested = [result.words[at] for at in outliers]
-    names = {result.words[at]: result.words[at] for at in words}
     with display.optional_widgets():
         axes = url.axes(AXES)
+        # Every word is on offer, so that hiding some for a while does not forget their exclusion.
+        names = {one: one for one in result.words}
         excluded = url.several("Excluded words", "without", names, suggested, 385)
 
-kept = tuple(at for at in words if result.words[at] not in excluded)
-maps = paired_maps.draw(result, kept, head, window, axes)
-view = views.maps(maps, heads, word)
-*both_maps, scree = view.figures
+view = views.maps(result, words, excluded, head, window, axes, word)
+*maps, scree = view.figures
 page.lead(*view.lead)
-page.row(both_maps, attention.follow)
+page.row(maps, attention.follow)
 if word is not None:
-    if word not in maps.attention.points["word"].tolist():
+    if word not in maps[0].table["word"].tolist():
         text.callout(f"“{word}” is not among the words now on the map.", "info")
-    attention.show_concordance(result, [word], window)
+    concordance.show(result, [word], window)
 with frame.secondary("outliers"), display.widget_row():
     text.small(
         f"Suggested outliers: {'  '.join(f'“{w}”' for w in suggested) or 'none'}. {RULE}",
-        *([f"Left out, having no partner here: {' '.join(maps.dropped)}"] if maps.dropped else []),
+        *view.notes,
     )
     if set(excluded) != set(suggested):
         st.button("Exclude just the suggested", on_click=url.write, args=("without", None))
 with display.side_by_side():
     page.draw(scree)
     st.dataframe(
-        maps.attention.points.sort_values("contribution", ascending=False),
+        maps[0].table.sort_values("contribution", ascending=False),
         hide_index=True,
         height=270,
         width=500,
@@ -66,6 +65,6 @@ with display.side_by_side():
             "contribution": st.column_config.NumberColumn(format="percent"),
             **{name: st.column_config.NumberColumn(format="%.3f") for name in ("x", "y", "cos2")},
         },
-        alt="Contributions and cos2 on the attention map",
+        alt="Contributions and cos2 on the first map",
     )
 page.finish(EXPLANATION, result.id)

@@ -1,86 +1,161 @@
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from core.errors import LayerscopeError
 from core.models.checkpoints import resolve, short_name
 from core.progress import duration
-from core.studies.attention.plan import estimated_seconds, make_plan
+from core.studies.attention.division import usable_variables
+from core.studies.attention.plan import Plan, estimated_seconds, make_plan
 from core.studies.attention.pretrained import estimate_reading
-from core.studies.attention.settings import PRESETS, PRETRAINED_DEFAULTS, TOP, AttentionSettings
+from core.studies.attention.scope import choose_scope
+from core.studies.attention.settings import (
+    PRESETS,
+    PRETRAINED_DEFAULTS,
+    TOP,
+    AttentionSettings,
+    TrainingSettings,
+)
 from core.studies.attention.sizes import require_analysis_fits, require_training_fits
+from core.studies.attention.text import require_enough
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
-from pages.widgets import display, jobs, settings, text
-from pages.widgets.corpus_input import Choice, choose_corpus
+from core.wording import counted
+from pages.widgets import display, jobs, settings, text, vocabulary
+from pages.widgets.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
 from pages.widgets.models import show_estimates
-from pages.widgets.sources import unquoted
+from pages.widgets.sources import showing_errors, unquoted
 
 TRAIN, READ, COUNT = "Train a miniature GPT", "Read a pretrained model", "Test counted attention"
+NO_MODEL = "Counts only"
 SIZES = ("blocks", "heads", "width", "window", "vocabulary")
 
 
-def offer_reading(corpus: Choice | None) -> None:
+def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus:
+    corpus = chosen.corpus
+    with display.widget_row():
+        about = "A variable of the corpus. Folders, and a table of file names, give variables too."
+        by = st.selectbox(
+            "Compare parts by",
+            usable_variables(corpus),
+            None,
+            placeholder="No parts",
+            help=about,
+            width=190,
+        )
+        selection = vocabulary.choose(corpus.tags, chosen.language, asks_language=False, width=190)
+    vocabulary.show_stop_words(selection, corpus.types[:1000])
+    return replace(
+        chosen, arguments=chosen.arguments | vocabulary.as_settings(selection) | {"by": by}
+    )
+
+
+def part_settings(chosen: ChosenCorpus | None) -> tuple[str, ...]:
+    return ("span",) if chosen and chosen.arguments.get("by") else ()
+
+
+def checked(chosen: ChosenCorpus, known: int | None = None, **others: Any) -> AttentionSettings:
+    """Make the settings, and show what will be left out. `known` is the model's vocabulary."""
+    asked, corpus = AttentionSettings(**chosen.arguments, **others), chosen.corpus
+    require_enough(corpus, 1)
+    # A variable that changes within documents divides them only when the job reads them again.
+    previewed = (
+        replace(asked, by=None, span=AttentionSettings.span)
+        if asked.by in corpus.varying
+        else asked
+    )
+    known = min(known or len(corpus.types), len(corpus.types))
+    if notes := choose_scope(corpus, previewed, known, known).notes:
+        text.callout(" ".join(notes), "warning")
+    return asked
+
+
+def offer_counting(chosen: ChosenCorpus | None) -> None:
+    text.small("The maps, pairs and specificities of counts, in seconds. No model is used.")
+    own = settings.ask(AttentionSettings, "top", *part_settings(chosen))
+    asked = chosen and showing_errors(lambda: checked(chosen, counts_only=True, **own))
+    if st.button("Start", type="primary", disabled=not asked) and asked and chosen:
+        jobs.start(asked.title(chosen.corpus.name), asked)
+
+
+def offer_reading(chosen: ChosenCorpus | None) -> None:
     model = unquoted(st.text_input("Hugging Face name, or a folder", "openai-community/gpt2"))
-    names = ("sample", "window", "top", "precision", "device")
-    chosen = settings.ask(AttentionSettings, *names, **PRETRAINED_DEFAULTS)
+    names = ("sample", "window", "top", *part_settings(chosen), "precision", "device")
+    own = settings.ask(AttentionSettings, *names, **PRETRAINED_DEFAULTS)
+    asked = chosen and showing_errors(lambda: checked(chosen, model=model, **own))
     place_for_estimates = st.container()
-    is_started = st.button("Start", type="primary", disabled=not corpus)
-    if not corpus:
+    is_started = st.button("Start", type="primary", disabled=not asked)
+    if not (asked and chosen):
         return
-    asked = AttentionSettings(**corpus[0], model=model, **chosen)
-    words = min(asked.sample, len(corpus[1].tokens))
+    words, precision = min(asked.sample, len(chosen.corpus.tokens)), asked.model_precision
     with place_for_estimates:
         can_run = show_estimates(
-            repr(asked), lambda: estimate_reading(resolve(model, asked.model_precision), words)
+            repr(asked), lambda: estimate_reading(resolve(model, precision), words)
         )
     if is_started and can_run:
-        jobs.start(f"{corpus[1].name}, read by {short_name(model)}", asked)
+        jobs.start(f"{chosen.corpus.name}, read by {short_name(model)}", asked)
 
 
-def offer_training(corpus: Choice | None, counted: bool) -> None:
-    kind = CountedSettings if counted else AttentionSettings
-    models = len(SEEDS) * len(VARIANTS) if counted else 1
+def plan_training(
+    chosen: ChosenCorpus, is_trial: bool, own: dict[str, Any]
+) -> tuple[TrainingSettings, dict[str, Plan]]:
+    asked: TrainingSettings = (
+        CountedSettings(**chosen.arguments, **own)
+        if is_trial
+        else checked(chosen, own["vocabulary"] - 1, **own)
+    )
+    top = own.get("top", TOP)
+    plans = {p: make_plan(chosen.corpus, replace(asked, preset=p), top) for p in PRESETS}
+    require_fit = require_training_fits if is_trial else require_analysis_fits
+    require_fit(plans["quick"], asked.device)
+    return asked, plans
+
+
+def offer_training(chosen: ChosenCorpus | None, is_trial: bool) -> None:
+    kind = CountedSettings if is_trial else AttentionSettings
+    models = len(SEEDS) * len(VARIANTS) if is_trial else 1
     place_for_presets = st.container()
-    own = () if counted else ("top", "seed")
-    names = (*SIZES, *own, "steps", "softmax", "precision", "device")
-    chosen = settings.ask(kind, *names, window=CountedSettings.window)
-    plans = {}
-    if corpus:
-        try:
-            asked, top = kind(**corpus[0], **chosen), chosen.get("top", TOP)
-            plans = {p: make_plan(corpus[1], replace(asked, preset=p), top) for p in PRESETS}
-            require_fit = require_training_fits if counted else require_analysis_fits
-            require_fit(plans["quick"], asked.device)
-        except LayerscopeError as error:
-            plans = {}
-            text.callout(str(error), "error")
-    if plans:
-        captions = [
-            f"{plan.steps:,} steps, about {duration(models * estimated_seconds(plan))} on this CPU"
-            for plan in plans.values()
-        ]
-        preset = place_for_presets.radio(
-            "Training",
-            PRESETS,
-            format_func=str.capitalize,
-            captions=captions,
-            horizontal=True,
-            key="preset",
-        )
-    if st.button("Start", type="primary", disabled=not plans) and corpus and plans:
-        asked = replace(asked, steps=plans[preset].steps)
-        subject = f"Counted attention on {corpus[1].name}" if counted else corpus[1].name
-        jobs.start(asked.title(subject), asked)
+    more = () if is_trial else ("top", *part_settings(chosen), "seed")
+    names = (*SIZES, *more, "steps", "softmax", "precision", "device")
+    own = settings.ask(kind, *names, window=CountedSettings.window)
+    planned = chosen and showing_errors(lambda: plan_training(chosen, is_trial, own))
+    is_started = st.button("Start", type="primary", disabled=not planned)
+    if not (planned and chosen):
+        return
+    asked, plans = planned
+    captions = [
+        f"{counted(plan.steps, 'step')}, about {duration(models * estimated_seconds(plan))} on this CPU"
+        for plan in plans.values()
+    ]
+    preset = place_for_presets.radio(
+        "Training",
+        PRESETS,
+        format_func=str.capitalize,
+        captions=captions,
+        horizontal=True,
+        key="preset",
+    )
+    if is_started:
+        asked, name = replace(asked, steps=plans[preset].steps), chosen.corpus.name
+        jobs.start(asked.title(f"Counted attention on {name}" if is_trial else name), asked)
 
 
 with display.heading("New analysis"):
-    text.lead("Choose a corpus and a model, to compare attention with co-occurrence counts.")
+    text.lead(
+        "Choose a corpus, to map its words by attention and by counts, or to compare its parts."
+    )
 form, side = st.columns([3, 2], gap="large")
 with form:
-    corpus = choose_corpus()
-    task = st.segmented_control("Model", (TRAIN, READ, COUNT), default=TRAIN, required=True)
-    if task == READ:
+    corpus = choose_preparation(choose_corpus(), AttentionSettings)
+    place_for_words = st.container()
+    tasks = (NO_MODEL, TRAIN, READ, COUNT)
+    task = st.segmented_control("Model", tasks, default=TRAIN, required=True)
+    if corpus and task != COUNT:
+        with place_for_words:
+            corpus = choose_parts_and_words(corpus)
+    if task == NO_MODEL:
+        offer_counting(corpus)
+    elif task == READ:
         offer_reading(corpus)
     else:
         offer_training(corpus, task == COUNT)

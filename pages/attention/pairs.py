@@ -1,5 +1,5 @@
 from core.studies.attention import pairs, views
-from pages.widgets import attention, display, url
+from pages.widgets import attention, concordance, display, url
 
 ORDERS = {"residual": "Beyond frequency", "total": "Total"}
 MIN_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -14,26 +14,31 @@ its share of all the counts, so 1 means attention proportional to the count.
 - The **tick** is the same ratio for an untrained model. It is high for words that tend to stand
   close together, whatever they are. Only the gap between tick and bar is learned.
 - Rare pairs give extreme ratios by chance, hence the minimum count.
+- With counts only, there is one list of partners, and one of the pairs furthest above what frequency predicts.
 - Click any bar, or choose a word and a partner, to read the pair in the corpus.
 """
 
 page = display.Page("Word pairs")
 result, _ = attention.choose_result()
-words = result.most_frequent(*attention.choose_words(result))
+words = attention.compared_words(result, attention.choose_words(result))
 with display.widget_row():
-    word = attention.choose_word(result, "Word", "word")
-    partner = attention.choose_word(result, "Partner", "partner")
-    head = attention.choose_head(result)[0]
+    word = attention.choose_word(result.words, "Word", "word")
+    partner = attention.choose_word(result.words, "Partner", "partner")
+    head = attention.choose_head(result)
     window = attention.choose_window(result.widest_seen_window)
     with display.optional_widgets():
         beyond = url.select("Partners by", "order", ORDERS, "residual", 170) == "residual"
         counts = {n: str(n) for n in MIN_COUNTS}
-        least = url.select("Minimum count", "least", counts, pairs.MIN_COUNT, 110)
+        least = url.select(
+            "Minimum count", "least", counts, pairs.default_least_count(result, words, window), 110
+        )
 
 view = views.word_pairs(result, words, head, window, least, beyond, word)
 page.show(view, attention.follow)
-if len(partners := view.figures[0].table):
-    strongest = partners.nlargest(1, "attention_residual" if beyond else "attention").iloc[0]
-    word, partner = strongest["word"], partner or strongest["partner"]
-    attention.show_concordance(result, [word, partner], window)
+if not view.warnings:
+    by = "attention" if result.has_attention else "count"
+    strongest = view.figures[0].table.nlargest(1, f"{by}_residual" if beyond else by).iloc[0]
+    concordance.show(result, [strongest["word"], partner or strongest["partner"]], window)
+elif word:
+    concordance.show(result, [word], window)
 page.finish(EXPLANATION, result.id)

@@ -20,7 +20,7 @@ word shares its attention among itself and the words before it.
 """
 
 page = display.Page("Training")
-result, _ = attention.choose_result()
+result, _ = attention.choose_result(attention.WITH_MODEL)
 if result.model:
     page.lead(f"{result.model} was pretrained, so there is no training to show.")
     text.small(sentences.sample(result))
@@ -31,14 +31,13 @@ st.header("Generate text", anchor=False)
 if result.weights:
     from core.studies.attention.generation import generate  # Needs torch, which a host may lack.
 
-    prompt = st.query_params.get("prompt", "")[:500]
     usual = result.words[next(iter(result.most_frequent(1, punctuation=False)), 0)]
     with display.widget_row():
-        st.text_input("Prompt", prompt, placeholder=usual, width=360, **url.bind("prompt", prompt))
+        prompt = url.line("Prompt", "prompt", usual, 360)[:500]
         length = url.slider("Words to add", "length", range(5, 101, 5), 15, 170)
         draw = url.one("draw", range(1000), 0)
         st.button("Draw again", on_click=url.write, args=("draw", (draw + 1) % 1000))
-        head = attention.choose_head(result)[0]
+        head = attention.choose_head(result)
     generated = generate(result, prompt if tokenise(prompt) else usual, length, draw)
     passage = [*generated.prompt, *generated.continuation]
     parts = spaced(passage)

@@ -25,9 +25,7 @@ with display.widget_row():
         text.callout("This screen needs two models of different shapes that trained.", "info")
         raise frame.NothingMoreToShow
     usual = training_budgets.best_followed(table)
-    first = url.select("First", "first", names, usual[0], 190)
-    rest = {key: name for key, name in names.items() if key != first}
-    second = url.select("Second", "second", rest, next(k for k in usual if k in rest), 190)
+    first, second = url.two(("First", "Second"), names, usual, 190)
 page.show(views.training_budget(sweeps, pair, first, second))
 if training_budgets.trend(sweeps, pair, first, second).change is None:
     text.small("To see whether it holds, train both for four times as long:")

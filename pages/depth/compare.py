@@ -23,9 +23,7 @@ with display.widget_row():
     designs = {design_key(design): design for _, design in ranked.iterrows()}
     names = {key: design_name(design) for key, design in designs.items()}
     usual = [design_key(design) for design in default_rivals(ranked)]
-    first = url.select("First", "first", names, usual[0], 190)
-    rest = {key: name for key, name in names.items() if key != first}
-    second = url.select("Second", "second", rest, next(k for k in usual if k in rest), 190)
+    first, second = url.two(("First", "Second"), names, usual, 190)
 page.show(views.two_designs(depth.related_sweeps(result, pair), designs[first], designs[second]))
 
 st.header("Translations", anchor=False)

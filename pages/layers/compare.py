@@ -25,9 +25,7 @@ if not result.is_complete:
     jobs.offer_to_correct_first_position(result)
 names = dict(enumerate(result.names, start=1))
 with display.widget_row():
-    first = url.select("Model", "first", names, 1, 235) - 1
-    others = {number: name for number, name in names.items() if number != first + 1}
-    second = url.select("Against", "second", others, next(iter(others)), 235) - 1
+    first, second = (n - 1 for n in url.two(("Model", "Against"), names, (1, 2), 235))
     layer = url.slider("Layer", "layer", result.layers(first), result.middle_layer(first), 170)
     with display.optional_widgets():
         measure = url.segments("Measure", "measure", MEASURES)

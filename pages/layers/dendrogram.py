@@ -41,9 +41,7 @@ with display.widget_row():
             height,
             format_func="{:.4g}".format,
             width=280,
-            **url.bind(
-                "height", height, then=lambda at: url.write("groups", groups.count_at(merges, at))
-            ),
+            **url.bind("height", height, also=lambda at: {"groups": groups.count_at(merges, at)}),
         )
     suggested = groups.suggested_count(merges)
     st.button(

@@ -15,7 +15,7 @@ form, side = st.columns([3, 2], gap="large")
 with side:
     jobs.panel("layers", jobs.runs("pruning"))
 with form:
-    corpus = choose_corpus(with_lemmas=False)
+    corpus = choose_corpus()
     about = "A decoder, or an encoder with its masked-word head. NAME@REVISION works too."
     typed = st.text_input(
         "Hugging Face name, or a folder", "HuggingFaceTB/SmolLM2-135M", help=about
@@ -25,9 +25,8 @@ with form:
     place_for_estimate = st.container()
     is_started = st.button("Start", type="primary", disabled=not corpus)
     if corpus:
-        arguments, loaded = corpus
-        named = {name: value for name, value in arguments.items() if name != "lemmas"}
-        asked = PruningSettings(**named, model=model, **chosen)
+        loaded = corpus.corpus
+        asked = PruningSettings(**corpus.arguments, model=model, **chosen)
 
         def estimate() -> list[Estimate]:
             texts = plan.draw_passages(loaded, asked.sample, asked.seed)

@@ -32,9 +32,8 @@ page.show(view, ranking.pick_candidate)
 with frame.secondary("table"):
     with display.widget_row():
         ranking.choose_candidate(result)
-        query = {"result": result.id, "choice": str(choice)}
         for screen in map(screens.at_path, ("ranking-neighbours", "ranking-vectors")):
-            frame.link(screen, screen.title, "arrow_forward", query)
+            frame.link(screen, screen.title, "arrow_forward", frame.carried(screen))
     shares = dict.fromkeys(("score", "low", "high", "uncorrected"), 3)
     columns = dict.fromkeys(shares, SHARE)
     columns["cost"] = st.column_config.NumberColumn(format="compact")

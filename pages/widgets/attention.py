@@ -1,106 +1,149 @@
-"""What the Attention screens share: the result, the words compared, and the concordance."""
+"""What the Attention screens share: the result, and the words and parts that are compared."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
 from core import environment
-from core.export.spreadsheet import to_csv
-from core.inputs import corpus_catalogue
+from core.inputs.vocabulary import Selection
+from core.progress import duration
 from core.store.results import StoredResult
-from core.studies.attention import concordance, sentences
-from core.studies.attention.result import AttentionResult
+from core.studies.attention import part_views, sentences
+from core.studies.attention.parts import StoredParts
+from core.studies.attention.result import ATTENTION_FILE, AttentionResult, Words
 from core.studies.attention.settings import WINDOWS
 
-from . import display, frame, results, sources, text, url
+from . import frame, jobs, results, screens, text, url, vocabulary
 
-_TIED_TO_RESULT = ("word", "partner", "head", "top", "without", "compare", "prompt")
-_SHOWN_LINES, _SAVED_LINES = 8, 20_000
+_TIED_TO_RESULT = (
+    *("word", "partner", "head", "top", "without", "compare", "prompt"),
+    *("part", "shown", "variable", "in", "page", "language", "tags"),
+)
+WITH_PARTS = results.Need(
+    lambda stored: "by" in stored.manifest["settings"], "is not divided into parts"
+)
+WITH_MODEL = results.Need(
+    lambda stored: stored.has(ATTENTION_FILE), "has counts only, and no model"
+)
 
 
-def choose_result() -> tuple[AttentionResult, list[StoredResult]]:
-    result, every = results.choose("attention", AttentionResult, _TIED_TO_RESULT)
+def choose_result(need: results.Need | None = None) -> tuple[AttentionResult, list[StoredResult]]:
+    result, every = results.choose("attention", AttentionResult, _TIED_TO_RESULT, need)
     results.describe(result, _facts(result), result.catalogue_entry)
     return result, every
 
 
+def choose_divided() -> tuple[AttentionResult, StoredParts]:
+    result = choose_result(WITH_PARTS)[0]
+    assert result.parts
+    return result, result.parts
+
+
 def _facts(result: AttentionResult) -> list[str]:
     facts, source = result.facts, result.manifest["input"]
+    size = f"Tokens: {source['tokens']:,}. Documents: {source['documents']:,}."
+    if not result.has_attention:
+        return [size]
     shape = ", ".join(f"{name} {value:,}" for name, value in facts["architecture"].items())
     if result.model:
         revision = facts["model"]["revision"][:8]
         return [f"{result.model}, revision {revision}: {shape}.", sentences.sample(result)]
     return [
-        f"Tokens: {source['tokens']:,}, of which {facts['unknown_share']:.1%} are "
-        f"outside the vocabulary. Documents: {source['documents']:,}.",
+        f"{size} Outside the vocabulary: {facts['unknown_share']:.1%} of the tokens.",
         f"Model: {shape}; {facts['parameters']:,} parameters.",
         *result.settings.softmax_notes,
     ]
 
 
-def choose_words(result: AttentionResult) -> tuple[int, bool]:
-    """How many of the most frequent words to use, and whether punctuation counts as words."""
-    most = len(result.words)
+@dataclass(frozen=True)
+class WordChoice:
+    """So many of the most frequent words, of those that the selection keeps."""
+
+    count: int
+    punctuation: bool
+    selection: Selection
+
+    def of(self, result: AttentionResult) -> Words:
+        return result.most_frequent(self.count, self.punctuation, self.selection)
+
+    def in_parts(self, result: AttentionResult, parts: StoredParts) -> Words:
+        """All such words that have a specificity, by their places in `parts.words`."""
+        return part_views.kept_words(
+            parts, self.punctuation, result.settings.selection, self.selection
+        )
+
+
+def choose_words(result: AttentionResult, with_count: bool = True) -> WordChoice:
+    most, count = len(result.words), result.top
     sizes = sorted({n for n in (10, 25, *range(50, most, 50)) if n < most} | {result.top, most})
     with frame.side():
-        count = url.slider("Most frequent words", "top", sizes, result.top, "stretch")
-        shown = st.query_params.get("punctuation") != "False"
-        st.toggle("Punctuation", shown, **url.bind("punctuation", shown))
-    return count, shown
+        selection = vocabulary.choose(result.tags, result.settings.known_language)
+        vocabulary.show_stop_words(selection, result.words)
+        if with_count:
+            count = url.slider("Most frequent words", "top", sizes, result.top, "stretch")
+        shown = url.toggle("Punctuation", "punctuation", True)
+    return WordChoice(count, shown, selection)
 
 
-def choose_head(result: AttentionResult) -> tuple[int | None, str]:
-    """The head, from 0, or None for the mean of all; and its name."""
+def compared_words(result: AttentionResult, choice: WordChoice) -> Words:
+    """The chosen words. If the result lacks some, offer to analyse the corpus for them."""
+    words, selection = choice.of(result), choice.selection
+    absent = selection.absent(result.words)
+    is_short = len(words) < choice.count and bool(selection.content or selection.tags)
+    if absent or (is_short and selection != result.settings.selection):
+        lacks = f", and not {vocabulary.named(absent)}" if absent else ""
+        with frame.secondary("rarer", horizontal=True, vertical_alignment="center"):
+            text.small(
+                f"The result's {len(result.words)} words include {len(words)} of those chosen{lacks}."
+            )
+            if not environment.read_only():
+                _offer_rarer_words(result, selection)
+    if len(words) < 2:
+        text.callout("Fewer than two of the chosen words are in this result.", "info")
+        raise frame.NothingMoreToShow
+    return words
+
+
+def _offer_rarer_words(result: AttentionResult, selection: Selection) -> None:
+    about = (
+        "Runs the analysis again for these words. A model that was trained on this machine is "
+        f"reused. The first run took about {duration(result.seconds_to_compute)}."
+    )
+    if st.button("Add the rarer ones", help=about):
+        earlier = result.repeat_settings
+        without = tuple(dict.fromkeys([*result.settings.without, *selection.without]))
+        asked = replace(earlier, **vocabulary.as_settings(replace(selection, without=without)))
+        jobs.start(asked.title(result.manifest["input"]["name"]), asked)
+        st.switch_page(screens.form_of("attention").file, query_params={"result": result.id})
+
+
+def choose_head(result: AttentionResult) -> int | None:
+    """The head, from 0, or None for the mean of all."""
+    if not result.has_attention:
+        return None
     names = dict(enumerate(["All heads", *result.heads]))
     number = url.select("Attention", "head", names, 0, 125 if len(names[1]) < 8 else 170)
-    return (number - 1 if number else None), names[number]
+    return number - 1 if number else None
 
 
 def choose_window(default: int) -> int:
-    names = {window: str(window) for window in WINDOWS}
+    names = {window: str(window) for window in sorted({*WINDOWS, default})}
     return url.select("Window", "window", names, default, 85)
 
 
-def choose_word(result: AttentionResult, label: str, name: str) -> str | None:
-    return url.search(label, name, {word: word for word in result.words}, 180)
+def choose_word(words: list[str], label: str, name: str) -> str | None:
+    return url.search(label, name, {word: word for word in words}, 180)
+
+
+def choose_part(parts: StoredParts) -> int:
+    names = {
+        name: f"{name[:60]} ({size:,} tokens)"
+        for name, size in zip(parts.names, parts.sizes, strict=True)
+    }
+    return parts.names.index(url.select("Part", "part", names, parts.names[0], 280))
 
 
 def follow(mark: dict[str, Any]) -> None:
-    url.write("word", mark["word"])
-    url.write("partner", mark.get("partner"))
-
-
-def show_concordance(result: AttentionResult, words: Sequence[str], window: int) -> None:
-    """Show the concordance of one word, or of a pair within the window."""
-    subject = " and ".join(f"“{word}”" for word in words)
-    if (corpus := result.corpus()) is None:
-        _offer_text(result, subject)
-        return
-    word, *partner = (result.words.index(word) for word in words)
-    found = concordance.occurrences(corpus, word, partner[0] if partner else None, window)
-    within = f" within {window} {'tokens' if window > 1 else 'token'}" if partner else ""
-    spread = f"; here are {_SHOWN_LINES}, evenly spread" if len(found) > _SHOWN_LINES else ""
-    with st.container(gap="xsmall"):
-        text.small(f"Occurrences of {subject}{within}: {len(found):,}{spread}.")
-        text.concordance(concordance.lines(corpus, found, _SHOWN_LINES).to_numpy().tolist())
-        if len(found) > _SHOWN_LINES:
-            display.download(
-                f"Download {min(len(found), _SAVED_LINES):,} lines as CSV",
-                lambda: to_csv(concordance.lines(corpus, found, _SAVED_LINES)),
-                f"{result.id}-concordance.csv",
-                "text/csv",
-            )
-
-
-def _offer_text(result: AttentionResult, subject: str) -> None:
-    if (entry := result.catalogue_entry) is None:
-        text.small(f"This copy was published without its corpus, so it cannot show {subject}.")
-        return
-    text.small(f"The passages with {subject} are in a corpus that does not ship with Layerscope.")
-    if environment.read_only():
-        text.small("Run Layerscope on your own machine to fetch it.")
-    elif corpus_catalogue.built(entry):
-        text.small("The corpus has changed since. Run the analysis again to see its passages.")
-    else:
-        sources.offer_fetch("Fetch the corpus", lambda: corpus_catalogue.load_corpus([entry.name]))
+    part = {"part": mark["part"]} if "part" in mark else {}
+    url.update({"word": mark["word"], "partner": mark.get("partner"), **part})

@@ -1,5 +1,6 @@
 """Choosing a corpus, and previewing how it was read."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,16 @@ import pandas as pd
 import streamlit as st
 
 from core.inputs import corpus_catalogue
-from core.inputs.corpora import Corpus
+from core.inputs.corpus import Corpus
+from core.inputs.corpus_rules import SPOKEN_RULES
 from core.inputs.tokens import spaced
 from core.inputs.uploads import keep_upload
+from core.progress import silent
+from core.studies.corpus_settings import CorpusSettings
 from core.tabular import beside
+from core.wording import counted
 
-from . import columns, sources, text
+from . import columns, display, sources, text, vocabulary
 from .columns import Offer, Roles
 
 _HELP = (
@@ -22,39 +27,101 @@ _HELP = (
 )
 _LAYOUTS = {"A document": Roles(("text",)), "A token": columns.TOKEN_ROLES}
 _PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
-Choice = tuple[dict[str, Any], Corpus]
+_VARIABLES_HELP = (
+    'A table with a column "file". Each other column, such as genre or year, becomes a variable.'
+)
 
 
-def choose_corpus(with_lemmas: bool = True) -> Choice | None:
-    """The arguments that name the corpus, and the corpus; None until it can be read."""
-    from_files = (partial(reader, with_lemmas) for reader in (_from_upload, _from_paths))
-    chosen = sources.choose("Corpus", _from_catalogue, *from_files)
+@dataclass(frozen=True)
+class ChosenCorpus:
+    """A corpus, and the `arguments` of a study's settings that read it."""
+
+    arguments: dict[str, Any]
+    corpus: Corpus
+    changes: str = ""  # Changes with its files.
+    language: str | None = None
+
+
+def choose_corpus() -> ChosenCorpus | None:
+    """Ask for a corpus, and preview it. Gives None until it can be read."""
+    chosen = sources.choose("Corpus", _from_catalogue, _from_upload, _from_paths)
     if chosen:
-        _preview(chosen[1])
+        _preview(chosen.corpus)
     return chosen
 
 
-def _from_catalogue() -> Choice | None:
+def choose_preparation(
+    chosen: ChosenCorpus | None, kind: type[CorpusSettings]
+) -> ChosenCorpus | None:
+    """Ask what counts as a word, what is left out, and for more variables."""
+    if chosen is None:
+        return None
+    corpus, own = chosen.corpus, dict[str, Any]()
+    with display.widget_row():
+        language = vocabulary.choose_language(chosen.language, 150)
+        if (
+            st.segmented_control("Words", ["Forms", "Lemmas"], default="Forms", required=True)
+            == "Lemmas"
+        ):
+            own["lemmas" if corpus.has_lemmas else "lemmatise"] = True
+        own["fold_case"] = st.checkbox("Fold case", kind.fold_case)
+        if corpus.name in SPOKEN_RULES or any(
+            name in corpus.description for name in ("TEI", "HTML")
+        ):
+            own["spoken_only"] = st.checkbox(
+                "Spoken text only", help=kind.flags()["spoken_only"].help
+            )
+    if len(corpus.documents) > 1:
+        with st.expander("Add variables from a table of file names"):
+            if upload := st.file_uploader("Table of file names", help=_VARIABLES_HELP):
+                own["variables"] = str(keep_upload(upload.name, upload.getvalue()))
+    if "lemmatise" in own and not language:
+        text.callout("Choose the language, for its lemmatiser.", "info")
+        return None
+    arguments = (
+        chosen.arguments | own | {"language": None if language == chosen.language else language}
+    )
+    prepared = sources.showing_errors(lambda: _prepared(arguments, chosen.changes, corpus))
+    if prepared is None:
+        return None
+    if len(prepared.tokens) != len(corpus.tokens) or prepared.types != corpus.types:
+        text.small(
+            f"That gives {len(prepared.tokens):,} tokens, {len(prepared.types):,} of them different."
+        )
+    if notes := [note for note in prepared.notes if note not in corpus.notes]:
+        text.callout(" ".join(notes), "warning")
+    return replace(chosen, arguments=arguments, corpus=prepared, language=language)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Preparing the corpus")
+def _prepared(arguments: dict[str, Any], changes: str, _as_read: Corpus) -> Corpus:
+    asked = CorpusSettings(**arguments)
+    if asked.lemmas or asked.spoken_only:
+        return asked.read_corpus(silent)[0]
+    return asked.prepare(_as_read)
+
+
+def _from_catalogue() -> ChosenCorpus | None:
     entry = corpus_catalogue.entries()[st.selectbox("Name", corpus_catalogue.entries())]
     text.small(f"{entry.description}. {entry.credit}")
     corpus = corpus_catalogue.built(entry)
     if corpus is None:
         sources.offer_fetch("Fetch and preview", lambda: corpus_catalogue.load_corpus([entry.name]))
-    return ({"corpus": [entry.name]}, corpus) if corpus else None
+    return corpus and ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
 
 
-def _from_upload(with_lemmas: bool) -> Choice | None:
+def _from_upload() -> ChosenCorpus | None:
     uploads = st.file_uploader("Texts", accept_multiple_files=True)
     paths = [keep_upload(upload.name, upload.getvalue()) for upload in uploads]
-    return _from_paths(with_lemmas, paths)
+    return _from_paths(paths)
 
 
-def _from_paths(with_lemmas: bool, paths: list[Path]) -> Choice | None:
+def _from_paths(paths: list[Path]) -> ChosenCorpus | None:
     if not paths:
         text.small(_HELP)
         return None
-    names = [str(path) for path in paths]
-    read = partial(_read, names, sources.last_changes(paths))
+    names, changes = [str(path) for path in paths], sources.last_changes(paths)
+    read = partial(_read, names, changes)
     found = columns.read_choosing(
         read, lambda one: Offer(one.headings, one.among), _LAYOUTS, *names
     )
@@ -62,13 +129,7 @@ def _from_paths(with_lemmas: bool, paths: list[Path]) -> Choice | None:
         return None
     corpus, choices = found
     text.small(f"Read as {corpus.description}.")
-    can_choose = with_lemmas and corpus.has_lemmas
-    lemmas = can_choose and (
-        st.segmented_control("Words", ["Forms", "Lemmas"], default="Forms", required=True)
-        == "Lemmas"
-    )
-    arguments = {"corpus": names, **choices, "lemmas": lemmas}
-    return arguments, read(**choices, lemmas=True) if lemmas else corpus
+    return ChosenCorpus({"corpus": names, **choices}, corpus, changes)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the corpus")
@@ -90,8 +151,8 @@ def _preview(corpus: Corpus) -> None:
     count = len(corpus.documents)
     text.small(
         f"Read {len(corpus.tokens):,} tokens, {len(corpus.types):,} of them different, in "
-        f"{count:,} {'documents' if count > 1 else 'document'}."
+        f"{counted(count, 'document')}."
     )
-    st.dataframe(table, hide_index=True, height=min(180, 35 * count + 38))
+    st.dataframe(table, hide_index=True, height=min(145, 35 * count + 38))
     if corpus.notes:
         text.callout(" ".join(corpus.notes), "warning")

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from .screens import Screen
+from .screens import Screen, shared_parameters
 
 PRESENT = "present"
 
@@ -34,8 +34,39 @@ def parameters(query: Mapping[str, Any]) -> dict[str, Any]:
     return {**query, **({PRESENT: "True"} if presenting() else {})}
 
 
+def _address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params if name != PRESENT}
+
+
+def remember(current: Screen) -> None:
+    """Keep this screen's choices, for `carried`."""
+    st.session_state["screen"] = current
+    if not current.is_form:
+        visits = st.session_state.setdefault("visits", {})
+        visits[current.path] = visits[f"last of {current.study}"] = _address()
+
+
+def carried(screen: Screen) -> dict[str, Any]:
+    """The choices to take to a screen: the study's latest, and its own from the last visit.
+
+    Its own are dropped if the result has changed since.
+    """
+    remember(st.session_state["screen"])
+    if screen.is_form:
+        return {}
+    visits, shared = st.session_state.get("visits", {}), shared_parameters(screen.study)
+    latest, own = visits.get(f"last of {screen.study}", {}), visits.get(screen.path, {})
+    is_current = not shared or own.get("result") == latest.get("result")
+    kept = {name: value for name, value in own.items() if is_current and name not in shared}
+    return {name: value for name, value in latest.items() if name in shared} | kept
+
+
 def link(screen: Screen, label: str, icon: str, query: Mapping[str, Any], **layout: Any) -> None:
     page = st.session_state["pages"][screen]
     st.page_link(
-        page, label=label, icon=f":material/{icon}:", query_params=parameters(query), **layout
+        page,
+        label=label,
+        icon=f":material/{icon}:" if icon else None,
+        query_params=parameters(query),
+        **layout,
     )

@@ -46,10 +46,10 @@ def choose_items(units: Sequence[str]) -> Choice | None:
     label = "Give a vector to each"
     unit = st.radio(label, units, format_func=_UNITS.__getitem__, horizontal=True, key=_UNIT_KEY)
     if unit == "token":
-        if (corpus := choose_corpus(with_lemmas=False)) is None:
+        if (corpus := choose_corpus()) is None:
             return None
-        reading = {name: corpus[0].get(name) for name in ("columns", "encoding")}
-        return {"words": corpus[0]["corpus"], "unit": unit, **reading}
+        reading = {name: corpus.arguments.get(name) for name in ("columns", "encoding")}
+        return {"words": corpus.arguments["corpus"], "unit": unit, **reading}
     readers = (partial(reader, unit) for reader in (_from_catalogue, _from_upload, _from_paths))
     chosen = sources.choose(f"{unit.capitalize()}s", *readers)
     return chosen and {**chosen, "unit": unit}

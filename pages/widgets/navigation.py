@@ -1,6 +1,7 @@
 """The frame around every screen: the side panel's links, and errors shown as messages."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from core.errors import LayerscopeError, describe_os_error
 from core.studies.result import MissingMeasureError
 
 from . import display, frame, jobs, text, url
-from .screens import OVERVIEW, SCREENS, Screen, at_path, carried_parameters
+from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
 # Drawn here, because Streamlit fetches a named icon from another host.
@@ -39,8 +40,10 @@ def run() -> None:
     st.session_state["pages"], st.session_state["side"] = pages, side
     side.html('<div class="ls-brand">Layerscope</div>')
     links = side.container(gap="xsmall", key="links")
+    tabs = st.container(horizontal=True, gap="xxsmall", key="tabs") if current.group else None
+    frame.remember(current)
     try:
-        if current.script == "new" and environment.read_only():
+        if current.is_form and environment.read_only():
             _explain_read_only(current)
         else:
             chosen.run()
@@ -55,33 +58,47 @@ def run() -> None:
     # The links come last, to carry whatever the screen has just put in the URL.
     with links:
         _links(current)
+    if tabs:
+        with tabs:
+            _tabs(current)
     side.toggle("Presentation", frame.presenting(), **url.bind(frame.PRESENT, frame.presenting()))
 
 
 def _explain_read_only(screen: Screen) -> None:
     """Shown in place of a form, whose libraries a hosted copy does not have."""
     with display.heading(screen.title):
-        text.lead("This copy is read-only. On your own machine, this screen runs your own data.")
+        needs = QUESTIONS[screen.section].needs
+        text.lead(f"This copy is read-only. On your own machine, you give this screen {needs}.")
     text.small("With Python 3.11 or later, in a copy of the project:")
     st.code("pip install .\nlayerscope app", language=None)
 
 
+def _link(screen: Screen, label: str, icon: str, is_current: bool, **layout: Any) -> None:
+    """A marked link stands for the screen that is open, though it may lead to another tab."""
+    key = f"{'here' if is_current else 'link'}-{label}-{screen.path}"
+    with st.container(key=key, **layout):
+        frame.link(screen, label, icon, frame.carried(screen), width="stretch")
+
+
 def _links(current: Screen) -> None:
-    """Link to each screen. Within a section, each other section is one link, to save room."""
-    carried = st.session_state.setdefault("carried", {})
-    names = carried_parameters(current.study)
-    carried[current.study] = {k: v for k, v in st.query_params.items() if k in names}
-    for section in dict.fromkeys(screen.section for screen in SCREENS):
-        screens = [screen for screen in SCREENS if screen.section == section]
-        with st.container(gap=None):
-            if section != OVERVIEW and current.section not in (OVERVIEW, section):
-                query = carried.get(section, {})
-                frame.link(
-                    screens[0], section.capitalize(), "chevron_right", query, width="stretch"
-                )
+    """Link to each question, and under the present one to its screens."""
+    with st.container(horizontal=True, gap=None, horizontal_alignment="distribute", key="overview"):
+        for screen in (screen for screen in SCREENS if screen.section == OVERVIEW):
+            _link(screen, screen.title, "", screen == current, width="content")
+    with st.container(gap=None):
+        for section, question in QUESTIONS.items():
+            if section != current.section:
+                _link(first_of(section), question.short, "chevron_right", False)
                 continue
-            if section != OVERVIEW:
-                st.html(f'<div class="ls-section">{section.capitalize()}</div>')
-            for screen in screens:
-                query = carried.get(screen.study, {})
-                frame.link(screen, screen.title, screen.icon, query, width="stretch")
+            with st.container(gap=None, key="question"):
+                st.html(f'<div class="ls-question">{question.text}</div>')
+                entries: dict[str, Screen] = {}
+                for screen in (screen for screen in SCREENS if screen.section == section):
+                    entries.setdefault(screen.group or screen.title, screen)
+                for label, screen in entries.items():
+                    _link(screen, label, screen.icon, label == (current.group or current.title))
+
+
+def _tabs(current: Screen) -> None:
+    for screen in (screen for screen in SCREENS if screen.group == current.group):
+        _link(screen, screen.title, "", screen == current, width="content")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,7 +12,7 @@ from core.store import results
 from core.store.results import StoredResult
 from core.studies.result import Result
 
-from . import frame, text, url
+from . import frame, screens, text, url
 from .frame import NothingMoreToShow
 
 _R = TypeVar("_R", bound=Result[Any])
@@ -40,15 +41,26 @@ def in_order(found: Sequence[StoredResult], study: str) -> list[StoredResult]:
     return own + sorted(gallery, key=lambda r: (not r.manifest.get("featured"), r.title))
 
 
-def choose(study: str, kind: type[_R], clears: Sequence[str] = ()) -> tuple[_R, list[StoredResult]]:
+@dataclass(frozen=True)
+class Need:
+    """What a screen needs of a result. `otherwise` says what is wrong with one that lacks it."""
+
+    is_met: Callable[[StoredResult], bool]
+    otherwise: str
+
+
+def choose(
+    study: str, kind: type[_R], clears: Sequence[str] = (), need: Need | None = None
+) -> tuple[_R, list[StoredResult]]:
     """Return the chosen result, opened, and all the study's. A new choice `clears` parameters."""
     found, problems = results.scan()
-    by_id = {result.id: result for result in in_order(found, study)}
-    if not by_id:
-        text.callout(" ".join([*problems, "There is no result yet. Start a new analysis."]), "info")
+    every, asked = in_order(found, study), st.query_params.get("result", "")
+    by_id = {result.id: result for result in every if not need or need.is_met(result)}
+    known = results.among(every, asked)
+    if not by_id or (known and known.id not in by_id):
+        cause = f"{known.title} {need.otherwise}." if known and need else "There is no result yet."
+        _offer_others(study, " ".join([*problems, cause]), by_id)
         raise NothingMoreToShow
-    asked = st.query_params.get("result", "")
-    known = results.among(by_id.values(), asked)
     chosen, is_stale = known.id if known else next(iter(by_id)), bool(asked and not known)
     if is_stale:
         text.callout(f"There is no result {asked[:40]} here, so another is shown.", "warning")
@@ -62,6 +74,22 @@ def choose(study: str, kind: type[_R], clears: Sequence[str] = ()) -> tuple[_R, 
     if frame.presenting():
         text.credit(names[chosen])
     return opened(by_id[chosen], kind), list(by_id.values())
+
+
+def _offer_others(study: str, cause: str, others: dict[str, StoredResult]) -> None:
+    text.callout(f"{cause} Start a new analysis{', or open another' if others else ''}.", "info")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if others:
+            names = titles(list(others.values()))
+            chosen = st.selectbox("Another result", names, format_func=names.__getitem__, width=520)
+            st.button(
+                "Open it",
+                type="primary",
+                on_click=st.query_params.from_dict,
+                args=(frame.parameters({"result": chosen}),),
+            )
+        form = screens.form_of(screens.first_of(study).section)
+        frame.link(form, form.title, form.icon, {})
 
 
 def describe(result: Result[Any], facts: Sequence[str], entry: Any = None) -> None:

@@ -1,4 +1,4 @@
-"""Every screen. Their paths are public: links to them must keep working."""
+"""Every screen, by the question that it helps to answer. Their paths are public."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,42 @@ OVERVIEW = "overview"
 
 
 @dataclass(frozen=True)
-class Screen:
-    """`section` is a part of the side panel, and the folder that holds the `script`.
+class Question:
+    """`short` names it in the side panel. `needs` is what the user brings."""
 
-    A screen shows the study named like its section, unless `shows` names another.
+    text: str
+    short: str
+    needs: str
+
+
+QUESTIONS = {
+    "layers": Question(
+        "Which layers behave alike?", "Layers that behave alike", "words, texts or a corpus"
+    ),
+    "ranking": Question(
+        "Which model and layer should embed my data?",
+        "The best embedding",
+        "labelled texts or words",
+    ),
+    "pruning": Question("Which layers can go?", "Layers that can go", "a corpus"),
+    "senses": Question("How is this word used?", "How a word is used", "a corpus and some words"),
+    "attention": Question(
+        "What does attention know that counts do not?", "Attention and counts", "a corpus"
+    ),
+    "depth": Question(
+        "How should layers be split between encoder and decoder?",
+        "Encoder against decoder",
+        "parallel text",
+    ),
+}
+"""By the section of the app, which is also the folder of its screens and the study it opens on."""
+
+
+@dataclass(frozen=True)
+class Screen:
+    """A screen shows the study named like its `section`, unless `shows` names another.
+
+    Screens with the same `group` are the tabs of one entry in the side panel.
     """
 
     section: str
@@ -20,20 +52,29 @@ class Screen:
     icon: str
     shows: str = ""
     custom_path: str = ""
+    group: str = ""
 
     @property
     def study(self) -> str:
         return self.shows or self.section
 
     @property
+    def is_form(self) -> bool:
+        return self.script == "new"
+
+    @property
     def path(self) -> str:
         if self.section == OVERVIEW:
             return "" if self.script == "home" else self.script
-        return self.custom_path or f"{self.section}-{self.script}"
+        return self.custom_path or f"{self.section}-{self.script.replace('_', '-')}"
 
     @property
     def file(self) -> str:
         return str(ROOT / "pages" / self.section / f"{self.script}.py")
+
+
+def _form(section: str) -> Screen:
+    return Screen(section, "new", "Try it on your data", "add_circle")
 
 
 SCREENS = (
@@ -43,49 +84,59 @@ SCREENS = (
     Screen("layers", "heatmaps", "Layer heatmaps", "grid_on"),
     Screen("layers", "dendrogram", "Dendrogram cutter", "account_tree"),
     Screen("layers", "ranks", "Word ranks", "format_list_numbered"),
-    Screen("layers", "pca", "PCA", "scatter_plot"),
+    Screen("layers", "pca", "PCA circles", "scatter_plot"),
     Screen("layers", "quality", "Best layer", "query_stats"),
     Screen("layers", "compare", "Compare models", "difference", "comparison"),
-    Screen("layers", "new", "New analysis", "add_circle"),
+    _form("layers"),
     Screen("ranking", "models", "Models and layers", "leaderboard"),
     Screen("ranking", "neighbours", "Map and neighbours", "hub"),
     Screen("ranking", "vectors", "Vectors and model", "download"),
-    Screen("ranking", "new", "New ranking", "add_circle"),
+    _form("ranking"),
     Screen("pruning", "costs", "Layer costs", "bar_chart"),
     Screen("pruning", "smaller", "Smaller model", "content_cut"),
-    Screen("pruning", "new", "New search", "add_circle"),
+    _form("pruning"),
+    Screen("senses", "uses", "Clusters", "bubble_chart", group="A word's uses"),
+    Screen("senses", "check", "Against tagged senses", "rule", group="A word's uses"),
+    _form("senses"),
     Screen("attention", "map", "Correspondence map", "map"),
-    Screen("attention", "frequency", "Attention against frequency", "show_chart"),
     Screen("attention", "pairs", "Word pairs", "compare_arrows"),
-    Screen("attention", "heads", "Heads", "apps"),
-    Screen("attention", "training", "Training", "model_training"),
-    Screen("attention", "counted", "Counted attention", "calculate", "counted"),
-    Screen("attention", "new", "New analysis", "add_circle"),
+    Screen("attention", "parts", "Specificities", "workspaces", group="Sub-corpora"),
+    Screen("attention", "parts_map", "Words and parts", "map", group="Sub-corpora"),
+    Screen("attention", "parts_partners", "Partners", "compare_arrows", group="Sub-corpora"),
+    Screen("attention", "concordance", "Concordance", "search"),
+    Screen("attention", "frequency", "By window", "show_chart", group="Against counts"),
+    Screen("attention", "heads", "By head", "apps", group="Against counts"),
+    Screen("attention", "training", "In training", "model_training", group="Against counts"),
+    Screen(
+        "attention", "counted", "Counted attention", "calculate", "counted", group="Against counts"
+    ),
+    _form("attention"),
     Screen("depth", "sweeps", "Depth sweeps", "ssid_chart"),
     Screen("depth", "grid", "Grid and cost", "grid_view"),
-    Screen("depth", "compare", "Compare two models", "balance"),
-    Screen("depth", "budget", "Training budget", "timeline"),
+    Screen("depth", "compare", "Scores", "balance", group="Compare two models"),
+    Screen("depth", "budget", "Training budget", "timeline", group="Compare two models"),
     Screen("depth", "ablation", "Layer ablation", "layers", "inside", "depth-inside"),
-    Screen("depth", "new", "New sweep", "add_circle"),
+    _form("depth"),
 )
-_CARRIED = {
+_SHARED = {
     OVERVIEW: (),
     "layers": ("result", "layer", "linkage", "groups", "word"),
-    "attention": ("result", "word", "partner", "window", "head", "top", "punctuation"),
+    "attention": (
+        *("result", "word", "partner", "window", "head", "top", "punctuation", "part"),
+        *("keep", "language", "tags", "list", "leave"),
+    ),
     "ranking": ("result", "choice", "word"),
-    "pruning": ("result", "drop", "budget", "rise"),
-    "depth": ("result", "pair"),
-    "comparison": ("result", "first", "second"),
+    "depth": ("result", "pair", "first", "second"),
 }
 
 
-def carried_parameters(study: str) -> tuple[str, ...]:
+def shared_parameters(study: str) -> tuple[str, ...]:
     """The URL parameters that follow the user from one of a study's screens to another."""
-    return _CARRIED.get(study, ("result",))
+    return _SHARED.get(study, ("result",))
 
 
 def form_of(section: str) -> Screen:
-    return next(s for s in SCREENS if s.section == section and s.script == "new")
+    return next(screen for screen in SCREENS if screen.section == section and screen.is_form)
 
 
 def first_of(study: str) -> Screen:

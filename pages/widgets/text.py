@@ -50,14 +50,13 @@ def sentence(context: str, start: int, end: int, note: str, reach: int = 220) ->
 
 
 def concordance(lines: Iterable[Sequence[str]]) -> None:
-    """Each line is: before, a word, between, a word, after, and the document's name."""
-    rows = "".join(
-        "<tr><td>{}</td><td><mark>{}</mark>{}<mark>{}</mark>{}</td><td>{}</td></tr>".format(
-            *map(escape, line)
-        )
-        for line in lines
+    """Each line is: before, a word, between, a word, after, and the line's source."""
+    row = (
+        '<div dir="auto"><span>{}</span><span><mark>{}</mark>{}<mark>{}</mark>{}</span>'
+        "<small>{}</small></div>"
     )
-    st.html(f'<table class="ls-concordance">{rows}</table>')
+    rows = "".join(row.format(*map(escape, line)) for line in lines).replace("<mark></mark>", "")
+    st.html(f'<div class="ls-concordance">{rows}</div>')
 
 
 def verdict(name: str, count: int | None = None) -> str:

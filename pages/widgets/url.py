@@ -20,31 +20,42 @@ def one(name: str, options: Iterable[_T], default: _D) -> _T | _D:
     return next((option for option in options if str(option) == written), default)
 
 
+def update(changes: Mapping[str, object]) -> None:
+    """Change the address in one step, so that Back undoes it in one. None removes a parameter."""
+    before = {name: st.query_params.get_all(name) for name in st.query_params}
+    after = dict(before)
+    for name, value in changes.items():
+        if value is None:
+            after.pop(name, None)
+        else:
+            after[name] = list(map(str, value)) or [""] if isinstance(value, list) else [str(value)]
+    if after != before:
+        st.query_params.from_dict(after)
+
+
 def write(name: str, value: object, clears: Iterable[str] = ()) -> None:
-    for stale in (*clears, name):
-        st.query_params.pop(stale, None)
-    if isinstance(value, list):
-        st.query_params[name] = [str(item) for item in value] or [""]
-    elif value is not None:
-        st.query_params[name] = str(value)
+    update(dict.fromkeys(clears) | {name: value})
 
 
 def bind(
-    name: str, value: object, clears: Iterable[str] = (), then: Callable[[Any], None] | None = None
+    name: str,
+    value: object,
+    clears: Iterable[str] = (),
+    also: Callable[[Any], Mapping[str, object]] = lambda chosen: {},
 ) -> dict[str, Any]:
     """A widget's arguments, so that it shows `value` and writes a change to the URL.
 
-    Give the widget `value` as its default too. A value is sent only once, so a widget whose script
-    reaches the browser after the next run starts at its default, and reports that as a choice.
+    `also` gives any other parameters that a new choice changes. Give the widget `value` as its
+    default too. A value is sent only once, so a widget whose script reaches the browser after the
+    next run starts at its default, and reports that as a choice.
     """
     key = f"url-{name}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def on_change() -> None:
-        write(name, st.session_state[key], clears)
-        if then:
-            then(st.session_state[key])
+        chosen = st.session_state[key]
+        update({**dict.fromkeys(clears), name: chosen, **also(chosen)})
 
     return {"key": key, "on_change": on_change}
 
@@ -77,6 +88,13 @@ def slider(label: str, name: str, options: Sequence[int], default: int, width: W
     return value
 
 
+def limit(label: str, name: str, steps: Sequence[int], default: int, width: Width) -> int:
+    """A slider that also takes any other number from the URL, such as another screen's limit."""
+    written = st.query_params.get(name, "")
+    given = [int(written)] if written.isdecimal() and len(written) < 16 else []
+    return slider(label, name, sorted({*steps, *given}), default, width)
+
+
 def select(
     label: str,
     name: str,
@@ -84,6 +102,7 @@ def select(
     default: _T,
     width: Width = "stretch",
     clears: Iterable[str] = (),
+    also: Callable[[Any], Mapping[str, object]] = lambda chosen: {},
 ) -> _T:
     """`options` gives each one's label."""
     value, listed = one(name, options, default), list(options)
@@ -96,9 +115,37 @@ def select(
         listed.index(value),
         format_func=options.__getitem__,
         width=width,
-        **bind(name, value, clears),
+        **bind(name, value, clears, also),
     )
     return value
+
+
+def two(
+    labels: Sequence[str], options: Mapping[_T, str], usual: Sequence[_T], width: int
+) -> tuple[_T, _T]:
+    """Two different options, `first` and `second`. Choosing the other's option swaps them."""
+    first = one("first", options, usual[0])
+    others = [option for option in (*usual, *options) if option != first]
+    second = one("second", others, others[0])
+    if st.query_params.get("second") == str(first):
+        write("second", second)
+    select(
+        labels[0],
+        "first",
+        options,
+        first,
+        width,
+        also=lambda new: {"second": first if new == second else second},
+    )
+    select(
+        labels[1],
+        "second",
+        options,
+        second,
+        width,
+        also=lambda new: {"first": second if new == first else first},
+    )
+    return first, second
 
 
 def search(label: str, name: str, options: Mapping[_T, str], width: int) -> _T | None:
@@ -137,6 +184,35 @@ def several(
         width=width,
         **bind(name, value),
     )
+    return value
+
+
+def toggle(label: str, name: str, default: bool) -> bool:
+    value = one(name, (True, False), default)
+    st.toggle(label, value, **bind(name, value))
+    return value
+
+
+def number(label: str, name: str, highest: int) -> int:
+    """A number from 1. If there is only one, there is no widget."""
+    value = one(name, range(1, highest + 1), 1)
+    if highest > 1:
+        st.number_input(
+            f"{label}, of {highest:,}", 1, highest, value, width=150, **bind(name, value)
+        )
+    return value
+
+
+def line(label: str, name: str, example: str, width: Width, clears: Iterable[str] = ()) -> str:
+    """A line of text. `example` may be a user's word: a placeholder is not read as Markdown."""
+    value = st.query_params.get(name, "")
+    st.text_input(label, value, placeholder=example, width=width, **bind(name, value, clears))
+    return value.strip()
+
+
+def area(label: str, name: str, hint: str, width: Width) -> str:
+    value = st.query_params.get(name, "")
+    st.text_area(label, value, placeholder=hint, width=width, **bind(name, value))
     return value
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from core.errors import LayerscopeError
 from core.inputs import corpora, documents
+from core.inputs.corpus import Corpus
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.corpus_rules import RULES
 from core.inputs.documents import Document
@@ -193,8 +194,8 @@ def test_folder_names_are_metadata_however_the_files_are_given(tmp_path):
 
 def test_a_stored_corpus_keeps_its_order_and_metadata_and_an_older_one_still_opens(tmp_path):
     corpus = load_corpus([write(tmp_path / "a", {f"{n}/t.txt": f"Text {n}." for n in range(5)})])
-    stored = corpora.Corpus.from_arrays(corpus.to_arrays())
+    stored = Corpus.from_arrays(corpus.to_arrays())
     assert (texts_of(stored), stored.metadata) == (texts_of(corpus), corpus.metadata)
     tokens, bounds = corpus.in_content_order()
     older = {"names": corpus.to_arrays()["names"], "tokens": tokens, "bounds": bounds}
-    assert corpora.Corpus.from_arrays(older).fingerprint == stored.fingerprint == corpus.fingerprint
+    assert Corpus.from_arrays(older).fingerprint == stored.fingerprint == corpus.fingerprint

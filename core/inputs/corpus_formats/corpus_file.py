@@ -36,17 +36,25 @@ _SAMPLE_ROWS = 200
 
 @dataclass
 class CorpusFile:
-    """A file of a corpus. The fields after `lemmas` are set once its documents are read."""
+    """A file of a corpus. The fields from `text` on are set once its documents are read.
+
+    `unspoken` names the elements that `spoken_only` left out. `varying` names the variables that
+    change within a document, by one of which the documents can be divided (`divide_by`).
+    """
 
     file: InputFile
     columns: Choices
     lemmas: bool
+    spoken_only: bool = False
+    divide_by: str | None = None
     text: TextFile | None = None
     format: str = ""
     has_lemmas: bool = False
     notes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     among: Among = "table"
+    unspoken: set[str] = field(default_factory=set)
+    varying: set[str] = field(default_factory=set)
 
     def documents(self) -> Iterator[Document]:
         name, suffix, text = self.file.name, self.file.suffix, open_text(self.file)
@@ -60,10 +68,10 @@ class CorpusFile:
         is_table = suffix in tables.SUFFIXES or _starts_like_a_table(text, self.columns)
         lines = vertical.VerticalFile(text)
         if suffix == ".conllu" or conllu.recognises(text):
-            kind, found = "CoNLL-U", conllu.documents(text, self.lemmas, self.notes)
+            kind, found = "CoNLL-U", self._treebank(text)
             self.has_lemmas = True
         elif markup.root_of(text) in tei.ROOTS:
-            kind, found = "TEI", tei.documents(text)
+            kind, found = "TEI", tei.documents(text, self.unspoken if self.spoken_only else None)
         elif suffix in _PAGES or web_pages.looks_like_html(text.head):
             kind, found = "HTML", self._page(text)
         elif iramuteq.recognises(text) and not is_table:
@@ -88,6 +96,12 @@ class CorpusFile:
             raise vertical.no_lemmas(name)
         yield from found
         self._describe(text, kind)
+
+    def _treebank(self, text: TextFile) -> Iterator[Document]:
+        treebank = conllu.ConlluFile(text, self.lemmas, self.divide_by)
+        yield from treebank.documents()
+        self.notes += treebank.notes
+        self.varying = treebank.varying
 
     def _describe(self, text: TextFile, kind: str) -> None:
         self.text = text
@@ -153,7 +167,11 @@ class CorpusFile:
             blocks.append(block)
             if max(size, sum(map(len, blocks))) > MAX_PAGE_BYTES:
                 raise too_large(text.name, MAX_PAGE_BYTES)
-        page = web_pages.page_text("".join(blocks))
+        html = "".join(blocks)
+        if self.spoken_only:
+            page = web_pages.spoken_text(html, self.unspoken)
+        else:
+            page = web_pages.page_text(html)
         if gutenberg.recognises(page[:100_000]):
             yield from gutenberg.documents(text.name, page.splitlines(keepends=True), self.notes)
         else:

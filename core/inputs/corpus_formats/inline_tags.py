@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..decoding import TextFile
-from ..documents import Document
+from ..documents import Document, Word
 
 _TAGGED = re.compile(r"(.+)[/_]([^/_]{1,16})")
 _SAMPLE_TOKENS = 500
@@ -20,9 +20,9 @@ def recognises(text: TextFile) -> bool:
 
 
 def documents(text: TextFile) -> Iterator[Document]:
-    def tagged() -> Iterator[tuple[str, str]]:
+    def tagged() -> Iterator[Word]:
         for token in (token for line in text.lines() for token in line.split()):
             match = _TAGGED.fullmatch(token)
-            yield (match[1], match[2]) if match else (token, "")
+            yield Word(match[1], match[2]) if match else Word(token)
 
     yield Document.of_tokens(text.name, tagged(), {})

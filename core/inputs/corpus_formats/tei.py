@@ -11,6 +11,7 @@ from ..markup import END, START, TEXT, Event
 
 ROOTS = ("tei", "tei.2", "teicorpus")
 _SKIPPED = {"note", "fw", "del", "figdesc", "desc", "wit", "witdetail", "teiheader", "index"}
+_UNSPOKEN = {"speaker", "stage", "castlist", "head"}
 _UNEDITED = {"sic", "orig", "abbr", "am"}
 _LINE_BREAKS = {"lb", "pb", "cb"}
 _INLINE = {
@@ -22,8 +23,12 @@ _HYPHENS = "-¬\u00ad\u2010\u2e17"
 _HELD_BACK = 1000
 
 
-def documents(text: TextFile) -> Iterator[Document]:
-    for number, parts in groupby(_parts(text), lambda pair: pair[0]):
+def documents(text: TextFile, unspoken: set[str] | None) -> Iterator[Document]:
+    """With `unspoken`, leave out what a play's actors do not say, and add its elements' names."""
+    events = _edited(markup.events(text))
+    if unspoken is not None:
+        events = _spoken(events, unspoken)
+    for number, parts in groupby(_parts(text, events), lambda pair: pair[0]):
         name = f"{text.name}, text {number}" if number > 1 else text.name
         yield Document.of(name, (part for _, part in parts))
 
@@ -74,12 +79,21 @@ def _edited(events: Iterator[Event]) -> Iterator[Event]:
             yield event
 
 
-def _parts(text: TextFile) -> Iterator[tuple[int, str]]:
+def _spoken(events: Iterator[Event], left_out: set[str]) -> Iterator[Event]:
+    for event in events:
+        if event[0] == START and event[1] in _UNSPOKEN:
+            left_out.add(event[1])
+            yield from (event, _element(event, events)[-1])  # Empty, it still parts two words.
+        else:
+            yield event
+
+
+def _parts(text: TextFile, events: Iterator[Event]) -> Iterator[tuple[int, str]]:
     """Yield each stretch of text with the number of its <body>."""
     inside: list[str] = []
     bodies, pending = 0, ""
     is_joining = after_weak_hyphen = starts_word = False
-    for kind, value, attributes in _edited(markup.events(text)):
+    for kind, value, attributes in events:
         if kind == START:
             if value == "body" and "body" not in inside:
                 yield bodies, pending

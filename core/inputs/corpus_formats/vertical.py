@@ -15,7 +15,7 @@ from itertools import groupby, islice
 from ...errors import LayerscopeError
 from ..columns import Choices, Columns, UnclearColumnsError, fold
 from ..decoding import TextFile
-from ..documents import Document
+from ..documents import Document, Word
 from ..tokens import is_unspaced
 
 SUFFIXES = (".vrt", ".vert", ".vertical")
@@ -231,19 +231,18 @@ def _bare(lemma: str) -> str:
     return re.sub(r"(?<=.)-[a-z]$", "", lemma)
 
 
-def tagged(rows: Iterator[dict[str, str]], lemmas: bool) -> Iterator[tuple[str, str]]:
+def tagged(rows: Iterator[dict[str, str]], lemmas: bool) -> Iterator[Word]:
     """Yield each row's token and tag. A word with no known lemma stands for itself."""
     for cells in rows:
-        lemma = cells.get("lemma", "").strip()
-        token = lemma if lemmas and lemma not in _NO_LEMMA else cells["text"].strip()
-        if token:
-            yield " ".join(token.split()), cells.get("tag", "").strip(" _")
+        lemma, form = (" ".join(cells.get(role, "").split()) for role in ("lemma", "text"))
+        if token := (lemma if lemmas and lemma not in _NO_LEMMA else form):
+            yield Word(token, cells.get("tag", "").strip(" _"), form or None)
 
 
 def no_lemmas(name: str) -> LayerscopeError:
     return LayerscopeError(
-        f"{name} has no lemmas. Turn lemmas off or, if it has a token on each line, choose their "
-        "column, as in: --column lemma=3"
+        f"{name} has no lemmas. Use --lemmatise in place of --lemmas or, if it has a token on each "
+        "line, choose their column, as in: --column lemma=3"
     )
 
 

@@ -1,16 +1,17 @@
 """The Attention study, from a corpus to a stored result.
 
-A trained model and a pretrained one each produce the same tables, those of `tables.py`.
+A trained model, a pretrained one and counts alone each produce the tables of `tables.py`.
 """
 
 from ...store.results import StoredResult
 from ..base import Run
-from . import pretrained, trained
+from . import counts_only, pretrained, trained
 from .settings import AttentionSettings
-from .source import read_corpus
 
 
 def compute(settings: AttentionSettings, run: Run) -> StoredResult:
-    corpus, source = read_corpus(settings, run.progress)
+    corpus, source = settings.read_corpus(run.progress, settings.by)
+    if settings.counts_only:
+        return counts_only.compute(settings, corpus, source, run)
     producer = trained if settings.model is None else pretrained
     return producer.compute(settings, corpus, source, run)

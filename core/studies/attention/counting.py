@@ -1,5 +1,7 @@
 """Co-occurrence counts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import Integers
@@ -7,18 +9,17 @@ from .settings import WINDOWS
 from .text import Text
 
 
-def left_counts(text: Text, kept: int) -> Integers:
-    """Count co-occurrences: [w, a, b] is how often b is within `WINDOWS[w]` tokens before a."""
-    side = kept + 1
-    ids = np.where(text.ids <= kept, text.ids, 0).astype(np.int32)
+def left_counts(text: Text, words: Integers, windows: Sequence[int] = WINDOWS) -> Integers:
+    """Count co-occurrences: [w, a, b] is how often b is within `windows[w]` tokens before a."""
+    side, ids = len(words) + 1, text.slots(words)
     document = np.repeat(np.arange(len(text.bounds) - 1, dtype=np.int32), np.diff(text.bounds))
     total = np.zeros(side * side, np.int64)
     matrices = []
-    for distance in range(1, WINDOWS[-1] + 1):
+    for distance in range(1, windows[-1] + 1):
         pairs = ids[distance:] * side + ids[:-distance]
         together = document[distance:] == document[:-distance]
         total += np.bincount(pairs[together], minlength=side * side)
-        if distance in WINDOWS:
+        if distance in windows:
             matrices.append(total.reshape(side, side)[1:, 1:].copy())
     return np.array(matrices)
 

@@ -7,7 +7,7 @@ import torch
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
-from ...inputs.tokens import tokenise
+from ...inputs.tokens import normalise, tokenise
 from .model import MiniatureGpt
 from .plan import Architecture
 from .result import AttentionResult
@@ -39,9 +39,12 @@ def generate(result: AttentionResult, prompt: str, count: int, seed: int) -> Gen
     corpus, shape = result.corpus(), Architecture(**result.facts["architecture"])
     if corpus is None or not result.weights:
         raise LayerscopeError("This copy of the result has no weights. Run it with --recompute.")
-    if not (tokens := tokenise(prompt)):
-        raise LayerscopeError("The prompt has no word. Type one or two from the corpus.")
     word_ids = {word: at + 1 for at, word in enumerate(corpus.types[: shape.vocabulary - 1])}
+    typed = normalise(prompt.lower() if result.settings.fold_case else prompt)
+    # An annotated corpus has tokens of its own, such as classe_ouvrière, which stay whole.
+    parts = ([part] if part in word_ids else tokenise(part, "_" in part) for part in typed.split())
+    if not (tokens := [token for part in parts for token in part]):
+        raise LayerscopeError("The prompt has no word. Type one or two from the corpus.")
     ids = [word_ids.get(token, UNKNOWN) for token in tokens]
     model, generator = load_model(shape, result.weights), np.random.default_rng(seed)
     with torch.inference_mode():

@@ -15,6 +15,10 @@ from .settings import WINDOWS
 
 _MIN_WORDS = 3
 _SHUFFLES = 50
+_TOO_FEW = (
+    "Too few of these words occur together to draw a map. Show more words, restore excluded ones, "
+    "or widen the window."
+)
 
 
 class TooFewWordsError(LayerscopeError):
@@ -34,7 +38,7 @@ class WordMap:
 
 @dataclass(frozen=True)
 class PairedMaps:
-    """Each agreement is a Procrustes r with the counts' map. `dropped` words have no partner.
+    """Each agreement is a Procrustes r with the counts' map.
 
     For a tagged corpus, `places_by_window` has the counts' map in every window that has one.
     """
@@ -46,7 +50,6 @@ class PairedMaps:
     agreement: float
     untrained_agreement: float
     shuffled_agreement: float
-    dropped: list[str]
     untrained_places: np.ndarray
     places_by_window: dict[int, np.ndarray]
 
@@ -55,10 +58,9 @@ class PairedMaps:
 def suggested_outliers(
     result: AttentionResult, words: Words, head: int | None, window: int
 ) -> list[int]:
-    tables: list[Table] = [
-        result.attention_table(words, head=head),
-        result.counts_table(words, window),
-    ]
+    tables: list[Table] = [result.counts_table(words, window)]
+    if result.has_attention:
+        tables.insert(0, result.attention_table(words, head=head))
     return [words[at] for at in correspondence.outliers(tables)]
 
 
@@ -80,10 +82,7 @@ def draw(
     )
     analyses = [correspondence.analyse(without_diagonal(table)) for table in tables]
     if len(kept) < _MIN_WORDS or any(len(found.rows) < len(kept) for found in analyses):
-        raise TooFewWordsError(
-            "Too few of these words occur together to draw a map. Show more words, restore "
-            "excluded ones, or widen the window."
-        )
+        raise TooFewWordsError(_TOO_FEW)
     trained, counted, untrained = (found.coordinates[:, list(axes)] for found in analyses)
     rotation, agreement = correspondence.procrustes(trained, counted)
     generator = np.random.default_rng(0)
@@ -96,10 +95,20 @@ def draw(
         agreement,
         correspondence.procrustes(untrained, counted)[1],
         float(np.mean([correspondence.procrustes(points, counted)[1] for points in shuffles])),
-        [result.words[word] for word in words if word not in kept],
         untrained,
         _places_by_window(result, tuple(kept), axes) if "tag" in result.word_table else {},
     )
+
+
+@cached_per_result
+def draw_counts(
+    result: AttentionResult, words: Words, window: int, axes: tuple[int, int]
+) -> WordMap:
+    """The co-occurrence map by itself, of the words that have a partner."""
+    analysis = correspondence.analyse(without_diagonal(result.counts_table(words, window)))
+    if len(analysis.rows) < _MIN_WORDS:
+        raise TooFewWordsError(_TOO_FEW)
+    return _word_map(result, [words[at] for at in analysis.rows], analysis, axes, np.eye(2))
 
 
 @cached_per_result

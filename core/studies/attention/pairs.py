@@ -9,8 +9,45 @@ from ...inputs.tokens import is_punctuation
 from ...measures import association
 from .result import AttentionResult
 
+MEASURE_NAMES = {"attention": "attention", "count": "co-occurrence"}
 MIN_COUNT = 20
 """By default, rarer pairs are not listed: they give extreme ratios by chance."""
+_ENOUGH_PAIRS = 30
+
+
+def _counted_pairs(
+    result: AttentionResult, words: Sequence[int], window: int, directed: bool
+) -> pd.DataFrame:
+    """A `word`, a `partner` and their `count`, for each cell of the `pair_mask`."""
+    mask = association.pair_mask(len(words), directed)
+    first, second = np.nonzero(mask)
+    if not directed:  # Name each pair in the order in which it is usually read.
+        after = result.counts_table(words, window, directed=True)
+        swap = after[first, second] > after[second, first]
+        first, second = np.where(swap, second, first), np.where(swap, first, second)
+    names = pd.Series([result.words[word] for word in words], dtype=str).array
+    counts = result.counts_table(words, window, directed)[mask]
+    return pd.DataFrame({"word": names[first], "partner": names[second], "count": counts})
+
+
+def strongest(
+    result: AttentionResult, words: Sequence[int], window: int, least_count: int, most: int
+) -> pd.DataFrame:
+    """The pairs with the highest `residual` of their count, over the `expected` one."""
+    counts = association.without_diagonal(result.counts_table(words, window))
+    mask = association.pair_mask(len(words), directed=False)
+    table = _counted_pairs(result, words, window, directed=False).assign(
+        expected=association.expected(counts)[mask], residual=association.residuals(counts)[mask]
+    )
+    return table[(table["count"] >= least_count) & (table["residual"] > 0)].nlargest(
+        most, "residual"
+    )
+
+
+def default_least_count(result: AttentionResult, words: Sequence[int], window: int) -> int:
+    """`MIN_COUNT`, or a lower minimum if the words are so rare that few pairs reach it."""
+    counts = result.counts_table(words, window)[association.pair_mask(len(words), directed=False)]
+    return next((n for n in (MIN_COUNT, 10, 5) if (counts >= n).sum() >= _ENOUGH_PAIRS), 2)
 
 
 def pair_table(
@@ -26,18 +63,11 @@ def pair_table(
     `untrained_ratio` is the same for an untrained model, which reflects distance alone.
     """
     mask = association.pair_mask(len(words), directed)
-    first, second = np.nonzero(mask)
-    if not directed:  # Name each pair in the order in which it is usually read.
-        after = result.counts_table(words, window, directed=True)
-        swap = after[first, second] > after[second, first]
-        first, second = np.where(swap, second, first), np.where(swap, first, second)
-    names = np.array([result.words[word] for word in words], dtype=object)
-    counts = result.counts_table(words, window, directed)[mask]
+    table = _counted_pairs(result, words, window, directed)
+    counts = table["count"].to_numpy()
     trained = result.attention_table(words, head=head, directed=directed)[mask]
     untrained = result.attention_table(words, "untrained", directed=directed)[mask]
-    table = pd.DataFrame(
-        {"word": names[first], "partner": names[second], "count": counts, "attention": trained}
-    )
+    table["attention"] = trained
     with np.errstate(divide="ignore", invalid="ignore"):
         table["ratio"] = trained / trained.sum() * counts.sum() / counts
         table["untrained_ratio"] = untrained / untrained.sum() * counts.sum() / counts
@@ -70,4 +100,5 @@ def partners(
         "attention_residual": association.residuals(attention)[0],
         "count_residual": association.residuals(counts)[0],
     }
-    return pd.DataFrame(columns).iloc[1:]
+    unused = [] if result.has_attention else ["attention", "attention_residual"]
+    return pd.DataFrame(columns).iloc[1:].drop(columns=unused)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from ...hashing import digest
-from ...inputs.corpora import Corpus
+from ...inputs.corpus import Corpus
 from ...models.devices import has_bfloat16
 from ...models.options import BFLOAT16_NOTE
 from ...models.speed import multiplications_per_second

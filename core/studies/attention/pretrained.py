@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs.corpora import Corpus
+from ...inputs.corpus import Corpus
 from ...models import checkpoints as models
 from ...models import estimates
 from ...models.devices import choose_device
@@ -14,9 +15,12 @@ from ...store import checkpoints
 from ...store.manifest import Input
 from ...store.results import StoredResult
 from ..base import Run
+from ..corpus_settings import recorded_paths
+from .part_tables import part_tables
 from .result import Facts
+from .scope import choose_scope
 from .settings import AttentionSettings
-from .tables import attention_tables
+from .tables import attention_tables, count_tables
 from .text import Text, require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
@@ -24,10 +28,11 @@ _METHOD_VERSION = 1
 _TOKENS_PER_WORD = 1.3
 
 
-def passages(corpus: Corpus, window: int, tokens: int) -> Text:
+def passages(corpus: Corpus, window: int, tokens: int) -> tuple[Text, Integers]:
     """Sample about `tokens` tokens, as passages of one window spread evenly over the corpus.
 
-    Each passage becomes a document, so that only the pairs that the model sees are counted.
+    Each passage becomes a document, so that only the pairs that the model sees are counted. Also
+    returns the document that each comes from, in the corpus's content order.
     """
     whole = Text.of(corpus, len(corpus.types) + 1)
     tiles = whole.windows(window, stride=window, least=2)
@@ -36,7 +41,8 @@ def passages(corpus: Corpus, window: int, tokens: int) -> Text:
     count = int(np.clip(round(tokens / tiles.lengths.mean()), 1, len(tiles)))
     chosen = tiles[np.arange(count) * len(tiles) // count]
     ids, inside = whole.gather(chosen, window)
-    return Text(ids[inside], np.cumsum([0, *chosen.lengths]))
+    documents = np.searchsorted(whole.bounds, chosen.starts, side="right") - 1
+    return Text(ids[inside], np.cumsum([0, *chosen.lengths])), documents
 
 
 def estimate_reading(checkpoint: models.Checkpoint, words: int) -> list[estimates.Estimate]:
@@ -48,21 +54,27 @@ def estimate_reading(checkpoint: models.Checkpoint, words: int) -> list[estimate
 def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run) -> StoredResult:
     require_enough(corpus, 1)
     checkpoint = models.resolve(str(settings.model), settings.model_precision)
-    top = min(settings.top, len(corpus.types))
-    sample = passages(corpus, settings.window, settings.sample)
+    known = len(corpus.types)
+    scope = choose_scope(corpus, settings, known, min(settings.top, known))
+    top = scope.top
+    sample, documents = passages(corpus, settings.window, settings.sample)
     identity = (corpus.fingerprint, checkpoint.identity, settings.method(), corpus.tags[:top])
-    if stored := run.find_stored(_METHOD_VERSION, *identity, models=[checkpoint]):
+    if stored := run.find_stored(_METHOD_VERSION, *identity, *scope.identity, models=[checkpoint]):
         return stored
 
     from ...models.loading import working_precision
-    from .pretrained_sums import summed_attention
+    from .pretrained_sums import Sample, summed_attention
 
     estimates.announce(estimate_reading(checkpoint, len(sample.ids)))
     device = choose_device(settings.device)
     by_key = {run.id: checkpoint, f"{run.id}-control": replace(checkpoint, is_untrained=True)}
+    read = Sample(sample, corpus.types, scope.words)
+    divided = read
+    if division := scope.division:
+        divided = replace(read, units=division.units[documents], unit_count=len(division.members))
     sums = [
-        summed_attention(model, sample, corpus.types, top, settings.device, key, run.progress)
-        for key, model in by_key.items()
+        summed_attention(model, own, settings.device, key, run.progress)
+        for (key, model), own in zip(by_key.items(), (divided, read), strict=True)
     ]
     run.progress("Saving the result", 0, 0)
     attention, untrained = (one["words"].reshape(-1, top, top) for one in sums)
@@ -78,12 +90,14 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     used = working_precision(checkpoint, device)
     reader = models.short_name(checkpoint.name)
     stored = run.save(
-        replace(settings, corpus=source["sources"], model=checkpoint.name),
+        replace(settings, **recorded_paths(source), model=checkpoint.name),
         subject=f"{corpus.name}, read by {reader}, {len(sample.ids):,} tokens",
         source=source,
         facts=facts,
-        notes=[*corpus.notes, *precision_notes(checkpoint.precision, used)],
-        parts=attention_tables(corpus, sample, attention, untrained, aside=aside.reshape(-1, 2)),
+        notes=[*corpus.notes, *precision_notes(checkpoint.precision, used), *scope.notes],
+        parts=count_tables(corpus, sample, scope.words)
+        | attention_tables(attention, untrained, aside=aside.reshape(-1, 2))
+        | part_tables(corpus, scope, settings.span, sums[0].get("units"), run.progress),
         device=device,
     )
     for key in by_key:

@@ -21,10 +21,24 @@ from ...models.runner import Runner
 from ...progress import Progress, saving_if_stopped
 from ...store import checkpoints
 from .sizes import require_tables_fit
-from .text import Text
+from .text import Text, slot_table
 
 SECONDS_BETWEEN_SAVES = 30.0
 _BATCH_WORDS, _GPU_BATCH_WORDS = 512, 4096
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The passages to read, as the documents of `text`, and the numbers of the `kept` types.
+
+    If the corpus has parts, `units` has each passage's unit, of `unit_count`.
+    """
+
+    text: Text
+    types: Sequence[str]
+    kept: Integers
+    units: Integers | None = None
+    unit_count: int = 0
 
 
 @dataclass(frozen=True)
@@ -72,18 +86,16 @@ def _normalise_rows(marks: np.ndarray) -> Floats:
 
 def summed_attention(
     checkpoint: Checkpoint,
-    sample: Text,
-    types: Sequence[str],
-    kept: int,
+    sample: Sample,
     device: str,
     key: str,
     progress: Progress,
 ) -> Arrays:
-    """Sum each head's attention between the `kept` most frequent words, over a sample's passages.
+    """Sum each head's attention between the kept words, over a sample's passages.
 
     `words` is (layers, heads, query word, key word). `aside` is (layers, heads, 3): the attention
-    to special tokens, to the first position, and in all. A stopped run resumes from the checkpoint
-    named `key`.
+    to special tokens, to the first position, and in all. `units`, if the sample has them, is the
+    heads' mean in each. A stopped run resumes from the checkpoint named `key`.
     """
     report = partial(progress, f"Reading {checkpoint.name}")
     report(0, 0)
@@ -94,7 +106,10 @@ def summed_attention(
             "Choose another model."
         )
     runner = Runner(model)
-    documents = sorted(np.split(sample.ids, sample.bounds[1:-1]), key=len, reverse=True)
+    text, types, kept = sample.text, sample.types, len(sample.kept)
+    order = np.argsort(-np.diff(text.bounds), kind="stable")
+    documents = [text.ids[text.bounds[number] : text.bounds[number + 1]] for number in order]
+    slots = slot_table(sample.kept)
     state, last_save = checkpoints.load(key), time.monotonic()
     sum_device = summing_device(model.device)
     sums = {n: t.to(sum_device) for n, t in safetensors.torch.load(state).items()} if state else {}
@@ -127,8 +142,12 @@ def summed_attention(
             zeros = partial(torch.zeros, dtype=torch.float64, device=sum_device)
             sums = {"words": zeros((*shape, kept, kept)), "aside": zeros((*shape, 3))}
             sums["checked"] = zeros(())
+            if sample.units is not None:
+                sums["units"] = torch.zeros(sample.unit_count, kept, kept, device=sum_device)
         for row, (word_ids, one) in enumerate(zip(batch, passages, strict=True)):
-            _add_passage(sums, word_ids, one, torch.stack([layer[row] for layer in layers]))
+            unit = None if sample.units is None else int(sample.units[order[done + row]])
+            attention = torch.stack([layer[row] for layer in layers])
+            _add_passage(sums, slots.take(word_ids, mode="clip"), unit, one, attention)
         done += len(batch)
         if done == len(documents) or time.monotonic() - last_save >= SECONDS_BETWEEN_SAVES:
             save()
@@ -151,16 +170,23 @@ def _layers_and_heads(
 
 
 def _add_passage(
-    sums: dict[str, torch.Tensor], word_ids: Integers, passage: Passage, attention: torch.Tensor
+    sums: dict[str, torch.Tensor],
+    slots: Integers,
+    unit: int | None,
+    passage: Passage,
+    attention: torch.Tensor,
 ) -> None:
     """Add one passage's `attention`, of (layers, heads, query, key) and maybe padded, to `sums`."""
-    device, kept = sums["words"].device, sums["words"].shape[-1]
+    device = sums["words"].device
     queries = torch.from_numpy(passage.queries).to(attention.device)
     keys = torch.from_numpy(passage.keys).to(attention.device)
     merged = (queries @ attention[..., : len(keys), : len(keys)] @ keys).to(device)
     totals = merged.sum(-2, dtype=torch.float64)
     sums["aside"] += torch.cat([totals[..., -2:], totals.sum(-1, keepdim=True)], -1)
-    present = np.unique(word_ids[word_ids <= kept])
-    one_hot = torch.from_numpy(present[:, None] == word_ids).to(device).float()  # (present, words)
+    present = np.unique(slots[slots > 0])
+    one_hot = torch.from_numpy(present[:, None] == slots).to(device).float()  # (present, words)
     rows = torch.from_numpy(present).to(device).long() - 1
-    sums["words"][..., rows[:, None], rows] += one_hot @ merged[..., :-2] @ one_hot.T
+    between = one_hot @ merged[..., :-2] @ one_hot.T
+    sums["words"][..., rows[:, None], rows] += between
+    if unit is not None:
+        sums["units"][unit, rows[:, None], rows] += between.mean(dim=(0, 1))

@@ -10,20 +10,20 @@ import pandas as pd
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
 from ...hashing import digest
-from ...inputs import corpus_catalogue
-from ...inputs.corpora import Corpus
-from ...inputs.earlier_tokens import with_apostrophes_apart
 from ...inputs.tokens import is_punctuation
+from ...inputs.vocabulary import Selection
 from ...measures import association
 from ...store.results import StoredResult
 from ...tabular import records
-from ..result import Result, cached_per_result
+from ..corpus_result import TEXT_FILE, CorpusResult
+from ..result import cached_per_result
 from .counting import both_sides
-from .settings import WINDOWS, AttentionSettings
+from .parts import StoredParts
+from .settings import SPAN, WINDOWS, AttentionSettings
 
 Words = tuple[int, ...]
 """Some words, by their positions in a result's `words`, which go from the most frequent."""
-TEXT_FILE, WEIGHTS_FILE = "text.npz", "weights.npz"
+ATTENTION_FILE, WEIGHTS_FILE = "attention.npz", "weights.npz"
 SOURCES = {
     "attention": "Trained model",
     "untrained": "Untrained model",
@@ -47,15 +47,15 @@ class Facts(TypedDict, total=False):
     untrained_aside: float
 
 
-class AttentionResult(Result[Facts]):
-    """Also public: `attention` and `cooccurrence`."""
+class AttentionResult(CorpusResult[Facts]):
+    """Also public: `attention`, `cooccurrence` and `specificity`."""
 
     def __init__(self, stored: StoredResult) -> None:
         super().__init__(stored)
         self.top = self.facts["top"]
         self.top_words = tuple(range(self.top))
         self.model = self.facts.get("model", {}).get("name")  # None unless it is pretrained.
-        self._corpus: Corpus | None = None
+        self.has_attention = stored.has(ATTENTION_FILE)  # False for counts alone.
 
     def to_json(self) -> dict[str, Any]:
         table = self.correlations(self.top_words, "pearson")
@@ -63,24 +63,41 @@ class AttentionResult(Result[Facts]):
         def by_window(source: str) -> dict[str, float | None]:
             return {str(w): None if np.isnan(r) else r for w, r in table[source].items()}
 
-        return {
+        heads = self.head_table(self.top_words, "pearson", self.closest_window)
+        found = {
             "id": self.id,
             "tokens": self.manifest["input"]["tokens"],
             "words": self.words[: self.top],
             "pearson": by_window("attention"),
             "controls": {name: by_window(name) for name in ("untrained", "frequency")},
             "held_out": self.facts.get("held_out"),
-            "heads": records(self.head_table(self.top_words, "pearson", self.closest_window)),
+            "heads": records(heads),
             "notes": self.manifest["notes"],
         }
+        if parts := self.parts:
+            found["parts"] = dict(zip(parts.names, parts.sizes.tolist(), strict=True))
+            found["specificity"] = parts.scores.to_dict()
+        return found
 
     def attention(self) -> pd.DataFrame:
         """The symmetric attention between the `top` words, heads averaged."""
+        if not self.has_attention:
+            raise LayerscopeError(f"{self.id} has counts only. Run it with a model for attention.")
         return self._labelled(self.attention_table(self.top_words))
 
     def cooccurrence(self, window: int) -> pd.DataFrame:
         """The symmetric counts between the `top` words; `window` is 1, 2, 5, 10, 20 or 40."""
         return self._labelled(self.counts_table(self.top_words, window))
+
+    def specificity(self) -> pd.DataFrame:
+        """Each word's specificity (rows) in each part (columns)."""
+        if self.parts is None:
+            raise LayerscopeError(f"{self.id} has no parts. Run it with a variable to divide by.")
+        return self.parts.scores.copy()
+
+    @cached_property
+    def parts(self) -> StoredParts | None:
+        return StoredParts(self.stored, self.words) if self.settings.by else None
 
     def _labelled(self, table: Floats | Integers) -> pd.DataFrame:
         words = self.words[: self.top]
@@ -96,6 +113,10 @@ class AttentionResult(Result[Facts]):
         return self.word_table["word"].tolist()
 
     @cached_property
+    def tags(self) -> list[str]:
+        return self.word_table["tag"].tolist() if "tag" in self.word_table else []
+
+    @cached_property
     def frequencies(self) -> Integers:
         return self.word_table["frequency"].to_numpy(np.int64)
 
@@ -105,7 +126,12 @@ class AttentionResult(Result[Facts]):
 
     @cached_property
     def _attention(self) -> Arrays:
-        return self.stored.arrays("attention.npz")
+        """With no model there is no attention, and every correlation with it is undefined."""
+        if not self.has_attention:
+            return dict.fromkeys(
+                ("attention", "untrained"), np.zeros((1, *self._left_counts.shape[1:]))
+            )
+        return self.stored.arrays(ATTENTION_FILE)
 
     @cached_property
     def _left_counts(self) -> Integers:
@@ -122,15 +148,20 @@ class AttentionResult(Result[Facts]):
 
     @property
     def heads(self) -> list[str]:
-        shape = self.facts["architecture"]
+        shape = self.facts.get("architecture", {"blocks": 0})
         return [
             f"Layer {block + 1}, head {head + 1}" if shape["blocks"] > 1 else f"Head {head + 1}"
             for block in range(shape["blocks"])
             for head in range(shape["heads"])
         ]
 
-    def most_frequent(self, count: int, punctuation: bool) -> Words:
-        return tuple(np.flatnonzero(punctuation | ~self.punctuation)[:count].tolist())
+    def most_frequent(
+        self, count: int, punctuation: bool, selection: Selection | None = None
+    ) -> Words:
+        kept = punctuation | ~self.punctuation
+        if selection:
+            kept &= selection.keeps(self.words, self.tags)
+        return tuple(np.flatnonzero(kept)[:count].tolist())
 
     def attention_table(
         self,
@@ -176,7 +207,7 @@ class AttentionResult(Result[Facts]):
         found = [
             association.pearson(values(self.attention_table(words, head=h)), counts) for h in heads
         ]
-        layer, head = np.divmod(heads, self.facts["architecture"]["heads"])
+        layer, head = np.divmod(heads, self.facts["architecture"]["heads"] if heads else 1)
         special, first = self.aside.T
         place = {"layer": layer + 1, "head": head + 1}
         return pd.DataFrame(place | {"r": found, "special": special, "first_position": first})
@@ -184,16 +215,20 @@ class AttentionResult(Result[Facts]):
     @cached_property
     def closest_window(self) -> int:
         """The window whose counts correlate best with the trained attention."""
+        if not self.has_attention:
+            return self.settings.span if self.settings.span in WINDOWS else SPAN
         scores = self.correlations(self.top_words, "pearson")["attention"].fillna(-1)
         return WINDOWS[int(scores.argmax())]
 
     @property
     def widest_seen_window(self) -> int:
         """The co-occurrence window nearest in size to the model's context."""
+        if not self.has_attention:
+            return self.closest_window
         seen = self.facts["architecture"]["window"] - 1
         return min(WINDOWS, key=lambda window: abs(window - seen))
 
-    @property
+    @cached_property
     def settings(self) -> AttentionSettings:
         sources = self.manifest["input"]["sources"]
         return AttentionSettings(sources, model=self.model, **self.manifest["settings"])
@@ -201,7 +236,7 @@ class AttentionResult(Result[Facts]):
     @property
     def checkpoints(self) -> set[str]:
         """The trained model's checkpoint, as it was named before runs kept a record of theirs."""
-        if self.model:
+        if self.model or not self.has_attention:
             return set()
         settings = self.settings
         usual = {"softmax": "adaptive", "precision": "auto"}
@@ -215,23 +250,6 @@ class AttentionResult(Result[Facts]):
 
     def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
         return self._files_except(WEIGHTS_FILE, *([] if with_text else [TEXT_FILE]))
-
-    @property
-    def catalogue_entry(self) -> corpus_catalogue.CorpusEntry | None:
-        source = self.manifest["input"]
-        return corpus_catalogue.entry_for(source["sources"]) if source["in_catalogue"] else None
-
-    def corpus(self) -> Corpus | None:
-        """A gallery result has no text until its corpus is built here."""
-        if self._corpus is None and self.stored.has(TEXT_FILE):
-            self._corpus = Corpus.from_arrays(self.stored.arrays(TEXT_FILE))
-        elif self._corpus is None and (entry := self.catalogue_entry):
-            built, wanted = corpus_catalogue.built(entry), self.manifest["input"]["hash"]
-            if built and built.fingerprint != wanted:
-                built = with_apostrophes_apart(built)
-            if built and built.fingerprint == wanted:
-                self._corpus = built
-        return self._corpus
 
     @cached_property
     def weights(self) -> Arrays:

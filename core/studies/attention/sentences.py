@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ...measures.association import MEASURES
-from .paired_maps import PairedMaps
+from ...arrays import Integers
+from ...measures.association import MEASURES, residuals
+from . import part_sentences
+from .paired_maps import PairedMaps, WordMap
+from .part_views import kept_words
 from .result import AttentionResult
 from .word_classes import ClassAgreement, class_agreement
 
@@ -22,6 +25,36 @@ def maps(paired: PairedMaps) -> str:
     )
     classes = class_agreement(paired)
     return f"{sentence} {word_classes(classes)}" if classes else sentence
+
+
+def counts_map(counts: Integers, found: WordMap, axes: tuple[int, int]) -> str:
+    """Under independence, a cell's residual has a mean square of about 1."""
+    squares = np.square(residuals(counts)).sum()
+    cells = len(found.points) * max(1, len(found.points) - 3)
+    return (
+        f"These two axes hold {found.analysis.shares[list(axes)].sum():.0%} of the inertia of "
+        f"{len(found.points)} words. Their counts depart from independence {squares / cells:.1f} "
+        "times as much as words in a random order would."
+    )
+
+
+def strongest_pair(pairs: pd.DataFrame, least_count: int) -> str:
+    if pairs.empty:
+        return f"No pair is seen {least_count} times or more, and more than frequency predicts."
+    top = pairs.iloc[0]
+    return (
+        f"Of the pairs seen {least_count} times or more, the strongest is “{top['word']}” with "
+        f"“{top['partner']}”: {top['count']:,} times, where frequency alone gives "
+        f"{top['expected']:,.1f}."
+    )
+
+
+def no_partner(result: AttentionResult, word: int) -> str:
+    if not result.frequencies[word]:
+        return (
+            f"“{result.words[word]}” is in the corpus, but not in the sample that the model read."
+        )
+    return f"“{result.words[word]}” has no partner among these words, within this window."
 
 
 def word_classes(classes: ClassAgreement) -> str:
@@ -91,25 +124,29 @@ def sample(result: AttentionResult) -> str:
     )
 
 
-def heads(table: pd.DataFrame, baselines: pd.Series, measure: str) -> str:
+def heads(table: pd.DataFrame, baselines: pd.Series, measure: str, window: int) -> str:
     """`table` is from `head_table`, and `baselines` is the same window's row of `correlations`."""
     if table["r"].isna().all():
         return f"{MEASURES[measure]} is undefined here: the pairs of words do not differ."
     best = table.nlargest(1, "r").to_dict("records")[0]
     return (
-        f"{MEASURES[measure]} runs from {table['r'].min():.2f} to {best['r']:.2f}, in layer "
-        f"{best['layer']}, head {best['head']}. An untrained model gives "
-        f"{baselines['untrained']:.2f}; heads above that: "
+        f"{MEASURES[measure]} in window {window} runs from {table['r'].min():.2f} to "
+        f"{best['r']:.2f}, in layer {best['layer']}, head {best['head']}. An untrained model "
+        f"gives {baselines['untrained']:.2f}; heads above that: "
         f"{(table['r'] > baselines['untrained']).sum()} of {len(table)}."
     )
 
 
 def summary(result: AttentionResult) -> list[str]:
-    table = result.correlations(result.top_words, "pearson")
-    model = [sample(result)] if result.model else [quality(result), *result.settings.softmax_notes]
-    return [
-        f"{result.manifest['input']['tokens']:,} tokens; {result.top} words compared.",
-        *model,
-        correlation(table, "pearson"),
-        *table.T.to_string(float_format="{:.3f}".format).splitlines(),
-    ]
+    lines = [f"{result.manifest['input']['tokens']:,} tokens; {result.top} words compared."]
+    if result.has_attention:
+        table = result.correlations(result.top_words, "pearson")
+        lines += (
+            [sample(result)] if result.model else [quality(result), *result.settings.softmax_notes]
+        )
+        lines.append(correlation(table, "pearson"))
+        lines += table.T.to_string(float_format="{:.3f}".format).splitlines()
+    if parts := result.parts:
+        words = kept_words(parts, True, result.settings.selection)[: result.top]
+        lines += part_sentences.summary(parts, words)
+    return lines

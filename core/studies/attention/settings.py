@@ -1,20 +1,23 @@
 """The settings of an Attention analysis. The defaults are the model of Vanni et al."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from ...errors import LayerscopeError
-from ..flags import Flag, Number, Repeated, Switch
-from ..settings import ColumnChoices, Encoding, Precision, Seed, Settings, Steps
+from ...inputs.vocabulary import Selection
+from ..corpus_settings import CorpusSettings
+from ..flags import CommaList, Flag, Number, Switch
+from ..settings import Precision, Seed, Steps
 
 WINDOWS = (1, 2, 5, 10, 20, 40)
 """The co-occurrence windows."""
 PRESETS = {"quick": 900, "full": 6000}
 """The most training steps."""
+SPAN = 5
 BATCH = 64
-TOP = 300
+TOP, MAX_WORDS = 300, 2000
 PRETRAINED_DEFAULTS = {"window": 64, "sample": 50_000}
 """The tokens that a pretrained model reads at a time, and in all."""
 _DEPENDS_ON_MODEL: Any = None
@@ -22,26 +25,18 @@ _TRAINING_ONLY = (
     *("blocks", "heads", "width", "vocabulary", "softmax"),
     *("steps", "seed", "preset"),
 )
+_MODEL_ONLY = ("model", "window", "precision", *_TRAINING_ONLY)
 Window = Annotated[
     int, Number("Tokens seen at once: 20, or 64 by a pretrained model.", 2, 256, phrase="window {}")
 ]
 
 
-@dataclass
-class TrainingSettings(Settings):
+@dataclass(kw_only=True)
+class TrainingSettings(CorpusSettings):
     """The settings of any study that trains the miniature GPT on a corpus."""
 
-    corpus: Annotated[
-        Sequence[str | Path], Repeated("Files, folders, zips, or a catalogue name.", role="input")
-    ]
-    _: KW_ONLY
-    columns: ColumnChoices = None
-    encoding: Encoding = None
     preset: Annotated[str, Flag("How long to train.", choices=tuple(PRESETS))] = "quick"
     steps: Steps = None
-    lemmas: Annotated[
-        bool, Switch("Read an annotated corpus's lemmas.", role="input", phrase="lemmas")
-    ] = False
     blocks: Annotated[int, Number("Transformer blocks.", 1, 12, phrase="blocks {}")] = 1
     heads: Annotated[int, Number("Attention heads in a block.", 1, 16, phrase="heads {}")] = 2
     width: Annotated[int, Number("Size of a word's vector.", 4, 2048, phrase="width {}")] = 256
@@ -84,7 +79,8 @@ class TrainingSettings(Settings):
 class AttentionSettings(TrainingSettings):
     """Compare a model's attention over a corpus with co-occurrence counts.
 
-    A miniature GPT is trained on the corpus, unless `model` names a pretrained model to use.
+    A miniature GPT is trained on the corpus, unless `model` names a pretrained model to use, or
+    `counts_only` asks for none.
     """
 
     model: Annotated[
@@ -97,9 +93,37 @@ class AttentionSettings(TrainingSettings):
     window: Window = _DEPENDS_ON_MODEL
     top: Annotated[
         int,
-        Number("How many frequent words to use.", 5, 2000, label="Words compared", phrase="top {}"),
+        Number(
+            "How many frequent words to use.", 5, MAX_WORDS, label="Words compared", phrase="top {}"
+        ),
     ] = TOP
+    content_words: Annotated[
+        bool, Switch("Leave out the language's stop words, numbers and punctuation.")
+    ] = False
+    tags: Annotated[Sequence[str], CommaList("Keep these parts of speech, as in NOUN,VERB.")] = ()
+    words: Annotated[Sequence[str], CommaList("Keep these words, however rare: a,b,c.")] = ()
+    without: Annotated[Sequence[str], CommaList("Leave out these words: a,b,c.")] = ()
+    by: Annotated[
+        str | None,
+        Flag("Compare the parts that this variable makes, such as folder."),
+    ] = None
+    span: Annotated[
+        int,
+        Number(
+            "In a part, count partners so many tokens to either side.",
+            1,
+            WINDOWS[-1],
+            phrase="span {}",
+        ),
+    ] = SPAN
+    counts_only: Annotated[
+        bool, Switch("Use no model: give the maps of counts, in seconds.", phrase="counts only")
+    ] = False
     seed: Seed = 0
+
+    optional: ClassVar[set[str]] = CorpusSettings.optional | {
+        *("content_words", "tags", "words", "without", "by", "span", "counts_only")
+    }
 
     def __post_init__(self) -> None:
         for name in PRETRAINED_DEFAULTS:
@@ -111,6 +135,24 @@ class AttentionSettings(TrainingSettings):
             raise LayerscopeError("A sample is for a pretrained model. Name one (--model).")
         if self.model is not None and (unused := [n for n in _TRAINING_ONLY if n in chosen]):
             raise LayerscopeError(f"A pretrained model is not trained. Leave out --{unused[0]}.")
+        if self.counts_only and (unused := [n for n in _MODEL_ONLY if n in chosen]):
+            raise LayerscopeError(f"Counts alone need no model. Leave out --{unused[0]}.")
+        if "span" in chosen and not self.by:
+            raise LayerscopeError("A span is for comparing parts. Name their variable (--by).")
+        if len(self.selection.words) > MAX_WORDS:
+            raise LayerscopeError(
+                f"{len(self.words):,} words are listed. Keep {MAX_WORDS:,} or fewer."
+            )
+
+    @property
+    def selection(self) -> Selection:
+        language = self.language_for("A stop list") if self.content_words else None
+        return Selection(language, tuple(self.tags), tuple(self.words), tuple(self.without))
+
+    def title(self, subject: str) -> str:
+        """The parts and the words come first, since they tell a corpus's results apart best."""
+        by = f"{subject} by {self.by}" if self.by else subject
+        return super().title(f"{by}, {self.selection}" if self.selection else by)
 
     def defaults(self) -> dict[str, Any]:
         if self.model is None:
@@ -126,4 +168,6 @@ class AttentionSettings(TrainingSettings):
         unused: tuple[str, ...] = ("sample",) if self.model is None else _TRAINING_ONLY
         if self.model is not None and self.model_precision == "float32":
             unused += ("precision",)
+        if self.counts_only:
+            unused += _MODEL_ONLY
         return {name: value for name, value in super().method().items() if name not in unused}

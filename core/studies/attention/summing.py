@@ -1,7 +1,7 @@
 """Attention summed over every stride-1 window of a text.
 
-Both methods return (heads, kept + 1, kept + 1), query word by key word. Row and column 0 pool all
-but the `kept` most frequent words, so each head's matrix sums to the number of query positions.
+Both methods return (heads, words + 1, words + 1), query word by key word. Row and column 0 pool all
+but the `kept` words, so each head's matrix sums to the number of query positions.
 """
 
 from collections.abc import Callable
@@ -12,18 +12,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...models.devices import summing_device
 from ...models.out_of_memory import OutOfMemoryRetry
 from .model import Block, MiniatureGpt
-from .text import Text
+from .text import Text, slot_table
 
 # The size of a batch on a CPU, for each method, and how many times larger it is on a GPU.
 _LOOKUP_SCORES, _FORWARD_TOKENS, _GPU_FACTOR = 2**17, 5120, 16
 Report = Callable[[int, int], None]
 
 
-def summed_attention(model: MiniatureGpt, text: Text, kept: int, report: Report) -> Floats:
+def summed_attention(model: MiniatureGpt, text: Text, kept: Integers, report: Report) -> Floats:
     model.eval()
     with torch.inference_mode():
         method = by_lookup if len(model.blocks) == 1 else by_forward_pass
@@ -37,22 +37,26 @@ def _batch_size(on_cpu: int, device: torch.device, parts: int) -> int:
 class _Sums:
     """Running totals of attention, in float64, by head and pair of words."""
 
-    def __init__(self, heads: int, kept: int, device: torch.device) -> None:
-        self._kept, self._device = kept, summing_device(str(device))
-        self._sums = torch.zeros(heads, (kept + 1) ** 2, dtype=torch.float64, device=self._device)
+    def __init__(self, heads: int, kept: Integers, device: torch.device) -> None:
+        self._side, self._device = len(kept) + 1, summing_device(str(device))
+        self._slots = torch.from_numpy(slot_table(kept)).to(device).long()
+        self._sums = torch.zeros(heads, self._side**2, dtype=torch.float64, device=self._device)
 
     def add(self, queries: Tensor, keys: Tensor, weights: Tensor) -> None:
         """Add `weights`, (heads, ...). `queries` and `keys` are ids that broadcast to (...)."""
-        pairs = queries * (queries <= self._kept) * (self._kept + 1) + keys * (keys <= self._kept)
+        rows, columns = (
+            self._slots[ids.clamp(max=len(self._slots) - 1)] for ids in (queries, keys)
+        )
+        pairs = rows * self._side + columns
         added = weights.flatten(1).to(self._device).double()
         self._sums.index_add_(1, pairs.flatten().to(self._device), added)
 
     def matrices(self) -> Floats:
-        return self._sums.unflatten(1, (self._kept + 1, -1)).cpu().numpy()
+        return self._sums.unflatten(1, (self._side, -1)).cpu().numpy()
 
 
 def by_forward_pass(
-    model: MiniatureGpt, text: Text, kept: int, report: Report, parts: int = 1
+    model: MiniatureGpt, text: Text, kept: Integers, report: Report, parts: int = 1
 ) -> Floats:
     """Run the model on every window."""
     shape, device = model.shape, model.words.weight.device
@@ -68,7 +72,9 @@ def by_forward_pass(
     return sums.matrices()
 
 
-def by_lookup(model: MiniatureGpt, text: Text, kept: int, report: Report, parts: int = 1) -> Floats:
+def by_lookup(
+    model: MiniatureGpt, text: Text, kept: Integers, report: Report, parts: int = 1
+) -> Floats:
     """Sum a one-block model's attention from precomputed dot products, with no forward pass.
 
     A query or key is a word's vector plus a position's, so a score is the sum of four dot products.

@@ -3,31 +3,32 @@
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats
-from ...inputs.corpora import Corpus
+from ...arrays import Floats, Integers
+from ...inputs.corpus import Corpus
 from ...store.results import Parts
+from ..corpus_result import TEXT_FILE
 from . import counting
-from .result import TEXT_FILE
+from .result import ATTENTION_FILE
 from .text import Text
 
 
-def attention_tables(
-    corpus: Corpus, text: Text, attention: Floats, untrained: Floats, **others: Floats
-) -> Parts:
-    """Store summed attention beside the word frequencies and co-occurrences of the same `text`.
-
-    `attention` and `untrained` are (heads, words, words), over the corpus's most frequent words.
-    """
-    count = attention.shape[-1]
-    frequencies = np.bincount(text.ids, minlength=count + 1)[1 : count + 1]
-    words = pd.DataFrame({"word": corpus.types[:count], "frequency": frequencies})
+def count_tables(corpus: Corpus, text: Text, words: Integers) -> Parts:
+    """The frequencies and co-occurrences of these words in a `text`, and the whole corpus."""
+    frequencies = np.bincount(text.slots(words), minlength=len(words) + 1)[1:]
+    table = pd.DataFrame({"word": [corpus.types[word] for word in words], "frequency": frequencies})
+    if corpus.tags:
+        table["tag"] = [corpus.tags[word] for word in words]
     return {
-        "words.parquet": words.assign(tag=corpus.tags[:count]) if corpus.tags else words,
-        "attention.npz": {
-            "attention": attention.astype(np.float32),
-            "untrained": untrained.mean(axis=0, keepdims=True).astype(np.float32),
-            **others,
-        },
-        "counts.npz": {"left": counting.left_counts(text, count)},
+        "words.parquet": table,
+        "counts.npz": {"left": counting.left_counts(text, words)},
         TEXT_FILE: corpus.to_arrays(),
     }
+
+
+def attention_tables(attention: Floats, untrained: Floats, **others: Floats) -> Parts:
+    """Both are (heads, words, words), summed over the same text as the counts."""
+    arrays = {
+        "attention": attention.astype(np.float32),
+        "untrained": untrained.mean(axis=0, keepdims=True).astype(np.float32),
+    }
+    return {ATTENTION_FILE: arrays | others}

@@ -7,12 +7,19 @@ import numpy as np
 
 from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs.corpora import Corpus
+from ...inputs.corpus import Corpus
 
 UNKNOWN = 0
 """The id of every word outside the vocabulary. The most frequent word has id 1, and so on."""
 _MIN_WINDOWS, _MIN_TYPES = 20, 5
 _MAX_BLOCK_TOKENS = 1000
+
+
+def slot_table(words: Integers) -> Integers:
+    """For each id, its place among these types, counted from 1. Any later id takes the last 0."""
+    table = np.zeros(words.max() + 3, np.int32)
+    table[words + 1] = np.arange(1, len(words) + 1)
+    return table
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,14 @@ class Text:
             self.ids[chosen], np.append(np.flatnonzero(starts_document[chosen]), chosen.sum())
         )
 
+    def documents(self, numbers: Integers) -> "Text":
+        own = [self.ids[self.bounds[number] : self.bounds[number + 1]] for number in numbers]
+        return Text(np.concatenate(own), np.cumsum([0, *map(len, own)]))
+
+    def slots(self, words: Integers) -> Integers:
+        """For each token, its word's place among `words`, counted from 1, or else 0."""
+        return slot_table(words).take(self.ids, mode="clip")
+
     def block_mask(self, period: int, block: int) -> np.ndarray:
         """Return a mask of the middle block in every `period` blocks of `block` tokens."""
         return np.arange(len(self.ids), dtype=np.int32) // block % period == period // 2
@@ -106,7 +121,7 @@ def require_enough(corpus: Corpus, window: int) -> None:
     if len(corpus.tokens) < least or len(corpus.types) < _MIN_TYPES:
         raise LayerscopeError(
             f"{corpus.name} is too small: it has {len(corpus.tokens):,} tokens, "
-            f"{len(corpus.types):,} of them different. Training needs at least {least:,} tokens "
+            f"{len(corpus.types):,} of them different. An analysis needs at least {least:,} tokens "
             f"and {_MIN_TYPES} different ones; a useful result needs 100,000 tokens. Add text."
         )
     if len(corpus.tokens) < 3 * len(corpus.documents):

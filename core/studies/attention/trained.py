@@ -2,33 +2,44 @@
 
 from dataclasses import asdict, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
-from ...inputs.corpora import Corpus
+from ...inputs.corpus import Corpus
 from ...measures import association
 from ...models.devices import choose_device
 from ...progress import duration
 from ...store.manifest import Input
 from ...store.results import Parts, StoredResult
 from ..base import Run
+from ..corpus_settings import recorded_paths
 from . import counting
+from .part_tables import part_tables
 from .plan import estimated_seconds, make_plan
 from .result import WEIGHTS_FILE, Facts
+from .scope import Scope, choose_scope
 from .settings import WINDOWS, AttentionSettings
 from .sizes import require_analysis_fits
-from .tables import attention_tables
+from .tables import attention_tables, count_tables
 from .text import UNKNOWN, Text, split
+
+if TYPE_CHECKING:
+    from .model import MiniatureGpt
+    from .summing import Report
 
 
 def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run) -> StoredResult:
     plan, progress = make_plan(corpus, settings, settings.top, settings.seed), run.progress
-    if stored := run.find_stored(plan.training_key, plan.top, *corpus.tags[: plan.kept]):
+    scope = choose_scope(corpus, settings, plan.shape.vocabulary - 1, plan.kept)
+    identity = (plan.training_key, plan.top, *corpus.tags[: plan.kept], *scope.identity)
+    if stored := run.find_stored(*identity):
         return stored
 
     device = choose_device(settings.device)
-    require_analysis_fits(plan, device)
+    require_analysis_fits(replace(plan, kept=max(plan.kept, len(scope.words))), device)
     progress(f"Starting: about {duration(estimated_seconds(plan))} on this CPU", 0, 0)
     from . import training
     from .summing import summed_attention
@@ -39,19 +50,21 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     model = trained.model
     progress("Scoring the held-out text", 0, 0)
     held_out = training.held_out_scores(model, sides)
-    attention = summed_attention(model, text, plan.kept, partial(progress, "Summing attention"))
+    attention, by_unit = _summed(model, text, scope, partial(progress, "Summing attention"))
     fresh = training.untrained(plan.shape, plan.seed, device, plan.softmax)
-    baseline = summed_attention(fresh, text, plan.kept, partial(progress, "Summing the baseline"))
+    baseline = summed_attention(fresh, text, scope.words, partial(progress, "Summing the baseline"))
     progress("Counting co-occurrences", 0, 0)
     parts: Parts = {
-        **attention_tables(corpus, text, attention[:, 1:, 1:], baseline[:, 1:, 1:]),
+        **count_tables(corpus, text, scope.words),
+        **attention_tables(attention[:, 1:, 1:], baseline[:, 1:, 1:]),
+        **part_tables(corpus, scope, settings.span, by_unit, progress),
         "curve.parquet": pd.DataFrame(trained.curve),
         "drift.parquet": _drift(trained.curve, trained.samples, sample, plan.top),
         WEIGHTS_FILE: {name: value.cpu().numpy() for name, value in model.state_dict().items()},
     }
     facts: Facts = {
         "architecture": asdict(plan.shape),
-        "top": plan.top,
+        "top": scope.top,
         "held_out": held_out,
         "parameters": sum(weights.numel() for weights in model.parameters()),
         "unknown_share": float((text.ids == UNKNOWN).mean()),
@@ -59,11 +72,9 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         "query_positions": int(text.window_lengths(plan.shape.window).sum()),
         "attention_total": float(attention.mean(axis=0).sum()),
     }
-    notes = [*corpus.notes, *sides.notes, *plan.precision_notes(device)]
-    if plan.top < settings.top:
-        notes.append(f"The vocabulary has only {plan.top} words, so all of them are used.")
+    notes = [*corpus.notes, *sides.notes, *plan.precision_notes(device), *scope.notes]
     return run.save(
-        replace(settings, corpus=source["sources"], steps=plan.steps),
+        replace(settings, **recorded_paths(source), steps=plan.steps),
         subject=corpus.name,
         source=source,
         facts=facts,
@@ -73,9 +84,26 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     )
 
 
+def _summed(
+    model: "MiniatureGpt", text: Text, scope: Scope, report: "Report"
+) -> tuple[Floats, Floats | None]:
+    """Each head's attention over the text and, if it has parts, the heads' mean in each unit."""
+    from .summing import summed_attention
+
+    if scope.division is None:
+        return summed_attention(model, text, scope.words, report), None
+    members, count = scope.division.members, len(scope.words)
+    total, by_unit = np.zeros(()), np.empty((len(members), count, count), np.float32)
+    for unit, documents in enumerate(members):
+        report(unit, len(members))
+        own = summed_attention(model, text.documents(documents), scope.words, lambda *_: None)
+        total, by_unit[unit] = total + own, own.mean(axis=0)[1:, 1:]
+    return total, by_unit
+
+
 def _drift(curve: list[dict[str, float]], samples: Floats, sample: Text, top: int) -> pd.DataFrame:
     """Correlate the attention at each evaluation with the counts of the same sample of text."""
-    counts = [counting.both_sides(left) for left in counting.left_counts(sample, top)]
+    counts = [counting.both_sides(left) for left in counting.left_counts(sample, np.arange(top))]
     rows = []
     for measure in association.MEASURES:
         values = association.values_for(measure, directed=False)

@@ -106,7 +106,7 @@ def train(
         losses.clear()
         if sample is None:
             return
-        sums = summed_attention(model, sample, plan.kept, lambda done, total: None)
+        sums = summed_attention(model, sample, np.arange(plan.kept), lambda done, total: None)
         samples[str(step)] = torch.from_numpy(sums.mean(axis=0)[1:, 1:]).float()
 
     def save(done: int) -> str:

@@ -1,6 +1,6 @@
 """The views of an Attention result, for its screens and its export."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import altair as alt
@@ -8,11 +8,12 @@ import pandas as pd
 
 from ...measures.association import MEASURES
 from ...tabular import beside
+from ..corpus_result import TEXT_FILE
 from ..view import View, combine
-from . import correlation_tables, paired_maps, pairs, sentences
+from . import correlation_tables, paired_maps, pairs, part_views, sentences
 from .charts import correspondence, frequency, heads, training
-from .charts.pairs import ROWS, extreme_pairs, top_partners
-from .result import TEXT_FILE, AttentionResult, Words
+from .charts.pairs import ROWS, extreme_pairs, strongest_pairs, top_partners
+from .result import AttentionResult, Words
 from .settings import WINDOWS
 
 
@@ -25,13 +26,37 @@ def overview(result: AttentionResult) -> View:
     return View(result.title, [sentences.correlation(table, "pearson")], [small])
 
 
-def maps(paired: paired_maps.PairedMaps, head_name: str, word: str | None = None) -> View:
-    figures = [
-        correspondence.attention_map(paired, head_name, word),
-        correspondence.counts_map(paired, word),
-        correspondence.scree(paired),
-    ]
-    return View("Correspondence map", [sentences.maps(paired)], figures)
+def maps(
+    result: AttentionResult,
+    chosen: Words,
+    excluded: Sequence[str],
+    head: int | None,
+    window: int,
+    axes: tuple[int, int] = (0, 1),
+    word: str | None = None,
+) -> View:
+    """The maps, then their scree plot. A result of counts alone has one map."""
+    words = tuple(at for at in chosen if result.words[at] not in excluded)
+    left_out = [result.words[at] for at in chosen if at not in words]
+    if result.has_attention:
+        paired = paired_maps.draw(result, words, head, window, axes)
+        name = "All heads" if head is None else result.heads[head]
+        figures = [
+            correspondence.attention_map(paired, name, word),
+            correspondence.counts_map(paired, word),
+            correspondence.scree({"Attention": paired.attention, "Co-occurrence": paired.counts}),
+        ]
+        lead = sentences.maps(paired)
+    else:
+        found = paired_maps.draw_counts(result, words, window, axes)
+        scree = correspondence.scree({"Co-occurrence": found})
+        figures = [correspondence.counts_alone(found, axes, window, word), scree]
+        lead = sentences.counts_map(result.counts_table(words, window), found, axes)
+    figures[:-1] = [correspondence.with_exclusions(one, left_out) for one in figures[:-1]]
+    mapped = set(figures[0].table["word"])
+    alone = " ".join(result.words[at] for at in words if result.words[at] not in mapped)
+    notes = [f"Left out, having no partner here: {alone}"] if alone else []
+    return View("Correspondence map", [lead], figures, notes=notes)
 
 
 def against_frequency(
@@ -68,23 +93,28 @@ def word_pairs(
     beyond_frequency: bool = True,
     word: str | None = None,
 ) -> View:
-    """The first figure's table lists the partners of `word`, or of a strongly attended word."""
-    every_pair = pairs.pair_table(result, words, head, window)
-    favoured, neglected = pairs.extremes(every_pair, least_count, ROWS)
-    shown = result.words.index(word or pairs.default_word(result, favoured))
+    """The partners of `word`, or of a word in a leading pair, if it has any; then all pairs."""
+    if result.has_attention:
+        every_pair = pairs.pair_table(result, words, head, window)
+        leading, neglected = pairs.extremes(every_pair, least_count, ROWS)
+        lists = [extreme_pairs(leading, "favoured"), extreme_pairs(neglected, "neglected")]
+        lead = sentences.pairs(leading, least_count)
+    else:
+        leading = pairs.strongest(result, words, window, least_count, ROWS)
+        lists, lead = [strongest_pairs(leading)], sentences.strongest_pair(leading, least_count)
+    shown = result.words.index(word or pairs.default_word(result, leading))
     partners = pairs.partners(result, words, shown, head, window)
-    figures = [
-        *(top_partners(partners, by, beyond_frequency) for by in ("attention", "count")),
-        extreme_pairs(favoured, "favoured"),
-        extreme_pairs(neglected, "neglected"),
-    ]
-    return View("Word pairs", [sentences.pairs(favoured, least_count)], figures)
+    if not partners["count"].any():
+        return View("Word pairs", [lead], lists, [sentences.no_partner(result, shown)])
+    measures = [name for name in pairs.MEASURE_NAMES if name in partners]
+    figures = [top_partners(partners, by, beyond_frequency) for by in measures]
+    return View("Word pairs", [lead], [*figures, *lists])
 
 
 def by_head(result: AttentionResult, words: Words, measure: str, window: int) -> View:
     table = result.head_table(words, measure, window)
     baselines = result.correlations(words, measure).T[window]
-    lead = [sentences.heads(table, baselines, measure)]
+    lead = [sentences.heads(table, baselines, measure, window)]
     figure = heads.correlation(table, baselines, measure, window)
     if result.model:
         return View(
@@ -99,31 +129,36 @@ def training_curves(result: AttentionResult, measure: str) -> View:
 
 
 def _maps_without_outliers(result: AttentionResult, window: int) -> View:
+    outliers = paired_maps.suggested_outliers(result, result.top_words, None, window)
     try:
-        paired, outliers = paired_maps.without_outliers(result, window)
+        view = maps(result, result.top_words, [result.words[at] for at in outliers], None, window)
     except paired_maps.TooFewWordsError as error:
         return View("Correspondence map", [str(error)])
     left_out = " ".join(f"“{result.words[word]}”" for word in outliers) or "none"
-    return replace(maps(paired, "All heads"), notes=[f"Outliers left out: {left_out}."])
+    return replace(view, notes=[f"Outliers left out: {left_out}.", *view.notes])
 
 
-def report(result: AttentionResult) -> list[View]:
-    words, window = result.top_words, result.closest_window
-    corpora = {result.title: (result, words)}
-    views = [
-        _maps_without_outliers(result, window),
-        combine([against_frequency(corpora, measure, window) for measure in MEASURES]),
-        word_pairs(result, words, None, result.widest_seen_window),
-        by_head(result, words, "residual", window),
-    ]
-    return views if result.model else [*views, training_curves(result, "pearson")]
+def report(result: AttentionResult) -> Iterator[View]:
+    words, window, wide = result.top_words, result.closest_window, result.widest_seen_window
+    yield _maps_without_outliers(result, window)
+    if result.has_attention:
+        corpora = {result.title: (result, words)}
+        yield combine([against_frequency(corpora, measure, window) for measure in MEASURES])
+    yield word_pairs(result, words, None, wide, pairs.default_least_count(result, words, wide))
+    if result.parts:
+        yield from part_views.report(result.parts, result.settings.selection)
+    if result.has_attention:
+        yield by_head(result, words, "residual", window)
+    if result.has_attention and not result.model:
+        yield training_curves(result, "pearson")
 
 
 def tables(result: AttentionResult) -> dict[str, pd.DataFrame]:
     """A square table has its words as index and as columns."""
     found = {
         "words": result.word_table.head(result.top),
-        "attention": result.attention(),
+        **({"attention": result.attention()} if result.has_attention else {}),
+        **(part_views.tables(result.parts) if result.parts else {}),
         **{f"cooccurrence-{window}": result.cooccurrence(window) for window in WINDOWS},
     }
     if result.stored.has(TEXT_FILE) and (corpus := result.corpus()):

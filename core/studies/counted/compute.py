@@ -14,9 +14,9 @@ from ...store import checkpoints
 from ...store.results import StoredResult
 from ..attention.plan import Plan, estimated_seconds, make_plan
 from ..attention.sizes import require_training_fits
-from ..attention.source import read_corpus
 from ..attention.text import Split, Text, split
 from ..base import Run
+from ..corpus_settings import recorded_paths
 from .result import SEEDS, VARIANTS
 from .settings import CountedSettings
 
@@ -25,7 +25,7 @@ _METHOD_VERSION = 1
 
 
 def compute(settings: CountedSettings, run: Run) -> StoredResult:
-    corpus, source = read_corpus(settings, run.progress)
+    corpus, source = settings.read_corpus(run.progress)
     plan = make_plan(corpus, settings)
     if stored := run.find_stored(_METHOD_VERSION, plan.training_key):
         return stored
@@ -42,7 +42,7 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
     splits = split(Text.of(corpus, plan.shape.vocabulary), plan.shape.window)
     rows, curves, saved = zip(*_train_each(plans, splits, device, run.progress), strict=True)
     stored = run.save(
-        replace(settings, corpus=source["sources"], steps=plan.steps),
+        replace(settings, **recorded_paths(source), steps=plan.steps),
         subject=f"Counted attention on {corpus.name}",
         source=source,
         facts={},

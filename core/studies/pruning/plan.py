@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...errors import LayerscopeError
-from ...inputs.corpora import Corpus
+from ...inputs.corpus import Corpus
 from ...inputs.tokens import written
 from ...models import estimates
 from ...models.checkpoints import Checkpoint

@@ -74,7 +74,9 @@ def test_the_sum_equals_forward_passes_and_adds_up_to_the_queries(sizes, window,
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(summing, "_LOOKUP_SCORES", 100)
         patch.setattr(summing, "_FORWARD_TOKENS", 50)
-        whole, top = (summing.summed_attention(model, text, k, lambda *_: None) for k in (14, 4))
+        whole, top = (
+            summing.summed_attention(model, text, np.arange(k), lambda *_: None) for k in (14, 4)
+        )
     np.testing.assert_allclose(whole, expected, atol=1e-4)
     np.testing.assert_allclose(top[:, 1:, 1:], expected[:, 1:5, 1:5], atol=1e-4)
     queries = sum(max(1, size - window + 1) * min(size, window) for size in sizes)

@@ -31,7 +31,7 @@ def test_windows_slide_within_documents_and_a_short_one_is_one_window(sizes, siz
 @given(SIZES, st.integers(0, 10**6))
 def test_counts_equal_a_brute_force_count(sizes, seed):
     text, kept = random_text(sizes, 9, seed), 5
-    for window, left in zip(WINDOWS, left_counts(text, kept), strict=True):
+    for window, left in zip(WINDOWS, left_counts(text, np.arange(kept)), strict=True):
         directed, both = np.zeros((2, 9, 9), int)
         for document in documents_of(text):
             for (i, a), (j, b) in combinations(enumerate(document), 2):

@@ -1,5 +1,6 @@
 """The two correspondence maps, and their scree plot."""
 
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -12,9 +13,9 @@ from ....figures.chart import Chart
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure, pick
 from ....measures.correspondence import SCREE_AXES
-from ..paired_maps import PairedMaps
+from ..paired_maps import PairedMaps, WordMap
 
-_WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 430, 60
+_WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 415, 60
 # Universal Dependencies' tags. Those of one row share a colour, and differ in shape.
 _RELATED_TAGS = (
     ("NOUN", "PROPN"),
@@ -28,9 +29,8 @@ _RELATED_TAGS = (
 
 
 def attention_map(paired: PairedMaps, heads: str, followed: str | None) -> Figure:
-    shares = paired.attention.analysis.shares
-    titles = [f"Axis {axis + 1} ({shares[axis]:.1%} of inertia)" for axis in paired.axes]
-    chart = _map(paired, paired.attention.points, titles, followed)
+    points = paired.attention.points
+    chart = _map(points, points, _axis_titles(paired.attention, paired.axes), followed)
     titled = chart.properties(title=f"Attention, {heads.lower()}")
     return Figure("attention-map", "Attention map", titled, paired.attention.points)
 
@@ -38,24 +38,69 @@ def attention_map(paired: PairedMaps, heads: str, followed: str | None) -> Figur
 def counts_map(paired: PairedMaps, followed: str | None) -> Figure:
     first, second = (f"{n + 1} ({paired.counts.analysis.shares[n]:.1%})" for n in paired.axes)
     titles = [f"Axes {first} and {second}, rotated to match", "At right angles to that"]
-    chart = _map(paired, paired.counts.points, titles, followed)
+    chart = _map(paired.attention.points, paired.counts.points, titles, followed)
     titled = chart.properties(title=f"Co-occurrence, window {paired.window}")
     return Figure("cooccurrence-map", "Co-occurrence map", titled, paired.counts.points)
 
 
-def _map(paired: PairedMaps, points: pd.DataFrame, titles: list[str], followed: str | None) -> Any:
-    # An untagged word takes the colour of its quarter of the attention map, on both maps.
-    quarter = (paired.attention.points["x"] < 0) + 2 * (paired.attention.points["y"] < 0)
+def counts_alone(
+    found: WordMap, axes: tuple[int, int], window: int, followed: str | None
+) -> Figure:
+    chart = _map(found.points, found.points, _axis_titles(found, axes), followed, 2 * _WIDTH)
+    titled = chart.properties(title=f"Co-occurrence, window {window}")
+    return Figure("cooccurrence-map", "Co-occurrence map", titled, found.points)
+
+
+def with_exclusions(figure: Figure, words: list[str]) -> Figure:
+    """State on a map which words were taken off it, and what its colours mean if it has no legend."""
+    listed = maps.shorten(" ".join(f"“{word}”" for word in words), 190)
+    excluded = f"{len(words)} excluded: {listed}" if words else "No word is excluded"
+    colours = [] if "tag" in figure.table else ["Colour: quarter of the first map"]
+    title = alt.Title(
+        figure.chart.title, subtitle=". ".join([*colours, excluded]), subtitleFontSize=11
+    )
+    return replace(figure, chart=figure.chart.properties(title=title))
+
+
+def _axis_titles(found: WordMap, axes: tuple[int, int]) -> list[str]:
+    return [f"Axis {axis + 1} ({found.analysis.shares[axis]:.1%} of inertia)" for axis in axes]
+
+
+def _map(
+    reference: pd.DataFrame,
+    points: pd.DataFrame,
+    titles: list[str],
+    followed: str | None,
+    width: int = _WIDTH,
+) -> Any:
+    """An untagged word takes the colour of its quarter of the `reference` map."""
+    quarter = (reference["x"] < 0) + 2 * (reference["y"] < 0)
+    height = _HEIGHT - _LEGEND_HEIGHT if "tag" in points else _HEIGHT
+    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), width, height)
+    coloured = points.assign(colour=np.array(palette.CATEGORIES)[quarter])
+    return word_map(coloured, frame, titles, followed)
+
+
+def word_map(
+    points: pd.DataFrame,
+    frame: maps.Frame,
+    titles: list[str],
+    followed: str | None,
+    landmarks: pd.DataFrame | None = None,
+) -> Any:
+    """Words that can be clicked, and more of whose names appear as the user zooms.
+
+    A word has the colour and shape of its `tag`, or else its own `colour`. `landmarks` are larger
+    points, each with a `text` and a `colour`, which are named before any word is.
+    """
     table = points.assign(
-        colour=np.array(palette.CATEGORIES)[quarter],
         text=[maps.shorten(word, 110) for word in points["word"]],
         followed=points["word"] == followed,
     ).sort_values(["followed", "contribution"], ascending=False)
-    places = table[["x", "y"]].to_numpy()
     is_tagged = "tag" in table
-    height = _HEIGHT - _LEGEND_HEIGHT if is_tagged else _HEIGHT
-    frame = maps.Frame.around(places, _WIDTH, height)
-    table["zoom"] = maps.zoom_needed(frame, places, table["text"].tolist())
+    named = pd.concat([landmarks, table])
+    needed = maps.zoom_needed(frame, named[["x", "y"]].to_numpy(), named["text"].tolist())
+    table["zoom"] = np.where(table["followed"], 1, needed[len(named) - len(table) :])
     tooltip: list[Any] = [
         "word:N",
         *(["tag:N"] if is_tagged else []),
@@ -64,12 +109,12 @@ def _map(paired: PairedMaps, points: pd.DataFrame, titles: list[str], followed: 
         alt.Tooltip("contribution:Q", format=".2%"),
     ]
     base = Chart(table).encode(**frame.position(*titles), tooltip=tooltip)
-    zoom = f"{frame.unit * _WIDTH * 1.0001} / span(domain('x'))"
+    zoom = f"{frame.unit * frame.width * 1.0001} / span(domain('x'))"
     dots = base.mark_point(
         filled=True, size=45 if is_tagged else 30, opacity=0.75, cursor="pointer"
     )
-    by_quarter = {"color": alt.Color("colour:N", scale=None)}
-    dots = dots.encode(**_by_tag(set(table["tag"])) if is_tagged else by_quarter)
+    own_colour = {"color": alt.Color("colour:N", scale=None)}
+    dots = dots.encode(**_by_tag(set(table["tag"])) if is_tagged else own_colour)
     labels = base.mark_text(
         dy=-9,
         baseline="middle",
@@ -80,9 +125,18 @@ def _map(paired: PairedMaps, points: pd.DataFrame, titles: list[str], followed: 
     dots.name = "words"  # Altair would otherwise name it by a hash of all its data.
     ring = base.transform_filter(alt.datum.followed).mark_point(size=130, stroke=palette.INK)
     scales = alt.selection_interval(name="zoom", bind="scales")
-    return alt.layer(
-        frame.cross(), dots.add_params(pick("word"), scales), ring, labels.encode(text="text:N")
-    ).properties(width=_WIDTH, height=height)
+    layers = [
+        frame.cross(),
+        dots.add_params(pick("word"), scales),
+        ring,
+        labels.encode(text="text:N"),
+    ]
+    if landmarks is not None:
+        marks = Chart(landmarks).encode(x="x:Q", y="y:Q")
+        squares = marks.mark_square(size=110, opacity=1, stroke=palette.INK)
+        names = marks.mark_text(dy=-13, fontSize=13, fontWeight="bold")
+        layers += [squares.encode(**own_colour), names.encode(text="text:N")]
+    return alt.layer(*layers).properties(width=frame.width, height=frame.height)
 
 
 def _by_tag(present: set[str]) -> dict[str, Any]:
@@ -108,8 +162,8 @@ def _by_tag(present: set[str]) -> dict[str, Any]:
     }
 
 
-def scree(paired: PairedMaps) -> Figure:
-    analyses = {"Attention": paired.attention.analysis, "Co-occurrence": paired.counts.analysis}
+def scree(word_maps: dict[str, WordMap]) -> Figure:
+    analyses = {name: found.analysis for name, found in word_maps.items()}
     axes = np.arange(1, SCREE_AXES + 1)
     table = pd.concat(
         pd.DataFrame({"table": name, "axis": axes, "eigenvalue": a.eigenvalues, "share": a.shares})

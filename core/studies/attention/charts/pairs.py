@@ -1,43 +1,28 @@
 """A word's partners, and the pairs on which attention and counts differ most."""
 
-from typing import Any
-
 import altair as alt
 import pandas as pd
 
 from ....figures import maps, palette
 from ....figures.chart import Chart
+from ....figures.encodings import named_rows
 from ....figures.figure import Figure, pick
+from ..pairs import MEASURE_NAMES
 
 ROWS = 14
 _HEIGHT = 266
-_MEASURES = {"attention": "attention", "count": "co-occurrence"}
-
-
-def _names(texts: list[str], title: str) -> alt.Y:
-    """Each text starts with its row's number, because two long ones may shorten to the same."""
-    axis = alt.Axis(
-        title=title,
-        labelOpacity=1,
-        labelOverlap=False,
-        labelFontSize=12,
-        labelExpr="slice(datum.label, 2)",
-    )
-    return alt.Y("name:N", sort=None, axis=axis, scale=alt.Scale(domain=texts))
-
-
-def _numbered(texts: Any, pixels: int) -> list[str]:
-    return [f"{at:02}{maps.shorten(text, pixels)}" for at, text in enumerate(texts)]
 
 
 def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Figure:
     """`by` is "attention" or "count". A partner that only this list has stands out."""
     suffix = "_residual" if beyond_frequency else ""
-    tops = {name: partners[partners[name] > 0].nlargest(ROWS, name + suffix) for name in _MEASURES}
+    measures = [name for name in MEASURE_NAMES if name in partners]
+    tops = {name: partners[partners[name] > 0].nlargest(ROWS, name + suffix) for name in measures}
     own = tops.pop(by)
-    shared = own["partner"].isin(tops.popitem()[1]["partner"])
+    shared = own["partner"].isin([one for other in tops.values() for one in other["partner"]])
+    rows, names = named_rows(own["partner"], "Partner", 110)
     drawn = own.assign(
-        name=_numbered(own["partner"], 70),
+        row=rows,
         colour=shared.map({True: palette.NEUTRAL, False: palette.ACCENT}),
     )
     title = "Standardised residual" if beyond_frequency else by.capitalize()
@@ -45,33 +30,33 @@ def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Fig
         Chart(drawn)
         .mark_bar(cursor="pointer")
         .encode(
-            x=alt.X(f"{by}{suffix}:Q", title=title).axis(tickCount=3, format="~s"),
-            y=_names(drawn["name"].tolist(), "Partner"),
+            x=alt.X(f"{by}{suffix}:Q", title=title).axis(tickCount=3, format=",~r"),
+            y=names,
             color=alt.Color("colour:N", scale=None),
             tooltip=[
                 "partner:N",
-                "attention:Q",
-                "count:Q",
-                "attention_residual:Q",
-                "count_residual:Q",
+                *(f"{name}{end}:Q" for end in ("", "_residual") for name in measures),
             ],
         )
         .add_params(pick("word", "partner"))
     )
-    word = maps.shorten(partners["word"].iloc[0], 60) if len(partners) else ""
-    heading = alt.Title(f"“{word}” by {_MEASURES[by]}", subtitle="Blue: only in this list")
-    sized = chart.properties(width=140, height=_HEIGHT, title=heading)
-    return Figure(f"partners-by-{by}", f"Partners by {_MEASURES[by]}", sized, partners)
+    word = maps.shorten(partners["word"].iloc[0], 90) if len(partners) else ""
+    heading = alt.Title(
+        f"“{word}” by {MEASURE_NAMES[by]}", subtitle="Blue: only in this list" if tops else ""
+    )
+    sized = chart.properties(width=130 if tops else 280, height=_HEIGHT, title=heading)
+    return Figure(f"partners-by-{by}", f"Partners by {MEASURE_NAMES[by]}", sized, partners)
 
 
 def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
     """`kind` is "favoured" or "neglected"."""
-    drawn = pairs.assign(name=_numbered(pairs["word"] + "  +  " + pairs["partner"], 120), even=1)
+    rows, names = named_rows(pairs["word"] + " + " + pairs["partner"], "Pair", 190)
+    drawn = pairs.assign(row=rows, even=1)
     scale = alt.Scale(type="log", base=2, nice=False, padding=8)
     axis = alt.Axis(title="Share of attention ÷ of counts", format=".2~r", tickCount=4)
     base = Chart(drawn).encode(
         x=alt.X("ratio:Q", scale=scale, axis=axis),
-        y=_names(drawn["name"].tolist(), "Pair"),
+        y=names,
         tooltip=["word:N", "partner:N", "count:Q", "attention:Q", "ratio:Q", "untrained_ratio:Q"],
     )
     colour = palette.CATEGORIES[2 if kind == "favoured" else 5]
@@ -81,5 +66,20 @@ def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
         bars.add_params(pick("word", "partner")), baseline.encode(x="untrained_ratio:Q")
     )
     heading = alt.Title(f"Most {kind}, of all pairs", subtitle="Ticks: the untrained model")
-    sized = chart.properties(width=160, height=_HEIGHT, title=heading)
+    sized = chart.properties(width=140, height=_HEIGHT, title=heading)
     return Figure(f"{kind}-pairs", f"{kind.capitalize()} pairs", sized, pairs)
+
+
+def strongest_pairs(pairs: pd.DataFrame) -> Figure:
+    """The pairs that are counted furthest above what their words' frequencies predict."""
+    rows, names = named_rows(pairs["word"] + " + " + pairs["partner"], "Pair", 220)
+    tooltip = ["word:N", "partner:N", "count:Q", alt.Tooltip("expected:Q", format=",.1f")]
+    base = Chart(pairs.assign(row=rows)).encode(y=names, tooltip=tooltip)
+    bars = base.mark_bar(color=palette.CATEGORIES[2], cursor="pointer").encode(
+        x=alt.X("count:Q", title="Count").axis(tickCount=4)
+    )
+    baseline = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
+    chart = alt.layer(bars.add_params(pick("word", "partner")), baseline.encode(x="expected:Q"))
+    heading = alt.Title("Strongest of all pairs", subtitle="Ticks: expected from frequency alone")
+    sized = chart.properties(width=280, height=_HEIGHT, title=heading)
+    return Figure("strongest-pairs", "Strongest pairs", sized, pairs)

@@ -1,0 +1,112 @@
+"""The user's own vocabulary: what counts as one word, and which words are kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from ..errors import LayerscopeError
+from .corpus import Corpus
+from .tokens import normalise
+
+_NAMED = """
+    af Afrikaans, ar Arabic, hy Armenian, eu Basque, bn Bengali, br Breton, bg Bulgarian,
+    ca Catalan, zh Chinese, hr Croatian, cs Czech, da Danish, nl Dutch, en English, eo Esperanto,
+    et Estonian, fi Finnish, fr French, gl Galician, de German, el Greek, gu Gujarati, ha Hausa,
+    he Hebrew, hi Hindi, hu Hungarian, id Indonesian, ga Irish, it Italian, ja Japanese, ko Korean,
+    ku Kurdish, la Latin, lv Latvian, lt Lithuanian, ms Malay, mr Marathi, no Norwegian, fa Persian,
+    pl Polish, pt Portuguese, ro Romanian, ru Russian, sk Slovak, sl Slovene, so Somali, st Sotho,
+    es Spanish, sw Swahili, sv Swedish, tl Tagalog, th Thai, tr Turkish, uk Ukrainian, ur Urdu,
+    vi Vietnamese, yo Yoruba, zu Zulu
+"""
+LANGUAGES = dict(pair.split() for pair in _NAMED.split(","))
+"""The languages that have a stop list, by their ISO 639-1 codes."""
+_LEMMATISER_CODES = {"no": "nb", "hr": "hbs"}
+
+
+def lower_case(corpus: Corpus) -> Corpus:
+    return corpus.regrouped([word.lower() for word in corpus.types])
+
+
+def lemmatised(corpus: Corpus, language: str) -> Corpus:
+    """Give each word simplemma's lemma, which does not depend on its context."""
+    from simplemma import Lemmatizer
+
+    code, lemmatiser = _LEMMATISER_CODES.get(language, language), Lemmatizer()
+    try:
+        lemmas = [
+            lemmatiser.lemmatize(word, code) if any(map(str.isalpha, word)) else word
+            for word in corpus.types
+        ]
+    except ValueError:
+        raise LayerscopeError(
+            f"There is no lemmatiser for {LANGUAGES[language]}. Use the forms, or a corpus that "
+            "has lemmas."
+        ) from None
+    return replace(corpus.regrouped(lemmas), has_lemmas=True)
+
+
+@cache
+def _stop_list(language: str) -> frozenset[str]:
+    from stopwordsiso import stopwords
+
+    return frozenset(stopwords(language))
+
+
+def is_content_word(word: str, language: str) -> bool:
+    """False for a stop word, a number, punctuation, and a clitic such as l', 's or n't."""
+    lower = word.lower()
+    is_clitic = lower.startswith("'") or lower.endswith("'") or lower == "n't"
+    return any(map(str.isalpha, word)) and not is_clitic and lower not in _stop_list(language)
+
+
+def split_list(pasted: str) -> tuple[str, ...]:
+    """Read a list of words with commas, semicolons, spaces or line breaks between them."""
+    words = normalise(pasted).replace(",", " ").replace(";", " ").split()
+    return tuple(dict.fromkeys(filter(None, (word.strip('"“”«»') for word in words))))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which words are kept. Listed words match whatever their case.
+
+    A word is kept if it is a content word of the language `content`, has one of the `tags`, or
+    both, as far as those are given. The `words` are kept besides, or alone if neither is given.
+    Those under `without` never are.
+    """
+
+    content: str | None = None
+    tags: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.content or self.tags or self.words or self.without)
+
+    def keeps(self, words: Sequence[str], tags: Sequence[str]) -> np.ndarray:
+        """A mask over these words. `tags` has each one's part of speech, or is empty."""
+        kept = np.full(len(words), bool(self.content or self.tags or not self.words))
+        if self.content:
+            kept &= np.array([is_content_word(word, self.content) for word in words], bool)
+        if self.tags:
+            kept &= np.isin(tags, self.tags) if len(tags) else False
+        return (kept | is_listed(words, self.words)) & ~is_listed(words, self.without)
+
+    def absent(self, words: Sequence[str]) -> list[str]:
+        """The listed words that are not among these."""
+        return [self.words[at] for at in np.flatnonzero(~is_listed(self.words, words))]
+
+    def __str__(self) -> str:
+        """Such as "content words tagged NOUN, VERB and 3 listed words"."""
+        kind = "content words" if self.content else "words"
+        rules = [f"{kind} tagged {', '.join(self.tags)}" if self.tags else kind]
+        listed = [f"{len(self.words)} listed word{'s' * (len(self.words) > 1)}"]
+        if self.words:
+            rules = rules + listed if self.content or self.tags else listed
+        return " and ".join(rules) + (f" less {len(self.without)}" if self.without else "")
+
+
+def is_listed(words: Sequence[str], listed: Sequence[str]) -> np.ndarray:
+    known = {normalise(word).lower() for word in listed}
+    return np.array([word.lower() in known for word in words], bool)

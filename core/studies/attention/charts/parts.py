@@ -1,0 +1,125 @@
+"""The charts of sub-corpora: specific words, the map of words and parts, and a word's partners."""
+
+from dataclasses import replace
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ....figures import maps, palette
+from ....figures.chart import Chart
+from ....figures.encodings import named_rows
+from ....figures.figure import Figure, pick
+from ..pairs import MEASURE_NAMES
+from .correspondence import word_map
+
+ROWS, PARTNER_ROWS = 15, 8
+_MAP_WIDTH, _MAP_HEIGHT, _NAME_PIXELS = 900, 410, 150
+_BAND: dict[str, Any] = {"color": palette.NEUTRAL, "opacity": 0.3}
+
+
+def _colours(is_beyond: pd.Series) -> np.ndarray:
+    return np.where(is_beyond, palette.ACCENT, palette.INK)
+
+
+def _scores(table: pd.DataFrame, names: str, title: str, **axis: Any) -> Any:
+    """A dot for each row's specificity, on the band of its shuffles."""
+    rows, y = named_rows(table[names], names.capitalize(), _NAME_PIXELS)
+    drawn = table.assign(row=rows, colour=_colours(table["beyond_shuffles"]))
+    x: dict[str, Any] = {"title": "Specificity", "axis": alt.Axis(tickCount=5, **axis)}
+    numbers = [alt.Tooltip(f"{name}:Q", format=",.1f") for name in ("expected", "specificity")]
+    base = Chart(drawn).encode(
+        y=y, tooltip=["word:N", "part:N", "count:Q", *numbers, "frequency:Q"]
+    )
+    band = base.mark_bar(**_BAND).encode(x=alt.X("low:Q", **x), x2="high:Q")
+    stems = base.mark_rule(opacity=0.4).encode(x="specificity:Q", x2=alt.datum(0))
+    dots = base.mark_point(filled=True, size=80, opacity=1, cursor="pointer").encode(
+        x=alt.X("specificity:Q", **x), color=alt.Color("colour:N", scale=None)
+    )
+    has_band = table["low"].notna().any()
+    subtitle = "Grey: 95% of shuffles. Blue: beyond them" if has_band else "No shuffled baseline"
+    layers = [band] if has_band else []
+    return alt.layer(*layers, stems, dots.add_params(pick("word", "part"))).properties(
+        width=225, height=alt.Step(21), title=alt.Title(title, subtitle=subtitle)
+    )
+
+
+def specific_words(table: pd.DataFrame, part: str, direction: str) -> Figure:
+    """`direction` is "over" or "under"."""
+    chart = _scores(table, "word", f"{direction.capitalize()}-used in {maps.shorten(part, 110)}")
+    return Figure(f"{direction}-used", f"{direction.capitalize()}-used words", chart, table)
+
+
+def word_by_part(table: pd.DataFrame) -> Figure:
+    word = maps.shorten(table["word"].iloc[0], 100)
+    chart = _scores(table, "part", f"“{word}” in each part")
+    return Figure("word-by-part", "One word in each part", chart, table)
+
+
+def words_and_parts(
+    words: pd.DataFrame, parts: pd.DataFrame, titles: list[str], followed: str | None
+) -> Figure:
+    """Both tables have `x` and `y`. With one title there is one axis, and frequency."""
+    table = pd.concat([parts.assign(kind="part"), words.assign(kind="word")], ignore_index=True)
+    axis = alt.Axis(tickCount=5, grid=False)
+    if len(titles) == 1:
+        heights = np.log10(words["frequency"])
+        scale = np.ptp(table["x"]) * _MAP_HEIGHT / _MAP_WIDTH / (np.ptp(heights) + 0.3) or 1
+        words, parts = (
+            words.assign(y=scale * heights),
+            parts.assign(y=scale * (heights.max() + 0.3)),
+        )
+        ticks = scale * np.log10([step * 10**power for power in range(9) for step in (1, 3)])
+        label = f"format(pow(10, datum.value / {scale}), ',.0f')"
+        axis = alt.Axis(values=ticks.tolist(), labelExpr=label, grid=False, labelOverlap=False)
+        titles = [*titles, "Frequency in the corpus"]
+    colours = dict(
+        zip(parts["part"], palette.repeated(palette.CATEGORIES, len(parts)), strict=True)
+    )
+    marked = parts.assign(
+        colour=parts["part"].map(colours), text=[maps.shorten(n, 140) for n in parts["part"]]
+    )
+    places = pd.concat([words, parts])[["x", "y"]].to_numpy()
+    frame = maps.Frame.around(places, _MAP_WIDTH, _MAP_HEIGHT)
+    coloured = words.assign(colour=words["part"].map(colours)).drop(columns="tag", errors="ignore")
+    chart = word_map(coloured, replace(frame, y_axis=axis), titles, followed, marked)
+    title = alt.Title(
+        "Words and parts", subtitle="A word has the colour of the part that over-uses it most"
+    )
+    return Figure("words-and-parts", "Map of words and parts", chart.properties(title=title), table)
+
+
+def partners_in_part(table: pd.DataFrame, word: str, part: str, measure: str, reach: float) -> Any:
+    """`reach` ends the axis, so that the parts' charts can be compared."""
+    rows, y = named_rows(table["partner"], None, _NAME_PIXELS)
+    is_beyond = (table["share"] > table["high"]) | (table["share"] < table["low"])
+    drawn = table.assign(row=rows, colour=_colours(is_beyond))
+    x: dict[str, Any] = {
+        "title": f"Share of its {MEASURE_NAMES[measure]}",
+        "axis": alt.Axis(tickCount=3, format="~%"),
+        "scale": alt.Scale(domain=[0, reach], nice=False),
+    }
+    shares = [alt.Tooltip(f"{name}:Q", format=".2%") for name in ("share", "share_in_corpus")]
+    tooltip = ["partner:N", "part:N", alt.Tooltip("total:Q", format=",.0f"), *shares]
+    base = Chart(drawn).encode(y=y.axis(y["axis"].to_dict() | {"minExtent": 75}), tooltip=tooltip)
+    band = base.mark_bar(**_BAND).encode(x=alt.X("low:Q", **x), x2="high:Q")
+    usual = base.mark_tick(color=palette.NEUTRAL, opacity=1).encode(x="share_in_corpus:Q")
+    dots = base.mark_point(filled=True, size=70, opacity=1, cursor="pointer").encode(
+        x=alt.X("share:Q", **x), color=alt.Color("colour:N", scale=None)
+    )
+    layers = [band] if table["low"].notna().any() else []
+    title = f"“{maps.shorten(word, 70)}” in {maps.shorten(part, 100)}"
+    return alt.layer(*layers, usual, dots).properties(
+        width=165, height=18 * PARTNER_ROWS, title=alt.Title(title, fontSize=13)
+    )
+
+
+def partners(tables: dict[str, pd.DataFrame], word: str, measure: str) -> Figure:
+    """A chart for each part, side by side."""
+    table = pd.concat(tables.values(), ignore_index=True)
+    reach = 1.05 * float(np.nanmax([0.01, *table["share"], *table["high"]]))
+    charts = [partners_in_part(own, word, part, measure, reach) for part, own in tables.items()]
+    chart = alt.concat(*charts, columns=4, spacing=12).add_params(pick("word", "partner", "part"))
+    name = MEASURE_NAMES[measure]
+    return Figure(f"part-partners-by-{measure}", f"Partners by {name}", chart, table)

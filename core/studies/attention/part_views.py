@@ -1,0 +1,116 @@
+"""The views of a result's parts, for their screens and for export."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...errors import LayerscopeError
+from ...inputs.tokens import is_punctuation
+from ...inputs.vocabulary import Selection
+from ..view import View
+from . import part_sentences as sentences
+from .charts import parts as charts
+from .parts import StoredParts
+
+ORDERS = {"residual": "Strongest", "deviations": "Most particular to the part"}
+SIDE_BY_SIDE = 4
+_REPORTED_PARTS = 12
+
+
+def kept_words(parts: StoredParts, punctuation: bool, *selections: Selection) -> tuple[int, ...]:
+    """The places in `parts.words` of those that every selection keeps, the commonest first."""
+    words = parts.words["word"].tolist()
+    kept = np.array([punctuation or not is_punctuation(word) for word in words])
+    for selection in filter(None, selections):
+        kept &= selection.keeps(words, parts.words.get("tag", pd.Series()).tolist())
+    return tuple(np.flatnonzero(kept).tolist())
+
+
+def specificities(
+    parts: StoredParts, words: tuple[int, ...], part: int, word: str | None = None
+) -> View:
+    """The last figure follows `word`, or the most specific one, through the parts."""
+    if not words:
+        raise LayerscopeError("None of the chosen words is in this result. Choose others.")
+    table, name = parts.specificities(part).iloc[list(words)], parts.names[part]
+    over = table[table["specificity"] > 0].nlargest(charts.ROWS, "specificity")
+    under = table[table["specificity"] < 0].nsmallest(charts.ROWS, "specificity")
+    at = parts.words["word"].tolist().index(word) if word else words[table["specificity"].argmax()]
+    figures = [
+        charts.specific_words(over, name, "over"),
+        charts.specific_words(under, name, "under"),
+        charts.word_by_part(parts.word_by_part(at)),
+    ]
+    lead = [sentences.specific_words(table, name)]
+    return View("Specificities", lead, figures, sentences.no_baseline(parts))
+
+
+def words_and_parts(
+    parts: StoredParts, words: tuple[int, ...], axes: tuple[int, int], word: str | None = None
+) -> View:
+    analysis, places = parts.correspondence(words)
+    if len(words) < 3 or not analysis.eigenvalues[0]:
+        raise LayerscopeError("These words are too few, or too evenly used, to map. Choose more.")
+    plane = [axis for axis in axes if analysis.eigenvalues[axis]] or [0]
+    inertias = analysis.eigenvalues[plane]
+
+    def placed(coordinates: np.ndarray) -> dict[str, np.ndarray]:
+        return dict(zip("xy", coordinates[:, plane].T, strict=False))
+
+    points = parts.words.iloc[list(words)].assign(
+        frequency=parts.counts[:, list(words)].sum(axis=0),
+        **placed(analysis.coordinates),
+        contribution=analysis.contributions[:, plane] @ inertias / inertias.sum(),
+        cos2=analysis.cos2[:, plane].sum(axis=1),
+        part=parts.scores.iloc[list(words)].idxmax(axis=1).to_numpy(),
+    )
+    titles = [f"Axis {axis + 1} ({analysis.shares[axis]:.1%} of inertia)" for axis in plane]
+    figure = charts.words_and_parts(points, parts.table.assign(**placed(places)), titles, word)
+    lead = [sentences.vocabularies(parts, words)]
+    return View("Map of words and parts", lead, [figure], sentences.no_baseline(parts))
+
+
+def default_word(parts: StoredParts, words: Sequence[int]) -> int:
+    """The commonest of the compared words that is no punctuation mark."""
+    return next((at for at in words if not is_punctuation(parts.compared[at])), 0)
+
+
+def partners(
+    parts: StoredParts, words: Sequence[int], word: int, shown: Sequence[int], order: str
+) -> View:
+    """One word's partners among `words` in the parts `shown`, by attention and by counts."""
+    order = order if parts.partition.can_test else "residual"
+    figures = []
+    for measure in parts.measures:
+        tables = {parts.names[part]: parts.partners(word, part, measure) for part in shown}
+        for name, table in tables.items():
+            best = table[table.index.isin(words)].dropna(subset=order)
+            tables[name] = best.nlargest(charts.PARTNER_ROWS, order)
+        figures.append(charts.partners(tables, parts.compared[word], measure))
+    lead, notes = [sentences.partners(parts, word)], sentences.differing_words(parts)
+    return View("Partners in each part", lead, figures, sentences.no_baseline(parts), notes)
+
+
+def report(parts: StoredParts, selection: Selection) -> Iterator[View]:
+    words, compared = kept_words(parts, True, selection), range(len(parts.compared))
+    try:
+        yield words_and_parts(parts, words[: len(compared)], (0, 1))
+    except LayerscopeError as error:
+        yield View("Map of words and parts", [str(error)])
+    for part, name in enumerate(parts.names[:_REPORTED_PARTS]):
+        view = specificities(parts, words, part)
+        figures = [replace(one, name=f"{one.name}-{part + 1}") for one in view.figures[:2]]
+        yield replace(view, title=f"Specificities: {name}", figures=figures, warnings=())
+    shown = range(min(len(parts.names), _REPORTED_PARTS))
+    yield partners(parts, compared, default_word(parts, compared), shown, "residual")
+
+
+def tables(parts: StoredParts) -> dict[str, pd.DataFrame]:
+    every = [parts.specificities(part) for part in range(len(parts.names))]
+    differences = [parts.differing_words(one).assign(measure=one) for one in parts.measures]
+    found = {"parts": parts.table, "specificities": pd.concat(every, ignore_index=True)}
+    return found | (
+        {"partner-differences": pd.concat(differences)} if parts.partition.can_test else {}
+    )

@@ -1,0 +1,90 @@
+"""What an analysis covers: the words whose tables it keeps, and the parts that it compares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Integers
+from ...errors import LayerscopeError
+from ...inputs.corpus import Corpus
+from ...inputs.vocabulary import is_listed
+from .division import Division, divide
+from .settings import MAX_WORDS, AttentionSettings
+
+_FEWEST_WORDS, _NAMED = 3, 20
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`words` are numbers of the corpus's types, in order. The first `top` are compared at first.
+
+    `identity` is what they add to a result's id: nothing, for a whole corpus's commonest words.
+    """
+
+    words: Integers
+    top: int
+    division: Division | None
+    identity: list[object]
+    notes: list[str]
+
+
+def choose_scope(corpus: Corpus, settings: AttentionSettings, known: int, kept: int) -> Scope:
+    """A model has vectors for the `known` commonest words. With no selection, `kept` are kept."""
+    words: Integers = np.arange(kept)
+    top, notes = min(settings.top, known), list[str]()
+    if settings.selection or settings.by:
+        words, notes = _selected(corpus, settings, known)
+        top = len(words)
+    elif top < settings.top:
+        notes.append(f"The vocabulary has only {top} words, so all of them are used.")
+    division = divide(corpus, settings.by, len(words)) if settings.by else None
+    identity: list[object] = []
+    if settings.selection or division:
+        chosen = (
+            [corpus.types[word] for word in words],
+            [corpus.tags[n] for n in words if corpus.tags],
+        )
+        identity += [chosen, repr(settings.selection)]
+    if division:
+        identity += [settings.by, settings.span, division.identity]
+    if settings.variables:
+        identity.append(
+            {name: [own[n] for n in corpus.order] for name, own in corpus.metadata.items()}
+        )
+    return Scope(words, top, division, identity, notes + (division.notes if division else []))
+
+
+def _named(words: list[str]) -> str:
+    more = f" and {len(words) - _NAMED:,} more" if len(words) > _NAMED else ""
+    return ", ".join(word[:40] for word in words[:_NAMED]) + more
+
+
+def _selected(
+    corpus: Corpus, settings: AttentionSettings, known: int
+) -> tuple[Integers, list[str]]:
+    """The `top` commonest words that the selection keeps, and every listed word however rare."""
+    selection, notes = settings.selection, []
+    if unknown := sorted(set(selection.tags) - set(corpus.tags)):
+        tags = ", ".join(sorted(filter(None, set(corpus.tags)))[:60])
+        advice = f"Choose from: {tags}." if tags else "It has no tags: give CoNLL-U or tagged text."
+        raise LayerscopeError(
+            f'No word of {corpus.name} is usually tagged "{unknown[0]}". {advice}'
+        )
+    kept = np.flatnonzero(selection.keeps(corpus.types, corpus.tags))
+    listed = kept[is_listed([corpus.types[word] for word in kept], selection.words)]
+    if absent := selection.absent(corpus.types):
+        notes.append(f"Not in the corpus: {_named(absent)}.")
+    if len(rare := listed[listed >= known]):
+        notes.append(
+            f"Left out, as the model knows only the {known:,} commonest words: "
+            f"{_named([corpus.types[word] for word in rare])}. For those, raise its vocabulary to "
+            f"{rare.max() + 2:,}, or use counts only."
+        )
+    words = np.union1d(kept[: settings.top], listed)
+    words = words[words < known][:MAX_WORDS]
+    if len(words) < _FEWEST_WORDS:
+        problem = (
+            f"Only {len(words)} of the chosen words can be used, and a map needs {_FEWEST_WORDS}."
+        )
+        raise LayerscopeError(" ".join([problem, *notes]))
+    return words, notes

@@ -1,0 +1,85 @@
+"""The settings of any study that reads a corpus as a linguist would, and the reading itself."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+from ..errors import LayerscopeError
+from ..inputs import corpus_catalogue, variables, vocabulary
+from ..inputs.corpus import Corpus
+from ..progress import Progress
+from ..store.manifest import Input
+from .flags import Flag, Repeated, Switch
+from .settings import ColumnChoices, Encoding, Settings
+
+_VARIABLES_HELP = 'A table with a column "file". Its other columns become variables of those files.'
+_SPOKEN_HELP = "Leave out speakers' names and stage directions, where the markup shows them."
+
+
+@dataclass
+class CorpusSettings(Settings):
+    """`optional` names the settings that a manifest records only if they are chosen."""
+
+    corpus: Annotated[
+        Sequence[str | Path], Repeated("Files, folders, zips, or a catalogue name.", role="input")
+    ]
+    _: KW_ONLY
+    columns: ColumnChoices = None
+    encoding: Encoding = None
+    variables: Annotated[str | Path | None, Flag(_VARIABLES_HELP, role="input")] = None
+    language: Annotated[
+        str | None,
+        Flag("For the stop list and the lemmatiser.", choices=sorted(vocabulary.LANGUAGES)),
+    ] = None
+    lemmas: Annotated[
+        bool, Switch("Read an annotated corpus's lemmas.", role="input", phrase="lemmas")
+    ] = False
+    lemmatise: Annotated[bool, Switch("Lemmatise plain text.", phrase="lemmatised")] = False
+    fold_case: Annotated[bool, Switch("Put every word in lower case.", phrase="lower case")] = False
+    spoken_only: Annotated[bool, Switch(_SPOKEN_HELP, phrase="spoken text")] = False
+
+    optional: ClassVar[set[str]] = {"language", "lemmatise", "fold_case", "spoken_only"}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.lemmas and self.lemmatise:
+            raise LayerscopeError("Give --lemmas for a corpus that has them, or else --lemmatise.")
+        if self.lemmatise:
+            self.language_for("Lemmatising")
+
+    def method(self) -> dict[str, Any]:
+        unchosen = self.optional - self.non_default().keys()
+        return {name: value for name, value in super().method().items() if name not in unchosen}
+
+    @property
+    def known_language(self) -> str | None:
+        entry = corpus_catalogue.entry_for(self.corpus)
+        return self.language or (entry.language if entry else None)
+
+    def language_for(self, purpose: str) -> str:
+        if not self.known_language:
+            raise LayerscopeError(f"{purpose} needs the corpus's language, as in: --language fr")
+        return self.known_language
+
+    def prepare(self, corpus: Corpus) -> Corpus:
+        """Apply the settings that follow the reading: variables, lemmatising and case."""
+        if self.variables:
+            corpus = variables.with_table(corpus, Path(self.variables).expanduser())
+        if self.lemmatise:
+            corpus = vocabulary.lemmatised(corpus, self.language_for("Lemmatising"))
+        return vocabulary.lower_case(corpus) if self.fold_case else corpus
+
+    def read_corpus(self, progress: Progress, divide_by: str | None = None) -> tuple[Corpus, Input]:
+        """Return the prepared corpus, and what a manifest records of it."""
+        options = (self.columns, self.lemmas, self.encoding, self.spoken_only, divide_by)
+        corpus = self.prepare(corpus_catalogue.load_corpus(self.corpus, progress, *options))
+        source = corpus_catalogue.record_of(self.corpus, corpus)
+        if self.variables:
+            source["variables"] = str(Path(self.variables).expanduser().resolve())
+        return corpus, source
+
+
+def recorded_paths(source: Input) -> dict[str, Any]:
+    """The settings that name files, with the full paths that `read_corpus` recorded."""
+    return {"corpus": source["sources"], "variables": source.get("variables")}

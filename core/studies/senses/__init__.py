@@ -1,0 +1,1 @@
+"""A word's uses: clusters of its occurrences in each layer of a pretrained model."""

@@ -1,0 +1,157 @@
+"""The charts of a word's uses: their map, their separation by layer, and their spread."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from ...figures import maps, palette
+from ...figures.chart import Chart
+from ...figures.encodings import layer_axis, legend_below, named_rows
+from ...figures.figure import Figure, pick
+from ...measures.uses import CLOUDS, COUNTS
+from .agreement import BASELINES
+from .result import Clustering, Names, SensesResult
+from .spread import Spread
+
+_WIDTH, _HEIGHT, _SIDE_WIDTH = 430, 330, 330
+_REACH = 45
+
+
+def _legend(found: Clustering, names: Names) -> dict[int, str]:
+    named = found.names(names).items()
+    return {n: f"{n}: {maps.shorten(name, 120)}" if name else f"Cluster {n}" for n, name in named}
+
+
+def _colour(labels: dict[int, str]) -> alt.Color:
+    legend = legend_below(columns=3, symbolOpacity=1)
+    return alt.Color("legend:N", scale=palette.scale(list(labels.values())), legend=legend)
+
+
+def uses_map(result: SensesResult, found: Clustering, names: Names, use: int | None) -> Figure:
+    table, labels = result.table(found, names), _legend(found, names)
+    x, y = result.arrays["places"][found.layer - 1][:, table.index].astype(float)
+    drawn = table[["cluster", "document"]].assign(
+        x=x, y=y, use=table.index + 1, legend=table["cluster"].map(labels), line=table["form"]
+    )
+    if "context" in table:
+        places = table[["context", "start", "end"]].to_numpy()
+        drawn["line"] = [text[max(0, start - _REACH) : end + _REACH] for text, start, end in places]
+    shares = result.arrays["explained"][result.words.index(found.word), found.layer - 1]
+    titles = [f"Axis {at + 1} ({share:.0%} of variance)" for at, share in enumerate(shares)]
+    frame = maps.Frame.around(drawn[["x", "y"]].to_numpy(), _WIDTH, _HEIGHT)
+    base = Chart(drawn).encode(**frame.position(*titles))
+    colour = _colour(labels)
+    shapes = palette.scale(list(labels.values()), palette.SHAPES)
+    dots = base.mark_point(filled=True, size=55, opacity=0.8, cursor="pointer").encode(
+        color=colour,
+        shape=alt.Shape("legend:N", scale=shapes, legend=colour["legend"]),
+        tooltip=["line:N", "cluster:O", "document:N"],
+    )
+    ring = base.transform_filter(alt.datum.use == (use or 0)).mark_point(
+        size=200, stroke=palette.INK
+    )
+    title = f"Uses of “{maps.shorten(found.word, 150)}” in layer {found.layer}"
+    chart = alt.layer(frame.cross(), dots.add_params(pick("use")), ring)
+    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    return Figure("uses-map", "Map of the uses", sized, table.assign(**{"axis 1": x, "axis 2": y}))
+
+
+def _with_layer(base: Any, score: alt.Y, layer: int) -> list[Any]:
+    """A line through the layers, whose points can be clicked, with a ring on the chosen one."""
+    line = base.mark_line(color=palette.ACCENT).encode(y=score)
+    points = base.mark_point(
+        filled=True, size=60, opacity=1, color=palette.ACCENT, cursor="pointer"
+    )
+    ring = base.transform_filter(alt.datum.layer == layer).mark_point(size=200, stroke=palette.INK)
+    return [line, points.encode(y=score).add_params(pick("layer")), ring.encode(y=score)]
+
+
+def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> Figure:
+    """Each layer's silhouette: at its own best number of clusters, or at the user's number."""
+    at = result.words.index(found.word)
+    scores, clouds = result.arrays["silhouettes"][at], result.arrays["clouds"][at]
+    cuts = scores.argmax(axis=1) if is_suggested else [COUNTS.index(found.count)] * len(scores)
+    table = pd.DataFrame(
+        {
+            "layer": result.layers,
+            "clusters": [COUNTS[cut] for cut in cuts],
+            "silhouette": scores[range(len(scores)), cuts],
+            "cloud_low": clouds.min(axis=1),
+            "cloud_high": clouds.max(axis=1),
+        }
+    )
+    numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("silhouette", "cloud_high")]
+    x = alt.X("layer:Q", **layer_axis(result.layers, _SIDE_WIDTH))
+    base = Chart(table).encode(x=x, tooltip=["layer:Q", "clusters:Q", *numbers])
+    band = base.mark_area(color=palette.NEUTRAL, opacity=0.3).encode(
+        y=alt.Y("cloud_low:Q", title="Silhouette"), y2="cloud_high:Q"
+    )
+    score = alt.Y("silhouette:Q", title="Silhouette").axis(tickCount=5)
+    cut = "the best number of clusters" if is_suggested else f"{found.count} clusters"
+    title = alt.Title("Separation by layer", subtitle=f"With {cut}. Grey: {CLOUDS} single clouds")
+    chart = alt.layer(band, *_with_layer(base, score, found.layer))
+    sized = chart.properties(width=_SIDE_WIDTH, height=_HEIGHT, title=title)
+    return Figure("separation", "Separation by layer", sized, table)
+
+
+def spread(found: Clustering, own: Spread, names: Names) -> Figure:
+    labels, table = _legend(found, names), own.table
+    totals = (
+        table.iloc[:: len(labels)]["value"],
+        table["uses"].to_numpy().reshape(-1, len(labels)).sum(axis=1),
+    )
+    listed = [f"{maps.shorten(value, 130)} ({uses})" for value, uses in zip(*totals, strict=True)]
+    rows, y = named_rows(listed, f"{maps.shorten(own.variable, 100)} (uses)", 200)
+    drawn = table.assign(
+        row=pd.Series(rows).repeat(len(labels)).to_numpy(), legend=table["cluster"].map(labels)
+    )
+    chart = (
+        Chart(drawn)
+        .mark_bar()
+        .encode(
+            x=alt.X("share:Q", title="Share of the uses")
+            .axis(format=".0%", tickCount=5)
+            .scale(domain=[0, 1]),
+            y=y,
+            color=_colour(labels),
+            order="cluster:Q",
+            tooltip=["value:N", "cluster:O", "uses:Q", alt.Tooltip("share:Q", format=".0%")],
+        )
+        .properties(
+            width=_WIDTH,
+            height=alt.Step(24),
+            title=f"Clusters by {maps.shorten(own.variable, 200)}",
+        )
+    )
+    named = table.assign(name=table["cluster"].map(found.names(names)))
+    return Figure("spread", "Spread of the clusters", chart, named)
+
+
+def against_tags(table: pd.DataFrame, layer: int) -> Figure:
+    """`table` is from `agreement.by_layer`."""
+    title, x = (
+        "Adjusted Rand index",
+        alt.X("layer:Q", **layer_axis(table["layer"].tolist(), _WIDTH)),
+    )
+    base = Chart(table).encode(x=x, tooltip=["layer:Q", alt.Tooltip("agreement:Q", format=".2f")])
+    band = base.mark_area(color=palette.ACCENT, opacity=0.15).encode(
+        y=alt.Y("low:Q", title=title), y2="high:Q"
+    )
+    long = table.rename(columns=BASELINES).melt("layer", list(BASELINES.values()), "baseline")
+    dashes = alt.Scale(domain=list(BASELINES.values()), range=[[2, 3], [7, 4]])
+    baselines = (
+        Chart(long)
+        .mark_line(color=palette.NEUTRAL)
+        .encode(
+            x=x,
+            y="value:Q",
+            strokeDash=alt.StrokeDash("baseline:N", scale=dashes, legend=legend_below()),
+        )
+    )
+    chart = alt.layer(band, baselines, *_with_layer(base, alt.Y("agreement:Q", title=title), layer))
+    heading = alt.Title(
+        "Clusters against tagged senses", subtitle="Mean over the nouns. Band: 95% interval"
+    )
+    sized = chart.properties(width=_WIDTH, height=240, title=heading)
+    return Figure("against-tags", "Clusters against tagged senses", sized, table)

@@ -1,0 +1,96 @@
+"""Finding some words' uses in a corpus, and taking an even sample of each word's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Integers
+from ...errors import LayerscopeError
+from ...inputs import tagged_nouns
+from ...inputs.corpus import Corpus
+from ...inputs.items import Item, ItemSet
+from ...inputs.tokens import normalise
+from .. import concordance
+from .settings import FEWEST_USES, SensesSettings
+
+_SUGGESTED_FROM = 20_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`uses` has a `word`, `position`, `label`, `context`, `start` and `end` for each use.
+
+    `frequencies` counts each word in the whole corpus.
+    """
+
+    uses: pd.DataFrame
+    frequencies: dict[str, int]
+    notes: list[str]
+
+    def item_set(self, name: str) -> ItemSet:
+        places = self.uses[["context", "start", "end"]].to_numpy().tolist()
+        items = (
+            Item(row, context[start:end], context, start, end)
+            for row, (context, start, end) in enumerate(places, start=1)
+        )
+        return ItemSet(name, tuple(items))
+
+
+def _in_content_order(corpus: Corpus, positions: Integers) -> Integers:
+    """So that the sample does not depend on the files' names."""
+    ranks = corpus.order.argsort()[corpus.document_at(positions)]
+    return positions[ranks.argsort(kind="stable")]
+
+
+def _too_rare(corpus: Corpus, word: str, count: int) -> str:
+    if count:
+        return f'"{word[:60]}" has too few different uses to cluster: {count}, of {FEWEST_USES}.'
+    close = get_close_matches(word[:60].lower(), corpus.types[:_SUGGESTED_FROM])
+    return f'"{word[:60]}" is not in the corpus.' + (
+        f" It has: {', '.join(close)}." if close else ""
+    )
+
+
+def _labelled_uses() -> Iterator[tuple[str, int, pd.DataFrame]]:
+    for word, senses in tagged_nouns.tagged_uses().items():
+        tables = [
+            pd.DataFrame(
+                {"position": concordance.evenly_spread(np.array(own), tagged_nouns.MOST)}
+            ).assign(label=sense)
+            for sense, own in senses.items()
+        ]
+        yield word, sum(map(len, senses.values())), pd.concat(tables).sort_values("position")
+
+
+def _even_uses(corpus: Corpus, settings: SensesSettings) -> Iterator[tuple[str, int, pd.DataFrame]]:
+    words = (normalise(word.lower() if settings.fold_case else word) for word in settings.words)
+    for word in dict.fromkeys(words):
+        found = _in_content_order(
+            corpus, concordance.positions_of(corpus, word, not settings.fold_case)
+        )
+        taken = concordance.evenly_spread(found, settings.uses)
+        yield word, len(found), pd.DataFrame({"position": taken, "label": ""})
+
+
+def sample_uses(corpus: Corpus, settings: SensesSettings) -> Sample:
+    """A sentence that is repeated word for word is taken once, or it would be a cluster itself."""
+    tables, frequencies, problems, repeats = [], {}, [], 0
+    for word, frequency, table in (
+        _labelled_uses() if settings.is_check else _even_uses(corpus, settings)
+    ):
+        sentences = concordance.sentences(corpus, table["position"].to_numpy())
+        is_new = ~sentences.duplicated()
+        if is_new.sum() < FEWEST_USES:
+            problems.append(_too_rare(corpus, word, int(is_new.sum())))
+            continue
+        frequencies[word], repeats = frequency, repeats + int((~is_new).sum())
+        tables.append(table.reset_index(drop=True).join(sentences).assign(word=word)[is_new])
+    if not tables:
+        raise LayerscopeError(f"{' '.join(problems[:5])} Choose commoner words.")
+    notes = [f"Left out: {problem}" for problem in problems]
+    if repeats:
+        notes.append(f"Uses left out because they repeat another's sentence: {repeats:,}.")
+    return Sample(pd.concat(tables, ignore_index=True), frequencies, notes)

@@ -1,0 +1,41 @@
+from core.studies.attention import part_views
+from pages.widgets import attention, concordance, display, text, url
+
+EXPLANATION = """
+A dot is one partner's share of all the attention, or all the co-occurrence, between this word and the
+other words compared, in one part. One model and one vocabulary serve every part.
+
+- The **tick** is the partner's share in the whole corpus. The **grey band** reaches two standard
+  deviations either way, over all shuffles of whole documents between the parts. A blue dot is outside it.
+- The partners shown are the highest of hundreds, so some are blue by chance, rare ones above all. The
+  sentence at the top tests all the word's partners at once.
+- **Strongest** ranks by the excess over what the two words' frequencies in the part predict.
+- Click a dot to read the pair in that part.
+"""
+
+page = display.Page("Partners in each part")
+result, parts = attention.choose_divided()
+words = attention.compared_words(result, attention.choose_words(result))
+with display.widget_row():
+    word = attention.choose_word(result.words, "Word", "word")
+    order = "residual"
+    if parts.partition.can_test:
+        order = url.select("Partners", "order", part_views.ORDERS, order, 230)
+    shown = parts.names
+    if len(shown) > part_views.SIDE_BY_SIDE:
+        names = {name: name for name in shown}
+        first = shown[: part_views.SIDE_BY_SIDE]
+        shown = url.several("Parts", "shown", names, first, 520) or first
+at = result.words.index(word) if word else part_views.default_word(parts, words)
+view = part_views.partners(parts, words, at, list(map(parts.names.index, shown)), order)
+page.lead(*view.lead)
+for figure in view.figures:
+    page.draw(figure, attention.follow)
+page.warn(view.warnings)
+text.small(*view.notes)
+counted = view.figures[-1].table
+part = url.one("part", shown, shown[0])
+usual = next(iter(counted["partner"][counted["part"] == part]), None)
+if partner := url.one("partner", result.words, usual):
+    concordance.show(result, [result.words[at], partner], result.settings.span, part)
+page.finish(EXPLANATION, result.id)
