@@ -8,6 +8,7 @@ import pandas as pd
 from ..studies.registry import STUDIES, open_result
 from ..studies.result import Result
 from ..studies.view import View, figures_in
+from ..studies.write_up import with_full_caption
 
 
 def report_views(result: Result[Any]) -> list[View]:
@@ -15,7 +16,8 @@ def report_views(result: Result[Any]) -> list[View]:
     views: list[View] = []
     for view in STUDIES[result.stored.study].module("views").report(result):
         earlier = figures_in(views)
-        views.append(replace(view, figures=[f for f in view.figures if f.name not in earlier]))
+        new = [with_full_caption(result, one) for one in view.figures if one.name not in earlier]
+        views.append(replace(view, figures=new))
     return views
 
 

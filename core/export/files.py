@@ -1,17 +1,17 @@
 """Writing a result's export to a folder, and importing a result's zip."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from .. import environment
 from ..errors import LayerscopeError
-from ..figures.figure import IMAGE_FORMATS
+from ..figures.figure import IMAGE_FORMATS, Figure
 from ..progress import Progress, silent
 from ..store import archives, atomic, results
 from ..store.results import StoredResult
-from ..studies import registry
+from ..studies import registry, write_up
 from ..studies.result import Result
 from ..studies.view import figures_in
 from . import contents, ownership, report
@@ -21,7 +21,7 @@ from .spreadsheet import to_csv
 def export_result(
     result: str | Result[Any], to: str | Path, *, as_zip: bool = False, progress: Progress = silent
 ) -> list[Path]:
-    """Write every table as CSV, every figure as SVG, PNG and PDF, and report.html.
+    """Write every table as CSV, every figure as SVG, PNG and PDF, the methods, and report.html.
 
     With `as_zip`, write instead the one zip that `import_result` takes. Only the unchanged files of
     an earlier export are replaced: if any other file is in the way, nothing is written. Returns the
@@ -93,11 +93,26 @@ def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes
         for suffix in IMAGE_FORMATS:
             image = figure.image(suffix)
             yield f"{name}.{suffix}", ownership.stamped(image) if suffix == "pdf" else image
-    yield ownership.REPORT, report.page(result.stored, views)
+    methods = write_up.methods_of(result)
+    yield "methods.txt", _methods_text(methods, figures.values()).encode()
+    yield "references.bib", methods.bibtex.encode()
+    yield ownership.REPORT, report.page(result.stored, views, methods)
+
+
+def _methods_text(methods: write_up.Methods, figures: Iterable[Figure]) -> str:
+    """Each caption follows the name of its figure's files."""
+    sections = {
+        "Methods": [methods.paragraph],
+        "Captions": [f"[{figure.name}] {figure.caption}" for figure in figures],
+        "References": list(map(str, methods.references)),
+    }
+    parts = (part for name, own in sections.items() if own for part in (name.upper(), *own))
+    return "\n\n".join(parts) + "\n"
 
 
 def report_of(stored: StoredResult) -> bytes:
-    return report.page(stored, contents.report_views(registry.read(stored)))
+    result = registry.read(stored)
+    return report.page(stored, contents.report_views(result), write_up.methods_of(result))
 
 
 def import_zip(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:
@@ -110,7 +125,7 @@ def _check_readable(stored: StoredResult) -> None:
     result = registry.read(stored)
     contents.tables(result)
     result.to_json()
-    report.provenance(stored)
+    report.provenance(stored, write_up.methods_of(result))
     result.settings.arguments()
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -13,14 +12,14 @@ from ..figures.figure import Figure
 from ..store.results import StoredResult
 from ..studies.registry import STUDIES
 from ..studies.view import View
+from ..studies.write_up import Methods
 
 _STYLE = Path(__file__).with_name("report.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-_RECORDED = ("input", "model", "settings", "architecture", "recipe", "versions")
 _MAX_ROWS, _MAX_TOOLTIPS = 200, 2000
 
 
-def page(stored: StoredResult, views: Sequence[View]) -> bytes:
+def page(stored: StoredResult, views: Sequence[View], methods: Methods) -> bytes:
     title, study = escape(stored.title), STUDIES[stored.study].paper.capitalize()
     links = (f'<a href="#part-{n}">{escape(view.title)}</a>' for n, view in enumerate(views))
     parts = [
@@ -29,10 +28,10 @@ def page(stored: StoredResult, views: Sequence[View]) -> bytes:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE.read_text('utf-8')}</style></head><body>",
         f'<p class="kind">Layerscope report: the {study} study</p>',
-        f'<h1>{title}</h1><nav>{" ".join(links)} <a href="#record">How it was made</a></nav>',
+        f'<h1>{title}</h1><nav>{" ".join(links)} <a href="#record">Methods</a></nav>',
         *(f'<p class="note">{escape(note)}</p>' for note in stored.manifest["notes"]),
         *(part for number, view in enumerate(views) for part in _section(view, number)),
-        provenance(stored),
+        provenance(stored, methods),
         "</body></html>",
     ]
     return "\n".join(parts).encode()
@@ -42,7 +41,8 @@ def _section(view: View, number: int) -> Iterator[str]:
     yield f'<h2 id="part-{number}">{escape(view.title)}</h2>'
     yield from (f"<p>{escape(sentence)}</p>" for sentence in view.lead)
     for at, figure in enumerate(view.figures):
-        yield f"<figure>{_inline_svg(figure, f'figure-{number}-{at}-')}</figure>"
+        image = _inline_svg(figure, f"figure-{number}-{at}-")
+        yield f"<figure>{image}<figcaption>{escape(figure.caption)}</figcaption></figure>"
     yield from (f'<p class="note">{escape(warning)}</p>' for warning in view.warnings)
     yield from (f"<p>{escape(note)}</p>" for note in view.notes)
     if view.table is not None:
@@ -76,22 +76,18 @@ def _table(table: pd.DataFrame) -> str:
     return shown + (f"<p>And {more:,} more rows, in the CSV.</p>" if more > 0 else "")
 
 
-def _plain(value: Any) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
-def provenance(stored: StoredResult) -> str:
-    """The report's last section: the command that repeats the run, and every setting."""
-    manifest: dict[str, Any] = dict(stored.manifest)
-    groups = {"run": {key: manifest[key] for key in ("id", "created", "device", "seconds")}}
-    groups |= {name: manifest[name] for name in _RECORDED if name in manifest}
-    rows = (
-        f"<dt>{name.capitalize()}</dt><dd>"
-        + escape("; ".join(f"{k}: {_plain(v)}" for k, v in values.items() if v is not None))
-        + "</dd>"
-        for name, values in groups.items()
-    )
-    return (
-        '<h2 id="record">How it was made</h2><p>This command repeats the run:</p>'
-        f"<pre>{escape(manifest['command'])}</pre><dl>{''.join(rows)}</dl>"
-    )
+def provenance(stored: StoredResult, methods: Methods) -> str:
+    """The report's last section: the methods, the command that repeats the run, and references."""
+    manifest = stored.manifest
+    made = f"The result {stored.id} was computed on {manifest['created'][:10]}."
+    parts = [
+        f'<h2 id="record">Methods</h2><p>{escape(methods.paragraph)}</p>',
+        f"<p>{escape(made)} This command repeats it:</p><pre>{escape(manifest['command'])}</pre>",
+    ]
+    if methods.references:
+        listed = "".join(f"<li>{escape(str(one))}</li>" for one in methods.references)
+        parts += [
+            f"<h2>References</h2><ul>{listed}</ul>",
+            f"<details><summary>BibTeX</summary><pre>{escape(methods.bibtex)}</pre></details>",
+        ]
+    return "".join(parts)

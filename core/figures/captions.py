@@ -26,6 +26,11 @@ def listed(cut: Cut) -> str:
     return " ".join(f"{{{name}}}" for name in cut.names)
 
 
+def groups_of(cut: Cut) -> str:
+    """For the caption of a figure that is coloured by group."""
+    return f"the groups {listed(cut)}, from {TREES[cut.linkage]}"
+
+
 def decimals_for(values: Floats) -> int:
     """Choose enough decimals to tell these values apart, however narrow their range."""
     spread = float(np.nanmax(values) - np.nanmin(values)) if np.isfinite(values).any() else 0

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..measures import groups
 from ..measures.stack import Cut, LayerStack
-from . import palette
+from . import captions, palette
 from .chart import Chart
 from .encodings import group_colours, layer_axis, layer_table, own_colour
 from .figure import Figure
@@ -16,6 +16,11 @@ _HEIGHT_TITLES = {
     "adjacent": "Mean of 1 − unbiased CKA",
     "ward": "Ward distance",
     "average": "Mean cosine distance",
+}
+_METHODS = {
+    "adjacent": "adjacent layers, by average linkage on 1 − unbiased CKA",
+    "ward": "the layers' mean vectors, by Ward's method on Euclidean distance",
+    "average": "the layers' mean vectors, by average linkage on cosine distance",
 }
 
 
@@ -61,7 +66,11 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     title = alt.Title(f"Dendrogram of {of}", subtitle=subtitle if found else "")
     table = branches[["layers", "height"]].drop_duplicates()
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table)
+    caption = f"Dendrogram of {_METHODS[cut.linkage]}. The dashed line cuts it at {height:.3g}, "
+    caption += f"into the groups {captions.listed(cut)}."
+    if found:
+        caption += f" Percentages: the share of resamples of the {stack.unit} that give the group."
+    return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table, caption)
 
 
 def _layout(stack: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int, ...], float]]:
@@ -118,4 +127,9 @@ def box_plots(stack: LayerStack, cut: Cut) -> Figure:
     subtitle = f"The {means.shape[1]:,} values of each; outliers hidden"
     title = alt.Title("The mean vectors", subtitle=subtitle)
     sized = chart.properties(width=_BOX_WIDTH, height=_HEIGHT, title=title)
-    return Figure("box-plots", "Box plots", sized, table.drop(columns="colour"))
+    caption = (
+        f"The {means.shape[1]:,} values of each layer's mean vector. Boxes: quartiles and median. "
+        "Whiskers reach up to 1.5 times the interquartile range, and values beyond them are "
+        f"hidden. Colours: {captions.groups_of(cut)}."
+    )
+    return Figure("box-plots", "Box plots", sized, table.drop(columns="colour"), caption)

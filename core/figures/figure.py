@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -24,12 +24,21 @@ alt.utils.schemapi.disable_debug_mode()
 
 @dataclass(frozen=True)
 class Figure:
-    """`name` is for files; `description` is for people, and for screen readers."""
+    """`name` is for files; `description` is for people, and for screen readers.
+
+    `caption` is for print: what is plotted, the marks, the baseline and the user's choices. A
+    sentence on the data is added to it later, by `studies.write_up`.
+    """
 
     name: str
     description: str
     chart: Any
     table: pd.DataFrame
+    caption: str = ""
+
+    def captioned(self, *sentences: str) -> "Figure":
+        """The same figure, with more sentences at the end of its caption."""
+        return replace(self, caption=" ".join(filter(None, [self.caption, *sentences])))
 
     def specification(self) -> dict[str, Any]:
         """Return Vega-Lite with DataFrames under `datasets`, which avoids Altair's row limit."""

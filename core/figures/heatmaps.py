@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..measures.groups import runs
-from ..measures.similarity import NAMES, average_similarity
+from ..measures.similarity import FULL_NAMES, NAMES, average_similarity
 from ..measures.stack import Cut, LayerStack
 from . import captions, palette
 from .chart import Chart
@@ -33,7 +33,13 @@ def similarity_heatmap(stack: LayerStack, measure: str, cut: Cut, side: int = _S
         bounds="flush",
     ).properties(title=title)
     description = f"{NAMES[measure]} between layers"
-    return Figure(measure, description, chart, table.rename(columns={"value": measure}))
+    dashed = ", with chance dashed" if measure == "rv" else ""
+    caption = (
+        f"{FULL_NAMES[measure]} between every two layers. Above: each layer's mean similarity to "
+        f"the others{dashed}. Outlines and colours: {captions.groups_of(cut)}. With the "
+        f"{stack.unit} shuffled, chance gives {captions.chance(stack, measure)}."
+    )
+    return Figure(measure, description, chart, table.rename(columns={"value": measure}), caption)
 
 
 def _curve(stack: LayerStack, measure: str, chance: np.ndarray, cut: Cut, side: int) -> Any:

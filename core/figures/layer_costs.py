@@ -20,6 +20,16 @@ SCORES = {
     "cka": ("CKA with the previous layer", "Unbiased CKA"),
     "variation": ("Variation between tokens", "Share of squared length"),
 }
+CAPTIONS = {
+    "loss_increase": "Rise in loss when each layer alone is left out, in nats per token. The scale "
+    "is logarithmic above 0.01, and 0 is the whole model.",
+    "block_influence": "Block influence of each layer: 1 − the cosine between its input and its "
+    "output, averaged over tokens. A layer that changes nothing has 0.",
+    "cka": "Unbiased centred kernel alignment (CKA) between each layer's input and its output. A "
+    "layer that changes nothing has 1.",
+    "variation": "The share of the squared length of each layer's vectors that differs between "
+    "tokens. A layer that gives every token the same vector has 0.",
+}
 _WIDTH, _HEIGHT = 280, 190
 _LINEAR_BELOW = 0.01  # The first layer often costs a hundred times as much as a middle one.
 _TICKS = (-0.1, -0.01, 0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
@@ -78,7 +88,12 @@ def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure
     subtitle = "Unrelated vectors give 0.5. Outlined: the least"
     title = alt.Title("Angular distance across a run of layers", subtitle=subtitle)
     chart = alt.layer(shades, outline, *numbers).properties(width=width, height=height, title=title)
-    return Figure(name, "Angular distance", chart, table)
+    caption = (
+        "Angular distance between the input and the output of each run of adjacent layers: their "
+        "angle over π, averaged over tokens. Unrelated vectors give 0.5. Outlined: the least for "
+        "each length of run."
+    )
+    return Figure(name, "Angular distance", chart, table, caption)
 
 
 def correlations(table: pd.DataFrame) -> tuple[float, float]:

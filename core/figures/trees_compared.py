@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..measures.groups import LINKAGES, adjusted_rand
 from ..measures.stack import Cut, LayerStack
-from . import palette
+from . import captions, palette
 from .chart import Chart
 from .encodings import layer_axis, layer_table, own_colour
 from .figure import Figure
@@ -46,4 +46,10 @@ def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
         width=_WIDTH, height=_ROW_HEIGHT * len(LINKAGES), title=title
     )
     exported = table[["tree", "layer", "group", "adjusted_rand"]]
-    return Figure("trees-compared", "Trees compared", chart, exported)
+    indices = ", ".join(f"{row['adjusted_rand'].iloc[0]:.2f}" for row in rows)
+    caption = (
+        "Each layer's group, by number and colour, when each of three trees is cut into "
+        f"{len(cut.groups)}. The adjusted Rand index with {captions.TREES[cut.linkage]} is, from "
+        f"the top: {indices}."
+    )
+    return Figure("trees-compared", "Trees compared", chart, exported, caption)

@@ -35,6 +35,7 @@ class Study:
     - `compute`, with `compute(settings, run) -> StoredResult`;
     - `sentences`, with `summary(result) -> list[str]`, which the command prints;
     - `views`, with `report(result) -> Iterable[View]` and `tables(result) -> dict`;
+    - `methods`, with `paragraph(result, cite) -> Iterable[str]` and `data(result) -> str`;
     - `claims`, with `claims(results) -> Iterable[Claim]`.
     """
 

@@ -31,4 +31,4 @@ page.show(view)
 st.dataframe(view.table, hide_index=True, alt="Means and ranges over the seeds")
 if not result.is_complete:
     jobs.offer_recompute(result, "the two kinds of attention that use association")
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

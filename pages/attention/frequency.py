@@ -45,4 +45,9 @@ if word and partner:
 formats = dict.fromkeys(WINDOW_COLUMNS, st.column_config.NumberColumn(format="%.1f"))
 st.header(f"{MEASURES[measure]} × 100", anchor=False)
 st.dataframe(view.table, hide_index=True, height="content", column_config=formats, placeholder="–")
-page.finish(EXPLANATION, result.id)
+page.finish(
+    EXPLANATION,
+    result,
+    f"Counts: {'left only' if directed else 'both sides'}.",
+    f"The {size[0]} most frequent words, {'with' if size[1] else 'without'} punctuation.",
+)

@@ -68,4 +68,4 @@ with display.side_by_side():
         },
         alt="Contributions and cos2 on the attention map",
     )
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

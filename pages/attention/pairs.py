@@ -36,4 +36,9 @@ if len(partners := view.figures[0].table):
     strongest = partners.nlargest(1, "attention_residual" if beyond else "attention").iloc[0]
     word, partner = strongest["word"], partner or strongest["partner"]
     attention.show_concordance(result, [word, partner], window)
-page.finish(EXPLANATION, result.id)
+page.finish(
+    EXPLANATION,
+    result,
+    "All heads." if head is None else f"{result.heads[head]}.",
+    f"Window {window}, {len(words)} words, minimum count {least}.",
+)

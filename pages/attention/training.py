@@ -47,4 +47,4 @@ if result.weights:
     page.draw(attention_matrix(passage, generated.attention, head))
 else:
     jobs.offer_recompute(result, "the model's weights")
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

@@ -36,4 +36,4 @@ if result.stored.has(f"{stack}-distance.npz"):
     page.show(views.distances(result, stack))
 else:
     jobs.offer_recompute(result, "block influence and angular distance")
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

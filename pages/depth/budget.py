@@ -33,4 +33,4 @@ if training_budgets.trend(sweeps, pair, first, second).change is None:
     text.small("To see whether it holds, train both for four times as long:")
     command = sentences.longer_sweep(result, pair, [first, second])
     st.code(command, language=None, wrap_lines=True)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

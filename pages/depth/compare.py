@@ -45,4 +45,4 @@ else:
     }
     columns["gap"] = st.column_config.NumberColumn("Gap", format="%+.0f")
     st.dataframe(table, hide_index=True, row_height=72, height=470, column_config=columns)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

@@ -28,4 +28,5 @@ with display.widget_row():
     least = url.slider("Least tokens per second", "speed", speeds, speeds[0], 200)
 related = depth.related_sweeps(result, pair)
 page.show(views.grid_and_cost(related, pair, norm, score, within_budget(designs, most, least)))
-page.finish(EXPLANATION, result.id)
+budget = f"The budget is at most {most:,.0f} parameters, and at least {least:,.0f} tokens a second."
+page.finish(EXPLANATION, result, budget)

@@ -33,4 +33,4 @@ with display.widget_row():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
 page.show(view, lambda mark: url.write("layer", int(mark["layer"])))
-page.finish(EXPLANATION.format(unit=result.unit), result.id)
+page.finish(EXPLANATION.format(unit=result.unit), result)

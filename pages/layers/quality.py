@@ -46,7 +46,7 @@ with frame.secondary("vectors"), display.widget_row():
 if result.clustering:
     page.show(views.what_clusters_follow(result))
 if not (scores := {key: name for key, name in SCORES.items() if has_score(result.stored, key)}):
-    page.finish(EXPLANATION.format(unit=result.unit), result.id)
+    page.finish(EXPLANATION.format(unit=result.unit), result)
     raise frame.NothingMoreToShow
 
 st.header(f"Other models on the same {result.unit}s", anchor=False)
@@ -62,4 +62,4 @@ if others:
         text.callout(f"No labelled {result.unit} is read by all of these models.", "info")
 else:
     text.small(f"There is none yet. Run another model on these {result.unit}s under New analysis.")
-page.finish(EXPLANATION.format(unit=result.unit), result.id)
+page.finish(EXPLANATION.format(unit=result.unit), result)

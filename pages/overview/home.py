@@ -3,6 +3,7 @@ import streamlit as st
 from core.errors import LayerscopeError
 from core.store.results import scan
 from core.studies import registry
+from core.studies.write_up import with_full_caption
 from pages.widgets import display, frame, results, screens, text
 
 QUESTIONS = {
@@ -45,11 +46,11 @@ with st.container(horizontal=True, gap="small"):
                 text.callout(str(error), "error")
                 continue
             with st.container(height=425, border=False):
-                page.draw(view.figures[0])
+                page.draw(with_full_caption(result, view.figures[0]))
             text.small(" ".join([f"{view.title}.", *view.lead]))
 with st.container(horizontal=True, gap="medium"):
     for study, question in FURTHER_QUESTIONS.items():
         has_result = bool(results.in_order(found, study))
         screen = screens.first_of(study) if has_result else screens.form_of(study)
         frame.link(screen, question, "arrow_forward", {})
-page.finish(EXPLANATION, "home")
+page.finish(EXPLANATION)

@@ -73,4 +73,4 @@ if count:
         if not environment.read_only():
             with side:
                 jobs.panel("layers", jobs.works_on(result))
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

@@ -41,4 +41,4 @@ with frame.secondary("table"):
     st.dataframe(
         charts.candidate_table(result).round(shares), hide_index=True, column_config=columns
     )
-page.finish(EXPLANATION.format(unit=result.unit), result.id)
+page.finish(EXPLANATION.format(unit=result.unit), result)

@@ -58,4 +58,4 @@ with frame.secondary("neighbours"):
         f"{result.id}-neighbours-{choice}.csv",
         "text/csv",
     )
-page.finish(EXPLANATION.format(unit=result.unit), result.id)
+page.finish(EXPLANATION.format(unit=result.unit), result)

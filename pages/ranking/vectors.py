@@ -84,4 +84,4 @@ with form:
 if not environment.read_only():
     with side:
         jobs.panel("layers", jobs.works_on(result))
-display.explain(EXPLANATION)
+page.finish(EXPLANATION, result)

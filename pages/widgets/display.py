@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.export.spreadsheet import to_csv
 from core.figures.figure import IMAGE_FORMATS, PICK, Figure
+from core.studies.result import Result
 from core.studies.view import View
 
-from . import frame, text
+from . import frame, text, write_up
 
 OnPick = Callable[[dict[str, Any]], None]
 
@@ -81,10 +82,15 @@ class Page:
             options = {"key": key, "on_select": picked, "selection_mode": PICK}
         st.vega_lite_chart(spec=specification, width="content", alt=figure.description, **options)
 
-    def finish(self, explanation: str, prefix: str) -> None:
-        """Add the explanation, and downloads of every figure drawn. `prefix` starts their names."""
+    def finish(self, explanation: str, result: Result[Any] | None = None, *choices: str) -> None:
+        """Add the explanation, the result's methods, and downloads of every figure drawn.
+
+        `choices` are sentences to add to every caption. A screen of several results names none.
+        """
+        prefix = result.id if result else "layerscope"
         with frame.secondary("footer"):
             explain(explanation)
+            write_up.panel(result, self._figures, choices)
             with st.container(horizontal=True):
                 for figure in self._figures:
                     with st.popover(figure.description, icon=":material/download:"):

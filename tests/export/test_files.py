@@ -42,8 +42,11 @@ def test_an_export_has_each_figure_in_every_format_and_leaves_other_files(sample
     done = run_command("export", result.id, "--to", folder, "--json")
     files = {path.name for path in folder.iterdir()}
     assert len(json.loads(done.stdout)["files"]) == len(files) - 1 and "notes.txt" in files
+    methods = (folder / "methods.txt").read_text("utf-8")
+    assert "(Vaswani et al., 2017)" in methods
+    assert "{vaswani2017," in (folder / "references.bib").read_text("utf-8")
     for name in core.charts(result):
-        assert f"{name}.csv" in files
+        assert f"{name}.csv" in files and f"[{name}] " in methods
         for suffix, start in (("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")):
             assert (folder / f"{name}.{suffix}").read_bytes().startswith(start)
 
@@ -55,7 +58,8 @@ def test_users_words_stay_text_in_the_report_and_the_tables(hostile, tmp_path, m
     page = Page(html)
     assert "svg" in page.tags and not {"script", "img", "link", "iframe"} & page.tags
     assert all(word in page.text for word in HOSTILE[:3])
-    assert hostile.manifest["command"] in page.text and "pooling: mean" in page.text
+    assert hostile.manifest["command"] in page.text and "the mean of its subwords" in page.text
+    assert html.count("<figcaption>") == html.count("<svg") and "@article{ward1963" in page.text
     assert len(page.ids) == len(set(page.ids))
     assert set(re.findall(r"url\(#(.+?)\)", html)) <= set(page.ids)
     for table in folder.glob("*.csv"):

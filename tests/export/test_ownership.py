@@ -44,7 +44,7 @@ def assert_refused(folder, name, identifier=ABLATION, **options):
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize("name", ["layers.csv", "report.html", "cost.pdf"])
+@pytest.mark.parametrize("name", ["layers.csv", "report.html", "cost.pdf", "references.bib"])
 def test_a_users_file_in_the_way_stops_the_export_before_anything_is_written(out, name):
     write(out / name)
     assert_refused(out, name)
@@ -67,7 +67,7 @@ def test_an_earlier_export_is_replaced_wherever_it_has_moved(out, tmp_path, look
     assert b"second" in (out / "cost.svg").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["layers.csv", "report.html", "cost.pdf"])
+@pytest.mark.parametrize("name", ["layers.csv", "report.html", "cost.pdf", "references.bib"])
 def test_an_edited_file_is_the_users_until_it_is_moved_away(out, name):
     export_result(ABLATION, out)
     write(out / name, b" " + (out / name).read_bytes())
@@ -79,7 +79,11 @@ def test_an_edited_file_is_the_users_until_it_is_moved_away(out, name):
 def as_released(folder):
     """Export as release 0.1.0 did: with no record, a file a second, an hour ago."""
     for at, path in enumerate(export_result(ABLATION, folder)):
-        write(path, re.sub(rb"(<!--|%) Layerscope wrote: .*\n", b"", path.read_bytes()))
+        if path.name in ("methods.txt", "references.bib"):
+            path.unlink()
+            continue
+        content = re.sub(rb"(<!--|%) Layerscope wrote: .*\n", b"", path.read_bytes())
+        write(path, content.replace(b"</details>\n</body>", b"</dd></dl>\n</body>"))
         os.utime(path, (path.stat().st_mtime - 3600 + at,) * 2)
 
 

@@ -4,6 +4,8 @@ import pytest
 import streamlit as st
 
 from core.jobs import control, records
+from core.studies.write_up import with_full_caption
+from pages.widgets import write_up
 from tests.support.sessions import Session
 
 
@@ -16,6 +18,14 @@ def owner(monkeypatch):
         session.downloads[file_name] = data
         return download_button(label, data, file_name, *arguments, **options)
 
+    def require_captions(result, figures, choices):
+        """Every screen that any test opens must have a caption for each figure."""
+        for figure in figures:
+            assert (with_full_caption(result, figure) if result else figure).caption, figure.name
+        panel(result, figures, choices)
+
+    panel = write_up.panel
+    monkeypatch.setattr(write_up, "panel", require_captions)
     # AppTest cannot fetch a download, and it leaves its script in the place of __main__.
     monkeypatch.setattr(st, "download_button", record_download)
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -53,6 +53,14 @@ def test_a_result_saved_part_way_is_not_reused(monkeypatch):
     assert stages_of("banana") == stages_of("banana") == ["Counting"]
 
 
+def test_the_study_is_exported_with_its_methods_and_references(tmp_path):
+    core.export_result(core.count_letters("banana", top=2), tmp_path / "out")
+    assert "We kept the 2 commonest letters (Lafon, 1980)." in (
+        tmp_path / "out/methods.txt"
+    ).read_text("utf-8")
+    assert (tmp_path / "out/references.bib").read_text("utf-8").count("@") == 1
+
+
 def test_a_read_only_copy_runs_nothing(monkeypatch, home):
     monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
     with pytest.raises(core.LayerscopeError, match="cannot run an analysis"):
@@ -90,7 +98,12 @@ def test_the_study_runs_as_a_job(tmp_path):
 def test_its_result_is_exported_imported_and_published(tmp_path, monkeypatch):
     result = core.count_letters("banana")
     files = core.export_result(result, tmp_path / "out")
-    assert [file.name for file in files] == ["counts.csv", "report.html"]
+    assert [file.name for file in files] == [
+        "counts.csv",
+        "methods.txt",
+        "references.bib",
+        "report.html",
+    ]
     assert core.make_gallery(tmp_path / "site") == [result.id]
     (archive,) = core.export_result(result, tmp_path, as_zip=True)
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))

@@ -31,4 +31,4 @@ def test_export_has_the_very_figures_of_the_studys_views(kind, sample, monkeypat
     figures = figures_in(views)
     assert figures and list(drawn) == list(figures)
     for name, figure in figures.items():
-        assert drawn[name] is figure and {f"{name}.svg", f"{name}.csv"} <= files
+        assert drawn[name].chart is figure.chart and {f"{name}.svg", f"{name}.csv"} <= files

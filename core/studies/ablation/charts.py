@@ -25,5 +25,6 @@ def by_layer(result: AblationResult) -> list[Figure]:
         if score in table:
             chart = layer_costs.by_layer(table, score, baseline, STACKS)
             name = _STORED_NAMES.get(score, score.replace("_", "-"))
-            figures.append(Figure(name, title, chart, result.scores))
+            figure = Figure(name, title, chart, result.scores, layer_costs.CAPTIONS[score])
+            figures.append(figure.captioned("Colours: encoder and decoder.", f"{baseline}."))
     return figures

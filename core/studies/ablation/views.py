@@ -26,6 +26,7 @@ def layer_by_layer(result: AblationResult) -> View:
 def distances(result: AblationResult, name: str) -> View:
     """The encoder's or decoder's angular distances, and how well similarity predicts cost."""
     heatmap = distance_heatmap(result.measure(f"{name}-distance")["distance"], f"{name}-distance")
+    heatmap = heatmap.captioned(f"The layers are the {name}'s.")
     table = score_table(result)
     notes = [how_well_predicted(table[table["series"] == name])]
     return View(f"{name.capitalize()}: runs of layers", figures=[heatmap], notes=notes)
@@ -39,7 +40,8 @@ def similarity(result: AblationResult, name: str, measure: str, linkage: str) ->
         similarity_heatmap(stack, measure, cut, side=338),
         dendrogram(stack, cut, stack.height_of(cut)),
     ]
-    named = [replace(figure, name=f"{name}-{figure.name}") for figure in figures]
+    whose = f"The layers are the {name}'s, on {stack.item_count:,} tokens; 0 is the embeddings."
+    named = [replace(one, name=f"{name}-{one.name}").captioned(whose) for one in figures]
     return View(name.capitalize(), [captions.similarity(stack, measure)], named)
 
 

@@ -10,6 +10,7 @@ from ...figures.captions import decimals_for
 from ...figures.chart import Chart
 from ...figures.encodings import legend_below
 from ...figures.figure import Figure, pick
+from ...measures.similarity import FULL_NAMES
 from .result import MEASURES, ComparisonResult
 
 _WIDTH, _HEIGHT = 528, 396
@@ -52,7 +53,13 @@ def cross_heatmap(
     title = alt.Title(MEASURES[measure], subtitle="Outlined: each row's best match")
     sized = chart.properties(width=width, height=_HEIGHT, title=title)
     name = f"{measure}-{first + 1}-against-{second + 1}"
-    return Figure(name, "Heatmap", sized, table.rename(columns={"value": measure}))
+    chance = table["chance"].mean()
+    caption = (
+        f"{FULL_NAMES[measure]} between each layer of {result.names[first]} (rows) and of "
+        f"{result.names[second]} (columns). Outlined: each row's best match, boldly for layer "
+        f"{layer}. With the {result.unit}s shuffled, chance gives {chance:.2f} on average."
+    )
+    return Figure(name, "Heatmap", sized, table.rename(columns={"value": measure}), caption)
 
 
 def best_matches(result: ComparisonResult, first: int, second: int, measure: str) -> Figure:
@@ -90,4 +97,9 @@ def best_matches(result: ComparisonResult, first: int, second: int, measure: str
     chart = alt.layer(lines, base.mark_circle(size=16, opacity=1)).properties(
         width=310, height=max(200, _HEIGHT - 16 * len(others)), title=title
     )
-    return Figure(f"{measure}-best-matches", "Best matches", chart, table)
+    baseline = " Dashed baseline: random weights." if untrained else ""
+    caption = (
+        f"{FULL_NAMES[measure]} between each layer of {result.names[first]} and the most similar "
+        f"layer of each other model. Heavy line: {result.names[second]}.{baseline}"
+    )
+    return Figure(f"{measure}-best-matches", "Best matches", chart, table, caption)

@@ -32,7 +32,14 @@ def spread(result: CountedResult, score: str) -> Figure:
     subtitle = "A dot is a seed; a bar, their mean" if score == "perplexity" else "Lower is better"
     title = alt.Title(_SCORES[score], subtitle=subtitle)
     chart = alt.layer(means, seeds).properties(width=_WIDTHS[score], height=_HEIGHT, title=title)
-    return Figure(score, _SCORES[score], chart, table)
+    kinds = "; ".join(order).lower()
+    unigram = f" A unigram model scores {result.unigram_perplexity:,.0f}."
+    unigram = unigram if score == "perplexity" else ""
+    caption = (
+        f"{_SCORES[score]} for each kind of attention, from the top: {kinds}. Each dot is a seed, "
+        f"and each bar their mean. Lower is better.{unigram}"
+    )
+    return Figure(score, _SCORES[score], chart, table, caption)
 
 
 def learning_curves(result: CountedResult) -> Figure:
@@ -56,4 +63,8 @@ def learning_curves(result: CountedResult) -> Figure:
     )
     title = alt.Title("During training", subtitle="On a sample of the held-out text")
     chart = lines.properties(width=290, height=_HEIGHT, title=title)
-    return Figure("learning-curves", "Learning curves", chart, table)
+    caption = (
+        "Perplexity on a sample of the held-out text during training, with a line for each kind "
+        "of attention and seed. The first tenth of the steps is left out."
+    )
+    return Figure("learning-curves", "Learning curves", chart, table, caption)

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ...figures.figure import Figure
 from ...store import results
+from ..phrases import counted
 from ..view import View, combine
 from . import sentences, training_budgets
 from .charts import comparison, costs
@@ -19,6 +21,11 @@ from .verdicts import verdicts
 _MAX_LINES = 7
 
 
+def _of_pair(figures: list[Figure], result: DepthResult, pair: str) -> list[Figure]:
+    trained = f"The models were trained on {pair} for {counted(result.steps(pair), 'step')}."
+    return [figure.captioned(trained) for figure in figures]
+
+
 def overview(result: DepthResult) -> View:
     """The grid of the first language pair, in the norm that has more models."""
     pair = result.first_pair
@@ -28,7 +35,7 @@ def overview(result: DepthResult) -> View:
     designs = designs[designs["norm"] == norm]
     best = within_budget(designs).head(1)
     figure = costs.grid(cells[cells["norm"] == norm], designs, criterion(designs), best, side=285)
-    return View(result.title, [sentences.best(result, pair)], [figure])
+    return View(result.title, [sentences.best(result, pair)], _of_pair([figure], result, pair))
 
 
 def sweeps(related: Sequence[DepthResult], pair: str) -> View:
@@ -38,7 +45,7 @@ def sweeps(related: Sequence[DepthResult], pair: str) -> View:
     return View(
         "Depth sweeps",
         [sentences.best(result, pair)],
-        [depth_sweeps(result, judged)],
+        [depth_sweeps(result, judged).captioned(f"The verdicts above the panels are for {pair}.")],
         warnings=[
             *sentences.failures(result),
             *sentences.outside_experiments(result),
@@ -60,6 +67,7 @@ def grid_and_cost(
         costs.grid(cells, designs[designs["norm"] == norm], score, fit.head(1)),
         *(costs.against_cost(designs, fit, cost, score) for cost in ("parameters", "speed")),
     ]
+    figures = _of_pair(figures, result, pair)
     warnings = sentences.changed_by_longer_training(related, pair)
     return View("Grid and cost", [sentences.budget(result.scores, fit)], figures, warnings)
 
@@ -71,8 +79,11 @@ def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Seri
     found = scores.difference(one, other)
     figures = [
         comparison.learning_curves(result, {design_name(first): one, design_name(second): other}),
-        comparison.difference(scores.resampled(one) - scores.resampled(other), found),
+        comparison.difference(scores.resampled(one) - scores.resampled(other), found).captioned(
+            f"The difference is {design_name(first)} minus {design_name(second)}."
+        ),
     ]
+    figures = _of_pair(figures, result, first["pair"])
     warnings = [
         f"{design_name(design)} failed to train, so this says nothing about its shape."
         for design in (first, second)
@@ -96,6 +107,7 @@ def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: s
     figures = [bleu_by_budget(table.set_index("design").loc[shown])]
     if trend.differences:
         figures.append(difference_by_budget(trend, names[one], names[other]))
+    figures = [figure.captioned(f"The language pair is {pair}.") for figure in figures]
     return View("Training budget", [sentences.trend(trend, names[one], names[other])], figures)
 
 

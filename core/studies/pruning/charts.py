@@ -80,7 +80,15 @@ def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> 
     subtitle = "Band: 95% interval of the rise" + (". Level line: the budget" if limit else "")
     heading = alt.Title("What dropping layers costs", subtitle=subtitle)
     chart = alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT, title=heading)
-    return Figure("perplexity", "Perplexity against layers dropped", chart, table)
+    level = f" Level line: a budget of {limit:,.1f}." if limit else ""
+    caption = (
+        f"Held-out {sentences.measure_name(result)} against the number of layers dropped, with no "
+        "further training. Heavy line: the best set found on the calibration text, with the 95% "
+        "interval of its rise. Coloured lines: three similarity rules. The baselines are random "
+        f"inner layers (dashed) and the deepest but the last (dotted). Ring: {count} "
+        f"dropped.{level}"
+    )
+    return Figure("perplexity", "Perplexity against layers dropped", chart, table, caption)
 
 
 def dropped_layers(result: PruningResult, count: int) -> Figure:
@@ -107,7 +115,12 @@ def dropped_layers(result: PruningResult, count: int) -> Figure:
     )
     title = alt.Title("Which layers go", subtitle="Orange: dropped. Strong: your budget")
     chart = cells.add_params(pick("count")).properties(width=width, height=height, title=title)
-    return Figure("dropped-layers", "Layers dropped", chart, table)
+    chosen_row = f" Strong colour: {count} dropped." if count else ""
+    caption = (
+        "The best set of layers found for each number dropped, by loss on the calibration text. "
+        f"Orange: dropped. Grey: kept.{chosen_row}"
+    )
+    return Figure("dropped-layers", "Layers dropped", chart, table, caption)
 
 
 def _spaced(axis: dict[str, Any]) -> dict[str, Any]:

@@ -10,9 +10,8 @@ from ...inputs.tokens import written
 from ...models import estimates
 from ...models.checkpoints import Checkpoint
 from .search import RANDOM_DRAWS, RETRIED
-from .settings import PruningSettings
+from .settings import PASSAGE_TOKENS, PruningSettings
 
-PASSAGE_TOKENS = 128
 _FEWEST_PASSAGES, _SHORTEST_PASSAGE = 8, 8
 _SHARE_RUN_AGAIN = 0.65  # Of a whole pass, by a try that starts at the first dropped layer.
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from ..flags import Flag, Number, Repeated
 from ..settings import MODEL_HELP, ColumnChoices, Encoding, ModelPrecision, Seed, Settings
 
+PASSAGE_TOKENS = 128
 _MOST_HELP = "The most layers to drop. By default, a quarter of them."
 _SAMPLE_HELP = "Tokens of calibration text, which chooses the layers. As many again are held out."
 

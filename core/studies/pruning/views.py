@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...figures.figure import Figure
-from ...figures.layer_costs import SCORES, by_layer, distance_heatmap
+from ...figures.layer_costs import CAPTIONS, SCORES, by_layer, distance_heatmap
 from ...measures.groups import name_layers
 from ..view import View
 from . import charts, sentences
@@ -18,13 +18,17 @@ _SUBTITLES = {
 }
 
 
+def _score_by_layer(table: pd.DataFrame, score: str) -> Figure:
+    chart = by_layer(table, score, _SUBTITLES[score])
+    band = "Band: 95% interval over passages." if score == "loss_increase" else ""
+    figure = Figure(score.replace("_", "-"), SCORES[score][0], chart, table, CAPTIONS[score])
+    return figure.captioned(band, "Measured on the calibration text.")
+
+
 def layer_costs(result: PruningResult) -> View:
     """The last figure is the heatmap."""
     table = result.layers()
-    figures = [
-        Figure(score.replace("_", "-"), SCORES[score][0], by_layer(table, score, subtitle), table)
-        for score, subtitle in _SUBTITLES.items()
-    ]
+    figures = [_score_by_layer(table, score) for score in _SUBTITLES]
     lead = [sentences.layer_costs(result)]
     return View(
         "Layer costs",

@@ -17,6 +17,7 @@ from .result import RankingResult
 _HEIGHT, _COST_WIDTH, _LAYER_WIDTH = 340, 560, 330
 _MAP_WIDTH, _MAP_HEIGHT, _MAX_POINTS = 520, 360, 4000
 _DASHES, _OTHER_DASH = {"mean": [1, 0], "last token": [6, 3], "first token": [2, 3]}, [8, 2, 2, 2]
+_BASELINES = "Level dotted lines: the baselines, shuffled labels (chance) and TF-IDF."
 _TOOLTIP: list[Any] = [
     *("choice:Q", "model:N", "layer:Q", "pooling:N"),
     *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("score", "low", "high")),
@@ -85,7 +86,13 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
     )
     title = alt.Title("Every model, layer and pooling", subtitle=subtitle)
     sized = chart.properties(width=_COST_WIDTH, height=_HEIGHT, title=title)
-    return Figure("ranking", "Score against cost", sized, table)
+    caption = (
+        "Neighbour agreement against the parameters run for each token. Each point is a model, "
+        "layer and pooling; strong colours are tied with the highest. Diamonds: each model's "
+        f"usual embedding. Ring and bar: {sentences.name(result, choice)}, and its 95% interval. "
+        f"{_BASELINES}"
+    )
+    return Figure("ranking", "Score against cost", sized, table, caption)
 
 
 def score_by_layer(result: RankingResult, choice: int) -> Figure:
@@ -116,7 +123,12 @@ def score_by_layer(result: RankingResult, choice: int) -> Figure:
         maps.shorten(model["name"], _LAYER_WIDTH, 15), subtitle="By layer and pooling"
     )
     sized = chart.properties(width=_LAYER_WIDTH, height=_HEIGHT, title=title)
-    return Figure(f"layers-of-model-{model['model'] + 1}", "Score by layer", sized, table)
+    name = model["name"]
+    caption = (
+        f"Neighbour agreement in each layer of {name}, with a line for each pooling. Ring: "
+        f"{sentences.name(result, choice)}. {_BASELINES}"
+    )
+    return Figure(f"layers-of-model-{model['model'] + 1}", "Score by layer", sized, table, caption)
 
 
 def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | None) -> Figure:
@@ -144,7 +156,13 @@ def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | No
     title = f"{result.unit.capitalize()}s by {'cluster' if by_cluster else 'label'}{sampled}"
     chart = alt.layer(*marks).properties(width=_MAP_WIDTH, height=_MAP_HEIGHT, title=title)
     data = table.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
-    return Figure(f"map-{choice}", f"{result.unit.capitalize()} map", chart, data)
+    colours = "the k-means cluster" if by_cluster else "the label"
+    ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(marks) > 2 else ""
+    caption = (
+        f"{result.unit.capitalize()}s{sampled} on the first two principal components of "
+        f"{sentences.name(result, choice)}, with equal scales. Colour and shape: {colours}.{ringed}"
+    )
+    return Figure(f"map-{choice}", f"{result.unit.capitalize()} map", chart, data, caption)
 
 
 def _cluster_channels(items: pd.DataFrame) -> dict[str, Any]:

@@ -56,7 +56,12 @@ def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) ->
     )
     title = alt.Title("Learning curves", subtitle="A line for each seed")
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure("curves", "Learning curves", sized, table)
+    names = " and ".join(designs)
+    caption = (
+        f"Loss during training of {names}, with a line for each seed. Solid: on dev. Dashed: on "
+        "the training batches."
+    )
+    return Figure("curves", "Learning curves", sized, table, caption)
 
 
 def difference(draws: Floats, found: Difference) -> Figure:
@@ -92,4 +97,8 @@ def difference(draws: Floats, found: Difference) -> Figure:
     grey = "Grey: what seeds alone give, 95% of the time" if margin else "Seed noise is unknown"
     title = alt.Title("Is the difference real?", subtitle=grey)
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure("difference", "Paired bootstrap", sized, bins)
+    caption = (
+        f"Difference in test BLEU on {len(draws):,} paired resamples of the test sentences. Solid "
+        f"line: the observed {found.value:+.2f}. Dashed: no difference. {grey}."
+    )
+    return Figure("difference", "Paired bootstrap", sized, bins, caption)

@@ -66,7 +66,15 @@ def grid(
         .encode(**position),
     )
     title = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm"
-    return Figure("grid", "Grid", chart.properties(width=side, height=side, title=title), table)
+    outlined = " Outlined: the best on dev within the budget." if len(best.merge(designs)) else ""
+    caption = (
+        f"{title}, by encoder and decoder depth, as the mean over seeds.{outlined} Blank: not in "
+        "the sweep. Grey: failed to train (!), diverged (×) or pending (○), and left out of the "
+        "colour scale."
+    )
+    return Figure(
+        "grid", "Grid", chart.properties(width=side, height=side, title=title), table, caption
+    )
 
 
 def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score: str) -> Figure:
@@ -121,4 +129,11 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         maps.label_marks(placed),
     ).properties(width=_WIDTH, height=_SIDE, title=title)
     name = _NAMES[score.removeprefix("dev_")]
-    return Figure(f"bleu-against-{cost}", f"{name} against {cost}", chart, table)
+    clipped = " A point on the lower edge is off the scale." if is_clipped else ""
+    caption = (
+        f"{_SCORES[score]} against {_COSTS[cost].lower()}. Each point is a configuration, named by "
+        "its encoder + decoder layers; models that failed to train are left out. Line: the Pareto "
+        f"front, chosen on dev. Blue: the {len(fitting)} within the budget. Ring: the best of "
+        f"those on dev.{clipped}"
+    )
+    return Figure(f"bleu-against-{cost}", f"{name} against {cost}", chart, table, caption)

@@ -60,7 +60,17 @@ def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
         verdict = verdicts.overall(judged["verdict"][judged["experiment"] == experiment].tolist())
         title = alt.Title(f"{experiment}. {name}", subtitle=f"Li and Luo's finding: {verdict}")
         panels.append(_panel(result, experiment, scale).properties(title=title))
-    return Figure("sweeps", "Depth sweeps", alt.hconcat(*panels, spacing=10), result.cells())
+    caption = (
+        "Test BLEU against depth in the four experiments of Li and Luo: equal depths; the encoder "
+        "varied, with 6 decoder layers; the decoder varied, with 6 encoder layers; and with 3. "
+        "Points: means over seeds, in post-norm (circles) and pre-norm (triangles). Bars: 95% "
+        "intervals over test sentences. Ticks: single seeds. Ring and dotted line: the 6+6 "
+        "post-norm baseline, if trained. At the foot: failed to train (!), diverged (×) or "
+        "pending (○)."
+    )
+    return Figure(
+        "sweeps", "Depth sweeps", alt.hconcat(*panels, spacing=10), result.cells(), caption
+    )
 
 
 def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:

@@ -41,7 +41,12 @@ def bleu_by_budget(table: pd.DataFrame) -> Figure:
     )
     title = alt.Title("BLEU against the training budget", subtitle="The mean of a model's seeds")
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure("bleu-by-budget", "BLEU by training budget", sized, shown)
+    caption = (
+        "Test BLEU against training steps, with a line for each configuration, named by its "
+        "encoder + decoder layers. Each point is the mean over seeds of models trained with a "
+        "full learning-rate schedule of that length."
+    )
+    return Figure("bleu-by-budget", "BLEU by training budget", sized, shown, caption)
 
 
 def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
@@ -68,4 +73,8 @@ def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
     noise = "test sentences and seeds" if trend.has_seed_noise else "test sentences alone"
     title = alt.Title(f"{one} minus {other}", subtitle=f"Bars: 95% margins for {noise}")
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure("difference-by-budget", "Difference by training budget", sized, table)
+    caption = (
+        f"Test BLEU of {one} minus that of {other}, against training steps. Bars: 95% margins for "
+        f"{noise}. Dotted line: no difference."
+    )
+    return Figure("difference-by-budget", "Difference by training budget", sized, table, caption)

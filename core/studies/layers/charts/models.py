@@ -56,4 +56,10 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
     )
     title = alt.Title("Models compared", subtitle=subtitle)
     sized = chart.properties(width=760, height=HEIGHT + 30, title=title)
-    return Figure(f"{score}-by-model", "Models compared", sized, table)
+    scored = table["words"][0]
+    caption = (
+        f"{SCORES[score]} by layer, for each model in the legend, on the {scored:,} labelled "
+        f"{results[0].unit}s that all of them can read. Bands: {bands}. The dotted baselines have "
+        "shuffled labels."
+    )
+    return Figure(f"{score}-by-model", "Models compared", sized, table, caption)

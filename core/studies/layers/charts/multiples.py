@@ -6,13 +6,21 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import maps, palette
+from ....figures import captions, maps, palette
 from ....figures.chart import Chart
 from ....figures.encodings import layer_table
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
 from ..result import LayersResult
-from .projection import Axes, dimension_points, sample, status_colour, with_axis_names, word_points
+from .projection import (
+    Axes,
+    dimension_points,
+    sample,
+    scaling,
+    status_colour,
+    with_axis_names,
+    word_points,
+)
 from .words import LABEL_TOOLTIP, item_tooltip, label_channels
 
 _MAX_POINTS = 17000
@@ -55,7 +63,14 @@ def small_multiples(
     shown = "circles" if circles else f"{result.unit}s"
     titled = chart.properties(title=alt.Title(f"Every layer's {shown}", subtitle=subtitle))
     data = with_axis_names(pd.concat(tables), axes)
-    return Figure(f"pca-{name}", "Small multiples", titled, data)
+    marks = f"Each point is a {result.unit}, coloured by its label. Each panel has its own scale."
+    if circles:
+        marks = "Lines: the correlations of the 20 dimensions best shown; orange if new among them."
+    caption = (
+        f"Principal component analysis of every layer's {scaling(result)} vectors. {subtitle}. "
+        f"{marks} Frames: {captions.groups_of(cut)}."
+    )
+    return Figure(f"pca-{name}", "Small multiples", titled, data, caption)
 
 
 def _panel_grid(

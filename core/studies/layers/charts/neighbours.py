@@ -2,10 +2,11 @@
 
 import altair as alt
 
-from ....figures import palette
+from ....figures import captions, palette
 from ....figures.chart import Chart
 from ....figures.encodings import layer_table
 from ....figures.figure import Figure
+from ....measures.effort import NEIGHBOURS
 from ....measures.stack import Cut
 from ..result import LayersResult
 from .quality import DOTTED, HEIGHT, SOLID, WIDTH, lines
@@ -39,4 +40,9 @@ def neighbours_by_layer(result: LayersResult, cut: Cut) -> Figure:
         subtitle="Band: 95% interval. Rings: best or tied",
     )
     sized = chart.properties(width=WIDTH, height=HEIGHT, title=title)
-    return Figure("neighbours", "Neighbour agreement", sized, table.drop(columns="colour"))
+    caption = (
+        f"Neighbour agreement by layer: the share of a {result.unit}'s {NEIGHBOURS} nearest "
+        "neighbours that have its label. Band: 95% interval. Rings: the best layer, and those "
+        f"tied with it. Dotted baseline: {shuffled.lower()}. Colours: {captions.groups_of(cut)}."
+    )
+    return Figure("neighbours", "Neighbour agreement", sized, table.drop(columns="colour"), caption)

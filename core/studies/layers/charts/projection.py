@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....arrays import Floats
-from ....figures import maps, palette
+from ....figures import captions, maps, palette
 from ....figures.chart import Chart
 from ....figures.encodings import layer_axis, layer_table, legend_below, own_colour
 from ....figures.figure import Figure, pick
@@ -29,6 +29,14 @@ def _points(result: LayersResult, part: str, layer: int, axes: Axes) -> Floats:
 def _axis_titles(result: LayersResult, layer: int, axes: Axes) -> list[str]:
     explained = result.projections["explained"][result.layers.index(layer)]
     return [f"Axis {axis + 1} ({explained[axis]:.1%} of variance)" for axis in axes]
+
+
+def scaling(result: LayersResult) -> str:
+    return "standardised" if result.settings.standardise else "centred"
+
+
+def _components(axes: Axes) -> str:
+    return f"principal components {axes[0] + 1} and {axes[1] + 1}"
 
 
 def sample(count: int, most: int) -> np.ndarray:
@@ -73,7 +81,13 @@ def word_map(
     sampled = f" (a random {len(drawn):,} of {len(table):,})" if len(drawn) < len(table) else ""
     title = f"{unit}s in layer {layer}, of group {{{cut.name_of[layer]}}}{sampled}"
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure(f"pca-words-{layer}", f"{unit} map", sized, with_axis_names(table, axes))
+    ringed = "".join(f" Ring: “{word}”." for word in chosen["word"])
+    caption = (
+        f"{unit}s{sampled} on {_components(axes)} of layer {layer}'s {scaling(result)} vectors, "
+        "with equal scales. Colour and shape: the label. The outermost in each part of the map "
+        f"are named.{ringed}"
+    )
+    return Figure(f"pca-words-{layer}", f"{unit} map", sized, with_axis_names(table, axes), caption)
 
 
 def _spread_out(words: pd.DataFrame, frame: maps.Frame) -> pd.DataFrame:
@@ -128,7 +142,14 @@ def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
     )
     title = f"The {len(table)} dimensions best shown on these axes"
     sized = chart.properties(width=_HEIGHT, height=_HEIGHT, title=title)
-    return Figure(f"pca-circle-{layer}", "Correlation circle", sized, with_axis_names(table, axes))
+    caption = (
+        f"Correlation circle of layer {layer}: the correlations with {_components(axes)} of the "
+        f"{len(table)} dimensions that they show best (highest cos²). Orange: not among those of "
+        "the previous layer."
+    )
+    return Figure(
+        f"pca-circle-{layer}", "Correlation circle", sized, with_axis_names(table, axes), caption
+    )
 
 
 def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figure:
@@ -157,4 +178,8 @@ def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figur
         .properties(width=900, height=height, title="The top 20 dimensions of every layer")
     )
     data = table[["layer", "dimension", "cos2", "status"]]
-    return Figure("pca-top-dimensions", "Top dimensions by layer", chart, data)
+    caption = (
+        f"The dimensions that {_components(axes)} show best (highest cos²), up to 20 in each "
+        f"layer, in order of first appearance. Colours: {captions.groups_of(cut)}."
+    )
+    return Figure("pca-top-dimensions", "Top dimensions by layer", chart, data, caption)

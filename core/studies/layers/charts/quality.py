@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import palette
+from ....figures import captions, palette
 from ....figures.chart import Chart
 from ....figures.encodings import layer_axis, layer_table, legend_below
 from ....figures.figure import Figure
@@ -97,7 +97,15 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
     subtitle = "Band: range over seeds. Bars: group means. Rings: best or tied"
     title = alt.Title("Do k-means clusters match the labels?", subtitle=subtitle)
     sized = chart.properties(width=WIDTH, height=HEIGHT, title=title)
-    return Figure("nmi", "NMI by layer", sized, table.drop(columns="colour"))
+    removed = "" if result.unit == "text" else ", with subword split and first position removed"
+    blue = f" Blue: on standardised vectors{removed}." if residuals else ""
+    caption = (
+        "Normalised mutual information (NMI) between the labels and k-means clusters of each "
+        "layer's raw vectors. Band: range over seeds. Rings: the best layer, and those tied with "
+        f"it. Dashed: adjusted for chance. Dotted baseline: shuffled labels.{blue} Bars: the means "
+        f"of {captions.groups_of(cut)}."
+    )
+    return Figure("nmi", "NMI by layer", sized, table.drop(columns="colour"), caption)
 
 
 def confounds(result: LayersResult) -> Figure:
@@ -116,4 +124,10 @@ def confounds(result: LayersResult) -> Figure:
     chart = lines(result, series, "NMI").properties(width=WIDTH, height=HEIGHT, title=title)
     table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})
     table.columns = table.columns.str.replace("label", "topic")  # The exported columns' names.
-    return Figure("confounds", "What else the clusters follow", chart, table)
+    traits = ", ".join(result.traits.values())
+    alone = " Dotted: the unsplit ones, clustered alone." if "whole_words" in scores else ""
+    caption = (
+        "Normalised mutual information (NMI) of each layer's k-means clusters with the labels, "
+        f"and with other traits of the {result.unit}s: {traits}. Lines are means over seeds.{alone}"
+    )
+    return Figure("confounds", "What else the clusters follow", chart, table, caption)

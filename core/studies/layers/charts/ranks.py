@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ....figures import maps, palette
+from ....figures import captions, maps, palette
 from ....figures.chart import Chart
 from ....figures.encodings import layer_axis, layer_table, own_colour
 from ....figures.figure import Figure, pick
@@ -90,7 +90,13 @@ def top_words(
         words.mark_rect(opacity=0, cursor="pointer").encode(**box).add_params(pick("row")),
     ).properties(width=width, height=line_height * (lines + _HEADER))
     data = table[["layer", "rank", "word", "topic", "row", "new"]]
-    return Figure("top-words", f"Top {result.unit}s by layer", chart, data)
+    caption = (
+        f"The {lines} {result.unit}s closest by cosine to the mean vector of "
+        f"{captions.layers_named(layers)}, coloured by label. Lines follow one from column to "
+        "column, and a dot marks a newcomer. ρ is Spearman's correlation between two columns' "
+        f"ranks of all the {result.unit}s. Headings' colours: {captions.groups_of(cut)}."
+    )
+    return Figure("top-words", f"Top {result.unit}s by layer", chart, data, caption)
 
 
 def _across(field: str) -> alt.X:
@@ -156,4 +162,11 @@ def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
     name = maps.shorten(result.short_names()[at], 150)
     title = alt.Title(f"“{name}” by layer", subtitle="Dashed: the middle rank")
     sized = chart.properties(width=_PATH_WIDTH, height=170, title=title)
-    return Figure(f"rank-of-row-{row}", "Rank by layer", sized, table.drop(columns="colour"))
+    caption = (
+        f"Rank of “{result.short_names()[at]}” (row {row}) among {count:,} {result.unit}s, by "
+        "cosine with each layer's mean vector; 1 is the closest. Dashed baseline: the middle "
+        f"rank. Colours: {captions.groups_of(cut)}."
+    )
+    return Figure(
+        f"rank-of-row-{row}", "Rank by layer", sized, table.drop(columns="colour"), caption
+    )

@@ -1,0 +1,159 @@
+"""The methods paragraph of a Layers result. Other studies of items use its parts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ...measures.effort import NEIGHBOURS, effort_for
+from ...measures.resampling import RESAMPLES
+from ...models.checkpoints import short_name
+from ...references import Citations
+from ...store.manifest import Manifest
+from .. import phrases
+from ..phrases import counted
+from .result import LayersResult
+from .settings import ItemSettings
+
+_POOLINGS = {"mean": "the mean of its {}s", "first": "its first {}", "last": "its last {}"}
+
+
+def data(result: LayersResult) -> str:
+    model = short_name(result.facts["model"]["name"])
+    return f"Data: {items(result.manifest, result.unit, len(result.words))}, read by {model}."
+
+
+def paragraph(result: LayersResult, cite: Citations) -> Iterator[str]:
+    model, settings, unit = result.facts["model"], result.settings, result.unit
+    stack = "encoder's " if model["kind"] == "encoder-decoder" else ""
+    embeddings = ", and its embeddings as layer 0," if 0 in result.layers else ""
+    yield (
+        f"Following {cite.in_text('aitsaada2021')}, we compared the {result.layers[-1]} {stack}"
+        f"layers of {phrases.model(model)}{embeddings} on "
+        f"{items(result.manifest, unit, len(result.words))}."
+    )
+    yield from phrases.credit(result.catalogue_entry, cite)
+    yield from sampling(settings)
+    yield phrases.skipped(result.manifest, "the model")
+    yield pooling(unit, model.get("pooling", settings.pooling))
+    yield from reading(result.manifest, [model], unit)
+    if model["final_norm"]:
+        yield "The last layer was read after the model's final normalisation."
+    yield from similarity(unit, cite, "linear and unbiased")
+    yield from _groups(result, cite)
+    scaled = "standardised" if settings.standardise else "centred, unstandardised"
+    yield f"Principal components were those of each layer's {scaled} vectors."
+    if result.neighbours:
+        yield from _neighbours(result)
+    if result.clustering:
+        yield from _clustering(result, cite)
+    yield f"The random seed was {settings.seed}."
+
+
+def items(manifest: Manifest, unit: str, count: int) -> str:
+    context = "" if unit == "text" else " in context"
+    return f"{counted(count, unit)}{context} from {manifest['input']['name']}"
+
+
+def sampling(settings: ItemSettings) -> Iterator[str]:
+    if settings.unit == "token":
+        yield "We drew sentences at random, then one in four of their words, without punctuation."
+    elif settings.sample:
+        yield f"Up to {settings.sample:,} rows were drawn at random."
+
+
+def pooling(unit: str, chosen: str | None) -> str:
+    """None is each model's own pooling."""
+    own = "pooled in the model's own way, or else by the mean of its tokens"
+    how = _POOLINGS.get(chosen or "", own).format("token" if unit == "text" else "subword")
+    return f"A {unit}'s vector was {how}."
+
+
+def reading(manifest: Manifest, models: Sequence[Mapping[str, Any]], unit: str) -> Iterator[str]:
+    """The models' precision, and what was added to their input or cut from it."""
+    yield f"Inference was in {phrases.precision(manifest)}."
+    starts: dict[str, list[str]] = {}
+    for model in models:
+        if start := model.get("prompt") if unit == "text" else model.get("prefix"):
+            starts.setdefault(start, []).append(short_name(model["name"]))
+    for start, names in starts.items():
+        shown = "a line break" if start.isspace() else f"“{start}”"
+        yield f"For {phrases.listed(names)}, {shown} was put before each input."
+    if any("is longer than the model's" in note for note in manifest["notes"]):
+        how = "cut short" if unit == "text" else f"cropped around the {unit}"
+        yield f"Inputs longer than a model's limit were {how}."
+
+
+def similarity(unit: str, cite: Citations, kinds_of_cka: str) -> Iterator[str]:
+    yield (
+        f"Similarity between layers was measured by {kinds_of_cka} centred kernel alignment, CKA "
+        f"{cite('kornblith2019', 'song2012')}, by the uncentred RV coefficient "
+        f"{cite('robert1976')}, and by Spearman's ρ between the {unit}s' ranks by cosine with each "
+        "layer's mean vector."
+    )
+    yield (
+        "The baseline of CKA and RV was their exact mean over all shuffles of one layer's "
+        f"{unit}s, and that of ρ was 0."
+    )
+
+
+def _groups(result: LayersResult, cite: Citations) -> Iterator[str]:
+    stack = result.stack
+    yield (
+        "Adjacent layers were grouped by average linkage on 1 − unbiased CKA, and the tree was cut "
+        f"by default into {counted(len(stack.cut().groups), 'group')}."
+    )
+    yield (
+        f"It was compared, by the adjusted Rand index {cite('hubert1985')}, with two trees of the "
+        f"layers' mean vectors, by Ward's method {cite('ward1963')} and by average linkage on "
+        "cosine distance; random runs of layers gave the baseline."
+    )
+    halves = " (random halves, for the adjacent-layer tree)"
+    yield (
+        f"A group's stability was the share of {RESAMPLES} resamples of the {stack.unit}"
+        f"{halves if 'adjacent_resampled' in stack.dendrograms else ''} that gave it again."
+    )
+
+
+def neighbour_agreement(unit: str, labels_are_senses: bool) -> Iterator[str]:
+    yield (
+        f"Neighbour agreement was the share of a {unit}'s {NEIGHBOURS} nearest neighbours by "
+        "cosine (fewer for a rare label) that had its label, on vectors scaled to unit length and "
+        "then standardised in each dimension."
+    )
+    if labels_are_senses:
+        yield (
+            "As each label belonged to one word, neighbours were sought, and labels shuffled, "
+            "within each word."
+        )
+    else:
+        yield f"Other rows of the same {'text' if unit == 'text' else 'word'} were not neighbours."
+
+
+def _neighbours(result: LayersResult) -> Iterator[str]:
+    yield from neighbour_agreement(result.unit, result.labels_are_senses)
+    yield (
+        f"Agreement was scored on {counted(len(result.neighbours['items']), result.unit)} with "
+        f"{counted(len(result.labels), 'label')}, against {RESAMPLES} shuffles of the labels, and "
+        f"chose the best layer; 95% intervals and ties came from {RESAMPLES} resamples."
+    )
+
+
+def _clustering(result: LayersResult, cite: Citations) -> Iterator[str]:
+    labelled = int((result.words["label"] != "").sum())
+    effort, seeds = effort_for(labelled, len(result.labels)), result.clustering["nmi"].shape[1]
+    # Release 0.1.0 bounded the work differently, so the starts are known only if the seeds agree.
+    starts = (
+        f", each the best of {counted(effort.starts, 'start')}" if seeds == effort.seeds else ""
+    )
+    fitted = (
+        f", fitted to a random {effort.fitted_items:,}" if effort.fitted_items < labelled else ""
+    )
+    adjusted = "" if result.labels_are_senses else f" {cite('vinh2010')}"
+    yield (
+        f"The raw vectors of the {labelled:,} labelled {result.unit}s were clustered by k-means (k "
+        f"= {len(result.labels)}; {seeds} seeds{starts}{fitted}) and scored by normalised mutual "
+        f"information with the labels {cite('strehl2002')}, beside shuffled labels and mutual "
+        f"information adjusted for chance{adjusted}."
+    )
+    if result.residuals:
+        removed = ", with subword split and sentence-initial position regressed out"
+        yield f"We did the same on standardised vectors{'' if result.unit == 'text' else removed}."

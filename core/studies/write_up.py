@@ -1,0 +1,38 @@
+"""What a paper needs of any result: its methods paragraph, captions and references."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..figures.figure import Figure
+from ..references import Citations, Reference
+from . import phrases
+from .registry import STUDIES
+from .result import Result
+
+
+@dataclass(frozen=True)
+class Methods:
+    paragraph: str
+    references: list[Reference]
+
+    @property
+    def bibtex(self) -> str:
+        return "\n".join(f"{reference.bibtex}\n" for reference in self.references)
+
+
+def methods_of(result: Result[Any]) -> Methods:
+    cite = Citations()
+    sentences = STUDIES[result.stored.study].module("methods").paragraph(result, cite)
+    return Methods(" ".join([*sentences, phrases.software(result.manifest)]), cite.references)
+
+
+def with_full_caption(result: Result[Any], figure: Figure, *choices: str) -> Figure:
+    """End a figure's caption with sentences on a screen's `choices`, and one on the data.
+
+    If the study's `methods` has `caption(result, figure)`, that starts the caption. A figure that
+    nothing describes stays without one, for the tests to find.
+    """
+    methods = STUDIES[result.stored.study].module("methods")
+    if hasattr(methods, "caption"):
+        figure = replace(figure, caption=methods.caption(result, figure)).captioned(figure.caption)
+    return figure.captioned(*choices, methods.data(result)) if figure.caption else figure
