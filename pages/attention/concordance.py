@@ -18,7 +18,7 @@ result, _ = attention.choose_result()
 if (corpus := result.corpus()) is None:
     page.lead("Search the corpus for any word, or for two words near each other.")
     concordance.offer_text(result, "your words")
-    page.finish(EXPLANATION, result.id)
+    page.finish(EXPLANATION, result)
     raise frame.NothingMoreToShow
 
 usual = result.words[next(iter(result.most_frequent(1, punctuation=False)), 0)]
@@ -50,4 +50,4 @@ if len(found):
     concordance.draw(corpus, found[first_line : first_line + LINES])
 else:
     text.small("Try another spelling, or end the word with * to find all its endings.")
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

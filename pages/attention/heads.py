@@ -28,7 +28,8 @@ def choose(mark: dict[str, Any]) -> None:
 
 page = display.Page("Heads")
 result, every = attention.choose_result(attention.WITH_MODEL)
-words = attention.compared_words(result, attention.choose_words(result))
+choice = attention.choose_words(result)
+words = attention.compared_words(result, choice)
 with display.widget_row():
     measure = url.segments("Measure", "measure", {"residual": ""} | MEASURES)
     window = attention.choose_window(result.closest_window)
@@ -43,4 +44,4 @@ pretrained = [stored.id for stored in every if "model" in stored.manifest]
 if pretrained and not result.model:
     label, query = "See a pretrained model, with many heads", {"result": pretrained[0]}
     frame.link(screens.at_path("attention-heads"), label, "arrow_forward", query)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result, f"The {len(words)} most frequent words were used.")

@@ -26,7 +26,8 @@ RULE = (
 
 page = display.Page("Correspondence map")
 result, _ = attention.choose_result()
-words = attention.compared_words(result, attention.choose_words(result))
+choice = attention.choose_words(result)
+words = attention.compared_words(result, choice)
 with display.widget_row():
     head = attention.choose_head(result)
     window = attention.choose_window(result.closest_window)
@@ -67,4 +68,4 @@ with display.side_by_side():
         },
         alt="Contributions and cos2 on the first map",
     )
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result, str(choice))

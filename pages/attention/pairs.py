@@ -14,13 +14,15 @@ its share of all the counts, so 1 means attention proportional to the count.
 - The **tick** is the same ratio for an untrained model. It is high for words that tend to stand
   close together, whatever they are. Only the gap between tick and bar is learned.
 - Rare pairs give extreme ratios by chance, hence the minimum count.
-- With counts only, there is one list of partners, and one of the pairs furthest above what frequency predicts.
+- With counts only, there is one list of partners, and one of the pairs furthest above what
+  frequency predicts.
 - Click any bar, or choose a word and a partner, to read the pair in the corpus.
 """
 
 page = display.Page("Word pairs")
 result, _ = attention.choose_result()
-words = attention.compared_words(result, attention.choose_words(result))
+choice = attention.choose_words(result)
+words = attention.compared_words(result, choice)
 with display.widget_row():
     word = attention.choose_word(result.words, "Word", "word")
     partner = attention.choose_word(result.words, "Partner", "partner")
@@ -41,4 +43,4 @@ if not view.warnings:
     concordance.show(result, [strongest["word"], partner or strongest["partner"]], window)
 elif word:
     concordance.show(result, [word], window)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

@@ -3,9 +3,9 @@ from core.studies.attention import part_views
 from pages.widgets import attention, concordance, display, frame
 
 EXPLANATION = """
-A word's **specificity** in a part says how surprising its count is, if words were dealt to the parts
-at random. At 2, so high a count has a probability of 1 in 100; at 3, of 1 in 1,000. A negative
-score marks a word that the part avoids. This is Lafon's score, as in TXM.
+A word's **specificity** in a part says how surprising its count is, if words were dealt to the
+parts at random. At 2, so high a count has a probability of 1 in 100; at 3, of 1 in 1,000. A
+negative score marks a word that the part avoids. This is Lafon's score, as in TXM.
 
 - Words are not dealt at random: a name fills one document and no other. So the **grey band** shows
   what 95% of shuffles of **whole documents** would give. A black dot within it, however high, may
@@ -16,7 +16,8 @@ score marks a word that the part avoids. This is Lafon's score, as in TXM.
 
 page = display.Page("Specificities")
 result, parts = attention.choose_divided()
-words = attention.choose_words(result, with_count=False).in_parts(result, parts)
+choice = attention.choose_words(result, with_count=False)
+words = choice.in_parts(result, parts)
 with display.widget_row():
     part = attention.choose_part(parts)
     word = attention.choose_word(parts.words["word"].tolist(), "Find a word", "word")
@@ -32,4 +33,4 @@ with frame.secondary("specificities"):
         f"{result.id}-specificities-{part + 1}.csv",
         "text/csv",
     )
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

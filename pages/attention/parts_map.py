@@ -3,9 +3,9 @@ from core.studies.attention import part_views
 from pages.widgets import attention, concordance, display, text, url
 
 EXPLANATION = """
-This is the correspondence analysis of the table of words by parts. Parts that use the same words lie
-near each other, and a word lies in the direction of the parts that over-use it. Words near the centre
-are used evenly.
+This is the correspondence analysis of the table of words by parts. Parts that use the same words
+lie near each other, and a word lies in the direction of the parts that over-use it. Words near the
+centre are used evenly.
 
 - Two parts have only one axis, so height then shows a word's frequency.
 - Any division of a corpus gives a map. The sentence above sets this one's inertia against that of
@@ -27,4 +27,4 @@ if word is not None:
     if word not in view.figures[0].table["word"].tolist():
         text.callout(f"“{word}” is not among the words now on the map.", "info")
     concordance.show(result, [word], 0)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

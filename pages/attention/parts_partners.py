@@ -2,20 +2,22 @@ from core.studies.attention import part_views
 from pages.widgets import attention, concordance, display, text, url
 
 EXPLANATION = """
-A dot is one partner's share of all the attention, or all the co-occurrence, between this word and the
-other words compared, in one part. One model and one vocabulary serve every part.
+A dot is one partner's share of all the attention, or all the co-occurrence, between this word and
+the other words compared, in one part. One model and one vocabulary serve every part.
 
 - The **tick** is the partner's share in the whole corpus. The **grey band** reaches two standard
-  deviations either way, over all shuffles of whole documents between the parts. A blue dot is outside it.
-- The partners shown are the highest of hundreds, so some are blue by chance, rare ones above all. The
-  sentence at the top tests all the word's partners at once.
+  deviations either way, over all shuffles of whole documents between the parts. A blue dot is
+  outside it.
+- The partners shown are the highest of hundreds, so some are blue by chance, rare ones above all.
+  The sentence at the top tests all the word's partners at once.
 - **Strongest** ranks by the excess over what the two words' frequencies in the part predict.
 - Click a dot to read the pair in that part.
 """
 
 page = display.Page("Partners in each part")
 result, parts = attention.choose_divided()
-words = attention.compared_words(result, attention.choose_words(result))
+choice = attention.choose_words(result)
+words = attention.compared_words(result, choice)
 with display.widget_row():
     word = attention.choose_word(result.words, "Word", "word")
     order = "residual"
@@ -38,4 +40,4 @@ part = url.one("part", shown, shown[0])
 usual = next(iter(counted["partner"][counted["part"] == part]), None)
 if partner := url.one("partner", result.words, usual):
     concordance.show(result, [result.words[at], partner], result.settings.span, part)
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

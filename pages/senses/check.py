@@ -6,12 +6,12 @@ from core.studies.senses import agreement, views
 from pages.widgets import display, senses, url
 
 EXPLANATION = """
-People have tagged SemCor's words with WordNet's senses. We take every noun that has two or more broad
-senses (WordNet's lexicographer classes) of at least 15 uses each, and up to 25 uses of each sense. The
-uses are clustered as any other word's are, without the tags.
+People have tagged SemCor's words with WordNet's senses. We take every noun that has two or more
+broad senses (WordNet's lexicographer classes) of at least 15 uses each, and up to 25 uses of each
+sense. The uses are clustered as any other word's are, without the tags.
 
-The **adjusted Rand index** is 1 if the clusters are the senses, and 0 if they are unrelated. Grouping
-by **word form** puts singulars in one group and plurals in another, with no model.
+The **adjusted Rand index** is 1 if the clusters are the senses, and 0 if they are unrelated.
+Grouping by **word form** puts singulars in one group and plurals in another, with no model.
 
 Here the senses have about equal shares. In your corpus a rare sense is harder to find.
 """
@@ -40,4 +40,4 @@ with display.side_by_side():
         height=400,
         column_config=columns | {"word": "Noun", "clear": "Clear clusters"},
     )
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

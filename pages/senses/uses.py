@@ -14,13 +14,13 @@ EXPLANATION = """
 Each point is one use of the word, placed by the model's vector for it in its sentence. The uses are
 clustered by Ward's method, with no labels. Click a point to read it, or a layer to go to it.
 
-- The **silhouette** is near 1 if every use is much closer to its own cluster than to the next, and near 0 if not. The
-  suggested number of clusters has the highest.
+- The **silhouette** is near 1 if every use is much closer to its own cluster than to the next, and
+  near 0 if not. The suggested number of clusters has the highest.
 - Any cloud of points can be cut in two. So the **grey band** shows the same score on 19 random
   clouds of the same shape, each with a single centre. Only a score above it means clear clusters.
 - A cluster's lines start with the most **typical**: those nearest to its centre.
-- A **characteristic neighbour** stands within 5 words more often in this cluster than in the others.
-  "12 of 15" means that 15 of the word's uses have it, and 12 of those are in this cluster.
+- A **characteristic neighbour** stands within 5 words more often in this cluster than in the
+  others. "12 of 15" means that 15 of the word's uses have it, and 12 of those are in this cluster.
 - The map shows two axes of hundreds, so clusters can overlap on it.
 """
 LINES = {5: "5", 20: "20", 1000: "All"}
@@ -104,4 +104,4 @@ if variables := result.variables(word):
     view = views.by_variable(result, found, names, variable)
     text.small(*view.lead)
     page.draw(view.figures[0])
-page.finish(EXPLANATION, result.id)
+page.finish(EXPLANATION, result)

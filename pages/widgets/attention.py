@@ -64,6 +64,14 @@ class WordChoice:
     punctuation: bool
     selection: Selection
 
+    def __str__(self) -> str:
+        """For a caption."""
+        kept = f"Only {self.selection} are shown. " if self.selection else ""
+        without = (
+            f"Left out: {', '.join(self.selection.without)}. " if self.selection.without else ""
+        )
+        return f"{kept}{without}{'' if self.punctuation else 'Punctuation is left out.'}".strip()
+
     def of(self, result: AttentionResult) -> Words:
         return result.most_frequent(self.count, self.punctuation, self.selection)
 
@@ -95,7 +103,7 @@ def compared_words(result: AttentionResult, choice: WordChoice) -> Words:
         lacks = f", and not {vocabulary.named(absent)}" if absent else ""
         with frame.secondary("rarer", horizontal=True, vertical_alignment="center"):
             text.small(
-                f"The result's {len(result.words)} words include {len(words)} of those chosen{lacks}."
+                f"This result's {len(result.words)} words hold {len(words)} of these{lacks}."
             )
             if not environment.read_only():
                 _offer_rarer_words(result, selection)

@@ -80,6 +80,8 @@ def _card(job: Job) -> None:
                 _offer_file(job)
             elif st.button("Open the result", key=f"open-{job.id}", type="primary"):
                 screen = screens.first_of(job.request["study"])
+                if job.request["arguments"].get("by"):
+                    screen = screens.at_path("attention-parts")
                 st.switch_page(screen.file, query_params={"result": job.result_id})
             _button("Dismiss", control.dismiss, job)
     with st.expander("Log"):

@@ -12,8 +12,8 @@ from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
 from tests.support.parallel import write_numbers
 
-KINDS = [*STUDIES, "pretrained"]
-"""Each study's name, and the Attention study's other kind of result."""
+KINDS = [*STUDIES, "pretrained", "parts"]
+"""Each study's name, and the Attention study's other kinds of result."""
 
 
 def repeat(result, **changes):
@@ -57,6 +57,8 @@ def compute(kind, folder, tiny, rows):
         "comparison": lambda: core.compare_models(table, [tiny("bert"), tiny("gpt2")]),
         "ranking": lambda: core.rank_embeddings(table, [tiny("bert"), tiny("gpt2")], unit="text"),
         "pruning": lambda: core.prune_model(corpus, tiny("gpt2"), most=2, sample=128),
+        "senses": lambda: core.cluster_uses(corpus, "the", tiny("bert"), uses=80),
+        "parts": lambda: core.analyse_attention(corpus, by="file", counts_only=True),
         "attention": lambda: core.analyse_attention(corpus, **SMALL_MODEL),
         "pretrained": lambda: core.analyse_attention(
             corpus, model=tiny("bert"), window=6, sample=600

@@ -54,6 +54,9 @@ class Session:
     def go(self, path):
         self.open(self.links(path)[0])
 
+    def go_to_tab(self, path):
+        self.open(self.links(path, self.test.main)[0])
+
     def widgets(self, name):
         """The widgets with this URL parameter, key or label."""
         return [

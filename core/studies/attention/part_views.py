@@ -88,7 +88,8 @@ def partners(
         for name, table in tables.items():
             best = table[table.index.isin(words)].dropna(subset=order)
             tables[name] = best.nlargest(charts.PARTNER_ROWS, order)
-        figures.append(charts.partners(tables, parts.compared[word], measure))
+        figure = charts.partners(tables, parts.compared[word], measure)
+        figures.append(figure.captioned(f"Shown: the {ORDERS[order].lower()}."))
     lead, notes = [sentences.partners(parts, word)], sentences.differing_words(parts)
     return View("Partners in each part", lead, figures, sentences.no_baseline(parts), notes)
 

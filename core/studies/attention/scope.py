@@ -11,7 +11,7 @@ from ...inputs.vocabulary import is_listed
 from .division import Division, divide
 from .settings import MAX_WORDS, AttentionSettings
 
-_FEWEST_WORDS, _NAMED = 3, 20
+_FEWEST_WORDS, _FEW_TOKENS, _NAMED = 3, 420, 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ def choose_scope(corpus: Corpus, settings: AttentionSettings, known: int, kept: 
         top = len(words)
     elif top < settings.top:
         notes.append(f"The vocabulary has only {top} words, so all of them are used.")
+    if len(corpus.tokens) < _FEW_TOKENS:
+        notes.append(
+            f"{corpus.name} is very small: it has {len(corpus.tokens):,} tokens, and a useful "
+            "result needs 100,000. Add text."
+        )
     division = divide(corpus, settings.by, len(words)) if settings.by else None
     identity: list[object] = []
     if settings.selection or division:

@@ -54,7 +54,14 @@ def uses_map(result: SensesResult, found: Clustering, names: Names, use: int | N
     title = f"Uses of “{maps.shorten(found.word, 150)}” in layer {found.layer}"
     chart = alt.layer(frame.cross(), dots.add_params(pick("use")), ring)
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
-    return Figure("uses-map", "Map of the uses", sized, table.assign(**{"axis 1": x, "axis 2": y}))
+    caption = (
+        f"{len(table):,} uses of “{found.word}”, on the first two principal components of their "
+        f"vectors in layer {found.layer}. Colour and shape: {len(labels)} clusters by Ward's "
+        f"method, with silhouette {found.silhouette:.2f}; single Gaussian clouds give up to "
+        f"{found.clouds.max():.2f}."
+    )
+    placed = table.assign(**{"axis 1": x, "axis 2": y})
+    return Figure("uses-map", "Map of the uses", sized, placed, caption)
 
 
 def _with_layer(base: Any, score: alt.Y, layer: int) -> list[Any]:
@@ -92,7 +99,12 @@ def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> F
     title = alt.Title("Separation by layer", subtitle=f"With {cut}. Grey: {CLOUDS} single clouds")
     chart = alt.layer(band, *_with_layer(base, score, found.layer))
     sized = chart.properties(width=_SIDE_WIDTH, height=_HEIGHT, title=title)
-    return Figure("separation", "Separation by layer", sized, table)
+    caption = (
+        f"Silhouette of the uses of “{found.word}” in each layer, with {cut}. Grey: the range of "
+        f"the best silhouette in {CLOUDS} Gaussian clouds with the same covariance. Ring: layer "
+        f"{found.layer}."
+    )
+    return Figure("separation", "Separation by layer", sized, table, caption)
 
 
 def spread(found: Clustering, own: Spread, names: Names) -> Figure:
@@ -125,7 +137,11 @@ def spread(found: Clustering, own: Spread, names: Names) -> Figure:
         )
     )
     named = table.assign(name=table["cluster"].map(found.names(names)))
-    return Figure("spread", "Spread of the clusters", chart, named)
+    caption = (
+        f"Each cluster's share of the sampled uses of “{found.word}” in layer {found.layer}, by "
+        f"{own.variable}. The last bar, of all those uses, is the baseline."
+    )
+    return Figure("spread", "Spread of the clusters", chart, named, caption)
 
 
 def against_tags(table: pd.DataFrame, layer: int) -> Figure:
@@ -154,4 +170,9 @@ def against_tags(table: pd.DataFrame, layer: int) -> Figure:
         "Clusters against tagged senses", subtitle="Mean over the nouns. Band: 95% interval"
     )
     sized = chart.properties(width=_WIDTH, height=240, title=heading)
-    return Figure("against-tags", "Clusters against tagged senses", sized, table)
+    caption = (
+        "Adjusted Rand index between the clusters and the tagged senses in each layer: the mean "
+        "over the nouns, with its 95% interval. The baselines are shuffled tags (dotted) and a "
+        "grouping by word form (dashed)."
+    )
+    return Figure("against-tags", "Clusters against tagged senses", sized, table, caption)

@@ -140,7 +140,7 @@ class SensesResult(CorpusResult[Facts]):
     def clustering(
         self, word: str, layer: int | None = None, count: int | None = None
     ) -> Clustering:
-        """By default, in the result's own layer and with the number that has the best silhouette."""
+        """By default, in the result's own layer, and cut where the silhouette is best."""
         layer = layer or self.facts["layer"]
         if layer not in self.layers or count not in (None, *COUNTS):
             raise LayerscopeError(

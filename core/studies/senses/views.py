@@ -43,7 +43,7 @@ def most_typical_first(result: SensesResult, found: Clustering, names: Names) ->
 
 
 def every_use(result: SensesResult, shown: Clustering, names: Names) -> pd.DataFrame:
-    """The uses of the word that is `shown`, and the others' in that layer and their suggested cuts."""
+    """The uses that are `shown`, and the other words' in that layer and their suggested cuts."""
     every = (
         shown if word == shown.word else result.clustering(word, shown.layer)
         for word in result.words

@@ -1,5 +1,5 @@
 from core import analyse_attention
-from core.studies.attention import concordance
+from core.studies import concordance
 from tests.support.corpora import SMALL_MODEL
 
 
@@ -8,7 +8,9 @@ def test_a_concordance_has_a_line_for_each_count(corpus):
     assert result.heads[-1] == "Layer 2, head 2"
     text, counts = result.corpus(), result.cooccurrence(10)
     for word, partner in (("red", "fox"), ("the", "the"), ("noir", "the")):
-        found = concordance.occurrences(text, *map(result.words.index, (word, partner)), 10)
+        found = concordance.occurrences(
+            text, *(concordance.positions_of(text, one) for one in (word, partner)), 10
+        )
         assert len(found) == counts.loc[word, partner]
-        lines = concordance.lines(text, found, 5)
+        lines = concordance.lines(text, concordance.evenly_spread(found, 5))
         assert all({a, b} == {word, partner} for a, b in lines[["first", "second"]].to_numpy())

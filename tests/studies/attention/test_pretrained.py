@@ -72,7 +72,7 @@ def test_a_subword_that_spans_two_words_loses_no_attention(tiny):
 
 def test_passages_are_spread_evenly_and_never_cross_documents():
     corpus = from_documents("c", [Document.of("a", "a " * 1003), Document.of("b", "b " * 1003)])
-    found = documents_of(passages(corpus, 10, 200))
+    found = documents_of(passages(corpus, 10, 200)[0])
     assert sorted(map(set, found), key=min) == [{1}] * 10 + [{2}] * 10
 
 

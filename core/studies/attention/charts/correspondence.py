@@ -52,14 +52,15 @@ def counts_alone(
 
 
 def with_exclusions(figure: Figure, words: list[str]) -> Figure:
-    """State on a map which words were taken off it, and what its colours mean if it has no legend."""
+    """State on a map which words were taken off it, and what its colours mean."""
     listed = maps.shorten(" ".join(f"“{word}”" for word in words), 190)
     excluded = f"{len(words)} excluded: {listed}" if words else "No word is excluded"
     colours = [] if "tag" in figure.table else ["Colour: quarter of the first map"]
     title = alt.Title(
         figure.chart.title, subtitle=". ".join([*colours, excluded]), subtitleFontSize=11
     )
-    return replace(figure, chart=figure.chart.properties(title=title))
+    caption = f"Excluded: {', '.join(f'“{word}”' for word in words) or 'no word'}."
+    return replace(figure, chart=figure.chart.properties(title=title)).captioned(caption)
 
 
 def _axis_titles(found: WordMap, axes: tuple[int, int]) -> list[str]:

@@ -16,6 +16,7 @@ from .correspondence import word_map
 
 ROWS, PARTNER_ROWS = 15, 8
 _MAP_WIDTH, _MAP_HEIGHT, _NAME_PIXELS = 900, 410, 150
+_NO_BASELINE = "There are too few documents for a shuffled baseline."
 _BAND: dict[str, Any] = {"color": palette.NEUTRAL, "opacity": 0.3}
 
 
@@ -45,16 +46,33 @@ def _scores(table: pd.DataFrame, names: str, title: str, **axis: Any) -> Any:
     )
 
 
+def _about_scores(table: pd.DataFrame) -> str:
+    baseline = "Grey: the range of 95% of shuffles of whole documents. Blue: beyond it."
+    return (
+        "Dots: specificity, the signed log10 of the hypergeometric probability of so extreme a "
+        f"count. {baseline if table['low'].notna().any() else _NO_BASELINE}"
+    )
+
+
 def specific_words(table: pd.DataFrame, part: str, direction: str) -> Figure:
     """`direction` is "over" or "under"."""
     chart = _scores(table, "word", f"{direction.capitalize()}-used in {maps.shorten(part, 110)}")
-    return Figure(f"{direction}-used", f"{direction.capitalize()}-used words", chart, table)
+    caption = f"The words most {direction}-used in {part}. {_about_scores(table)}"
+    return Figure(
+        f"{direction}-used", f"{direction.capitalize()}-used words", chart, table, caption
+    )
 
 
 def word_by_part(table: pd.DataFrame) -> Figure:
     word = maps.shorten(table["word"].iloc[0], 100)
     chart = _scores(table, "part", f"“{word}” in each part")
-    return Figure("word-by-part", "One word in each part", chart, table)
+    return Figure(
+        "word-by-part",
+        "One word in each part",
+        chart,
+        table,
+        f"“{table['word'].iloc[0]}” in each part. {_about_scores(table)}",
+    )
 
 
 def words_and_parts(
@@ -87,7 +105,13 @@ def words_and_parts(
     title = alt.Title(
         "Words and parts", subtitle="A word has the colour of the part that over-uses it most"
     )
-    return Figure("words-and-parts", "Map of words and parts", chart.properties(title=title), table)
+    caption = (
+        f"Correspondence analysis of {len(words):,} words (dots) by {len(parts)} parts (squares), "
+        "in principal coordinates. A word has the colour of the part to which it is most specific."
+    )
+    return Figure(
+        "words-and-parts", "Map of words and parts", chart.properties(title=title), table, caption
+    )
 
 
 def partners_in_part(table: pd.DataFrame, word: str, part: str, measure: str, reach: float) -> Any:
@@ -122,4 +146,10 @@ def partners(tables: dict[str, pd.DataFrame], word: str, measure: str) -> Figure
     charts = [partners_in_part(own, word, part, measure, reach) for part, own in tables.items()]
     chart = alt.concat(*charts, columns=4, spacing=12).add_params(pick("word", "partner", "part"))
     name = MEASURE_NAMES[measure]
-    return Figure(f"part-partners-by-{measure}", f"Partners by {name}", chart, table)
+    baseline = "Grey: two standard deviations over shuffles of whole documents. Blue: beyond them."
+    caption = (
+        f"Partners of “{word}” in each part. Dots: a partner's share of the word's {name} with the "
+        "words compared. Ticks: its share in the whole corpus. "
+        f"{baseline if table['low'].notna().any() else _NO_BASELINE}"
+    )
+    return Figure(f"part-partners-by-{measure}", f"Partners by {name}", chart, table, caption)

@@ -1,0 +1,62 @@
+from tests.support.inputs import write
+from tests.support.subcorpora import iramuteq
+
+
+def count_parts(owner, tmp_path):
+    owner.open_form("attention-new", write(tmp_path, {"a.txt": iramuteq()}) / "a.txt")
+    owner.set("Model", "Counts only")
+    owner.set("Compare parts by", "kind")
+    owner.set("Fold case", True)
+    owner.press("Start")
+    owner.finish_job("attention")
+
+
+def test_an_upload_is_divided_and_each_figure_leads_to_its_lines(owner, tmp_path):
+    count_parts(owner, tmp_path)
+    owner.assert_whole_screen(3)
+    owner.set("part", "rivers")
+    over = owner.table("over-used")
+    assert (
+        set(over["word"][:3]) == {"river", "muddy", "steep"} and over["beyond_shuffles"][:3].all()
+    )
+    assert set(owner.marked) == {over["word"][0]} and "kind = money" not in owner.text
+    owner.go_to_tab("attention-parts-map")
+    owner.assert_whole_screen(1)
+    owner.go_to_tab("attention-parts-partners")
+    owner.set("word", "bank")
+    owner.assert_whole_screen(1)
+    assert "within 5 tokens in rivers" in owner.text
+
+    owner.open(owner.links("attention-concordance", owner.test.main)[0])
+    assert "“bank” and" in owner.lead and "in rivers" in owner.lead
+    owner.set("partner", "")
+    owner.set("exactly", False)
+    owner.set("word", "TH*")
+    lines = owner.table("concordance")
+    assert (
+        len(lines) == 150
+        and set(lines["first"]) == {"The"}
+        and lines["year"].is_monotonic_increasing
+    )
+    for path, charts in (("attention-map", 2), ("attention-pairs", 2)):
+        owner.go(path)
+        owner.assert_whole_screen(charts)
+    owner.go("attention-frequency")
+    assert "has counts only" in owner.text
+
+
+def test_a_map_keeps_the_users_words_and_offers_to_add_the_rarer_ones(owner, tmp_path):
+    count_parts(owner, tmp_path)
+    owner.go("attention-map")
+    owner.set("keep", "content")
+    assert "Choose the language" in owner.texts("info", owner.test.sidebar)[0]
+    owner.set("language", "en")
+    assert "the" not in set(owner.table("cooccurrence-map")["word"])
+    owner.go("attention-pairs")
+    assert "was" not in set(owner.table("partners-by-count")["partner"])
+    owner.set("keep", "list")
+    owner.set("list", "bank, River\nloan heron")
+    assert "hold 3 of these, and not heron" in owner.text
+    owner.press("Add the rarer ones")
+    owner.finish_job("attention")
+    assert set(owner.table("specificities-1")["word"]) == {"bank", "river", "loan"}
