@@ -1,4 +1,8 @@
-"""Refusing work that would not fit in this machine's memory, before it starts."""
+"""Refusing work that would not fit in this machine's memory, and returning what is unused."""
+
+import ctypes
+import gc
+import sys
 
 import psutil
 
@@ -24,3 +28,10 @@ def require(what: str, needed: float, limit: float, advice: str) -> None:
             f"{what} would need about {needed / 1e9:,.1f} GB of memory, and this machine can spare "
             f"{limit / 1e9:,.1f} GB. {advice}"
         )
+
+
+def give_back() -> None:
+    """Return freed memory to the system. Linux's allocator would keep it for each thread."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

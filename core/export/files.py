@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from .. import environment
 from ..errors import LayerscopeError
+from ..figures import drawing
 from ..figures.figure import IMAGE_FORMATS, Figure
 from ..progress import Progress, silent
 from ..store import archives, atomic, results
@@ -96,7 +98,8 @@ def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes
     methods = write_up.methods_of(result)
     yield "methods.txt", _methods_text(methods, figures.values()).encode()
     yield "references.bib", methods.bibtex.encode()
-    yield ownership.REPORT, report.page(result.stored, views, methods)
+    svgs = {name: figure.image("svg") for name, figure in figures.items()}
+    yield ownership.REPORT, report.page(result.stored, views, methods, svgs)
 
 
 def _methods_text(methods: write_up.Methods, figures: Iterable[Figure]) -> str:
@@ -111,8 +114,16 @@ def _methods_text(methods: write_up.Methods, figures: Iterable[Figure]) -> str:
 
 
 def report_of(stored: StoredResult) -> bytes:
+    """Make a report for a server to send, leaving none of that work in its memory."""
+    return drawing.in_turn(partial(_report_of, stored))
+
+
+def _report_of(stored: StoredResult) -> bytes:
     result = registry.read(stored)
-    return report.page(stored, contents.report_views(result), write_up.methods_of(result))
+    views = contents.report_views(result)
+    figures = figures_in(views)
+    svgs = dict(zip(figures, drawing.images(list(figures.values()), "svg"), strict=True))
+    return report.page(stored, views, write_up.methods_of(result), svgs)
 
 
 def import_zip(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:

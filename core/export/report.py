@@ -1,14 +1,13 @@
 """The report: one HTML file, with its figures drawn in. It has no script and fetches nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 
-from ..figures.figure import Figure
 from ..store.results import StoredResult
 from ..studies.registry import STUDIES
 from ..studies.view import View
@@ -19,7 +18,10 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _MAX_ROWS, _MAX_TOOLTIPS = 200, 2000
 
 
-def page(stored: StoredResult, views: Sequence[View], methods: Methods) -> bytes:
+def page(
+    stored: StoredResult, views: Sequence[View], methods: Methods, svgs: Mapping[str, bytes]
+) -> bytes:
+    """`svgs` has the image of each of the views' figures, by its name."""
     title, study = escape(stored.title), STUDIES[stored.study].paper.capitalize()
     links = (f'<a href="#part-{n}">{escape(view.title)}</a>' for n, view in enumerate(views))
     parts = [
@@ -30,18 +32,18 @@ def page(stored: StoredResult, views: Sequence[View], methods: Methods) -> bytes
         f'<p class="kind">Layerscope report: the {study} study</p>',
         f'<h1>{title}</h1><nav>{" ".join(links)} <a href="#record">Methods</a></nav>',
         *(f'<p class="note">{escape(note)}</p>' for note in stored.manifest["notes"]),
-        *(part for number, view in enumerate(views) for part in _section(view, number)),
+        *(part for number, view in enumerate(views) for part in _section(view, number, svgs)),
         provenance(stored, methods),
         "</body></html>",
     ]
     return "\n".join(parts).encode()
 
 
-def _section(view: View, number: int) -> Iterator[str]:
+def _section(view: View, number: int, svgs: Mapping[str, bytes]) -> Iterator[str]:
     yield f'<h2 id="part-{number}">{escape(view.title)}</h2>'
     yield from (f"<p>{escape(sentence)}</p>" for sentence in view.lead)
     for at, figure in enumerate(view.figures):
-        image = _inline_svg(figure, f"figure-{number}-{at}-")
+        image = _inline_svg(svgs[figure.name], figure.description, f"figure-{number}-{at}-")
         yield f"<figure>{image}<figcaption>{escape(figure.caption)}</figcaption></figure>"
     yield from (f'<p class="note">{escape(warning)}</p>' for warning in view.warnings)
     yield from (f"<p>{escape(note)}</p>" for note in view.notes)
@@ -49,9 +51,9 @@ def _section(view: View, number: int) -> Iterator[str]:
         yield _table(view.table)
 
 
-def _inline_svg(figure: Figure, prefix: str) -> str:
-    """Draw a figure as SVG with tooltips. Its ids get a prefix, so figures can share a page."""
-    image = ElementTree.fromstring(figure.image("svg"))
+def _inline_svg(svg: bytes, description: str, prefix: str) -> str:
+    """Give a figure tooltips. Its ids get a prefix, so figures can share a page."""
+    image = ElementTree.fromstring(svg)
     marks = [node for node in image.iter() if node.tag.endswith("}path") and node.get("aria-label")]
     for node in image.iter():
         node.tag = node.tag.rpartition("}")[2]
@@ -64,7 +66,7 @@ def _inline_svg(figure: Figure, prefix: str) -> str:
         del mark.attrib["role"], mark.attrib["aria-roledescription"]
         if len(marks) <= _MAX_TOOLTIPS:
             ElementTree.SubElement(mark, "title").text = values
-    image.attrib |= {"role": "img", "aria-label": figure.description}
+    image.attrib |= {"role": "img", "aria-label": description}
     return ElementTree.tostring(image, "unicode")
 
 

@@ -4,18 +4,24 @@ import json
 import logging
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
+from . import converting
 from .fonts import missing_font_warnings
 
 IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 PICK = "pick"
 """The name of the selection through which a chart reports a click."""
+ZOOM = "zoom"
+"""The name of the interval selection, bound to the scales, that lets a chart be zoomed."""
+Ranges = dict[str, list[float]]
+"""A zoom: the lowest and highest value in view, for the field on each axis."""
+_MAX_DESCRIBED_MARKS = 5000  # Describing each mark for screen readers doubles a file's size.
 
 # Altair would check each part of a chart against its schema as it is built, which takes longer
 # than all the rest of a screen. The tests check whole charts.
@@ -35,17 +41,22 @@ class Figure:
     chart: Any
     table: pd.DataFrame
     caption: str = ""
+    zoom: Ranges = field(default_factory=dict)
 
     def captioned(self, *sentences: str) -> "Figure":
         """The same figure, with more sentences at the end of its caption."""
         return replace(self, caption=" ".join(filter(None, [self.caption, *sentences])))
+
+    def zoomed(self, zoom: Ranges) -> "Figure":
+        note = "Only a part is shown, enlarged." if zoom else ""
+        return replace(self, zoom=zoom).captioned(note)
 
     def specification(self) -> dict[str, Any]:
         """Return Vega-Lite with DataFrames under `datasets`, which avoids Altair's row limit."""
         tables: dict[str, pd.DataFrame] = {}
         named = _with_named_data(self.chart, tables)
         return {
-            **named.to_dict(validate=False),
+            **zoomed_specification(named.to_dict(validate=False), self.zoom),
             "autosize": {"type": "pad"},
             "padding": {"left": 2, "top": 4, "right": 2, "bottom": 4},
             "config": _CONFIG,
@@ -75,28 +86,37 @@ class Figure:
         chart.datasets = datasets
         return chart
 
+    def json_for_export(self) -> str:
+        """The specification on one line, without the characters that an SVG cannot hold."""
+        specification = _map_strings(self.inline_specification(), partial(_NOT_XML.sub, "\ufffd"))
+        if sum(map(len, specification["datasets"].values())) > _MAX_DESCRIBED_MARKS:
+            specification["config"]["aria"] = False
+        return json.dumps(specification)
+
     @cached_property
     def _svg(self) -> str:
-        import vl_convert
-
-        specification = _map_strings(self.inline_specification(), partial(_NOT_XML.sub, "\ufffd"))
-        return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+        return converting.to_svg(self.json_for_export())
 
     def image(self, image_format: str) -> bytes:
-        import vl_convert
-
-        if image_format == "svg":
-            return self._svg.encode()
-        for warning in missing_font_warnings(self._svg):
-            _warn_once(warning)
-        if image_format == "png":
-            return vl_convert.svg_to_png(self._svg, scale=3)
-        return vl_convert.svg_to_pdf(self._svg)
+        """Draw the figure in this process. A server uses `drawing` instead."""
+        if image_format != "svg":
+            for warning in missing_font_warnings(self._svg):
+                _warn_once(warning)
+        return converting.to_format(self._svg, image_format)
 
     def font_warnings(self) -> list[str]:
         """What `image` would warn of, judged from the table without drawing the figure."""
         texts = self.table.select_dtypes(exclude=["number", "bool"]).to_numpy().ravel()
         return missing_font_warnings("".join(map(str, set(texts))))
+
+
+def zoomed_specification(specification: dict[str, Any], zoom: Ranges) -> dict[str, Any]:
+    """Start a chart at this zoom. A double click still gives the whole chart."""
+    if not zoom:
+        return specification
+    selections = specification["params"]
+    started = [one | {"value": zoom} if one["name"] == ZOOM else one for one in selections]
+    return specification | {"params": started}
 
 
 @cache

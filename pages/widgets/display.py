@@ -1,7 +1,6 @@
 """The parts that every screen has: heading, figures, explanation and downloads."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,32 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.export.spreadsheet import to_csv
-from core.figures.figure import IMAGE_FORMATS, PICK, Figure
+from core.figures import drawing
+from core.figures.figure import IMAGE_FORMATS, Figure
 from core.studies.result import Result
 from core.studies.view import View
 
-from . import frame, text, write_up
-
-OnPick = Callable[[dict[str, Any]], None]
-
-
-@dataclass
-class _ClickMemory:
-    """A chart reports a click only if it is on another mark than the last.
-
-    So once the address has moved on from a click, the chart needs a new key, to forget that mark.
-    """
-
-    address: dict[str, str] | None = None
-    count: int = 0
-
-    def remember(self) -> None:
-        self.address = st.query_params.to_dict()
-
-    def version(self) -> int:
-        if self.address is not None and self.address != st.query_params.to_dict():
-            self.address, self.count = None, self.count + 1
-        return self.count
+from . import charts, frame, text, write_up
+from .charts import OnPick
 
 
 class Page:
@@ -67,20 +47,7 @@ class Page:
 
     def draw(self, figure: Figure, on_pick: OnPick | None = None) -> None:
         """If the figure's marks are clickable, `on_pick` gets the fields of the one clicked."""
-        self._figures.append(figure)
-        specification = figure.specification()
-        options: dict[str, Any] = {}
-        if on_pick and any(one["name"] == PICK for one in specification.get("params", [])):
-            memory = st.session_state.setdefault(f"clicks-{figure.name}", _ClickMemory())
-            key = f"chart-{figure.name}-{memory.version()}"
-
-            def picked() -> None:
-                for mark in st.session_state[key]["selection"][PICK]:
-                    on_pick(mark)
-                memory.remember()
-
-            options = {"key": key, "on_select": picked, "selection_mode": PICK}
-        st.vega_lite_chart(spec=specification, width="content", alt=figure.description, **options)
+        self._figures.append(charts.draw(figure, on_pick))
 
     def finish(self, explanation: str, result: Result[Any] | None = None, *choices: str) -> None:
         """Add the explanation, the result's methods, and downloads of every figure drawn.
@@ -128,7 +95,7 @@ def _downloads(figure: Figure, stem: str) -> None:
     download("Data as CSV", partial(to_csv, figure.table), f"{stem}.csv", "text/csv")
     for suffix, mime in IMAGE_FORMATS.items():
         label = f"Figure as {suffix.upper()}"
-        download(label, partial(figure.image, suffix), f"{stem}.{suffix}", mime)
+        download(label, partial(drawing.image, figure, suffix), f"{stem}.{suffix}", mime)
     for warning in figure.font_warnings():
         text.callout(warning, "warning")
 

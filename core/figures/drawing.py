@@ -1,0 +1,54 @@
+"""Drawing figures for a server, whose memory must come back.
+
+vl-convert keeps all that it ever takes. So it runs in a process of its own, which ends with the
+download, and only one download is made at a time.
+"""
+
+import base64
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from .. import memory
+from ..errors import LayerscopeError
+from . import converting
+from .figure import Figure
+
+_Made = TypeVar("_Made")
+_TURN = threading.Lock()
+_MAX_SECONDS = 150
+
+
+def in_turn(make: Callable[[], _Made]) -> _Made:
+    """Call `make` once no other download is being made, with as much memory free as can be."""
+    with _TURN:
+        try:
+            return make()
+        finally:
+            memory.give_back()
+
+
+def images(figures: Sequence[Figure], image_format: str) -> list[bytes]:
+    """The same files as `Figure.image` gives. Call it `in_turn`."""
+    requests = "".join(f"{image_format} {one.json_for_export()}\n" for one in figures).encode()
+    memory.give_back()
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", converting.__file__],
+            input=requests,
+            capture_output=True,
+            timeout=_MAX_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except subprocess.TimeoutExpired:
+        raise LayerscopeError("Drawing took too long. Use layerscope export instead.") from None
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip()[-500:] or "it may be out of memory"
+        raise LayerscopeError(f"The figure could not be drawn: {cause}")
+    return list(map(base64.b64decode, done.stdout.splitlines()))
+
+
+def image(figure: Figure, image_format: str) -> bytes:
+    return in_turn(lambda: images([figure], image_format)[0])
