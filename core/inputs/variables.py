@@ -7,7 +7,6 @@ from ..errors import LayerscopeError
 from . import files, tables
 from .columns import Columns, UnclearColumnsError
 from .corpus import Corpus
-from .decoding import encoding_notes
 from .tokens import normalise
 
 _MAX_BYTES = 50 * 2**20
@@ -48,7 +47,10 @@ def _read(path: Path) -> tuple[dict[str, dict[str, str]], list[str]]:
                     f'{path.name}, row {row.number}: "{row.cells["file"]}" is listed twice, with '
                     "different values. Keep one row."
                 )
-    notes = [*encoding_notes([table.text]), *table.notes, *tables.skipped_notes(path.name, skipped)]
+    notes = [*table.notes, *tables.skipped_notes(path.name, skipped)]
+    if table.text and table.text.encoding != "UTF-8":  # --encoding is the corpus's.
+        advice = "If letters look wrong, save it as UTF-8 (in Excel: CSV UTF-8)."
+        notes.append(f"Read as {table.text.encoding}: {path.name}. {advice}")
     return rows, notes
 
 

@@ -50,5 +50,6 @@ page.finish(
     EXPLANATION,
     result,
     f"Counts: {'left only' if directed else 'both sides'}.",
-    f"The {size[0]} most frequent words, {'with' if size[1] else 'without'} punctuation.",
+    f"The {choice.count} most frequent words were used.",
+    str(choice),
 )

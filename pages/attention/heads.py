@@ -44,4 +44,4 @@ pretrained = [stored.id for stored in every if "model" in stored.manifest]
 if pretrained and not result.model:
     label, query = "See a pretrained model, with many heads", {"result": pretrained[0]}
     frame.link(screens.at_path("attention-heads"), label, "arrow_forward", query)
-page.finish(EXPLANATION, result, f"The {len(words)} most frequent words were used.")
+page.finish(EXPLANATION, result, f"The {len(words)} most frequent words were used.", str(choice))

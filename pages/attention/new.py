@@ -124,7 +124,8 @@ def offer_training(chosen: ChosenCorpus | None, is_trial: bool) -> None:
         return
     asked, plans = planned
     captions = [
-        f"{counted(plan.steps, 'step')}, about {duration(models * estimated_seconds(plan))} on this CPU"
+        f"{counted(plan.steps, 'step')}, "
+        f"about {duration(models * estimated_seconds(plan))} on this CPU"
         for plan in plans.values()
     ]
     preset = place_for_presets.radio(

@@ -43,4 +43,4 @@ if not view.warnings:
     concordance.show(result, [strongest["word"], partner or strongest["partner"]], window)
 elif word:
     concordance.show(result, [word], window)
-page.finish(EXPLANATION, result)
+page.finish(EXPLANATION, result, str(choice))

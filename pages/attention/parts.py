@@ -33,4 +33,4 @@ with frame.secondary("specificities"):
         f"{result.id}-specificities-{part + 1}.csv",
         "text/csv",
     )
-page.finish(EXPLANATION, result)
+page.finish(EXPLANATION, result, str(choice))

@@ -27,4 +27,4 @@ if word is not None:
     if word not in view.figures[0].table["word"].tolist():
         text.callout(f"“{word}” is not among the words now on the map.", "info")
     concordance.show(result, [word], 0)
-page.finish(EXPLANATION, result)
+page.finish(EXPLANATION, result, str(choice))

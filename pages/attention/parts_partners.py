@@ -40,4 +40,4 @@ part = url.one("part", shown, shown[0])
 usual = next(iter(counted["partner"][counted["part"] == part]), None)
 if partner := url.one("partner", result.words, usual):
     concordance.show(result, [result.words[at], partner], result.settings.span, part)
-page.finish(EXPLANATION, result)
+page.finish(EXPLANATION, result, str(choice))

@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from core.inputs.vocabulary import split_list
@@ -49,7 +51,7 @@ with form:
             asked = sources.showing_errors(
                 lambda: SensesSettings(**arguments, words=words, model=model, **chosen)
             )
-            sample = asked and sources.showing_errors(lambda: sample_uses(loaded, asked))
+            sample = asked and sources.showing_errors(partial(sample_uses, loaded, asked))
             if sample:
                 preview(sample)
         if asked and sample:

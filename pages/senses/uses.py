@@ -38,9 +38,9 @@ def show_lines(table: pd.DataFrame) -> None:
             "",
             "",
             row.context[row.end :],
-            concordance.source_of(result.sources.loc[at]),
+            concordance.source_of(result.sources.iloc[at]),
         )
-        for at, row in table.iterrows()
+        for at, (_, row) in zip(table.index, table.iterrows(), strict=True)
     )
 
 
@@ -78,7 +78,7 @@ for number, colour in zip(found.numbers, palette.CATEGORIES, strict=False):
             show_lines(own.head(most))
 if not senses.keeps_names(result):
     text.small(
-        "This result cannot be changed, so your names last for this visit. Download them to keep them."
+        "This result cannot be changed, so names last for this visit. The downloads have them."
     )
 with frame.secondary("uses", horizontal=True):
     display.download(

@@ -85,9 +85,8 @@ def choose_preparation(
     if prepared is None:
         return None
     if len(prepared.tokens) != len(corpus.tokens) or prepared.types != corpus.types:
-        text.small(
-            f"That gives {len(prepared.tokens):,} tokens, {len(prepared.types):,} of them different."
-        )
+        tokens, types = len(prepared.tokens), len(prepared.types)
+        text.small(f"That gives {tokens:,} tokens, {types:,} of them different.")
     if notes := [note for note in prepared.notes if note not in corpus.notes]:
         text.callout(" ".join(notes), "warning")
     return replace(chosen, arguments=arguments, corpus=prepared, language=language)
@@ -107,7 +106,8 @@ def _from_catalogue() -> ChosenCorpus | None:
     corpus = corpus_catalogue.built(entry)
     if corpus is None:
         sources.offer_fetch("Fetch and preview", lambda: corpus_catalogue.load_corpus([entry.name]))
-    return corpus and ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
+        return None
+    return ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
 
 
 def _from_upload() -> ChosenCorpus | None:

@@ -1,5 +1,7 @@
 """Lemmas, case, spoken text, tables of variables, and which words are kept."""
 
+from pathlib import Path
+
 import pytest
 
 from core import LayerscopeError
@@ -27,9 +29,11 @@ TREEBANK = """# sent_id = news_1
 PLAYS = {
     "a.xml": "<TEI><text><body><head>Act 1</head><sp><speaker>ANN</speaker><l>Go<stage>Aside "
     "<stage>loudly</stage> now</stage>home</l></sp></body></text></TEI>",
-    "a.html": "<html><h3>ACT I</h3><A NAME=speech1><b>ANN</b></a><blockquote><A NAME=1.1>[Aside] Go</A><br><p><i>Exit</i></p>"
+    "a.html": "<html><h3>ACT I</h3><A NAME=speech1><b>ANN</b></a><blockquote>"
+    "<A NAME=1.1>[Aside] Go</A><br><p><i>Exit</i></p>"
     "<A NAME=1.2>home</A><br><A NAME=1.3>DON</A><br></blockquote></html>",
-    "b.html": '<html><p><span class="x speaker">ANN</span> Go <i>home</i></p><div class="stage-direction">Exit <b>Ann</b></div></html>',
+    "b.html": '<html><p><span class="x speaker">ANN</span> Go <i>home</i></p>'
+    '<div class="stage-direction">Exit <b>Ann</b></div></html>',
 }
 
 
@@ -112,12 +116,13 @@ def test_a_table_names_files_however_people_write_them(tmp_path):
     files = {"Été.txt": "a", "b.txt": "b", "c.txt": "c", "d.txt": "d"}
     table = tmp_path / "about.csv"
     table.write_bytes(
-        "Fichier;genre\nété.TXT;poème\nb ;poème \nC:\\x\\c.txt;roman\n".encode("cp1252")
+        "Fichier;genre\nété.TXT;poème\nb ;poème \nC:\\x\\c.txt;roman\n".encode("utf-16")
     )
     (folder := tmp_path / "texts").mkdir()
     corpus = read(folder, files, variables=table)
     genres = dict(zip(corpus.documents, corpus.metadata["genre"], strict=True))
     assert genres == {"Été.txt": "poème", "b.txt": "poème", "c.txt": "roman", "d.txt": ""}
+    assert "Read as UTF-16: about.csv" in corpus.notes[-2]
     assert "no row for 1 of the documents: d.txt" in corpus.notes[-1]
     for content, message in (
         ("file,genre\nz.txt,x", "names none"),
@@ -155,4 +160,4 @@ def test_every_language_on_offer_has_a_stop_list():
 def test_every_catalogue_file_has_one_genre(name):
     entry = corpus_catalogue.entries()[name]
     listed = [own for names in entry.variables["genre"].values() for own in names]
-    assert sorted(listed) == sorted(one.path.split("/")[-1].split(".")[0] for one in entry.sources)
+    assert sorted(listed) == sorted(Path(one.path).stem for one in entry.sources)

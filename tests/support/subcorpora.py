@@ -10,7 +10,8 @@ def document(kind, seed, sentences=30):
     generator = np.random.default_rng([seed, len(kind)])
     pick = generator.choice
     return " ".join(
-        f"The {pick(FILLERS)} {pick(NEIGHBOURS[kind])} bank was {pick(FILLERS)} and {pick(FILLERS)}."
+        f"The {pick(FILLERS)} {pick(NEIGHBOURS[kind])} bank "
+        f"was {pick(FILLERS)} and {pick(FILLERS)}."
         for _ in range(sentences)
     )
 

@@ -60,7 +60,7 @@ def data(result: AttentionResult) -> str:
 
 
 def caption(result: AttentionResult, figure: Figure) -> str:
-    """The chart's title, which names its measure, head or window, and its marks, unless it has said."""
+    """What to add to a figure's caption: its title, which names any head or window; its marks."""
     if figure.caption and not figure.name.endswith("-map"):
         return ""
     title = figure.chart.title
@@ -77,7 +77,8 @@ def caption(result: AttentionResult, figure: Figure) -> str:
 def _map(result: AttentionResult, figure: Figure) -> Iterator[str]:
     is_fitted = result.has_attention and figure.name != "attention-map"
     fitted = ", rotated to fit the attention map" if is_fitted else ""
-    yield f"Correspondence analysis of {len(figure.table):,} words, in principal coordinates{fitted}."
+    words = len(figure.table)
+    yield f"Correspondence analysis of {words:,} words, in principal coordinates{fitted}."
     if "tag" in figure.table:
         yield "Colour and shape: a word's commonest part of speech."
     else:

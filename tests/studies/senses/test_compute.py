@@ -71,7 +71,7 @@ def test_rare_absent_and_repeated_uses_are_left_out_by_name(kinds, tiny):
     assert '"heron" has too few different uses to cluster: 1' in notes and "It has: river" in notes
     with pytest.raises(LayerscopeError, match="not in the corpus"):
         cluster_uses(kinds, "zebra", tiny("bert"))
-    with pytest.raises(LayerscopeError, match="The model has 4 layers"):
+    with pytest.raises(LayerscopeError, match="The model has 3 layers"):
         cluster_uses(kinds, "bank", tiny("bert"), uses=12, layer=5)
 
 
