@@ -1,5 +1,7 @@
 """The dendrogram of the layers with its cut, and box plots of the mean vectors behind it."""
 
+from collections.abc import Sequence
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -64,13 +66,22 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     subtitle = f"Under each group: how often it is found again when the {stack.unit} are resampled"
     of = "adjacent layers, by CKA" if cut.linkage == "adjacent" else "the layers' mean vectors"
     title = alt.Title(f"Dendrogram of {of}", subtitle=subtitle if found else "")
-    table = branches[["layers", "height"]].drop_duplicates()
+    table = _table(branches, cut, found)
     sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
     caption = f"Dendrogram of {_METHODS[cut.linkage]}. The dashed line cuts it at {height:.3g}, "
     caption += f"into the groups {captions.listed(cut)}."
     if found:
         caption += f" Percentages: the share of resamples of the {stack.unit} that give the group."
     return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table, caption)
+
+
+def _table(branches: pd.DataFrame, cut: Cut, stability: Sequence[float] | None) -> pd.DataFrame:
+    """A row for each join, then for each layer that is a group by itself."""
+    joins = branches[["layers", "height"]].drop_duplicates()
+    found = pd.DataFrame({"layers": cut.names, "is_group": True, "stability": stability or np.nan})
+    alone = found[["layers"]][~found["layers"].isin(joins["layers"])].assign(height=0.0)
+    table = pd.concat([joins, alone]).merge(found, how="left")
+    return table.assign(is_group=table["is_group"].notna())
 
 
 def _layout(stack: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int, ...], float]]:

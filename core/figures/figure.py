@@ -90,7 +90,7 @@ class Figure:
         """The specification on one line, without the characters that an SVG cannot hold."""
         specification = _map_strings(self.inline_specification(), partial(_NOT_XML.sub, "\ufffd"))
         if sum(map(len, specification["datasets"].values())) > _MAX_DESCRIBED_MARKS:
-            specification["config"]["aria"] = False
+            specification["config"] = specification["config"] | {"aria": False}
         return json.dumps(specification)
 
     @cached_property
@@ -108,6 +108,24 @@ class Figure:
         """What `image` would warn of, judged from the table without drawing the figure."""
         texts = self.table.select_dtypes(exclude=["number", "bool"]).to_numpy().ravel()
         return missing_font_warnings("".join(map(str, set(texts))))
+
+
+class StoredFigure(Figure):
+    """A figure that was read from JSON. Its `chart` is a specification, and not Altair's."""
+
+    @staticmethod
+    def record_of(figure: Figure) -> dict[str, Any]:
+        table = json.loads(figure.table.to_json(orient="split", index=False))
+        words = {name: getattr(figure, name) for name in ("name", "description", "caption")}
+        return words | {"chart": figure.inline_specification(), "table": table}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "StoredFigure":
+        return replace(cls(**record), table=pd.DataFrame(**record["table"]))
+
+    def specification(self) -> dict[str, Any]:
+        tables = {name: pd.DataFrame(rows) for name, rows in self.chart["datasets"].items()}
+        return self.chart | {"datasets": tables}
 
 
 def zoomed_specification(specification: dict[str, Any], zoom: Ranges) -> dict[str, Any]:

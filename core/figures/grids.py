@@ -31,11 +31,12 @@ def shaded(
     tooltip: Sequence[Any],
     cell_width: float,
     height: float,
+    least_range: float = 1e-6,
 ) -> list[Any]:
     """Draw the cells, and their numbers if those fit. Colours span the range of `value`."""
     known = table.dropna(subset=value)
     low, high = (known[value].min(), known[value].max()) if len(known) else (0.0, 1.0)
-    low = min(low, high - 1e-6)
+    low = min(low, high - least_range)
     texts = [f"{number:{number_format}}".replace("0.", ".") for number in known[value]]
     ink = palette.text_on_shades(known[value], low, high)
     base = Chart(known.assign(text=texts, ink=ink)).encode(*position, tooltip=list(tooltip))

@@ -19,25 +19,26 @@ _SIDE = 396
 _CURVE_HEIGHT = 56
 
 
-def similarity_heatmap(stack: LayerStack, measure: str, cut: Cut, side: int = _SIDE) -> Figure:
+def similarity_heatmap(
+    stack: LayerStack, measure: str, cut: Cut, side: int = _SIDE, with_curve: bool = True
+) -> Figure:
     matrix = stack.similarity[measure]
     chance = stack.similarity.get(f"{measure}_chance", np.zeros_like(matrix))
     table = pd.DataFrame(list(product(stack.layers, repeat=2)), columns=["layer", "other"])
     table = table.assign(value=matrix.ravel(), chance=chance.ravel())
     subtitle = f"Chance, with the {stack.unit} shuffled: {captions.chance(stack, measure)}"
     title = alt.Title(NAMES[measure], subtitle=subtitle)
-    chart = alt.vconcat(
-        _curve(stack, measure, chance, cut, side),
-        _grid(stack, measure, table, cut, side),
-        spacing=10,
-        bounds="flush",
-    ).properties(title=title)
+    chart, above = _grid(stack, measure, table, cut, side, with_curve), ""
+    if with_curve:
+        curve = _curve(stack, measure, chance, cut, side)
+        chart = alt.vconcat(curve, chart, spacing=10, bounds="flush").properties(title=title)
+        dashed = ", with chance dashed" if measure == "rv" else ""
+        above = f" Above: each layer's mean similarity to the others{dashed}."
     description = f"{NAMES[measure]} between layers"
-    dashed = ", with chance dashed" if measure == "rv" else ""
     caption = (
-        f"{FULL_NAMES[measure]} between every two layers. Above: each layer's mean similarity to "
-        f"the others{dashed}. Outlines and colours: {captions.groups_of(cut)}. With the "
-        f"{stack.unit} shuffled, chance gives {captions.chance(stack, measure)}."
+        f"{FULL_NAMES[measure]} between every two layers.{above} Outlines and colours: "
+        f"{captions.groups_of(cut)}. With the {stack.unit} shuffled, chance gives "
+        f"{captions.chance(stack, measure)}."
     )
     return Figure(measure, description, chart, table.rename(columns={"value": measure}), caption)
 
@@ -68,7 +69,9 @@ def _curve(stack: LayerStack, measure: str, chance: np.ndarray, cut: Cut, side: 
     return alt.layer(*marks).properties(width=side, height=_CURVE_HEIGHT)
 
 
-def _grid(stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: int) -> Any:
+def _grid(
+    stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: int, is_under_curve: bool
+) -> Any:
     between = table["value"][table["layer"] != table["other"]].dropna().to_numpy()
     low, high = (float(between.min()), float(between.max())) if len(between) else (0.0, 1.0)
     low = min(low, high - 1e-6)
@@ -85,10 +88,11 @@ def _grid(stack: LayerStack, measure: str, table: pd.DataFrame, cut: Cut, side: 
     box: dict[str, Any] = {"x": alt.X("left:Q", **along), "y": alt.Y("top:Q", **down)}
     box |= {"x2": alt.X2("right:Q"), "y2": alt.Y2("bottom:Q")}
     legend = alt.Legend(
-        title=None,
+        title=None if is_under_curve else NAMES[measure],
+        titleOrient="right",
         orient="none",
         legendX=side + 10,
-        legendY=_CURVE_HEIGHT + 10,
+        legendY=_CURVE_HEIGHT + 10 if is_under_curve else 0,
         gradientLength=side,
         gradientThickness=9,
         format=f".{decimals}f",

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from . import palette
 from .chart import Chart
 
 LABEL_SIZE = 11
@@ -116,6 +117,12 @@ class Frame:
 def label_marks(placed: pd.DataFrame, **style: Any) -> Any:
     marks = Chart(placed).mark_text(fontSize=LABEL_SIZE, baseline="middle", **style)
     return marks.encode(x="x:Q", y="y:Q", text="text:N")
+
+
+def with_halo(labels: Any, **style: Any) -> list[Any]:
+    """Two layers of text, the lower one an outline that keeps it legible over other marks."""
+    outline = {"stroke": palette.PAPER, "strokeWidth": 3, "strokeJoin": "round", "opacity": 0.8}
+    return [labels.mark_text(**style, **outline, aria=False), labels.mark_text(**style)]
 
 
 def zoom_needed(frame: Frame, points: Floats, texts: Sequence[str]) -> Floats:

@@ -26,6 +26,9 @@ _MORE_LABELS = ("#7B52AB", "#8C564B", "#5C7F8A")  # Less distinct, so their shap
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 NEUTRAL = "#8A8F98"
 INK = "currentColor"
+PAPER = (
+    "#FFFFFE"  # White in a file. The app's style sheet finds it, and gives it the page's colour.
+)
 ACCENT = "#2B87C8"
 SEQUENTIAL = ("#F3F7FB", "#9CC3E0", "#3A7CB8", "#0B2F5E")
 NO_LABEL = "(no label)"

@@ -1,6 +1,7 @@
 """Load words or texts from a file, or by name: the starter set, or one built from public data."""
 
 import json
+import re
 import tomllib
 from dataclasses import astuple, dataclass, replace
 from functools import cache
@@ -22,6 +23,14 @@ from .words import read_words
 # Increase this when a rule selects different words, so that sets built earlier are not reused.
 _RULES_VERSION = 1
 _FOLDER = "word-sets"
+
+_SOURCES = {
+    r"wordnet:(\d+)-n:definition": r"WordNet's definition of noun sense \1",
+    r"wordnet:(\d+)-n:example-(\d+)": r"WordNet's example \2 for noun sense \1",
+    r"semcor:(.+):(\d+)": r"sentence \2 of SemCor's text \1",
+    r"yahoo:([^:]+):(\d+)": r"sentence \2 of Yahoo! Answers question \1",
+    r"yahoo:([^:]+)": r"Yahoo! Answers question \1",
+}
 
 
 @dataclass(frozen=True)
@@ -106,3 +115,11 @@ def _build(entry: Entry, progress: Progress) -> ItemSet:
     words = build(entry.rule, files)
     atomic.write_json(folder / _file_name(entry), [astuple(word) for word in words])
     return ItemSet(entry.name, words, description=entry.description, unit=entry.unit)
+
+
+def source_in_words(source: str) -> str:
+    """Spell out the `source` that a rule gave to an item."""
+    for pattern, words in _SOURCES.items():
+        if found := re.fullmatch(pattern, source):
+            return found.expand(words)
+    return source

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats
 from .association import Table, without_diagonal
@@ -37,30 +36,39 @@ def analyse(table: Table) -> Analysis:
 # A screen draws three tables, and few of its widgets change all three.
 @lru_cache(maxsize=12)
 def _analysed(content: bytes, height: int) -> Analysis:
-    import prince
-
     table = np.frombuffer(content).reshape(height, -1 if height else 0)
     rows, columns = np.flatnonzero(table.sum(axis=1)), np.flatnonzero(table.sum(axis=0))
-    frame = pd.DataFrame(table[np.ix_(rows, columns)].astype(float))
     coordinates, contributions, cos2 = np.zeros((3, len(rows), SCREE_AXES))
     eigenvalues, shares = np.zeros((2, SCREE_AXES))
-    if (axes := min(SCREE_AXES, len(rows) - 1, len(columns) - 1)) > 0:
-        with np.errstate(invalid="ignore", divide="ignore"):
-            fit = prince.CA(n_components=axes, engine="scipy", check_input=False).fit(frame)
-            real = int((fit.eigenvalues_ > 1e-12).sum())
-            eigenvalues[:real] = fit.eigenvalues_[:real]
-            shares[:real] = eigenvalues[:real] / fit.total_inertia_
-            scaled = fit.svd_.U * fit.svd_.s / np.sqrt(fit.row_masses_.to_numpy())[:, None]
-            coordinates[:, :real] = scaled[:, :real]
-            contributions[:, :real] = fit.row_contributions_.iloc[:, :real]
-            # prince's own coordinates and cos2 go through pandas, and take as long as the SVD.
-            profiles, mean = frame.to_numpy(), fit.col_masses_.to_numpy()
-            profiles = profiles / profiles.sum(axis=1, keepdims=True)
-            squares = (np.square(profiles - mean) / mean).sum(axis=1, keepdims=True)
-            cos2[:] = np.square(coordinates) / np.where(squares > 0, squares, np.inf)
+    if min(len(rows), len(columns)) > 1:
+        proportions = table[rows][:, columns] / table.sum()
+        masses = proportions.sum(axis=1, keepdims=True)
+        expected = masses * proportions.sum(axis=0)
+        residuals = (proportions - expected) / np.sqrt(expected)
+        inertias = np.square(residuals).sum(axis=1, keepdims=True)
+        values, vectors = _first_axes(residuals)
+        eigenvalues[: len(values)] = values
+        shares[: len(values)] = values / inertias.sum()
+        contributions[:, : len(values)] = np.square(vectors)
+        coordinates[:, : len(values)] = vectors * np.sqrt(values / masses)
+        cos2 = contributions * eigenvalues / np.where(inertias > 1e-24, inertias, np.inf)
         leaders = coordinates[contributions.round(9).argmax(axis=0), np.arange(SCREE_AXES)]
         coordinates *= np.where(leaders < 0, -1, 1)
     return Analysis(rows.tolist(), coordinates, contributions, cos2, eigenvalues, shares)
+
+
+def _first_axes(residuals: Floats) -> tuple[Floats, Floats]:
+    """The largest squared singular values above zero, and their left singular vectors.
+
+    Finding only these, as eigenvectors of the cross-products, is far quicker than a whole SVD.
+    """
+    from scipy.linalg import blas, eigh
+
+    size = residuals.shape[1]
+    wanted = (max(0, size - SCREE_AXES), size - 1)
+    values, right = eigh(blas.dsyrk(1, residuals.T), lower=False, subset_by_index=wanted)
+    real = np.flatnonzero(values > 1e-12)[::-1]
+    return values[real], blas.dgemm(1, residuals, right[:, real]) / np.sqrt(values[real])
 
 
 def column_coordinates(table: Table, analysis: Analysis) -> Floats:
@@ -71,15 +79,12 @@ def column_coordinates(table: Table, analysis: Analysis) -> Floats:
 
 
 def far_rows(table: Floats) -> dict[int, float]:
-    """Find the outlying rows of a symmetric table by eigenvectors, far quicker than `analyse`."""
-    if len(rows := np.flatnonzero(table.sum(axis=1))) < 2:
-        return {}
-    shares = table[np.ix_(rows, rows)] / table.sum()
-    roots = np.sqrt(shares.sum(axis=1))
-    values, axes = np.linalg.eigh(shares / np.outer(roots, roots) - np.outer(roots, roots))
-    first = [at for at in np.argsort(-np.abs(values))[:2] if values[at] ** 2 > 1e-12]
-    distances = np.abs(axes[:, first]).max(axis=1, initial=0) / roots
-    return {int(row): d for row, d in zip(rows, distances, strict=True) if d > OUTLIER_DISTANCE}
+    """The outlying rows, with how many standard deviations out each lies on axis 1 or 2."""
+    found = analyse(table)
+    deviations = np.sqrt(found.eigenvalues[:2])
+    standard = found.coordinates[:, :2] / np.where(deviations > 0, deviations, np.inf)
+    distances = zip(found.rows, np.abs(standard).max(axis=1), strict=True)
+    return {row: distance for row, distance in distances if distance > OUTLIER_DISTANCE}
 
 
 def outliers(tables: Sequence[Table]) -> list[int]:

@@ -1,26 +1,23 @@
 """Every study's claims, grouped by paper."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterable
 from urllib.parse import urlencode
 
 import pandas as pd
 
 from .claim import ANSWERED, VERDICTS, Claim
 from .registry import STUDIES
-from .result import Result
 
 Findings = dict[str, list[Claim]]
 
 
-def check_claims(results: Sequence[Result[Any]]) -> Findings:
-    """Check each paper's claims against the results. Our own questions follow its claims."""
+def by_paper(claims_of: Callable[[str], Iterable[Claim]]) -> Findings:
+    """Gather the claims of each study, by its name. Our own questions follow a paper's claims."""
     found: Findings = {}
     for study in STUDIES.values():
-        own = [result for result in results if result.stored.study == study.name]
         claims = found.setdefault(study.paper, [])
-        claims += study.module("claims").claims(own)
+        claims += claims_of(study.name)
         claims.sort(key=lambda claim: claim.verdict == ANSWERED)
     return found
 

@@ -1,7 +1,7 @@
 from core.measures.similarity import NAMES
 from core.studies.ablation import views
 from core.studies.ablation.result import STACKS, AblationResult
-from pages.widgets import display, jobs, results, text, url
+from pages.widgets import depth, display, jobs, results, text, url
 
 LINKAGES = {"average": "Cosine", "ward": "Ward"}
 EXPLANATION = """
@@ -15,7 +15,7 @@ dev set. Layer 0 is the embeddings. The decoder is given the reference translati
 - A layer adds to its input, so neighbours are alike even before training: see the dashed lines.
 - **Block influence** and **angular distance** are as on the Layer costs screen.
 
-To measure another model of a sweep, use New sweep.
+To measure another model of a sweep, see Try it on your data.
 """
 
 page = display.Page("Layer ablation")
@@ -23,6 +23,11 @@ result, _ = results.choose("inside", AblationResult)
 results.describe(
     result, [f"The model {result.settings.cell} of the sweep {result.settings.sweep}."]
 )
+if (own := depth.own_sweep_last_seen()) and own.id != result.settings.sweep:
+    text.callout(
+        f"This model is not of your sweep, “{own.title}”. To measure one of yours:", "info"
+    )
+    depth.offer_ablation(own)
 with display.widget_row():
     stack = url.segments("Layers of the", "half", {name: name.capitalize() for name in STACKS})
     with display.optional_widgets():

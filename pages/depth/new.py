@@ -1,12 +1,10 @@
 import streamlit as st
 
 from core.store.results import scan
-from core.studies.ablation.settings import AblationSettings
 from core.studies.depth.cells import EXPERIMENTS, NORMS
 from core.studies.depth.recipes import PRESETS
-from core.studies.depth.result import DepthResult
 from core.studies.depth.settings import QUICK_CELLS, DepthSettings
-from pages.widgets import display, jobs, parallel_input, results, settings, text
+from pages.widgets import depth, display, jobs, parallel_input, results, settings, text
 
 SIZES = {
     "quick": "A demonstration, in minutes",
@@ -19,14 +17,8 @@ def offer_ablation() -> None:
     sweeps = {stored.id: stored for stored in results.in_order(scan()[0], "depth")}
     with st.expander("Layer ablation of a trained model"):
         names = results.titles(list(sweeps.values()))
-        sweep = st.selectbox("Sweep", names, format_func=names.__getitem__)
-        cell = st.selectbox(
-            "Model", DepthResult(sweeps[sweep]).trained if sweep else (), index=None
-        )
-        text.small("A model whose weights are not on this machine is trained again.")
-        if st.button("Measure its layers", disabled=not cell):
-            jobs.start(f"Layer ablation of {cell}", AblationSettings(sweep, str(cell)))
-            st.rerun()
+        if sweep := st.selectbox("Sweep", names, format_func=names.__getitem__):
+            depth.offer_ablation(sweeps[sweep])
 
 
 with display.heading("New sweep"):

@@ -1,6 +1,6 @@
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
-from pages.widgets import display, jobs, results, url
+from pages.widgets import display, items, jobs, results, url
 
 EXPLANATION = """
 Each cell compares a layer of one model with a layer of another, on the same {unit}s; darker is more
@@ -13,14 +13,14 @@ alike. **Colours are stretched over the range found.** Click a row to follow tha
 - An **untrained** model has the same architecture and tokenizer, with random weights. What it
   matches comes from those alone, such as a {unit}'s spelling and position, and is not learned.
 
-To compare your own, choose more than one model in New analysis.
+To compare your own, choose more than one model under Try it on your data.
 """
 
 page = display.Page("Compare models")
 result, _ = results.choose("comparison", ComparisonResult, ("first", "second", "layer"))
 revisions = [f"{m['name']}, revision {m['revision'][:8]}." for m in result.facts["models"]]
-counts = f"{result.word_count:,} {result.unit}s; rows skipped: {len(result.manifest['skipped']):,}."
-results.describe(result, [counts, *revisions])
+results.describe(result, [f"{result.word_count:,} {result.unit}s.", *revisions])
+items.list_skipped(result)
 if not result.is_complete:
     jobs.offer_to_correct_first_position(result)
 names = dict(enumerate(result.names, start=1))

@@ -21,12 +21,7 @@ with form:
     if model == OTHER:
         model = st.text_input("Hugging Face name, or a folder", placeholder="openai-community/gpt2")
     model = sources.unquoted(model)
-    others = st.multiselect(
-        "Compare its layers with those of",
-        [RANDOM, *PRESETS],
-        placeholder="No other model. Choose some, or type a name or a folder",
-        accept_new_options=True,
-    )
+    others = models.choose_several("Optional: compare its layers with those of", [RANDOM, *PRESETS])
     named = [model, *(UNTRAINED + model if one == RANDOM else one for one in others)]
     of_one_model = () if others else ("embedding_layer", "standardise")
     shared = ("pooling", "sample", "precision", "device", "seed")

@@ -61,5 +61,7 @@ if others:
     else:
         text.callout(f"No labelled {result.unit} is read by all of these models.", "info")
 else:
-    text.small(f"There is none yet. Run another model on these {result.unit}s under New analysis.")
+    text.small(
+        f"There is none yet. Run another model on these {result.unit}s, and it appears here."
+    )
 page.finish(EXPLANATION.format(unit=result.unit), result)

@@ -1,11 +1,11 @@
 import streamlit as st
 
 from core.export.spreadsheet import to_csv
-from core.hashing import digest
+from core.gallery import summaries
 from core.papers import AUTHORS
-from core.store.results import StoredResult, find_intact, scan
-from core.studies import findings, registry
-from pages.widgets import display, frame, results, screens, text
+from core.store.results import scan
+from core.studies import findings
+from pages.widgets import display, frame, screens, text
 
 EXPLANATION = """
 Our figures and verdicts are computed from the stored results on public data. **Our data and scale
@@ -23,19 +23,8 @@ differ from the papers'**, so a claim that does not hold here may still hold on 
 LINK_WIDTH = 80
 
 
-@st.cache_resource(max_entries=2, show_spinner="Checking the claims against the results")
-def check(version: str, _public: list[StoredResult]) -> findings.Findings:
-    intact = filter(None, (find_intact(stored.id) for stored in _public))
-    return findings.check_claims([results.opened(stored, registry.read) for stored in intact])
-
-
 page = display.Page("Findings")
-public = [
-    stored
-    for stored in scan()[0]
-    if stored.study in registry.STUDIES and stored.manifest["input"].get("in_catalogue")
-]
-found = check(digest([(stored.id, stored.manifest["files"]) for stored in public]), public)
+found = summaries.claims(scan()[0])
 counts = findings.count_verdicts(found)
 page.lead(f"The three papers make {sum(counts.values())} claims. On our data, at our scale:")
 st.html(" ".join(text.verdict(name, count) for name, count in counts.items()))

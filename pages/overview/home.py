@@ -1,56 +1,62 @@
 import streamlit as st
 
 from core.errors import LayerscopeError
-from core.store.results import scan
-from core.studies import registry
-from core.studies.write_up import with_full_caption
-from pages.widgets import display, frame, results, screens, text
+from core.gallery import summaries
+from core.store.results import StoredResult, scan
+from pages.widgets import display, frame, screens, text
 
-QUESTIONS = {
-    "layers": "Which layers behave alike, and which should I use?",
-    "attention": "What does attention know that co-occurrence counts do not?",
-    "depth": "How should layers be split between encoder and decoder?",
-}
-FURTHER_QUESTIONS = {
-    "ranking": "Which model and layer should embed my data?",
-    "pruning": "Which layers can go?",
-}
+PAPERS_VIEWS = (
+    *("layers-heatmaps", "layers-dendrogram", "layers-ranks", "layers-pca"),
+    *("attention-map", "depth-sweeps"),
+)
 EXPLANATION = """
-Each column is one study, on its first result: your newest, or else the gallery's. Point at a chart
-for exact values.
+Each question is answered here on public data, from the gallery that comes with Layerscope. Point at
+a chart for exact values. In the line and bar charts, **blue** is the score and **grey** is a
+baseline: what chance, an untrained model or the usual choice gives.
 
-- **Layers** compares every layer of a pretrained model with every other, on the same words. Darker
-  is more alike, and the outlines are groups of layers.
-- **Attention** sums a small model's attention over a corpus, and correlates it with counts of
-  neighbouring words. The dashed lines are what you get with no learning at all.
-- **Depth** trains a translation model for each split of layers. Darker is better, and the outline
-  is the best on the dev set.
+- **CKA** (centred kernel alignment) is 1 if two layers arrange the same words alike, and 0 if they
+  are unrelated. Darker is more alike, and the outlines are groups of layers.
+- **Perplexity** is roughly how many words a model hesitates between, so lower is better.
+- The **silhouette** is near 1 if clusters are far apart, and near 0 if they run together.
+- **BLEU** scores a translation against a person's, from 0 to 100. Darker is better.
 """
 
+
+def show_answer(stored: StoredResult) -> None:
+    try:
+        answer = summaries.answer(stored)
+    except LayerscopeError as error:
+        text.callout(str(error), "error")
+        return
+    text.small(f"Example: {stored.title}")
+    page.draw(answer.figure)
+    text.small(answer.sentence)
+
+
 page = display.Page("What do the layers of a Transformer do?")
-page.lead("Three studies, none with a probing task. Every score stands beside its baseline.")
+page.lead(
+    "Choose a question. Every answer stands beside its baseline, and you can run it on your data."
+)
 found = scan()[0]
-with st.container(horizontal=True, gap="small"):
-    for study, question in QUESTIONS.items():
-        with st.container(width=338, gap="xsmall", key=f"study-{study}"):
-            st.header(question, anchor=False)
-            if not (own := results.in_order(found, study)):
-                frame.link(screens.form_of(study), "No result yet: run one", "add_circle", {})
-                continue
-            label, query = f"Explore {study.capitalize()}", {"result": own[0].id}
-            frame.link(screens.first_of(study), label, "arrow_forward", query)
-            try:
-                result = results.opened(own[0], registry.read)
-                view = registry.STUDIES[study].module("views").overview(result)
-            except LayerscopeError as error:
-                text.callout(str(error), "error")
-                continue
-            with st.container(height=425, border=False):
-                page.draw(with_full_caption(result, view.figures[0]))
-            text.small(" ".join([f"{view.title}.", *view.lead]))
-with st.container(horizontal=True, gap="medium"):
-    for study, question in FURTHER_QUESTIONS.items():
-        has_result = bool(results.in_order(found, study))
-        screen = screens.first_of(study) if has_result else screens.form_of(study)
-        frame.link(screen, question, "arrow_forward", {})
+with st.container(horizontal=True, gap="xsmall"):
+    for study, question in screens.QUESTIONS.items():
+        with st.container(
+            width=342, height="stretch", border=True, gap="xxsmall", key=f"study-{study}"
+        ):
+            st.header(question.text, anchor=False)
+            answered_on = screens.at_path(question.answered_on)
+            with st.container(horizontal=True, gap="xxsmall"):
+                if example := summaries.example(found, study):
+                    frame.link(answered_on, "Explore", "arrow_forward", {"result": example.id})
+                form = screens.form_of(study)
+                frame.link(form, form.title, form.icon, {})
+            if example:
+                show_answer(example)
+            else:
+                text.small(f"There is no result yet. You bring {question.needs}.")
+st.header("The three papers' own views", anchor=False)
+with st.container(horizontal=True, gap="xsmall"):
+    for screen in map(screens.at_path, PAPERS_VIEWS):
+        example = summaries.example(found, screen.study)
+        frame.link(screen, screen.title, screen.icon, {"result": example.id} if example else {})
 page.finish(EXPLANATION)

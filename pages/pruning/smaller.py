@@ -1,7 +1,6 @@
 import streamlit as st
 
 from core import environment
-from core.jobs import control
 from core.store.manifest import command_line
 from core.studies.pruning import views
 from core.studies.pruning.result import BLANK, PruningResult
@@ -33,20 +32,16 @@ def choose_point(mark: dict[str, int]) -> None:
 
 
 def offer_jobs(result: PruningResult, count: int) -> None:
-    arguments, without = {"result": result.id, "drop": count}, f"{count} of {result.depth} layers"
+    without = f"{count} of {result.depth} layers"
     example = "The capital of France is" + ("" if result.is_decoder else f" {BLANK}.")
     label = "A prompt" if result.is_decoder else f"A sentence, with {BLANK} in place of a word"
     prompt = st.text_input(label, example)
     if st.button("Give it to both models"):
-        control.start(
-            "pruning",
-            f"A prompt, with and without {without}",
-            {**arguments, "prompt": prompt},
-            "prompt",
-        )
+        title = f"A prompt, with and without {without}"
+        jobs.start_action(result, "prompt", title, drop=count, prompt=prompt)
     to = sources.ask_for_destination("Save the model in the new folder", f"{result.id}-{count}")
     if st.button("Save the model", type="primary"):
-        control.start("pruning", f"The model without {without}", {**arguments, "to": to}, "save")
+        jobs.start_action(result, "save", f"The model without {without}", drop=count, to=to)
 
 
 page = display.Page("Smaller model")
@@ -58,10 +53,13 @@ with display.widget_row():
     else:
         rise = url.slider("Most rise in perplexity, %", "rise", RISES, 25, 320) / 100
         count = result.most_within(rise)
+    if count:
+        with display.optional_widgets():
+            st.markdown("[Take this model away ↓](#take-it-away)")
 page.show(views.smaller_model(result, count, rise), choose_point)
 if count:
     with frame.secondary("takeaway"):
-        st.header("Take it away", anchor=False)
+        st.header("Take it away", anchor="take-it-away")
         form, side = st.columns([3, 2], gap="large")
         with form:
             if environment.read_only():

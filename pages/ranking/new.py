@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.studies.ranking.settings import UNITS, RankingSettings
-from pages.widgets import display, jobs, models, settings, sources, text
+from pages.widgets import display, jobs, models, settings, text
 from pages.widgets.item_input import choose_items
 
 SUGGESTED = (
@@ -22,20 +22,13 @@ with side:
     jobs.panel("layers", jobs.runs("ranking"))
 with form:
     items = choose_items(UNITS[::-1])
-    typed = st.multiselect(
-        "Models",
-        SUGGESTED,
-        SUGGESTED[:1],
-        placeholder="Choose some, or type a name or a folder",
-        help="Type any Hugging Face NAME or NAME@REVISION, or a folder. A model that has already "
-        "read these rows is not run again.",
-        accept_new_options=True,
-    )
-    named = list(map(sources.unquoted, typed))
+    named = models.choose_several("Models", SUGGESTED, SUGGESTED[:1])
     chosen = settings.ask(RankingSettings, "sample", "precision", "device", "seed")
     place_for_estimates = st.container()
-    is_started = st.button("Start", type="primary", disabled=not (items and named))
-    if items and named:
+    is_started = st.button("Start", type="primary", disabled=not items)
+    if is_started and not named:
+        text.callout("Choose a model first.", "error")
+    elif items and named:
         asked = RankingSettings(**items, models=named, **chosen)
         with place_for_estimates:
             can_run = models.check(asked, named)

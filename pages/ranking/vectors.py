@@ -6,7 +6,6 @@ import streamlit as st
 
 from core import environment
 from core.inputs.uploads import keep_upload
-from core.jobs import control
 from core.store.manifest import command_line
 from core.studies.ranking import sentences
 from core.studies.ranking.embedding import read_table
@@ -51,15 +50,14 @@ def offer_vectors(result: RankingResult, choice: int) -> None:
     stem = Path(table["table"]).stem if table else "vectors"
     to = sources.ask_for_destination("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
     if st.button("Embed", type="primary", disabled=not table) and table:
-        arguments = {"result": result.id, "choice": choice, "to": to, **table}
-        control.start("ranking", f"Vectors of {stem}, choice {choice}", arguments, "embed")
+        title = f"Vectors of {stem}, choice {choice}"
+        jobs.start_action(result, "embed", title, choice=choice, to=to, **table)
 
 
 def offer_model(result: RankingResult, choice: int) -> None:
     to = sources.ask_for_destination("Save the model in the new folder", f"{result.id}-{choice}")
     if st.button("Save the model"):
-        arguments = {"result": result.id, "choice": choice, "to": to}
-        control.start("ranking", sentences.name(result, choice), arguments, "save")
+        jobs.start_action(result, "save", sentences.name(result, choice), choice=choice, to=to)
 
 
 page = display.Page("Vectors and model")

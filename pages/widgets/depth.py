@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from core.store.results import scan
+from core import environment
+from core.store.results import StoredResult, among, scan
+from core.studies.ablation.settings import AblationSettings
 from core.studies.depth import sentences, training_budgets
 from core.studies.depth.result import DepthResult
 
-from . import frame, results, text, url
+from . import display, frame, jobs, results, screens, text, url
 from .frame import NothingMoreToShow
 
 _TIED_TO_RESULT = ("pair", "first", "second", "parameters", "speed")
@@ -54,6 +56,23 @@ def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:
     return training_budgets.related(
         result, pair, scan()[0], lambda stored: results.opened(stored, DepthResult)
     )
+
+
+def offer_ablation(sweep: StoredResult) -> None:
+    with display.widget_row():
+        cell = st.selectbox("Model", DepthResult(sweep).trained, index=None, width=260)
+        if st.button("Measure its layers", disabled=not cell):
+            jobs.start(f"Layer ablation of {cell}", AblationSettings(sweep.id, str(cell)))
+            st.switch_page(screens.form_of("depth").file)
+    text.small("A model whose weights are not on this machine is trained again.")
+
+
+def own_sweep_last_seen() -> StoredResult | None:
+    """The sweep that the other Depth screens would show, if the user can work on it."""
+    sweeps = results.in_order(scan()[0], "depth")
+    (asked,) = frame.carried(screens.first_of("depth")).get("result", [""])
+    shown = among(sweeps, asked) or next(iter(sweeps), None)
+    return None if not shown or shown.in_gallery or environment.read_only() else shown
 
 
 def choose_pair(result: DepthResult) -> str:

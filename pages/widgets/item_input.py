@@ -19,6 +19,7 @@ from core.tabular import beside
 from . import columns, sources, text
 from .columns import Offer, Roles
 from .corpus_input import choose_corpus
+from .items import show_skipped
 
 _UNITS = {"word": "Word in context", "text": "Whole text", "token": "Token of a corpus"}
 _TABLE = "A table (CSV, TSV, a workbook, JSON or Parquet) with the"
@@ -128,7 +129,7 @@ def preview(item_set: ItemSet) -> None:
     used.dataframe(beside(table, others), hide_index=True, height=180)
     with left_out:
         if skipped:
-            st.dataframe(pd.DataFrame(map(asdict, skipped)), hide_index=True, height=180)
+            show_skipped(list(map(asdict, skipped)), "preview")
         else:
             text.small("Every row can be used.")
     if skipped:

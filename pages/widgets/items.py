@@ -1,23 +1,35 @@
 """Following one word, text or token of a result, and reading it in full."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core import environment
+from core.export.spreadsheet import to_csv
+from core.inputs import catalogue
 from core.studies.layers.item_result import ItemResult, types_of
+from core.studies.result import Result
 
-from . import frame, sources, text, url
+from . import display, frame, sources, text, url
 
-_MAX_SENTENCES = 5
+_MAX_SENTENCES, _FEW, _MAX_SKIPPED = 5, 3, 20
 _LONGEST_TEXT = 600
 
 
-def list_skipped(result: ItemResult[Any]) -> None:
+def list_skipped(result: Result[Any]) -> None:
     if skipped := result.manifest["skipped"]:
-        with frame.side().expander(f"Skipped rows ({len(skipped):,})"):
-            st.dataframe(pd.DataFrame(skipped), hide_index=True)
+        with frame.side().expander(f"Skipped rows ({len(skipped):,})", len(skipped) <= _FEW):
+            show_skipped(skipped, result.id)
+
+
+def show_skipped(skipped: Sequence[Mapping[str, Any]], name: str) -> None:
+    """Each has a `row` and a `reason`."""
+    text.small(*(f"Row {one['row']}: {one['reason']}" for one in skipped[:_MAX_SKIPPED]))
+    if len(skipped) > _MAX_SKIPPED:
+        label, table = f"Download all {len(skipped):,} as CSV", pd.DataFrame(skipped)
+        display.download(label, lambda: to_csv(table), f"{name}-skipped.csv", "text/csv")
 
 
 def follow(mark: dict[str, Any]) -> None:
@@ -51,13 +63,18 @@ def show(result: ItemResult[Any], items: pd.DataFrame, longest: int = _LONGEST_T
     """Show some rows of `readable_words`. A text is cut to its `longest` characters."""
     with st.container(gap=None):
         for item in items.to_dict("records"):
-            note = " · ".join(filter(None, [item["label"], f"row {item['row']}", item["source"]]))
+            source = _source(result, item["source"])
+            note = " · ".join(filter(None, [item["label"], f"row {item['row']}", source]))
             if "context" not in item:
                 text.sentence(item["word"], 0, 0, note)
             elif result.unit == "text":
                 text.sentence(item["context"], 0, 0, note, longest)
             else:
                 text.sentence(item["context"], item["start"], item["end"], note)
+
+
+def _source(result: ItemResult[Any], stored: str) -> str:
+    return catalogue.source_in_words(stored) if result.catalogue_entry else stored
 
 
 def offer_text(result: ItemResult[Any], row: int) -> None:
@@ -69,8 +86,8 @@ def offer_text(result: ItemResult[Any], row: int) -> None:
         text.small(f"This copy was published without its {noun}s. {name} is in the original.")
         return
     text.small(
-        f"{name} comes from {item['source']}. Its {noun} is public data that does not ship with "
-        "Layerscope."
+        f"{name} comes from {_source(result, item['source'])}. Its {noun} is public data that does "
+        "not ship with Layerscope."
     )
     source = result.settings.source
     if environment.read_only():

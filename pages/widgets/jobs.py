@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,21 @@ import streamlit as st
 from core import environment
 from core.errors import LayerscopeError, describe_os_error
 from core.jobs import control
-from core.jobs.records import Job, list_jobs
+from core.jobs.records import Job, list_jobs, read_job
 from core.progress import duration
+from core.store import results
 from core.studies.registry import STUDIES
 from core.studies.result import Result
 from core.studies.settings import Settings
 
-from . import screens, text
+from . import frame, screens, scrolling, text
 
 _ENDINGS = {
     "cancelled": "Cancelled.",
     "interrupted": "Interrupted: its process ended early.",
 }
 _KEPT = "Resume reuses whatever it had saved, and does the rest again."
+_JUST_STARTED, _FOLLOWED = "job-just-started", "job-followed"
 
 
 def _running(jobs: list[Job]) -> set[str]:
@@ -54,8 +57,59 @@ def panel(paper: str, is_shown: Callable[[Job], bool] = lambda job: True) -> Non
         if _running(jobs) != running:
             st.rerun()
 
-    st.header("Jobs", anchor=False)
+    with st.container(key="jobs"):
+        st.header("Jobs", anchor=False)
+        refresh()
+    if started := st.session_state.pop(_JUST_STARTED, None):
+        scrolling.reveal(f".st-key-job-{started}")
+
+
+def reminder() -> None:
+    """Follow the study that this visitor started last, on screens that do not list it."""
+    if not (folder := st.session_state.get(_FOLLOWED)):
+        return
+    was_running = read_job(folder).state == "running"
+
+    @st.fragment(run_every=2 if was_running else None)
+    def refresh() -> None:
+        if not (job := read_job(folder)).request:
+            return
+        if was_running and job.state != "running":
+            st.rerun()
+        with st.container(border=True, gap="xsmall", key="followed"):
+            text.small(job.request["title"])
+            if job.state == "running":
+                st.progress(job.fraction or 0.0, job.stage)
+            elif job.state == "done":
+                _offer_result(job)
+            else:
+                frame.link(_form_of(job.request["study"]), "It stopped: see why", "warning", {})
+
     refresh()
+
+
+def _form_of(study: str) -> screens.Screen:
+    return screens.form_of(screens.first_of(study).section)
+
+
+def _offer_result(job: Job) -> None:
+    if (stored := results.among(results.scan()[0], job.result_id)) is None:
+        text.small("Its result has been deleted.")
+    elif st.button("Open the result", key=f"open-{job.id}", type="primary"):
+        st.session_state.pop(_FOLLOWED, None)
+        query = frame.parameters({"result": stored.id})
+        st.switch_page(screens.opening(stored).file, query_params=query)
+
+
+def _explain_reuse(job: Job) -> None:
+    stored = results.among(results.scan()[0], job.result_id)
+    # A result's date is in whole seconds.
+    if (
+        stored
+        and datetime.fromisoformat(stored.manifest["created"]).timestamp() + 1
+        < job.request["started"]
+    ):
+        text.small(f"The same content and settings had been run already, as “{stored.title}”.")
 
 
 def _card(job: Job) -> None:
@@ -70,6 +124,8 @@ def _card(job: Job) -> None:
     elif job.action:
         for line in job.message.splitlines():
             text.callout(line, "info")
+    else:
+        _explain_reuse(job)
     with st.container(horizontal=True):
         if job.state == "running":
             _button("Cancel", control.cancel, job)
@@ -78,11 +134,8 @@ def _card(job: Job) -> None:
                 _button("Try again" if job.state == "failed" else "Resume", control.resume, job)
             elif job.action:
                 _offer_file(job)
-            elif st.button("Open the result", key=f"open-{job.id}", type="primary"):
-                screen = screens.first_of(job.request["study"])
-                if job.request["arguments"].get("by"):
-                    screen = screens.at_path("attention-parts")
-                st.switch_page(screen.file, query_params={"result": job.result_id})
+            else:
+                _offer_result(job)
             _button("Dismiss", control.dismiss, job)
     with st.expander("Log"):
         st.code(job.log() or "Nothing yet.", language=None, wrap_lines=True)
@@ -110,7 +163,14 @@ def _button(label: str, action: Callable[[Job], object], job: Job) -> None:
 
 def start(title: str, settings: Settings) -> None:
     study = next(study for study in STUDIES.values() if study.settings is type(settings))
-    control.start(study.name, title, asdict(settings))
+    job = control.start(study.name, title, asdict(settings))
+    st.session_state.update({_JUST_STARTED: job.id, _FOLLOWED: job.folder})
+
+
+def start_action(result: Result[Any], action: str, title: str, **arguments: object) -> None:
+    """Start one of `takeaways.ACTIONS` on a result."""
+    job = control.start(result.stored.study, title, {"result": result.id, **arguments}, action)
+    st.session_state[_JUST_STARTED] = job.id
 
 
 def offer_recompute(result: Result[Any], missing: str) -> None:
@@ -151,5 +211,4 @@ def _confirm_recompute(result: Result[Any]) -> None:
             except LayerscopeError as error:
                 text.callout(str(error), "error")
                 return
-            form = screens.form_of(screens.first_of(result.stored.study).section)
-            st.switch_page(form.file, query_params={"result": result.id})
+            st.switch_page(_form_of(result.stored.study).file, query_params={"result": result.id})

@@ -27,7 +27,7 @@ def card(stored: StoredResult) -> None:
     with st.container(horizontal=True):
         if st.button("Open", type="primary"):
             query = frame.parameters({"result": stored.id})
-            st.switch_page(screens.first_of(stored.study).file, query_params=query)
+            st.switch_page(screens.opening(stored).file, query_params=query)
         report = partial(files.report_of, stored)
         display.download("HTML report", report, f"{stored.id}.html", "text/html")
         # Visitors to a shared app may read the owner's results, but not download their text.

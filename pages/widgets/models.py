@@ -18,6 +18,17 @@ from . import item_input, sources, text
 _SECONDS_TO_KEEP = 20  # A job that ends changes what is left to download and to run.
 
 
+def choose_several(label: str, suggested: Sequence[str], default: Sequence[str] = ()) -> list[str]:
+    """Others are typed in a box of their own: a list would drop a name that is not entered."""
+    chosen = st.multiselect(label, suggested, default, placeholder="Choose some")
+    typed = st.text_area(
+        "Other models, one on each line",
+        placeholder="A Hugging Face NAME or NAME@REVISION, or a folder",
+        height="content",
+    )
+    return [*chosen, *filter(None, map(sources.unquoted, typed.splitlines()))]
+
+
 @st.cache_resource(ttl=_SECONDS_TO_KEEP, max_entries=8, show_spinner="Sizing up the models")
 def _recent(description: str, _estimate: Callable[[], list[Estimate]]) -> list[Estimate]:
     return _estimate()

@@ -9,7 +9,7 @@ from core import environment
 from core.errors import LayerscopeError, describe_os_error
 from core.studies.result import MissingMeasureError
 
-from . import display, frame, jobs, text, url
+from . import display, frame, jobs, scrolling, text, url
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
@@ -52,16 +52,24 @@ def run() -> None:
     except MissingMeasureError as error:
         jobs.offer_recompute(error.result, f'the measure "{error.measure}"')
     except LayerscopeError as error:
-        text.callout(str(error), "error")
+        _show_error(str(error))
     except OSError as error:
-        text.callout(describe_os_error(error), "error")
+        _show_error(describe_os_error(error))
     # The links come last, to carry whatever the screen has just put in the URL.
     with links:
         _links(current)
+        if not current.is_form:
+            jobs.reminder()
     if tabs:
         with tabs:
             _tabs(current)
     side.toggle("Presentation", frame.presenting(), **url.bind(frame.PRESENT, frame.presenting()))
+
+
+def _show_error(message: str) -> None:
+    with st.container(key="failure"):
+        text.callout(message, "error")
+        scrolling.reveal(".st-key-failure")
 
 
 def _explain_read_only(screen: Screen) -> None:

@@ -25,6 +25,7 @@ _HELP = (
     "A file for each language with a sentence on each line, a table, TMX, or the IWSLT layout. "
     "Name files train, dev and test to set the split; otherwise it is drawn for you."
 )
+_PREVIEWED_LANGUAGE_PAIRS, _PREVIEWED_PAIRS = 2, 3
 Choice = tuple[str | None, list[str]]
 
 
@@ -95,14 +96,13 @@ def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
     plan, choices = found
     rows = [
         {"pair": pair, **own.counts, "dropped": sum(own.dropped.values())}
-        | {
-            "test pairs in training": own.test_in_training,
-            "first pair": " → ".join(own.splits["train"][0]),
-        }
+        | {"test pairs in training": own.test_in_training}
         for pair, own in plan.texts.items()
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True)
     texts = plan.texts.values()
+    for pair, own in list(plan.texts.items())[:_PREVIEWED_LANGUAGE_PAIRS]:
+        text.table(languages(pair), own.splits["train"][:_PREVIEWED_PAIRS])
     text.small(*dict.fromkeys(f"Read as {own.description}." for own in texts))
     if notes := dict.fromkeys(note for own in texts for note in own.notes):
         text.callout(" ".join(notes), "warning")

@@ -3,37 +3,54 @@
 from dataclasses import dataclass
 
 from core.environment import ROOT
+from core.store.results import StoredResult
 
 OVERVIEW = "overview"
 
 
 @dataclass(frozen=True)
 class Question:
-    """`short` names it in the side panel. `needs` is what the user brings."""
+    """`short` names it in the side panel. `needs` is what the user brings.
+
+    `answered_on` is the path of the screen that has the figures which Home quotes.
+    """
 
     text: str
     short: str
     needs: str
+    answered_on: str
 
 
 QUESTIONS = {
     "layers": Question(
-        "Which layers behave alike?", "Layers that behave alike", "words, texts or a corpus"
+        "Which layers behave alike?",
+        "Layers that behave alike",
+        "words, texts or a corpus",
+        "layers-dendrogram",
     ),
     "ranking": Question(
         "Which model and layer should embed my data?",
         "The best embedding",
         "labelled texts or words",
+        "ranking-models",
     ),
-    "pruning": Question("Which layers can go?", "Layers that can go", "a corpus"),
-    "senses": Question("How is this word used?", "How a word is used", "a corpus and some words"),
+    "pruning": Question(
+        "Which layers can go?", "Layers that can go", "a corpus", "pruning-smaller"
+    ),
+    "senses": Question(
+        "How is this word used?", "How a word is used", "a corpus and some words", "senses-uses"
+    ),
     "attention": Question(
-        "What does attention know that counts do not?", "Attention and counts", "a corpus"
+        "What does attention know that counts do not?",
+        "Attention and counts",
+        "a corpus",
+        "attention-frequency",
     ),
     "depth": Question(
         "How should layers be split between encoder and decoder?",
         "Encoder against decoder",
         "parallel text",
+        "depth-sweeps",
     ),
 }
 """By the section of the app, which is also the folder of its screens and the study it opens on."""
@@ -141,6 +158,12 @@ def form_of(section: str) -> Screen:
 
 def first_of(study: str) -> Screen:
     return next(screen for screen in SCREENS if screen.study == study)
+
+
+def opening(stored: StoredResult) -> Screen:
+    """The screen on which a result opens."""
+    is_divided = stored.study == "attention" and "by" in stored.manifest["settings"]
+    return at_path("attention-parts") if is_divided else first_of(stored.study)
 
 
 def at_path(path: str) -> Screen:

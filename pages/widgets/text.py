@@ -59,6 +59,14 @@ def concordance(lines: Iterable[Sequence[str]]) -> None:
     st.html(f'<div class="ls-concordance">{rows}</div>')
 
 
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A table whose cells wrap, where a data frame would cut them off."""
+    head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
+    cells = ("".join(f'<td dir="auto">{escape(cell)}</td>' for cell in row) for row in rows)
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    st.html(f'<table class="ls-table"><tr>{head}</tr>{body}</table>')
+
+
 def verdict(name: str, count: int | None = None) -> str:
     """Return the HTML of a verdict's badge, whose class gives its colour."""
     shown = escape(name if count is None else f"{name}: {count}")

@@ -9,6 +9,8 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from core.inputs.tokens import without_accents
+
 _T = TypeVar("_T")
 _D = TypeVar("_D")
 Width = int | Literal["stretch"]
@@ -157,13 +159,24 @@ def search(label: str, name: str, options: Mapping[_T, str], width: int) -> _T |
         label,
         list(options),
         index=None,
-        format_func=options.__getitem__,
+        format_func=lambda option: _findable(options[option]),
         placeholder="Type, or click one",
         filter_mode="contains",
         width=width,
         **bind(name, value),
     )
     return value
+
+
+def _findable(label: str) -> str:
+    """The box filters by the letters of its labels, so one with accents is repeated without."""
+    if label.isascii():
+        return label
+    words = dict.fromkeys(
+        word for word in label.split() if without_accents(word) != word.casefold()
+    )
+    plain = filter(str.isascii, map(without_accents, words))
+    return " · ".join([label, *plain])
 
 
 def several(
@@ -180,7 +193,7 @@ def several(
         label,
         list(options),
         value,
-        format_func=options.__getitem__,
+        format_func=lambda option: _findable(options[option]),
         width=width,
         **bind(name, value),
     )

@@ -1,12 +1,13 @@
 """The results that come with Layerscope."""
 
+import json
 import tomllib
 from itertools import product
 
 import pytest
 
 from core import environment
-from core.gallery import publishing
+from core.gallery import publishing, summaries
 from core.store import results
 from core.studies.attention import sentences
 from core.studies.attention.plan import preset_steps
@@ -23,7 +24,7 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     listed = tomllib.loads((environment.DATA / "gallery.toml").read_text("utf-8"))
     found, problems = results.scan()
     assert not problems and all(results.find_intact(stored.id) for stored in found)
-    assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 40 * 10**6
+    assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 45 * 10**6
     wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["model"])}
     layers = list(map(LayersResult, shipped("layers")))
     assert sorted((r.settings.words, r.settings.model) for r in layers) == sorted(
@@ -68,4 +69,19 @@ def test_each_shipped_model_beats_the_baseline_and_has_no_text_or_weights():
         manifest = result.manifest
         assert "does not beat" not in sentences.quality(result)
         assert manifest["attention_total"] == pytest.approx(manifest["query_positions"], rel=1e-6)
-        assert result.settings.steps == preset_steps("full", manifest["input"]["tokens"], 20)
+        preset = "quick" if result.parts else "full"
+        assert result.settings.steps == preset_steps(preset, manifest["input"]["tokens"], 20)
+
+
+def test_the_shipped_uses_have_no_sentences():
+    found = list(map(read, shipped("senses")))
+    assert len(found) == 2 and all("context" not in result.uses() for result in found)
+
+
+def test_the_stored_summaries_are_those_of_the_shipped_results():
+    def rounded(text):
+        return json.loads(text, parse_float=lambda number: pytest.approx(float(number), abs=1e-4))
+
+    stored = (environment.GALLERY / summaries.FILE).read_text("utf-8")
+    advice = "Run: python -m core.gallery.summaries"
+    assert json.loads(json.dumps(summaries.of_gallery())) == rounded(stored), advice

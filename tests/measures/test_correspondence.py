@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import prince
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,11 +85,17 @@ def test_procrustes_undoes_a_rotation_and_agrees_with_scipy(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_quick_search_for_outliers_agrees_with_the_full_analysis(seed, monkeypatch):
-    table = np.triu(np.random.default_rng(seed).lognormal(0, 3, (80, 80)), 1)
+def test_the_analysis_and_its_outliers_agree_with_prince(seed, monkeypatch):
+    table = np.random.default_rng(seed).lognormal(0, 3, (80, 40 + 20 * seed))
     table[:, 7] = table[7] = 0
-    found = correspondence.analyse(table + table.T)
-    distances = np.abs(found.coordinates[:, :2] / np.sqrt(found.eigenvalues[:2])).max(axis=1)
+    frame = pd.DataFrame(table).drop(index=7, columns=7)
+    found, other = analyse(table), prince.CA(n_components=12, engine="scipy").fit(frame)
+    assert found.rows == frame.index.tolist()
+    np.testing.assert_allclose(found.eigenvalues, other.eigenvalues_)
+    np.testing.assert_allclose(100 * found.shares, other.percentage_of_variance_)
+    assert_same_axes(found.coordinates, other.row_coordinates(frame).to_numpy())
+    np.testing.assert_allclose(found.contributions, other.row_contributions_, atol=1e-9)
+    np.testing.assert_allclose(found.cos2, other.row_cosine_similarities(frame), atol=1e-9)
+    standard = other.row_coordinates(frame).iloc[:, :2] / np.sqrt(other.eigenvalues_[:2])
     monkeypatch.setattr(correspondence, "OUTLIER_DISTANCE", 0)
-    quick = correspondence.far_rows(table + table.T)
-    assert quick == pytest.approx(dict(zip(found.rows, distances, strict=True)))
+    assert correspondence.far_rows(table) == pytest.approx(standard.abs().max(axis=1).to_dict())

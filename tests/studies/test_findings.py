@@ -3,6 +3,7 @@ import pytest
 from core import list_results, open_result
 from core.studies import findings
 from core.studies.claim import verdict_of_cases
+from core.studies.registry import STUDIES
 from pages.widgets.screens import at_path
 
 
@@ -12,13 +13,21 @@ def gallery():
     return dict(zip(listed["title"], map(open_result, listed["id"]), strict=True))
 
 
+def check_claims(results):
+    def claims_of(study):
+        own = [result for result in results if result.stored.study == study]
+        return STUDIES[study].module("claims").claims(own)
+
+    return findings.by_paper(claims_of)
+
+
 def claim_on(results, words):
-    claims = [c for claims in findings.check_claims(list(results)).values() for c in claims]
+    claims = [c for claims in check_claims(results).values() for c in claims]
     return next(claim for claim in claims if words in claim.statement)
 
 
 def test_every_tested_claim_has_a_baseline_and_a_view_of_its_study(gallery):
-    for claims in findings.check_claims(list(gallery.values())).values():
+    for claims in check_claims(gallery.values()).values():
         for claim in claims:
             if claim.verdict != "not tested":
                 shown = open_result(claim.parameters["result"])
@@ -34,7 +43,7 @@ def test_verdicts_follow_the_results(gallery):
     assert claim_on([bert], "The first layer").verdict == "holds"
     bert.ranks[0] = bert.ranks[1]
     assert claim_on([bert], "The first layer").verdict == "does not hold"
-    assert set(findings.count_verdicts(findings.check_claims([]))) == {"not tested"}
+    assert set(findings.count_verdicts(check_claims([]))) == {"not tested"}
 
 
 def test_a_claim_of_several_cases_needs_all_to_hold():

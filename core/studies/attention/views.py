@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-import altair as alt
 import pandas as pd
 
 from ...measures.association import MEASURES
@@ -19,11 +18,8 @@ from .settings import WINDOWS
 
 def overview(result: AttentionResult) -> View:
     table = result.correlations(result.top_words, "pearson")
-    long = correlation_tables.long_table({result.title: table})
-    figure = frequency.correlation_by_window(long, "pearson")
-    title = alt.Title("Attention against counts", subtitle="Pearson r, beside its two baselines")
-    small = replace(figure, chart=figure.chart.properties(width=265, height=265, title=title))
-    return View(result.title, [sentences.correlation(table, "pearson")], [small])
+    figure = frequency.small_by_window(table)
+    return View(result.title, [sentences.correlation(table, "pearson")], [figure])
 
 
 def maps(

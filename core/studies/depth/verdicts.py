@@ -107,7 +107,7 @@ def _run(test: Test, scores: Scores, pair: str) -> dict[str, object]:
             stand_in = " (in pre-norm, as post-norm failed to train)" if norm == "pre" else ""
             return {
                 "verdict": verdict(found, test.relation),
-                "comparison": f"{_name(one)} less {_name(other)}{stand_in}",
+                "comparison": f"{_name(one)} minus {_name(other)}{stand_in}",
                 "difference": found.value,
                 "margin": found.margin,
             }

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from ...figures import small
 from ...figures.figure import Figure
 from ...store import results
 from ...wording import counted
@@ -34,7 +35,9 @@ def overview(result: DepthResult) -> View:
     designs = result.scores.designs_of(pair)
     designs = designs[designs["norm"] == norm]
     best = within_budget(designs).head(1)
-    figure = costs.grid(cells[cells["norm"] == norm], designs, criterion(designs), best, side=285)
+    figure = costs.grid(
+        cells[cells["norm"] == norm], designs, criterion(designs), best, small.HEIGHT + 25
+    )
     return View(result.title, [sentences.best(result, pair)], _of_pair([figure], result, pair))
 
 

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ...figures import captions
+from ...figures import captions, small
 from ...figures.dendrogram import box_plots, dendrogram
 from ...figures.heatmaps import similarity_heatmap
 from ...figures.trees_compared import trees_compared
 from ...measures.groups import LINKAGES
-from ...measures.similarity import FULL_NAMES
 from ...measures.stack import Cut
 from ..view import View, combine
 from . import sentences
@@ -22,9 +21,9 @@ TOP_WORDS = 30
 
 
 def overview(result: LayersResult) -> View:
-    figure = similarity_heatmap(result.stack, "unbiased", result.stack.cut(), side=235)
-    best = sentences.best_layer(result)
-    return View(result.title, [f"{FULL_NAMES['unbiased']} compares the layers.", best], [figure])
+    stack, cut = result.stack, result.stack.cut()
+    figure = similarity_heatmap(stack, "unbiased", cut, side=small.HEIGHT + 25, with_curve=False)
+    return View(result.title, [captions.groups(stack, cut)], [figure])
 
 
 def heatmaps(result: LayersResult, measure: str, cut: Cut) -> View:

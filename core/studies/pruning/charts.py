@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ...figures import grids, palette
+from ...figures import grids, palette, small
 from ...figures.chart import Chart
 from ...figures.encodings import legend_below
 from ...figures.figure import Figure, pick
@@ -89,6 +89,20 @@ def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> 
         f"dropped.{level}"
     )
     return Figure("perplexity", "Perplexity against layers dropped", chart, table, caption)
+
+
+def against_random(result: PruningResult) -> Figure:
+    names = {"perplexity": _BEST, "random": BASELINES["random"]}
+    table = curve_table(result).rename(columns=names).round(1)
+    table = table.melt("count", list(names.values()), "series", "perplexity")
+    x = alt.X("count:Q", title="Layers dropped").axis(format="d", tickMinStep=1, grid=False)
+    y = alt.Y("perplexity:Q", title="Perplexity (log scale)").scale(type="log", nice=False)
+    chart = small.lines(table, x, y.axis(tickCount=3), list(names.values()))
+    caption = (
+        f"Held-out {sentences.measure_name(result)} against the number of layers dropped: the best "
+        "set found, and the median of random sets (dashed)."
+    )
+    return Figure("against-random", "Perplexity against layers dropped", chart, table, caption)
 
 
 def dropped_layers(result: PruningResult, count: int) -> Figure:

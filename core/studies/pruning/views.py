@@ -43,6 +43,11 @@ def default_count(result: PruningResult) -> int:
     return min(result.most, max(1, round(result.depth / 10)))
 
 
+def overview(result: PruningResult) -> View:
+    lead = [sentences.cost(result, default_count(result))]
+    return View(result.title, lead, [charts.against_random(result)])
+
+
 def smaller_model(result: PruningResult, count: int, rise: float | None = None) -> View:
     """`rise` is a budget in perplexity, as a share. `count` may be 0, if no layer is within it."""
     limit = None if rise is None else result.perplexity * (1 + rise)

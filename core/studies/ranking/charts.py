@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ...figures import maps, palette
+from ...figures import maps, palette, small
 from ...figures.chart import Chart
 from ...figures.encodings import layer_axis, legend_below
 from ...figures.figure import Figure, pick
@@ -93,6 +93,23 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
         f"{_BASELINES}"
     )
     return Figure("ranking", "Score against cost", sized, table, caption)
+
+
+def against_baselines(result: RankingResult) -> Figure:
+    found = result.facts["baselines"]
+    scores = {
+        "Our choice": result.candidate(1)["score"],
+        "Best usual": result.candidate(result.best_usual)["score"],
+        "TF-IDF": found["tfidf"],
+        "Chance": found["chance"],
+    }
+    table = pd.DataFrame({"embedding": list(scores), "score": list(scores.values())})
+    chart = small.bars(scores, "Neighbours with the same label")
+    caption = (
+        f"Neighbour agreement of {sentences.name(result, 1)}, beside the best of the models' usual "
+        "embeddings, TF-IDF and shuffled labels."
+    )
+    return Figure("against-baselines", "Choice against baselines", chart, table, caption)
 
 
 def score_by_layer(result: RankingResult, choice: int) -> Figure:

@@ -9,6 +9,10 @@ from . import charts, sentences
 from .result import RankingResult
 
 
+def overview(result: RankingResult) -> View:
+    return View(result.title, [sentences.advice(result)], [charts.against_baselines(result)])
+
+
 def ranking(result: RankingResult, choice: int) -> View:
     return View(
         "Models and layers",

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ...figures import maps, palette
+from ...figures import maps, palette, small
 from ...figures.chart import Chart
 from ...figures.encodings import layer_axis, legend_below, named_rows
 from ...figures.figure import Figure, pick
@@ -28,8 +28,17 @@ def _colour(labels: dict[int, str]) -> alt.Color:
     return alt.Color("legend:N", scale=palette.scale(list(labels.values())), legend=legend)
 
 
-def uses_map(result: SensesResult, found: Clustering, names: Names, use: int | None) -> Figure:
+def uses_map(
+    result: SensesResult,
+    found: Clustering,
+    names: Names,
+    use: int | None,
+    is_small: bool = False,
+) -> Figure:
+    """The small map has no sentences, since it is stored with the gallery."""
     table, labels = result.table(found, names), _legend(found, names)
+    if is_small:
+        table = table[["form", "cluster", "document"]]
     x, y = result.arrays["places"][found.layer - 1][:, table.index].astype(float)
     drawn = table[["cluster", "document"]].assign(
         x=x, y=y, use=table.index + 1, legend=table["cluster"].map(labels), line=table["form"]
@@ -39,11 +48,14 @@ def uses_map(result: SensesResult, found: Clustering, names: Names, use: int | N
         drawn["line"] = [text[max(0, start - _REACH) : end + _REACH] for text, start, end in places]
     shares = result.arrays["explained"][result.words.index(found.word), found.layer - 1]
     titles = [f"Axis {at + 1} ({share:.0%} of variance)" for at, share in enumerate(shares)]
-    frame = maps.Frame.around(drawn[["x", "y"]].to_numpy(), _WIDTH, _HEIGHT)
+    size = (small.WIDTH, small.HEIGHT) if is_small else (_WIDTH, _HEIGHT)
+    frame = maps.Frame.around(drawn[["x", "y"]].to_numpy(), *size)
     base = Chart(drawn).encode(**frame.position(*titles))
     colour = _colour(labels)
     shapes = palette.scale(list(labels.values()), palette.SHAPES)
-    dots = base.mark_point(filled=True, size=55, opacity=0.8, cursor="pointer").encode(
+    dots = base.mark_point(
+        filled=True, size=20 if is_small else 55, opacity=0.8, cursor="pointer"
+    ).encode(
         color=colour,
         shape=alt.Shape("legend:N", scale=shapes, legend=colour["legend"]),
         tooltip=["line:N", "cluster:O", "document:N"],
@@ -53,7 +65,9 @@ def uses_map(result: SensesResult, found: Clustering, names: Names, use: int | N
     )
     title = f"Uses of “{maps.shorten(found.word, 150)}” in layer {found.layer}"
     chart = alt.layer(frame.cross(), dots.add_params(pick("use")), ring)
-    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    sized = chart.properties(
+        width=frame.width, height=frame.height, title="" if is_small else title
+    )
     caption = (
         f"{len(table):,} uses of “{found.word}”, on the first two principal components of their "
         f"vectors in layer {found.layer}. Colour and shape: {len(labels)} clusters by Ward's "

@@ -53,8 +53,8 @@ def every_use(result: SensesResult, shown: Clustering, names: Names) -> pd.DataF
 
 def overview(result: SensesResult) -> View:
     found = result.clustering(result.words[0])
-    view = clusters(result, found, result.names)
-    return replace(view, title=result.title, figures=view.figures[:1])
+    figure = charts.uses_map(result, found, result.names, None, is_small=True)
+    return View(result.title, [sentences.separation(result, found)], [figure])
 
 
 def report(result: SensesResult) -> Iterator[View]:

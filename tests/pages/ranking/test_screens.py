@@ -31,7 +31,8 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     ]
     owner.open_form("ranking-new", write_table(tmp_path / "posts.csv", split))
     owner.set("Columns for text, joined in this order", ["Objet", "Suite"])
-    owner.set("Models", [str(tiny("bert"))])
+    owner.set("Models", [])
+    owner.set("Other models, one on each line", str(tiny("bert")))
     assert "has no labels" in owner.texts("error")[0]
     owner.set("Column for label", "Rayon")
     assert "40 rows, 4 labels" in owner.text and "tiny-bert: nothing to download" in owner.text

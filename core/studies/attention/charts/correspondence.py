@@ -102,6 +102,7 @@ def word_map(
     named = pd.concat([landmarks, table])
     needed = maps.zoom_needed(frame, named[["x", "y"]].to_numpy(), named["text"].tolist())
     table["zoom"] = np.where(table["followed"], 1, needed[len(named) - len(table) :])
+    table["half_width"] = table["text"].map(maps.text_width) / 2
     tooltip: list[Any] = [
         "word:N",
         *(["tag:N"] if is_tagged else []),
@@ -116,7 +117,12 @@ def word_map(
     )
     own_colour = {"color": alt.Color("colour:N", scale=None)}
     dots = dots.encode(**_by_tag(set(table["tag"])) if is_tagged else own_colour)
-    labels = base.mark_text(
+    # A name by the edge moves in, for as long as its point is in view.
+    x = "scale('x', datum.x)"
+    inside = f"clamp({x}, datum.half_width, {frame.width} - datum.half_width) - {x}"
+    labels = maps.with_halo(
+        base.encode(text="text:N"),
+        dx=alt.expr(f"inrange({x}, [0, {frame.width}]) ? {inside} : 0"),
         dy=-9,
         baseline="middle",
         cursor="pointer",
@@ -130,13 +136,13 @@ def word_map(
         frame.cross(),
         dots.add_params(pick("word"), scales),
         ring,
-        labels.encode(text="text:N"),
+        *labels,
     ]
     if landmarks is not None:
         marks = Chart(landmarks).encode(x="x:Q", y="y:Q")
         squares = marks.mark_square(size=110, opacity=1, stroke=palette.INK)
-        names = marks.mark_text(dy=-13, fontSize=13, fontWeight="bold")
-        layers += [squares.encode(**own_colour), names.encode(text="text:N")]
+        names = maps.with_halo(marks.encode(text="text:N"), dy=-13, fontSize=13, fontWeight="bold")
+        layers += [squares.encode(**own_colour), *names]
     return alt.layer(*layers).properties(width=frame.width, height=frame.height)
 
 

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import palette
+from ....figures import palette, small
 from ....figures.chart import Chart
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure, pick
@@ -48,6 +48,21 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
         base.mark_circle().encode(size=sizes, tooltip=tooltip),
     ).properties(width=465, height=_HEIGHT, title="Agreement with the counts, by window")
     return Figure(f"{measure}-by-window", "Correlation by window", chart, long)
+
+
+def small_by_window(correlations: pd.DataFrame) -> Figure:
+    """`correlations` are a result's, by Pearson r."""
+    names = {"attention": "Trained", "untrained": "Untrained", "frequency": "Frequency"}
+    table = correlations.round(3).rename(columns=names).reset_index()
+    table = table.melt("window", var_name="series", value_name="r")
+    x = alt.X("window:Q", title="Co-occurrence window, in tokens").axis(values=list(WINDOWS))
+    y = alt.Y("r:Q", title="Attention's r with counts").scale(zero=False).axis(tickCount=4)
+    chart = small.lines(table, x.scale(type="log", nice=False), y, list(names.values()))
+    caption = (
+        "Pearson r between attention and co-occurrence counts, by window. The baselines are an "
+        "untrained model (dashed) and word frequency alone (dotted)."
+    )
+    return Figure("pearson-by-window", "Correlation by window", chart, table, caption)
 
 
 def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...]) -> Figure:

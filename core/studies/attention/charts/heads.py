@@ -10,6 +10,7 @@ from ....figures.figure import Figure, pick
 from ....measures.association import MEASURES
 
 _SIDE = 408
+_LEAST_RANGE = 0.3  # Or two heads that hardly differ would be white and darkest blue.
 _TOOLTIP = [
     "layer:Q",
     "head:Q",
@@ -27,7 +28,7 @@ def _heatmap(table: pd.DataFrame, value: str, number_format: str, title: alt.Tit
         alt.Y(**grids.numbered_axis("layer", "Layer", layers, height)),
     )
     shades, *numbers = grids.shaded(
-        table, position, value, number_format, _TOOLTIP, width / heads, height
+        table, position, value, number_format, _TOOLTIP, width / heads, height, _LEAST_RANGE
     )
     chart = alt.layer(shades.add_params(pick("layer", "head")), *numbers)
     return chart.properties(width=width, height=height, title=title)

@@ -40,13 +40,15 @@ def grid(
     position: dict[str, Any] = {
         "x": alt.X("encoder:O", title="Encoder layers")
         .scale(domain=depths[0])
-        .axis(labelAngle=0, labelOverlap=False),
+        .axis(labelAngle=0, labelOverlap=side < _SIDE),
         "y": alt.Y("decoder:O", title="Decoder layers")
         .scale(domain=depths[1][::-1])
-        .axis(labelOverlap=False),
+        .axis(labelOverlap=side < _SIDE),
     }
     shades = palette.shades(low, high)
-    legend = legend_below(gradientLength=side, gradientThickness=8)
+    title, is_small = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm", side < _SIDE
+    legend = alt.Legend(title=title, titleOrient="right") if is_small else legend_below()
+    legend.gradientLength, legend.gradientThickness = side, 8
     base = Chart(scored.assign(ink=palette.text_on_shades(scored[score], low, high)))
     base = base.encode(**position, tooltip=DESIGN_TOOLTIP)
     size = min(13, 0.36 * side / max(map(len, depths)))
@@ -57,7 +59,7 @@ def grid(
         missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
         missing.mark_text().encode(text="sign:N"),
         base.mark_rect().encode(fill=alt.Fill(f"{score}:Q", scale=shades, legend=legend)),
-        base.mark_text(fontSize=max(size, 10)).encode(
+        base.mark_text(fontSize=max(size, 10), opacity=int(size > 6)).encode(
             text=alt.Text(f"{score}:Q", format=".1f" if size >= 10 else ".0f"),
             color=alt.Color("ink:N", scale=None),
         ),
@@ -65,7 +67,6 @@ def grid(
         .mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=3)
         .encode(**position),
     )
-    title = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm"
     outlined = " Outlined: the best on dev within the budget." if len(best.merge(designs)) else ""
     caption = (
         f"{title}, by encoder and decoder depth, as the mean over seeds.{outlined} Blank: not in "
@@ -73,7 +74,11 @@ def grid(
         "colour scale."
     )
     return Figure(
-        "grid", "Grid", chart.properties(width=side, height=side, title=title), table, caption
+        "grid",
+        "Grid",
+        chart.properties(width=side, height=side, title="" if is_small else title),
+        table,
+        caption,
     )
 
 

@@ -62,6 +62,7 @@ def word_map(
     named = pd.concat([chosen, _spread_out(drawn[drawn["row"] != followed], frame)])
     texts = [maps.shorten(word, 110) for word in named["word"]]
     placed = frame.place(named[["x", "y"]].to_numpy(), texts, 45)
+    placed[["row", "word", "topic"]] = named[["row", "word", "topic"]].to_numpy()[placed["at"]]
     position = frame.position(*_axis_titles(result, layer, axes))
     exact = [alt.Tooltip(f"{n}:Q", title=f"axis {a + 1}") for n, a in zip("xy", axes, strict=True)]
     points = Chart(drawn).mark_point(filled=True, size=42, opacity=0.65, cursor="pointer")
@@ -71,11 +72,15 @@ def word_map(
         tooltip=[item_tooltip(result), LABEL_TOOLTIP, "row:Q", *exact],
     )
     ring = Chart(chosen).mark_point(size=170, stroke=palette.INK, strokeWidth=2, opacity=1)
+    # Only a mark with a tooltip takes clicks.
+    names = Chart(placed.astype({"row": int})).encode(
+        x="x:Q", y="y:Q", text="text:N", tooltip=[item_tooltip(result), LABEL_TOOLTIP, "row:Q"]
+    )
     chart = alt.layer(
         frame.cross(),
         points.add_params(pick("row")),
         ring.encode(**position),
-        maps.label_marks(placed),
+        *maps.with_halo(names, fontSize=maps.LABEL_SIZE, baseline="middle", cursor="pointer"),
     )
     unit = result.unit.capitalize()
     sampled = f" (a random {len(drawn):,} of {len(table):,})" if len(drawn) < len(table) else ""
