@@ -1,7 +1,8 @@
 """Each study at its usual size and at ten times that: `python -m benchmarks.scale [STUDY...]`.
 
-It prints each stage's seconds, the peak memory, and how the screens answer. The large inputs are
-ten copies of the usual ones. Training is cut to a few steps, and k-means to one seed of the ten.
+It prints each stage's seconds and the peak memory. The large inputs are ten copies of the usual
+ones; `parts` deals Shakespeare's plays to 50 folders.
+Training is cut to a few steps, and k-means to one seed of the ten.
 It runs on Linux and macOS.
 """
 
@@ -27,10 +28,7 @@ from core.inputs.parallel_catalogue import load_parallel
 from core.measures import effort
 from core.progress import Progress
 
-from .screens import ATTENTION, LAYERS, widget_times
-from .serving import serving
-
-_STEPS = 20
+_STEPS, _PARTS = 20, 50
 
 
 def _write(study: str, copies: int, folder: Path) -> None:
@@ -44,6 +42,12 @@ def _write(study: str, copies: int, folder: Path) -> None:
         corpus = load_corpus(["shakespeare"])
         for copy in range(copies):
             (folder / f"{copy}.txt").write_text(" ".join(corpus.types[n] for n in corpus.tokens))
+    elif study == "parts":
+        corpus = load_corpus(["shakespeare"])
+        plays = np.split(corpus.tokens, corpus.bounds[1:-1])
+        for at, (copy, play) in enumerate(product(range(copies), plays)):
+            (part := folder / f"part-{at % _PARTS}").mkdir(exist_ok=True)
+            (part / f"{at}.txt").write_text(" ".join([*(corpus.types[n] for n in play), str(copy)]))
     else:
         for split, pairs in load_parallel("multi30k", "de", "en").splits.items():
             for language, lines in zip(("de", "en"), zip(*pairs, strict=True), strict=True):
@@ -61,6 +65,8 @@ def _run(study: str, folder: Path, progress: Progress) -> str:
         ).id
     if study == "attention":
         return analyse_attention(folder, steps=_STEPS, progress=progress).id
+    if study == "parts":
+        return analyse_attention(folder, by="folder", steps=_STEPS, progress=progress).id
     return run_sweep(
         folder, "de", "en", preset="cpu", cells="3x3", steps=_STEPS, progress=progress
     ).id
@@ -84,23 +90,17 @@ def profile(study: str, folder: Path) -> tuple[str, dict[str, float]]:
     return identifier, {name: ms / 1000 for name, ms in spent.items()} | {"Peak GB": gigabytes}
 
 
-def measure(study: str, home: Path) -> None:
-    columns = {}
-    for copies in (1, 10):
-        (folder := home / f"{study}-{copies}").mkdir()
-        _write(study, copies, folder)
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            identifier, columns[f"{copies}×"] = process.submit(profile, study, folder).result()
-    print(f"\n{study}", pd.DataFrame(columns).round(1).to_string(), sep="\n")
-    if controls := {"layers": LAYERS, "attention": ATTENTION}.get(study):
-        with serving("app.py") as (_, address):
-            times = np.concatenate(list(widget_times(address, controls, identifier).values()))
-        median, high = 1000 * np.percentile(times, [50, 95])
-        print(f"Controls at 10×: median {median:.0f} ms, 95th percentile {high:.0f} ms", flush=True)
+def run(study: str, copies: int, parent: Path) -> tuple[str, dict[str, float]]:
+    """`profile` a study, in a process of its own, on an input that is written under `parent`."""
+    (folder := parent / f"{study}-{copies}").mkdir()
+    _write(study, copies, folder)
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(profile, study, folder).result()
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LAYERSCOPE_HOME"] = scratch
-        for name in sys.argv[1:] or ("layers", "attention", "depth"):
-            measure(name, Path(scratch))
+        for name in sys.argv[1:] or ("layers", "attention", "parts", "depth"):
+            columns = {f"{copies}×": run(name, copies, Path(scratch))[1] for copies in (1, 10)}
+            print(f"\n{name}", pd.DataFrame(columns).round(1).to_string(), sep="\n", flush=True)

@@ -1,13 +1,11 @@
-"""How long the server takes to answer a changed widget, and to start."""
+"""How long the server takes to start, and the changes of widgets that `release` times."""
 
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median
 
 import numpy as np
-
-from core import list_results
+from websockets.sync.client import ClientConnection
 
 from .rows import Row, require, timed
 from .serving import charts, serving, visit
@@ -29,7 +27,7 @@ ATTENTION: Changes = {
     "attention-heads": {**_WORDS, "measure": _MEASURES},
     "attention-training": {"measure": _MEASURES},
 }
-_OTHERS: Changes = {
+OTHERS: Changes = {
     "layers-compare": {"layer": (1, 9), "first": (2, 3), "measure": ("rv", "spearman")},
     "depth-sweeps": {"pair": ("en-fr", "de-en")},
     "depth-grid": {"score": ("bleu", "dev_bleu"), "norm": ("pre",), "pair": ("en-fr",)},
@@ -38,21 +36,21 @@ _OTHERS: Changes = {
 }
 
 
-def widget_times(address: str, changes: Changes, result: str = "") -> dict[str, list[float]]:
-    """Time each change on each open screen. Every value is new to the server, so none is cached."""
-    found = {}
-    with visit(address) as visitor:
+def change_times(
+    visitors: Sequence[ClientConnection],
+    path: str,
+    changes: Mapping[str, Sequence[object]],
+    result: str,
+) -> list[list[float]]:
+    """Open a screen, then time each change for each visitor. No value is asked for twice."""
 
-        def run(path: str, change: str) -> float:
-            drawn, seconds = timed(lambda: list(charts(visitor, path, f"result={result}&{change}")))
-            require(drawn, f"/{path}?{change} draws no chart")
-            return seconds
+    def run(visitor: ClientConnection, change: str) -> float:
+        drawn, seconds = timed(lambda: list(charts(visitor, path, f"result={result}&{change}")))
+        require(drawn, f"/{path}?{change} draws no chart")
+        return seconds
 
-        for path, own in changes.items():
-            run(path, "")
-            found[path] = [run(path, f"{name}={v}") for name, values in own.items() for v in values]
-            print(f"{path:20}", *(f"{1000 * t:4.0f}" for t in found[path]), file=sys.stderr)
-    return found
+    queries = ["", *(f"{name}={value}" for name, values in changes.items() for value in values)]
+    return [[run(visitor, query) for visitor in visitors] for query in queries][1:]
 
 
 def _cold_start(script: str) -> float:
@@ -68,22 +66,6 @@ def _cold_start(script: str) -> float:
 
 
 def measure(device: str) -> Iterator[Row]:
-    large = list_results().set_index("title")["id"]["roberta-large on wordnet4"]
-    with serving("app.py") as (_, address):
-        found = widget_times(address, LAYERS, large) | widget_times(
-            address, {**ATTENTION, **_OTHERS}
-        )
-    every = [seconds for times in found.values() for seconds in times]
-    high, slowest = np.percentile(every, 95), max(found, key=lambda path: max(found[path]))
-    yield Row(
-        "A widget on a reading screen, 24 layers",
-        f"median {1000 * median(every):.0f} ms",
-        "",
-        f"95th percentile {1000 * high:.0f} ms",
-        "300 ms",
-        bool(high < 0.3),
-        f"{len(every)} changes; the slowest is {1000 * max(every):.0f} ms, on `/{slowest}`",
-    )
     starts = [[_cold_start(one) for one in ("app.py", "benchmarks/one_chart.py")] for _ in range(3)]
     ours, theirs = np.median(starts, axis=0)
     yield Row(

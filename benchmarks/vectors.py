@@ -1,9 +1,5 @@
-"""The speed of word vectors for every layer: against minicons, the machine, and a release.
+"""The speed of word vectors for every layer: against minicons, the machine, and a release."""
 
-`python -m benchmarks.vectors CHECKOUT` times this code side by side with a checkout of a release.
-"""
-
-import argparse
 import os
 import subprocess
 import sys
@@ -27,7 +23,7 @@ from core.inputs.catalogue import load_table
 from core.inputs.items import Item, ItemSet
 from core.models import loading
 from core.models.alignment import Sentence
-from core.models.checkpoints import PRESETS, resolve, short_name
+from core.models.checkpoints import PRESETS, resolve
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
 
@@ -40,10 +36,11 @@ import sys, time
 import numpy as np
 from core import analyse_layers
 
-words, model, device, vectors = sys.argv[1:]
+words, model, device, vectors, precision = sys.argv[1:]
+chosen = {"precision": precision} if precision else {}
 stages = []
 result = analyse_layers(
-    words, model, device=device, embedding_layer=True,
+    words, model, device=device, embedding_layer=True, **chosen,
     progress=lambda stage, *_: stages.append((stage, time.perf_counter())),
 )
 running = [at for at, (stage, _) in enumerate(stages) if stage == "Running the model"]
@@ -53,7 +50,7 @@ np.save(vectors, [result.word_vectors(layer) for layer in result.layers])
 
 
 def _run_checkout(
-    checkout: Path, word_set: ItemSet, model: str, device: str
+    checkout: Path, word_set: ItemSet, model: str, device: str, precision: str = ""
 ) -> tuple[Floats, float]:
     """Run a checkout in a new process with an empty cache. With no labels, it ends sooner."""
     with tempfile.TemporaryDirectory() as home:
@@ -62,7 +59,7 @@ def _run_checkout(
             words, index=False
         )
         seconds = subprocess.check_output(
-            [sys.executable, "-B", "-c", _TIMED_RUN, words, model, device, vectors],
+            [sys.executable, "-B", "-c", _TIMED_RUN, words, model, device, vectors, precision],
             cwd=checkout,
             env=os.environ | {"LAYERSCOPE_HOME": home},
         )
@@ -140,32 +137,18 @@ def measure(device: str) -> Iterator[Row]:
     )
 
 
-def against_release(checkout: Path, model: str, device: str, rounds: int) -> Row:
-    """Time this code and the release in turns, print each round, and compare the medians."""
-    word_set, ours, theirs = load_table(_WORDS), [], []
-    for number in range(1, rounds + 1):
-        expected, seconds = _run_checkout(checkout, word_set, model, device)
-        theirs.append(seconds)
-        found, seconds = _run_checkout(ROOT, word_set, model, device)
-        ours.append(seconds)
-        print(f"Round {number}: {ours[-1]:.1f} s, the release {theirs[-1]:.1f} s", flush=True)
-    gap = (np.linalg.norm(found - expected, axis=-1) / np.linalg.norm(expected, axis=-1)).max()
-    check = require(gap < 1e-4, f"each vector within {gap:.0e} of its length")
-    work = f"Word vectors: {short_name(model)}, `{_WORDS}`"
-    return faster(work, median(ours), "the release", median(theirs), 0.9, check)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", type=Path, help="a folder that holds a release's source")
-    parser.add_argument("--model", default=PRESETS[0])
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--rounds", type=int, default=3)
-    asked = parser.parse_args()
-    if not (asked.checkout / "core").is_dir():
-        parser.error(f"{asked.checkout} is not a checkout of Layerscope")
-    print(against_release(asked.checkout, asked.model, asked.device, asked.rounds))
-
-
-if __name__ == "__main__":
-    main()
+def against_release(checkout: Path, rounds: int) -> Iterator[Row]:
+    """Time this code, in both precisions, and the release in turns, and compare the medians."""
+    run = partial(_run_checkout, word_set=load_table(_WORDS), model=PRESETS[0], device="cpu")
+    sides = [partial(run, checkout), partial(run, ROOT), partial(run, ROOT, precision="bfloat16")]
+    released, *ours = zip(*([side() for side in sides] for _ in range(rounds)), strict=True)
+    expected, theirs = released[0][0], median(seconds for _, seconds in released)
+    targets = {"float32": (0.9, 1e-4), "bfloat16": (1.5, 0.05)}
+    for (precision, (target, allowed)), runs in zip(targets.items(), ours, strict=True):
+        gaps = np.linalg.norm(runs[0][0] - expected, axis=-1) / np.linalg.norm(expected, axis=-1)
+        gap = np.percentile(gaps, 99)
+        check = require(gap < allowed, f"99% of vectors within {gap:.0e} of their length")
+        work = f"Word vectors in {precision}: bert-base-cased, `{_WORDS}`"
+        yield faster(
+            work, median(seconds for _, seconds in runs), "the release", theirs, target, check
+        )

@@ -1,5 +1,6 @@
-"""Altair's chart, without two slow steps that would take over half of a screen's time."""
+"""Altair's charts, without the slow steps that would take over half of a screen's time."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import altair as alt
@@ -11,11 +12,47 @@ def _channel(name: str, value: Any) -> Any:
     return getattr(alt, name[0].upper() + name[1:])(value) if isinstance(value, str) else value
 
 
-class Chart(alt.Chart):
+class _Quick:
+    def properties(self: Any, **values: Any) -> Any:
+        """Do not check each value against the schema. The tests check whole charts."""
+        changed = self.copy(deep=False)
+        for name, value in values.items():
+            changed[name] = value
+        return changed
+
+    def __add__(self, other: Any) -> "Layers":
+        return layered(self, other)
+
+
+class Chart(_Quick, alt.Chart):
     def encode(self, *channels: Any, **named: Any) -> Self:
         """Wrap each bare "field:Q" in its class, which Altair finds by hashing every schema."""
         return super().encode(*channels, **{n: _channel(n, value) for n, value in named.items()})
 
-    def __deepcopy__(self, memo: object) -> Self:
-        """Share encodings and marks. Layering copies every part, but never changes those."""
-        return self.copy(deep=["params", "transform"])
+
+class Layers(_Quick, alt.LayerChart):
+    """Each layer keeps its own data and selections, as Vega-Lite allows.
+
+    Altair would move them to the top, which hashes every layer, and do so again for every copy.
+    """
+
+    def __init__(self, data: Any = alt.Undefined, layer: Sequence[Any] = (), **others: Any) -> None:
+        alt.TopLevelLayerSpec.__init__(self, data=data, layer=list(layer), **others)
+
+
+class Panels(_Quick, alt.ConcatChart):
+    """The same, for charts side by side."""
+
+    def __init__(
+        self, data: Any = alt.Undefined, concat: Sequence[Any] = (), **others: Any
+    ) -> None:
+        alt.TopLevelConcatSpec.__init__(self, data=data, concat=list(concat), **others)
+
+
+def in_panels(*charts: Any, **layout: Any) -> Panels:
+    """In one row, unless `layout` gives a number of `columns`."""
+    return Panels(concat=charts, **layout)
+
+
+def layered(*charts: Any) -> Layers:
+    return Layers(layer=charts)

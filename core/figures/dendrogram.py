@@ -9,7 +9,7 @@ import pandas as pd
 from ..measures import groups
 from ..measures.stack import Cut, LayerStack
 from . import captions, palette
-from .chart import Chart
+from .chart import Chart, layered
 from .encodings import group_colours, layer_axis, layer_table, own_colour
 from .figure import Figure
 
@@ -56,7 +56,7 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     stability["share"] = [f"{share:.0%}" for share in stability["stability"]]
     shares = Chart(stability).mark_text(dy=23, fontSize=size)
     cut_line = Chart(pd.DataFrame({"y": [height]})).mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
-    chart = alt.layer(
+    chart = layered(
         lines,
         cut_line.encode(y, tooltip=alt.Tooltip("y:Q", title="cut at")),
         discs,
@@ -128,7 +128,7 @@ def box_plots(stack: LayerStack, cut: Cut) -> Figure:
     )
     size = min(26, 0.7 * _BOX_WIDTH / len(table))
     y = alt.Y("low:Q", title="Value in the mean vector", scale=alt.Scale(zero=False))
-    chart = alt.layer(
+    chart = layered(
         base.mark_rule(strokeWidth=1.5).encode(y, y2="high:Q", color=own_colour()),
         base.mark_bar(size=size).encode(y="q1:Q", y2="q3:Q", color=own_colour()),
         base.mark_tick(

@@ -3,7 +3,8 @@
 import json
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
@@ -21,6 +22,7 @@ ZOOM = "zoom"
 """The name of the interval selection, bound to the scales, that lets a chart be zoomed."""
 Ranges = dict[str, list[float]]
 """A zoom: the lowest and highest value in view, for the field on each axis."""
+_PARTS = ("layer", "concat")
 _MAX_DESCRIBED_MARKS = 5000  # Describing each mark for screen readers doubles a file's size.
 
 # Altair would check each part of a chart against its schema as it is built, which takes longer
@@ -53,10 +55,14 @@ class Figure:
 
     def specification(self) -> dict[str, Any]:
         """Return Vega-Lite with DataFrames under `datasets`, which avoids Altair's row limit."""
+        return zoomed_specification(self._whole, self.zoom)
+
+    @cached_property
+    def _whole(self) -> dict[str, Any]:
         tables: dict[str, pd.DataFrame] = {}
-        named = _with_named_data(self.chart, tables)
         return {
-            **zoomed_specification(named.to_dict(validate=False), self.zoom),
+            "$schema": alt.SCHEMA_URL,
+            **_as_dict(self.chart, tables),
             "autosize": {"type": "pad"},
             "padding": {"left": 2, "top": 4, "right": 2, "bottom": 4},
             "config": _CONFIG,
@@ -104,10 +110,12 @@ class Figure:
                 _warn_once(warning)
         return converting.to_format(self._svg, image_format)
 
+    @cached_property
     def font_warnings(self) -> list[str]:
         """What `image` would warn of, judged from the table without drawing the figure."""
-        texts = self.table.select_dtypes(exclude=["number", "bool"]).to_numpy().ravel()
-        return missing_font_warnings("".join(map(str, set(texts))))
+        columns = (at for at, kind in enumerate(self.table.dtypes) if kind.kind == "O")
+        texts = (text for at in columns for text in self.table.iloc[:, at].unique().tolist())
+        return missing_font_warnings("".join(map(str, texts)))
 
 
 class StoredFigure(Figure):
@@ -132,9 +140,18 @@ def zoomed_specification(specification: dict[str, Any], zoom: Ranges) -> dict[st
     """Start a chart at this zoom. A double click still gives the whole chart."""
     if not zoom:
         return specification
-    selections = specification["params"]
-    started = [one | {"value": zoom} if one["name"] == ZOOM else one for one in selections]
-    return specification | {"params": started}
+    started = deepcopy(specification | {"datasets": None})
+    for selection in selections(started):
+        if selection["name"] == ZOOM:
+            selection["value"] = zoom
+    return started | {"datasets": specification.get("datasets")}
+
+
+def selections(specification: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield from specification.get("params", [])
+    for kind in _PARTS:
+        for part in specification.get(kind, []):
+            yield from selections(part)
 
 
 @cache
@@ -192,16 +209,17 @@ _CONFIG = {
 }
 
 
-def _with_named_data(chart: Any, tables: dict[str, pd.DataFrame]) -> Any:
-    chart = chart.copy(deep=False)
+def _as_dict(chart: Any, tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    """Write a chart as Vega-Lite, adding its data to `tables` and referring to them by name."""
+    written = alt.SchemaBase.to_dict(chart, validate=False, ignore=["data", *_PARTS])
     if isinstance(chart.data, pd.DataFrame):
         known = (name for name, table in tables.items() if table is chart.data)
         name = next(known, f"table-{len(tables)}")
-        tables[name], chart.data = chart.data, alt.NamedData(name=name)
-    for kind in ("layer", "hconcat", "vconcat", "concat"):
+        tables[name], written["data"] = chart.data, {"name": name}
+    for kind in _PARTS:
         if isinstance(parts := getattr(chart, kind, None), list):
-            setattr(chart, kind, [_with_named_data(part, tables) for part in parts])
-    return chart
+            written[kind] = [_as_dict(part, tables) for part in parts]
+    return written
 
 
 def pick(*fields: str) -> Any:

@@ -11,7 +11,7 @@ from ..measures.groups import runs
 from ..measures.similarity import FULL_NAMES, NAMES, average_similarity
 from ..measures.stack import Cut, LayerStack
 from . import captions, palette
-from .chart import Chart
+from .chart import Chart, in_panels, layered
 from .encodings import group_colours, layer_axis, layer_table, own_colour
 from .figure import Figure
 
@@ -31,7 +31,9 @@ def similarity_heatmap(
     chart, above = _grid(stack, measure, table, cut, side, with_curve), ""
     if with_curve:
         curve = _curve(stack, measure, chance, cut, side)
-        chart = alt.vconcat(curve, chart, spacing=10, bounds="flush").properties(title=title)
+        chart = in_panels(curve, chart, columns=1, spacing=10, bounds="flush").properties(
+            title=title
+        )
         dashed = ", with chance dashed" if measure == "rv" else ""
         above = f" Above: each layer's mean similarity to the others{dashed}."
     description = f"{NAMES[measure]} between layers"
@@ -66,7 +68,7 @@ def _curve(stack: LayerStack, measure: str, chance: np.ndarray, cut: Cut, side: 
     if measure == "rv":
         dashed = base.mark_line(color=palette.NEUTRAL, strokeDash=[3, 3], strokeWidth=1)
         marks.insert(0, dashed.encode(y="chance:Q"))
-    return alt.layer(*marks).properties(width=side, height=_CURVE_HEIGHT)
+    return layered(*marks).properties(width=side, height=_CURVE_HEIGHT)
 
 
 def _grid(
@@ -117,7 +119,7 @@ def _grid(
     marks.append(outlines.mark_rect(filled=False, stroke="white", strokeWidth=5))
     coloured = outlines.mark_rect(filled=False, strokeWidth=3)
     marks.append(coloured.encode(stroke=alt.Stroke("colour:N", scale=None)))
-    return alt.layer(*marks).properties(width=side, height=side)
+    return layered(*marks).properties(width=side, height=side)
 
 
 def _outlines(cut: Cut) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..measures.ranks import spearman_noise
 from ..measures.redundancy import rank_correlation
 from . import grids, palette
-from .chart import Chart
+from .chart import Chart, layered
 from .figure import Figure
 
 SCORES = {
@@ -62,7 +62,7 @@ def by_layer(table: pd.DataFrame, score: str, subtitle: str, series: Sequence[st
         marks.append(dashed.encode(y=f"untrained_{score}:Q"))
     tooltip = ["layer:Q", alt.Tooltip(f"{score}:Q", title=unit, format=".4f")]
     line = base.mark_line(point=alt.OverlayMarkDef(size=28)).encode(y, tooltip=tooltip)
-    chart = alt.layer(line, *marks)
+    chart = layered(line, *marks)
     return chart.properties(width=_WIDTH, height=_HEIGHT, title=alt.Title(title, subtitle=subtitle))
 
 
@@ -87,7 +87,7 @@ def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure
     outline = closest.mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=1.5)
     subtitle = "Unrelated vectors give 0.5. Outlined: the least"
     title = alt.Title("Angular distance across a run of layers", subtitle=subtitle)
-    chart = alt.layer(shades, outline, *numbers).properties(width=width, height=height, title=title)
+    chart = layered(shades, outline, *numbers).properties(width=width, height=height, title=title)
     caption = (
         "Angular distance between the input and the output of each run of adjacent layers: their "
         "angle over π, averaged over tokens. Unrelated vectors give 0.5. Outlined: the least for "

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from . import palette
-from .chart import Chart
+from .chart import Chart, layered
 from .encodings import legend_below, named_rows
 
 WIDTH, HEIGHT = 255, 130
@@ -20,7 +20,7 @@ def lines(table: pd.DataFrame, x: alt.X, y: alt.Y, series: Sequence[str]) -> Any
     colours = palette.scale(series, [palette.ACCENT, palette.NEUTRAL, palette.NEUTRAL])
     dashes = alt.Scale(domain=list(series), range=_DASHES[: len(series)])
     base = Chart(table).encode(x, y, alt.Color("series:N", scale=colours, legend=legend))
-    return alt.layer(
+    return layered(
         base.mark_line().encode(alt.StrokeDash("series:N", scale=dashes, legend=legend)),
         base.mark_circle(size=22, opacity=1).encode(tooltip=[f"{name}:N" for name in table]),
     ).properties(width=WIDTH, height=HEIGHT)
@@ -35,7 +35,7 @@ def bars(shares: Mapping[str, float], title: str) -> Any:
     base = Chart(table).encode(
         alt.X("share:Q", scale=scale, title=title).axis(format=".0%", tickCount=4), y
     )
-    return alt.layer(
+    return layered(
         base.mark_bar(size=22).encode(color=alt.Color("colour:N", scale=None)),
         base.mark_text(align="left", dx=4).encode(text=alt.Text("share:Q", format=".1%")),
     ).properties(width=WIDTH - 45, height=HEIGHT + 20)

@@ -33,7 +33,7 @@ class Answer:
 
 
 def _key(kind: str, behind: Sequence[StoredResult]) -> str:
-    contents = sorted((one.id, one.title, digest(one.manifest["files"])) for one in behind)
+    contents = sorted(one.version for one in behind)
     return f"{kind}-{digest(contents)[:12]}"
 
 

@@ -1,6 +1,6 @@
 """How far a matrix of attention agrees with a table of counts. The diagonal is always left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,7 +15,9 @@ def symmetric(directed: Floats) -> Floats:
 
 
 def without_diagonal(table: Table) -> Floats:
-    return np.where(np.eye(len(table), dtype=bool), 0.0, table.astype(np.float64))
+    copy = table.astype(np.float64)
+    np.fill_diagonal(copy, 0)
+    return copy
 
 
 def pair_mask(size: int, directed: bool) -> np.ndarray:
@@ -24,11 +26,19 @@ def pair_mask(size: int, directed: bool) -> np.ndarray:
 
 
 def pearson(one: Floats, other: Floats) -> float:
-    """Pearson's r; NaN if either side does not vary."""
-    if len(one) < 2 or np.ptp(one) == 0 or np.ptp(other) == 0:
-        return np.nan
-    one, other = one - one.mean(), other - other.mean()
-    return float(np.clip(one @ other / np.sqrt((one @ one) * (other @ other)), -1, 1))
+    return float(correlations([one], [other])[0, 0])
+
+
+def correlations(ones: Sequence[Floats], others: Sequence[Floats]) -> Floats:
+    """Pearson's r of each of `ones` (rows) with each of `others`; NaN if one does not vary."""
+    if len(ones[0]) < 2:
+        return np.full((len(ones), len(others)), np.nan)
+    values = np.array([*ones, *others], dtype=np.float64)
+    varies = np.ptp(values, axis=1) > 0
+    values -= values.mean(axis=1, keepdims=True)
+    lengths = np.where(varies, np.sqrt(np.einsum("ij,ij->i", values, values)), np.nan)
+    products = np.einsum("ik,jk->ij", values[: len(ones)], values[len(ones) :])
+    return (products / np.outer(lengths[: len(ones)], lengths[len(ones) :])).clip(-1, 1)
 
 
 def expected(table: Floats) -> Floats:
@@ -52,11 +62,15 @@ def residuals(table: Table) -> Floats:
     """(observed - expected) / sqrt(expected): what is left once word frequency is removed."""
     observed = without_diagonal(table)
     fitted = expected(observed)
-    left = np.where(np.isclose(observed, fitted, rtol=1e-8, atol=0), 0, observed - fitted)
+    left = observed - fitted
+    left[np.abs(left) <= 1e-8 * fitted] = 0
     return np.asarray(left / np.sqrt(np.where(fitted > 0, fitted, 1)))
 
 
-def _ranks(values: Floats) -> Floats:
+def _ranks(values: Table) -> Floats:
+    if values.dtype.kind in "iu" and values.max(initial=0) < 100 * len(values):
+        ties = np.bincount(values.astype(int))  # Counts need no sorting.
+        return (np.cumsum(ties) - (ties - 1) / 2).take(values.astype(int))
     _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray((np.cumsum(ties) - (ties - 1) / 2)[places])
 
@@ -65,8 +79,8 @@ def values_for(measure: str, directed: bool) -> Callable[[Table], Floats]:
     """Return a function from a table to the values whose Pearson r is this measure."""
 
     def pair_values(table: Table) -> Floats:
-        values = residuals(table) if measure == "residual" else table.astype(np.float64)
+        values = residuals(table) if measure == "residual" else table
         chosen = values[pair_mask(len(table), directed)]
-        return _ranks(chosen) if measure == "rank" else chosen
+        return _ranks(chosen) if measure == "rank" else chosen.astype(np.float64)
 
     return pair_values

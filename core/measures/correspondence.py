@@ -41,7 +41,7 @@ def _analysed(content: bytes, height: int) -> Analysis:
     coordinates, contributions, cos2 = np.zeros((3, len(rows), SCREE_AXES))
     eigenvalues, shares = np.zeros((2, SCREE_AXES))
     if min(len(rows), len(columns)) > 1:
-        proportions = table[rows][:, columns] / table.sum()
+        proportions = table.take(rows, 0).take(columns, 1) / table.sum()
         masses = proportions.sum(axis=1, keepdims=True)
         expected = masses * proportions.sum(axis=0)
         residuals = (proportions - expected) / np.sqrt(expected)
@@ -95,7 +95,7 @@ def outliers(tables: Sequence[Table]) -> list[int]:
     kept = list(range(len(tables[0])))
     removed: list[int] = []
     while len(removed) < MAX_OUTLIERS:
-        maps = (far_rows(without_diagonal(table[np.ix_(kept, kept)])) for table in tables)
+        maps = (far_rows(without_diagonal(table.take(kept, 0).take(kept, 1))) for table in tables)
         if not (far := next(filter(None, maps), {})):
             break
         removed += [kept[row] for row in sorted(far, key=far.__getitem__, reverse=True)]

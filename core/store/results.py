@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -59,7 +60,12 @@ class StoredResult:
         """The name that the user gave it, or else its automatic title."""
         return str(self.manifest.get("name") or self.manifest["title"])
 
-    @property
+    @cached_property
+    def version(self) -> str:
+        """A hash that changes with the manifest, and so with any file."""
+        return digest(self.manifest)
+
+    @cached_property
     def in_gallery(self) -> bool:
         return self.folder.parent == environment.GALLERY
 
@@ -190,6 +196,16 @@ def scan() -> tuple[list[StoredResult], list[str]]:
             except LayerscopeError as error:
                 problems.append(str(error))
     return sorted(found.values(), key=lambda r: r.manifest["created"], reverse=True), problems
+
+
+def changes() -> str:
+    """A hash that changes whenever `scan` would, and is far quicker to find."""
+    stamps = []
+    for folder in (one for parent in _results_folders() for one in parent.glob("*")):
+        with suppress(OSError):
+            found = (folder / MANIFEST).stat()
+            stamps.append((str(folder), found.st_ino, found.st_size, found.st_ctime_ns))
+    return digest(stamps)
 
 
 def list_results() -> pd.DataFrame:

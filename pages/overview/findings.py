@@ -3,9 +3,8 @@ import streamlit as st
 from core.export.spreadsheet import to_csv
 from core.gallery import summaries
 from core.papers import AUTHORS
-from core.store.results import scan
 from core.studies import findings
-from pages.widgets import display, frame, screens, text
+from pages.widgets import display, frame, results, screens, text
 
 EXPLANATION = """
 Our figures and verdicts are computed from the stored results on public data. **Our data and scale
@@ -24,7 +23,7 @@ LINK_WIDTH = 80
 
 
 page = display.Page("Findings")
-found = summaries.claims(scan()[0])
+found = summaries.claims(results.scan()[0])
 counts = findings.count_verdicts(found)
 page.lead(f"The three papers make {sum(counts.values())} claims. On our data, at our scale:")
 st.html(" ".join(text.verdict(name, count) for name, count in counts.items()))

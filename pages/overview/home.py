@@ -2,8 +2,8 @@ import streamlit as st
 
 from core.errors import LayerscopeError
 from core.gallery import summaries
-from core.store.results import StoredResult, scan
-from pages.widgets import display, frame, screens, text
+from core.store.results import StoredResult
+from pages.widgets import display, frame, results, screens, text
 
 PAPERS_VIEWS = (
     *("layers-heatmaps", "layers-dendrogram", "layers-ranks", "layers-pca"),
@@ -37,7 +37,7 @@ page = display.Page("What do the layers of a Transformer do?")
 page.lead(
     "Choose a question. Every answer stands beside its baseline, and you can run it on your data."
 )
-found = scan()[0]
+found = results.scan()[0]
 with st.container(horizontal=True, gap="xsmall"):
     for study, question in screens.QUESTIONS.items():
         with st.container(

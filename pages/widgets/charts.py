@@ -1,13 +1,15 @@
 """A chart on a screen: the clicks that it reports, and the zoom that it keeps."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
-from core.figures.figure import PICK, ZOOM, Figure, Ranges, zoomed_specification
-from core.hashing import digest
+from core.figures.figure import PICK, ZOOM, Figure, Ranges, selections, zoomed_specification
 
 OnPick = Callable[[dict[str, Any]], None]
 
@@ -46,13 +48,20 @@ class _Memory:
             self.clicked, self.address = clicked, st.query_params.to_dict()
 
 
+def _used(table: pd.DataFrame, layout: str) -> pa.Table:
+    """The columns that a chart's specification mentions, as Streamlit sends them the quickest."""
+    used = [name for name in table.columns if str(name) in layout]
+    return pa.table({str(name): pa.array(table[name], from_pandas=True) for name in used})
+
+
 def draw(figure: Figure, on_pick: OnPick | None) -> Figure:
     """Draw a figure, and return it as the user now sees it."""
     specification, options = figure.specification(), dict[str, Any]()
-    names = {one["name"] for one in specification.get("params", [])}
+    names = {one["name"] for one in selections(specification)}
+    layout = json.dumps(specification | {"datasets": None})
     if reported := sorted(names & ({PICK, ZOOM} if on_pick else {ZOOM})):
         memory = st.session_state.setdefault(f"memory-{figure.name}", _Memory())
-        memory.renew_if_stale(digest(specification | {"datasets": None}) if ZOOM in names else "")
+        memory.renew_if_stale(layout if ZOOM in names else "")
         key = f"chart-{figure.name}-{memory.version}"
 
         def selected() -> None:
@@ -61,5 +70,11 @@ def draw(figure: Figure, on_pick: OnPick | None) -> Figure:
         options = {"key": key, "on_select": selected, "selection_mode": reported}
         specification = zoomed_specification(specification, memory.first_zoom)
         figure = figure.zoomed(memory.zoom)
-    st.vega_lite_chart(spec=specification, width="content", alt=figure.description, **options)
+    tables = {name: _used(table, layout) for name, table in specification["datasets"].items()}
+    st.vega_lite_chart(
+        spec=specification | {"datasets": tables},
+        width="content",
+        alt=figure.description,
+        **options,
+    )
     return figure

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core import environment
-from core.store.results import StoredResult, among, scan
+from core.store.results import StoredResult, among
 from core.studies.ablation.settings import AblationSettings
 from core.studies.depth import sentences, training_budgets
 from core.studies.depth.result import DepthResult
@@ -54,7 +54,7 @@ def _facts(result: DepthResult) -> list[str]:
 
 def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:
     return training_budgets.related(
-        result, pair, scan()[0], lambda stored: results.opened(stored, DepthResult)
+        result, pair, results.scan()[0], lambda stored: results.opened(stored, DepthResult)
     )
 
 
@@ -69,7 +69,7 @@ def offer_ablation(sweep: StoredResult) -> None:
 
 def own_sweep_last_seen() -> StoredResult | None:
     """The sweep that the other Depth screens would show, if the user can work on it."""
-    sweeps = results.in_order(scan()[0], "depth")
+    sweeps = results.in_order(results.scan()[0], "depth")
     (asked,) = frame.carried(screens.first_of("depth")).get("result", [""])
     shown = among(sweeps, asked) or next(iter(sweeps), None)
     return None if not shown or shown.in_gallery or environment.read_only() else shown

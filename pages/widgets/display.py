@@ -96,7 +96,7 @@ def _downloads(figure: Figure, stem: str) -> None:
     for suffix, mime in IMAGE_FORMATS.items():
         label = f"Figure as {suffix.upper()}"
         download(label, partial(drawing.image, figure, suffix), f"{stem}.{suffix}", mime)
-    for warning in figure.font_warnings():
+    for warning in figure.font_warnings:
         text.callout(warning, "warning")
 
 

@@ -1,5 +1,6 @@
 """The frame around every screen: the side panel's links, and errors shown as messages."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,9 @@ _ICON = (
     '<path fill="#AA4499" d="M1 1h14v4H1z"/><path fill="#44AA99" d="M1 6h14v4H1z"/>'
     '<path fill="#999933" d="M1 11h14v4H1z"/></svg>'
 )
+
+# Charts are made of many small objects, and collecting them as often as Python does delays clicks.
+gc.set_threshold(50_000)
 
 
 def run() -> None:

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.hashing import digest
 from core.store import results
 from core.store.results import StoredResult
 from core.studies.result import Result
@@ -23,9 +22,19 @@ def _shared(folder: str, version: str, _make: Callable[[], Any]) -> Any:
     return _make()
 
 
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _scan(changes: object) -> tuple[list[StoredResult], list[str]]:
+    return results.scan()
+
+
+def scan() -> tuple[list[StoredResult], list[str]]:
+    """List the results, reading their manifests again only if one has changed."""
+    return _scan(results.changes())
+
+
 def opened(stored: StoredResult, kind: Callable[[StoredResult], _R]) -> _R:
     """Open a result once for all visitors, so that its files are read only once."""
-    return _shared(str(stored.folder), digest(stored.manifest), lambda: kind(stored))
+    return _shared(str(stored.folder), stored.version, lambda: kind(stored))
 
 
 def titles(stored: Sequence[StoredResult]) -> dict[str, str]:
@@ -53,7 +62,7 @@ def choose(
     study: str, kind: type[_R], clears: Sequence[str] = (), need: Need | None = None
 ) -> tuple[_R, list[StoredResult]]:
     """Return the chosen result, opened, and all the study's. A new choice `clears` parameters."""
-    found, problems = results.scan()
+    found, problems = scan()
     every, asked = in_order(found, study), st.query_params.get("result", "")
     by_id = {result.id: result for result in every if not need or need.is_met(result)}
     known = results.among(every, asked)

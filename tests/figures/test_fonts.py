@@ -36,4 +36,4 @@ def test_a_png_and_its_screen_warn_but_an_svg_does_not(caplog):
         figure.image("svg")
         assert not caplog.messages
         figure.image("png")
-    assert caplog.messages == figure.font_warnings() != []
+    assert caplog.messages == figure.font_warnings != []

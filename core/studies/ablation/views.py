@@ -8,12 +8,14 @@ from ...figures import captions
 from ...figures.dendrogram import dendrogram
 from ...figures.heatmaps import similarity_heatmap
 from ...figures.layer_costs import distance_heatmap, how_well_predicted
+from ..result import cached_per_result
 from ..view import View
 from . import sentences
 from .charts import by_layer, score_table
 from .result import STACKS, AblationResult
 
 
+@cached_per_result
 def layer_by_layer(result: AblationResult) -> View:
     return View(
         "Layer by layer",
@@ -23,6 +25,7 @@ def layer_by_layer(result: AblationResult) -> View:
     )
 
 
+@cached_per_result
 def distances(result: AblationResult, name: str) -> View:
     """The encoder's or decoder's angular distances, and how well similarity predicts cost."""
     heatmap = distance_heatmap(result.measure(f"{name}-distance")["distance"], f"{name}-distance")

@@ -16,14 +16,13 @@ WINDOW_COLUMNS = [f"Window {window}" for window in WINDOWS]
 
 def long_table(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """`corpus`, `source`, `window` and `r`, from each corpus's `correlations`."""
-    parts = [
-        table.rename(columns=SOURCES)
-        .reset_index()
-        .melt("window", var_name="source", value_name="r")
-        .assign(corpus=name)
+    rows = [
+        (name, SOURCES.get(str(source), source), window, r)
         for name, table in tables.items()
+        for source, by_window in table.to_dict().items()
+        for window, r in by_window.items()
     ]
-    return pd.concat(parts, ignore_index=True)[["corpus", "source", "window", "r"]]
+    return pd.DataFrame(rows, columns=["corpus", "source", "window", "r"])
 
 
 def with_published(result: AttentionResult, table: pd.DataFrame) -> pd.DataFrame:

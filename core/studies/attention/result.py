@@ -31,6 +31,12 @@ SOURCES = {
 }
 
 
+def _among(table: np.ndarray, words: Sequence[int]) -> np.ndarray:
+    """Some words' rows and columns. This is several times as quick as `np.ix_`."""
+    places = np.array(words, dtype=int)
+    return table.take(places, axis=0).take(places, axis=1)
+
+
 class Facts(TypedDict, total=False):
     architecture: dict[str, int]
     top: int
@@ -176,13 +182,13 @@ class AttentionResult(CorpusResult[Facts]):
             return np.outer(frequencies, frequencies)
         heads = self._attention[source]
         chosen = heads if head is None or source == "untrained" else heads[head : head + 1]
-        table = chosen.mean(axis=0, dtype=np.float64)[np.ix_(words, words)]
+        table = _among(chosen.mean(axis=0, dtype=np.float64), words)
         return table if directed else association.symmetric(table)
 
     def counts_table(self, words: Sequence[int], window: int, directed: bool = False) -> Integers:
         if window not in WINDOWS:
             raise LayerscopeError(f"There is no window {window!r}. Choose from {WINDOWS}.")
-        left = self._left_counts[WINDOWS.index(window)][np.ix_(words, words)]
+        left = _among(self._left_counts[WINDOWS.index(window)], words)
         return left if directed else both_sides(left)
 
     @cached_per_result
@@ -190,9 +196,9 @@ class AttentionResult(CorpusResult[Facts]):
         """Correlate each of the `SOURCES` (columns) with the counts in each window (rows)."""
         values = association.values_for(measure, directed)
         counts = [values(self.counts_table(words, window, directed)) for window in WINDOWS]
-        tables = {s: values(self.attention_table(words, s, directed=directed)) for s in SOURCES}
-        found = {s: [association.pearson(own, c) for c in counts] for s, own in tables.items()}
-        return pd.DataFrame(found, index=pd.Index(WINDOWS, name="window"))
+        tables = [values(self.attention_table(words, s, directed=directed)) for s in SOURCES]
+        found = association.correlations(counts, tables)
+        return pd.DataFrame(found, pd.Index(WINDOWS, name="window"), list(SOURCES))
 
     @property
     def aside(self) -> Floats:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...figures import grids, palette
 from ...figures.captions import decimals_for
-from ...figures.chart import Chart
+from ...figures.chart import Chart, layered
 from ...figures.encodings import legend_below
 from ...figures.figure import Figure, pick
 from ...measures.similarity import FULL_NAMES
@@ -44,7 +44,7 @@ def cross_heatmap(
     )
     best = Chart(result.matches(first, second, measure)).encode(*position)
     bold = alt.when(alt.datum.layer == layer).then(alt.value(4)).otherwise(alt.value(1.5))
-    chart = alt.layer(
+    chart = layered(
         shades.add_params(pick("layer")),
         best.mark_line(color=_TRACE, strokeWidth=1.5, opacity=0.45).encode(order="layer:Q"),
         best.mark_rect(filled=False, stroke=_TRACE).encode(strokeWidth=bold),
@@ -94,7 +94,7 @@ def best_matches(result: ComparisonResult, first: int, second: int, measure: str
     title = alt.Title(
         "The best match in each model", subtitle="Dashed: random weights" if untrained else ""
     )
-    chart = alt.layer(lines, base.mark_circle(size=16, opacity=1)).properties(
+    chart = layered(lines, base.mark_circle(size=16, opacity=1)).properties(
         width=310, height=max(200, _HEIGHT - 16 * len(others)), title=title
     )
     baseline = " Dashed baseline: random weights." if untrained else ""

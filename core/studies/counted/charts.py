@@ -3,7 +3,7 @@
 import altair as alt
 
 from ...figures import palette
-from ...figures.chart import Chart
+from ...figures.chart import Chart, layered
 from ...figures.figure import Figure
 from .result import VARIANTS, CountedResult
 
@@ -31,7 +31,7 @@ def spread(result: CountedResult, score: str) -> Figure:
     )
     subtitle = "A dot is a seed; a bar, their mean" if score == "perplexity" else "Lower is better"
     title = alt.Title(_SCORES[score], subtitle=subtitle)
-    chart = alt.layer(means, seeds).properties(width=_WIDTHS[score], height=_HEIGHT, title=title)
+    chart = layered(means, seeds).properties(width=_WIDTHS[score], height=_HEIGHT, title=title)
     kinds = "; ".join(order).lower()
     unigram = f" A unigram model scores {result.unigram_perplexity:,.0f}."
     unigram = unigram if score == "perplexity" else ""

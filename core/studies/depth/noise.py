@@ -85,12 +85,15 @@ class Scores:
         self.cells = table.dropna(subset="bleu")
         self.noise = seed_noise(_without_failures(self.cells))
         self._seeds = dict(list(self.cells.groupby(DESIGN)))
+        self._counted = {
+            design: seeds if (trained := _without_failures(seeds)).empty else trained
+            for design, seeds in self._seeds.items()
+        }
         self._resampled = {key: resampled_bleu(counts[key]) for key in self.cells["key"]}
 
     def of(self, design: pd.Series) -> pd.DataFrame:
         """Find the models, one for each seed, of a row of `designs`."""
-        seeds = self._seeds[tuple(design[name] for name in DESIGN)]
-        return seeds if (trained := _without_failures(seeds)).empty else trained
+        return self._counted[tuple(design[name] for name in DESIGN)]
 
     def resampled(self, cells: pd.DataFrame) -> Floats:
         return _shares(cells) @ self._draws(cells)

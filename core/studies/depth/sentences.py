@@ -7,6 +7,7 @@ from typing import cast
 import pandas as pd
 
 from ...store.manifest import command_line
+from ..result import cached_per_result
 from . import training_budgets
 from .cells import EXPERIMENTS
 from .choosing import baselines, criterion, design_name, trained, within_budget
@@ -140,7 +141,14 @@ def trend(found: Trend, one: str, other: str) -> str:
 
 def changed_by_longer_training(sweeps: Sequence[DepthResult], pair: str) -> list[str]:
     """A warning if a comparison of the first sweep's models moved in a longer one of `sweeps`."""
-    steps = sweeps[0].steps(pair)
+    return _changed_by_longer_training(sweeps[0], tuple(sweeps[1:]), pair)
+
+
+@cached_per_result
+def _changed_by_longer_training(
+    result: DepthResult, others: tuple[DepthResult, ...], pair: str
+) -> list[str]:
+    sweeps, steps = (result, *others), result.steps(pair)
     if all(sweep.steps(pair) <= steps for sweep in sweeps):
         return []
     table = training_budgets.by_budget(sweeps, pair)

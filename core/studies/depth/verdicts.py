@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from ..claim import FAILS, HOLDS, NOISE, UNTESTED
@@ -79,10 +80,13 @@ def overall(verdicts: Sequence[str]) -> str:
 
 def _side(cells: pd.DataFrame, depths: Sequence[Depths], best: bool) -> pd.DataFrame:
     """Select the models of these depths that trained, or only the `best` design's on dev."""
-    by_depths = dict(list(cells[cells["status"] != "failed"].groupby(["encoder", "decoder"])))
-    if not (found := [by_depths[one] for one in depths if one in by_depths]):
-        return cells.head(0)
-    return max(found, key=lambda seeds: seeds["dev_bleu"].mean()) if best else pd.concat(found)
+    shapes, dev = cells[["encoder", "decoder"]].to_numpy(), cells["dev_bleu"].to_numpy()
+    trained = cells["status"].to_numpy() != "failed"
+    each = (np.flatnonzero(trained & (shapes == one).all(axis=1)) for one in depths)
+    found = [seeds for seeds in each if len(seeds)]
+    if best and found:
+        found = [max(found, key=lambda seeds: dev[seeds].mean())]
+    return cells.iloc[[int(row) for seeds in found for row in seeds]]
 
 
 def _name(cells: pd.DataFrame) -> str:
@@ -90,17 +94,15 @@ def _name(cells: pd.DataFrame) -> str:
     return names[0] if len(names) == 1 else f"mean of {names[0]} to {names[-1]}"
 
 
-def _run(test: Test, scores: Scores, pair: str) -> dict[str, object]:
+def _run(test: Test, scores: Scores, by_norm: dict[str, pd.DataFrame]) -> dict[str, object]:
     """Run a test on post-norm models, as Li and Luo do, once all of them are scored.
 
     Those that failed to train are left out. If a side then has none, pre-norm models stand in.
     """
-    cells = scores.cells[scores.cells["pair"] == pair]
-    post = cells[cells["norm"] == "post"]
+    post = by_norm["post"]
     if not {*test.one, *test.other} <= set(zip(post["encoder"], post["decoder"], strict=True)):
         return {}
-    for norm in NORMS:
-        own = cells[cells["norm"] == norm]
+    for norm, own in by_norm.items():
         one, other = (_side(own, side, test.best) for side in (test.one, test.other))
         if len(one) and len(other):
             found = scores.difference(one, other)
@@ -115,9 +117,11 @@ def _run(test: Test, scores: Scores, pair: str) -> dict[str, object]:
 
 
 def verdicts(scores: Scores, pair: str) -> pd.DataFrame:
+    cells = scores.cells[scores.cells["pair"] == pair]
+    by_norm = {norm: cells[cells["norm"] == norm] for norm in NORMS}
     rows = [
         {"experiment": experiment, "finding": test.statement, "verdict": UNTESTED}
-        | _run(test, scores, pair)
+        | _run(test, scores, by_norm)
         for experiment, tests in FINDINGS.items()
         for test in tests
     ]

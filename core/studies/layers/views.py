@@ -11,6 +11,7 @@ from ...figures.heatmaps import similarity_heatmap
 from ...figures.trees_compared import trees_compared
 from ...measures.groups import LINKAGES
 from ...measures.stack import Cut
+from ..result import cached_per_result
 from ..view import View, combine
 from . import sentences
 from .charts import multiples, neighbours, projection, quality, ranks
@@ -92,6 +93,7 @@ def best_layer(result: LayersResult, cut: Cut) -> View:
     return View("Best layer", [sentences.best_layer(result)], figures, warnings, notes)
 
 
+@cached_per_result
 def what_clusters_follow(result: LayersResult) -> View:
     return View(
         "What k-means finds",

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ...figures import grids, palette, small
-from ...figures.chart import Chart
+from ...figures.chart import Chart, layered
 from ...figures.encodings import legend_below
 from ...figures.figure import Figure, pick
 from ...measures.groups import name_layers
@@ -79,7 +79,7 @@ def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> 
         marks.append(budget.mark_rule(color=palette.CATEGORIES[3], strokeWidth=2))
     subtitle = "Band: 95% interval of the rise" + (". Level line: the budget" if limit else "")
     heading = alt.Title("What dropping layers costs", subtitle=subtitle)
-    chart = alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT, title=heading)
+    chart = layered(*marks).properties(width=_WIDTH, height=_HEIGHT, title=heading)
     level = f" Level line: a budget of {limit:,.1f}." if limit else ""
     caption = (
         f"Held-out {sentences.measure_name(result)} against the number of layers dropped, with no "

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ...figures import maps, palette, small
-from ...figures.chart import Chart
+from ...figures.chart import Chart, layered
 from ...figures.encodings import layer_axis, legend_below
 from ...figures.figure import Figure, pick
 from ..layers.charts.projection import sample
@@ -55,7 +55,7 @@ def _baselines(result: RankingResult, width: int) -> Any:
         .encode(x=alt.value(width), y="score:Q", text="text:N")
         for at, shift in enumerate((8, -7))
     ]
-    return alt.layer(base.mark_rule(strokeDash=[2, 3], opacity=0.7), *labels)
+    return layered(base.mark_rule(strokeDash=[2, 3], opacity=0.7), *labels)
 
 
 def score_against_cost(result: RankingResult, choice: int) -> Figure:
@@ -74,7 +74,7 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
     opacity = alt.when(alt.datum.tied).then(alt.value(1)).otherwise(alt.value(0.45))
     points = Chart(drawn).mark_circle(size=42, cursor="pointer")
     usual = Chart(drawn[drawn["usual"]]).mark_point(shape="diamond", size=150, opacity=1)
-    chart = alt.layer(
+    chart = layered(
         _baselines(result, _COST_WIDTH),
         usual.encode(x, y, stroke=alt.value(palette.INK), strokeWidth=alt.value(1)),
         chosen.mark_rule().encode(y="low:Q", y2="high:Q"),
@@ -126,7 +126,7 @@ def score_by_layer(result: RankingResult, choice: int) -> Figure:
         legend_below(columns=3, symbolStrokeColor=palette.INK, symbolSize=500),
     )
     points = base.mark_circle(size=30, opacity=1, cursor="pointer")
-    chart = alt.layer(
+    chart = layered(
         _baselines(result, _LAYER_WIDTH),
         base.mark_line(strokeWidth=1.5).encode(
             colour, alt.StrokeDash("pooling:N", scale=dashes, legend=legend)
@@ -171,7 +171,7 @@ def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | No
         marks.append(ring.encode(**position, opacity=alt.value(1)))
     sampled = f" (a random {len(drawn):,})" if len(drawn) < len(items) else ""
     title = f"{result.unit.capitalize()}s by {'cluster' if by_cluster else 'label'}{sampled}"
-    chart = alt.layer(*marks).properties(width=_MAP_WIDTH, height=_MAP_HEIGHT, title=title)
+    chart = layered(*marks).properties(width=_MAP_WIDTH, height=_MAP_HEIGHT, title=title)
     data = table.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
     colours = "the k-means cluster" if by_cluster else "the label"
     ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(marks) > 2 else ""

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ...figures import maps, palette, small
-from ...figures.chart import Chart
+from ...figures.chart import Chart, layered
 from ...figures.encodings import layer_axis, legend_below, named_rows
 from ...figures.figure import Figure, pick
 from ...measures.uses import CLOUDS, COUNTS
@@ -64,7 +64,7 @@ def uses_map(
         size=200, stroke=palette.INK
     )
     title = f"Uses of “{maps.shorten(found.word, 150)}” in layer {found.layer}"
-    chart = alt.layer(frame.cross(), dots.add_params(pick("use")), ring)
+    chart = layered(frame.cross(), dots.add_params(pick("use")), ring)
     sized = chart.properties(
         width=frame.width, height=frame.height, title="" if is_small else title
     )
@@ -111,7 +111,7 @@ def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> F
     score = alt.Y("silhouette:Q", title="Silhouette").axis(tickCount=5)
     cut = "the best number of clusters" if is_suggested else f"{found.count} clusters"
     title = alt.Title("Separation by layer", subtitle=f"With {cut}. Grey: {CLOUDS} single clouds")
-    chart = alt.layer(band, *_with_layer(base, score, found.layer))
+    chart = layered(band, *_with_layer(base, score, found.layer))
     sized = chart.properties(width=_SIDE_WIDTH, height=_HEIGHT, title=title)
     caption = (
         f"Silhouette of the uses of “{found.word}” in each layer, with {cut}. Grey: the range of "
@@ -179,7 +179,7 @@ def against_tags(table: pd.DataFrame, layer: int) -> Figure:
             strokeDash=alt.StrokeDash("baseline:N", scale=dashes, legend=legend_below()),
         )
     )
-    chart = alt.layer(band, baselines, *_with_layer(base, alt.Y("agreement:Q", title=title), layer))
+    chart = layered(band, baselines, *_with_layer(base, alt.Y("agreement:Q", title=title), layer))
     heading = alt.Title(
         "Clusters against tagged senses", subtitle="Mean over the nouns. Band: 95% interval"
     )

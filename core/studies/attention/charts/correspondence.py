@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ....figures import maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
-from ....figures.figure import Figure, pick
+from ....figures.figure import ZOOM, Figure, pick
 from ....measures.correspondence import SCREE_AXES
 from ..paired_maps import PairedMaps, WordMap
 
@@ -129,9 +129,8 @@ def word_map(
         fontSize=alt.expr(f"datum.zoom <= {zoom} ? {maps.LABEL_SIZE} : 0"),
         fontWeight=alt.expr("datum.followed ? 'bold' : 'normal'"),
     )
-    dots.name = "words"  # Altair would otherwise name it by a hash of all its data.
     ring = base.transform_filter(alt.datum.followed).mark_point(size=130, stroke=palette.INK)
-    scales = alt.selection_interval(name="zoom", bind="scales")
+    scales = alt.selection_interval(name=ZOOM, bind="scales")
     layers = [
         frame.cross(),
         dots.add_params(pick("word"), scales),
@@ -143,7 +142,7 @@ def word_map(
         squares = marks.mark_square(size=110, opacity=1, stroke=palette.INK)
         names = maps.with_halo(marks.encode(text="text:N"), dy=-13, fontSize=13, fontWeight="bold")
         layers += [squares.encode(**own_colour), *names]
-    return alt.layer(*layers).properties(width=frame.width, height=frame.height)
+    return layered(*layers).properties(width=frame.width, height=frame.height)
 
 
 def _by_tag(present: set[str]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....figures import palette, small
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure, pick
 from ....measures.association import MEASURES
@@ -43,7 +43,7 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
     )
     tooltip = ["corpus:N", "source:N", "window:Q", alt.Tooltip("r:Q", format=".4f")]
     sizes = alt.when(alt.datum.source == sources[0]).then(alt.value(55)).otherwise(alt.value(16))
-    chart = alt.layer(
+    chart = layered(
         base.mark_line().encode(strokeDash=dashes),
         base.mark_circle().encode(size=sizes, tooltip=tooltip),
     ).properties(width=465, height=_HEIGHT, title="Agreement with the counts, by window")
@@ -67,26 +67,31 @@ def small_by_window(correlations: pd.DataFrame) -> Figure:
 
 def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...]) -> Figure:
     """`chosen` is a pair of words to circle."""
-    ranked = pairs[pairs["attention"] > 0].sort_values("count")
+    attended = np.flatnonzero(pairs["attention"] > 0)
+    counts = pairs["count"].to_numpy()[attended]
     # Rare pairs far outnumber the common ones, which decide the correlation.
-    priority = np.random.default_rng(0).random(len(ranked)) / np.sqrt(ranked["count"].to_numpy())
-    drawn = ranked.iloc[np.argsort(priority)[:_MAX_PAIRS]]
+    priority = np.random.default_rng(0).random(len(counts)) / np.sqrt(counts)
+    drawn = pairs.iloc[attended[np.argsort(priority)[:_MAX_PAIRS]]]
     log = alt.Scale(type="log", nice=False, padding=8)
     decades = alt.Axis(values=[10.0**n for n in range(-4, 10)], format=",~r")
     position = (
         alt.X("count:Q", scale=log, axis=decades, title=f"Count in window {window} (log scale)"),
         alt.Y("attention:Q", scale=log, axis=decades, title="Attention (log scale)"),
     )
-    ends = ranked.iloc[[0, -1] if len(ranked) else []]
+    ends = pairs.iloc[attended[[counts.argmin(), counts.argmax()] if len(counts) else []]]
     line = Chart(ends.assign(attention=ends["attention"] / ends["ratio"])).encode(*position)
     tooltip = ["word:N", "partner:N", "count:Q", "attention:Q", "ratio:Q"]
     dots = Chart(drawn).mark_circle(size=20, opacity=0.4, color=palette.ACCENT, cursor="pointer")
-    ringed = ranked[ranked["word"].isin(chosen) & ranked["partner"].isin(chosen)]
+    ringed = pairs.head(0)
+    if any(chosen):
+        ringed = pairs[
+            pairs["word"].isin(chosen) & pairs["partner"].isin(chosen) & (pairs["attention"] > 0)
+        ]
     ring = Chart(ringed).mark_point(size=130, stroke=palette.INK, opacity=1)
-    shown = f"All {len(ranked):,} pairs"
-    if len(drawn) < len(ranked):
-        shown = f"{len(drawn):,} of {len(ranked):,}, the common ones drawn more often"
-    chart = alt.layer(
+    shown = f"All {len(attended):,} pairs"
+    if len(drawn) < len(attended):
+        shown = f"{len(drawn):,} of {len(attended):,}, the common ones drawn more often"
+    chart = layered(
         dots.encode(*position, tooltip=tooltip).add_params(pick("word", "partner")),
         line.mark_line(color=palette.INK, strokeWidth=1, strokeDash=[4, 3]),
         *([ring.encode(*position)] if len(ringed) else []),

@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ....figures import grids
+from ....figures.chart import layered
 from ....figures.figure import Figure, pick
 from ....measures.association import MEASURES
 
@@ -30,7 +31,7 @@ def _heatmap(table: pd.DataFrame, value: str, number_format: str, title: alt.Tit
     shades, *numbers = grids.shaded(
         table, position, value, number_format, _TOOLTIP, width / heads, height, _LEAST_RANGE
     )
-    chart = alt.layer(shades.add_params(pick("layer", "head")), *numbers)
+    chart = layered(shades.add_params(pick("layer", "head")), *numbers)
     return chart.properties(width=width, height=height, title=title)
 
 

@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from ....figures import maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import named_rows
 from ....figures.figure import Figure, pick
 from ..pairs import MEASURE_NAMES
@@ -62,7 +62,7 @@ def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
     colour = palette.CATEGORIES[2 if kind == "favoured" else 5]
     bars = base.mark_bar(color=colour, cursor="pointer").encode(x2="even:Q")
     baseline = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
-    chart = alt.layer(
+    chart = layered(
         bars.add_params(pick("word", "partner")), baseline.encode(x="untrained_ratio:Q")
     )
     heading = alt.Title(f"Most {kind}, of all pairs", subtitle="Ticks: the untrained model")
@@ -79,7 +79,7 @@ def strongest_pairs(pairs: pd.DataFrame) -> Figure:
         x=alt.X("count:Q", title="Count").axis(tickCount=4)
     )
     baseline = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
-    chart = alt.layer(bars.add_params(pick("word", "partner")), baseline.encode(x="expected:Q"))
+    chart = layered(bars.add_params(pick("word", "partner")), baseline.encode(x="expected:Q"))
     heading = alt.Title("Strongest of all pairs", subtitle="Ticks: expected from frequency alone")
     sized = chart.properties(width=280, height=_HEIGHT, title=heading)
     return Figure("strongest-pairs", "Strongest pairs", sized, pairs)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ....figures import maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import named_rows
 from ....figures.figure import Figure, pick
 from ..pairs import MEASURE_NAMES
@@ -41,7 +41,7 @@ def _scores(table: pd.DataFrame, names: str, title: str, **axis: Any) -> Any:
     has_band = table["low"].notna().any()
     subtitle = "Grey: 95% of shuffles. Blue: beyond them" if has_band else "No shuffled baseline"
     layers = [band] if has_band else []
-    return alt.layer(*layers, stems, dots.add_params(pick("word", "part"))).properties(
+    return layered(*layers, stems, dots.add_params(pick("word", "part"))).properties(
         width=225, height=alt.Step(21), title=alt.Title(title, subtitle=subtitle)
     )
 
@@ -134,7 +134,7 @@ def partners_in_part(table: pd.DataFrame, word: str, part: str, measure: str, re
     )
     layers = [band] if table["low"].notna().any() else []
     title = f"“{maps.shorten(word, 70)}” in {maps.shorten(part, 100)}"
-    return alt.layer(*layers, usual, dots).properties(
+    return layered(*layers, usual, dots).properties(
         width=165, height=18 * PARTNER_ROWS, title=alt.Title(title, fontSize=13)
     )
 
@@ -144,7 +144,7 @@ def partners(tables: dict[str, pd.DataFrame], word: str, measure: str) -> Figure
     table = pd.concat(tables.values(), ignore_index=True)
     reach = 1.05 * float(np.nanmax([0.01, *table["share"], *table["high"]]))
     charts = [partners_in_part(own, word, part, measure, reach) for part, own in tables.items()]
-    chart = alt.concat(*charts, columns=4, spacing=12).add_params(pick("word", "partner", "part"))
+    chart = in_panels(*charts, columns=4, spacing=12).add_params(pick("word", "partner", "part"))
     name = MEASURE_NAMES[measure]
     baseline = "Grey: two standard deviations over shuffles of whole documents. Blue: beyond them."
     caption = (

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ....arrays import Floats
 from ....figures import maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, in_panels
 from ....figures.figure import Figure
 from ....measures.association import MEASURES
 from ..result import AttentionResult
@@ -39,7 +39,7 @@ def learning_curves(result: AttentionResult) -> Figure:
 
     perplexities = [curve["perplexity"], curve["unigram_perplexity"]]
     accuracies = [np.nan, curve["accuracy"], curve["unigram_accuracy"]]
-    chart = alt.hconcat(
+    chart = in_panels(
         panel(
             "Loss, in nats per token",
             [curve["loss"], *map(np.log, perplexities)],

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ....arrays import Floats
 from ....figures import palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from ..noise import Difference
@@ -50,7 +50,7 @@ def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) ->
         "text:N",
         alt.Tooltip("loss:Q", format=".4f"),
     ]
-    chart = alt.layer(
+    chart = layered(
         base.mark_line(strokeWidth=1.5).encode(strokeDash=dash, detail="seed:N"),
         base.mark_circle(size=18).encode(tooltip=tooltip),
     )
@@ -79,7 +79,7 @@ def difference(draws: Floats, found: Difference) -> Figure:
         scale=alt.Scale(range=[[3, 3], [1, 0]]),
         legend=legend_below(symbolStrokeColor=palette.INK),
     )
-    chart = alt.layer(
+    chart = layered(
         Chart(band).mark_rect(color=palette.NEUTRAL, opacity=0.2).encode(x, x2="high:Q"),
         Chart(bins)
         .mark_rect(color=palette.ACCENT, opacity=0.85)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....figures import maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from ..choosing import criterion, drawn, pareto_front
@@ -55,7 +55,7 @@ def grid(
     left_out = table.drop(scored.index)
     missing = Chart(left_out.assign(sign=left_out["status"].map(SIGNS)))
     missing = missing.encode(**position, tooltip="status:N")
-    chart = alt.layer(
+    chart = layered(
         missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
         missing.mark_text().encode(text="sign:N"),
         base.mark_rect().encode(fill=alt.Fill(f"{score}:Q", scale=shades, legend=legend)),
@@ -118,7 +118,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         f"Against {'size' if cost == 'parameters' else cost}",
         subtitle="A point on the lower edge is off the scale" if is_clipped else "",
     )
-    chart = alt.layer(
+    chart = layered(
         Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(*position),
         Chart(table.assign(colour=colours).loc[designs.index])
         .mark_point(filled=True, size=50, opacity=0.9)

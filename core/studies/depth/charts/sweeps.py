@@ -6,9 +6,10 @@ import altair as alt
 import pandas as pd
 
 from ....figures import palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
+from ...result import cached_per_result
 from .. import verdicts
 from ..cells import EXPERIMENTS, NORMS
 from ..choosing import baselines, drawn
@@ -48,18 +49,11 @@ def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
 
 def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
     """`judged` is from `verdicts.verdicts`."""
-    scores = result.scores
-    designs = drawn(scores.designs)
-    seeds = [scores.of(design)["bleu"] for _, design in designs.iterrows()]
-    ends = pd.concat([designs["low"], designs["high"], *seeds])
-    low, high = (float(ends.min()), float(ends.max())) if len(ends) else (0.0, 1.0)
-    room = 0.06 * max(high - low, 1)
-    scale = alt.Scale(domain=[low - room, high + room / 2], nice=False, zero=False)
     panels = []
     for experiment, (name, _) in EXPERIMENTS.items():
         verdict = verdicts.overall(judged["verdict"][judged["experiment"] == experiment].tolist())
         title = alt.Title(f"{experiment}. {name}", subtitle=f"Li and Luo's finding: {verdict}")
-        panels.append(_panel(result, experiment, scale).properties(title=title))
+        panels.append(_panel(result, experiment).properties(title=title))
     caption = (
         "Test BLEU against depth in the four experiments of Li and Luo: equal depths; the encoder "
         "varied, with 6 decoder layers; the decoder varied, with 6 encoder layers; and with 3. "
@@ -68,18 +62,28 @@ def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
         "post-norm baseline, if trained. At the foot: failed to train (!), diverged (×) or "
         "pending (○)."
     )
-    return Figure(
-        "sweeps", "Depth sweeps", alt.hconcat(*panels, spacing=10), result.cells(), caption
-    )
+    return Figure("sweeps", "Depth sweeps", in_panels(*panels, spacing=10), result.cells(), caption)
 
 
-def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
+@cached_per_result
+def _bleu_scale(result: DepthResult) -> alt.Scale:
+    scores = result.scores
+    designs = drawn(scores.designs)
+    seeds = [scores.of(design)["bleu"] for _, design in designs.iterrows()]
+    ends = pd.concat([designs["low"], designs["high"], *seeds])
+    low, high = (float(ends.min()), float(ends.max())) if len(ends) else (0.0, 1.0)
+    room = 0.06 * max(high - low, 1)
+    return alt.Scale(domain=[low - room, high + room / 2], nice=False, zero=False)
+
+
+@cached_per_result
+def _panel(result: DepthResult, experiment: int) -> Any:
     layers = list(range(6 if experiment == 4 else 1, 13))
     across = alt.Scale(domain=[layers[0] - 0.5, 12.5], nice=False, zero=False)
     axis = alt.Axis(values=layers, grid=False, labelOverlap=False, title=_VARIED[experiment])
     x = alt.X("layers:Q", scale=across, axis=axis)
     title = "Test BLEU" if experiment == 1 else None
-    y = alt.Y("bleu:Q", scale=scale, title=title)
+    y = alt.Y("bleu:Q", scale=_bleu_scale(result), title=title)
     pairs = legend_below(symbolOpacity=1)
     colour = alt.Color("pair:N", scale=palette.scale(list(result.pairs)), legend=pairs)
     dash = alt.StrokeDashValue([1, 0], condition={"test": "datum.norm == 'pre'", "value": [5, 3]})
@@ -110,4 +114,4 @@ def _panel(result: DepthResult, experiment: int, scale: alt.Scale) -> Any:
         .encode(x, colour, y=alt.YValue(_HEIGHT - 8), text="sign:N")
         .encode(tooltip=["pair:N", "encoder:Q", "decoder:Q", "norm:N", "status:N", bleu])
     )
-    return alt.layer(*marks).properties(width=_WIDTH, height=_HEIGHT)
+    return layered(*marks).properties(width=_WIDTH, height=_HEIGHT)

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ....figures import palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from ..choosing import design_name
@@ -33,7 +33,7 @@ def bleu_by_budget(table: pd.DataFrame) -> Figure:
     )
     y = alt.Y("bleu:Q", title="Test BLEU").scale(zero=False)
     numbers = [alt.Tooltip(f"{name}:Q", format=".2f") for name in ("bleu", "dev_bleu")]
-    chart = alt.layer(
+    chart = layered(
         base.mark_line().encode(y),
         base.mark_circle(size=70, opacity=1).encode(
             y, tooltip=["model:N", "steps:Q", "seeds:Q", *numbers]
@@ -60,7 +60,7 @@ def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
     base = Chart(drawn).encode(_steps_axis(table["steps"]))
     y = alt.Y("difference:Q", title="Difference in test BLEU").scale(padding=12)
     numbers = [alt.Tooltip(f"{name}:Q", format=".2f") for name in ("difference", "margin")]
-    chart = alt.layer(
+    chart = layered(
         Chart(table.head(1)).mark_rule(strokeDash=[2, 3]).encode(y=alt.YDatum(0)),
         base.mark_line(color=palette.INK).encode(y),
         base.mark_circle(size=70, opacity=1, color=palette.INK).encode(

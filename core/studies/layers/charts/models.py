@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import altair as alt
 
 from ....figures import palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_axis
 from ....figures.figure import Figure
 from ..other_models import SCORES, on_common_rows
@@ -41,7 +41,7 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
     base = Chart(table).encode(x=x)
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in (score, "lowest", "highest", "chance")]
     y = alt.Y(f"{score}:Q", scale=alt.Scale(domain=[0, 1]), title=SCORES[score])
-    chart = alt.layer(
+    chart = layered(
         base.mark_area(opacity=0.15).encode(y="lowest:Q", y2="highest:Q", color=colour),
         base.mark_line(strokeDash=DOTTED, strokeWidth=1).encode(y="chance:Q", color=colour),
         base.mark_line().encode(y, color=colour),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....figures import captions, maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_table
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
@@ -112,4 +112,4 @@ def _panel_grid(
         marks.append(dots.encode(**position, color=colour, tooltip=tooltip).add_params(pick("row")))
         ring = Chart(points[points["row"] == followed]).encode(**position)
         marks.append(ring.mark_point(size=70, stroke=palette.INK, opacity=1))
-    return alt.layer(*marks).properties(width=_SMALL * _PER_ROW, height=_SMALL * rows)
+    return layered(*marks).properties(width=_SMALL * _PER_ROW, height=_SMALL * rows)

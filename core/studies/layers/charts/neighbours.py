@@ -3,7 +3,7 @@
 import altair as alt
 
 from ....figures import captions, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_table
 from ....figures.figure import Figure
 from ....measures.effort import NEIGHBOURS
@@ -23,7 +23,7 @@ def neighbours_by_layer(result: LayersResult, cut: Cut) -> Figure:
     }
     base = Chart(table).encode(x="layer:Q")
     numbers = [alt.Tooltip(f"{name}:Q", format=".4f") for name in columns]
-    chart = alt.layer(
+    chart = layered(
         base.mark_area(color=palette.INK, opacity=0.18).encode(y="low:Q", y2="high:Q"),
         lines(result, series, f"Share of neighbours with the {result.unit}'s label"),
         base.transform_filter(alt.datum.best_or_tied)

@@ -8,11 +8,12 @@ import pandas as pd
 
 from ....arrays import Floats
 from ....figures import captions, maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_axis, layer_table, legend_below, own_colour
 from ....figures.figure import Figure, pick
 from ....measures.pca import top_dimensions
 from ....measures.stack import Cut
+from ...result import cached_per_result
 from ..result import LayersResult
 from .words import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 
@@ -76,7 +77,7 @@ def word_map(
     names = Chart(placed.astype({"row": int})).encode(
         x="x:Q", y="y:Q", text="text:N", tooltip=[item_tooltip(result), LABEL_TOOLTIP, "row:Q"]
     )
-    chart = alt.layer(
+    chart = layered(
         frame.cross(),
         points.add_params(pick("row")),
         ring.encode(**position),
@@ -137,7 +138,7 @@ def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
     tips = table[["x", "y"]].to_numpy()
     placed = frame.place(tips, table["dimension"].astype(str).tolist(), len(table), reach=60)
     placed[["to_x", "to_y"]] = tips[placed["at"]]
-    chart = alt.layer(
+    chart = layered(
         frame.cross(),
         _unit_circle(),
         base.mark_rule(opacity=0.55).encode(x2=alt.X2Datum(0), y2=alt.Y2Datum(0)),
@@ -157,6 +158,7 @@ def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
     )
 
 
+@cached_per_result
 def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figure:
     """For each layer, which dimensions are in its top 20."""
     table = pd.concat([dimension_points(result, layer, axes) for layer in result.layers])

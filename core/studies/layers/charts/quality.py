@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....figures import captions, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_axis, layer_table, legend_below
 from ....figures.figure import Figure
 from ....measures.groups import runs
@@ -78,7 +78,7 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
     roomy = Chart(means[(means["right"] - means["left"]) * WIDTH / len(table) > 22])
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("nmi", "lowest", "highest", "ami")]
     base = Chart(table).encode(x="layer:Q")
-    chart = alt.layer(
+    chart = layered(
         bars.mark_rect(opacity=0.25).encode(
             x="left:Q", x2="right:Q", y="group_mean:Q", y2=alt.Y2Datum(0), fill=fill
         ),

@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 
 from ....figures import captions, maps, palette
-from ....figures.chart import Chart
+from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_axis, layer_table, own_colour
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
@@ -74,7 +74,7 @@ def top_words(
     words = Chart(cells).encode(tooltip=tooltip)
     colour = label_channels(result)["color"]
     text = words.encode(y="line:Q")
-    chart = alt.layer(
+    chart = layered(
         Chart(_links(cells)).mark_rule(opacity=0.22).encode(**box),
         words.mark_rect(opacity=0.3, cornerRadius=2).encode(**box, color=colour),
         text.mark_text(align="left", dx=4, dy=0.5, fontSize=11).encode(
@@ -152,7 +152,7 @@ def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
     y = alt.Y("rank:Q", scale=scale, title="Rank (log scale)", axis=alt.Axis(values=ticks))
     base = Chart(table).encode(alt.X("layer:Q", **layer_axis(result.layers, _PATH_WIDTH)), y)
     middle = Chart(pd.DataFrame({"rank": [(count + 1) / 2]})).encode(y)
-    chart = alt.layer(
+    chart = layered(
         middle.mark_rule(strokeDash=[3, 3], opacity=0.5),
         base.mark_line(color=palette.NEUTRAL, strokeWidth=1.5),
         base.mark_circle(size=60, opacity=1).encode(
