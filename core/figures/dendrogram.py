@@ -75,6 +75,17 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table, caption)
 
 
+def tree_tables(stack: LayerStack, linkage: str, prefix: str = "") -> dict[str, pd.DataFrame]:
+    """A tree's joins, whose columns programs rely on, and the groups of its suggested cut."""
+    cut = stack.cut(linkage)
+    branches, _ = _layout(stack, cut)
+    whole = _table(branches, cut, stack.stability(cut))
+    return {
+        f"{prefix}dendrogram-{linkage}": branches[["layers", "height"]].drop_duplicates(),
+        f"{prefix}groups-{linkage}": whole[whole["is_group"]].drop(columns="is_group"),
+    }
+
+
 def _table(branches: pd.DataFrame, cut: Cut, stability: Sequence[float] | None) -> pd.DataFrame:
     """A row for each join, then for each layer that is a group by itself."""
     joins = branches[["layers", "height"]].drop_duplicates()

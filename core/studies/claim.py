@@ -12,7 +12,10 @@ Link = dict[str, str | list[str]]
 
 @dataclass(frozen=True)
 class Claim:
-    """`screen` and `parameters` are the URL path and query of the view that shows the evidence."""
+    """`screen` and `parameters` are the URL path and query of the view that shows the evidence.
+
+    A claim about several results has a query for each of its `cases` too, by a name for it.
+    """
 
     statement: str
     verdict: str
@@ -20,6 +23,7 @@ class Claim:
     baseline: str = ""
     screen: str = ""
     parameters: Link = field(default_factory=dict)
+    cases: dict[str, Link] = field(default_factory=dict)
 
 
 def untested(statement: str, needs: str) -> Claim:

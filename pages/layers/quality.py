@@ -2,7 +2,6 @@ import streamlit as st
 
 from core.export.spreadsheet import to_csv
 from core.studies.layers import views
-from core.studies.layers.charts.models import models_compared
 from core.studies.layers.other_models import SCORES, has_score, is_comparable
 from core.studies.layers.result import LayersResult
 from pages.widgets import display, frame, jobs, layers, results, text, url
@@ -43,6 +42,9 @@ with frame.secondary("vectors"), display.widget_row():
         )
     else:
         jobs.offer_recompute(result, "these vectors")
+if result.best_layers:
+    with frame.secondary("scores"), st.expander("Each layer's scores"):
+        st.dataframe(views.scores_by_layer(result), width=420)
 if result.clustering:
     page.show(views.what_clusters_follow(result))
 if not (scores := {key: name for key, name in SCORES.items() if has_score(result.stored, key)}):
@@ -56,8 +58,8 @@ if others:
     names = results.titles(list(others.values()))
     chosen = url.several("Compare with", "compare", names, list(others)[:6])
     opened = [results.opened(others[key], LayersResult) for key in chosen]
-    if compared := models_compared([result, *opened], score):
-        page.draw(compared)
+    if (view := views.against_other_models(result, tuple(opened), score)).figures:
+        page.show(view)
     else:
         text.callout(f"No labelled {result.unit} is read by all of these models.", "info")
 else:

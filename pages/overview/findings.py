@@ -41,8 +41,12 @@ for paper, claims in found.items():
         for number, claim in enumerate(claims):
             with st.container(horizontal=True, wrap=False, key=f"claim-{paper}-{number}"):
                 text.claim([claim.statement, claim.finding, claim.baseline], claim.verdict)
-                if claim.screen:
-                    screen = screens.at_path(claim.screen)
+                screen = screens.at_path(claim.screen)
+                if len(claim.cases) > 1:
+                    with st.popover("See", type="tertiary", width=LINK_WIDTH):
+                        for name, query in claim.cases.items():
+                            frame.link(screen, text.literal(name), "arrow_forward", query)
+                elif claim.screen:
                     frame.link(
                         screen, "See it", "arrow_forward", claim.parameters, width=LINK_WIDTH
                     )

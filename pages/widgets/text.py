@@ -1,5 +1,6 @@
 """Text that may hold users' words. Streamlit's own elements would read it as Markdown."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Literal
@@ -7,6 +8,11 @@ from typing import Literal
 import streamlit as st
 
 from core.figures import palette
+
+
+def literal(label: str) -> str:
+    """Escape a label for an element that reads it as Markdown."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", label)
 
 
 def lead(sentence: str) -> None:

@@ -132,8 +132,10 @@ def test_a_catalogue_corpus_is_clean_and_matches_the_gallery(public_data, name, 
     corpus = load_corpus([name])
     assert not boilerplate & set(corpus.types)
     on_it = [r for r in scan()[0] if r.study == "attention" and r.manifest["input"]["name"] == name]
-    shipped = AttentionResult(on_it[0])
-    assert shipped.corpus().fingerprint == shipped.manifest["input"]["hash"]
+    assert on_it
+    for shipped in map(AttentionResult, on_it):
+        load_corpus([name], spoken_only=shipped.settings.spoken_only)
+        assert shipped.corpus().fingerprint == shipped.manifest["input"]["hash"]
 
 
 def test_semcor_keeps_its_own_tokens_and_merges_their_tags_into_word_classes(tmp_path):

@@ -212,7 +212,7 @@ def test_conllu_comments_that_hold_for_a_document_are_metadata(tmp_path):
         "id": ["x", "y"],
         "genre": ["news", "chat"],
     }
-    assert "not kept: speaker" in corpus.notes[0] and corpus.has_lemmas
+    assert corpus.notes[0].endswith("one of them: speaker.") and corpus.has_lemmas
 
 
 def test_text_between_doc_lines_has_their_attributes(tmp_path):

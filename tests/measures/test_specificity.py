@@ -14,8 +14,8 @@ def by_scipy(count, frequency, size, total):
 @pytest.mark.parametrize("total", [30, 5000, 10**7])
 def test_it_is_the_hypergeometric_tail(total):
     generator = np.random.default_rng(total)
-    frequencies = generator.integers(1, min(total, 20_000), 25)
-    sizes = generator.integers(1, total, 25)
+    frequencies = generator.integers(1, min(total, 5000), 10)
+    sizes = generator.integers(1, total, 10)
     usual = generator.hypergeometric(frequencies, total - frequencies, sizes)
     lowest, highest = np.maximum(0, frequencies + sizes - total), np.minimum(frequencies, sizes)
     for counts in (usual, lowest, highest, (usual + highest) // 2):

@@ -43,6 +43,9 @@ BESIDE = {
     ("depth", "source"): {"target": "en"},
     ("depth", "target"): {"source": "de"},
     ("attention", "sample"): {"model": "any"},
+    ("attention", "span"): {"by": "year"},
+    ("attention", "content_words"): {"language": "fr"},
+    **{(study, "lemmatise"): {"language": "fr"} for study in ("attention", "counted", "senses")},
 }
 
 

@@ -10,7 +10,8 @@ from .result import AblationResult
 def claims(results: Sequence[AblationResult]) -> Iterator[Claim]:
     for result in sorted(results, key=lambda result: result.title):
         yield Claim(
-            f"Are the extra layers redundant, or did they fail to train? ({result.title})",
+            "Are the extra layers redundant, or did they fail to train? "
+            "({encoder}+{decoder}, {norm}-norm)".format(**result.facts["cell"]),
             ANSWERED,
             sentences.redundant_layers(result),
             sentences.adjacent_similarity(result),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ...figures import captions
-from ...figures.dendrogram import dendrogram
+from ...figures.dendrogram import dendrogram, tree_tables
 from ...figures.heatmaps import similarity_heatmap
 from ...figures.layer_costs import distance_heatmap, how_well_predicted
 from ..result import cached_per_result
@@ -55,4 +55,7 @@ def report(result: AblationResult) -> list[View]:
 
 
 def tables(result: AblationResult) -> dict[str, pd.DataFrame]:
-    return {"layers": result.scores}
+    found = {"layers": result.scores}
+    for name, stack in result.stacks.items():
+        found |= tree_tables(stack, "average", f"{name}-")
+    return found

@@ -1,5 +1,7 @@
 """What an Attention result shows, in sentences computed from it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -88,6 +90,12 @@ def correlation(table: pd.DataFrame, measure: str) -> str:
     return sentence
 
 
+def variance_explained(tables: Mapping[str, pd.DataFrame]) -> str:
+    """`tables` has each corpus's `correlations`, by residual r."""
+    shares = (f"{table['attention'].max() ** 2:.0%} ({name})" for name, table in tables.items())
+    return f"Attention's variance that the best window accounts for (r²): {', '.join(shares)}."
+
+
 def pairs(favoured: pd.DataFrame, least_count: int) -> str:
     if favoured.empty:
         return (
@@ -131,8 +139,9 @@ def heads(table: pd.DataFrame, baselines: pd.Series, measure: str, window: int) 
     best = table.nlargest(1, "r").to_dict("records")[0]
     return (
         f"{MEASURES[measure]} in window {window} runs from {table['r'].min():.2f} to "
-        f"{best['r']:.2f}, in layer {best['layer']}, head {best['head']}. An untrained model "
-        f"gives {baselines['untrained']:.2f}; heads above that: "
+        f"{best['r']:.2f}, in layer {best['layer']}, head {best['head']}. Together the heads give "
+        f"{baselines['attention']:.2f}, and an untrained model {baselines['untrained']:.2f}; heads "
+        "above that: "
         f"{(table['r'] > baselines['untrained']).sum()} of {len(table)}."
     )
 

@@ -77,7 +77,9 @@ def against_frequency(
     ]
     lead = [sentences.correlation(tables[name], measure)]
     table = correlation_tables.wide_table(long, measure)
-    return View("Attention against frequency", lead, figures, table=table)
+    is_defined = all(own["attention"].notna().any() for own in tables.values())
+    notes = [sentences.variance_explained(tables)] if measure == "residual" and is_defined else []
+    return View("Attention against frequency", lead, figures, notes=notes, table=table)
 
 
 def word_pairs(
@@ -140,7 +142,10 @@ def report(result: AttentionResult) -> Iterator[View]:
     if result.has_attention:
         corpora = {result.title: (result, words)}
         yield combine([against_frequency(corpora, measure, window) for measure in MEASURES])
-    yield word_pairs(result, words, None, wide, pairs.default_least_count(result, words, wide))
+    least = pairs.MIN_COUNT
+    if result.settings.selection or not result.has_attention:
+        least = pairs.default_least_count(result, words, wide)
+    yield word_pairs(result, words, None, wide, least)
     if result.parts:
         yield from part_views.report(result.parts, result.settings.selection)
     if result.has_attention:

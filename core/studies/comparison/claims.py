@@ -31,8 +31,8 @@ def claims(results: Sequence[ComparisonResult]) -> Iterator[Claim]:
         yield Claim(
             "Which layer of roberta-large corresponds to layer 6 of bert-base-cased?",
             ANSWERED,
-            f"Layer {sixth.idxmax()}, with unbiased CKA {sixth.max():.2f}. Of the other layers, "
-            f"{(sixth >= sixth.max() - 0.02).sum() - 1} come within 0.02 of it.",
+            f"Layer {sixth.idxmax()}, with unbiased CKA {sixth.max():.2f}.",
+            f"Of its other layers, {(sixth >= sixth.max() - 0.02).sum() - 1} come within 0.02. "
             f"The best layer of an untrained BERT reaches {random[6]:.2f}.",
             *_link(result, _BERT, _ROBERTA_LARGE),
         )

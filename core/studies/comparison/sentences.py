@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...figures.captions import decimals_for, dominated_by_dimensions, dominated_by_items
 from ...measures.ranks import spearman_noise
 from ...measures.similarity import FULL_NAMES
@@ -29,6 +31,22 @@ def match(result: ComparisonResult, first: int, second: int, measure: str, layer
         for baseline in best_in(at):
             return f"{sentence}, and {result.names[at]} reaches {baseline['value']:.{decimals}f}."
     return f"{sentence}."
+
+
+def ends(result: ComparisonResult, first: int, second: int, measure: str) -> list[str]:
+    """Say how well the first and last layers are matched, and each layer by its own number."""
+    block = result.block(first, second, measure)
+    if np.isnan(block).any():
+        return []
+    decimals = decimals_for(block)
+    sentence = (
+        f"The best match for the first layer is {block[0].max():.{decimals}f}, and for the last "
+        f"{block[-1].max():.{decimals}f}."
+    )
+    if result.layers(first) == result.layers(second):
+        same = ", ".join(f"{value:.{decimals}f}" for value in block.diagonal())
+        sentence += f" Each layer against the one with its number: {same}."
+    return [sentence]
 
 
 def dominance(result: ComparisonResult, *models: int) -> list[str]:

@@ -19,6 +19,7 @@ def two_models(result: ComparisonResult, first: int, second: int, measure: str, 
             best_matches(result, first, second, measure),
         ],
         warnings=sentences.dominance(result, first, second),
+        notes=sentences.ends(result, first, second, measure),
     )
 
 

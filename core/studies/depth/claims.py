@@ -69,15 +69,11 @@ def _encoder_or_decoder(sweeps: Sequence[DepthResult], pair: str) -> Iterator[Cl
         "depth-budget",
         link,
     )
-    # Each sweep timed its own decoders, so their range shows how rough one timing is.
-    speeds = table.pivot(index="steps", columns="design", values="speed")
-    ratios = (speeds[second] / speeds[first]).agg(["min", "max"])
-    speed_up = " to ".join(dict.fromkeys(f"{ratio:.1f}" for ratio in ratios))
     yield Claim(
         _DEEP_ENCODER,
         ANSWERED,
         f"After {steps:,} steps 6+2 scores {-longest.value:+z.1f} ± {longest.margin:.1f} BLEU "
-        f"against 2+6, and decodes {speed_up} times as fast.",
+        f"against 2+6, and decodes {sentences.speed_up(table, second, first)} times as fast.",
         f"At that budget: {', '.join(list(scores)[:6])}.",
         "depth-budget",
         link,

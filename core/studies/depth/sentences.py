@@ -139,6 +139,16 @@ def trend(found: Trend, one: str, other: str) -> str:
     return f"{sentence} So far it is steady: the change is within noise ({change})."
 
 
+def speed_up(table: pd.DataFrame, one: str, other: str) -> str:
+    """How many times as fast as another a design of `by_budget` decodes.
+
+    Each sweep timed its own decoders, so their range shows how rough one timing is.
+    """
+    speeds = table.pivot(index="steps", columns="design", values="speed")
+    ratios = (speeds[one] / speeds[other]).agg(["min", "max"])
+    return " to ".join(dict.fromkeys(f"{ratio:.1f}" for ratio in ratios))
+
+
 def changed_by_longer_training(sweeps: Sequence[DepthResult], pair: str) -> list[str]:
     """A warning if a comparison of the first sweep's models moved in a longer one of `sweeps`."""
     return _changed_by_longer_training(sweeps[0], tuple(sweeps[1:]), pair)

@@ -108,10 +108,14 @@ def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: s
     shown = list(dict.fromkeys([one, other, *others]))[:_MAX_LINES]
     trend = training_budgets.trend(sweeps, pair, one, other)
     figures = [bleu_by_budget(table.set_index("design").loc[shown])]
+    notes = []
     if trend.differences:
         figures.append(difference_by_budget(trend, names[one], names[other]))
+        ratio = sentences.speed_up(table, other, one)
+        notes = [f"{names[other]} decodes {ratio} times as fast as {names[one]}."]
     figures = [figure.captioned(f"The language pair is {pair}.") for figure in figures]
-    return View("Training budget", [sentences.trend(trend, names[one], names[other])], figures)
+    lead = [sentences.trend(trend, names[one], names[other])]
+    return View("Training budget", lead, figures, notes=notes)
 
 
 def translations(result: DepthResult, one: pd.Series, other: pd.Series) -> pd.DataFrame | None:

@@ -1,7 +1,7 @@
 """The claims of Ait Saada, Role and Nadif, checked against the results on our rebuilt word sets."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from ...figures import captions
 from ...measures.groups import name_layers
 from ...models.checkpoints import PRESETS, UNTRAINED, short_name
 from ...papers import published
-from ..claim import ANSWERED, FAILS, HOLDS, NOISE, PARTLY, Claim, untested, verdict_of_cases
-from . import sentences
+from ..claim import ANSWERED, FAILS, HOLDS, NOISE, PARTLY, Claim, Link, untested, verdict_of_cases
+from . import group_scores, sentences
+from .other_models import best_rows, on_common_rows
 from .questions import questions
 from .result import LayersResult
 
@@ -160,55 +161,44 @@ def _end_layer(result: LayersResult | None, end: str) -> Claim:
     )
 
 
-def explained_share(values: Floats, groups: Sequence[Sequence[int]]) -> float:
-    """The share of the values' variance that lies between the groups of positions."""
-    within = sum(len(group) * values[list(group)].var() for group in groups)
-    return float(1 - within / (len(values) * values.var()))
-
-
 def _groups_predict(result: LayersResult | None) -> Claim:
     statement = "Groups found without labels tell which layers will cluster well."
-    if result is None:
+    count = len(_published_groups(_BERT))
+    if not result or not (
+        found := group_scores.explained(result, result.stack.cut("average", count))
+    ):
         return _absent(statement, _BERT)
-    count, layers = len(_published_groups(_BERT)), len(result.layers)
-    groups = [[layer - 1 for layer in group] for group in result.stack.cut("average", count).groups]
-    ours = explained_share(_nmi(result), groups)
-    others = [
-        explained_share(_nmi(result), [range(*ends) for ends in pairwise([0, *breaks, layers])])
-        for breaks in combinations(range(1, layers), count - 1)
-    ]
-    beaten = float(np.mean(np.array(others) < ours - 1e-12))
     return Claim(
         statement,
-        HOLDS if beaten >= 0.95 else NOISE,
-        f"The {count} groups of {short_name(_BERT)} account for {ours:.0%} of NMI's variance.",
-        f"The median split into {count} runs of adjacent layers accounts for "
-        f"{np.median(others):.0%}. Our groups beat {beaten:.0%} of such splits; 95% is needed.",
+        HOLDS if found.beaten >= 0.95 else NOISE,
+        f"The model is {short_name(_BERT)}. {group_scores.finding(found, count)}",
+        f"{group_scores.baseline(found, count)} 95% is needed.",
         "layers-quality",
         {"result": result.id, "linkage": "average", "groups": str(count)},
     )
 
 
 def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
-    """Check that the `models` come in this order by their best NMI."""
+    """Check that the `models` come in this order by their best NMI, on the words that all read."""
     word_sets = [words for words in _WORD_SETS if all((m, words) in found for m in models)]
     if not word_sets:
         lacking = [short_name(model) for model in models if (model, _WORDS) not in found]
         return untested(f"{statement}.", " and ".join(lacking))
     rows = {words: [found[model, words] for model in models] for words in word_sets}
-    peaks = {words: [_nmi(result).max() for result in row] for words, row in rows.items()}
-    spread = max(
-        np.ptp(result.clustering["nmi"][_nmi(result).argmax()])
-        for row in rows.values()
-        for result in row
-    )
-    lines = (f"{', '.join(f'{n:.2f}' for n in row)} on {words}" for words, row in peaks.items())
-    shown = rows.get(_WORDS, rows[word_sets[0]])
+    peaks = {words: best_rows(on_common_rows(row, "nmi"), "nmi") for words, row in rows.items()}
+    spread = max((table["highest"] - table["lowest"]).max() for table in peaks.values())
+    scores = {words: table["nmi"].tolist() for words, table in peaks.items()}
+    lines = (f"{', '.join(f'{n:.2f}' for n in row)} on {words}" for words, row in scores.items())
+    links: dict[str, Link] = {
+        words: {"result": first.id, "score": "nmi", "compare": [result.id for result in others]}
+        for words, (first, *others) in rows.items()
+    }
     return Claim(
         f"{statement}.",
-        verdict_of_cases(one > other for row in peaks.values() for one, other in pairwise(row)),
+        verdict_of_cases(one > other for row in scores.values() for one, other in pairwise(row)),
         f"The base-size models' best NMI, in that order: {'; '.join(lines)}.",
         f"The k-means seed alone changes these by up to {spread:.2f}.",
         "layers-quality",
-        {"result": shown[0].id, "score": "nmi", "compare": [result.id for result in shown[1:]]},
+        links.get(_WORDS, links[word_sets[0]]),
+        links,
     )

@@ -71,3 +71,8 @@ def on_common_rows(results: Sequence[LayersResult], score: str) -> pd.DataFrame:
         }
         tables.append(pd.DataFrame(table))
     return pd.concat(tables, ignore_index=True)
+
+
+def best_rows(table: pd.DataFrame, score: str) -> pd.DataFrame:
+    """Of an `on_common_rows` table, the row of each result's best layer."""
+    return table.loc[table.groupby("result", sort=False)[score].idxmax()]

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from ...arrays import Floats
-from ..claim import ANSWERED, Claim
+from ..claim import ANSWERED, Claim, Link
 from .result import LayersResult
 
 _FEWEST_MODELS = 3
@@ -18,6 +18,10 @@ def questions(results: Sequence[LayersResult], words: str) -> Iterator[Claim]:
         ordered = sorted(results, key=lambda result: (-len(result.layers), result.title))
         yield _middle_against_last(ordered, words)
         yield _groups_foretell(ordered, words)
+
+
+def _side_by_side(results: Sequence[LayersResult]) -> Link:
+    return {"result": results[0].id, "compare": [result.id for result in results[1:]]}
 
 
 def _points(result: LayersResult) -> Floats:
@@ -40,7 +44,7 @@ def _middle_against_last(results: Sequence[LayersResult], words: str) -> Claim:
     half_way = sum(_shortfall(r, _middle(r.layers)) < _shortfall(r, r.layers[-1]) for r in results)
     by = f", by {min(gains):.1f} to {max(gains):.1f} points of neighbour agreement" if gains else ""
     return Claim(
-        f"Do middle layers beat the last, on the words of {words}?",
+        f"Do middle layers beat the last, on {words}?",
         ANSWERED,
         f"In {len(beaten)} of {len(results)} models an earlier layer beats the last beyond "
         f"noise{by}. The best layer lies from {min(depths):.0%} to {max(depths):.0%} of the way "
@@ -48,7 +52,7 @@ def _middle_against_last(results: Sequence[LayersResult], words: str) -> Claim:
         f"The layer just half way up, which needs no labels to find, scores above the last in "
         f"{half_way} of them.",
         "layers-quality",
-        {"result": results[0].id},
+        _side_by_side(results),
     )
 
 
@@ -75,6 +79,6 @@ def _groups_foretell(results: Sequence[LayersResult], words: str) -> Claim:
         "average.",
         f"Random layers would fall in that group {sum(shares):.1f} times. With no groups, the "
         f"layer half way up is {half_way:.1f} points below the best, and the last {last:.1f}.",
-        "layers-dendrogram",
-        {"result": results[0].id},
+        "layers-quality",
+        _side_by_side(results),
     )

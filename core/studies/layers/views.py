@@ -6,15 +6,18 @@ from dataclasses import replace
 import pandas as pd
 
 from ...figures import captions, small
-from ...figures.dendrogram import box_plots, dendrogram
+from ...figures.dendrogram import box_plots, dendrogram, tree_tables
 from ...figures.heatmaps import similarity_heatmap
 from ...figures.trees_compared import trees_compared
 from ...measures.groups import LINKAGES
 from ...measures.stack import Cut
 from ..result import cached_per_result
 from ..view import View, combine
-from . import sentences
+from . import group_scores, sentences
 from .charts import multiples, neighbours, projection, quality, ranks
+from .charts.models import models_compared
+from .other_models import SCORES, best_rows
+from .questions import questions
 from .result import SENSES_NOTE, LayersResult
 
 HEATMAP_MEASURES = ("unbiased", "centred", "rv")
@@ -88,9 +91,36 @@ def best_layer(result: LayersResult, cut: Cut) -> View:
     if result.clustering:
         figures.append(quality.nmi_by_layer(result, cut))
         notes = [sentences.best_by_nmi(result)] if result.neighbours else []
+        if found := group_scores.explained(result, cut):
+            says = (group_scores.finding, group_scores.baseline)
+            notes.append(" ".join(say(found, len(cut.groups)) for say in says))
     warnings = [SENSES_NOTE] if result.labels_are_senses else []
     warnings += sentences.dominance(result) if result.clustering else []
     return View("Best layer", [sentences.best_layer(result)], figures, warnings, notes)
+
+
+def scores_by_layer(result: LayersResult) -> pd.DataFrame:
+    columns = {}
+    if result.neighbours:
+        columns[SCORES["neighbours"]] = result.neighbours["agreement"]
+    if result.clustering:
+        columns[SCORES["nmi"]] = result.clustering["nmi"].mean(axis=1)
+    return pd.DataFrame(columns, pd.Index(result.layers, name="Layer")).round(3)
+
+
+@cached_per_result
+def against_other_models(
+    result: LayersResult, others: tuple[LayersResult, ...], score: str
+) -> View:
+    """It has no figure if no labelled item is read by all of the models."""
+    if (figure := models_compared([result, *others], score)) is None:
+        return View("Other models")
+    peaks = best_rows(figure.table, score)[["model", "layer", score]].to_numpy()
+    notes = [f"At their best: {'; '.join(f'{m} {s:.2f} (layer {n})' for m, n, s in peaks)}."]
+    if score == "neighbours":
+        asked = questions([result, *others], "these rows")
+        notes += [f"{claim.statement} {claim.finding} {claim.baseline}" for claim in asked]
+    return View("Other models", figures=[figure], notes=notes)
 
 
 @cached_per_result
@@ -128,6 +158,8 @@ def tables(result: LayersResult) -> dict[str, pd.DataFrame]:
         "ranks": pd.concat([result.words[["row", "word", "label"]], by_layer], axis=1),
         "skipped": pd.DataFrame(result.manifest["skipped"], columns=["row", "reason"]),
     }
+    for linkage in LINKAGES:
+        found |= tree_tables(result.stack, linkage)
     if result.has_vectors(layer := result.default_layer):
         found[f"vectors-{layer}"] = result.word_vectors(layer).reset_index()
     return found

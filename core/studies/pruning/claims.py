@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...figures.layer_costs import correlations
 from ...models.checkpoints import short_name
-from ..claim import ANSWERED, Claim
+from ..claim import ANSWERED, Claim, Link
 from . import sentences
 from .result import RULES, PruningResult
 
@@ -48,6 +48,7 @@ def _alike_can_go(found: dict[str, PruningResult]) -> Claim:
         f"{_span(inner)}. Random choices are worse in {is_worse.mean()['random']:.0%} of cases.",
         "pruning-costs",
         {"result": results[0].id},
+        {name: {"result": result.id} for name, result in found.items()},
     )
 
 
@@ -71,6 +72,9 @@ def _deepest_are_redundant(found: dict[str, PruningResult]) -> Claim:
         for name, step in steps.items()
     )
     answer = {0: "No", len(found): "Yes"}.get(list(thirds.values()).count("last"), "In some models")
+    links: dict[str, Link] = {
+        name: {"result": result.id, "drop": str(result.most)} for name, result in found.items()
+    }
     return Claim(
         "Are the deepest layers the most redundant?",
         ANSWERED,
@@ -78,5 +82,6 @@ def _deepest_are_redundant(found: dict[str, PruningResult]) -> Claim:
         f"deepest but the last is worse than dropping at random in {worse} of {len(found)} models.",
         f"Perplexity at the largest budget, for the deepest and for random layers: {figures}.",
         "pruning-smaller",
-        {"result": (first := next(iter(found.values()))).id, "drop": str(first.most)},
+        next(iter(links.values())),
+        links,
     )

@@ -28,27 +28,11 @@ def _half_way_shortfall(result: RankingResult, model: int) -> float:
 
 
 def _earlier_against_last(result: RankingResult) -> Claim:
-    outcomes: dict[str, list[str]] = {"beats": [], "loses to": [], "is within noise of": []}
-    table = result.candidates
-    for at, gain in enumerate(result.facts["earlier_over_last"]):
-        if gain:
-            depth = result.facts["models"][at]["layers"]
-            best = result.highest((table["model"] == at) & (table["layer"] < depth))
-            outcome = (
-                "beats"
-                if gain["low"] > 0
-                else "loses to"
-                if gain["high"] < 0
-                else "is within noise of"
-            )
-            layer = f"layer {table['layer'][best]} of {depth}"
-            outcomes[outcome].append(f"{result.names[at]} ({layer}, {100 * gain['value']:+.1f})")
     half_way = [_half_way_shortfall(result, at) for at in range(len(result.names))]
-    said = (f"{verb} the last in {', '.join(own)}" for verb, own in outcomes.items() if own)
     return Claim(
         "Do middle layers beat the last, on whole texts?",
         ANSWERED,
-        f"The best earlier layer {'. It '.join(said)}.",
+        " ".join(sentences.earlier_against_last(result)),
         "The figures are points above the last layer, each in its best pooling, and both chosen on "
         f"other rows. The layer just half way up is {min(half_way):.1f} to {max(half_way):.1f} "
         "points below the last.",

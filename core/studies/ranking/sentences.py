@@ -92,6 +92,27 @@ def correction(result: RankingResult) -> list[str]:
     return notes
 
 
+def earlier_against_last(result: RankingResult) -> list[str]:
+    """Say in which models an earlier layer beats the last, and by how many points."""
+    outcomes: dict[str, list[str]] = {"beats": [], "loses to": [], "is within noise of": []}
+    table = result.candidates
+    for at, gain in enumerate(result.facts["earlier_over_last"]):
+        if gain:
+            depth = result.facts["models"][at]["layers"]
+            best = result.highest((table["model"] == at) & (table["layer"] < depth))
+            outcome = (
+                "beats"
+                if gain["low"] > 0
+                else "loses to"
+                if gain["high"] < 0
+                else "is within noise of"
+            )
+            layer = f"layer {table['layer'][best]} of {depth}"
+            outcomes[outcome].append(f"{result.names[at]} ({layer}, {100 * gain['value']:+.1f})")
+    said = [f"{verb} the last in {', '.join(own)}" for verb, own in outcomes.items() if own]
+    return [f"The best earlier layer {'. It '.join(said)}."] if said else []
+
+
 def warnings(result: RankingResult) -> list[str]:
     found = [SENSES_NOTE] if result.facts["labels_are_senses"] else []
     if result.facts["beats_chance"] and result.facts["first_over_tfidf"]["low"] <= 0:

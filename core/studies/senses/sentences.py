@@ -18,7 +18,7 @@ def separation(result: SensesResult, found: Clustering) -> str:
         f" of the {frequency:,}" if len(found.rows) < frequency else ""
     )
     subject = f"In layer {found.layer}, {uses} uses of “{found.word}”"
-    scores = f"{found.silhouette:.2f}, against up to {found.clouds.max():.2f} for a single cloud"
+    scores = f"{found.silhouette:.3f}, against up to {found.clouds.max():.3f} for a single cloud"
     if found.is_clear:
         return f"{subject} fall into {len(found.numbers)} clusters (silhouette {scores})."
     return f"{subject} do not fall into {found.count} clear clusters (silhouette {scores})."

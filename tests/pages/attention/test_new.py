@@ -33,7 +33,8 @@ def test_an_upload_trains_and_its_words_lead_to_the_text(owner, tmp_path):
     owner.go("attention-pairs")
     owner.set("window", 1)
     assert "“fox” and “red” within 1 token" in owner.text
-    owner.go("attention-training")
+    owner.go("attention-frequency")
+    owner.go_to_tab("attention-training")
     owner.set("prompt", "<b>the old")
     assert "Unknown to the model: b" in owner.text
     owner.assert_whole_screen(3)

@@ -44,7 +44,7 @@ def test_a_pretrained_model_shows_its_heads_and_no_training(visitor):
     for path, charts in (("attention-frequency", 2), ("attention-pairs", 4)):
         visitor.go(path)
         visitor.assert_whole_screen(charts)
-    visitor.go("attention-training")
+    visitor.go_to_tab("attention-training")
     assert "no training" in visitor.lead and not visitor.charts
 
 

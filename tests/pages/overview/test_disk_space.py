@@ -23,9 +23,14 @@ def test_a_partial_copy_behind_the_gallerys_can_be_deleted(owner, home, tmp_path
     assert list_results()["id"].tolist() == [SWEEP] and not list(home.glob("*/*[0-9a-f]"))
 
 
-def test_running_a_gallery_sweep_gives_an_estimate_and_waits_for_a_yes(owner, monkeypatch):
+def test_running_a_gallery_sweep_gives_an_estimate_and_waits_for_a_yes(owner, home, monkeypatch):
     started = []
-    monkeypatch.setattr(control, "start", lambda *request: started.append(request))
+
+    def start(*request):
+        started.append(request)
+        return records.read_job(home / "jobs" / "absent")
+
+    monkeypatch.setattr(control, "start", start)
     owner.open("depth-compare")
     owner.press("Run it on this machine")
     assert "This is about 3.8 h of work." in owner.texts("lead", owner.test[2])

@@ -1,16 +1,42 @@
 import json
 
+import pytest
+
 from core import analyse_layers
+from core.gallery import summaries
+from core.store.results import scan
+from pages.widgets.screens import QUESTIONS
 from tests.support.helpers import result_id
 
 
-def test_home_leads_to_the_result_that_it_shows_for_each_study(visitor):
-    for path in ("layers-heatmaps", "attention-map", "depth-sweeps"):
-        visitor.open("")
-        (link,) = visitor.links(path, visitor.test.main)
-        visitor.open(link)
-        assert link == f"{path}?result={visitor.parameters['result']}"
-        assert visitor.charts and not visitor.texts("warning")
+@pytest.mark.parametrize("study", QUESTIONS)
+def test_each_answer_leads_to_a_screen_that_says_the_same_and_to_its_form(visitor, study):
+    visitor.open("")
+    visitor.assert_whole_screen(len(QUESTIONS))
+    answer = summaries.answer(summaries.example(scan()[0], study)).sentence
+    assert answer in visitor.text and visitor.links(f"{study}-new", visitor.test.main)
+    visitor.open(visitor.links(QUESTIONS[study].answered_on, visitor.test.main)[0])
+    assert answer in visitor.lead
+
+
+def test_the_papers_six_views_are_one_click_away(visitor):
+    visitor.open("")
+    paths = [f"layers-{name}" for name in ("heatmaps", "dendrogram", "ranks", "pca")]
+    for path in (*paths, "attention-map", "depth-sweeps"):
+        assert visitor.links(path, visitor.test.main)
+
+
+@pytest.mark.parametrize("path", ["", "findings"])
+def test_the_overview_opens_no_result(visitor, path, monkeypatch):
+    monkeypatch.delattr(summaries.registry, "read")
+    visitor.open(path)
+    assert visitor.lead and not visitor.texts("error")
+
+
+def test_an_unfinished_sweep_is_never_the_example():
+    sweep = summaries.example(scan()[0], "depth")
+    sweep.manifest["cells"][0]["status"] = "pending"
+    assert not summaries.example([sweep], "depth")
 
 
 def test_the_app_opens_beside_a_truncated_result_and_a_newer_one(owner, tiny, table, home):
@@ -18,7 +44,7 @@ def test_the_app_opens_beside_a_truncated_result_and_a_newer_one(owner, tiny, ta
     (home / "results" / cut / "dendrograms.npz").write_bytes(b"")
     (home / "results" / newer / "manifest.json").write_text(json.dumps({"format": 99}))
     owner.open("")
-    assert "damaged" in owner.texts("error")[0] and len(owner.charts) == 2
+    owner.assert_whole_screen(len(QUESTIONS))
     owner.go("results")
     assert "Update Layerscope" in owner.texts("warning")[0]
     owner.go("layers-heatmaps")

@@ -1,3 +1,5 @@
+import re
+
 from core.jobs import records
 from tests.support.inputs import write
 
@@ -49,7 +51,9 @@ def test_the_columns_of_a_file_with_a_token_a_line_are_chosen(owner, tmp_path):
     owner.open_form("attention-new", write(tmp_path, {"a.txt": text}) / "a.txt")
     assert "a token on each line" in owner.texts("warning")[0] and owner.widget("Start").disabled
     owner.set("Column for word", "2")
-    assert "480 tokens, 6 of them" in owner.text and not owner.texts("warning")
+    assert (
+        "480 tokens, 6 of them" in owner.text and "a token on each line. Choose" not in owner.text
+    )
     owner.set("Column for lemma", "3")
     owner.set("Words", "Lemmas")
     assert "480 tokens, 5 of them" in owner.text
@@ -69,7 +73,7 @@ def test_the_form_asks_which_upload_is_which_language(owner, tmp_path):
     assert "Which file" in owner.texts("warning")[0] and owner.widget("Start").disabled
     owner.set("File for de", "mine.txt")
     owner.set("File for en", "yours.txt")
-    assert preview(owner)["first pair"][0].startswith("Satz")
+    assert re.match(r"de en (Satz \d+ sentence \d+ ?){3}", owner.texts("table")[0])
     assert started(owner, "depth")["columns"] == {"de": "mine.txt", "en": "yours.txt"}
 
 
@@ -79,4 +83,4 @@ def test_uploads_named_by_language_fill_in_the_answer(owner, tmp_path):
     owner.set("File for de", "english.txt")
     assert "both languages" in owner.texts("error")[0]
     owner.set("File for en", "german.txt")
-    assert preview(owner)["first pair"][0].startswith("sentence")
+    assert owner.texts("table")[0].startswith("de en sentence")

@@ -18,7 +18,7 @@ def test_every_figure_draws(sample):
     figures = [
         correspondence.attention_map(both, "All heads", "fox"),
         correspondence.counts_map(both, None),
-        correspondence.scree(both),
+        correspondence.scree({"Attention": both.attention, "Co-occurrence": both.counts}),
         frequency.correlation_by_window(long, "residual"),
         frequency.pair_scatter(table, 5, ("red", "fox")),
         top_partners(pairs.partners(result, words, result.words.index("red"), 0, 5), "count", True),

@@ -57,7 +57,7 @@ def test_the_gallerys_collapsed_model_decides_no_verdict_and_no_axis():
     rise = view.table.set_index("finding").loc["rises quickly up to 6"]
     assert "pre-norm" in rise["comparison"] and rise["difference"] < 10
     assert "6+1 post-norm" in view.warnings[0]
-    lowest, _ = view.figures[0].specification()["hconcat"][0]["layer"][0]["encoding"]["y"]["scale"][
+    lowest, _ = view.figures[0].specification()["concat"][0]["layer"][0]["encoding"]["y"]["scale"][
         "domain"
     ]
     assert lowest > failed["bleu"].item() + 10

@@ -114,7 +114,9 @@ def words_and_parts(
     )
 
 
-def partners_in_part(table: pd.DataFrame, word: str, part: str, measure: str, reach: float) -> Any:
+def partners_in_part(
+    table: pd.DataFrame, word: str, part: str, measure: str, reach: float, width: int
+) -> Any:
     """`reach` ends the axis, so that the parts' charts can be compared."""
     rows, y = named_rows(table["partner"], None, _NAME_PIXELS)
     is_beyond = (table["share"] > table["high"]) | (table["share"] < table["low"])
@@ -135,7 +137,7 @@ def partners_in_part(table: pd.DataFrame, word: str, part: str, measure: str, re
     layers = [band] if table["low"].notna().any() else []
     title = f"“{maps.shorten(word, 70)}” in {maps.shorten(part, 100)}"
     return layered(*layers, usual, dots).properties(
-        width=165, height=18 * PARTNER_ROWS, title=alt.Title(title, fontSize=13)
+        width=width, height=18 * PARTNER_ROWS, title=alt.Title(title, fontSize=13)
     )
 
 
@@ -143,7 +145,10 @@ def partners(tables: dict[str, pd.DataFrame], word: str, measure: str) -> Figure
     """A chart for each part, side by side."""
     table = pd.concat(tables.values(), ignore_index=True)
     reach = 1.05 * float(np.nanmax([0.01, *table["share"], *table["high"]]))
-    charts = [partners_in_part(own, word, part, measure, reach) for part, own in tables.items()]
+    width = 165 if len(tables) > 3 else 240
+    charts = [
+        partners_in_part(own, word, part, measure, reach, width) for part, own in tables.items()
+    ]
     chart = in_panels(*charts, columns=4, spacing=12).add_params(pick("word", "partner", "part"))
     name = MEASURE_NAMES[measure]
     baseline = "Grey: two standard deviations over shuffles of whole documents. Blue: beyond them."
