@@ -79,7 +79,7 @@ async def go(page: Page, link: str) -> None:
     title = page.get_by_role("heading", level=1)
     before = await title.text_content()
     await page.evaluate(_GO, f"/{link}")
-    await expect(title).not_to_have_text(before or "")
+    await expect(title.get_by_text(before or "", exact=True)).to_have_count(0)
     await settle(page)
 
 
@@ -88,7 +88,7 @@ async def browse(page: Page, address: str, result: str) -> None:
     await page.goto(address)
     await page.get_by_role("heading", level=1).wait_for()
     await settle(page)
-    for screen in SCREENS[1:]:
+    for screen in (one for one in SCREENS[1:] if not one.is_form):
         await go(
             page, f"{screen.path}?result={result}" if screen.study == "layers" else screen.path
         )

@@ -49,9 +49,9 @@ class Panels(_Quick, alt.ConcatChart):
         alt.TopLevelConcatSpec.__init__(self, data=data, concat=list(concat), **others)
 
 
-def in_panels(*charts: Any, **layout: Any) -> Panels:
-    """In one row, unless `layout` gives a number of `columns`."""
-    return Panels(concat=charts, **layout)
+def in_panels(*charts: Any, columns: int = 0, **layout: Any) -> Panels:
+    """In one row, unless a number of `columns` is given."""
+    return Panels(concat=charts, columns=columns or len(charts), **layout)
 
 
 def layered(*charts: Any) -> Layers:

@@ -98,7 +98,7 @@ def disk_space() -> None:
     """Show the space that each kind of stored thing takes, and offer to free what nothing needs."""
     st.header("Disk space", anchor=False)
     shown = st.container()
-    downloads = st.checkbox("Include the catalogue data, which is fetched again when needed")
+    downloads = st.checkbox("Include the catalogue data", help="It is fetched again when needed.")
     report = space.clean(dry_run=True, downloads=downloads)
     rows = [
         (space.KINDS[row["kind"]], file_size(row["bytes"]), file_size(row["freed"]))

@@ -9,7 +9,12 @@ from playwright.sync_api import expect
 
 PATIENCE = 120_000
 """In milliseconds. It only keeps a broken test from hanging."""
-WIDTH, HEIGHT = 1366, 768
+WIDTH, HEIGHT, PHONE_WIDTH = 1366, 768, 390
+_ARE_WHOLE = """() => [...document.querySelectorAll("svg.marks")].every(chart => {
+    const box = chart.closest("[data-testid=stVegaLiteChart]").getBoundingClientRect();
+    const {left, right} = chart.getBoundingClientRect();
+    return left >= 0 && right <= Math.min(innerWidth, box.right + 1);
+})"""
 _JUMP = """link => {
     history.pushState(null, "", link);
     dispatchEvent(new PopStateEvent("popstate"));
@@ -59,14 +64,18 @@ class Tab:
         """Follow the first link to another screen."""
         before = self.title.text_content()
         self.page.locator(f'a[href^="{path}"]').first.click()
-        expect(self.title).not_to_have_text(before)
-        self.settle()
+        self._leave(before)
 
     def jump(self, link):
         """Go to another screen as Back and Forward do, which is much quicker than a fresh load."""
         before = self.title.text_content()
         self.page.evaluate(_JUMP, f"/{link}")
-        expect(self.title).not_to_have_text(before)
+        self._leave(before)
+
+    def _leave(self, title):
+        """For a moment, both screens' titles may be on the page."""
+        expect(self.title.get_by_text(title, exact=True)).to_have_count(0)
+        self.title.wait_for()
         self.settle()
 
     def sees(self, text):
@@ -110,6 +119,12 @@ class Tab:
         """Click where a user would, whichever mark lies on top there."""
         box = mark.bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def assert_whole_on_a_phone(self):
+        """Every chart lies within the screen's width, and within its own box."""
+        self.page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
+        self.page.wait_for_function(_ARE_WHOLE, timeout=10_000)
+        self.page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
 
     def assert_whole_screen(self, charts):
         """The charts are drawn, the first needs no scrolling, and the usual parts are there."""

@@ -3,6 +3,7 @@
 import io
 import re
 from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -25,15 +26,21 @@ CHARTS = {
     "ranking-neighbours": 1,
     "pruning-costs": 4,
     "pruning-smaller": 2,
+    "senses-uses": 3,
+    "senses-check": 1,
     "attention-map": 3,
-    "attention-frequency": 2,
     "attention-pairs": 4,
+    "attention-parts": 3,
+    "attention-parts-map": 1,
+    "attention-parts-partners": 2,
+    "attention-frequency": 2,
     "attention-heads": 1,
     "attention-training": 2,
     "attention-counted": 3,
     "depth-sweeps": 1,
     "depth-grid": 3,
     "depth-compare": 2,
+    "depth-budget": 2,
     "depth-inside": 5,
 }
 
@@ -65,12 +72,11 @@ def click_a_ranked_word(tab, number):
     return word
 
 
-def test_every_screen_is_drawn_from_the_gallery(tab):
-    tab.jump("")
-    tab.assert_whole_screen(3)
-    for path, charts in CHARTS.items():
-        tab.go(path)
+def test_every_screen_is_drawn_from_the_gallery_and_is_whole_on_a_phone(tab):
+    for path, charts in {"": 6, **CHARTS}.items():
+        tab.jump(path)
         tab.assert_whole_screen(charts)
+        tab.assert_whole_on_a_phone()
     tab.go("depth-new")
     tab.sees("read-only")
     tab.go("findings")
@@ -162,16 +168,56 @@ def test_a_clicked_head_opens_its_map(tab):
     expect(tab.charts.first).to_contain_text("layer 5, head 12")
 
 
+def test_a_words_name_is_clicked_like_its_point_and_again_after_another_choice(tab):
+    tab.jump(f"layers-pca?result={result_id(STARTER)}")
+    names = tab.charts.first.locator(".role-mark.mark-text").last.locator("text")
+    word = names.nth(3).text_content()
+    name = names.filter(has_text=re.compile(f"^{word}$")).first
+    tab.click_in_chart(name)
+    expect(tab.page.locator("mark").first).to_have_text(word)
+    tab.choose(tab.widget("word").get_by_role("combobox"), "ankle")
+    expect(tab.page.locator("mark").first).to_have_text("ankle")
+    tab.settle()
+    tab.click_in_chart(name)
+    expect(tab.page.locator("mark").first).to_have_text(word)
+
+
+def test_back_undoes_one_choice_at_a_time(tab):
+    tab.jump(f"layers-dendrogram?result={result_id(LARGE)}&groups=3")
+    for groups in (4, 5):
+        tab.step_up("groups")
+        tab.sees(f"gives {groups} groups")
+    for groups in (4, 3):
+        tab.page.go_back()
+        tab.sees(f"gives {groups} groups")
+
+
 def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
     tab.jump("attention-map")
     labels = tab.charts.first.locator('.role-mark.mark-text text:not([font-size="0px"])')
     expect(labels).not_to_have_count(0)
-    before = labels.count()
+
+    def ticks():
+        return set(tab.charts.first.locator(".role-axis-label text").all_text_contents())
+
+    before, whole = labels.count(), ticks()
     dots = tab.charts.first.locator('path[aria-roledescription="point"]').count()
     tab.charts.first.hover()
     tab.page.mouse.wheel(0, -700)
     expect(labels.nth(before + 20)).to_be_attached()
+    tab.page.wait_for_timeout(500)  # Streamlit reports a selection only once it has stopped moving.
+    tab.settle()
+    zoomed = ticks()
+    assert zoomed != whole
+    name = tab.charts.first.locator(".role-mark.mark-text").last.get_by_text("thee", exact=True)
+    name.dispatch_event("click")
+    tab.expect_parameter("word", "thee")
+    tab.sees("“thee”")
+    assert ticks() == zoomed
     tab.main.get_by_test_id("stPopoverButton").first.click()
+    saved = ElementTree.fromstring(tab.download("attention-map-svg"))
+    texts = set(saved.itertext())
+    assert zoomed <= texts and not whole <= texts
     assert len(pd.read_csv(io.BytesIO(tab.download("attention-map-csv")))) == dots
     tab.page.keyboard.press("Escape")
 
@@ -181,4 +227,4 @@ def test_a_downloaded_report_opens_offline(tab, new_tab, tmp_path):
     (report := tmp_path / "report.html").write_bytes(tab.download("-html"))
     new_tab.page.goto(report.as_uri())
     expect(new_tab.page.locator("figure svg").first).to_be_visible()
-    expect(new_tab.page.locator("pre")).to_contain_text("layerscope sweep multi30k")
+    expect(new_tab.page.locator("pre").first).to_contain_text("layerscope sweep multi30k")

@@ -10,7 +10,9 @@ import pytest
 
 from core.environment import ROOT
 from tests.support.browser import visit
+from tests.support.inputs import write
 from tests.support.servers import serving
+from tests.support.subcorpora import iramuteq
 
 pytestmark = pytest.mark.browser
 OFFLINE = ("--quiet", "--no-deps", "--no-index", "--no-build-isolation")
@@ -56,6 +58,13 @@ def test_a_wheel_built_from_a_git_url_installs_a_working_app(
     command = installed / "bin" / "layerscope"
     arguments = ("layers", table, "--model", tiny("bert"), "--json")
     found = json.loads(run(command, *arguments, cwd=tmp_path, env=os.environ | variables))
+
+    def layerscope(*words):
+        return json.loads(run(command, *words, "--json", cwd=tmp_path, env=os.environ | variables))
+
+    corpus = write(tmp_path, {"a.txt": iramuteq()}) / "a.txt"
+    parts = layerscope("attention", corpus, "--by", "kind", "--counts-only")
+    assert set(parts["specificity"]) == {"money", "rivers"}
     with (
         serving([command, "app", "--port"], tmp_path, cwd=tmp_path, **variables) as server,
         visit(chromium, server.address) as tab,
@@ -63,4 +72,4 @@ def test_a_wheel_built_from_a_git_url_installs_a_working_app(
         tab.open("layers-heatmaps")
         assert tab.parameters["result"] == found["id"]
         tab.jump("")
-        tab.assert_whole_screen(3)
+        tab.assert_whole_screen(6)

@@ -15,7 +15,7 @@ from ..pairs import MEASURE_NAMES
 from .correspondence import word_map
 
 ROWS, PARTNER_ROWS = 15, 8
-_MAP_WIDTH, _MAP_HEIGHT, _NAME_PIXELS = 900, 410, 150
+_MAP_WIDTH, _MAP_HEIGHT, _NAME_PIXELS = 720, 410, 150
 _NO_BASELINE = "There are too few documents for a shuffled baseline."
 _BAND: dict[str, Any] = {"color": palette.NEUTRAL, "opacity": 0.3}
 

@@ -7,7 +7,7 @@ import altair as alt
 
 from ....figures import palette
 from ....figures.chart import Chart, layered
-from ....figures.encodings import layer_axis
+from ....figures.encodings import layer_axis, legend_below
 from ....figures.figure import Figure
 from ..other_models import SCORES, on_common_rows
 from ..result import LayersResult
@@ -36,7 +36,7 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
         x = alt.X("depth:Q", title="Layer, as a share of the model's depth").axis(
             format=".0%", tickCount=5
         )
-    legend = alt.Legend(title=None, labelLimit=240, symbolOpacity=1)
+    legend = legend_below(columns=3, labelLimit=170, symbolOpacity=1)
     colour = alt.Color("model:N", scale=palette.scale(list(names.values())), legend=legend)
     base = Chart(table).encode(x=x)
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in (score, "lowest", "highest", "chance")]
@@ -55,7 +55,7 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
         f"Bands: {bands}. Dotted: shuffled labels"
     )
     title = alt.Title("Models compared", subtitle=subtitle)
-    sized = chart.properties(width=760, height=HEIGHT + 30, title=title)
+    sized = chart.properties(width=WIDTH + 75, height=HEIGHT + 30, title=title)
     scored = table["words"][0]
     caption = (
         f"{SCORES[score]} by layer, for each model in the legend, on the {scored:,} labelled "
