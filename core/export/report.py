@@ -22,14 +22,14 @@ def page(
     stored: StoredResult, views: Sequence[View], methods: Methods, svgs: Mapping[str, bytes]
 ) -> bytes:
     """`svgs` has the image of each of the views' figures, by its name."""
-    title, study = escape(stored.title), STUDIES[stored.study].paper.capitalize()
+    title, command = escape(stored.title), STUDIES[stored.study].command
     links = (f'<a href="#part-{n}">{escape(view.title)}</a>' for n, view in enumerate(views))
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE.read_text('utf-8')}</style></head><body>",
-        f'<p class="kind">Layerscope report: the {study} study</p>',
+        f'<p class="kind">Layerscope report: a result of <code>{command}</code></p>',
         f'<h1>{title}</h1><nav>{" ".join(links)} <a href="#record">Methods</a></nav>',
         *(f'<p class="note">{escape(note)}</p>' for note in stored.manifest["notes"]),
         *(part for number, view in enumerate(views) for part in _section(view, number, svgs)),

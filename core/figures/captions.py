@@ -78,7 +78,7 @@ def groups(stack: LayerStack, cut: Cut) -> str:
         return f"The {stack.unit}' vectors are identical, so these groups describe only one vector."
     if len(cut.groups) in (1, len(stack.layers)):
         return f"This cut gives {listed(cut)}, as it would on any {stack.unit}."
-    sentence = f"The cut gives {len(cut.groups)} groups: {listed(cut)}."
+    sentence = f"Joining the most alike layers gives {len(cut.groups)} groups: {listed(cut)}."
     if (shares := stack.stability(cut)) is None:
         return sentence
     weakest = int(np.argmin(shares))

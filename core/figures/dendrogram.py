@@ -88,11 +88,13 @@ def tree_tables(stack: LayerStack, linkage: str, prefix: str = "") -> dict[str, 
 
 def _table(branches: pd.DataFrame, cut: Cut, stability: Sequence[float] | None) -> pd.DataFrame:
     """A row for each join, then for each layer that is a group by itself."""
-    joins = branches[["layers", "height"]].drop_duplicates()
-    found = pd.DataFrame({"layers": cut.names, "is_group": True, "stability": stability or np.nan})
-    alone = found[["layers"]][~found["layers"].isin(joins["layers"])].assign(height=0.0)
-    table = pd.concat([joins, alone]).merge(found, how="left")
-    return table.assign(is_group=table["is_group"].notna())
+    heights = dict(zip(branches["layers"].tolist(), branches["height"].tolist(), strict=True))
+    shares = dict(zip(cut.names, stability or [np.nan] * len(cut.names), strict=True))
+    rows = [
+        (name, heights.get(name, 0.0), name in shares, shares.get(name, np.nan))
+        for name in heights | shares
+    ]
+    return pd.DataFrame(rows, columns=["layers", "height", "is_group", "stability"])
 
 
 def _layout(stack: LayerStack, cut: Cut) -> tuple[pd.DataFrame, dict[tuple[int, ...], float]]:

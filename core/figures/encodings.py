@@ -34,8 +34,9 @@ def group_colours(cut: Cut) -> dict[int, str]:
 
 def layer_table(cut: Cut) -> pd.DataFrame:
     """`layer`, its `group`, and the group's `colour`."""
-    layers = pd.Series(sorted(cut.name_of))
-    columns = {"group": layers.map(cut.name_of), "colour": layers.map(group_colours(cut))}
+    names, colours = cut.name_of, group_colours(cut)
+    layers = sorted(names)
+    columns = {"group": [names[n] for n in layers], "colour": [colours[n] for n in layers]}
     return pd.DataFrame({"layer": layers, **columns})
 
 
@@ -54,6 +55,17 @@ def named_rows(names: Iterable[str], title: str | None, pixels: int) -> tuple[li
         labelExpr="slice(datum.label, 3)",
     )
     return rows, alt.Y("row:N", sort=None, axis=axis, scale=alt.Scale(domain=rows))
+
+
+def over_names(base: Any, rows: list[str]) -> Any:
+    """An unseen mark over each name of `named_rows`, since an axis's labels take no clicks.
+
+    `base` has the rows' axis and a tooltip.
+    """
+    width = max((maps.text_width(row[3:]) for row in rows), default=0)
+    return base.mark_rect(opacity=0, cursor="pointer", aria=False).encode(
+        x=alt.value(-width), x2=alt.value(0)
+    )
 
 
 def own_colour(field: str = "colour") -> alt.Color:

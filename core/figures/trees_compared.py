@@ -7,7 +7,7 @@ from ..measures.groups import LINKAGES, adjusted_rand
 from ..measures.stack import Cut, LayerStack
 from . import captions, palette
 from .chart import Chart
-from .encodings import layer_axis, layer_table, own_colour
+from .encodings import group_colours, layer_axis, own_colour
 from .figure import Figure
 
 _WIDTH, _ROW_HEIGHT = 560, 26
@@ -15,19 +15,19 @@ _WIDTH, _ROW_HEIGHT = 560, 26
 
 def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
     """Cut every tree into as many groups as `cut` has."""
-    rows = []
+    rows, agreements = [], []
     for linkage, name in LINKAGES.items():
         own = stack.cut(linkage, len(cut.groups))
         numbers = {layer: n for n, group in enumerate(own.groups, start=1) for layer in group}
-        agreement = adjusted_rand(own.groups, cut.groups)
-        table = layer_table(own).assign(tree=name, adjusted_rand=agreement)
-        rows.append(table.assign(number=table["layer"].map(numbers)))
-    table = pd.concat(rows, ignore_index=True)
-    drawn = table.assign(
-        left=table["layer"] - 0.5,
-        right=table["layer"] + 0.5,
-        ink=table["colour"].map(palette.text_on),
-    )
+        names, colours = own.name_of, group_colours(own)
+        agreements.append(adjusted_rand(own.groups, cut.groups))
+        rows += [
+            {"tree": name, "layer": n, "group": names[n], "adjusted_rand": agreements[-1]}
+            | {"number": numbers[n], "left": n - 0.5, "right": n + 0.5}
+            | {"colour": colours[n], "ink": palette.text_on(colours[n])}
+            for n in stack.layers
+        ]
+    drawn = pd.DataFrame(rows)
     base = Chart(drawn).encode(
         y=alt.Y("tree:N", sort=list(LINKAGES.values()), title="Tree"),
         tooltip=["tree:N", "layer:Q", "group:N", alt.Tooltip("adjusted_rand:Q", format=".2f")],
@@ -45,8 +45,8 @@ def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
     chart = (boxes + numbers_drawn).properties(
         width=_WIDTH, height=_ROW_HEIGHT * len(LINKAGES), title=title
     )
-    exported = table[["tree", "layer", "group", "adjusted_rand"]]
-    indices = ", ".join(f"{row['adjusted_rand'].iloc[0]:.2f}" for row in rows)
+    exported = drawn[["tree", "layer", "group", "adjusted_rand"]]
+    indices = ", ".join(f"{agreement:.2f}" for agreement in agreements)
     caption = (
         "Each layer's group, by number and colour, when each of three trees is cut into "
         f"{len(cut.groups)}. The adjusted Rand index with {captions.TREES[cut.linkage]} is, from "

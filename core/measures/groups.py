@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from math import comb
 
 import numpy as np
 
@@ -67,28 +66,38 @@ def stability(groups: Sequence[Group], resampled: Integers) -> list[float]:
 
 def adjusted_rand(one: Sequence[Group], other: Sequence[Group]) -> float:
     """How alike two ways of grouping the same layers are: 1 if the same, 0 if unrelated."""
-    return _adjusted_rand([[len(set(a) & set(b)) for b in other] for a in one])
+    return float(_adjusted_rand(np.array([[len(set(a) & set(b)) for b in other] for a in one])))
 
 
 def adjusted_rand_of_labels(one: Integers, other: Integers) -> float:
     """The same, for two numberings of the same items."""
     table = np.zeros((one.max() + 1, other.max() + 1), int)
     np.add.at(table, (one, other), 1)
-    return _adjusted_rand(table.tolist())
+    return float(_adjusted_rand(table))
 
 
-def _adjusted_rand(table: list[list[int]]) -> float:
-    both = sum(comb(count, 2) for row in table for count in row)
-    sides = (table, zip(*table, strict=True))
-    first, second = (sum(comb(sum(line), 2) for line in side) for side in sides)
-    expected, most = first * second / comb(sum(map(sum, table)), 2), (first + second) / 2
-    return (both - expected) / (most - expected) if most > expected else 1.0
+def _adjusted_rand(tables: Integers) -> Floats:
+    """The last two axes are a contingency table."""
+
+    def pairs(counts: Integers) -> Floats:
+        return counts * (counts - 1) / 2
+
+    both = pairs(tables).sum(axis=(-2, -1))
+    first, second = (pairs(tables.sum(axis=axis)).sum(axis=-1) for axis in (-1, -2))
+    expected, most = first * second / pairs(tables.sum(axis=(-2, -1))), (first + second) / 2
+    is_defined = most > expected
+    return np.where(is_defined, both - expected, 1) / np.where(is_defined, most - expected, 1)
 
 
-def random_runs(leaves: int, count: int, generator: np.random.Generator) -> list[Group]:
-    """Split the layers at random into `count` runs of adjacent ones."""
-    breaks = np.sort(generator.choice(np.arange(1, leaves), count - 1, replace=False))
-    return [tuple(run.tolist()) for run in np.split(np.arange(leaves), breaks)]
+def rand_with_random_runs(groups: Sequence[Group], draws: int) -> float:
+    """The mean adjusted Rand index with random splits into as many runs of adjacent layers."""
+    leaves, generator = sum(map(len, groups)), np.random.default_rng(0)
+    starts = np.zeros((draws, leaves), int)
+    for row in starts:
+        row[1 + generator.choice(leaves - 1, len(groups) - 1, replace=False)] = 1
+    members = np.array([np.isin(np.arange(leaves), group) for group in groups], int)
+    tables = members @ np.eye(len(groups), dtype=int)[starts.cumsum(axis=1)]
+    return float(np.mean(_adjusted_rand(tables)))
 
 
 def leaf_order(merges: Floats) -> list[int]:

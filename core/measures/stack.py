@@ -64,8 +64,4 @@ class LayerStack:
 
     def agreement_by_chance(self, cut: Cut) -> float:
         """The cut's mean adjusted Rand index with as many random runs of adjacent layers."""
-        generator, own = np.random.default_rng(0), self._positions(cut)
-        splits = (
-            groups.random_runs(len(self.layers), len(own), generator) for _ in range(RESAMPLES)
-        )
-        return float(np.mean([groups.adjusted_rand(own, split) for split in splits]))
+        return groups.rand_with_random_runs(self._positions(cut), RESAMPLES)

@@ -69,6 +69,16 @@ def occurrences(corpus: Corpus, here: Integers, there: Integers | None, window: 
     return np.unique(np.concatenate(found), axis=0)
 
 
+def phrases(corpus: Corpus, query: str, exactly: bool = False) -> Integers:
+    """The first and last position of each run of the query's words, within one document."""
+    first, *others = query.split()
+    starts = positions_of(corpus, first, exactly)
+    for offset, word in enumerate(others, start=1):
+        starts = starts[np.isin(starts + offset, positions_of(corpus, word, exactly))]
+    ends = starts + len(others)
+    return np.stack([starts, ends], axis=1)[corpus.document_at(starts) == corpus.document_at(ends)]
+
+
 def evenly_spread(found: Integers, most: int) -> Integers:
     return found[np.linspace(0, len(found), min(most, len(found)), endpoint=False).astype(int)]
 

@@ -1,11 +1,11 @@
 import math
 
 from core.studies.attention.division import usable_variables, values_of
-from core.studies.concordance import occurrences, positions_of
+from core.studies.concordance import occurrences, phrases, positions_of
 from pages.widgets import attention, concordance, display, frame, text, url
 
 EXPLANATION = """
-Type any word of the corpus, in any case. `*` stands for any letters, so `lov*` finds *love* and
+Type any word or phrase, in any case. `*` stands for any letters, so `lov*` finds *love* and
 *lover*. Accents can be left out. In a lemmatised corpus, a lemma finds all its forms.
 
 The lines are in the corpus's order, as the text writes them. Each ends with its document and that
@@ -24,8 +24,8 @@ if (corpus := result.corpus()) is None:
 usual = result.words[next(iter(result.most_frequent(1, punctuation=False)), 0)]
 variables = {name: name for name in usable_variables(corpus) if name not in corpus.varying}
 with display.widget_row():
-    words = [url.line("Word", "word", usual, 150, ["page"]) or usual]
-    words += filter(None, [url.line("Near", "partner", "another word", 130, ["page"])])
+    words = [url.line("Word or phrase", "word", usual, 150, ["page", "exactly"]) or usual]
+    words += filter(None, [url.line("Near", "partner", "another word", 130, ["page", "exactly"])])
     window, variable, part = result.settings.span, "", ""
     if len(words) > 1:
         window = attention.choose_window(window)
@@ -38,6 +38,8 @@ with display.widget_row():
 
 here, *there = (positions_of(corpus, word, exactly) for word in words)
 found = occurrences(corpus, here, there[0] if there else None, window)
+if not there and not len(found):
+    found = phrases(corpus, words[0][:200], exactly)
 everywhere = len(found)
 if part:
     found = concordance.within(corpus, found, variable, part)
@@ -49,5 +51,6 @@ if len(found):
         concordance.offer_download(corpus, found, result.id)
     concordance.draw(corpus, found[first_line : first_line + LINES])
 else:
-    text.small("Try another spelling, or end the word with * to find all its endings.")
+    advice = "Try another spelling, or end the word with * to find all its endings."
+    text.small("Turn off “Exactly as typed” to ignore case and accents." if exactly else advice)
 page.finish(EXPLANATION, result)

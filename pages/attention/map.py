@@ -44,6 +44,7 @@ view = views.maps(result, words, excluded, head, window, axes, word)
 *maps, scree = view.figures
 page.lead(*view.lead)
 page.row(maps, attention.follow)
+page.warn(view.warnings)
 if word is not None:
     if word not in maps[0].table["word"].tolist():
         text.callout(f"“{word}” is not among the words now on the map.", "info")

@@ -10,7 +10,8 @@ the other words compared, in one part. One model and one vocabulary serve every 
   outside it.
 - The partners shown are the highest of hundreds, so some are blue by chance, rare ones above all.
   The sentence at the top tests all the word's partners at once.
-- **Strongest** ranks by the excess over what the two words' frequencies in the part predict.
+- **Furthest above frequency** ranks by the excess over what the two words' frequencies in the part
+  predict. A common partner can have a large share, and still come last.
 - Click a dot to read the pair in that part.
 """
 

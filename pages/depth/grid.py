@@ -1,7 +1,7 @@
 from core.studies.depth import views
 from core.studies.depth.charts.costs import scores_to_show
 from core.studies.depth.choosing import budget_steps, within_budget
-from pages.widgets import depth, display, url
+from pages.widgets import depth, display, text, url
 
 EXPLANATION = """
 The grid shows each split of layers between encoder and decoder; a blank was not part of the sweep.
@@ -24,9 +24,15 @@ with display.widget_row():
     score = url.segments("Show", "score", scores_to_show(designs))
     norm = url.segments("Grid of", "norm", {n: f"{n}-norm" for n in result.norms(pair)})
     sizes, speeds = budget_steps(designs["parameters"]), budget_steps(designs["speed"])
-    most = url.limit("Most parameters", "parameters", sizes, sizes[-1], 200)
-    least = url.limit("Least tokens per second", "speed", speeds, speeds[0], 200)
+    most = url.limit("Parameters, at most", "parameters", sizes, sizes[-1], 200)
+    least = url.limit("Tokens per second, at least", "speed", speeds, speeds[0], 200)
 related = depth.related_sweeps(result, pair)
 page.show(views.grid_and_cost(related, pair, norm, score, within_budget(designs, most, least)))
+if within_budget(designs, most, least).empty:
+    smallest, fastest = designs["parameters"].min(), designs["speed"].max()
+    text.small(
+        f"The smallest has {smallest:,.0f} parameters, and the fastest "
+        f"{fastest:,.0f} tokens a second."
+    )
 budget = f"The budget is at most {most:,.0f} parameters, and at least {least:,.0f} tokens a second."
 page.finish(EXPLANATION, result, budget)

@@ -34,7 +34,7 @@ page.lead(*view.lead)
 with chart:
     page.draw(view.figures[0])
     for warning in view.warnings:
-        text.callout(warning, "info")
+        text.callout(warning, "warning")
 formats = {
     "difference": st.column_config.NumberColumn("difference in BLEU", format="%+.1f"),
     "margin": st.column_config.NumberColumn(format="± %.1f"),

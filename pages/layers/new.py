@@ -17,7 +17,7 @@ with side:
     jobs.panel("layers", jobs.runs("layers", "comparison"))
 with form:
     items = choose_items(UNITS)
-    model = st.selectbox("Model", [*PRESETS, OTHER])
+    model = st.selectbox("Model", [*PRESETS, OTHER], accept_new_options=True)
     if model == OTHER:
         model = st.text_input("Hugging Face name, or a folder", placeholder="openai-community/gpt2")
     model = sources.unquoted(model)

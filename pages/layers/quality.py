@@ -4,7 +4,7 @@ from core.export.spreadsheet import to_csv
 from core.studies.layers import views
 from core.studies.layers.other_models import SCORES, has_score, is_comparable
 from core.studies.layers.result import LayersResult
-from pages.widgets import display, frame, jobs, layers, results, text, url
+from pages.widgets import display, frame, jobs, layers, results, scrolling, text, url
 
 EXPLANATION = """
 **Neighbour agreement** chooses the best layer. It is the share of a {unit}'s 10 nearest neighbours
@@ -41,7 +41,7 @@ with frame.secondary("vectors"), display.widget_row():
             "text/csv",
         )
     else:
-        jobs.offer_recompute(result, "these vectors")
+        jobs.offer_recompute(result, "this layer's vectors")
 if result.best_layers:
     with frame.secondary("scores"), st.expander("Each layer's scores"):
         st.dataframe(views.scores_by_layer(result), width=420)
@@ -51,7 +51,7 @@ if not (scores := {key: name for key, name in SCORES.items() if has_score(result
     page.finish(EXPLANATION.format(unit=result.unit), result)
     raise frame.NothingMoreToShow
 
-st.header(f"Other models on the same {result.unit}s", anchor=False)
+scrolling.section("models").header(f"Other models on the same {result.unit}s", anchor=False)
 score = url.segments("Score", "score", scores)
 others = {stored.id: stored for stored in every if is_comparable(result, stored, score)}
 if others:

@@ -18,7 +18,8 @@ baseline: what chance, an untrained model or the usual choice gives.
   are unrelated. Darker is more alike, and the outlines are groups of layers.
 - **Perplexity** is roughly how many words a model hesitates between, so lower is better.
 - The **silhouette** is near 1 if clusters are far apart, and near 0 if they run together.
-- **BLEU** scores a translation against a person's, from 0 to 100. Darker is better.
+- **BLEU** scores a translation against a person's, from 0 to 100. Darker is better, the outline
+  is the best on the dev set, and **!** is a model that failed to train.
 """
 
 
@@ -52,8 +53,8 @@ with st.container(horizontal=True, gap="xsmall"):
                 frame.link(form, form.title, form.icon, {})
             if example:
                 show_answer(example)
-            else:
-                text.small(f"There is no result yet. You bring {question.needs}.")
+            with st.container(key=f"offer-{study}"):
+                text.small(f"Bring {question.needs}. Get {question.gives}.")
 st.header("The three papers' own views", anchor=False)
 with st.container(horizontal=True, gap="xsmall"):
     for screen in map(screens.at_path, PAPERS_VIEWS):

@@ -3,12 +3,11 @@ import streamlit as st
 
 from core import environment
 from core.gallery.publishing import not_computed
-from core.papers import AUTHORS
 from core.store.results import scan
 from core.studies.registry import STUDIES
-from pages.widgets import display, managing, results, text, url
+from pages.widgets import display, managing, results, screens, text, url
 
-SECTIONS = {"all": "All"} | {paper: paper.capitalize() for paper in AUTHORS}
+SECTIONS = {"all": "All"} | {name: question.short for name, question in screens.QUESTIONS.items()}
 
 page = display.Page("Results")
 found, problems = scan()
@@ -21,11 +20,11 @@ for problem in problems:
 
 listing, side = st.columns([3, 2], gap="medium")
 with listing:
-    section = url.segments("Study", "study", SECTIONS, clears=["result"])
+    section = url.select("Question", "study", SECTIONS, "all", 260, ["result"])
     shown = [
         stored
-        for name, study in STUDIES.items()
-        if section in (study.paper, "all")
+        for name in STUDIES
+        if section in (screens.first_of(name).section, "all")
         for stored in results.in_order(found, name)
     ]
     shown.sort(key=lambda stored: stored.in_gallery)
@@ -40,7 +39,7 @@ with listing:
     table = pd.DataFrame(
         {
             "Result": [stored.title for stored in shown],
-            "Study": [SECTIONS[STUDIES[stored.study].paper] for stored in shown],
+            "Question": [SECTIONS[screens.first_of(stored.study).section] for stored in shown],
             "From": ["Gallery" if stored.in_gallery else "You" for stored in shown],
             "Date": [stored.manifest["created"][:10] for stored in shown],
         }

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.studies.ranking import charts, sentences, views
-from pages.widgets import display, frame, ranking, screens, text, url
+from pages.widgets import display, frame, ranking, screens, scrolling, text, url
 
 EXPLANATION = """
 Each point is a **candidate**: a model cut after one layer, with one way of pooling a {unit}'s
@@ -34,7 +34,8 @@ with frame.secondary("table"):
         ranking.choose_candidate(result)
         for screen in map(screens.at_path, ("ranking-neighbours", "ranking-vectors")):
             frame.link(screen, screen.title, "arrow_forward", frame.carried(screen))
-    text.small(*sentences.earlier_against_last(result))
+    with scrolling.section("layers"):
+        text.small(*sentences.earlier_against_last(result))
     shares = dict.fromkeys(("score", "low", "high", "uncorrected"), 3)
     columns = dict.fromkeys(shares, SHARE)
     columns["cost"] = st.column_config.NumberColumn(format="compact")

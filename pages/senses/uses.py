@@ -8,7 +8,7 @@ from core.figures import palette
 from core.measures.uses import COUNTS
 from core.studies.senses import sentences, views
 from core.wording import counted
-from pages.widgets import concordance, display, frame, senses, text, url
+from pages.widgets import concordance, display, frame, scrolling, senses, text, url
 
 EXPLANATION = """
 Each point is one use of the word, placed by the model's vector for it in its sentence. The uses are
@@ -16,8 +16,8 @@ clustered by Ward's method, with no labels. Click a point to read it, or a layer
 
 - The **silhouette** is near 1 if every use is much closer to its own cluster than to the next, and
   near 0 if not. The suggested number of clusters has the highest.
-- Any cloud of points can be cut in two. So the **grey band** shows the same score on 19 random
-  clouds of the same shape, each with a single centre. Only a score above it means clear clusters.
+- Any cloud of points can be cut in two. So the **grey band** shows the same score on 19 clouds of
+  random points with the same shape and a single centre. Only a score above it means clear clusters.
 - A cluster's lines start with the most **typical**: those nearest to its centre.
 - A **characteristic neighbour** stands within 5 words more often in this cluster than in the
   others. "12 of 15" means that 15 of the word's uses have it, and 12 of those are in this cluster.
@@ -61,8 +61,10 @@ table = views.most_typical_first(result, found, names)
 if "context" not in table:
     concordance.offer_text(result, f"“{word}”")
 elif use:
-    text.small(f"The use that you clicked, in cluster {table['cluster'][use - 1]}:")
-    show_lines(table.loc[[use - 1]])
+    with st.container(key="clicked", gap="xsmall"):
+        text.small(f"The use that you clicked, in cluster {table['cluster'][use - 1]}:")
+        show_lines(table.loc[[use - 1]])
+        scrolling.reveal(".st-key-clicked", once_for=use)
 with display.widget_row():
     st.header("The clusters", anchor=False, width="content")
     most = url.select("Lines of each", "lines", LINES, 5, 110) if "context" in table else 0
@@ -76,6 +78,8 @@ for number, colour in zip(found.numbers, palette.CATEGORIES, strict=False):
         text.small(sentences.neighbours(result, found, number))
         if most:
             show_lines(own.head(most))
+if any(names.values()):
+    text.small("A name belongs to a set of uses. It shows wherever just those uses make a cluster.")
 if not senses.keeps_names(result):
     text.small(
         "This result cannot be changed, so names last for this visit. The downloads have them."

@@ -88,6 +88,8 @@ def choose_words(result: AttentionResult, with_count: bool = True) -> WordChoice
     with frame.side():
         selection = vocabulary.choose(result.tags, result.settings.known_language)
         vocabulary.show_stop_words(selection, result.words)
+        if result.settings.selection:
+            text.small(f"This result has only {result.settings.selection}.")
         if with_count:
             count = url.slider("Most frequent words", "top", sizes, result.top, "stretch")
         shown = url.toggle("Punctuation", "punctuation", True)
@@ -153,5 +155,7 @@ def choose_part(parts: StoredParts) -> int:
 
 
 def follow(mark: dict[str, Any]) -> None:
+    if not mark.get("word"):  # A part's square, on the map of words and parts.
+        return
     part = {"part": mark["part"]} if "part" in mark else {}
     url.update({"word": mark["word"], "partner": mark.get("partner"), **part})

@@ -106,6 +106,7 @@ def _from_catalogue() -> ChosenCorpus | None:
     corpus = corpus_catalogue.built(entry)
     if corpus is None:
         sources.offer_fetch("Fetch and preview", lambda: corpus_catalogue.load_corpus([entry.name]))
+        text.small("Fetch it first, so that the analysis can be planned.")
         return None
     return ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
 

@@ -181,7 +181,9 @@ def offer_recompute(result: Result[Any], missing: str) -> None:
         return
     if st.button("Run it on this machine", key=f"recompute {missing}"):
         _confirm_recompute(result)
-    text.small(f"This copy leaves out {missing}.")
+    text.small(
+        f"This copy leaves out {missing}. The button first says how long the analysis takes."
+    )
 
 
 def offer_to_correct_first_position(result: Result[Any]) -> None:

@@ -40,6 +40,7 @@ def _from_catalogue() -> Choice:
     if _fetched(entry):
         return entry.name, entry.pairs
     sources.offer_fetch("Fetch and preview", lambda: downloads.fetch_all(entry.sources, silent))
+    text.small("Fetch it first, so that the sweep can be planned.")
     return None, entry.pairs
 
 

@@ -15,6 +15,7 @@ from . import frame, screens, text, url
 from .frame import NothingMoreToShow
 
 _R = TypeVar("_R", bound=Result[Any])
+_FITS_THE_BOX = 30
 
 
 @st.cache_resource(max_entries=48, show_spinner=False)
@@ -66,18 +67,24 @@ def choose(
     every, asked = in_order(found, study), st.query_params.get("result", "")
     by_id = {result.id: result for result in every if not need or need.is_met(result)}
     known = results.among(every, asked)
-    if not by_id or (known and known.id not in by_id):
+    lacks_need = known is not None and known.id not in by_id
+    if not by_id or (known and lacks_need and not known.in_gallery):
         cause = f"{known.title} {need.otherwise}." if known and need else "There is no result yet."
         _offer_others(study, " ".join([*problems, cause]), by_id)
         raise NothingMoreToShow
-    chosen, is_stale = known.id if known else next(iter(by_id)), bool(asked and not known)
+    chosen = known.id if known and not lacks_need else next(iter(by_id))
+    is_stale = bool(asked and not known)
     if is_stale:
         text.callout(f"There is no result {asked[:40]} here, so another is shown.", "warning")
-    if asked != chosen:
+    if known and need and lacks_need:
+        text.small(f"“{known.title}” {need.otherwise}, so this is “{by_id[chosen].title}”.")
+    elif asked != chosen:
         url.write("result", chosen, clears if is_stale else ())
     names = titles(list(by_id.values()))
     with frame.side():
         url.select("Result", "result", names, chosen, clears=clears)
+        if len(names[chosen]) > _FITS_THE_BOX:
+            text.small(names[chosen])
         for problem in problems:
             text.callout(problem, "warning")
     if frame.presenting():

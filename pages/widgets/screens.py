@@ -10,7 +10,7 @@ OVERVIEW = "overview"
 
 @dataclass(frozen=True)
 class Question:
-    """`short` names it in the side panel. `needs` is what the user brings.
+    """`short` names it in the side panel. The user brings `needs`, and leaves with `gives`.
 
     `answered_on` is the path of the screen that has the figures which Home quotes.
     """
@@ -18,6 +18,7 @@ class Question:
     text: str
     short: str
     needs: str
+    gives: str
     answered_on: str
 
 
@@ -26,30 +27,42 @@ QUESTIONS = {
         "Which layers behave alike?",
         "Layers that behave alike",
         "words, texts or a corpus",
+        "groups of layers, and the best one",
         "layers-dendrogram",
     ),
     "ranking": Question(
         "Which model and layer should embed my data?",
         "The best embedding",
         "labelled texts or words",
+        "a ranking, vectors and a saved model",
         "ranking-models",
     ),
     "pruning": Question(
-        "Which layers can go?", "Layers that can go", "a corpus", "pruning-smaller"
+        "Which layers can go?",
+        "Layers that can go",
+        "a corpus",
+        "the measured cost and a smaller model",
+        "pruning-smaller",
     ),
     "senses": Question(
-        "How is this word used?", "How a word is used", "a corpus and some words", "senses-uses"
+        "How is this word used?",
+        "How a word is used",
+        "a corpus and some words",
+        "concordances of each use",
+        "senses-uses",
     ),
     "attention": Question(
         "What does attention know that counts do not?",
         "Attention and counts",
         "a corpus",
+        "maps, specificities of sub-corpora and concordances",
         "attention-frequency",
     ),
     "depth": Question(
         "How should layers be split between encoder and decoder?",
         "Encoder against decoder",
         "parallel text",
+        "the best design within a budget",
         "depth-sweeps",
     ),
 }

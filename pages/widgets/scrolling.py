@@ -1,15 +1,30 @@
-"""Bringing something that has just appeared into view."""
+"""Bringing a part of the screen into view."""
 
 import time
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.hashing import digest
 
 
-def reveal(selector: str) -> None:
-    """Scroll, if need be, to the first element that a CSS selector of our own finds."""
-    # The time makes each call a new element, whose script runs again.
+def reveal(selector: str, once_for: object = None, block: str = "nearest") -> None:
+    """Scroll, if need be, to the first element that a CSS selector of our own finds.
+
+    A script runs again only if it has changed: on every call, or else with `once_for`.
+    """
     st.html(
-        f"<script>/* {time.time()} */ setTimeout(() => document.querySelector({selector!r})"
-        '?.scrollIntoView({block: "nearest", behavior: "smooth"}), 300)</script>',
+        f"<script>/* {digest(once_for or time.time())} */ setTimeout(() => "
+        f"document.querySelector({selector!r})"
+        f'?.scrollIntoView({{block: {block!r}, behavior: "smooth"}}), 600)</script>',
         unsafe_allow_javascript=True,
     )
+
+
+def section(name: str) -> DeltaGenerator:
+    """A container to which a link can lead, with `see=name`."""
+    container = st.container(key=f"see-{name}")
+    if st.query_params.get("see") == name:
+        with container:
+            reveal(f".st-key-see-{name}", once_for=name, block="start")
+    return container

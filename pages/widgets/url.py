@@ -185,19 +185,25 @@ def several(
     options: Mapping[_T, str],
     default: Sequence[_T],
     width: Width = "stretch",
+    wrap: bool | None = None,
 ) -> list[_T]:
     """In the order of `options`. An empty choice is written too, to tell it from the default."""
     written = st.query_params.get_all(name)
-    value = [option for option in options if str(option) in written] if written else list(default)
+    known = {str(option): option for option in options}
+    # The widget keeps its own order: sending it another would undo a click made meanwhile.
+    value = (
+        [known[one] for one in dict.fromkeys(written) if one in known] if written else list(default)
+    )
     st.multiselect(
         label,
         list(options),
         value,
         format_func=lambda option: _findable(options[option]),
         width=width,
+        wrap=wrap,
         **bind(name, value),
     )
-    return value
+    return [option for option in options if option in value] if written else value
 
 
 def toggle(label: str, name: str, default: bool) -> bool:

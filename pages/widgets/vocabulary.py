@@ -37,7 +37,7 @@ def choose(
     if kind == "tags":
         present = {tag: tag for tag in sorted(filter(None, set(tags)))}
         usual = [tag for tag in _USUAL_TAGS if tag in present]
-        chosen = url.several("Parts of speech", "tags", present, usual, width)
+        chosen = url.several("Parts of speech", "tags", present, usual, width, wrap=True)
     elif not (content := choose_language(language, width) if asks_language else language):
         text.callout("Choose the language, for its stop list.", "info")
     kept = split_list(url.line("Also keep", "list", "state, work", width))

@@ -161,3 +161,11 @@ def test_every_catalogue_file_has_one_genre(name):
     entry = corpus_catalogue.entries()[name]
     listed = [own for names in entry.variables["genre"].values() for own in names]
     assert sorted(listed) == sorted(Path(one.path).stem for one in entry.sources)
+
+
+def test_a_phrase_is_found_within_a_document_and_without_its_accents(tmp_path):
+    corpus = read(tmp_path, {"a.txt": "La classe ouvrière. Une classe", "b.txt": "ouvrière classe"})
+    (found,) = concordance.lines(
+        corpus, concordance.phrases(corpus, "classe ouvriere")
+    ).itertuples()
+    assert (found.first, found.second, found.document) == ("classe", "ouvrière", "a.txt")

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -67,6 +67,13 @@ def test_groups_in_noise_are_unstable_and_a_few_items_are_not_resampled():
 @given(st.integers(2, 14), st.integers(0, 10**6))
 def test_the_adjusted_rand_index_is_scikit_learns(layers, seed):
     generator = np.random.default_rng(seed)
-    splits = [groups.random_runs(layers, generator.integers(layers) + 1, generator) for _ in "ab"]
-    labels = [[n for n, run in enumerate(split) for _ in run] for split in splits]
+    labels = generator.integers(generator.integers(layers) + 1, size=(2, layers))
+    splits = [[tuple(np.flatnonzero(own == n)) for n in set(own)] for own in labels]
     assert groups.adjusted_rand(*splits) == pytest.approx(adjusted_rand_score(*labels))
+
+
+def test_the_chance_agreement_is_the_mean_over_splits_into_runs():
+    own, labels = [(0, 1), (2, 3, 5), (4,)], [0, 0, 1, 1, 2, 1]
+    every = (np.digitize(range(6), breaks) for breaks in combinations(range(1, 6), 2))
+    expected = np.mean([adjusted_rand_score(labels, split) for split in every])
+    assert groups.rand_with_random_runs(own, 4000) == pytest.approx(expected, abs=0.015)

@@ -34,7 +34,7 @@ class ConlluFile:
 
     def __init__(self, text: TextFile, lemmas: bool, divide_by: str | None) -> None:
         self._text, self._lemmas, self._divide_by = text, lemmas, divide_by
-        self._any_word = self._any_lemma = False
+        self._any_word = self._any_lemma = self._is_divided = False
         self.varying: set[str] = set()
 
     @property
@@ -44,7 +44,8 @@ class ConlluFile:
             f"{self._text.name}: comments that change within a document are kept only when parts "
             f"are compared by one of them: {', '.join(dropped)}."
         )
-        return [note] if dropped else []
+        runs = f"A document is each run of consecutive sentences with the same {self._divide_by}."
+        return ([note] if dropped else []) + ([runs] if self._is_divided else [])
 
     def documents(self) -> Iterator[Document]:
         """A document keeps the comments that have only one value in it, as its metadata."""
@@ -64,6 +65,7 @@ class ConlluFile:
         for sentence in _sentences(self._text):
             is_new = any(key.startswith("newdoc") for key in sentence.metadata)
             value = _comments(sentence).get(self._divide_by or "", last)
+            self._is_divided |= last is not None and value != last and not is_new
             number, last = number + (is_new or value != last), value
             yield number, sentence
 

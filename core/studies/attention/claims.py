@@ -121,7 +121,8 @@ def _published_claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
         verdict_of_cases(share > 0.5 for share in shares["attention"].values()),
         "With word frequency removed, the best window's counts account for "
         f"{listed(shares['attention'], '.0%')} of attention's variance.",
-        f"For an untrained model: {listed(shares['untrained'], '.0%')}.",
+        f"For an untrained model: {listed(shares['untrained'], '.0%')}. Where that is as high, the "
+        "share is no sign of learning.",
         "attention-frequency",
         link | {"measure": "residual"},
     )

@@ -15,6 +15,7 @@ from ...references import Citations
 from ...store.manifest import Manifest
 from ...wording import counted
 from .. import phrases
+from .part_views import kept_words
 from .parts import StoredParts
 from .result import AttentionResult
 from .settings import BATCH, WINDOWS, TrainingSettings
@@ -56,7 +57,10 @@ def data(result: AttentionResult) -> str:
     if result.model:
         sample = result.facts["sample_tokens"]
         return f"Data: {sample:,} tokens of {corpus}, read by {short_name(result.model)}."
-    return f"Data: {corpus}{', and a miniature GPT trained on it' * result.has_attention}."
+    attention = (
+        "; any attention is a miniature GPT's, trained on it" if result.has_attention else ""
+    )
+    return f"Data: {corpus}{attention}."
 
 
 def caption(result: AttentionResult, figure: Figure) -> str:
@@ -152,8 +156,9 @@ def _words(result: AttentionResult) -> str:
     sentence = f"We compared {result.top} words"
     if rules or not selection.words:
         sentence += f": the most frequent{' that ' * bool(rules)}{' and '.join(rules)}"
-    if selection.words:
-        sentence += f"{', and those of' if rules else ', from'} the list {_quoted(selection.words)}"
+    absent = selection.absent(result.words)
+    if listed := [word for word in selection.words if word not in absent]:
+        sentence += f"{', and those of' if rules else ', from'} the list {_quoted(listed)}"
     return sentence + (f", leaving out {_quoted(selection.without)}." if selection.without else ".")
 
 
@@ -168,10 +173,12 @@ def _parts(result: AttentionResult, parts: StoredParts, cite: Citations) -> Iter
         for name, documents, tokens in parts.table[["part", "documents", "tokens"]].to_numpy()
     )
     yield f"The corpus was divided by {result.settings.by} into {phrases.listed(sizes)}."
+    yield from (note for note in result.manifest["notes"] if "A document is each run of" in note)
+    words = len(kept_words(parts, True, result.settings.selection))
     yield (
         f"Specificities {cite('lafon1980')} were computed from the hypergeometric tail for "
-        f"{len(parts.words):,} words, against all of a part's tokens, and the table of words by "
-        "parts was mapped by correspondence analysis."
+        f"{words:,} words{' of that kind' if result.settings.selection else ''}, against all of a "
+        "part's tokens, and the table of words by parts was mapped by correspondence analysis."
     )
     attention = ", and by the attention of the one model" if result.has_attention else ""
     yield (

@@ -8,7 +8,7 @@ import pandas as pd
 from ...errors import LayerscopeError
 from ...measures import correspondence
 from ...measures.association import Table, without_diagonal
-from ...measures.correspondence import Analysis
+from ...measures.correspondence import AXES, Analysis
 from ..result import cached_per_result
 from .result import AttentionResult, Words
 from .settings import WINDOWS
@@ -52,6 +52,7 @@ class PairedMaps:
     shuffled_agreement: float
     untrained_places: np.ndarray
     places_by_window: dict[int, np.ndarray]
+    wide_agreements: tuple[float, float]  # The trained and untrained maps', on the first `AXES`.
 
 
 @cached_per_result
@@ -85,6 +86,7 @@ def draw(
         raise TooFewWordsError(_TOO_FEW)
     trained, counted, untrained = (found.coordinates[:, list(axes)] for found in analyses)
     rotation, agreement = correspondence.procrustes(trained, counted)
+    wide, wide_counted, wide_untrained = (found.coordinates[:, :AXES] for found in analyses)
     generator = np.random.default_rng(0)
     shuffles = [generator.permutation(trained) for _ in range(_SHUFFLES)]
     return PairedMaps(
@@ -97,6 +99,10 @@ def draw(
         float(np.mean([correspondence.procrustes(points, counted)[1] for points in shuffles])),
         untrained,
         _places_by_window(result, tuple(kept), axes) if "tag" in result.word_table else {},
+        (
+            correspondence.procrustes(wide, wide_counted)[1],
+            correspondence.procrustes(wide_untrained, wide_counted)[1],
+        ),
     )
 
 

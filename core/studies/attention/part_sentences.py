@@ -42,13 +42,14 @@ def specific_words(table: pd.DataFrame, part: str) -> str:
     top = notable.loc[[notable["specificity"].idxmax()]].to_dict("records")[0]
     sentence = (
         f"“{top['word']}” is the most {'specific to' if top['specificity'] > 0 else 'usual in'} "
-        f"{part}: {top['count']:,} uses, where {top['expected']:,.0f} are expected."
+        f"{part}: {top['count']:,} uses, against {top['expected']:,.1f} expected."
     )
     if table["low"].isna().all():
         return f"{sentence} {len(notable):,} of {len(table):,} words score beyond ±{NOTABLE}."
     return (
-        f"{sentence} Of {len(table):,} words, {table['beyond_shuffles'].sum():,} go beyond "
-        f"shuffled documents, where chance gives up to {LEVEL * len(table):,.0f} on average."
+        f"{sentence} Of {len(table):,} words, {table['beyond_shuffles'].sum():,} score "
+        f"beyond 95% of shuffles of the documents; chance would give "
+        f"{LEVEL * len(table):,.0f} or fewer."
     )
 
 
@@ -61,7 +62,7 @@ def partners(parts: StoredParts, word: int) -> str:
         return f"Too few documents have {subject} for the parts to be compared."
     each = " and ".join(f"{_against_shuffles(d)} by {MEASURE_NAMES[m]}" for m, d in found.items())
     verdict = "" if min(d.p for d in found.values()) <= LEVEL else " That is within chance."
-    return f"Against shuffled documents, {subject} differ between the parts {each}.{verdict}"
+    return f"Next to shuffled documents, {subject} vary between the parts {each}.{verdict}"
 
 
 def differing_words(parts: StoredParts) -> list[str]:
@@ -71,8 +72,8 @@ def differing_words(parts: StoredParts) -> list[str]:
     each = " and ".join(f"{count} by {MEASURE_NAMES[one]}" for one, count in found.items())
     return [
         f"Of the {len(parts.compared)} words compared, those whose partners differ between the "
-        f"parts beyond shuffles (p ≤ {LEVEL}) number {each}. Chance gives "
-        f"{LEVEL * len(parts.compared):.0f}."
+        f"parts beyond shuffles (p ≤ {LEVEL}) number {each}. Chance would give "
+        f"{LEVEL * len(parts.compared):.0f}, or fewer if the words are rare."
     ]
 
 

@@ -14,7 +14,7 @@ from . import part_sentences as sentences
 from .charts import parts as charts
 from .parts import StoredParts
 
-ORDERS = {"residual": "Strongest", "deviations": "Most particular to the part"}
+ORDERS = {"residual": "Furthest above frequency", "deviations": "Most particular to the part"}
 SIDE_BY_SIDE = 4
 _REPORTED_PARTS = 12
 
@@ -89,7 +89,7 @@ def partners(
             best = table[table.index.isin(words)].dropna(subset=order)
             tables[name] = best.nlargest(charts.PARTNER_ROWS, order)
         figure = charts.partners(tables, parts.compared[word], measure)
-        figures.append(figure.captioned(f"Shown: the {ORDERS[order].lower()}."))
+        figures.append(figure.captioned(f"Partners are listed by: {ORDERS[order].lower()}."))
     lead, notes = [sentences.partners(parts, word)], sentences.differing_words(parts)
     return View("Partners in each part", lead, figures, sentences.no_baseline(parts), notes)
 

@@ -8,6 +8,7 @@ from ...arrays import Integers
 from ...errors import LayerscopeError
 from ...inputs.corpus import Corpus
 from ...inputs.vocabulary import is_listed
+from ..concordance import positions_of
 from .division import Division, divide
 from .settings import MAX_WORDS, AttentionSettings
 
@@ -64,6 +65,19 @@ def _named(words: list[str]) -> str:
     return ", ".join(word[:40] for word in words[:_NAMED]) + more
 
 
+def _absent_notes(corpus: Corpus, absent: list[str]) -> list[str]:
+    """In a lemmatised corpus, a listed word may be there only as a written form."""
+    uses = {word: positions_of(corpus, word) for word in absent[:_NAMED]}
+    counted_as = {w: corpus.types[corpus.tokens[at[0]]] for w, at in uses.items() if len(at)}
+    notes = []
+    if missing := [word for word in absent if word not in counted_as]:
+        notes.append(f"Not in the corpus: {_named(missing)}.")
+    if counted_as:
+        pairs = ", ".join(f"{word} as {other}" for word, other in counted_as.items())
+        notes.append(f"These are counted as another word, so list that one: {pairs}.")
+    return notes
+
+
 def _selected(
     corpus: Corpus, settings: AttentionSettings, known: int
 ) -> tuple[Integers, list[str]]:
@@ -78,7 +92,7 @@ def _selected(
     kept = np.flatnonzero(selection.keeps(corpus.types, corpus.tags))
     listed = kept[is_listed([corpus.types[word] for word in kept], selection.words)]
     if absent := selection.absent(corpus.types):
-        notes.append(f"Not in the corpus: {_named(absent)}.")
+        notes += _absent_notes(corpus, absent)
     if len(rare := listed[listed >= known]):
         notes.append(
             f"Left out, as the model knows only the {known:,} commonest words: "

@@ -7,12 +7,14 @@ import pandas as pd
 
 from ...arrays import Integers
 from ...measures.association import MEASURES, residuals
+from ...measures.correspondence import AXES
 from . import part_sentences
 from .paired_maps import PairedMaps, WordMap
 from .part_views import kept_words
 from .result import AttentionResult
 from .word_classes import ClassAgreement, class_agreement
 
+_NEAR_TIE = 0.85
 _AGREEMENTS = ((0.95, "nearly the same"), (0.8, "similar"), (0.5, "partly alike"), (0, "different"))
 
 
@@ -27,6 +29,22 @@ def maps(paired: PairedMaps) -> str:
     )
     classes = class_agreement(paired)
     return f"{sentence} {word_classes(classes)}" if classes else sentence
+
+
+def near_ties(paired: PairedMaps) -> list[str]:
+    """Warn if an axis that is shown could easily change places with one that is not."""
+    for name, found in (("attention", paired.attention), ("co-occurrence", paired.counts)):
+        shares = found.analysis.shares
+        for axis in range(max(paired.axes) + 1):
+            is_edge = (axis in paired.axes) != (axis + 1 in paired.axes)
+            if is_edge and shares[axis + 1] > _NEAR_TIE * shares[axis]:
+                trained, untrained = paired.wide_agreements
+                return [
+                    f"Axes {axis + 1} and {axis + 2} of the {name} map hold nearly the same "
+                    "inertia, so one word more or less can change this plane, and r. On the first "
+                    f"{AXES} axes together, r is {trained:.2f} (untrained: {untrained:.2f})."
+                ]
+    return []
 
 
 def counts_map(counts: Integers, found: WordMap, axes: tuple[int, int]) -> str:
@@ -139,7 +157,8 @@ def heads(table: pd.DataFrame, baselines: pd.Series, measure: str, window: int) 
     best = table.nlargest(1, "r").to_dict("records")[0]
     return (
         f"{MEASURES[measure]} in window {window} runs from {table['r'].min():.2f} to "
-        f"{best['r']:.2f}, in layer {best['layer']}, head {best['head']}. Together the heads give "
+        f"{best['r']:.2f} (the highest is layer {best['layer']}, head {best['head']}). "
+        "Together the heads give "
         f"{baselines['attention']:.2f}, and an untrained model {baselines['untrained']:.2f}; heads "
         "above that: "
         f"{(table['r'] > baselines['untrained']).sum()} of {len(table)}."

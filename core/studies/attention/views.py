@@ -42,17 +42,18 @@ def maps(
             correspondence.counts_map(paired, word),
             correspondence.scree({"Attention": paired.attention, "Co-occurrence": paired.counts}),
         ]
-        lead = sentences.maps(paired)
+        lead, warnings = sentences.maps(paired), sentences.near_ties(paired)
     else:
         found = paired_maps.draw_counts(result, words, window, axes)
         scree = correspondence.scree({"Co-occurrence": found})
         figures = [correspondence.counts_alone(found, axes, window, word), scree]
         lead = sentences.counts_map(result.counts_table(words, window), found, axes)
+        warnings = []
     figures[:-1] = [correspondence.with_exclusions(one, left_out) for one in figures[:-1]]
     mapped = set(figures[0].table["word"])
     alone = " ".join(result.words[at] for at in words if result.words[at] not in mapped)
     notes = [f"Left out, having no partner here: {alone}"] if alone else []
-    return View("Correspondence map", [lead], figures, notes=notes)
+    return View("Correspondence map", [lead], figures, warnings, notes)
 
 
 def against_frequency(

@@ -97,7 +97,8 @@ def _peak_nmi(model: str, result: LayersResult | None) -> Claim:
         HOLDS if _nmi(result)[at] >= printed - _NEAR_NMI else FAILS,
         f"NMI peaks at {_nmi(result)[at]:.2f}, in layer {result.layers[at]}, on our words.",
         f"Shuffled labels give {scores['chance'][at]:.2f}. The same clusters score "
-        f"{scores[f'follows_{trait}'][at].mean():.2f} with {result.traits[trait]}.",
+        f"{scores[f'follows_{trait}'][at].mean():.2f} against another trait: "
+        f"{result.traits[trait]}.",
         "layers-quality",
         {"result": result.id},
     )
@@ -172,7 +173,7 @@ def _groups_predict(result: LayersResult | None) -> Claim:
         statement,
         HOLDS if found.beaten >= 0.95 else NOISE,
         f"The model is {short_name(_BERT)}. {group_scores.finding(found, count)}",
-        f"{group_scores.baseline(found, count)} 95% is needed.",
+        f"{group_scores.baseline(found, count)} The claim would need 95%.",
         "layers-quality",
         {"result": result.id, "linkage": "average", "groups": str(count)},
     )
@@ -190,7 +191,12 @@ def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
     scores = {words: table["nmi"].tolist() for words, table in peaks.items()}
     lines = (f"{', '.join(f'{n:.2f}' for n in row)} on {words}" for words, row in scores.items())
     links: dict[str, Link] = {
-        words: {"result": first.id, "score": "nmi", "compare": [result.id for result in others]}
+        words: {
+            "result": first.id,
+            "score": "nmi",
+            "compare": [r.id for r in others],
+            "see": "models",
+        }
         for words, (first, *others) in rows.items()
     }
     return Claim(

@@ -21,7 +21,8 @@ def questions(results: Sequence[LayersResult], words: str) -> Iterator[Claim]:
 
 
 def _side_by_side(results: Sequence[LayersResult]) -> Link:
-    return {"result": results[0].id, "compare": [result.id for result in results[1:]]}
+    first, *others = (result.id for result in results)
+    return {"result": first, "compare": others, "see": "models"}
 
 
 def _points(result: LayersResult) -> Floats:

@@ -22,7 +22,8 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     step = int(rhos.argmin())
     before, after = (set(result.top_words(layer, top)) for layer in layers[step : step + 2])
     return (
-        f"The ranking changes most from layer {layers[step]} to layer {layers[step + 1]}: "
+        f"Ranked by closeness to each layer's mean vector, the {result.unit}s change most "
+        f"from layer {layers[step]} to layer {layers[step + 1]}: "
         f"Spearman ρ = {rhos[step]:.2f} over all {len(result.words):,} {result.unit}s (chance: "
         f"{captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the top "
         f"{len(after)} are new."

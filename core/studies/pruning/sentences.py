@@ -23,7 +23,7 @@ def measure_name(result: PruningResult) -> str:
 
 
 def _millions(parameters: int) -> str:
-    return f"{parameters / 1e6:,.{0 if parameters > 1e7 else 2}f} M"
+    return f"{parameters / 1e6:,.{0 if parameters > 1e7 else 2}f}\N{NO-BREAK SPACE}M"
 
 
 def layer_costs(result: PruningResult) -> str:
@@ -92,7 +92,7 @@ def against_rules(result: PruningResult, count: int) -> str:
         gap = "no different beyond noise"
         if rule["excess_low"] > 0 or rule["excess_high"] < 0:
             gap = f"{'worse' if rule['excess'] > 0 else 'better'} beyond noise"
-        verdict = f"gives {number(rule['perplexity'])}: passage by passage, {gap}"
+        verdict = f"gives {number(rule['perplexity'])}, which is {gap}"
     return (
         f"These layers had the lowest calibration loss of four proposals "
         f"({method_name(step['method'])}). On held-out text the best similarity rule, "

@@ -99,7 +99,7 @@ def against_baselines(result: RankingResult) -> Figure:
     found = result.facts["baselines"]
     scores = {
         "Our choice": result.candidate(1)["score"],
-        "Best usual": result.candidate(result.best_usual)["score"],
+        "Usual embedding": result.candidate(result.best_usual)["score"],
         "TF-IDF": found["tfidf"],
         "Chance": found["chance"],
     }

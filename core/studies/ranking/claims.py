@@ -37,5 +37,5 @@ def _earlier_against_last(result: RankingResult) -> Claim:
         f"other rows. The layer just half way up is {min(half_way):.1f} to {max(half_way):.1f} "
         "points below the last.",
         "ranking-models",
-        {"result": result.id},
+        {"result": result.id, "see": "layers"},
     )

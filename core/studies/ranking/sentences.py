@@ -74,7 +74,10 @@ def baselines(result: RankingResult) -> str:
 def ties(result: RankingResult) -> str:
     table, top = result.candidates, result.highest()
     if (tied := int(table["tied"].sum())) == 1:
-        return f"None of the other {len(table) - 1:,} candidates is tied with choice 1."
+        return (
+            f"None of the other {len(table) - 1:,} candidates is tied with choice 1, judged "
+            f"{result.unit} by {result.unit}, which is stricter than comparing their intervals."
+        )
     highest = "also the highest" if top == 1 else f"the cheapest. The highest is choice {top}"
     return f"{tied:,} of {len(table):,} candidates are tied, within noise. Choice 1 is {highest}."
 

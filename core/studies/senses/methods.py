@@ -55,9 +55,10 @@ def paragraph(result: SensesResult, cite: Citations) -> Iterator[str]:
     )
     yield (
         f"A cluster's characteristic neighbours were the words within {SPAN} tokens whose "
-        f"specificity {cite('lafon1980')} among the word's uses was {NOTABLE} or more. Its spread "
-        f"over a variable was set against {SHUFFLES} shuffles of whole documents."
+        f"specificity {cite('lafon1980')} among the word's uses was {NOTABLE} or more."
     )
+    if manifest["input"]["documents"] > 1:
+        yield f"Its spread over a variable was set against {SHUFFLES} shuffles of whole documents."
     if settings.is_check:
         yield (
             f"Agreement with the tags was the adjusted Rand index {cite('hubert1985')}, averaged "

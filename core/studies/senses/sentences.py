@@ -1,7 +1,6 @@
 """What the clusters of a word's uses show, in sentences computed from them."""
 
 from ...measures.partitions import LEVEL, p_value
-from ...measures.uses import CLOUDS
 from . import agreement
 from .result import Clustering, SensesResult
 from .spread import Spread
@@ -14,11 +13,9 @@ NOT_SENSES = (
 
 def separation(result: SensesResult, found: Clustering) -> str:
     frequency = result.facts["frequencies"][found.word]
-    uses = f"{len(found.rows):,}" + (
-        f" of the {frequency:,}" if len(found.rows) < frequency else ""
-    )
-    subject = f"In layer {found.layer}, {uses} uses of “{found.word}”"
-    scores = f"{found.silhouette:.3f}, against up to {found.clouds.max():.3f} for a single cloud"
+    whole = f" (a sample of its {frequency:,})" if len(found.rows) < frequency else ""
+    subject = f"In layer {found.layer}, these {len(found.rows):,} uses of “{found.word}”{whole}"
+    scores = f"{found.silhouette:.3f}, against up to {found.clouds.max():.3f} for random points"
     if found.is_clear:
         return f"{subject} fall into {len(found.numbers)} clusters (silhouette {scores})."
     return f"{subject} do not fall into {found.count} clear clusters (silhouette {scores})."
@@ -28,13 +25,10 @@ def caution(result: SensesResult, found: Clustering) -> list[str]:
     if found.is_clear:
         return []
     suggested = result.clustering(found.word, found.layer)
-    advice = "Read it as one way to sort them."
+    advice = "Read it as just one way to sort the uses."
     if suggested.is_clear:
-        advice = f"The cut into {suggested.count} is clear."
-    return [
-        f"This cut separates the uses no better than the best of {CLOUDS} single clouds would be "
-        f"separated. {advice}"
-    ]
+        advice = f"With {suggested.count} clusters, they are clear."
+    return [f"Random points with no clusters can be divided as sharply as this. {advice}"]
 
 
 def neighbours(result: SensesResult, found: Clustering, cluster: int) -> str:

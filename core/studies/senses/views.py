@@ -57,6 +57,12 @@ def overview(result: SensesResult) -> View:
     return View(result.title, [sentences.separation(result, found)], [figure])
 
 
+def _as_lines(uses: pd.DataFrame) -> pd.DataFrame:
+    places = uses[["context", "start", "end"]].to_numpy()
+    lines = [f"{text[:start]}[{text[start:end]}]{text[end:]}" for text, start, end in places]
+    return uses[["cluster", "name"]].assign(line=lines, document=uses["document"])
+
+
 def report(result: SensesResult) -> Iterator[View]:
     if result.settings.is_check:
         yield against_tags(result, result.facts["layer"])
@@ -77,9 +83,7 @@ def report(result: SensesResult) -> Iterator[View]:
                 *(f"Cluster {n}. {sentences.neighbours(result, found, n)}" for n in found.numbers),
                 *views[0].notes,
             ],
-            table=typical[["cluster", "name", "context", "document"]]
-            if "context" in typical
-            else None,
+            table=_as_lines(typical) if "context" in typical else None,
         )
 
 

@@ -50,6 +50,10 @@ def test_an_iramuteq_corpus_leads_to_the_specificities_of_its_content_words(tab,
     tab.page.get_by_test_id("stSidebar").get_by_role("button", name="Open the result").click()
 
     tab.assert_whole_screen(3)
+    name = tab.charts.first.locator(".role-axis-label").last.locator("text").nth(2)
+    word = name.text_content()
+    tab.click_in_chart(name)
+    tab.sees(f"Occurrences of “{word}”")
     tab.choose(tab.widget("word").get_by_role("combobox"), "proletariat")
     expect(tab.page.locator("mark").first).to_have_text("prolétariat")
     scores = table_of(tab.download("-specificities-1-csv")).set_index("word")
@@ -76,6 +80,8 @@ def test_a_conllu_corpus_leads_to_named_clusters_of_a_lemmas_uses(tab, public_da
     tab.main.get_by_role("button", name="Open the result").first.click()
 
     expect(tab.lead).to_contain_text("uses of “avoir”")
+    tab.click_in_chart(tab.charts.first.locator('path[aria-roledescription="point"]').first)
+    expect(tab.main.get_by_text("The use that you clicked")).to_be_in_viewport()
     tab.type("Name of cluster 1", "passé")
     expect(tab.charts.first).to_contain_text("1: passé")
     tab.settle()

@@ -34,7 +34,7 @@ def test_a_visitor_can_name_a_gallery_cluster_for_the_visit(visitor):
     visitor.assert_whole_screen(3)
     visitor.set("Name of cluster 1", "lamp")
     visitor.go_to_tab("senses-check")
-    visitor.press("Open it")
+    assert "has no tagged senses, so this is" in visitor.text
     visitor.assert_whole_screen(1)
     visitor.open("senses-uses")
     assert "lamp" in set(visitor.table("all-uses")["name"]) and "does not ship" in visitor.text

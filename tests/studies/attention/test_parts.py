@@ -151,3 +151,11 @@ def test_parts_of_one_document_have_no_baseline_and_say_so(kinds):
 def test_what_cannot_be_done_is_explained(options, message, kinds):
     with pytest.raises(LayerscopeError, match=message):
         analyse_attention(kinds, counts_only=True, **options)
+
+
+def test_a_listed_form_of_a_lemma_is_not_called_absent(tmp_path):
+    write(tmp_path, {"a.txt": "The workers read books. A worker writes a book. " * 20})
+    options = {"lemmatise": True, "language": "en", "counts_only": True}
+    result = analyse_attention(tmp_path / "a.txt", words="workers,book,read,write", **options)
+    assert any(note.endswith("workers as worker.") for note in result.manifest["notes"])
+    assert "“workers”" not in methods_of(result).paragraph

@@ -15,7 +15,7 @@ from ....figures.figure import ZOOM, Figure, pick
 from ....measures.correspondence import SCREE_AXES
 from ..paired_maps import PairedMaps, WordMap
 
-_WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 415, 60
+_WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 395, 60
 # Universal Dependencies' tags. Those of one row share a colour, and differ in shape.
 _RELATED_TAGS = (
     ("NOUN", "PROPN"),
@@ -37,7 +37,7 @@ def attention_map(paired: PairedMaps, heads: str, followed: str | None) -> Figur
 
 def counts_map(paired: PairedMaps, followed: str | None) -> Figure:
     first, second = (f"{n + 1} ({paired.counts.analysis.shares[n]:.1%})" for n in paired.axes)
-    titles = [f"Axes {first} and {second}, rotated to match", "At right angles to that"]
+    titles = [f"Axes {first} and {second}, rotated to match", "The same plane, vertically"]
     chart = _map(paired.attention.points, paired.counts.points, titles, followed)
     titled = chart.properties(title=f"Co-occurrence, window {paired.window}")
     return Figure("cooccurrence-map", "Co-occurrence map", titled, paired.counts.points)
@@ -53,12 +53,14 @@ def counts_alone(
 
 def with_exclusions(figure: Figure, words: list[str]) -> Figure:
     """State on a map which words were taken off it, and what its colours mean."""
-    listed = maps.shorten(" ".join(f"“{word}”" for word in words), 190)
-    excluded = f"{len(words)} excluded: {listed}" if words else "No word is excluded"
-    colours = [] if "tag" in figure.table else ["Colour: quarter of the first map"]
-    title = alt.Title(
-        figure.chart.title, subtitle=". ".join([*colours, excluded]), subtitleFontSize=11
-    )
+    quoted = [f"“{word}”" for word in words]
+    while maps.text_width(" ".join(quoted)) > _WIDTH - 70:
+        quoted.pop()
+    more = f" and {len(words) - len(quoted)} more" if len(quoted) < len(words) else ""
+    lines = [f"Excluded: {' '.join(quoted)}{more}" if words else "No word is excluded"]
+    if "tag" not in figure.table:
+        lines.append("Colour: the quadrant in which a word lies on the first map")
+    title = alt.Title(figure.chart.title, subtitle=lines, subtitleFontSize=11)
     caption = f"Excluded: {', '.join(f'“{word}”' for word in words) or 'no word'}."
     return replace(figure, chart=figure.chart.properties(title=title)).captioned(caption)
 
@@ -138,7 +140,7 @@ def word_map(
         *labels,
     ]
     if landmarks is not None:
-        marks = Chart(landmarks).encode(x="x:Q", y="y:Q")
+        marks = Chart(landmarks).encode(x="x:Q", y="y:Q", tooltip="text:N")
         squares = marks.mark_square(size=110, opacity=1, stroke=palette.INK)
         names = maps.with_halo(marks.encode(text="text:N"), dy=-13, fontSize=13, fontWeight="bold")
         layers += [squares.encode(**own_colour), *names]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ....figures import maps, palette
 from ....figures.chart import Chart, layered
-from ....figures.encodings import named_rows
+from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
 from ..pairs import MEASURE_NAMES
 
@@ -26,20 +26,13 @@ def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Fig
         colour=shared.map({True: palette.NEUTRAL, False: palette.ACCENT}),
     )
     title = "Standardised residual" if beyond_frequency else by.capitalize()
-    chart = (
-        Chart(drawn)
-        .mark_bar(cursor="pointer")
-        .encode(
-            x=alt.X(f"{by}{suffix}:Q", title=title).axis(tickCount=3, format=",~r"),
-            y=names,
-            color=alt.Color("colour:N", scale=None),
-            tooltip=[
-                "partner:N",
-                *(f"{name}{end}:Q" for end in ("", "_residual") for name in measures),
-            ],
-        )
-        .add_params(pick("word", "partner"))
+    numbers = (f"{name}{end}:Q" for end in ("", "_residual") for name in measures)
+    base = Chart(drawn).encode(y=names, tooltip=["partner:N", *numbers])
+    bars = base.mark_bar(cursor="pointer").encode(
+        x=alt.X(f"{by}{suffix}:Q", title=title, axis=alt.Axis(tickCount=3, format=",~r")),
+        color=alt.Color("colour:N", scale=None),
     )
+    chart = layered(bars.add_params(pick("word", "partner")), over_names(base, rows))
     word = maps.shorten(partners["word"].iloc[0], 90) if len(partners) else ""
     heading = alt.Title(
         f"“{word}” by {MEASURE_NAMES[by]}", subtitle="Blue: only in this list" if tops else ""
@@ -63,7 +56,9 @@ def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
     bars = base.mark_bar(color=colour, cursor="pointer").encode(x2="even:Q")
     baseline = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
     chart = layered(
-        bars.add_params(pick("word", "partner")), baseline.encode(x="untrained_ratio:Q")
+        bars.add_params(pick("word", "partner")),
+        baseline.encode(x="untrained_ratio:Q"),
+        over_names(base, rows),
     )
     heading = alt.Title(f"Most {kind}, of all pairs", subtitle="Ticks: the untrained model")
     sized = chart.properties(width=140, height=_HEIGHT, title=heading)
@@ -79,7 +74,11 @@ def strongest_pairs(pairs: pd.DataFrame) -> Figure:
         x=alt.X("count:Q", title="Count").axis(tickCount=4)
     )
     baseline = base.mark_tick(color=palette.INK, thickness=2, orient="vertical", opacity=1)
-    chart = layered(bars.add_params(pick("word", "partner")), baseline.encode(x="expected:Q"))
+    chart = layered(
+        bars.add_params(pick("word", "partner")),
+        baseline.encode(x="expected:Q"),
+        over_names(base, rows),
+    )
     heading = alt.Title("Strongest of all pairs", subtitle="Ticks: expected from frequency alone")
     sized = chart.properties(width=280, height=_HEIGHT, title=heading)
     return Figure("strongest-pairs", "Strongest pairs", sized, pairs)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ....figures import maps, palette
 from ....figures.chart import Chart, in_panels, layered
-from ....figures.encodings import named_rows
+from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
 from ..pairs import MEASURE_NAMES
 from .correspondence import word_map
@@ -41,9 +41,9 @@ def _scores(table: pd.DataFrame, names: str, title: str, **axis: Any) -> Any:
     has_band = table["low"].notna().any()
     subtitle = "Grey: 95% of shuffles. Blue: beyond them" if has_band else "No shuffled baseline"
     layers = [band] if has_band else []
-    return layered(*layers, stems, dots.add_params(pick("word", "part"))).properties(
-        width=225, height=alt.Step(21), title=alt.Title(title, subtitle=subtitle)
-    )
+    return layered(
+        *layers, over_names(base, rows), stems, dots.add_params(pick("word", "part"))
+    ).properties(width=225, height=alt.Step(21), title=alt.Title(title, subtitle=subtitle))
 
 
 def _about_scores(table: pd.DataFrame) -> str:
@@ -136,8 +136,12 @@ def partners_in_part(
     )
     layers = [band] if table["low"].notna().any() else []
     title = f"“{maps.shorten(word, 70)}” in {maps.shorten(part, 100)}"
-    return layered(*layers, usual, dots).properties(
-        width=width, height=18 * PARTNER_ROWS, title=alt.Title(title, fontSize=13)
+    return layered(*layers, over_names(base, rows), usual, dots).properties(
+        width=width,
+        height=18 * PARTNER_ROWS,
+        title=alt.Title(
+            title, subtitle="" if len(table) else "No partner in this part", fontSize=13
+        ),
     )
 
 
