@@ -41,7 +41,7 @@ def test_a_pretrained_model_shows_its_heads_and_no_training(visitor):
     visitor.set("result", result_id("shakespeare, read by gpt2, 50,046 tokens, top 100"))
     visitor.assert_whole_screen(2)
     assert "first position" in visitor.text
-    for path, charts in (("attention-frequency", 2), ("attention-pairs", 4)):
+    for path, charts in (("attention-pairs", 4), ("attention-frequency", 2)):
         visitor.go(path)
         visitor.assert_whole_screen(charts)
     visitor.go_to_tab("attention-training")

@@ -46,7 +46,7 @@ def test_an_upload_runs_through_a_reload_to_a_result_and_a_download(tab, tiny, t
     tab.press("Upload")
     tab.page.locator("input[type=file]").set_input_files(table)
     assert_shown_literally(tab, f'Row 42 is skipped: "{MARKUP}"')
-    tab.choose(tab.main.get_by_role("combobox", name="Model").first, "Another model")
+    tab.choose(tab.main.get_by_role("combobox", name="Model").first, "Another model…")
     tab.type("Hugging Face name, or a folder", str(tiny("bert")))
     tab.press("Start")
     expect(tab.page.get_by_role("button", name="Cancel")).to_be_visible()
