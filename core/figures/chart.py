@@ -9,7 +9,10 @@ import altair as alt
 def _channel(name: str, value: Any) -> Any:
     if isinstance(value, list):
         return [_channel(name, item) for item in value]
-    return getattr(alt, name[0].upper() + name[1:])(value) if isinstance(value, str) else value
+    kind = name[0].upper() + name[1:]
+    if isinstance(value, dict):  # From `alt.value` or `alt.datum`.
+        return getattr(alt, kind + ("Datum" if "datum" in value else "Value"))(**value)
+    return getattr(alt, kind)(value) if isinstance(value, str) else value
 
 
 class _Quick:
@@ -26,7 +29,7 @@ class _Quick:
 
 class Chart(_Quick, alt.Chart):
     def encode(self, *channels: Any, **named: Any) -> Self:
-        """Wrap each bare "field:Q" in its class, which Altair finds by hashing every schema."""
+        """Wrap each "field:Q" or value in its class, which Altair finds by hashing every schema."""
         return super().encode(*channels, **{n: _channel(n, value) for n, value in named.items()})
 
 

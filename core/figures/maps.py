@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import altair as alt
@@ -19,6 +20,7 @@ _GAP = 4
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
+@lru_cache(maxsize=8192)
 def text_width(text: str, size: float = LABEL_SIZE) -> float:
     """Estimate a text's width in pixels, generously, for a sans-serif font."""
 
@@ -132,9 +134,10 @@ def zoom_needed(frame: Frame, points: Floats, texts: Sequence[str]) -> Floats:
     """
     pixels = points / frame.unit
     halves = np.array([text_width(text) / 2 + 1 for text in texts])
+    across, down = (np.abs(own[:, None] - own).clip(1e-6) for own in pixels.T)
+    apart = np.minimum((halves[:, None] + halves) / across, LABEL_SIZE / down)
     needed = np.ones(len(texts))
     for at in range(1, len(texts)):
-        across, down = np.maximum(np.abs(pixels[:at] - pixels[at]), 1e-6).T
-        clear = np.minimum((halves[:at] + halves[at]) / across, LABEL_SIZE / down)
-        needed[at] = clear[clear > needed[:at]].max(initial=1)
+        clear = apart[at, :at]
+        needed[at] = clear.max(initial=1, where=clear > needed[:at])
     return needed

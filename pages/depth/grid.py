@@ -27,8 +27,9 @@ with display.widget_row():
     most = url.limit("Parameters, at most", "parameters", sizes, sizes[-1], 200)
     least = url.limit("Tokens per second, at least", "speed", speeds, speeds[0], 200)
 related = depth.related_sweeps(result, pair)
-page.show(views.grid_and_cost(related, pair, norm, score, within_budget(designs, most, least)))
-if within_budget(designs, most, least).empty:
+fitting = within_budget(designs, most, least)
+page.show(views.grid_and_cost(related, pair, norm, score, fitting))
+if fitting.empty:
     smallest, fastest = designs["parameters"].min(), designs["speed"].max()
     text.small(
         f"The smallest has {smallest:,.0f} parameters, and the fastest "

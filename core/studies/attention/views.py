@@ -74,7 +74,7 @@ def against_frequency(
     every_pair = pairs.pair_table(result, words, None, window, directed)
     figures = [
         frequency.correlation_by_window(long, measure),
-        frequency.pair_scatter(every_pair, window, pair),
+        frequency.pair_scatter(pairs.as_strings(every_pair), window, pair),
     ]
     lead = [sentences.correlation(tables[name], measure)]
     table = correlation_tables.wide_table(long, measure)

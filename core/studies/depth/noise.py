@@ -89,6 +89,8 @@ class Scores:
             design: seeds if (trained := _without_failures(seeds)).empty else trained
             for design, seeds in self._seeds.items()
         }
+        self._keys = list(self._seeds)
+        self.lead = cache(self._lead)  # Of one row of `designs` over another, by their numbers.
         self._resampled = {key: resampled_bleu(counts[key]) for key in self.cells["key"]}
 
     def of(self, design: pd.Series) -> pd.DataFrame:
@@ -124,6 +126,9 @@ class Scores:
             means, failed = counted[averaged].mean(), int((cells["status"] == "failed").sum())
             rows.append([*design, *means, len(cells), failed, low, high])
         return pd.DataFrame(rows, columns=[*DESIGN, *averaged, "seeds", "failed", "low", "high"])
+
+    def _lead(self, one: int, other: int) -> Difference:
+        return self.difference(*(self._counted[self._keys[row]] for row in (one, other)))
 
     def designs_of(self, pair: str) -> pd.DataFrame:
         return self.designs[self.designs["pair"] == pair]

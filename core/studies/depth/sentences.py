@@ -92,9 +92,7 @@ def budget(scores: Scores, fitting: pd.DataFrame) -> str:
     top = fitting.iloc[0]
     if criterion(fitting) == "chrf":
         return f"Within this budget the best on dev has {_spelt_out(top)}: {_by_chrf(top)}"
-    others = [
-        scores.difference(scores.of(top), scores.of(d)) for _, d in fitting.iloc[1:].iterrows()
-    ]
+    others = [scores.lead(fitting.index[0], row) for row in fitting.index[1:]]
     sentence = (
         f"Within this budget the best on dev has {_spelt_out(top)}: {top['dev_bleu']:.1f} dev and "
         f"{top['bleu']:.1f} test BLEU, {top['parameters']:,.0f} parameters, {top['speed']:,.0f} "

@@ -172,20 +172,25 @@ def _by_tag(present: set[str]) -> dict[str, Any]:
 
 def scree(word_maps: dict[str, WordMap]) -> Figure:
     analyses = {name: found.analysis for name, found in word_maps.items()}
-    axes = np.arange(1, SCREE_AXES + 1)
-    table = pd.concat(
-        pd.DataFrame({"table": name, "axis": axes, "eigenvalue": a.eigenvalues, "share": a.shares})
-        for name, a in analyses.items()
-    )
+    rows = [
+        (name, axis + 1, found.eigenvalues[axis], found.shares[axis])
+        for name, found in analyses.items()
+        for axis in range(SCREE_AXES)
+    ]
+    table = pd.DataFrame(rows, columns=["table", "axis", "eigenvalue", "share"])
     colours = palette.scale(list(analyses), [palette.ACCENT, palette.NEUTRAL])
     chart = (
         Chart(table)
         .mark_bar()
         .encode(
-            x=alt.X("axis:O", title="Axis").axis(labelAngle=0),
+            x=alt.X("axis:O", title="Axis", axis=alt.Axis(labelAngle=0)),
             xOffset="table:N",
-            y=alt.Y("share:Q", title="Share of inertia").axis(format=".0%", tickMinStep=0.01),
-            color=alt.Color("table:N", scale=colours).legend(orient="top-right", title=None),
+            y=alt.Y(
+                "share:Q", title="Share of inertia", axis=alt.Axis(format=".0%", tickMinStep=0.01)
+            ),
+            color=alt.Color(
+                "table:N", scale=colours, legend=alt.Legend(orient="top-right", title=None)
+            ),
             tooltip=["table:N", "axis:O", "eigenvalue:Q", alt.Tooltip("share:Q", format=".2%")],
         )
         .properties(width=_WIDTH, height=200, title="Scree plot")
