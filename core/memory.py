@@ -3,10 +3,14 @@
 import ctypes
 import gc
 import sys
+from collections.abc import Callable
+from functools import cache
 
 import psutil
 
 from .errors import LayerscopeError
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From glibc's malloc.h.
 
 
 def available() -> int:
@@ -33,5 +37,20 @@ def require(what: str, needed: float, limit: float, advice: str) -> None:
 def give_back() -> None:
     """Return freed memory to the system. Linux's allocator would keep it for each thread."""
     gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+    if trim := _of_glibc("malloc_trim"):
         trim(0)
+
+
+@cache
+def use_sparingly() -> None:
+    """For a server with little memory: one heap for all threads, and large blocks freed at once."""
+    import pyarrow
+
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    if set_option := _of_glibc("mallopt"):
+        set_option(_M_ARENA_MAX, 1)
+        set_option(_M_MMAP_THRESHOLD, 2**20)
+
+
+def _of_glibc(name: str) -> Callable[..., int] | None:
+    return getattr(ctypes.CDLL(None), name, None) if sys.platform == "linux" else None

@@ -106,7 +106,8 @@ def _panel_grid(
             lines.encode(color=status_colour(True), tooltip=tooltip),
         ]
     else:
-        dots = Chart(points).mark_circle(size=9, opacity=0.65, cursor="pointer")
+        # With `opacity`, each point would be an object of its own in a PDF.
+        dots = Chart(points).mark_circle(size=9, opacity=1, fillOpacity=0.65, cursor="pointer")
         colour = label_channels(result)["color"]
         tooltip = [item_tooltip(result), LABEL_TOOLTIP, "layer:Q", "row:Q"]
         marks.append(dots.encode(**position, color=colour, tooltip=tooltip).add_params(pick("row")))
