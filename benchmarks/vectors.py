@@ -24,6 +24,7 @@ from core.inputs.items import Item, ItemSet
 from core.models import loading
 from core.models.alignment import Sentence
 from core.models.checkpoints import PRESETS, resolve
+from core.models.devices import has_bfloat16
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
 
@@ -138,12 +139,15 @@ def measure(device: str) -> Iterator[Row]:
 
 
 def against_release(checkout: Path, rounds: int) -> Iterator[Row]:
-    """Time this code, in both precisions, and the release in turns, and compare the medians."""
+    """Time this code, in each precision, and the release in turns, and compare the medians."""
+    targets = {"float32": (0.9, 1e-4), "bfloat16": (1.5, 0.05)}  # The speed, and the gap allowed.
+    if not has_bfloat16("cpu"):
+        print("This processor has no bfloat16, so that row is left out.", file=sys.stderr)
+        del targets["bfloat16"]
     run = partial(_run_checkout, word_set=load_table(_WORDS), model=PRESETS[0], device="cpu")
-    sides = [partial(run, checkout), partial(run, ROOT), partial(run, ROOT, precision="bfloat16")]
+    sides = [partial(run, checkout), *(partial(run, ROOT, precision=one) for one in targets)]
     released, *ours = zip(*([side() for side in sides] for _ in range(rounds)), strict=True)
     expected, theirs = released[0][0], median(seconds for _, seconds in released)
-    targets = {"float32": (0.9, 1e-4), "bfloat16": (1.5, 0.05)}
     for (precision, (target, allowed)), runs in zip(targets.items(), ours, strict=True):
         gaps = np.linalg.norm(runs[0][0] - expected, axis=-1) / np.linalg.norm(expected, axis=-1)
         gap = np.percentile(gaps, 99)
