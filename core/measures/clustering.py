@@ -1,6 +1,8 @@
 """How well k-means on each layer recovers the labels, and what else its clusters follow."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -22,17 +24,30 @@ def _can_score(labels: Integers) -> bool:
     return can_score(len(labels), len(np.unique(labels)))
 
 
+@contextmanager
+def fitting() -> Iterator[None]:
+    """Fit k-means within this: on one BLAS thread, and with no warning about duplicate rows.
+
+    A fit takes turns between BLAS's threads and OpenMP's. The idle ones keep spinning on the same
+    cores, which would make it three times as slow.
+    """
+    from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits
+
+    with warnings.catch_warnings(), threadpool_limits(1, "blas"):
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield
+
+
 def cluster(matrix: Floats, count: int, seed: int) -> Integers:
     """Run k-means for each seed, keeping the best of several starts. Returns (seeds, items)."""
     from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
 
     effort = effort_for(len(matrix), count)
     runs = []
-    for own_seed in range(seed, seed + effort.seeds):
-        kmeans = KMeans(count, n_init=effort.starts, random_state=own_seed)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)  # Caused by duplicate rows.
+    with fitting():
+        for own_seed in range(seed, seed + effort.seeds):
+            kmeans = KMeans(count, n_init=effort.starts, random_state=own_seed)
             if effort.fitted_items == len(matrix):
                 runs.append(kmeans.fit_predict(matrix))
             else:

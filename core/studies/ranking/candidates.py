@@ -1,15 +1,14 @@
 """A model's candidates, each a layer and a pooling, and how each arranges the items."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.exceptions import ConvergenceWarning
 
 from ...arrays import Arrays, Floats
+from ...measures.clustering import fitting
 from ...measures.labels import Labelling
 from ...measures.neighbours import nearest
 from ...measures.standardising import Standardisation, unit_length
@@ -68,8 +67,7 @@ def arrangement(vectors: Floats, items: Labelling, seed: int) -> Arrays:
     order = np.random.default_rng(seed).permutation(len(points))
     components = PCA(min(_COMPONENTS, *points.shape), svd_solver="randomized", random_state=seed)
     kmeans = KMeans(min(items.labels.max() + 1, _MAX_CLUSTERS), n_init=_STARTS, random_state=seed)
-    with warnings.catch_warnings(), np.errstate(invalid="ignore"):
-        warnings.simplefilter("ignore", ConvergenceWarning)  # Both come of identical vectors.
+    with fitting(), np.errstate(invalid="ignore"):  # Identical vectors have no variance to share.
         reduced = components.fit_transform(points)
         clusters = kmeans.fit_predict(reduced)
     neighbours = nearest(points, items, np.arange(len(points)), order)
