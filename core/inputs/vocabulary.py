@@ -104,7 +104,7 @@ class Selection:
         listed = [f"{len(self.words)} listed word{'s' * (len(self.words) > 1)}"]
         if self.words:
             rules = rules + listed if self.content or self.tags else listed
-        return " and ".join(rules) + (f" less {len(self.without)}" if self.without else "")
+        return " and ".join(rules) + (f" ({len(self.without)} excluded)" if self.without else "")
 
 
 def is_listed(words: Sequence[str], listed: Sequence[str]) -> np.ndarray:

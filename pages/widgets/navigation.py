@@ -10,7 +10,7 @@ from core import environment
 from core.errors import LayerscopeError, describe_os_error
 from core.studies.result import MissingMeasureError
 
-from . import display, frame, jobs, scrolling, text, url
+from . import display, frame, jobs, results, scrolling, text, url
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
@@ -85,11 +85,14 @@ def _explain_read_only(screen: Screen) -> None:
     st.code("pip install .\nlayerscope app", language=None)
 
 
-def _link(screen: Screen, label: str, icon: str, is_current: bool, **layout: Any) -> None:
+def _link(
+    screen: Screen, label: str, icon: str, is_current: bool, result: str = "", **layout: Any
+) -> None:
     """A marked link stands for the screen that is open, though it may lead to another tab."""
     key = f"{'here' if is_current else 'link'}-{label}-{screen.path}"
+    query = ({"result": result} if result else {}) | frame.carried(screen)
     with st.container(key=key, **layout):
-        frame.link(screen, label, icon, frame.carried(screen), width="stretch")
+        frame.link(screen, label, icon, query, width="stretch")
 
 
 def _links(current: Screen) -> None:
@@ -97,10 +100,13 @@ def _links(current: Screen) -> None:
     with st.container(horizontal=True, gap=None, horizontal_alignment="distribute", key="overview"):
         for screen in (screen for screen in SCREENS if screen.section == OVERVIEW):
             _link(screen, screen.title, "", screen == current, width="content")
+    found, _ = results.scan()
     with st.container(gap=None):
         for section, question in QUESTIONS.items():
             if section != current.section:
-                _link(first_of(section), question.short, "chevron_right", False)
+                # Left to the screen, naming its result would add a step for Back to undo.
+                usual = next((one.id for one in results.in_order(found, section)), "")
+                _link(first_of(section), question.short, "chevron_right", False, usual)
                 continue
             with st.container(gap=None, key="question"):
                 st.html(f'<div class="ls-question">{question.text}</div>')

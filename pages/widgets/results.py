@@ -15,7 +15,7 @@ from . import frame, screens, text, url
 from .frame import NothingMoreToShow
 
 _R = TypeVar("_R", bound=Result[Any])
-_FITS_THE_BOX = 30
+_FITS_THE_BOX = 28
 
 
 @st.cache_resource(max_entries=48, show_spinner=False)

@@ -8,6 +8,7 @@ import torch
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs.tokens import normalise, tokenise
+from ..result import cached_per_result
 from .model import MiniatureGpt
 from .plan import Architecture
 from .result import AttentionResult
@@ -34,6 +35,7 @@ def load_model(shape: Architecture, weights: Arrays) -> MiniatureGpt:
     return model.eval()
 
 
+@cached_per_result
 def generate(result: AttentionResult, prompt: str, count: int, seed: int) -> Generated:
     """Add `count` words to the prompt by top-k sampling. The unknown word is never drawn."""
     corpus, shape = result.corpus(), Architecture(**result.facts["architecture"])

@@ -192,6 +192,15 @@ def test_back_undoes_one_choice_at_a_time(tab):
         tab.sees(f"gives {groups} groups")
 
 
+def test_back_leaves_a_question_in_one_step(tab):
+    tab.open("findings")
+    tab.page.get_by_test_id("stSidebar").get_by_text("Layers that can go").click()
+    expect(tab.title).to_have_text("Layer costs")
+    tab.settle()
+    tab.page.go_back()
+    expect(tab.title).to_have_text("Findings")
+
+
 def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
     tab.jump("attention-map")
     labels = tab.charts.first.locator('.role-mark.mark-text text:not([font-size="0px"])')
