@@ -45,5 +45,6 @@ def shared_tab(chromium, server):
 def tab(shared_tab):
     """A tab on the file's `server`, with the app already loaded."""
     yield shared_tab
-    shared_tab.jump(RESTING_SCREEN)
+    if RESTING_SCREEN not in shared_tab.page.url:  # A test that skips never leaves it.
+        shared_tab.jump(RESTING_SCREEN)
     shared_tab.assert_no_error_or_outside_request()
