@@ -25,11 +25,11 @@ def _can_score(labels: Integers) -> bool:
 
 
 @contextmanager
-def fitting() -> Iterator[None]:
-    """Fit k-means within this: on one BLAS thread, and with no warning about duplicate rows.
+def fitting_kmeans() -> Iterator[None]:
+    """Limit BLAS to one thread, and silence k-means's warning about duplicate rows.
 
     A fit takes turns between BLAS's threads and OpenMP's. The idle ones keep spinning on the same
-    cores, which would make it three times as slow.
+    cores, which made it three times as slow on two cores.
     """
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
@@ -45,7 +45,7 @@ def cluster(matrix: Floats, count: int, seed: int) -> Integers:
 
     effort = effort_for(len(matrix), count)
     runs = []
-    with fitting():
+    with fitting_kmeans():
         for own_seed in range(seed, seed + effort.seeds):
             kmeans = KMeans(count, n_init=effort.starts, random_state=own_seed)
             if effort.fitted_items == len(matrix):

@@ -88,7 +88,10 @@ def _explain_read_only(screen: Screen) -> None:
 def _link(
     screen: Screen, label: str, icon: str, is_current: bool, result: str = "", **layout: Any
 ) -> None:
-    """A marked link stands for the screen that is open, though it may lead to another tab."""
+    """A marked link stands for the screen that is open, though it may lead to another tab.
+
+    It opens `result`, unless the user has already chosen another.
+    """
     key = f"{'here' if is_current else 'link'}-{label}-{screen.path}"
     query = ({"result": result} if result else {}) | frame.carried(screen)
     with st.container(key=key, **layout):
@@ -104,7 +107,7 @@ def _links(current: Screen) -> None:
     with st.container(gap=None):
         for section, question in QUESTIONS.items():
             if section != current.section:
-                # Left to the screen, naming its result would add a step for Back to undo.
+                # Without a result, the screen would add one to the URL: an extra step for Back.
                 usual = next((one.id for one in results.in_order(found, section)), "")
                 _link(first_of(section), question.short, "chevron_right", False, usual)
                 continue

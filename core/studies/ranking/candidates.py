@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
 from ...arrays import Arrays, Floats
-from ...measures.clustering import fitting
+from ...measures.clustering import fitting_kmeans
 from ...measures.labels import Labelling
 from ...measures.neighbours import nearest
 from ...measures.standardising import Standardisation, unit_length
@@ -67,7 +67,7 @@ def arrangement(vectors: Floats, items: Labelling, seed: int) -> Arrays:
     order = np.random.default_rng(seed).permutation(len(points))
     components = PCA(min(_COMPONENTS, *points.shape), svd_solver="randomized", random_state=seed)
     kmeans = KMeans(min(items.labels.max() + 1, _MAX_CLUSTERS), n_init=_STARTS, random_state=seed)
-    with fitting(), np.errstate(invalid="ignore"):  # Identical vectors have no variance to share.
+    with fitting_kmeans(), np.errstate(invalid="ignore"):  # PCA of identical vectors gives 0 / 0.
         reduced = components.fit_transform(points)
         clusters = kmeans.fit_predict(reduced)
     neighbours = nearest(points, items, np.arange(len(points)), order)
