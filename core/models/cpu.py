@@ -39,9 +39,13 @@ def on_one_thread() -> Iterator[None]:
 
 @cache
 def prefers_onednn() -> bool:
-    """On AMD processors torch's own matmul can be half as quick as oneDNN's. On Intel's it wins."""
-    name = str(torch.cpu.get_capabilities().get("cpu_name"))
-    return "AMD" in name and torch.backends.mkldnn.is_available()
+    """On an AMD processor with AVX-512, torch's own matmul can be half as quick as oneDNN's.
+
+    On Intel's processors, and on AMD's without AVX-512, torch's wins.
+    """
+    cpu = torch.cpu.get_capabilities()
+    is_wide_amd = "AMD" in str(cpu.get("cpu_name")) and bool(cpu.get("avx512_f"))
+    return is_wide_amd and torch.backends.mkldnn.is_available()
 
 
 class QuickLinear(TorchFunctionMode):
