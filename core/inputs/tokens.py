@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
 import regex
@@ -33,6 +34,7 @@ _TOKEN, _COMPOUND_TOKEN = (
     regex.compile(_RULES.replace("JOINERS", joiners), regex.VERBOSE | regex.V1)
     for joiners in (r"'\-", r"'\-_")
 )
+_STRETCH = regex.compile(r"\S+")
 _REPLACEMENTS = str.maketrans({"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 # Text copied from a PDF or a web page has ligatures, soft hyphens and direction marks.
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -62,7 +64,9 @@ def without_accents(text: str) -> str:
 
 def tokenise(text: str, compounds: bool = False) -> list[str]:
     """Split into tokens; Chinese and Japanese by character. With `compounds`, "_" joins words."""
-    return (_COMPOUND_TOKEN if compounds else _TOKEN).findall(normalise(text))
+    # No rule looks across a space, so each distinct stretch between spaces is split only once.
+    split = cache((_COMPOUND_TOKEN if compounds else _TOKEN).findall)
+    return [token for stretch in _STRETCH.findall(normalise(text)) for token in split(stretch)]
 
 
 def is_clipped(token: str) -> bool:
