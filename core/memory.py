@@ -1,5 +1,6 @@
-"""Refusing work that would not fit in this machine's memory, and returning what is unused."""
+"""Refusing work that would not fit in this machine's memory, and freeing what is unused."""
 
+import atexit
 import ctypes
 import gc
 import sys
@@ -32,6 +33,17 @@ def require(what: str, needed: float, limit: float, advice: str) -> None:
             f"{what} would need about {needed / 1e9:,.1f} GB of memory, and this machine can spare "
             f"{limit / 1e9:,.1f} GB. {advice}"
         )
+
+
+@cache
+def collect_rarely() -> None:
+    """For a process of our own: look for garbage less often than Python would, and not at exit.
+
+    Transformers and charts are made of very many small objects, and each search visits them all.
+    That adds two seconds to a command that loads a model, and delays clicks.
+    """
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def give_back() -> None:

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import settings
 
-from core import open_result
+from core import memory, open_result
 from core.environment import ROOT
 from core.studies.depth import recipes
 from tests.support import results
@@ -16,6 +16,7 @@ from tests.support.parallel import TINY, write_numbers
 
 # The tests run in several processes, which would otherwise each take every core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+memory.collect_rarely()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

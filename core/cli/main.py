@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .. import __version__, terminal
+from .. import __version__, memory, terminal
 from ..errors import LayerscopeError, describe_os_error
 from . import results, studies, takeaways
 
@@ -50,6 +50,7 @@ cli.add_typer(results.cli)
 
 
 def main() -> None:
+    memory.collect_rarely()
     try:
         cli(prog_name="layerscope")
     except LayerscopeError as error:

@@ -1,12 +1,11 @@
 """The frame around every screen: the side panel's links, and errors shown as messages."""
 
-import gc
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from core import environment
+from core import environment, memory
 from core.errors import LayerscopeError, describe_os_error
 from core.studies.result import MissingMeasureError
 
@@ -21,11 +20,9 @@ _ICON = (
     '<path fill="#999933" d="M1 11h14v4H1z"/></svg>'
 )
 
-# Charts are made of many small objects, and collecting them as often as Python does delays clicks.
-gc.set_threshold(50_000)
-
 
 def run() -> None:
+    memory.collect_rarely()
     st.set_page_config(layout="wide", page_icon=_ICON, initial_sidebar_state=256)
     pages = {
         screen: st.Page(
