@@ -37,12 +37,15 @@ make_environment() {
     exit 2
 }
 
-prepare() {
+find_or_make_environment() {
     is_new=false
     if ! has_wheels "$venv/bin/python" || ! has_pip; then
         make_environment
         is_new=true
     fi
+}
+
+install_requirements() {
     wanted=$(cat "$root/requirements.txt" "$root/$1")
     stamp="$venv/installed-$(basename "$1")"
     [ "$wanted" != "$(cat "$stamp" 2>/dev/null)" ] || return 0
@@ -51,6 +54,7 @@ prepare() {
         echo "By default torch brings several GB of CUDA. README.md has the CPU-only route." >&2
     fi
     if ! "$venv/bin/python" -m pip install --disable-pip-version-check -r "$root/$1" >&2; then
+        wait
         if $is_new; then rm -rf "$venv"; fi
         echo "Installing failed; pip says why above. Layerscope needs $platforms." >&2
         exit 2
@@ -65,16 +69,23 @@ has_chromium() {
     return 1
 }
 
+find_or_make_environment
 if [ "${1:-}" = test ]; then
     shift
-    prepare requirements-dev.txt
-    if ! has_chromium; then
+    # The hosted copy is tested in an environment that has only its own requirements.
+    (
+        venv="$root/.venv/cloud"
+        find_or_make_environment
+        install_requirements cloud/requirements.txt
+    ) &
+    install_requirements requirements-dev.txt
+    wait $!
+    # CI installs the system's Chromium.
+    if [ -z "${CI:-}" ] && ! has_chromium; then
         "$python" -m playwright install chromium || echo "No Chromium: its tests will skip." >&2
     fi
-    # The hosted copy is tested in an environment that has only its own requirements.
-    (venv="$root/.venv/cloud" && prepare cloud/requirements.txt)
     cd "$root"
     exec "$python" -m pytest "$@"
 fi
-prepare requirements.txt
+install_requirements requirements.txt
 PYTHONPATH="$root${PYTHONPATH:+:$PYTHONPATH}" exec "$python" -P -m core "$@"

@@ -19,7 +19,7 @@ $2" ;;
     rm -rf "$4"; mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; cp /dev/null "$4/pyvenv.cfg"
     {has_venv} && cp "$0" "$4/bin/pip" ;;
 "-m ensurepip") {has_venv} && cp "$0" "${{0%python}}pip" ;;
-"-m pip") echo "pip $*"; [ -z "$PIP_FAILS" ] ;;
+"-m pip") echo "pip $*"; case "$*" in *"${{PIP_FAILS:-never}}"*) exit 1 ;; esac ;;
 *) echo "{version} runs $*" ;;
 esac
 """
@@ -29,8 +29,9 @@ esac
 def clone(tmp_path):
     (clone := tmp_path / "a clone").mkdir()
     (tmp_path / "bin").mkdir()
-    for name in ("run.sh", "requirements.txt"):
-        shutil.copy(ROOT / name, clone)
+    (clone / "cloud").mkdir()
+    for name in ("run.sh", "requirements.txt", "requirements-dev.txt", "cloud/requirements.txt"):
+        shutil.copy(ROOT / name, clone / name)
     for tool in ("basename", "cat", "cp", "dirname", "mkdir", "rm", "rmdir", "uname"):
         (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
     return clone
@@ -44,9 +45,11 @@ def add_python(clone, name, minor, system="Linux", machine="x86_64", has_venv="t
     return script
 
 
-def run(clone, **variables):
+def run(clone, command="app", **variables):
     variables["PATH"] = str(clone.parent / "bin")
-    return subprocess.run([clone / "run.sh", "app"], env=variables, capture_output=True, text=True)
+    return subprocess.run(
+        [clone / "run.sh", command], env=variables, capture_output=True, text=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,12 +95,20 @@ def test_a_folder_that_is_no_environment_is_left_alone(clone):
 
 def test_a_failed_install_removes_a_new_environment_but_not_an_earlier_one(clone):
     add_python(clone, "python3", 11)
-    done = run(clone, PIP_FAILS="1")
+    done = run(clone, PIP_FAILS="install")
     assert done.returncode == 2 and "Installing failed" in done.stderr
     assert not (clone / ".venv").exists()
     assert run(clone).returncode == 0
     (clone / "requirements.txt").write_text("another==1")
-    assert run(clone, PIP_FAILS="1").returncode == 2 and (clone / ".venv").exists()
+    assert run(clone, PIP_FAILS="install").returncode == 2 and (clone / ".venv").exists()
+
+
+@pytest.mark.parametrize("failing", ["requirements-dev.txt", "cloud/requirements.txt"])
+def test_the_tests_start_only_once_both_environments_are_installed(clone, failing):
+    add_python(clone, "python3", 11)
+    failed = run(clone, "test", PIP_FAILS=failing)
+    assert failed.returncode == 2 and not failed.stdout and not (clone / ".venv/cloud").exists()
+    assert run(clone, "test", CI="true").stdout == "(3, 11) runs -m pytest\n"
 
 
 def test_pip_shows_its_progress_and_runs_only_once(clone):
