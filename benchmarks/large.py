@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 import safetensors.torch
 import torch
-from transformers import AutoModel, AutoTokenizer, LlamaConfig
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from core import open_result
 from core.environment import ROOT
@@ -74,7 +74,7 @@ def _layers(model: str | Path, device: str) -> tuple[LayersResult, float, float]
 def _write_random_llama(folder: Path) -> int:
     """Write a 7B Llama in bfloat16, a shard for each block. Returns its number of parameters."""
     tokenizer = AutoTokenizer.from_pretrained(_MODEL)
-    config = LlamaConfig(vocab_size=len(tokenizer))  # Its defaults are those of Llama 7B.
+    config = AutoConfig.for_model("llama", vocab_size=len(tokenizer))  # By default, Llama 7B.
     with torch.device("meta"):
         skeleton = AutoModel.from_config(config, dtype=torch.bfloat16)
     shapes = {name: weights.shape for name, weights in skeleton.state_dict().items()}

@@ -6,7 +6,8 @@ from core.measures.specificity import specificity
 
 
 def by_scipy(count, frequency, size, total):
-    law = hypergeom(total, frequency, size)
+    # The law is the same either way round, and SciPy sums as many terms as its last argument.
+    law = hypergeom(total, size, frequency)
     is_over = count >= frequency * size / total
     return (-law.logsf(count - 1) if is_over else law.logcdf(count)) / np.log(10)
 

@@ -12,8 +12,7 @@ from core import LayerscopeError
 from core.models import checkpoints, estimates
 from core.progress import file_size
 from tests.support import odd_models
-from tests.support.helpers import run_cli
-from tests.support.hub import stand_in_hub
+from tests.support.helpers import run_python
 
 SEVEN_BILLION = {
     "hidden_size": 4096,
@@ -48,8 +47,25 @@ def test_a_download_that_the_disk_cannot_hold_is_refused(monkeypatch, tmp_path):
         estimates.require_fit([one, one])
 
 
+FROM_THE_HUB = """
+import json, os, sys
+from pathlib import Path
+from tests.support.hub import stand_in_hub
+
+with stand_in_hub(None) as hub:
+    os.environ["HF_ENDPOINT"] = hub.address
+    from tests.support.commands import run_command
+
+    for folder, name in json.loads(sys.argv[2]).items():
+        hub.folder, hub.requested = Path(folder), []
+        done = run_command("layers", sys.argv[1], "--model", name, "--sample", 5, "--json")
+        print(json.dumps(vars(done) | {"requested": hub.requested}))
+"""
+
+
 @pytest.mark.processes
 def test_the_command_refuses_before_downloading_and_runs_a_revision(llama, table, tmp_path):
+    """It needs a new process, because the hub's client reads its address when imported."""
     vast = shutil.copytree(llama, tmp_path / "vast", ignore=lambda *_: ["model.safetensors"])
     hf.AutoModel.from_pretrained(llama).save_pretrained(vast, max_shard_size="20kB")
     odd_models.change_config(vast, **SEVEN_BILLION | {"intermediate_size": 10**8})
@@ -57,18 +73,14 @@ def test_the_command_refuses_before_downloading_and_runs_a_revision(llama, table
     def size_of(folder):
         return file_size(sum(file.stat().st_size for file in folder.glob("*.safetensors")))
 
-    def run(folder, name):
-        with stand_in_hub(folder) as hub:
-            variables = {"HF_ENDPOINT": hub.address, "HF_HOME": str(tmp_path / "hub")}
-            done = run_cli("layers", table, "--model", name, "--sample", 5, "--json", **variables)
-        return done, hub.requested
-
-    refused, requested = run(vast, "someone/vast")
+    names = json.dumps({str(vast): "someone/vast", str(llama): "someone/llama@step-3"})
+    both = run_python("-c", FROM_THE_HUB, table, names, HF_HOME=str(tmp_path / "hub"))
+    assert both.returncode == 0, both.stderr
+    refused, done = (SimpleNamespace(**json.loads(line)) for line in both.stdout.splitlines())
     assert refused.returncode == 2 and "GB of memory, and this machine can spare" in refused.stderr
     assert f"vast: {size_of(vast)} to download" in refused.stderr
-    assert not [path for path in requested if path.endswith(".safetensors")]
+    assert not [path for path in refused.requested if path.endswith(".safetensors")]
 
-    done, _ = run(llama, "someone/llama@step-3")
     assert done.returncode == 0, done.stderr
     assert f"llama@step-3: {size_of(llama)} to download" in done.stderr
     assert (tmp_path / "hub/hub/models--someone--llama/refs/step-3").read_text() == "a" * 40

@@ -105,7 +105,8 @@ def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
 
 
 @pytest.mark.real
-def test_gpt2_reads_prose_well_and_needs_its_first_layer(prose, tmp_path):
+def test_gpt2_reads_prose_well_and_needs_its_first_layer(prose, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.studies.pruning.trials._TIMED_TURNS", 1)
     result = prune_model(prose, "openai-community/gpt2", sample=128, most=1)
     assert result.perplexity < 400 and result.layers()["loss_increase"].idxmax() == 0
     save_model(result, tmp_path / "saved", drop=1)
