@@ -68,8 +68,8 @@ def residuals(table: Table) -> Floats:
 
 
 def _ranks(values: Table) -> Floats:
-    if values.dtype.kind in "iu" and values.max(initial=0) < 100 * len(values):
-        ties = np.bincount(values.astype(int))  # Counts need no sorting.
+    if values.dtype.kind in "iu" and values.max(initial=0) < 4 * len(values):
+        ties = np.bincount(values.astype(int))  # Small counts need no sorting.
         return (np.cumsum(ties) - (ties - 1) / 2).take(values.astype(int))
     _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray((np.cumsum(ties) - (ties - 1) / 2)[places])

@@ -54,19 +54,19 @@ def positions_of(corpus: Corpus, query: str, exactly: bool = False) -> Integers:
 def occurrences(corpus: Corpus, here: Integers, there: Integers | None, window: int) -> Integers:
     """Pair the positions `here` with those `there` within the window, the earlier one first.
 
-    With no `there`, each position is paired with itself. The pairs are in the corpus's order.
+    With no `there`, each position is paired with itself. All three are in the corpus's order.
     """
     if there is None:
         return np.stack([here, here], axis=1)
-    is_partner, document = np.zeros(len(corpus.tokens), bool), corpus.document_at(here)
-    is_partner[there] = True
-    found = []
-    for offset in (*range(1, window + 1), *range(-window, 0)):
-        other = here + offset
-        inside = (other >= corpus.bounds[document]) & (other < corpus.bounds[document + 1])
-        meets = inside & is_partner.take(other, mode="clip")
-        found.append(np.sort([here[meets], other[meets]], axis=0).T)
-    return np.unique(np.concatenate(found), axis=0)
+    rarer, commoner = sorted((here, there), key=len)
+    document, size = corpus.document_at(rarer), len(corpus.tokens)
+    starts = commoner.searchsorted(np.maximum(rarer - window, corpus.bounds[document]))
+    stops = commoner.searchsorted(np.minimum(rarer + window + 1, corpus.bounds[document + 1]))
+    counts = stops - starts
+    one = np.repeat(rarer, counts)
+    other = commoner[np.repeat(stops - counts.cumsum(), counts) + np.arange(counts.sum())]
+    numbered = np.minimum(one, other) * size + np.maximum(one, other)
+    return np.stack(np.divmod(np.unique(numbered[one != other]), size), axis=1)
 
 
 def phrases(corpus: Corpus, query: str, exactly: bool = False) -> Integers:

@@ -39,7 +39,8 @@ view = views.word_pairs(result, words, head, window, least, beyond, word)
 page.show(view, attention.follow)
 if not view.warnings:
     by = "attention" if result.has_attention else "count"
-    strongest = view.figures[0].table.nlargest(1, f"{by}_residual" if beyond else by).iloc[0]
+    partners = view.figures[0].table
+    strongest = partners.iloc[next(iter(pairs.best_partners(partners, by, beyond)), 0)]
     concordance.show(result, [strongest["word"], partner or strongest["partner"]], window)
 elif word:
     concordance.show(result, [word], window)

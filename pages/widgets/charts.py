@@ -52,7 +52,7 @@ class _Memory:
 def _used(table: pd.DataFrame, layout: str) -> pa.Table:
     """The columns that a chart's specification mentions, as Streamlit sends them the quickest."""
     used = [name for name in table.columns if str(name) in layout]
-    return pa.table({str(name): pa.array(table[name], from_pandas=True) for name in used})
+    return pa.table({str(name): pa.array(table[name].values, from_pandas=True) for name in used})
 
 
 def draw(figure: Figure, on_pick: OnPick | None) -> Figure:

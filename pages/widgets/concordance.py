@@ -21,12 +21,13 @@ from core.wording import counted
 from . import display, frame, screens, sources, text
 
 _SHOWN_LINES, _SAVED_LINES = 8, 20_000
+_IN_THE_NAME = ("document", "file", "subfolder")
 
 
 def source_of(row: pd.Series) -> str:
     """A document's name, then its variables. Those of its file's place are in the name already."""
-    variables = row.drop(["document", "file", "subfolder"], errors="ignore")
-    values = (f"{name} = {value}"[:60] for name, value in variables.items() if value)
+    variables = ((name, value) for name, value in row.items() if name not in _IN_THE_NAME)
+    values = (f"{name} = {value}"[:60] for name, value in variables if value)
     return " · ".join([row["document"], *values])
 
 

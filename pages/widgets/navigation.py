@@ -1,7 +1,10 @@
 """The frame around every screen: the side panel's links, and errors shown as messages."""
 
+from contextlib import nullcontext
+from copy import copy
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import streamlit as st
 
@@ -12,6 +15,7 @@ from core.studies.result import MissingMeasureError
 from . import display, frame, jobs, results, scrolling, text, url
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
+Width = Literal["stretch", "content"]
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
 # Drawn here, because Streamlit fetches a named icon from another host.
 _ICON = (
@@ -24,12 +28,8 @@ _ICON = (
 def run() -> None:
     memory.collect_rarely()
     st.set_page_config(layout="wide", page_icon=_ICON, initial_sidebar_state=256)
-    pages = {
-        screen: st.Page(
-            screen.file, title=screen.title, url_path=screen.path or None, default=not screen.path
-        )
-        for screen in SCREENS
-    }
+    # A page belongs to one run, and copying it is far quicker than checking its file again.
+    pages = {screen: copy(_page(screen)) for screen in SCREENS}
     chosen = st.navigation(list(pages.values()), position="hidden")
     current = at_path(chosen.url_path)
     st.set_page_config(page_title=f"{chosen.title} · Layerscope")
@@ -67,6 +67,12 @@ def run() -> None:
     side.toggle("Presentation", frame.presenting(), **url.bind(frame.PRESENT, frame.presenting()))
 
 
+@cache
+def _page(screen: Screen) -> st.Page:
+    path = screen.path
+    return st.Page(screen.file, title=screen.title, url_path=path or None, default=not path)
+
+
 def _show_error(message: str) -> None:
     with st.container(key="failure"):
         text.callout(message, "error")
@@ -83,16 +89,21 @@ def _explain_read_only(screen: Screen) -> None:
 
 
 def _link(
-    screen: Screen, label: str, icon: str, is_current: bool, result: str = "", **layout: Any
+    screen: Screen,
+    label: str,
+    icon: str,
+    is_current: bool,
+    result: str = "",
+    width: Width = "stretch",
 ) -> None:
     """A marked link stands for the screen that is open, though it may lead to another tab.
 
     It opens `result`, unless the user has already chosen another.
     """
-    key = f"{'here' if is_current else 'link'}-{label}-{screen.path}"
     query = ({"result": result} if result else {}) | frame.carried(screen)
-    with st.container(key=key, **layout):
-        frame.link(screen, label, icon, query, width="stretch")
+    marked = f"here-{label}-{screen.path}"
+    with st.container(key=marked, width=width) if is_current else nullcontext():
+        frame.link(screen, label, icon, query, width=width)
 
 
 def _links(current: Screen) -> None:

@@ -7,8 +7,9 @@ from core.measures import association
 
 
 @pytest.mark.parametrize("directed", [False, True])
-def test_pearson_and_rank_match_scipy_off_the_diagonal(directed):
-    one, other = np.random.default_rng(0).poisson(3, (2, 12, 12))
+@pytest.mark.parametrize("usual_count", [3, 3000])
+def test_pearson_and_rank_match_scipy_off_the_diagonal(directed, usual_count):
+    one, other = np.random.default_rng(0).poisson(usual_count, (2, 12, 12))
     pairs = [(a, b) for a, b in np.ndindex(12, 12) if a < b or (directed and a > b)]
     values = [[table[pair] for pair in pairs] for table in (one, other)]
     for measure, reference in (("pearson", stats.pearsonr), ("rank", stats.spearmanr)):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...arrays import Integers
 from ...inputs.tokens import is_punctuation
 from ...measures import association
 from .result import AttentionResult
@@ -111,3 +112,10 @@ def partners(
     }
     unused = [] if result.has_attention else ["attention", "attention_residual"]
     return pd.DataFrame(columns).iloc[1:].drop(columns=unused)
+
+
+def best_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Integers:
+    """The places in `partners` of those with any "attention" or "count", the strongest first."""
+    scores = partners[f"{by}_residual" if beyond_frequency else by].to_numpy()
+    order = np.argsort(-scores, kind="stable")
+    return order[partners[by].to_numpy()[order] > 0]

@@ -26,13 +26,14 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
     drawn = drawn.assign(weight=np.where(drawn["corpus"] == corpora[0], 1.0, 0.5))
     below: dict[str, Any] = {"direction": "vertical", "labelLimit": 240}
     x_scale = alt.Scale(type="log", domain=[0.85, 47], nice=False)
+    windows = alt.Axis(values=list(WINDOWS))
     base = Chart(drawn).encode(
-        x=alt.X("window:Q", scale=x_scale, title="Co-occurrence window, in tokens").axis(
-            values=list(WINDOWS)
-        ),
+        x=alt.X("window:Q", scale=x_scale, title="Co-occurrence window, in tokens", axis=windows),
         y=alt.Y("r:Q", title=MEASURES[measure], scale=alt.Scale(zero=False)),
-        color=alt.Color("corpus:N", scale=palette.scale(corpora)).legend(
-            legend_below(**below) if len(corpora) > 1 else None
+        color=alt.Color(
+            "corpus:N",
+            scale=palette.scale(corpora),
+            legend=legend_below(**below) if len(corpora) > 1 else None,
         ),
         opacity=alt.Opacity("weight:Q", scale=None),
     )

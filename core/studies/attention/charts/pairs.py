@@ -1,13 +1,16 @@
 """A word's partners, and the pairs on which attention and counts differ most."""
 
+from itertools import chain
+
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from ....figures import maps, palette
 from ....figures.chart import Chart, layered
 from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
-from ..pairs import MEASURE_NAMES
+from ..pairs import MEASURE_NAMES, best_partners
 
 ROWS = 14
 _HEIGHT = 266
@@ -17,14 +20,11 @@ def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Fig
     """`by` is "attention" or "count". A partner that only this list has stands out."""
     suffix = "_residual" if beyond_frequency else ""
     measures = [name for name in MEASURE_NAMES if name in partners]
-    tops = {name: partners[partners[name] > 0].nlargest(ROWS, name + suffix) for name in measures}
-    own = tops.pop(by)
-    shared = own["partner"].isin([one for other in tops.values() for one in other["partner"]])
+    tops = {name: best_partners(partners, name, beyond_frequency)[:ROWS] for name in measures}
+    places = tops.pop(by)
+    own, shared = partners.iloc[places], np.isin(places, list(chain(*tops.values())))
     rows, names = named_rows(own["partner"], "Partner", 110)
-    drawn = own.assign(
-        row=rows,
-        colour=shared.map({True: palette.NEUTRAL, False: palette.ACCENT}),
-    )
+    drawn = own.assign(row=rows, colour=np.where(shared, palette.NEUTRAL, palette.ACCENT))
     title = "Standardised residual" if beyond_frequency else by.capitalize()
     numbers = (f"{name}{end}:Q" for end in ("", "_residual") for name in measures)
     base = Chart(drawn).encode(y=names, tooltip=["partner:N", *numbers])

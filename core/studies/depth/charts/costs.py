@@ -38,12 +38,18 @@ def grid(
     low = min(high - 0.1, max(worst, _NEAR_THE_BEST * high))
     depths = [list(range(1, int(table[stack].max()) + 1)) for stack in ("encoder", "decoder")]
     position: dict[str, Any] = {
-        "x": alt.X("encoder:O", title="Encoder layers")
-        .scale(domain=depths[0])
-        .axis(labelAngle=0, labelOverlap=side < _SIDE),
-        "y": alt.Y("decoder:O", title="Decoder layers")
-        .scale(domain=depths[1][::-1])
-        .axis(labelOverlap=side < _SIDE),
+        "x": alt.X(
+            "encoder:O",
+            title="Encoder layers",
+            scale=alt.Scale(domain=depths[0]),
+            axis=alt.Axis(labelAngle=0, labelOverlap=side < _SIDE),
+        ),
+        "y": alt.Y(
+            "decoder:O",
+            title="Decoder layers",
+            scale=alt.Scale(domain=depths[1][::-1]),
+            axis=alt.Axis(labelOverlap=side < _SIDE),
+        ),
     }
     shades = palette.shades(low, high)
     title, is_small = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm", side < _SIDE
@@ -55,6 +61,7 @@ def grid(
     left_out = table.drop(scored.index)
     missing = Chart(left_out.assign(sign=left_out["status"].map(SIGNS)))
     missing = missing.encode(**position, tooltip="status:N")
+    best = best[best.index.isin(designs.index)]
     chart = layered(
         missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
         missing.mark_text().encode(text="sign:N"),
@@ -63,11 +70,11 @@ def grid(
             text=alt.Text(f"{score}:Q", format=".1f" if size >= 10 else ".0f"),
             color=alt.Color("ink:N", scale=None),
         ),
-        Chart(best.merge(designs))
+        Chart(best)
         .mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=3)
         .encode(**position),
     )
-    outlined = " Outlined: the best on dev within the budget." if len(best.merge(designs)) else ""
+    outlined = " Outlined: the best on dev within the budget." if len(best) else ""
     caption = (
         f"{title}, by encoder and decoder depth, as the mean over seeds.{outlined} Blank: not in "
         "the sweep. Grey: failed to train (!), diverged (×) or pending (○), and left out of the "
@@ -96,20 +103,23 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     spans = np.where(spans > 0, spans, 1) * 1.2
     lows = lows.to_numpy(float) - spans / 12
     frame = maps.Frame((_WIDTH / 2, _SIDE / 2), 1.0, _WIDTH, _SIDE)
-    named = pd.concat([fitting.head(1), front[::-1]]).drop_duplicates()
+    named = list(dict.fromkeys([*fitting.index[:1], *front.index[::-1]]))
     pixels = (shown - lows) / spans * [_WIDTH, _SIDE]
     marks = pixels.assign(radius=np.where(designs.index.isin(fitting.index[:1]), 9, 3))
-    texts = [f"{e}+{d}" for e, d in named[["encoder", "decoder"]].to_numpy()]
-    placed = frame.place(
-        pixels.loc[named.index].to_numpy(float), texts, 8, 6, marks.to_numpy(float)
-    )
+    texts = [f"{e}+{d}" for e, d in designs.loc[named, ["encoder", "decoder"]].to_numpy()]
+    placed = frame.place(pixels.loc[named].to_numpy(float), texts, 8, 6, marks.to_numpy(float))
     placed[["x", "y"]] = placed[["x", "y"]].to_numpy(float) / (_WIDTH, _SIDE) * spans + lows
     scales = [
         alt.Scale(domain=[a, a + b], nice=False, zero=False, clamp=True)
         for a, b in zip(lows, spans, strict=True)
     ]
     position = (
-        alt.X(f"{cost}:Q", scale=scales[0], title=_COSTS[cost]).axis(format="~s", tickCount=5),
+        alt.X(
+            f"{cost}:Q",
+            scale=scales[0],
+            title=_COSTS[cost],
+            axis=alt.Axis(format="~s", tickCount=5),
+        ),
         alt.Y(f"{score}:Q", scale=scales[1], title=_SCORES[score]),
     )
     colours = table["within_budget"].map({True: palette.ACCENT, False: f"{palette.NEUTRAL}66"})

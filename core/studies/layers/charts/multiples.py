@@ -35,17 +35,13 @@ def small_multiples(
     layers = layer_table(cut)
     kept = sample(len(result.words), _MAX_POINTS // len(layers))
     kept = np.union1d(kept, np.flatnonzero(result.words["row"] == followed))
-    tables, drawn = [], []
-    for at, layer in enumerate(result.layers):
-        table = (
-            dimension_points(result, layer, axes) if circles else word_points(result, layer, axes)
-        )
-        points = table[["x", "y"]].to_numpy()
-        frame = maps.Frame.around(np.array([[-1, -1], [1, 1]]) if circles else points, 1, 1)
-        across, up = ((points - frame.centre) / frame.unit).T * _SHRINK
-        placed = table.assign(left=at % _PER_ROW + across, top=at // _PER_ROW - up + _DROP)
-        tables.append(table)
-        drawn.append(placed if circles else placed.iloc[kept])
+    if circles:
+        table = pd.concat([dimension_points(result, layer, axes) for layer in result.layers])
+    else:
+        table = word_points(result, result.layers, axes)
+    drawn = _placed_in_panels(table, len(layers), circles)
+    if not circles:
+        drawn = drawn[drawn.index.isin(kept)]
     shares = result.projections["explained"][:, list(axes)]
     panels = layers.assign(
         left=layers.index % _PER_ROW,
@@ -55,14 +51,14 @@ def small_multiples(
             for n, (a, b) in zip(result.layers, shares, strict=True)
         ],
     )
-    chart = _panel_grid(result, panels, pd.concat(drawn), followed, circles)
+    chart = _panel_grid(result, panels, drawn, followed, circles)
     subtitle = f"Axis {axes[0] + 1} across, axis {axes[1] + 1} up, with their shares of variance"
     if not circles and len(kept) < len(result.words):
         subtitle += f"; a random {len(kept):,} {result.unit}s"
     name = "circles" if circles else "words"
     shown = "circles" if circles else f"{result.unit}s"
     titled = chart.properties(title=alt.Title(f"Every layer's {shown}", subtitle=subtitle))
-    data = with_axis_names(pd.concat(tables), axes)
+    data = with_axis_names(table, axes)
     marks = f"Each point is a {result.unit}, coloured by its label. Each panel has its own scale."
     if circles:
         marks = "Lines: the correlations of the 20 dimensions best shown; orange if new among them."
@@ -71,6 +67,17 @@ def small_multiples(
         f"{marks} Frames: {captions.groups_of(cut)}."
     )
     return Figure(f"pca-{name}", "Small multiples", titled, data, caption)
+
+
+def _placed_in_panels(table: pd.DataFrame, layers: int, circles: bool) -> pd.DataFrame:
+    """Add each point's `left` and `top` in the grid. The table has equally many for each layer."""
+    places = []
+    for at, points in enumerate(np.split(table[["x", "y"]].to_numpy(), layers)):
+        frame = maps.Frame.around(np.array([[-1, -1], [1, 1]]) if circles else points, 1, 1)
+        across, up = ((points - frame.centre) / frame.unit).T * _SHRINK
+        places.append([at % _PER_ROW + across, at // _PER_ROW - up + _DROP])
+    left, top = np.hstack(places)
+    return table.assign(left=left, top=top)
 
 
 def _panel_grid(

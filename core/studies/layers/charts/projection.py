@@ -1,5 +1,6 @@
 """Principal components: the words, the correlation circle, and the top dimensions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -44,9 +45,12 @@ def sample(count: int, most: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(count)[:most])
 
 
-def word_points(result: LayersResult, layer: int, axes: Axes) -> pd.DataFrame:
-    points = _points(result, "coordinates", layer, axes)
-    return word_table(result).assign(layer=layer, x=points[:, 0], y=points[:, 1])
+def word_points(result: LayersResult, layers: Sequence[int], axes: Axes) -> pd.DataFrame:
+    """Every word in each layer in turn. The index is the word's position in `words`."""
+    x, y = np.vstack([_points(result, "coordinates", layer, axes) for layer in layers]).T
+    count = len(result.words)
+    words = word_table(result).iloc[np.tile(np.arange(count), len(layers))]
+    return words.assign(layer=np.repeat(layers, count), x=x, y=y)
 
 
 def with_axis_names(table: pd.DataFrame, axes: Axes) -> pd.DataFrame:
@@ -56,7 +60,7 @@ def with_axis_names(table: pd.DataFrame, axes: Axes) -> pd.DataFrame:
 def word_map(
     result: LayersResult, layer: int, axes: Axes, cut: Cut, followed: int | None
 ) -> Figure:
-    table = word_points(result, layer, axes)
+    table = word_points(result, [layer], axes)
     frame = maps.Frame.around(table[["x", "y"]].to_numpy(), _WIDTH, _HEIGHT)
     chosen = table[table["row"] == followed]
     drawn = table.iloc[sample(len(table), _MAX_POINTS)]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from ....figures import captions, maps, palette
@@ -31,21 +32,18 @@ def spaced_layers(result: LayersResult, including: int | None) -> list[int]:
 
 
 def _top_table(result: LayersResult, layers: Sequence[int], top: int) -> pd.DataFrame:
-    words, columns = word_table(result), []
-    before: list[int] = []
-    for column, layer in enumerate(layers):
-        now = result.top_words(layer, top)
-        columns.append(
-            words.iloc[now].assign(
-                layer=layer,
-                rank=result.ranks[result.layers.index(layer), now],
-                new=[bool(before) and at not in before for at in now],
-                column=column,
-                line=range(1, len(now) + 1),
-            )
-        )
-        before = now
-    return pd.concat(columns, ignore_index=True)
+    tops = np.array([result.top_words(layer, top) for layer in layers])
+    columns, lines = np.indices(tops.shape).reshape(2, -1)
+    ranks = [result.ranks[result.layers.index(n), now] for n, now in zip(layers, tops, strict=True)]
+    new = [~np.isin(now, before) for before, now in pairwise([tops[0], *tops])]
+    places = {
+        "layer": np.array(layers)[columns],
+        "rank": np.ravel(ranks),
+        "new": np.ravel(new),
+        "column": columns,
+        "line": lines + 1,
+    }
+    return word_table(result).iloc[tops.ravel()].reset_index(drop=True).assign(**places)
 
 
 def top_words(
@@ -65,7 +63,7 @@ def top_words(
     y_scale = alt.Scale(domain=[lines + 0.5, 0.5 - _HEADER], nice=False, zero=False)
     ticks = alt.Axis(values=[1, *range(5, lines + 1, 5)], grid=False, title="Rank", format="d")
     box = {
-        "x": _across("left").scale(x_scale),
+        "x": alt.X("left:Q", scale=x_scale, axis=None),
         "y": alt.Y("top:Q", scale=y_scale, axis=ticks),
         "x2": "right:Q",
         "y2": "bottom:Q",
@@ -114,9 +112,14 @@ def _boxed(table: pd.DataFrame, half_height: float) -> pd.DataFrame:
 
 def _links(cells: pd.DataFrame) -> pd.DataFrame:
     """Lines from each word to its place in the next column."""
-    pairs = cells.merge(cells.assign(column=cells["column"] - 1), on=["column", "row"])
-    ends = {"right_x": "left", "line_x": "top", "left_y": "right", "line_y": "bottom"}
-    return pairs[list(ends)].rename(columns=ends)
+    places = zip(cells["column"], cells["row"], strict=True)
+    lines = dict(zip(places, cells["line"], strict=True))
+    links = [
+        (column + _HALF_CELL, line, column + 1 - _HALF_CELL, lines[column + 1, row])
+        for (column, row), line in lines.items()
+        if (column + 1, row) in lines
+    ]
+    return pd.DataFrame(links, columns=["left", "top", "right", "bottom"])
 
 
 def _header(
