@@ -21,9 +21,10 @@ class _Memory:
 
     A chart reports a click only if it is on another mark than the last. So once the address has
     moved on from a click, the chart gets a new key, to forget that mark. That makes it a new chart,
-    which starts from the old one's zoom.
+    which starts from the old one's zoom. So does a chart that the user comes back to.
     """
 
+    name: str
     layout: str = ""
     version: int = 0
     clicked: list[dict[str, Any]] = field(default_factory=list)
@@ -31,11 +32,16 @@ class _Memory:
     zoom: Ranges = field(default_factory=dict)
     first_zoom: Ranges = field(default_factory=dict)
 
+    @property
+    def key(self) -> str:
+        return f"chart-{self.name}-{self.version}"
+
     def renew_if_stale(self, layout: str) -> None:
         """A zoom means nothing in another `layout`: on other axes, or with other words."""
+        is_still_drawn = self.key in st.session_state
         if layout != self.layout:
             self.layout, self.zoom = layout, {}
-        elif self.address is None or self.address == st.query_params.to_dict():
+        elif is_still_drawn and self.address in (None, st.query_params.to_dict()):
             return
         self.version, self.first_zoom = self.version + 1, self.zoom
         self.clicked, self.address = [], None
@@ -61,9 +67,9 @@ def draw(figure: Figure, on_pick: OnPick | None) -> Figure:
     names = {one["name"] for one in selections(specification)}
     layout = json.dumps(specification | {"datasets": None})
     if reported := sorted(names & ({PICK, ZOOM} if on_pick else {ZOOM})):
-        memory = st.session_state.setdefault(f"memory-{figure.name}", _Memory())
+        memory = st.session_state.setdefault(f"memory-{figure.name}", _Memory(figure.name))
         memory.renew_if_stale(layout if ZOOM in names else "")
-        key = f"chart-{figure.name}-{memory.version}"
+        key = memory.key
 
         def selected() -> None:
             memory.receive(st.session_state[key]["selection"], on_pick)

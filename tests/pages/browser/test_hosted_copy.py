@@ -223,6 +223,10 @@ def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
     tab.expect_parameter("word", "thee")
     tab.sees("“thee”")
     assert ticks() == zoomed
+    tab.go("attention-pairs")
+    tab.go("attention-map")
+    expect(labels).not_to_have_count(0)
+    assert ticks() == zoomed
     tab.main.get_by_test_id("stPopoverButton").first.click()
     saved = ElementTree.fromstring(tab.download("attention-map-svg"))
     texts = set(saved.itertext())
