@@ -21,7 +21,7 @@ from core.studies.attention.text import require_enough
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
 from core.wording import counted
-from pages.widgets import display, jobs, settings, text, vocabulary
+from pages.widgets import display, forms, jobs, settings, text, vocabulary
 from pages.widgets.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
 from pages.widgets.models import show_estimates
 from pages.widgets.sources import showing_errors, unquoted
@@ -35,13 +35,15 @@ def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus:
     corpus = chosen.corpus
     with display.widget_row():
         about = "A variable of the corpus. Folders, and a table of file names, give variables too."
+        variables = usable_variables(corpus)
         by = st.selectbox(
             "Compare parts by",
-            usable_variables(corpus),
+            variables,
             None,
             placeholder="No parts",
             help=about,
             width=190,
+            **forms.kept("by", *variables),
         )
         selection = vocabulary.choose(corpus.tags, chosen.language, asks_language=False, width=190)
     vocabulary.show_stop_words(selection, corpus.types[:1000])
@@ -79,7 +81,11 @@ def offer_counting(chosen: ChosenCorpus | None) -> None:
 
 
 def offer_reading(chosen: ChosenCorpus | None) -> None:
-    model = unquoted(st.text_input("Hugging Face name, or a folder", "openai-community/gpt2"))
+    model = unquoted(
+        st.text_input(
+            "Hugging Face name, or a folder", "openai-community/gpt2", **forms.kept("model")
+        )
+    )
     names = ("sample", "window", "top", *part_settings(chosen), "precision", "device")
     own = settings.ask(AttentionSettings, *names, **PRETRAINED_DEFAULTS)
     asked = chosen and showing_errors(lambda: checked(chosen, model=model, **own))
@@ -134,7 +140,7 @@ def offer_training(chosen: ChosenCorpus | None, is_trial: bool) -> None:
         format_func=str.capitalize,
         captions=captions,
         horizontal=True,
-        key="preset",
+        **forms.kept("preset"),
     )
     if is_started:
         asked, name = replace(asked, steps=plans[preset].steps), chosen.corpus.name
@@ -150,7 +156,7 @@ with form:
     corpus = choose_preparation(choose_corpus(), AttentionSettings)
     place_for_words = st.container()
     tasks = (NO_MODEL, TRAIN, READ, COUNT)
-    task = st.segmented_control("Model", tasks, default=TRAIN, required=True)
+    task = st.segmented_control("Model", tasks, default=TRAIN, required=True, **forms.kept("task"))
     if corpus and task != COUNT:
         with place_for_words:
             corpus = choose_parts_and_words(corpus)

@@ -4,7 +4,7 @@ from core.store.results import scan
 from core.studies.depth.cells import EXPERIMENTS, NORMS
 from core.studies.depth.recipes import PRESETS
 from core.studies.depth.settings import QUICK_CELLS, DepthSettings
-from pages.widgets import depth, display, jobs, parallel_input, results, settings, text
+from pages.widgets import depth, display, forms, jobs, parallel_input, results, settings, text
 
 SIZES = {
     "quick": "A demonstration, in minutes",
@@ -27,21 +27,38 @@ with display.heading("New sweep"):
 form, side = st.columns([3, 2], gap="large")
 with form:
     data, usual_pairs = parallel_input.choose_data()
-    preset = st.radio("Preset", PRESETS, captions=[SIZES[p] for p in PRESETS], horizontal=True)
+    preset = st.radio(
+        "Preset",
+        PRESETS,
+        captions=[SIZES[p] for p in PRESETS],
+        horizontal=True,
+        **forms.kept("preset"),
+    )
     with display.widget_row():
         written = ",".join(usual_pairs if preset == "paper" else usual_pairs[:1])
-        pairs = st.text_input("Language pairs", written, placeholder="de-en", width=170)
+        pairs = st.text_input(
+            "Language pairs",
+            written,
+            placeholder="de-en",
+            width=170,
+            **forms.kept("pairs", written),
+        )
         usual_cells = ",".join(QUICK_CELLS) if preset == "quick" else ""
-        cells = st.text_input("Models (encoder x decoder)", usual_cells, width=200)
-        seeds = st.number_input("Seeds", 1, 10, width=130)
+        cells = st.text_input(
+            "Models (encoder x decoder)", usual_cells, width=200, **forms.kept("cells", usual_cells)
+        )
+        seeds = st.number_input("Seeds", 1, 10, width=130, **forms.kept("seeds"))
         experiments = st.pills(
             "Li and Luo's experiments",
             EXPERIMENTS,
             selection_mode="multi",
             default=[] if preset == "quick" else list(EXPERIMENTS),
             help="  \n".join(f"{number}: {name}" for number, (name, _) in EXPERIMENTS.items()),
+            **forms.kept("experiments", preset == "quick"),
         )
-        norms = st.pills("Norms", NORMS, selection_mode="multi", default=["post"])
+        norms = st.pills(
+            "Norms", NORMS, selection_mode="multi", default=["post"], **forms.kept("norms")
+        )
     names = ("steps", "beam", "batch_tokens", "precision", "device", "scheduler")
     chosen = settings.ask(DepthSettings, *names)
     chosen |= {"preset": preset, "pairs": pairs}

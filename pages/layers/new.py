@@ -4,7 +4,7 @@ from core.inputs.items import UNITS
 from core.models.checkpoints import PRESETS, UNTRAINED, short_name
 from core.studies.comparison.settings import ComparisonSettings
 from core.studies.layers.settings import LayersSettings
-from pages.widgets import display, jobs, models, settings, sources, text
+from pages.widgets import display, forms, jobs, models, settings, sources, text
 from pages.widgets.item_input import choose_items
 
 OTHER, RANDOM = "Another model…", "The same model, untrained"
@@ -17,9 +17,13 @@ with side:
     jobs.panel("layers", jobs.runs("layers", "comparison"))
 with form:
     items = choose_items(UNITS)
-    model = st.selectbox("Model", [*PRESETS, OTHER], accept_new_options=True)
+    model = st.selectbox("Model", [*PRESETS, OTHER], accept_new_options=True, **forms.kept("model"))
     if model == OTHER:
-        model = st.text_input("Hugging Face name, or a folder", placeholder="openai-community/gpt2")
+        model = st.text_input(
+            "Hugging Face name, or a folder",
+            placeholder="openai-community/gpt2",
+            **forms.kept("typed-model"),
+        )
     model = sources.unquoted(model)
     others = models.choose_several("Optional: compare its layers with those of", [RANDOM, *PRESETS])
     named = [model, *(UNTRAINED + model if one == RANDOM else one for one in others)]

@@ -50,7 +50,7 @@ with st.container(horizontal=True, gap="xsmall"):
                 if example := summaries.example(found, study):
                     frame.link(answered_on, "Explore", "arrow_forward", {"result": example.id})
                 form = screens.form_of(study)
-                frame.link(form, form.title, form.icon, {})
+                frame.link(form, form.title, form.icon, frame.carried(form))
             if example:
                 show_answer(example)
             with st.container(key=f"offer-{study}"):

@@ -4,7 +4,7 @@ from core.models.checkpoints import resolve, short_name
 from core.models.estimates import Estimate
 from core.studies.pruning import plan
 from core.studies.pruning.settings import PruningSettings
-from pages.widgets import display, jobs, settings, sources, text
+from pages.widgets import display, forms, jobs, settings, sources, text
 from pages.widgets.corpus_input import choose_corpus
 from pages.widgets.models import show_estimates
 
@@ -18,7 +18,10 @@ with form:
     corpus = choose_corpus()
     about = "A decoder, or an encoder with its masked-word head. NAME@REVISION works too."
     typed = st.text_input(
-        "Hugging Face name, or a folder", "HuggingFaceTB/SmolLM2-135M", help=about
+        "Hugging Face name, or a folder",
+        "HuggingFaceTB/SmolLM2-135M",
+        help=about,
+        **forms.kept("model"),
     )
     model = sources.unquoted(typed)
     chosen = settings.ask(PruningSettings, "most", "sample", "precision", "device", "seed")

@@ -4,7 +4,7 @@ from core import environment
 from core.store.manifest import command_line
 from core.studies.pruning import views
 from core.studies.pruning.result import BLANK, PruningResult
-from pages.widgets import display, frame, jobs, pruning, sources, text, url
+from pages.widgets import display, forms, frame, jobs, pruning, sources, text, url
 
 EXPLANATION = """
 For each number of layers, three similarity rules and a greedy search each propose which to drop.
@@ -35,7 +35,7 @@ def offer_jobs(result: PruningResult, count: int) -> None:
     without = f"{count} of {result.depth} layers"
     example = "The capital of France is" + ("" if result.is_decoder else f" {BLANK}.")
     label = "A prompt" if result.is_decoder else f"A sentence, with {BLANK} in place of a word"
-    prompt = st.text_input(label, example)
+    prompt = st.text_input(label, example, **forms.kept("prompt", example))
     if st.button("Give it to both models"):
         title = f"A prompt, with and without {without}"
         jobs.start_action(result, "prompt", title, drop=count, prompt=prompt)

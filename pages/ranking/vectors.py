@@ -5,12 +5,11 @@ from typing import Any
 import streamlit as st
 
 from core import environment
-from core.inputs.uploads import keep_upload
 from core.store.manifest import command_line
 from core.studies.ranking import sentences
 from core.studies.ranking.embedding import read_table
 from core.studies.ranking.result import RankingResult
-from pages.widgets import columns, display, item_input, jobs, ranking, sources, text
+from pages.widgets import columns, display, forms, item_input, jobs, ranking, sources, text
 
 EXPLANATION = """
 - **The vectors** are a NumPy file with a row for each row of the table, in its order. They are
@@ -25,15 +24,18 @@ RANKED, UPLOAD = "The ranked table", "Another table"
 
 def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
     """The arguments that name the table to embed; None until it can be read."""
-    if st.segmented_control("Rows", (RANKED, UPLOAD), default=RANKED, required=True) == RANKED:
+    rows = st.segmented_control(
+        "Rows", (RANKED, UPLOAD), default=RANKED, required=True, **forms.kept("rows")
+    )
+    if rows == RANKED:
         settings = result.repeat_settings
         return {
             "table": str(result.settings.words),
             "encoding": getattr(settings, "encoding", None),
         }
-    if not (upload := st.file_uploader(f"A table of {result.unit}s")):
+    if not (paths := forms.ask_for_files(f"A table of {result.unit}s")):
         return None
-    path = str(keep_upload(upload.name, upload.getvalue()))
+    path = str(paths[0])
     read, layouts = partial(read_table, result, path), item_input.LAYOUTS[result.unit]
     if not (
         found := columns.read_choosing(read, lambda one: columns.Offer(one.headings), layouts, path)

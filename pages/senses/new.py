@@ -8,7 +8,7 @@ from core.models.estimates import Estimate, estimate_extractions
 from core.models.item_vectors import Extraction
 from core.studies.senses.sampling import Sample, sample_uses
 from core.studies.senses.settings import SensesSettings
-from pages.widgets import display, jobs, settings, sources, text
+from pages.widgets import display, forms, jobs, settings, sources, text
 from pages.widgets.corpus_input import choose_corpus, choose_preparation
 from pages.widgets.models import show_estimates
 
@@ -36,11 +36,15 @@ with side:
     jobs.panel("layers", jobs.runs("senses"))
 with form:
     corpus = choose_preparation(choose_corpus(), SensesSettings)
-    words = split_list(st.text_input("Words to study", placeholder="light, bear, state"))
+    words = split_list(
+        st.text_input("Words to study", placeholder="light, bear, state", **forms.kept("words"))
+    )
     place_for_preview = st.container()
     language = (corpus and corpus.language) or "en"
     usual = ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL
-    typed = st.text_input("Hugging Face name, or a folder", placeholder=usual, help=ABOUT_MODEL)
+    typed = st.text_input(
+        "Hugging Face name, or a folder", placeholder=usual, help=ABOUT_MODEL, **forms.kept("model")
+    )
     model = sources.unquoted(typed) or usual
     chosen = settings.ask(SensesSettings, "uses", "layer", "precision", "device", "seed")
     place_for_estimate = st.container()

@@ -9,7 +9,7 @@ import streamlit as st
 from core.hashing import digest
 from core.inputs.columns import Among, UnclearColumnsError
 
-from . import display, text
+from . import display, forms, text
 
 _T = TypeVar("_T")
 _ENCODINGS = (
@@ -67,8 +67,8 @@ def read_choosing(
         placeholder="Detect it",
         help="If letters look wrong in the preview, choose the right encoding, or type its name.",
         accept_new_options=True,
-        key=f"encoding-{key}",
         width=200,
+        **forms.kept("encoding", key),
     )
     try:
         found = read(columns={}, encoding=encoding)
@@ -94,10 +94,11 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
     if offer.among == "token lines":
         roles = TOKEN_ROLES
     elif offer.among == "table" and len(layouts) > 1:
-        roles = layouts[st.radio("A row is", list(layouts), horizontal=True, key=f"layout-{key}")]
+        kept = forms.kept("layout", key, *layouts)
+        roles = layouts[st.radio("A row is", list(layouts), horizontal=True, **kept)]
     row = display.widget_row()
     if offer.among == "table":
-        by_name = st.checkbox("The first row holds the headings", True, key=f"header-{key}")
+        by_name = st.checkbox("The first row holds the headings", True, **forms.kept("header", key))
     names = {
         cell if by_name else str(n): cell[:60] if by_name else f"{n}: {cell[:50]}"
         for n, cell in enumerate(offer.headings, start=1)
@@ -107,11 +108,11 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
     unchosen = "Detect it" if roles.joined else "None"
 
     def ask(role: str) -> str | None:
-        own_key = f"column-{role}-{key}-{by_name}-{digest(offer.headings)[:8]}"
+        kept = forms.kept("column", role, key, by_name, offer.headings)
         if role == roles.joined:
             label = f"Columns for {role}, joined in this order"
             return "+".join(
-                row.multiselect(label, names, format_func=names.__getitem__, key=own_key, width=330)
+                row.multiselect(label, names, format_func=names.__getitem__, width=330, **kept)
             )
         return row.selectbox(
             f"{'File' if offer.among == 'files' else 'Column'} for {role}",
@@ -119,8 +120,8 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
             list(names).index(offer.guessed[role]) if role in offer.guessed else None,
             format_func=names.__getitem__,
             placeholder="Choose" if role in roles.required else unchosen,
-            key=own_key,
             width=200 if offer.among == "files" else 125,
+            **kept,
         )
 
     chosen = {role: ask(role) or "" for role in (*roles.required, *roles.optional)}

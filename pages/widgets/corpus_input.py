@@ -12,13 +12,12 @@ from core.inputs import corpus_catalogue
 from core.inputs.corpus import Corpus
 from core.inputs.corpus_rules import SPOKEN_RULES
 from core.inputs.tokens import spaced
-from core.inputs.uploads import keep_upload
 from core.progress import silent
 from core.studies.corpus_settings import CorpusSettings
 from core.tabular import beside
 from core.wording import counted
 
-from . import columns, display, sources, text, vocabulary
+from . import columns, display, forms, sources, text, vocabulary
 from .columns import Offer, Roles
 
 _HELP = (
@@ -59,22 +58,22 @@ def choose_preparation(
     corpus, own = chosen.corpus, dict[str, Any]()
     with display.widget_row():
         language = vocabulary.choose_language(chosen.language, 150)
-        if (
-            st.segmented_control("Words", ["Forms", "Lemmas"], default="Forms", required=True)
-            == "Lemmas"
-        ):
+        words = st.segmented_control(
+            "Words", ["Forms", "Lemmas"], default="Forms", required=True, **forms.kept("lemmas")
+        )
+        if words == "Lemmas":
             own["lemmas" if corpus.has_lemmas else "lemmatise"] = True
-        own["fold_case"] = st.checkbox("Fold case", kind.fold_case)
+        own["fold_case"] = st.checkbox("Fold case", kind.fold_case, **forms.kept("fold-case"))
         if corpus.name in SPOKEN_RULES or any(
             name in corpus.description for name in ("TEI", "HTML")
         ):
             own["spoken_only"] = st.checkbox(
-                "Spoken text only", help=kind.flags()["spoken_only"].help
+                "Spoken text only", help=kind.flags()["spoken_only"].help, **forms.kept("spoken")
             )
     if len(corpus.documents) > 1:
         with st.expander("Add variables from a table of file names"):
-            if upload := st.file_uploader("Table of file names", help=_VARIABLES_HELP):
-                own["variables"] = str(keep_upload(upload.name, upload.getvalue()))
+            for table in forms.ask_for_files("Table of file names", about=_VARIABLES_HELP):
+                own["variables"] = str(table)
     if "lemmatise" in own and not language:
         text.callout("Choose the language, for its lemmatiser.", "info")
         return None
@@ -101,7 +100,8 @@ def _prepared(arguments: dict[str, Any], changes: str, _as_read: Corpus) -> Corp
 
 
 def _from_catalogue() -> ChosenCorpus | None:
-    entry = corpus_catalogue.entries()[st.selectbox("Name", corpus_catalogue.entries())]
+    entries = corpus_catalogue.entries()
+    entry = entries[st.selectbox("Name", entries, **forms.kept("name"))]
     text.small(f"{entry.description}. {entry.credit}")
     corpus = corpus_catalogue.built(entry)
     if corpus is None:
@@ -112,9 +112,7 @@ def _from_catalogue() -> ChosenCorpus | None:
 
 
 def _from_upload() -> ChosenCorpus | None:
-    uploads = st.file_uploader("Texts", accept_multiple_files=True)
-    paths = [keep_upload(upload.name, upload.getvalue()) for upload in uploads]
-    return _from_paths(paths)
+    return _from_paths(forms.ask_for_files("Texts", several=True))
 
 
 def _from_paths(paths: list[Path]) -> ChosenCorpus | None:

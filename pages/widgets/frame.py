@@ -24,6 +24,10 @@ def side() -> DeltaGenerator:
     return st.session_state["side"]
 
 
+def current() -> Screen:
+    return st.session_state["screen"]
+
+
 def secondary(name: str, **layout: Any) -> DeltaGenerator:
     """A container that a presentation hides. Its widgets still run, and so keep their values."""
     return st.container(key=f"secondary-{name}", **layout)
@@ -38,23 +42,23 @@ def _address() -> dict[str, list[str]]:
     return {name: st.query_params.get_all(name) for name in st.query_params if name != PRESENT}
 
 
-def remember(current: Screen) -> None:
-    """Keep this screen's choices, for `carried`."""
-    st.session_state["screen"] = current
-    if not current.is_form:
-        visits = st.session_state.setdefault("visits", {})
-        visits[current.path] = visits[f"last of {current.study}"] = _address()
+def remember(screen: Screen) -> None:
+    """Make this the current screen, and keep its choices for `carried`."""
+    st.session_state["screen"] = screen
+    visits = st.session_state.setdefault("visits", {})
+    visits[screen.path] = _address()
+    if not screen.is_form:
+        visits[f"last of {screen.study}"] = visits[screen.path]
 
 
 def carried(screen: Screen) -> dict[str, Any]:
     """The choices to take to a screen: the study's latest, and its own from the last visit.
 
-    Its own are dropped if the result has changed since.
+    Its own are dropped if the result has changed since. A form has only its own.
     """
-    remember(st.session_state["screen"])
-    if screen.is_form:
-        return {}
-    visits, shared = st.session_state.get("visits", {}), shared_parameters(screen.study)
+    remember(current())
+    visits = st.session_state["visits"]
+    shared = () if screen.is_form else shared_parameters(screen.study)
     latest, own = visits.get(f"last of {screen.study}", {}), visits.get(screen.path, {})
     is_current = not shared or own.get("result") == latest.get("result")
     kept = {name: value for name, value in own.items() if is_current and name not in shared}

@@ -12,11 +12,10 @@ import streamlit as st
 from core.inputs import catalogue
 from core.inputs.items import ItemSet
 from core.inputs.units import ItemSource
-from core.inputs.uploads import keep_upload
 from core.inputs.words import NoWordColumnError
 from core.tabular import beside
 
-from . import columns, sources, text
+from . import columns, forms, sources, text
 from .columns import Offer, Roles
 from .corpus_input import choose_corpus
 from .items import show_skipped
@@ -37,7 +36,6 @@ LAYOUTS = {
     "text": {"A text": Roles(("text",), ("label",), joined="text")},
 }
 _PREVIEW_ROWS = 1000
-_UNIT_KEY = "unit"
 Choice = dict[str, Any]
 """The settings that name the items, and say how to read them."""
 
@@ -45,7 +43,9 @@ Choice = dict[str, Any]
 def choose_items(units: Sequence[str]) -> Choice | None:
     """Ask for one of these units, and for the input. None until that can be read."""
     label = "Give a vector to each"
-    unit = st.radio(label, units, format_func=_UNITS.__getitem__, horizontal=True, key=_UNIT_KEY)
+    unit = st.radio(
+        label, units, format_func=_UNITS.__getitem__, horizontal=True, **forms.kept("unit")
+    )
     if unit == "token":
         if (corpus := choose_corpus()) is None:
             return None
@@ -73,7 +73,7 @@ def _from_catalogue(unit: str) -> Choice:
     entries = catalogue.entries()
     names = [name for name, entry in entries.items() if entry.unit == unit]
     names += ["starter"] if unit == "text" else []
-    entry = entries[st.selectbox(f"{unit.capitalize()} set", names)]
+    entry = entries[st.selectbox(f"{unit.capitalize()} set", names, **forms.kept("set", unit))]
     text.small(f"{entry.description}. {entry.credit}")
     source = ItemSource(entry.name, unit)
     if item_set := source.built():
@@ -84,8 +84,7 @@ def _from_catalogue(unit: str) -> Choice:
 
 
 def _from_upload(unit: str) -> Choice | None:
-    upload = st.file_uploader("A table")
-    return _from_paths(unit, [keep_upload(upload.name, upload.getvalue())] if upload else [])
+    return _from_paths(unit, forms.ask_for_files("A table"))
 
 
 def _from_paths(unit: str, paths: list[Path]) -> Choice | None:
@@ -114,7 +113,11 @@ def _from_paths(unit: str, paths: list[Path]) -> Choice | None:
 
 def _ask_if_rows_are_texts() -> None:
     text.callout("No column is named word. Is each row a whole text?", "info")
-    st.button("Yes, read whole texts", on_click=st.session_state.update, kwargs={_UNIT_KEY: "text"})
+    st.button(
+        "Yes, read whole texts",
+        on_click=st.session_state.update,
+        kwargs={forms.key("unit"): "text"},
+    )
 
 
 def preview(item_set: ItemSet) -> None:

@@ -83,7 +83,8 @@ def reminder() -> None:
             elif job.state == "done":
                 _offer_result(job)
             else:
-                frame.link(_form_of(job.request["study"]), "It stopped: see why", "warning", {})
+                form = _form_of(job.request["study"])
+                frame.link(form, "It stopped: see why", "warning", frame.carried(form))
 
     refresh()
 

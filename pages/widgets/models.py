@@ -13,18 +13,21 @@ from core.studies.layers.settings import ItemSettings
 from core.studies.ranking.rows import rows_to_rank
 from core.studies.ranking.settings import RankingSettings
 
-from . import item_input, sources, text
+from . import forms, item_input, sources, text
 
 _SECONDS_TO_KEEP = 20  # A job that ends changes what is left to download and to run.
 
 
 def choose_several(label: str, suggested: Sequence[str], default: Sequence[str] = ()) -> list[str]:
     """Others are typed in a box of their own: a list would drop a name that is not entered."""
-    chosen = st.multiselect(label, suggested, default, placeholder="Choose some")
+    chosen = st.multiselect(
+        label, suggested, default, placeholder="Choose some", **forms.kept("models")
+    )
     typed = st.text_area(
         "Other models, one on each line",
         placeholder="A Hugging Face NAME or NAME@REVISION, or a folder",
         height="content",
+        **forms.kept("typed-models"),
     )
     return [*chosen, *filter(None, map(sources.unquoted, typed.splitlines()))]
 

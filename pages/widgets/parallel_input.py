@@ -1,5 +1,6 @@
 """Choosing parallel text, and previewing a sweep on it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from core.errors import LayerscopeError
 from core.inputs import downloads, parallel_catalogue
-from core.inputs.uploads import keep_together, keep_upload
+from core.inputs.uploads import keep_together
 from core.progress import duration, silent
 from core.studies.depth import estimates
 from core.studies.depth.cells import languages
@@ -18,7 +20,7 @@ from core.studies.depth.plan import Plan, make_plan
 from core.studies.depth.settings import DepthSettings
 from core.studies.depth.storing import reusable
 
-from . import columns, sources, text
+from . import columns, forms, sources, text
 from .columns import Offer, Roles
 
 _HELP = (
@@ -35,7 +37,8 @@ def choose_data() -> Choice:
 
 
 def _from_catalogue() -> Choice:
-    entry = parallel_catalogue.entries()[st.selectbox("Name", parallel_catalogue.entries())]
+    entries = parallel_catalogue.entries()
+    entry = entries[st.selectbox("Name", entries, **forms.kept("name"))]
     text.small(f"{entry.description}. Languages: {', '.join(entry.languages)}. {entry.credit}")
     if _fetched(entry):
         return entry.name, entry.pairs
@@ -54,10 +57,13 @@ def _fetched(entry: parallel_catalogue.ParallelEntry) -> bool:
 
 
 def _from_upload() -> Choice:
-    uploads = st.file_uploader("Files", accept_multiple_files=True)
+    return _from_paths(forms.ask_for_files("Files", several=True, store=_in_one_place))
+
+
+def _in_one_place(uploads: Sequence[UploadedFile]) -> list[Path]:
     if len(uploads) > 1:
-        return _from_paths([keep_together({u.name: u.getvalue() for u in uploads})])
-    return _from_paths([keep_upload(upload.name, upload.getvalue()) for upload in uploads])
+        return [keep_together({upload.name: upload.getvalue() for upload in uploads})]
+    return forms.keep_each(uploads)
 
 
 def _from_paths(paths: list[Path]) -> Choice:

@@ -105,7 +105,7 @@ def _offer_others(study: str, cause: str, others: dict[str, StoredResult]) -> No
                 args=(frame.parameters({"result": chosen}),),
             )
         form = screens.form_of(screens.first_of(study).section)
-        frame.link(form, form.title, form.icon, {})
+        frame.link(form, form.title, form.icon, frame.carried(form))
 
 
 def describe(result: Result[Any], facts: Sequence[str], entry: Any = None) -> None:

@@ -9,7 +9,7 @@ from core.models.options import DEVICES
 from core.studies.flags import Flag, Number, Switch
 from core.studies.settings import Settings
 
-from . import display
+from . import display, forms
 
 _WIDTH = 135
 
@@ -22,9 +22,9 @@ def ask(kind: type[Settings], *names: str, **defaults: object) -> dict[str, Any]
 
 
 def _widget(name: str, flag: Flag, default: Any) -> Any:
-    label = flag.label or name.capitalize()
+    label, kept = flag.label or name.capitalize(), forms.kept(name, default, flag.help)
     if isinstance(flag, Switch):
-        return st.checkbox(flag.help.removesuffix("."), default)
+        return st.checkbox(flag.help.removesuffix("."), default, **kept)
     if isinstance(flag, Number):
         return st.number_input(
             label,
@@ -34,8 +34,11 @@ def _widget(name: str, flag: Flag, default: Any) -> Any:
             help=flag.help,
             placeholder="Default",
             width=_WIDTH,
+            **kept,
         )
     if choices := (DEVICES if name == "device" else flag.choices):
         at = None if default is None else choices.index(default)
-        return st.selectbox(label, choices, at, help=flag.help, placeholder="Default", width=_WIDTH)
-    return st.text_input(label, default, help=flag.help)
+        return st.selectbox(
+            label, choices, at, help=flag.help, placeholder="Default", width=_WIDTH, **kept
+        )
+    return st.text_input(label, default, help=flag.help, **kept)

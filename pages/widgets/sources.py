@@ -9,7 +9,7 @@ import streamlit as st
 from core.errors import LayerscopeError, describe_os_error
 from core.hashing import digest
 
-from . import text
+from . import forms, text
 
 _T = TypeVar("_T")
 _PLACES = ("Catalogue", "Upload", "Path")
@@ -22,9 +22,11 @@ def choose(
     from_paths: Callable[[list[Path]], _T | None],
 ) -> _T | None:
     """Ask where the input is, and read it. An error is shown here, so the form stays usable."""
-    place = st.segmented_control(label, _PLACES, default=_PLACES[0], required=True, key="place")
+    place = st.segmented_control(
+        label, _PLACES, default=_PLACES[0], required=True, **forms.kept("place")
+    )
     if place == "Path":
-        typed = unquoted(st.text_input("Path on this machine"))
+        typed = unquoted(st.text_input("Path on this machine", **forms.kept("path")))
         return showing_errors(
             lambda: from_paths([Path(typed).expanduser().absolute()] if typed else [])
         )
@@ -38,7 +40,8 @@ def unquoted(typed: str) -> str:
 
 def ask_for_destination(label: str, name: str) -> str:
     """Ask where to write something, suggesting this name in the user's home folder."""
-    typed = st.text_input(label, str(Path.home() / "layerscope" / name))
+    usual = str(Path.home() / "layerscope" / name)
+    typed = st.text_input(label, usual, **forms.kept("destination", label, name))
     return str(Path(unquoted(typed)).expanduser().absolute())
 
 

@@ -12,7 +12,7 @@ def tale(tmp_path):
 
 def estimate(session):
     """The steps and the time that the form gives for the quick preset."""
-    return session.widget("preset").captions[0]
+    return session.widget("Training").captions[0]
 
 
 def test_an_upload_trains_and_its_words_lead_to_the_text(owner, tmp_path):
