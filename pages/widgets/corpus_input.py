@@ -12,12 +12,13 @@ from core.inputs import corpus_catalogue
 from core.inputs.corpus import Corpus
 from core.inputs.corpus_rules import SPOKEN_RULES
 from core.inputs.tokens import spaced
+from core.inputs.vocabulary import LANGUAGES
 from core.progress import silent
 from core.studies.corpus_settings import CorpusSettings
 from core.tabular import beside
 from core.wording import counted
 
-from . import columns, display, forms, sources, text, vocabulary
+from . import columns, display, forms, sources, text
 from .columns import Offer, Roles
 
 _HELP = (
@@ -57,7 +58,7 @@ def choose_preparation(
         return None
     corpus, own = chosen.corpus, dict[str, Any]()
     with display.widget_row():
-        language = vocabulary.choose_language(chosen.language, 150)
+        language = _choose_language(chosen)
         words = st.segmented_control(
             "Words", ["Forms", "Lemmas"], default="Forms", required=True, **forms.kept("lemmas")
         )
@@ -89,6 +90,19 @@ def choose_preparation(
     if notes := [note for note in prepared.notes if note not in corpus.notes]:
         text.callout(" ".join(notes), "warning")
     return replace(chosen, arguments=arguments, corpus=prepared, language=language)
+
+
+def _choose_language(chosen: ChosenCorpus) -> str | None:
+    """Each corpus has a choice of its own, so that none gets the stop list of the one before."""
+    return st.selectbox(
+        "Language",
+        LANGUAGES,
+        list(LANGUAGES).index(chosen.language) if chosen.language in LANGUAGES else None,
+        format_func=LANGUAGES.__getitem__,
+        placeholder="Choose one",
+        width=150,
+        **forms.kept("language", chosen.arguments["corpus"]),
+    )
 
 
 @st.cache_resource(max_entries=2, show_spinner="Preparing the corpus")

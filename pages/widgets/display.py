@@ -44,6 +44,8 @@ class Page:
         with side_by_side():
             for figure in figures:
                 self.draw(figure, on_pick)
+        if any(figure.zoom for figure in self._figures[-len(figures) :]):
+            text.small("Zoomed in. Double-click a map to see all of it.")
 
     def draw(self, figure: Figure, on_pick: OnPick | None = None) -> None:
         """If the figure's marks are clickable, `on_pick` gets the fields of the one clicked."""

@@ -101,9 +101,10 @@ def _link(
     It opens `result`, unless the user has already chosen another.
     """
     query = ({"result": result} if result else {}) | frame.carried(screen)
-    marked = f"here-{label}-{screen.path}"
-    with st.container(key=marked, width=width) if is_current else nullcontext():
-        frame.link(screen, label, icon, query, width=width)
+    key = f"{'here' if is_current else 'link'}-{label}-{screen.path}"
+    needs_box = is_current or width == "content"  # Every box adds to a click's time.
+    with st.container(key=key, width=width) if needs_box else nullcontext():
+        frame.link(screen, label, icon, query, width="stretch")
 
 
 def _links(current: Screen) -> None:

@@ -14,7 +14,7 @@ _USUAL_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
 _NAMED = 40
 
 
-def choose_language(known: str | None, width: url.Width = "stretch") -> str | None:
+def _choose_language(known: str | None, width: url.Width) -> str | None:
     options = ({} if known else {"": "Choose one"}) | LANGUAGES
     return url.select("Language", "language", options, known or "", width) or None
 
@@ -38,7 +38,7 @@ def choose(
         present = {tag: tag for tag in sorted(filter(None, set(tags)))}
         usual = [tag for tag in _USUAL_TAGS if tag in present]
         chosen = url.several("Parts of speech", "tags", present, usual, width, wrap=True)
-    elif not (content := choose_language(language, width) if asks_language else language):
+    elif not (content := _choose_language(language, width) if asks_language else language):
         text.callout("Choose the language, for its stop list.", "info")
     kept = split_list(url.line("Also keep", "list", "state, work", width))
     left_out = split_list(url.line("Also leave out", "leave", "thee, hath", width))

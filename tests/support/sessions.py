@@ -83,8 +83,7 @@ class Session:
 
     def upload(self, *paths):
         files = [(path.name, path.read_bytes(), "application/octet-stream") for path in paths]
-        (uploader,) = self.test.file_uploader
-        uploader.set_value(files)
+        self.test.file_uploader[0].set_value(files)
         self.run()
 
     def open_form(self, path, *uploads):

@@ -33,7 +33,7 @@ def maps(
 ) -> View:
     """The maps, then their scree plot. A result of counts alone has one map."""
     words = tuple(at for at in chosen if result.words[at] not in excluded)
-    left_out = [result.words[at] for at in chosen if at not in words]
+    left_out = [*(result.words[at] for at in chosen if at not in words), *result.settings.without]
     if result.has_attention:
         paired = paired_maps.draw(result, words, head, window, axes)
         name = "All heads" if head is None else result.heads[head]
@@ -49,7 +49,8 @@ def maps(
         figures = [correspondence.counts_alone(found, axes, window, word), scree]
         lead = sentences.counts_map(result.counts_table(words, window), found, axes)
         warnings = []
-    figures[:-1] = [correspondence.with_exclusions(one, left_out) for one in figures[:-1]]
+    is_alone = not result.has_attention
+    figures[:-1] = [correspondence.with_exclusions(one, left_out, is_alone) for one in figures[:-1]]
     mapped = set(figures[0].table["word"])
     alone = " ".join(result.words[at] for at in words if result.words[at] not in mapped)
     notes = [f"Left out, having no partner here: {alone}"] if alone else []

@@ -50,7 +50,7 @@ def test_a_map_keeps_the_users_words_and_offers_to_add_the_rarer_ones(owner, tmp
     owner.go("attention-map")
     owner.set("keep", "content")
     assert "Choose the language" in owner.texts("info", owner.test.sidebar)[0]
-    owner.set("language", "en")
+    owner.set("Language", "en")
     assert "the" not in set(owner.table("cooccurrence-map")["word"])
     owner.go("attention-pairs")
     assert "was" not in set(owner.table("partners-by-count")["partner"])

@@ -39,7 +39,7 @@ def table_of(content):
 
 def test_an_iramuteq_corpus_leads_to_the_specificities_of_its_content_words(tab, public_data):
     upload(tab, "attention-new", public_data / "formats" / "manifeste_pc.txt")
-    tab.choose(tab.widget("language").get_by_role("combobox"), "French")
+    tab.choose(tab.main.get_by_role("combobox", name="Language"), "French")
     tab.press("Counts only")
     tab.sees("No model is used")
     tab.choose(tab.widget("keep").get_by_role("combobox"), "Content words")

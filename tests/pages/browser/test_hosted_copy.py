@@ -227,12 +227,16 @@ def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
     tab.go("attention-map")
     expect(labels).not_to_have_count(0)
     assert ticks() == zoomed
+    tab.sees("Zoomed in")
     tab.main.get_by_test_id("stPopoverButton").first.click()
     saved = ElementTree.fromstring(tab.download("attention-map-svg"))
     texts = set(saved.itertext())
     assert zoomed <= texts and not whole <= texts
     assert len(pd.read_csv(io.BytesIO(tab.download("attention-map-csv")))) == dots
     tab.page.keyboard.press("Escape")
+    tab.charts.first.dblclick(position={"x": 80, "y": 80})
+    expect(tab.main).not_to_contain_text("Zoomed in")
+    assert ticks() == whole
 
 
 def test_a_downloaded_report_opens_offline(tab, new_tab, tmp_path):

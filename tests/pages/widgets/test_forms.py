@@ -44,7 +44,7 @@ def test_what_was_typed_is_kept(owner, path):
 
 def test_an_upload_and_the_choices_about_it_still_start_a_job(owner, tmp_path):
     owner.open_form("attention-new", write(tmp_path, {"a.txt": iramuteq()}) / "a.txt")
-    choices = {"Model": "Counts only", "language": "en", "Fold case": True}
+    choices = {"Model": "Counts only", "Language": "en", "Fold case": True, "keep": "content"}
     for name, value in (choices | {"Compare parts by": "kind"}).items():
         owner.set(name, value)
     leave_and_return(owner, "attention-new")
@@ -52,7 +52,19 @@ def test_an_upload_and_the_choices_about_it_still_start_a_job(owner, tmp_path):
     owner.press("Start")
     asked = records.list_jobs("attention")[0].request["arguments"]
     assert asked["corpus"][0].endswith("a.txt") and asked["counts_only"] and asked["fold_case"]
-    assert (asked["by"], asked["language"]) == ("kind", "en")
+    assert (asked["by"], asked["language"]) == ("kind", "en") and asked["content_words"]
+
+
+def test_a_language_belongs_to_its_corpus_and_a_changed_setting_is_named(owner, tmp_path):
+    write(tmp_path, {"a.txt": iramuteq(), "b.txt": iramuteq() + " more"})
+    owner.open_form("attention-new", tmp_path / "a.txt")
+    owner.set("Language", "fr")
+    assert "Changed settings" not in owner.text
+    owner.set("Seed", 3)
+    owner.upload(tmp_path / "b.txt")
+    assert owner.widget("Language").value is None and "Seed: 3" in owner.text
+    owner.upload(tmp_path / "a.txt")
+    assert owner.widget("Language").value == "fr"
 
 
 @pytest.mark.parametrize("how", ["its button", "the box", "cleaning"])

@@ -46,12 +46,12 @@ def counts_map(paired: PairedMaps, followed: str | None) -> Figure:
 def counts_alone(
     found: WordMap, axes: tuple[int, int], window: int, followed: str | None
 ) -> Figure:
-    chart = _map(found.points, found.points, _axis_titles(found, axes), followed, 2 * _WIDTH)
+    chart = _map(found.points, found.points, _axis_titles(found, axes), followed)
     titled = chart.properties(title=f"Co-occurrence, window {window}")
     return Figure("cooccurrence-map", "Co-occurrence map", titled, found.points)
 
 
-def with_exclusions(figure: Figure, words: list[str]) -> Figure:
+def with_exclusions(figure: Figure, words: list[str], is_alone: bool) -> Figure:
     """State on a map which words were taken off it, and what its colours mean."""
     quoted = [f"“{word}”" for word in words]
     while maps.text_width(" ".join(quoted)) > _WIDTH - 70:
@@ -59,7 +59,8 @@ def with_exclusions(figure: Figure, words: list[str]) -> Figure:
     more = f" and {len(words) - len(quoted)} more" if len(quoted) < len(words) else ""
     lines = [f"Excluded: {' '.join(quoted)}{more}" if words else "No word is excluded"]
     if "tag" not in figure.table:
-        lines.append("Colour: the quadrant in which a word lies on the first map")
+        where = "" if is_alone else " on the first map"
+        lines.append(f"Colour: the quadrant in which a word lies{where}")
     title = alt.Title(figure.chart.title, subtitle=lines, subtitleFontSize=11)
     caption = f"Excluded: {', '.join(f'“{word}”' for word in words) or 'no word'}."
     return replace(figure, chart=figure.chart.properties(title=title)).captioned(caption)
@@ -70,16 +71,12 @@ def _axis_titles(found: WordMap, axes: tuple[int, int]) -> list[str]:
 
 
 def _map(
-    reference: pd.DataFrame,
-    points: pd.DataFrame,
-    titles: list[str],
-    followed: str | None,
-    width: int = _WIDTH,
+    reference: pd.DataFrame, points: pd.DataFrame, titles: list[str], followed: str | None
 ) -> Any:
     """An untagged word takes the colour of its quarter of the `reference` map."""
     quarter = (reference["x"] < 0) + 2 * (reference["y"] < 0)
     height = _HEIGHT - _LEGEND_HEIGHT if "tag" in points else _HEIGHT
-    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), width, height)
+    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), _WIDTH, height)
     coloured = points.assign(colour=np.array(palette.CATEGORIES)[quarter])
     return word_map(coloured, frame, titles, followed)
 
