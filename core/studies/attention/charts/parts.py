@@ -28,7 +28,11 @@ def _scores(table: pd.DataFrame, names: str, title: str, **axis: Any) -> Any:
     """A dot for each row's specificity, on the band of its shuffles."""
     rows, y = named_rows(table[names], names.capitalize(), _NAME_PIXELS)
     drawn = table.assign(row=rows, colour=_colours(table["beyond_shuffles"]))
-    x: dict[str, Any] = {"title": "Specificity", "axis": alt.Axis(tickCount=5, **axis)}
+    x: dict[str, Any] = {
+        "title": "Specificity",
+        "axis": alt.Axis(tickCount=5, **axis),
+        "scale": alt.Scale(padding=8),
+    }
     numbers = [alt.Tooltip(f"{name}:Q", format=",.1f") for name in ("expected", "specificity")]
     base = Chart(drawn).encode(
         y=y, tooltip=["word:N", "part:N", "count:Q", *numbers, "frequency:Q"]
