@@ -16,6 +16,7 @@ from .representations import Representations
 from .resampling import resampling_weights
 from .similarity import is_constant
 from .standardising import regress_out, standardised
+from .threads import one_blas_thread
 
 _SHUFFLES = 20
 
@@ -32,9 +33,8 @@ def fitting_kmeans() -> Iterator[None]:
     cores, which made it three times as slow on two cores.
     """
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
-    with warnings.catch_warnings(), threadpool_limits(1, "blas"):
+    with warnings.catch_warnings(), one_blas_thread():
         warnings.simplefilter("ignore", ConvergenceWarning)
         yield
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..arrays import Floats
 from .association import Table, without_diagonal
+from .threads import one_blas_thread
 
 AXES, SCREE_AXES = 5, 12
 OUTLIER_DISTANCE, MAX_OUTLIERS = 6, 12
@@ -68,16 +68,10 @@ def _first_axes(residuals: Floats) -> tuple[Floats, Floats]:
     size = residuals.shape[1]
     wanted = (max(0, size - SCREE_AXES), size - 1)
     # Several threads gain little, and while a job holds a core they wait seconds for each other.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         values, right = eigh(blas.dsyrk(1, residuals.T), lower=False, subset_by_index=wanted)
         real = np.flatnonzero(values > 1e-12)[::-1]
         return values[real], blas.dgemm(1, residuals, right[:, real]) / np.sqrt(values[real])
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Those of the libraries loaded so far. Finding them takes longer than an analysis."""
-    return ThreadpoolController()
 
 
 def column_coordinates(table: Table, analysis: Analysis) -> Floats:
