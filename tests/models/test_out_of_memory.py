@@ -39,7 +39,7 @@ def short_of_memory(monkeypatch, home):
     return both
 
 
-def test_word_vectors_are_the_same_in_smaller_batches(short_of_memory, tiny, table):
+def test_word_vectors_are_the_same_in_smaller_batches(short_of_memory, tiny, table, quick_kmeans):
     short_of_memory(lambda: analyse_layers(table, tiny("gpt2")).word_vectors(3), 5)
 
 

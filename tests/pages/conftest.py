@@ -10,7 +10,7 @@ from tests.support.sessions import Session
 
 
 @pytest.fixture
-def owner(monkeypatch):
+def owner(monkeypatch, quick_kmeans, no_workers):
     """The session of someone on their own machine."""
     session, download_button = Session(), st.download_button
 

@@ -40,7 +40,7 @@ def test_ten_simultaneous_first_visitors_each_keep_their_own_view(tmp_path):
             assert dict(parse_qsl(visitor.query)) == {"result": large, "groups": str(groups + 1)}
 
 
-def test_a_gallery_of_ones_own_is_served_without_its_text(tiny, table, tmp_path):
+def test_a_gallery_of_ones_own_is_served_without_its_text(tiny, table, tmp_path, quick_kmeans):
     analyse_layers(table, tiny("bert"))
     make_gallery(tmp_path / "mine")
     (elsewhere := tmp_path / "elsewhere").mkdir()

@@ -4,6 +4,7 @@ import html
 import io
 import json
 import re
+from unittest.mock import patch
 from urllib.parse import parse_qs
 
 import pandas as pd
@@ -41,7 +42,10 @@ class Session:
     def open(self, link):
         path, _, query = link.partition("?")
         if not self.test.title:
-            self.run()  # AppTest learns the screens' addresses from a first run.
+            # AppTest learns the screens' addresses from a first run. There it would also search
+            # every installed package for custom components, of which we use none.
+            with patch("importlib.metadata.distributions", list):
+                self.run()
         self.test.switch_page(at_path(path).file)
         self.test.query_params = parse_qs(query, keep_blank_values=True)
         self.run()

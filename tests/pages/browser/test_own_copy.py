@@ -1,4 +1,4 @@
-"""The app on the user's own machine, with their own files."""
+"""The app on the user's own machine, with their own files, from upload to download."""
 
 import io
 import re
@@ -7,6 +7,7 @@ import shutil
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from scipy.stats import hypergeom
 
 from core import analyse_attention, analyse_layers, rank_embeddings
 from tests.support.corpora import SMALL_MODEL, patterned_text
@@ -34,6 +35,24 @@ def servers_home(home, server, monkeypatch):
     shutil.rmtree(server.home, ignore_errors=True)
 
 
+def upload(tab, form, file):
+    tab.jump(form)
+    tab.press("Upload")
+    tab.page.locator("input[type=file]").first.set_input_files(file)
+    tab.sees("Read as")
+
+
+def start(tab):
+    """The job must come into view, however long the form is."""
+    tab.settle()
+    tab.press("Start")
+    expect(tab.main.locator('[class*="st-key-job-"]').first).to_be_in_viewport(ratio=0.5)
+
+
+def table_of(content):
+    return pd.read_csv(io.BytesIO(content), keep_default_na=False)
+
+
 def assert_shown_literally(tab, text):
     tab.sees(text)
     expect(tab.main.locator("img, b")).to_have_count(0)
@@ -59,10 +78,10 @@ def test_an_upload_runs_through_a_reload_to_a_result_and_a_download(tab, tiny, t
         tab.assert_whole_screen(charts)
     assert_shown_literally(tab, MARKUP)
     tab.go("layers-quality")
-    assert len(pd.read_csv(io.BytesIO(tab.download("-vectors-")))) == 40
+    assert len(table_of(tab.download("-vectors-"))) == 40
 
 
-def test_a_new_name_is_shown_at_once_and_literally(tab, tiny, table):
+def test_a_new_name_is_shown_at_once_and_literally(tab, tiny, table, quick_kmeans):
     analyse_layers(table, tiny("bert"))
     tab.jump("results")
     tab.type("Name", MARKUP)
@@ -138,3 +157,56 @@ def test_a_clicked_candidate_is_chosen_and_its_name_follows_the_result(tab, tiny
     tab.settle()
     tab.click_in_chart(tab.charts.first.locator('path[aria-label*="choice: 2;"]'))
     tab.expect_parameter("choice", 2)
+
+
+def test_an_iramuteq_corpus_leads_to_the_specificities_of_its_content_words(tab, public_data):
+    upload(tab, "attention-new", public_data / "formats" / "manifeste_pc.txt")
+    tab.choose(tab.main.get_by_role("combobox", name="Language"), "French")
+    tab.press("Counts only")
+    tab.sees("No model is used")
+    tab.choose(tab.widget("keep").get_by_role("combobox"), "Content words")
+    tab.sees("Stop words left out")
+    tab.choose(tab.main.get_by_role("combobox", name="Compare parts by"), "partie")
+    start(tab)
+    tab.go("findings")
+    tab.page.get_by_test_id("stSidebar").get_by_role("button", name="Open the result").click()
+
+    tab.assert_whole_screen(3)
+    name = tab.charts.first.locator(".role-axis-label").last.locator("text").nth(2)
+    word = name.text_content()
+    tab.click_in_chart(name)
+    tab.sees(f"Occurrences of “{word}”")
+    tab.choose(tab.widget("word").get_by_role("combobox"), "proletariat")
+    expect(tab.page.locator("mark").first).to_have_text("prolétariat")
+    scores = table_of(tab.download("-specificities-1-csv")).set_index("word")
+    assert "bourgeoisie" in scores.index and "de" not in scores.index
+    part = tab.widget("part").get_by_role("combobox").input_value()
+    size = int(re.search(r"([\d,]+) tokens", part)[1].replace(",", ""))
+    top = scores.iloc[0]
+    law = hypergeom(round(top["frequency"] * size / top["expected"]), top["frequency"], size)
+    assert 10 ** -top["specificity"] == pytest.approx(law.sf(top["count"] - 1), rel=1e-4)
+
+    tab.press("Methods, captions and references")
+    tab.sees("Lafon")
+    tab.go("attention-parts-map")
+    tab.assert_whole_screen(1)
+
+
+def test_a_conllu_corpus_leads_to_named_clusters_of_a_lemmas_uses(tab, public_data, tiny):
+    upload(tab, "senses-new", public_data / "formats" / "fr_sequoia-ud-dev.conllu")
+    tab.press("Lemmas")
+    tab.type("Words to study", "avoir")
+    tab.type("Hugging Face name, or a folder", str(tiny("gpt2")))
+    tab.sees("Uses to cluster")
+    start(tab)
+    tab.main.get_by_role("button", name="Open the result").first.click()
+
+    expect(tab.lead).to_contain_text("uses of “avoir”")
+    tab.click_in_chart(tab.charts.first.locator('path[aria-roledescription="point"]').first)
+    expect(tab.main.get_by_text("The use that you clicked")).to_be_in_viewport()
+    tab.type("Name of cluster 1", "passé")
+    expect(tab.charts.first).to_contain_text("1: passé")
+    tab.settle()
+    uses = table_of(tab.download("-uses-csv"))
+    assert set(uses["name"][uses["cluster"] == 1]) == {"passé"}
+    assert {"a", "ont"} <= set(uses["form"])
