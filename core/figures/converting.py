@@ -1,7 +1,8 @@
 """Vega-Lite to SVG, PNG and PDF.
 
-It is also a script, for `drawing.py`, and so imports nothing else of Layerscope. Each line of its
-input is a format, a space and a specification; each line of its output is that image, in Base64.
+It is also a script, for `drawing.py`, and so imports nothing else of Layerscope. Its argument is
+a format. It reads specifications for "svg", and SVG for the others, and writes their images. Both
+are in Base64, one to a line.
 """
 
 import base64
@@ -25,6 +26,8 @@ def to_format(svg: str, image_format: str) -> bytes:
 
 
 if __name__ == "__main__":
+    wanted = sys.argv[1]
     for line in sys.stdin.buffer:
-        wanted, _, given = line.decode().partition(" ")
-        sys.stdout.buffer.write(base64.b64encode(to_format(to_svg(given), wanted)) + b"\n")
+        given = base64.b64decode(line).decode()
+        image = to_format(to_svg(given) if wanted == "svg" else given, wanted)
+        sys.stdout.buffer.write(base64.b64encode(image) + b"\n")

@@ -8,7 +8,7 @@ import base64
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from .. import memory
@@ -32,11 +32,17 @@ def in_turn(make: Callable[[], _Made]) -> _Made:
 
 def images(figures: Sequence[Figure], image_format: str) -> list[bytes]:
     """The same files as `Figure.image` gives. Call it `in_turn`."""
-    requests = "".join(f"{image_format} {one.json_for_export()}\n" for one in figures).encode()
+    svgs = _convert((figure.json_for_export().encode() for figure in figures), "svg")
+    # In a second process, so that the memory of the two steps does not add up.
+    return svgs if image_format == "svg" else _convert(svgs, image_format)
+
+
+def _convert(inputs: Iterable[bytes], image_format: str) -> list[bytes]:
+    requests = b"".join(base64.b64encode(one) + b"\n" for one in inputs)
     memory.give_back()
     try:
         done = subprocess.run(
-            [sys.executable, "-P", converting.__file__],
+            [sys.executable, "-P", converting.__file__, image_format],
             input=requests,
             capture_output=True,
             timeout=_MAX_SECONDS,
