@@ -67,7 +67,7 @@ def _first_axes(residuals: Floats) -> tuple[Floats, Floats]:
 
     size = residuals.shape[1]
     wanted = (max(0, size - SCREE_AXES), size - 1)
-    # Several threads gain little, and while a job holds a core they wait seconds for each other.
+    # Several threads gain little, and while a job holds a core they mostly wait for each other.
     with one_blas_thread():
         values, right = eigh(blas.dsyrk(1, residuals.T), lower=False, subset_by_index=wanted)
         real = np.flatnonzero(values > 1e-12)[::-1]
