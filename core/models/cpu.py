@@ -44,8 +44,8 @@ def prefers_onednn() -> bool:
     On Intel's processors, and on AMD's without AVX-512, torch's wins.
     """
     cpu = torch.cpu.get_capabilities()
-    is_wide_amd = "AMD" in str(cpu.get("cpu_name")) and bool(cpu.get("avx512_f"))
-    return is_wide_amd and torch.backends.mkldnn.is_available()
+    is_amd, has_avx512 = "AMD" in str(cpu.get("cpu_name")), bool(cpu.get("avx512_f"))
+    return is_amd and has_avx512 and torch.backends.mkldnn.is_available()
 
 
 class QuickLinear(TorchFunctionMode):

@@ -54,7 +54,8 @@ def positions_of(corpus: Corpus, query: str, exactly: bool = False) -> Integers:
 def occurrences(corpus: Corpus, here: Integers, there: Integers | None, window: int) -> Integers:
     """Pair the positions `here` with those `there` within the window, the earlier one first.
 
-    With no `there`, each position is paired with itself. All three are in the corpus's order.
+    With no `there`, each position is paired with itself. The positions must be in the corpus's
+    order, and the pairs are too.
     """
     if there is None:
         return np.stack([here, here], axis=1)
@@ -62,9 +63,11 @@ def occurrences(corpus: Corpus, here: Integers, there: Integers | None, window: 
     document, size = corpus.document_at(rarer), len(corpus.tokens)
     starts = commoner.searchsorted(np.maximum(rarer - window, corpus.bounds[document]))
     stops = commoner.searchsorted(np.minimum(rarer + window + 1, corpus.bounds[document + 1]))
+    # Each position of the rarer word is paired with `commoner[start:stop]`.
     counts = stops - starts
     one = np.repeat(rarer, counts)
     other = commoner[np.repeat(stops - counts.cumsum(), counts) + np.arange(counts.sum())]
+    # A pair as one number, which is far quicker to sort than a row.
     numbered = np.minimum(one, other) * size + np.maximum(one, other)
     return np.stack(np.divmod(np.unique(numbered[one != other]), size), axis=1)
 

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.hashing import digest
 from core.inputs.columns import Among, UnclearColumnsError
 
 from . import display, forms, text
@@ -58,7 +57,6 @@ def read_choosing(
 
     Return None while a choice is still needed. Choices last until other `paths` are read.
     """
-    key = digest(paths)[:8]
     # Before reading, so that it is there to correct a reading that fails.
     encoding = st.selectbox(
         "Encoding",
@@ -68,13 +66,13 @@ def read_choosing(
         help="If letters look wrong in the preview, choose the right encoding, or type its name.",
         accept_new_options=True,
         width=200,
-        **forms.kept("encoding", key),
+        **forms.kept("encoding", paths),
     )
     try:
         found = read(columns={}, encoding=encoding)
     except UnclearColumnsError as error:
         question = st.empty()
-        chosen = _choose(Offer(error.headings, error.among), layouts, key, must=True)
+        chosen = _choose(Offer(error.headings, error.among), layouts, paths, must=True)
         if not chosen:
             with question:
                 text.callout(_QUESTIONS[error.among], "warning")
@@ -83,22 +81,26 @@ def read_choosing(
         chosen, offer = {}, offer_of(found)
         if offer.headings:
             with st.container() if offer.guessed else st.expander("Choose other columns"):
-                chosen = _choose(offer, layouts, key, must=False)
+                chosen = _choose(offer, layouts, paths, must=False)
     choices = {"columns": chosen, "encoding": encoding}
     return (read(**choices) if chosen else found), choices
 
 
-def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) -> dict[str, str]:
+def _choose(
+    offer: Offer, layouts: Mapping[str, Roles], paths: Sequence[str], must: bool
+) -> dict[str, str]:
     """If the user `must` choose, the result is empty until every required role has a column."""
     roles, by_name = next(iter(layouts.values())), offer.among == "files"
     if offer.among == "token lines":
         roles = TOKEN_ROLES
     elif offer.among == "table" and len(layouts) > 1:
-        kept = forms.kept("layout", key, *layouts)
+        kept = forms.kept("layout", paths, *layouts)
         roles = layouts[st.radio("A row is", list(layouts), horizontal=True, **kept)]
     row = display.widget_row()
     if offer.among == "table":
-        by_name = st.checkbox("The first row holds the headings", True, **forms.kept("header", key))
+        by_name = st.checkbox(
+            "The first row holds the headings", True, **forms.kept("header", paths)
+        )
     names = {
         cell if by_name else str(n): cell[:60] if by_name else f"{n}: {cell[:50]}"
         for n, cell in enumerate(offer.headings, start=1)
@@ -108,7 +110,7 @@ def _choose(offer: Offer, layouts: Mapping[str, Roles], key: str, must: bool) ->
     unchosen = "Detect it" if roles.joined else "None"
 
     def ask(role: str) -> str | None:
-        kept = forms.kept("column", role, key, by_name, offer.headings)
+        kept = forms.kept("column", role, paths, by_name, offer.headings)
         if role == roles.joined:
             label = f"Columns for {role}, joined in this order"
             return "+".join(

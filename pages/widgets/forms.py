@@ -35,7 +35,10 @@ def ask_for_files(
     store: Callable[[Sequence[UploadedFile]], list[Path]] = keep_each,
     about: str | None = None,
 ) -> list[Path]:
-    """Ask for an upload, and `store` it. The box is empty after another screen, so we remember."""
+    """Ask for an upload, `store` it, and return its paths.
+
+    Streamlit empties the box when the user leaves the screen, so the paths are remembered.
+    """
     own = key("upload", label)
     earlier = f"earlier-{own}"
 

@@ -15,7 +15,6 @@ from core.studies.result import MissingMeasureError
 from . import display, frame, jobs, results, scrolling, text, url
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
-Width = Literal["stretch", "content"]
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
 # Drawn here, because Streamlit fetches a named icon from another host.
 _ICON = (
@@ -94,7 +93,7 @@ def _link(
     icon: str,
     is_current: bool,
     result: str = "",
-    width: Width = "stretch",
+    width: Literal["stretch", "content"] = "stretch",
 ) -> None:
     """A marked link stands for the screen that is open, though it may lead to another tab.
 
