@@ -147,7 +147,7 @@ def offer_training(chosen: ChosenCorpus | None, is_trial: bool) -> None:
         jobs.start(asked.title(f"Counted attention on {name}" if is_trial else name), asked)
 
 
-with display.heading("New analysis"):
+with display.heading("New analysis of attention"):
     text.lead(
         "Choose a corpus, to map its words by attention and by counts, or to compare its parts."
     )

@@ -9,7 +9,7 @@ from pages.widgets.item_input import choose_items
 
 OTHER, RANDOM = "Another model…", "The same model, untrained"
 
-with display.heading("New analysis"):
+with display.heading("New analysis of layers"):
     text.lead("Choose words, texts or a corpus, and a model, to learn which layers behave alike.")
 
 form, side = st.columns([3, 2], gap="large")
@@ -30,6 +30,11 @@ with form:
     of_one_model = () if others else ("embedding_layer", "standardise")
     shared = ("pooling", "sample", "precision", "device", "seed")
     chosen = settings.ask(LayersSettings, *shared, *of_one_model)
+    if others:
+        text.small(
+            "A comparison matches the models' layers. For one model's groups and best layer, or "
+            "to include its embedding layer or standardise its vectors, run it alone."
+        )
     place_for_estimates = st.container()
     # Not disabled for a model that is still being typed: the click itself commits the text.
     is_started = st.button("Start", type="primary", disabled=not items)

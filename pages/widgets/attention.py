@@ -86,10 +86,12 @@ def choose_words(result: AttentionResult, with_count: bool = True) -> WordChoice
     most, count = len(result.words), result.top
     sizes = sorted({n for n in (10, 25, *range(50, most, 50)) if n < most} | {result.top, most})
     with frame.side():
-        selection = vocabulary.choose(result.tags, result.settings.known_language)
+        analysed, language = result.settings.selection, result.settings.known_language
+        every_word = "All that were analysed" if analysed else "All"
+        selection = vocabulary.choose(result.tags, language, every_word=every_word)
         vocabulary.show_stop_words(selection, result.words)
-        if result.settings.selection:
-            text.small(f"This result has only {result.settings.selection}.")
+        if analysed:
+            text.small(f"The analysis was run on {analysed} only.")
         if with_count:
             count = url.slider("Most frequent words", "top", sizes, result.top, "stretch")
         shown = url.toggle("Punctuation", "punctuation", True)

@@ -9,7 +9,7 @@ from core.inputs.vocabulary import LANGUAGES, Selection, split_list
 
 from . import text, url
 
-_KINDS = {"all": "All", "content": "Content words", "tags": "Parts of speech", "list": "A list"}
+_KINDS = {"content": "Content words", "tags": "Parts of speech", "list": "A list"}
 _USUAL_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
 _NAMED = 40
 
@@ -24,9 +24,12 @@ def choose(
     language: str | None,
     asks_language: bool = True,
     width: url.Width = "stretch",
+    every_word: str = "All",
 ) -> Selection:
     """`tags` has each word's part of speech, or is empty. An unfinished choice keeps every word."""
-    kinds = {kind: name for kind, name in _KINDS.items() if kind != "tags" or any(tags)}
+    kinds = {"all": every_word, **_KINDS}
+    if not any(tags):
+        del kinds["tags"]
     kind = url.select("Words to keep", "keep", kinds, "all", width)
     if kind == "all":
         return Selection()

@@ -133,7 +133,7 @@ def trend(found: Trend, one: str, other: str) -> str:
         return f"{sentence} Seed noise is unknown, so that change may or may not be luck."
     change = "{:+z.1f} ± {:.1f}".format(*found.change)
     if found.is_moving:
-        return f"{sentence} The comparison is unsettled: it is still moving ({change})."
+        return f"{sentence} It is unsettled: the last change is larger than noise ({change})."
     return f"{sentence} So far it is steady: the change is within noise ({change})."
 
 

@@ -20,7 +20,7 @@ def difference(value, seed_margin=0.8):
     ("differences", "is_moving", "phrase"),
     [
         ({100: difference(3)}, False, "only budget tried"),
-        ({100: difference(3), 400: difference(1.5)}, True, "still moving (-1.5 ± 1.4)"),
+        ({100: difference(3), 400: difference(1.5)}, True, "larger than noise (-1.5 ± 1.4)"),
         ({50: difference(9), 100: difference(3), 400: difference(2)}, False, "steady"),
         ({100: difference(3, None), 400: difference(0, None)}, False, "Seed noise is unknown"),
     ],
@@ -48,7 +48,7 @@ def test_sweeps_are_related_if_they_differ_only_in_steps(numbers, no_workers):
 def test_only_the_shorter_sweep_warns_that_longer_training_changes_the_picture():
     short, long = open_result(SHORT_SWEEP), open_result(LONG_SWEEP)
     (warning,) = sentences.changed_by_longer_training([short, long], "de-en")
-    assert "after 4,800 steps" in warning and "still moving" in warning
+    assert "after 4,800 steps" in warning and "unsettled" in warning
     assert not sentences.changed_by_longer_training([long, short], "de-en")
     assert not sentences.changed_by_longer_training([short], "de-en")
 

@@ -36,10 +36,10 @@ def attention_map(paired: PairedMaps, heads: str, followed: str | None) -> Figur
 
 
 def counts_map(paired: PairedMaps, followed: str | None) -> Figure:
-    first, second = (f"{n + 1} ({paired.counts.analysis.shares[n]:.1%})" for n in paired.axes)
-    titles = [f"Axes {first} and {second}, rotated to match", "The same plane, vertically"]
+    titles = [f"Rotated to match attention's axis {axis + 1}" for axis in paired.axes]
+    shares = " + ".join(f"{paired.counts.analysis.shares[axis]:.1%}" for axis in paired.axes)
     chart = _map(paired.attention.points, paired.counts.points, titles, followed)
-    titled = chart.properties(title=f"Co-occurrence, window {paired.window}")
+    titled = chart.properties(title=f"Co-occurrence, window {paired.window} ({shares} of inertia)")
     return Figure("cooccurrence-map", "Co-occurrence map", titled, paired.counts.points)
 
 
