@@ -5,6 +5,8 @@ from typing import Any, Self
 
 import altair as alt
 
+from . import widths
+
 
 def _channel(name: str, value: Any) -> Any:
     if isinstance(value, list):
@@ -53,8 +55,9 @@ class Panels(_Quick, alt.ConcatChart):
 
 
 def in_panels(*charts: Any, columns: int = 0, **layout: Any) -> Panels:
-    """In one row, unless a number of `columns` is given."""
-    return Panels(concat=charts, columns=columns or len(charts), **layout)
+    """In one row, unless a number of `columns` is given. On a phone they stack."""
+    columns = 1 if widths.is_narrow() else columns or len(charts)
+    return Panels(concat=charts, columns=columns, **layout)
 
 
 def layered(*charts: Any) -> Layers:

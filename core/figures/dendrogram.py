@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..measures import groups
 from ..measures.stack import Cut, LayerStack
-from . import captions, palette
+from . import captions, palette, widths
 from .chart import Chart, layered
 from .encodings import group_colours, layer_axis, layer_table, own_colour
 from .figure import Figure
@@ -29,7 +29,7 @@ _METHODS = {
 def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     merges = stack.dendrograms[cut.linkage]
     branches, nodes = _layout(stack, cut)
-    count = len(stack.layers)
+    count, width = len(stack.layers), widths.fitted(_WIDTH)
     top = float(merges[-1, 2]) * 1.1 or 1.0
     x_scale = alt.Scale(domain=[-0.6, count - 0.4], nice=False, zero=False)
     no_labels = alt.Axis(labels=False, grid=False, title="Layer", titlePadding=32)
@@ -43,14 +43,14 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
 
     leaves = layer_table(cut).assign(x=[nodes[(n,)] for n in stack.layers], y=0.0)
     leaves["ink"] = leaves["colour"].map(palette.text_on)
-    diameter = min(24, _WIDTH / count - 2)
+    diameter = min(24, width / count - 2)
     leaf = Chart(leaves).encode(x, y, tooltip=["layer:Q", "group:N"])
     discs = leaf.mark_circle(size=diameter**2, opacity=1).encode(color=own_colour())
     numbers = leaf.mark_text(fontSize=diameter * 0.55, fontWeight="bold")
 
     middles, found = leaves.groupby("group")["x"].mean(), stack.stability(cut)
     stability = pd.DataFrame({"group": cut.names, "stability": found or np.nan, "y": 0.0}).dropna()
-    size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * _WIDTH / count)
+    size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * width / count)
     stability["x"] = stability["group"].map(middles)
     # Formatted here, since Vega rounds 62.5% up and the sentence above the chart rounds it down.
     stability["share"] = [f"{share:.0%}" for share in stability["stability"]]
@@ -65,9 +65,9 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
     )
     subtitle = f"Under each group: how often it is found again when the {stack.unit} are resampled"
     of = "adjacent layers, by CKA" if cut.linkage == "adjacent" else "the layers' mean vectors"
-    title = alt.Title(f"Dendrogram of {of}", subtitle=subtitle if found else "")
+    title = alt.Title(f"Dendrogram of {of}", subtitle=widths.wrapped(subtitle) if found else "")
     table = _table(branches, cut, found)
-    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    sized = chart.properties(width=width, height=_HEIGHT, title=title)
     caption = f"Dendrogram of {_METHODS[cut.linkage]}. The dashed line cuts it at {height:.3g}, "
     caption += f"into the groups {captions.listed(cut)}."
     if found:

@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..measures.ranks import spearman_noise
 from ..measures.redundancy import rank_correlation
-from . import grids, palette
+from . import grids, palette, widths
 from .chart import Chart, layered
 from .figure import Figure
 
@@ -75,7 +75,7 @@ def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure
         "distance": distance[before, after],
     }
     table, depth = pd.DataFrame(runs), len(distance) - 1
-    width, height = min(620, 44 * depth), min(260, 30 * depth)
+    width, height = min(widths.fitted(620), 44 * depth), min(260, 30 * depth)
     position = (
         alt.X(**grids.numbered_axis("first_layer", "First layer of the run", depth, width)),
         alt.Y(**grids.numbered_axis("layers", "Layers in the run", depth, height)),

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..measures.groups import LINKAGES, adjusted_rand
 from ..measures.stack import Cut, LayerStack
-from . import captions, palette
+from . import captions, palette, widths
 from .chart import Chart
 from .encodings import group_colours, layer_axis, own_colour
 from .figure import Figure
@@ -27,15 +27,15 @@ def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
             | {"colour": colours[n], "ink": palette.text_on(colours[n])}
             for n in stack.layers
         ]
-    drawn = pd.DataFrame(rows)
+    drawn, width = pd.DataFrame(rows), widths.fitted(_WIDTH)
     base = Chart(drawn).encode(
         y=alt.Y("tree:N", sort=list(LINKAGES.values()), title="Tree"),
         tooltip=["tree:N", "layer:Q", "group:N", alt.Tooltip("adjusted_rand:Q", format=".2f")],
     )
     boxes = base.mark_rect(stroke="white").encode(
-        x=alt.X("left:Q", **layer_axis(stack.layers, _WIDTH)), x2="right:Q", color=own_colour()
+        x=alt.X("left:Q", **layer_axis(stack.layers, width)), x2="right:Q", color=own_colour()
     )
-    numbers_drawn = base.mark_text(fontSize=min(11, _WIDTH / len(stack.layers) - 2)).encode(
+    numbers_drawn = base.mark_text(fontSize=min(11, width / len(stack.layers) - 2)).encode(
         x="layer:Q", text="number:Q", color=own_colour("ink")
     )
     title = alt.Title(
@@ -43,7 +43,7 @@ def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
         subtitle=f"Each layer's group, when each tree is cut into {len(cut.groups)}",
     )
     chart = (boxes + numbers_drawn).properties(
-        width=_WIDTH, height=_ROW_HEIGHT * len(LINKAGES), title=title
+        width=width, height=_ROW_HEIGHT * len(LINKAGES), title=title
     )
     exported = drawn[["tree", "layer", "group", "adjusted_rand"]]
     indices = ", ".join(f"{agreement:.2f}" for agreement in agreements)

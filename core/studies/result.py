@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ..arrays import Arrays
 from ..errors import LayerscopeError
+from ..figures import widths
 from ..store.manifest import split_command
 from ..store.results import StoredResult
 from .flags import Columns, Repeated, Switch
@@ -113,12 +114,16 @@ class MissingMeasureError(LayerscopeError):
 
 
 def cached_per_result(function: _Function) -> _Function:
-    """Cache a function of a result and hashable arguments, for as long as that result is open."""
+    """Cache a function of a result and hashable arguments, for as long as that result is open.
+
+    Phones have a cache of their own, since the function may draw a chart.
+    """
 
     @wraps(function)
     def cached(result: Result[Any], *arguments: Any, **keywords: Any) -> Any:
-        if function not in result.caches:
-            result.caches[function] = lru_cache(maxsize=32)(partial(function, result))
-        return result.caches[function](*arguments, **keywords)
+        key = function, widths.is_narrow()
+        if key not in result.caches:
+            result.caches[key] = lru_cache(maxsize=32)(partial(function, result))
+        return result.caches[key](*arguments, **keywords)
 
     return cast(_Function, cached)

@@ -12,7 +12,6 @@ import streamlit as st
 from core.figures.figure import PICK, ZOOM, Figure, Ranges, selections, zoomed_specification
 
 OnPick = Callable[[dict[str, Any]], None]
-_PHONE_WIDTH = 640
 
 
 @dataclass
@@ -77,10 +76,6 @@ def draw(figure: Figure, on_pick: OnPick | None) -> Figure:
         options = {"key": key, "on_select": selected, "selection_mode": reported}
         specification = zoomed_specification(specification, memory.first_zoom)
         figure = figure.zoomed(memory.zoom)
-    if columns := specification.get("columns"):
-        # Vega-Lite hands this to Vega as it is, and only the browser knows its own width.
-        narrow = {"signal": f"windowSize()[0] < {_PHONE_WIDTH} ? 1 : {columns}"}
-        specification = specification | {"columns": narrow}
     tables = {name: _used(table, layout) for name, table in specification["datasets"].items()}
     st.vega_lite_chart(
         spec=specification | {"datasets": tables},

@@ -10,9 +10,10 @@ import streamlit as st
 
 from core import environment, memory
 from core.errors import LayerscopeError, describe_os_error
+from core.figures import widths
 from core.studies.result import MissingMeasureError
 
-from . import display, frame, jobs, results, scrolling, text, url
+from . import display, frame, jobs, results, scrolling, text, url, viewport
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
@@ -33,10 +34,14 @@ def run() -> None:
     current = at_path(chosen.url_path)
     st.set_page_config(page_title=f"{chosen.title} · Layerscope")
     st.html(_STYLE)
+    is_narrow = viewport.is_narrow()
     side = st.sidebar
     if frame.presenting():
         st.html(_PRESENTATION)
-        side = st.container(key="menu").popover("Menu", icon=":material/menu:", type="tertiary")
+        # With a key for each screen, the menu closes when it has led to another.
+        side = st.container(key="menu").popover(
+            "Menu", icon=":material/menu:", type="tertiary", key=f"menu-{current.path}"
+        )
     st.session_state["pages"], st.session_state["side"] = pages, side
     side.html('<div class="ls-brand">Layerscope</div>')
     links = side.container(gap="xsmall", key="links")
@@ -46,7 +51,8 @@ def run() -> None:
         if current.is_form and environment.read_only():
             _explain_read_only(current)
         else:
-            chosen.run()
+            with widths.for_screen(is_narrow):
+                chosen.run()
     except frame.NothingMoreToShow:
         pass
     except MissingMeasureError as error:

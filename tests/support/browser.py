@@ -10,10 +10,11 @@ from playwright.sync_api import expect
 PATIENCE = 120_000
 """In milliseconds. It only keeps a broken test from hanging."""
 WIDTH, HEIGHT, PHONE_WIDTH = 1366, 768, 390
-_ARE_WHOLE = """() => [...document.querySelectorAll("svg.marks")].every(chart => {
+_ARE_WHOLE_AND_LEGIBLE = """() => [...document.querySelectorAll("svg.marks")].every(chart => {
     const box = chart.closest("[data-testid=stVegaLiteChart]").getBoundingClientRect();
-    const {left, right} = chart.getBoundingClientRect();
-    return left >= 0 && right <= Math.min(innerWidth, box.right + 1);
+    const {left, right, width} = chart.getBoundingClientRect();
+    const isWhole = left >= 0 && right <= Math.min(innerWidth, box.right + 1);
+    return isWhole && width >= 2 / 3 * chart.getAttribute("width");
 })"""
 _JUMP = """link => {
     history.pushState(null, "", link);
@@ -120,11 +121,10 @@ class Tab:
         box = mark.bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
-    def assert_whole_on_a_phone(self):
-        """Every chart lies within the screen's width, and within its own box."""
-        self.page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
-        self.page.wait_for_function(_ARE_WHOLE, timeout=10_000)
-        self.page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+    def assert_whole_and_legible(self, charts):
+        """Every chart lies within the screen and its own box, at two thirds of its size or more."""
+        expect(self.charts.filter(has=self.page.locator("text"))).to_have_count(charts)
+        self.page.wait_for_function(_ARE_WHOLE_AND_LEGIBLE, timeout=30_000)
 
     def assert_whole_screen(self, charts):
         """The charts are drawn, the first needs no scrolling, and the usual parts are there."""

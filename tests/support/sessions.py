@@ -43,7 +43,7 @@ class Session:
         path, _, query = link.partition("?")
         if not self.test.title:
             # AppTest learns the screens' addresses from a first run. There it would also search
-            # every installed package for custom components, of which we use none.
+            # every installed package for custom components, and we use none of theirs.
             with patch("importlib.metadata.distributions", list):
                 self.run()
         self.test.switch_page(at_path(path).file)

@@ -5,7 +5,7 @@ from itertools import product
 import altair as alt
 import pandas as pd
 
-from ...figures import grids, palette
+from ...figures import grids, palette, widths
 from ...figures.captions import decimals_for
 from ...figures.chart import Chart, layered
 from ...figures.encodings import legend_below
@@ -27,7 +27,7 @@ def cross_heatmap(
         value=values.ravel(), chance=result.block(first, second, f"{measure}_chance").ravel()
     )
     rows, columns = values.shape
-    width = min(_WIDTH, 44 * columns)
+    width = min(widths.fitted(_WIDTH), 44 * columns)
     position = (
         alt.X(**grids.numbered_axis("match", f"Layer of {result.names[second]}", columns, width)),
         alt.Y(**grids.numbered_axis("layer", f"Layer of {result.names[first]}", rows, _HEIGHT)),

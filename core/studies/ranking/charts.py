@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ...figures import maps, palette, small
+from ...figures import maps, palette, small, widths
 from ...figures.chart import Chart, layered
 from ...figures.encodings import layer_axis, legend_below
 from ...figures.figure import Figure, pick
@@ -59,7 +59,7 @@ def _baselines(result: RankingResult, width: int) -> Any:
 
 
 def score_against_cost(result: RankingResult, choice: int) -> Figure:
-    table = candidate_table(result)
+    table, width = candidate_table(result), widths.fitted(_COST_WIDTH)
     drawn = table.assign(millions=table["cost"] / 1e6)
     limits = [drawn["millions"].min() / 1.2, drawn["millions"].max() * 1.2]
     x = alt.X(
@@ -68,14 +68,16 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
         title="Cost: millions of parameters run for each token (log scale)",
         axis=alt.Axis(format="~r", grid=False),
     )
-    legend = legend_below(columns=4, labelLimit=150, symbolOpacity=1, symbolStrokeWidth=0)
+    legend = legend_below(
+        columns=width // 140, labelLimit=150, symbolOpacity=1, symbolStrokeWidth=0
+    )
     y, colour = _score_axis(result), _model_colour(result, legend)
     chosen = Chart(drawn[drawn["choice"] == choice]).encode(x)
     opacity = alt.when(alt.datum.tied).then(alt.value(1)).otherwise(alt.value(0.45))
     points = Chart(drawn).mark_circle(size=42, cursor="pointer")
     usual = Chart(drawn[drawn["usual"]]).mark_point(shape="diamond", size=150, opacity=1)
     chart = layered(
-        _baselines(result, _COST_WIDTH),
+        _baselines(result, width),
         usual.encode(x, y, stroke=alt.value(palette.INK), strokeWidth=alt.value(1)),
         chosen.mark_rule().encode(y="low:Q", y2="high:Q"),
         chosen.mark_point(size=230, stroke=palette.INK, strokeWidth=2, opacity=1).encode(y),
@@ -84,8 +86,8 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
     subtitle = (
         f"Ring: choice {choice}, and its interval. Diamonds: usual embeddings. Strong colour: tied"
     )
-    title = alt.Title("Every model, layer and pooling", subtitle=subtitle)
-    sized = chart.properties(width=_COST_WIDTH, height=_HEIGHT, title=title)
+    title = alt.Title("Every model, layer and pooling", subtitle=widths.wrapped(subtitle))
+    sized = chart.properties(width=width, height=_HEIGHT, title=title)
     caption = (
         "Neighbour agreement against the parameters run for each token. Each point is a model, "
         "layer and pooling; strong colours are tied with the highest. Diamonds: each model's "
@@ -152,7 +154,7 @@ def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | No
     """The items on a candidate's first two axes. `row` is joined to its neighbours."""
     table = result.placed_items(choice).assign(word=result.short_names())
     items = table.rename(columns={"label": "topic"})
-    frame = maps.Frame.around(items[["x", "y"]].to_numpy(), _MAP_WIDTH, _MAP_HEIGHT)
+    frame = maps.Frame.around(items[["x", "y"]].to_numpy(), widths.fitted(_MAP_WIDTH), _MAP_HEIGHT)
     shares = enumerate(result.details(choice)["explained"], start=1)
     position = frame.position(*(f"Axis {n} ({share:.1%} of variance)" for n, share in shares))
     drawn = items.iloc[sample(len(items), _MAX_POINTS)]
@@ -171,7 +173,7 @@ def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | No
         marks.append(ring.encode(**position, opacity=alt.value(1)))
     sampled = f" (a random {len(drawn):,})" if len(drawn) < len(items) else ""
     title = f"{result.unit.capitalize()}s by {'cluster' if by_cluster else 'label'}{sampled}"
-    chart = layered(*marks).properties(width=_MAP_WIDTH, height=_MAP_HEIGHT, title=title)
+    chart = layered(*marks).properties(width=frame.width, height=_MAP_HEIGHT, title=title)
     data = table.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
     colours = "the k-means cluster" if by_cluster else "the label"
     ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(marks) > 2 else ""

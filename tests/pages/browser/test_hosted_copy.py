@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import visit
+from tests.support.browser import HEIGHT, PHONE_WIDTH, visit
 from tests.support.helpers import result_id
 from tests.support.servers import hosted_copy
 
@@ -72,16 +72,25 @@ def click_a_ranked_word(tab, number):
     return word
 
 
-def test_every_screen_is_drawn_from_the_gallery_and_is_whole_on_a_phone(tab):
+def test_every_screen_is_drawn_from_the_gallery(tab):
     for path, charts in {"": 6, **CHARTS}.items():
         tab.jump(path)
         tab.assert_whole_screen(charts)
-        tab.assert_whole_on_a_phone()
     tab.go("depth-new")
     tab.sees("read-only")
     tab.go("findings")
     verdicts = pd.read_csv(io.BytesIO(tab.download("findings-csv")))["verdict"].tolist()
     expect(tab.main.locator(".ls-claim .ls-verdict")).to_have_text(verdicts)
+
+
+def test_on_a_phone_every_chart_is_whole_and_legible(new_tab):
+    phone = new_tab
+    phone.page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
+    phone.open("layers-pca?view=words")
+    phone.assert_whole_and_legible(2)
+    for path, charts in {"": 6, **CHARTS}.items():
+        phone.jump(path)
+        phone.assert_whole_and_legible(charts)
 
 
 def test_the_address_follows_the_user_and_restores_the_view(tab):
@@ -144,7 +153,7 @@ def test_a_clicked_word_shows_its_sentences_and_a_presentation_is_larger_and_pla
     tab.go("layers-pca")
     assert tab.parameters["present"] == "True"
     expect(tab.page.locator("mark").first).to_have_text(word)
-    tab.page.keyboard.press("Escape")
+    expect(tab.page.get_by_test_id("stPopoverBody")).to_have_count(0)
     tab.click_in_chart(tab.charts.first.locator('path[aria-label*="word: violin"]'))
     expect(tab.page.locator("mark").first).not_to_have_text(word)
 

@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import maps, palette
+from ....figures import maps, palette, widths
 from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
@@ -84,10 +84,10 @@ def words_and_parts(
 ) -> Figure:
     """Both tables have `x` and `y`. With one title there is one axis, and frequency."""
     table = pd.concat([parts.assign(kind="part"), words.assign(kind="word")], ignore_index=True)
-    axis = alt.Axis(tickCount=5, grid=False)
+    axis, width = alt.Axis(tickCount=5, grid=False), widths.fitted(_MAP_WIDTH)
     if len(titles) == 1:
         heights = np.log10(words["frequency"])
-        scale = np.ptp(table["x"]) * _MAP_HEIGHT / _MAP_WIDTH / (np.ptp(heights) + 0.3) or 1
+        scale = np.ptp(table["x"]) * _MAP_HEIGHT / width / (np.ptp(heights) + 0.3) or 1
         words, parts = (
             words.assign(y=scale * heights),
             parts.assign(y=scale * (heights.max() + 0.3)),
@@ -103,7 +103,7 @@ def words_and_parts(
         colour=parts["part"].map(colours), text=[maps.shorten(n, 140) for n in parts["part"]]
     )
     places = pd.concat([words, parts])[["x", "y"]].to_numpy()
-    frame = maps.Frame.around(places, _MAP_WIDTH, _MAP_HEIGHT)
+    frame = maps.Frame.around(places, width, _MAP_HEIGHT)
     coloured = words.assign(colour=words["part"].map(colours)).drop(columns="tag", errors="ignore")
     chart = word_map(coloured, replace(frame, y_axis=axis), titles, followed, marked)
     title = alt.Title(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from ....figures import palette
+from ....figures import palette, widths
 from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_axis, legend_below
 from ....figures.figure import Figure
@@ -28,15 +28,15 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
     """Plot one of the `SCORES`. None if the results have no labelled word in common."""
     if (table := on_common_rows(results, score)).empty:
         return None
-    names = _short_names(results)
+    names, width = _short_names(results), widths.fitted(WIDTH + 75)
     table.insert(0, "model", table["result"].map(names))
     if len({tuple(result.layers) for result in results}) == 1:
-        x = alt.X("layer:Q", **layer_axis(results[0].layers, WIDTH))
+        x = alt.X("layer:Q", **layer_axis(results[0].layers, widths.fitted(WIDTH)))
     else:
         x = alt.X("depth:Q", title="Layer, as a share of the model's depth").axis(
             format=".0%", tickCount=5
         )
-    legend = legend_below(columns=3, labelLimit=170, symbolOpacity=1)
+    legend = legend_below(columns=width // 180, labelLimit=170, symbolOpacity=1)
     colour = alt.Color("model:N", scale=palette.scale(list(names.values())), legend=legend)
     base = Chart(table).encode(x=x)
     numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in (score, "lowest", "highest", "chance")]
@@ -54,8 +54,8 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
         f"On the {table['words'][0]:,} {results[0].unit}s that all of them can read. "
         f"Bands: {bands}. Dotted: shuffled labels"
     )
-    title = alt.Title("Models compared", subtitle=subtitle)
-    sized = chart.properties(width=WIDTH + 75, height=HEIGHT + 30, title=title)
+    title = alt.Title("Models compared", subtitle=widths.wrapped(subtitle))
+    sized = chart.properties(width=width, height=HEIGHT + 30, title=title)
     scored = table["words"][0]
     caption = (
         f"{SCORES[score]} by layer, for each model in the legend, on the {scored:,} labelled "

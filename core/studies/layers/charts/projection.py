@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ....arrays import Floats
-from ....figures import captions, maps, palette
+from ....figures import captions, maps, palette, widths
 from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_axis, layer_table, legend_below, own_colour
 from ....figures.figure import Figure, pick
@@ -61,7 +61,7 @@ def word_map(
     result: LayersResult, layer: int, axes: Axes, cut: Cut, followed: int | None
 ) -> Figure:
     table = word_points(result, [layer], axes)
-    frame = maps.Frame.around(table[["x", "y"]].to_numpy(), _WIDTH, _HEIGHT)
+    frame = maps.Frame.around(table[["x", "y"]].to_numpy(), widths.fitted(_WIDTH), _HEIGHT)
     chosen = table[table["row"] == followed]
     drawn = table.iloc[sample(len(table), _MAX_POINTS)]
     named = pd.concat([chosen, _spread_out(drawn[drawn["row"] != followed], frame)])
@@ -90,7 +90,7 @@ def word_map(
     unit = result.unit.capitalize()
     sampled = f" (a random {len(drawn):,} of {len(table):,})" if len(drawn) < len(table) else ""
     title = f"{unit}s in layer {layer}, of group {{{cut.name_of[layer]}}}{sampled}"
-    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    sized = chart.properties(width=frame.width, height=_HEIGHT, title=title)
     ringed = "".join(f" Ring: “{word}”." for word in chosen["word"])
     caption = (
         f"{unit}s{sampled} on {_components(axes)} of layer {layer}'s {scaling(result)} vectors, "
@@ -168,9 +168,9 @@ def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figur
     table = pd.concat([dimension_points(result, layer, axes) for layer in result.layers])
     table = table.merge(layer_table(cut))
     spans = table.groupby("dimension")["layer"].agg(["min", "max"]).sort_values(["min", "max"])
-    height = 13 * len(result.layers)
+    width, height = widths.fitted(900), 13 * len(result.layers)
     down = layer_axis(result.layers, height * 2, reverse=True)
-    names = alt.Axis(labels=len(spans) <= 90, labelFontSize=9, labelOverlap=False)
+    names = alt.Axis(labels=len(spans) <= width / 10, labelFontSize=9, labelOverlap=False)
     chart = (
         Chart(table.assign(top=table["layer"] - 0.42, bottom=table["layer"] + 0.42))
         .mark_rect()
@@ -186,7 +186,7 @@ def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figur
             color=own_colour(),
             tooltip=["dimension:Q", "layer:Q", "cos2:Q", "status:N"],
         )
-        .properties(width=900, height=height, title="The top 20 dimensions of every layer")
+        .properties(width=width, height=height, title="The top 20 dimensions of every layer")
     )
     data = table[["layer", "dimension", "cos2", "status"]]
     caption = (

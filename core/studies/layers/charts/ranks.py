@@ -8,8 +8,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import captions, maps, palette
-from ....figures.chart import Chart, layered
+from ....figures import captions, maps, palette, widths
+from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import layer_axis, layer_table, own_colour
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
@@ -17,6 +17,7 @@ from ..result import LayersResult
 from .words import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 
 _WIDTH, _MIN_COLUMN = 684, 92
+_PHONE_COLUMNS = 4
 _HALF_CELL = 0.39
 _HEADER = 2.2  # In rows.
 _PATH_WIDTH = 240
@@ -51,8 +52,31 @@ def top_words(
 ) -> Figure:
     """`followed` is the row of a word to outline."""
     table = _top_table(result, layers, top)
+    if widths.is_narrow() and len(layers) > _PHONE_COLUMNS:
+        # Each panel starts with the last layer of the one above, so no step between two is lost.
+        starts = range(0, len(layers) - 1, _PHONE_COLUMNS - 1)
+        runs = (layers[start : start + _PHONE_COLUMNS] for start in starts)
+        chart = in_panels(*(_columns(result, table, run, cut, followed) for run in runs))
+    else:
+        chart = _columns(result, table, layers, cut, followed)
+    data, lines = table[["layer", "rank", "word", "topic", "row", "new"]], table["line"].max()
+    caption = (
+        f"The {lines} {result.unit}s closest by cosine to the mean vector of "
+        f"{captions.layers_named(layers)}, coloured by label. Lines follow one from column to "
+        "column, and a dot marks a newcomer. ρ is Spearman's correlation between two columns' "
+        f"ranks of all the {result.unit}s. Headings' colours: {captions.groups_of(cut)}."
+    )
+    return Figure("top-words", f"Top {result.unit}s by layer", chart, data, caption)
+
+
+def _columns(
+    result: LayersResult, tops: pd.DataFrame, layers: Sequence[int], cut: Cut, followed: int | None
+) -> Any:
+    """A column of words for each of these layers."""
+    table = tops[tops["layer"].isin(layers)]
+    table = table.assign(column=table["column"] - table["column"].min())
     lines = int(table["line"].max())
-    width = max(_WIDTH, _MIN_COLUMN * len(layers))
+    width = max(widths.fitted(_WIDTH), _MIN_COLUMN * len(layers))
     line_height = min(22.0, max(13.5, 470 / (lines + _HEADER)))
     room = 2 * _HALF_CELL * width / len(layers) - 6
     cells = _boxed(table, 0.45).assign(
@@ -72,7 +96,7 @@ def top_words(
     words = Chart(cells).encode(tooltip=tooltip)
     colour = label_channels(result)["color"]
     text = words.encode(y="line:Q")
-    chart = layered(
+    return layered(
         Chart(_links(cells)).mark_rule(opacity=0.22).encode(**box),
         words.mark_rect(opacity=0.3, cornerRadius=2).encode(**box, color=colour),
         text.mark_text(align="left", dx=4, dy=0.5, fontSize=11).encode(
@@ -87,14 +111,6 @@ def top_words(
         *_header(result, layers, cut, box),
         words.mark_rect(opacity=0, cursor="pointer").encode(**box).add_params(pick("row")),
     ).properties(width=width, height=line_height * (lines + _HEADER))
-    data = table[["layer", "rank", "word", "topic", "row", "new"]]
-    caption = (
-        f"The {lines} {result.unit}s closest by cosine to the mean vector of "
-        f"{captions.layers_named(layers)}, coloured by label. Lines follow one from column to "
-        "column, and a dot marks a newcomer. ρ is Spearman's correlation between two columns' "
-        f"ranks of all the {result.unit}s. Headings' colours: {captions.groups_of(cut)}."
-    )
-    return Figure("top-words", f"Top {result.unit}s by layer", chart, data, caption)
 
 
 def _across(field: str) -> alt.X:
