@@ -50,7 +50,8 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
 
     middles, found = leaves.groupby("group")["x"].mean(), stack.stability(cut)
     stability = pd.DataFrame({"group": cut.names, "stability": found or np.nan, "y": 0.0}).dropna()
-    size = 12 if min(map(len, cut.groups)) > 1 else min(12, 0.4 * width / count)
+    closest = min(np.diff(np.sort(middles)), default=count)
+    size = min(12, 0.4 * closest * width / count)
     stability["x"] = stability["group"].map(middles)
     # Formatted here, since Vega rounds 62.5% up and the sentence above the chart rounds it down.
     stability["share"] = [f"{share:.0%}" for share in stability["stability"]]
