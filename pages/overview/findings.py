@@ -4,7 +4,7 @@ from core.export.spreadsheet import to_csv
 from core.gallery import summaries
 from core.papers import AUTHORS
 from core.studies import findings
-from pages.widgets import display, frame, results, screens, text
+from pages.widgets import display, frame, results, screens, scrolling, text
 
 EXPLANATION = """
 Our figures and verdicts are computed from the stored results on public data. **Our data and scale
@@ -57,3 +57,4 @@ with frame.secondary("footer"):
     display.download(
         "Download as CSV", lambda: to_csv(findings.table(found)), "findings.csv", "text/csv"
     )
+scrolling.keep_place()

@@ -3,7 +3,7 @@ import streamlit as st
 from core.errors import LayerscopeError
 from core.gallery import summaries
 from core.store.results import StoredResult
-from pages.widgets import display, frame, results, screens, text
+from pages.widgets import display, frame, results, screens, scrolling, text
 
 PAPERS_VIEWS = (
     *("layers-heatmaps", "layers-dendrogram", "layers-ranks", "layers-pca"),
@@ -61,3 +61,4 @@ with st.container(horizontal=True, gap="xsmall"):
         example = summaries.example(found, screen.study)
         frame.link(screen, screen.title, screen.icon, {"result": example.id} if example else {})
 page.finish(EXPLANATION)
+scrolling.keep_place()

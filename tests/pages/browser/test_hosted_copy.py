@@ -86,7 +86,7 @@ def test_every_screen_is_drawn_from_the_gallery(tab):
 def test_on_a_phone_every_chart_is_whole_and_legible(new_tab):
     phone = new_tab
     phone.page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
-    phone.open("layers-pca?view=words")
+    phone.open("layers-pca?view=circles")
     phone.assert_whole_and_legible(2)
     for path, charts in {"": 6, **CHARTS}.items():
         phone.jump(path)
@@ -201,13 +201,16 @@ def test_back_undoes_one_choice_at_a_time(tab):
         tab.sees(f"gives {groups} groups")
 
 
-def test_back_leaves_a_question_in_one_step(tab):
+def test_back_leaves_a_question_in_one_step_and_returns_to_the_same_place(tab):
     tab.open("findings")
+    last_claim = tab.main.locator(".ls-claim").last
+    last_claim.scroll_into_view_if_needed()
     tab.page.get_by_test_id("stSidebar").get_by_text("Layers that can go").click()
     expect(tab.title).to_have_text("Layer costs")
     tab.settle()
     tab.page.go_back()
     expect(tab.title).to_have_text("Findings")
+    expect(last_claim).to_be_in_viewport()
 
 
 def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
