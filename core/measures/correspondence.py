@@ -12,6 +12,7 @@ from .threads import one_blas_thread
 
 AXES, SCREE_AXES = 5, 12
 OUTLIER_DISTANCE, MAX_OUTLIERS = 6, 12
+_SHUFFLES = 50
 
 
 @dataclass(frozen=True)
@@ -115,3 +116,13 @@ def procrustes(reference: Floats, other: Floats) -> tuple[Floats, float]:
     left, singular, right = np.linalg.svd(two.T @ one)
     size = np.linalg.norm(one) * np.linalg.norm(two)
     return left @ right, float(singular.sum() / size) if size > 0 else np.nan
+
+
+def procrustes_by_chance(reference: Floats, other: Floats) -> float:
+    """The mean Procrustes correlation when the points of `reference` are shuffled."""
+    one, two = (points - points.mean(axis=0) for points in (reference, other))
+    generator = np.random.default_rng(0)
+    shuffled = one[[generator.permutation(len(one)) for _ in range(_SHUFFLES)]]
+    fits = np.linalg.norm(two.T @ shuffled, "nuc", axis=(1, 2))
+    size = np.linalg.norm(one) * np.linalg.norm(two)
+    return float(fits.mean() / size) if size > 0 else np.nan

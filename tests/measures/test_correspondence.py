@@ -84,6 +84,13 @@ def test_procrustes_undoes_a_rotation_and_agrees_with_scipy(seed):
     )
 
 
+def test_procrustes_by_chance_is_the_mean_of_scipys_over_shuffles():
+    one, other = np.random.default_rng(1).normal(size=(2, 40, 2))
+    generator = np.random.default_rng(0)
+    fits = [np.sqrt(1 - procrustes(generator.permutation(one), other)[2]) for _ in range(50)]
+    assert correspondence.procrustes_by_chance(one, other) == pytest.approx(np.mean(fits))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_analysis_and_its_outliers_agree_with_prince(seed, monkeypatch):
     table = np.random.default_rng(seed).lognormal(0, 3, (80, 40 + 20 * seed))

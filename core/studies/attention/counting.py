@@ -26,4 +26,6 @@ def left_counts(text: Text, words: Integers, windows: Sequence[int] = WINDOWS) -
 
 def both_sides(left: Integers) -> Integers:
     """Make the counts symmetric. The diagonal is not doubled: a pair of tokens counts once."""
-    return np.asarray(left + left.T - np.diag(left.diagonal()))
+    both = left + left.T
+    np.fill_diagonal(both, left.diagonal())
+    return both

@@ -14,7 +14,6 @@ from .result import AttentionResult, Words
 from .settings import WINDOWS
 
 _MIN_WORDS = 3
-_SHUFFLES = 50
 _TOO_FEW = (
     "Too few of these words occur together to draw a map. Show more words, restore excluded ones, "
     "or widen the window."
@@ -87,8 +86,6 @@ def draw(
     trained, counted, untrained = (found.coordinates[:, list(axes)] for found in analyses)
     rotation, agreement = correspondence.procrustes(trained, counted)
     wide, wide_counted, wide_untrained = (found.coordinates[:, :AXES] for found in analyses)
-    generator = np.random.default_rng(0)
-    shuffles = [generator.permutation(trained) for _ in range(_SHUFFLES)]
     return PairedMaps(
         _word_map(result, kept, analyses[0], axes, np.eye(2)),
         _word_map(result, kept, analyses[1], axes, rotation),
@@ -96,7 +93,7 @@ def draw(
         window,
         agreement,
         correspondence.procrustes(untrained, counted)[1],
-        float(np.mean([correspondence.procrustes(points, counted)[1] for points in shuffles])),
+        correspondence.procrustes_by_chance(trained, counted),
         untrained,
         _places_by_window(result, tuple(kept), axes) if "tag" in result.word_table else {},
         (

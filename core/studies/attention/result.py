@@ -34,6 +34,8 @@ SOURCES = {
 def _among(table: np.ndarray, words: Sequence[int]) -> np.ndarray:
     """Some words' rows and columns. This is several times as quick as `np.ix_`."""
     places = np.array(words, dtype=int)
+    if np.array_equal(places, np.arange(len(places))):  # The usual choice, the most frequent.
+        return table[: len(places), : len(places)]
     return table.take(places, axis=0).take(places, axis=1)
 
 

@@ -109,17 +109,19 @@ def word_map(
         *(alt.Tooltip(f"{name}:Q", format=".4f") for name in ("x", "y", "cos2")),
         alt.Tooltip("contribution:Q", format=".2%"),
     ]
-    base = Chart(table).encode(**frame.position(*titles), tooltip=tooltip)
+    # Layers share their axes, so only the dots describe them.
+    base = Chart(table).encode(x="x:Q", y="y:Q")
     zoom = f"{frame.unit * frame.width * 1.0001} / span(domain('x'))"
     dots = base.mark_point(
         filled=True, size=45 if is_tagged else 30, opacity=0.75, cursor="pointer"
     )
     own_colour = {"color": alt.Color("colour:N", scale=None)}
-    dots = dots.encode(**_by_tag(set(table["tag"])) if is_tagged else own_colour)
+    colours = _by_tag(set(table["tag"])) if is_tagged else own_colour
+    dots = dots.encode(**frame.position(*titles), **colours, tooltip=tooltip)
     # A name by the edge moves in, for as long as its point is in view.
     x = "scale('x', datum.x)"
     inside = f"clamp({x}, datum.half_width, {frame.width} - datum.half_width) - {x}"
-    labels = maps.with_halo(
+    halo, labels = maps.with_halo(
         base.encode(text="text:N"),
         dx=alt.expr(f"inrange({x}, [0, {frame.width}]) ? {inside} : 0"),
         dy=-9,
@@ -134,7 +136,8 @@ def word_map(
         frame.cross(),
         dots.add_params(pick("word"), scales),
         ring,
-        *labels,
+        halo,
+        labels.encode(tooltip=tooltip),
     ]
     if landmarks is not None:
         marks = Chart(landmarks).encode(x="x:Q", y="y:Q", tooltip="text:N")
