@@ -7,11 +7,16 @@ import altair as alt
 import pandas as pd
 
 from ..measures.stack import Cut
-from . import maps, palette
+from . import maps, palette, widths
 
 
 def legend_below(**options: Any) -> alt.Legend:
     return alt.Legend(orient="bottom", title=None, **options)
+
+
+def legend_of_panels(**options: Any) -> alt.Legend:
+    """On a phone it comes first, since panels stack there, and their foot is screens away."""
+    return alt.Legend(orient="top" if widths.is_narrow() else "bottom", title=None, **options)
 
 
 def layer_axis(layers: list[int], pixels: int, reverse: bool = False) -> dict[str, Any]:

@@ -12,8 +12,9 @@ colour of its quarter of the left-hand map, so mixed colours on the right show w
 In a tagged corpus it has instead the colour and shape of its commonest part of speech, and each map
 is scored by how many of a word's 10 nearest neighbours share it.
 
-- **Scroll to zoom**, drag to move, and double-click to reset. The words that contribute most are
-  named first, and more names appear as you zoom. Click a word to read it in the corpus.
+- With a mouse, **scroll to zoom**, drag to move, and double-click to reset. The words that
+  contribute most are named first, and more names appear as you zoom. Click a word to read it in
+  the corpus.
 - **Contribution** is a word's share in making these two axes. **cos2** is how much of the word
   they show: with a low cos2, its place here means little.
 - **Procrustes r** is 1 when the two maps have the same shape. An untrained model spreads its

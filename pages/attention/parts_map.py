@@ -10,7 +10,8 @@ centre are used evenly.
 - Two parts have only one axis, so height then shows a word's frequency.
 - Any division of a corpus gives a map. The sentence above sets this one's inertia against that of
   199 shuffles of whole documents.
-- **Scroll to zoom**, drag to move, and double-click to reset. Click a word to read it.
+- With a mouse, **scroll to zoom**, drag to move, and double-click to reset. Click a word to read
+  it.
 """
 
 page = display.Page("Words and parts")

@@ -13,7 +13,7 @@ from core.errors import LayerscopeError, describe_os_error
 from core.figures import widths
 from core.studies.result import MissingMeasureError
 
-from . import display, frame, jobs, results, scrolling, text, url, viewport
+from . import display, frame, jobs, phone, results, scrolling, text, url
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
@@ -34,7 +34,7 @@ def run() -> None:
     current = at_path(chosen.url_path)
     st.set_page_config(page_title=f"{chosen.title} · Layerscope")
     st.html(_STYLE)
-    is_narrow = viewport.is_narrow()
+    is_narrow = phone.is_narrow()
     side = st.sidebar
     if frame.presenting():
         st.html(_PRESENTATION)

@@ -12,7 +12,7 @@ _KEEP_PLACE = """<script>{
     const main = () => document.querySelector("[data-testid=stMain]"), top = history.state?.top;
     window.keepPlace ??= () => history.replaceState({...history.state, top: main().scrollTop}, "");
     addEventListener("click", keepPlace, true);
-    if (top) setTimeout(() => main().scrollTo({top}), 600);
+    if (top) setTimeout(() => main().scrollTop || main().scrollTo({top}), 600);
 }</script>"""
 
 

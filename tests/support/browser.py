@@ -121,6 +121,20 @@ class Tab:
         box = mark.bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
+    def drag_with_mouse(self, chart):
+        chart.drag_to(
+            chart, source_position={"x": 200, "y": 200}, target_position={"x": 200, "y": 120}
+        )
+
+    def swipe(self, chart):
+        chart.scroll_into_view_if_needed()
+        box, device = chart.bounding_box(), self.page.context.new_cdp_session(self.page)
+        for kind, down in (("Start", 200), ("Move", 160), ("Move", 120), ("End", 120)):
+            finger = {"x": box["x"] + 200, "y": box["y"] + down}
+            device.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [finger]}
+            )
+
     def assert_whole_and_legible(self, charts):
         """Every chart lies within the screen and its own box, at two thirds of its size or more."""
         expect(self.charts.filter(has=self.page.locator("text"))).to_have_count(charts)

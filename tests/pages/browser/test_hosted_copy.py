@@ -59,6 +59,15 @@ def new_tab(chromium, server):
         yield tab
 
 
+@pytest.fixture(scope="module")
+def phone(chromium, server):
+    """A profile of its own, since a profile remembers that the sidebar was closed."""
+    screen = {"viewport": {"width": PHONE_WIDTH, "height": HEIGHT}, "has_touch": True}
+    with chromium.browser.new_context(**screen) as own, visit(own, server.address) as tab:
+        tab.open("depth-new")
+        yield tab
+
+
 def heatmap_square(tab, *values):
     marks = "".join(f'[aria-label*="{value};"]' for value in values)
     return tab.charts.first.locator(f".mark-rect path{marks}").first
@@ -83,14 +92,25 @@ def test_every_screen_is_drawn_from_the_gallery(tab):
     expect(tab.main.locator(".ls-claim .ls-verdict")).to_have_text(verdicts)
 
 
-def test_on_a_phone_every_chart_is_whole_and_legible(new_tab):
-    phone = new_tab
-    phone.page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
-    phone.open("layers-pca?view=circles")
-    phone.assert_whole_and_legible(2)
-    for path, charts in {"": 6, **CHARTS}.items():
+def test_on_a_phone_every_chart_is_whole_and_legible(phone):
+    for path, charts in {"layers-pca?view=circles": 2, "": 6, **CHARTS}.items():
         phone.jump(path)
         phone.assert_whole_and_legible(charts)
+
+
+def test_on_a_phone_a_link_closes_the_sidebar_and_a_finger_does_not_drag_the_map(phone):
+    for path in ("layers-heatmaps", "attention-map"):
+        phone.page.get_by_test_id("stExpandSidebarButton").click()
+        phone.go(path)
+        expect(phone.page.locator(".ls-brand")).not_to_be_in_viewport()
+
+    ticks = phone.charts.first.locator(".role-axis-label").last
+    before = ticks.inner_html()
+    phone.swipe(phone.charts.first)
+    assert ticks.inner_html() == before
+    phone.drag_with_mouse(phone.charts.first)
+    phone.sees("Zoomed in")
+    assert ticks.inner_html() != before
 
 
 def test_the_address_follows_the_user_and_restores_the_view(tab):

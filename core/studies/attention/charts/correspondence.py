@@ -8,7 +8,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import maps, palette
+from ....figures import maps, palette, widths
 from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import ZOOM, Figure, pick
@@ -16,6 +16,8 @@ from ....measures.correspondence import SCREE_AXES
 from ..paired_maps import PairedMaps, WordMap
 
 _WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 395, 60
+# A finger that moves over a map is scrolling the page.
+_DRAG = "[pointerdown[event.pointerType !== 'touch'], window:pointerup] > window:pointermove!"
 # Universal Dependencies' tags. Those of one row share a colour, and differ in shape.
 _RELATED_TAGS = (
     ("NOUN", "PROPN"),
@@ -54,7 +56,7 @@ def counts_alone(
 def with_exclusions(figure: Figure, words: list[str], is_alone: bool) -> Figure:
     """State on a map which words were taken off it, and what its colours mean."""
     quoted = [f"“{word}”" for word in words]
-    while maps.text_width(" ".join(quoted)) > _WIDTH - 70:
+    while maps.text_width(" ".join(quoted)) > widths.fitted(_WIDTH) - 70:
         quoted.pop()
     more = f" and {len(words) - len(quoted)} more" if len(quoted) < len(words) else ""
     lines = [f"Excluded: {' '.join(quoted)}{more}" if words else "No word is excluded"]
@@ -76,7 +78,7 @@ def _map(
     """An untagged word takes the colour of its quarter of the `reference` map."""
     quarter = (reference["x"] < 0) + 2 * (reference["y"] < 0)
     height = _HEIGHT - _LEGEND_HEIGHT if "tag" in points else _HEIGHT
-    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), _WIDTH, height)
+    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), widths.fitted(_WIDTH), height)
     coloured = points.assign(colour=np.array(palette.CATEGORIES)[quarter])
     return word_map(coloured, frame, titles, followed)
 
@@ -131,7 +133,7 @@ def word_map(
         fontWeight=alt.expr("datum.followed ? 'bold' : 'normal'"),
     )
     ring = base.transform_filter(alt.datum.followed).mark_point(size=130, stroke=palette.INK)
-    scales = alt.selection_interval(name=ZOOM, bind="scales")
+    scales = alt.selection_interval(name=ZOOM, bind="scales", translate=_DRAG)
     layers = [
         frame.cross(),
         dots.add_params(pick("word"), scales),
@@ -193,6 +195,6 @@ def scree(word_maps: dict[str, WordMap]) -> Figure:
             ),
             tooltip=["table:N", "axis:O", "eigenvalue:Q", alt.Tooltip("share:Q", format=".2%")],
         )
-        .properties(width=_WIDTH, height=200, title="Scree plot")
+        .properties(width=widths.fitted(_WIDTH), height=200, title="Scree plot")
     )
     return Figure("scree", "Scree plot", chart, table)

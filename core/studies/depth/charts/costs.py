@@ -11,7 +11,7 @@ from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
 from ..choosing import criterion, drawn, pareto_front
-from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE, SIGNS
+from .sweeps import DESIGN_TOOLTIP, SIGNS, norm_shape
 
 _NAMES = {"bleu": "BLEU", "chrf": "chrF"}
 _SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU", "dev_chrf": "Dev chrF", "chrf": "Test chrF"}
@@ -135,7 +135,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         .encode(
             *position,
             color=alt.Color("colour:N", scale=None),
-            shape=NORM_SHAPE,
+            shape=norm_shape(),
             tooltip=DESIGN_TOOLTIP,
         ),
         Chart(fitting.head(1))

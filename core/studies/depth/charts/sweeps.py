@@ -5,9 +5,9 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ....figures import palette
+from ....figures import palette, widths
 from ....figures.chart import Chart, in_panels, layered
-from ....figures.encodings import legend_below
+from ....figures.encodings import legend_of_panels
 from ....figures.figure import Figure
 from ...result import cached_per_result
 from .. import verdicts
@@ -19,9 +19,6 @@ from ..result import DepthResult
 _WIDTH, _HEIGHT = 226, 330
 _VARIED = {1: "Layers on each side", 2: "Encoder layers", 3: "Decoder layers", 4: "Decoder layers"}
 SIGNS = {"pending": "○", "diverged": "×", "failed": "!"}
-NORM_SHAPE = alt.Shape("norm:N", scale=palette.scale(NORMS, ["circle", "triangle-up"])).legend(
-    legend_below(labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
-)
 DESIGN_TOOLTIP: list[Any] = [
     "pair:N",
     "encoder:Q",
@@ -38,6 +35,11 @@ DESIGN_TOOLTIP: list[Any] = [
     "seeds:Q",
     alt.Tooltip("failed:Q", title="seeds that failed to train"),
 ]
+
+
+def norm_shape() -> alt.Shape:
+    legend = legend_of_panels(labelExpr="datum.label + '-norm'", symbolFillColor=palette.NEUTRAL)
+    return alt.Shape("norm:N", scale=palette.scale(NORMS, ["circle", "triangle-up"]), legend=legend)
 
 
 def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
@@ -62,7 +64,8 @@ def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
         "post-norm baseline, if trained. At the foot: failed to train (!), diverged (×) or "
         "pending (○)."
     )
-    return Figure("sweeps", "Depth sweeps", in_panels(*panels, spacing=10), result.cells(), caption)
+    chart = in_panels(*panels, spacing={"column": 10, "row": 24})
+    return Figure("sweeps", "Depth sweeps", chart, result.cells(), caption)
 
 
 @cached_per_result
@@ -82,9 +85,9 @@ def _panel(result: DepthResult, experiment: int) -> Any:
     across = alt.Scale(domain=[layers[0] - 0.5, 12.5], nice=False, zero=False)
     axis = alt.Axis(values=layers, grid=False, labelOverlap=False, title=_VARIED[experiment])
     x = alt.X("layers:Q", scale=across, axis=axis)
-    title = "Test BLEU" if experiment == 1 else None
+    title = "Test BLEU" if experiment == 1 or widths.is_narrow() else None
     y = alt.Y("bleu:Q", scale=_bleu_scale(result), title=title)
-    pairs = legend_below(symbolOpacity=1)
+    pairs = legend_of_panels(symbolOpacity=1)
     colour = alt.Color("pair:N", scale=palette.scale(list(result.pairs)), legend=pairs)
     dash = alt.StrokeDashValue([1, 0], condition={"test": "datum.norm == 'pre'", "value": [5, 3]})
 
@@ -102,7 +105,7 @@ def _panel(result: DepthResult, experiment: int) -> Any:
         Chart(seeds).mark_tick(size=13, thickness=1, orient="horizontal").encode(x, y, colour),
         Chart(baselines(designs)).mark_point(size=190, stroke=palette.INK).encode(x, y),
         base.mark_point(filled=True, size=48, opacity=1).encode(
-            shape=NORM_SHAPE, tooltip=DESIGN_TOOLTIP
+            shape=norm_shape(), tooltip=DESIGN_TOOLTIP
         ),
     ]
     left_out = cells[cells["status"].isin(SIGNS)]

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from ....figures import palette
-from ....figures.encodings import legend_below
+from ....figures.encodings import legend_of_panels
 from ..item_result import ItemResult
 
 LABEL_TOOLTIP = alt.Tooltip("topic:N", title="label")
@@ -29,7 +29,7 @@ def label_channels(result: ItemResult[Any]) -> dict[str, Any]:
     if result.labels:
         is_long = sum(len(name) + 5 for name in names) > 75
         columns = (3 if len(names) > 6 else 2) if is_long else 0
-        legend = legend_below(columns=columns, symbolLimit=12, symbolOpacity=1)
+        legend = legend_of_panels(columns=columns, symbolLimit=12, symbolOpacity=1)
     colour_scale = palette.scale(names, list(colours.values()))
     return {
         "color": alt.Color("topic:N", scale=colour_scale, legend=legend),
