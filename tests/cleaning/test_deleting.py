@@ -8,7 +8,8 @@ from core import LayerscopeError, analyse_attention, clean, delete_result, list_
 from core.inputs.uploads import keep_together, keep_upload
 from core.jobs import records
 from core.store import atomic, processes, runs, state_cache
-from tests.release.observing import FIXTURES, command_json
+from tests.release.observing import FIXTURES
+from tests.support.commands import command_json
 from tests.support import homes
 from tests.support.homes import ATTENTION, LAYERS, OTHER_LAYERS, SWEEP, contents, released, write
 

@@ -6,7 +6,7 @@ from core.inputs import corpus_catalogue
 from core.inputs.uploads import keep_upload
 from core.jobs import control, records
 from core.store import checkpoints, runs, state_cache
-from tests.release.observing import command_json
+from tests.support.commands import command_json
 from tests.support import homes
 from tests.support.homes import LAYERS, SWEEP, contents, released, write
 

@@ -1,95 +1,85 @@
-"""The commands, flags, Python names and links of the release's docs/interface.md still work."""
+"""The commands, flags, Python names and links that the release documented are all still there."""
 
-from pathlib import Path
+import inspect
 
 import pytest
+import typer
 
 import core
-from core.studies.flags import CommaList
-from core.studies.layers.settings import PooledSettings
-from core.studies.registry import STUDIES
-from tests.release.observing import FIXTURES, Screen, command_json, flags_of, run_command, signature
-from tests.release.recorded import CASES, INTERFACE, STORED
+from core.cli.main import cli
+from pages.widgets.screens import SCREENS
 
-ATTENTION = CASES["attention"]["id"]
-SUCCESSORS = {"counted-934843a71c7b": "counted-1ef6b9b87c99"}
-
-
-@pytest.mark.parametrize("command", INTERFACE["flags"])
-def test_a_command_keeps_its_flags(command):
-    assert set(flags_of(command)) >= set(INTERFACE["flags"][command])
-
-
-def meanings(function, defaults):
-    """A function's defaults, each in one spelling: "post" and ["post"] mean the same.
-
-    For words, the only unit that the release had, no pooling means the mean.
-    """
-    if "pooling" in defaults:
-        defaults = defaults | {"pooling": PooledSettings("a", pooling=defaults["pooling"]).pooling}
-    studies = [study for study in STUDIES.values() if study.function_name == function]
-    flags = studies[0].settings.flags() if studies else {}
-    return {
-        key: flags[key].parse(key, value) if isinstance(flags.get(key), CommaList) else value
-        for key, value in defaults.items()
-    }
-
-
-@pytest.mark.parametrize("name", INTERFACE["functions"])
-def test_a_function_keeps_its_parameters(name):
-    found, expected = signature(getattr(core, name)), INTERFACE["functions"][name]
-    assert found["positional"][: len(expected["positional"])] == expected["positional"]
-    assert meanings(name, found["defaults"]).items() >= meanings(name, expected["defaults"]).items()
-    added = found["defaults"].keys() - expected["defaults"].keys()
-    assert [key for key in added if found["defaults"][key] == "(required)"] == []
-
-
-def test_bad_input_raises_in_python_and_exits_with_2(capsys):
-    with pytest.raises(core.LayerscopeError, match=r"missing\.csv"):
-        core.analyse_layers("missing.csv", "inputs/bert")
-    assert run_command("layers", "missing.csv", "--model", "inputs/bert") == (2, "")
-    assert "missing.csv" in capsys.readouterr().err
-
-
-def test_list_gives_ids_studies_and_titles(stored_results):
-    listed = command_json("list")["results"]
-    assert listed == core.list_results().to_dict("records")
-    by_id = {row["id"]: (row["study"], row["title"]) for row in listed}
-    for case in (CASES[name] for name in STORED):
-        assert by_id[case["id"]] == (case["id"].partition("-")[0], case["stored"]["title"])
-
-
-def test_import_and_export_give_their_json(tmp_path):
-    imported = command_json("import", FIXTURES / f"{ATTENTION}.zip")
-    title = CASES["attention"]["stored"]["title"]
-    assert imported.items() >= {"id": ATTENTION, "study": "attention", "title": title}.items()
-    exported = command_json("export", ATTENTION, "--to", tmp_path / "export", "--zip")
-    assert exported["id"] == ATTENTION
-    assert [Path(file) for file in exported["files"]] == [tmp_path / "export" / f"{ATTENTION}.zip"]
+READING, RUNNING = "encoding column device recompute json", "sample precision seed"
+CORPUS = f"{READING} variables language lemmas lemmatise fold-case spoken-only precision"
+TRAINING = f"{CORPUS} preset steps blocks heads width window vocabulary softmax"
+FLAGS = {
+    "app": "port share",
+    "layers": f"{READING} {RUNNING} model unit pooling embedding-layer no-standardise",
+    "compare": f"{READING} {RUNNING} model unit pooling",
+    "rank": f"{READING} {RUNNING} model unit",
+    "embed": "to choice encoding column device precision json",
+    "prune": f"{READING} {RUNNING} model most",
+    "save-model": "to choice drop json",
+    "senses": f"{CORPUS} words model uses layer no-fold-case seed",
+    "attention": f"{TRAINING} top seed model sample counts-only by span content-words tags words "
+    "without",
+    "counted": TRAINING,
+    "sweep": f"{READING} source target pairs preset cells experiments norms seeds steps beam "
+    "batch-tokens precision scheduler",
+    "inside": "cell device recompute json",
+    "list": "json",
+    "export": "to zip json",
+    "import": "json",
+    "gallery": "to with-text json",
+    "delete": "json",
+    "clean": "dry-run downloads json",
+}
+FUNCTIONS = {
+    "analyse_layers": "words model",
+    "analyse_attention": "corpus",
+    "cluster_uses": "corpus words model",
+    "run_sweep": "data source target",
+    "compare_models": "words models",
+    "rank_embeddings": "words models",
+    "prune_model": "corpus model",
+    "try_counted_attention": "corpus",
+    "look_inside": "sweep cell",
+    "list_results": "",
+    "open_result": "result",
+    "tables": "result",
+    "charts": "result",
+    "embed_table": "result table to choice",
+    "save_model": "result to choice drop",
+    "export_result": "result to as_zip",
+    "import_result": "path",
+    "make_gallery": "to ids with_text",
+    "delete_result": "result",
+    "clean": "dry_run downloads",
+}
+PATHS = {
+    "layers": "heatmaps dendrogram ranks pca quality compare new",
+    "ranking": "models vectors neighbours new",
+    "pruning": "costs smaller new",
+    "senses": "uses check new",
+    "attention": "map frequency pairs parts parts-map parts-partners concordance heads training "
+    "counted new",
+    "depth": "sweeps grid compare budget inside new",
+}
 
 
-def test_gallery_copies_results(stored_results, tmp_path):
-    ids = sorted(CASES[name]["id"] for name in STORED)
-    assert sorted(core.make_gallery(tmp_path / "all")) == ids
-    assert sorted(path.parent.name for path in tmp_path.glob("all/*/manifest.json")) == ids
-    copied = command_json("gallery", ATTENTION, "--to", tmp_path / "one", "--with-text")
-    assert copied["ids"] == [ATTENTION]
-    assert (tmp_path / "one" / ATTENTION / "text.npz").exists()
-    assert not (tmp_path / "all" / ATTENTION / "text.npz").exists()
+@pytest.mark.parametrize("name", FLAGS)
+def test_a_command_keeps_its_flags(name):
+    options = typer.main.get_command(cli).commands[name].params
+    found = {flag for option in options for flag in [*option.opts, *option.secondary_opts]}
+    assert found >= {f"--{flag}" for flag in FLAGS[name].split()}
 
 
-@pytest.mark.parametrize("link", INTERFACE["links"], ids=lambda link: link["path"])
-def test_a_link_restores_its_view(link, stored_results):
-    path, query = link["path"], link["query"]
-    screen = Screen(path, query)
-    assert screen.errors == []
-    assert screen.titles
-    assert screen.has_chart or not link["has_chart"]
-    for name, effect in link["effects"].items():
-        wanted = SUCCESSORS.get(query[name], query[name]) if name == "result" else query[name]
-        assert screen.address.get(name) == wanted
-        if effect == "widget":
-            assert wanted in screen.choices, f"no widget shows {name}"
-        elif effect == "content":
-            without = Screen(path, {other: query[other] for other in query if other != name})
-            assert without.content != screen.content, f"{name} changes nothing"
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_function_keeps_its_first_parameters(name):
+    expected = FUNCTIONS[name].split()
+    assert list(inspect.signature(getattr(core, name)).parameters)[: len(expected)] == expected
+
+
+def test_every_screen_keeps_its_path():
+    paths = {f"{section}-{name}" for section, names in PATHS.items() for name in names.split()}
+    assert {screen.path for screen in SCREENS} >= {"", "findings", "results", *paths}

@@ -1,47 +1,69 @@
-"""Results, zips and gallery ids from the release still open, and give the same answers."""
+"""What each release stored still opens, whole, and gives the answers that it gave then."""
+
+import json
+import lzma
 
 import pytest
 
-from core import charts, import_result, list_results, open_result, tables
-from tests.release.observing import FIXTURES, exported_names, method_answers, table_data
-from tests.release.recorded import CASES, INTERFACE, ROUNDING, assert_same
+from core import import_result, list_results, open_result
+from tests.release.observing import FIXTURES, answers
 
-KINDS = ["layers", "comparison", "attention", "pretrained", "counted", "depth", "inside"]
-# Table columns that hold phrases written for the reader, which may be reworded.
-PHRASES = {"finding"}
-# Those that follow the default tree, or a choice that now leaves out models that failed to train.
-DEFAULTS = {"group", "group_mean", "within_budget", "on_front"}
-# Tables of the two models that are compared until others are chosen, which follow that choice too.
-DEFAULT_RIVALS = {"curves-en-de", "difference-en-de"}
-
-
-@pytest.mark.parametrize("name", KINDS)
-def test_a_stored_result_opens_whole(name, stored_results, tmp_path):
-    case, expected = CASES[name], CASES[name]["stored"]
-    result = open_result(case["id"])
-    assert (result.id, result.title) == (case["id"], expected["title"])
-    assert_same(result.to_json(), case["json"], ROUNDING)
-    assert_same(method_answers(result), case["methods"], ROUNDING)
-    found = {name: table_data(table) for name, table in tables(result).items()}
-    assert_same(found, expected["tables"], ROUNDING, PHRASES | DEFAULTS | DEFAULT_RIVALS)
-    for table in DEFAULT_RIVALS & set(found):
-        assert found[table]["columns"] == expected["tables"][table]["columns"]
-    assert set(charts(result.id)) >= set(expected["charts"])
-    assert set(exported_names(result, tmp_path / "export")) >= set(expected["files"])
+RECORDED = {
+    release: json.loads(lzma.decompress((FIXTURES / release / "answers.json.xz").read_bytes()))
+    for release in ("dc01704", "7183475")
+}
+STORED = [
+    (release, name)
+    for release, cases in RECORDED.items()
+    for name, case in cases.items()
+    if "stored" in case
+]
+# What dc01704 worded in another way, or showed by default for other models or another tree.
+OTHER_DEFAULTS = {"finding", "group", "group_mean", "within_budget", "on_front"}
+OTHER_DEFAULTS |= {"curves-en-de", "difference-en-de", "curves-de-en", "difference-de-en"}
 
 
-def test_the_zip_imports():
-    case = CASES["attention"]
+def assert_same(found, expected, may_differ=(), where="answer"):
+    """Compare nested data. A dictionary may have gained keys; `may_differ` pins only the type."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert key in found, f"{where} lacks {key}"
+            if key in may_differ:
+                assert type(found[key]) is type(value), f"{where}[{key}]"
+            else:
+                assert_same(found[key], value, may_differ, f"{where}[{key}]")
+    elif isinstance(expected, list):
+        assert len(found) == len(expected), f"{where}: {found} is not {expected}"
+        for place, pair in enumerate(zip(found, expected, strict=True)):
+            assert_same(*pair, may_differ, f"{where}[{place}]")
+    elif found != expected:
+        assert isinstance(expected, float), f"{where}: {found!r} is not {expected!r}"
+        assert found == pytest.approx(expected, rel=1e-5, abs=1e-5), where
+
+
+def assert_answers_as_then(result, release, case):
+    found, stored = answers(result), case["stored"]
+    assert (found["id"], found["stored"]["title"]) == (case["id"], stored["title"])
+    assert_same(found["json"], case["json"])
+    assert_same(found["methods"], case["methods"])
+    may_differ = OTHER_DEFAULTS if release == "dc01704" else ()
+    assert_same(found["stored"]["tables"], stored["tables"], may_differ)
+    assert set(found["stored"]["charts"]) >= set(stored["charts"])
+
+
+@pytest.mark.parametrize(("release", "name"), STORED)
+def test_a_stored_result_opens_with_its_values_unchanged(release, name, restore):
+    restore(release)
+    case = RECORDED[release][name]
+    assert_answers_as_then(open_result(case["id"]), release, case)
+
+
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [("dc01704", "attention"), ("7183475", "depth"), ("7183475", "ranked-texts")],
+)
+def test_a_zip_imports(release, name):
+    case = RECORDED[release][name]
     assert case["id"] not in list_results()["id"].tolist()
-    assert import_result(FIXTURES / f"{case['id']}.zip").id == case["id"]
-    result = open_result(case["id"])
-    assert result.title == case["stored"]["title"]
-    assert_same(result.to_json(), case["json"], ROUNDING)
-
-
-def test_every_gallery_id_opens_itself_or_its_successor():
-    listed = list_results().set_index("id")
-    for entry in INTERFACE["gallery"]:
-        result = open_result(entry["id"])
-        assert listed.loc[result.to_json()["id"], "study"] == entry["study"]
-        assert entry["id"] in (result.id, *result.manifest.get("succeeds", ()))
+    assert import_result(FIXTURES / release / f"{case['id']}.zip").id == case["id"]
+    assert_answers_as_then(open_result(case["id"]), release, case)

@@ -22,7 +22,7 @@ from tests.support.helpers import result_id
 
 @pytest.fixture
 def released(home):
-    shutil.copytree(FIXTURES / "results", home / "results")
+    shutil.copytree(FIXTURES / "dc01704" / "results", home / "results")
     return {folder.name: core.open_result(folder.name) for folder in (home / "results").iterdir()}
 
 

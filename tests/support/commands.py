@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from unittest.mock import patch
@@ -18,3 +19,9 @@ def run_command(*arguments, **variables):
         sys.stderr.flush()
         stdout, stderr = (stream.getvalue().decode() for stream in streams[:2])
     return subprocess.CompletedProcess(words, ended.value.code, stdout, stderr)
+
+
+def command_json(*arguments):
+    finished = run_command(*arguments, "--json")
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout)

@@ -13,7 +13,7 @@ ATTENTION, SWEEP, ABLATION = "attention-46e5a5bcfca3", "depth-d675e35e61c6", "in
 
 def released(home, identifier, **changes):
     """Put in the home a result that release 0.1.0 stored, with `changes` to its manifest."""
-    folder = shutil.copytree(FIXTURES / "results" / identifier, home / "results" / identifier)
+    folder = shutil.copytree(FIXTURES / "dc01704" / "results" / identifier, home / "results" / identifier)
     manifest = json.loads((folder / "manifest.json").read_bytes())
     (folder / "manifest.json").write_text(json.dumps(manifest | changes))
     return results.read_folder(folder)
