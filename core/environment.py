@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from .errors import LayerscopeError
+from .errors import LayerscopeError, advice_on
 from .progress import file_size
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -73,6 +73,5 @@ def require_room(name: str, size: int = 0) -> None:
 
 def _unwritable(folder: Path, error: OSError) -> LayerscopeError:
     return LayerscopeError(
-        f"Nothing can be stored in {folder}: {error.strerror}. Check its permissions and free "
-        f"space, or {_ELSEWHERE}."
+        f"Nothing can be stored in {folder}: {error.strerror}. {advice_on(error)}, or {_ELSEWHERE}."
     )

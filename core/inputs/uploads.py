@@ -11,10 +11,10 @@ from ..store import atomic
 
 
 def _keep(folder: Path, name: str, content: bytes) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
     path = folder / (re.sub(r"[^\w. -]", "_", name)[-100:].strip(". ") or "upload")
     if not path.exists():
-        atomic.write_bytes(path, content)
+        with atomic.making_parents(path):
+            atomic.write_bytes(path, content)
     return path
 
 

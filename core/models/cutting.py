@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING, AutoModel, AutoModelForTextEncoding
 
-from ..errors import LayerscopeError
+from ..errors import LayerscopeError, as_os_errors
 from . import blockwise, loading
 from .checkpoints import Checkpoint
 from .failures import first_line
@@ -33,7 +33,8 @@ def save_layers(checkpoint: Checkpoint, kept: Sequence[int], folder: Path, with_
         model = loader.from_pretrained(checkpoint.source, dtype=dtype, **options)
     try:
         _keep_layers(model, [layer - 1 for layer in kept])
-        model.save_pretrained(folder, max_shard_size="2GB")
+        with as_os_errors():
+            model.save_pretrained(folder, max_shard_size="2GB")
     except OSError:
         raise
     except Exception as error:  # A config checks itself, and each family raises types of its own.

@@ -1,6 +1,7 @@
 """Loading a pretrained model and its tokenizer, and refusing those that are incomplete."""
 
 import copy
+import errno
 import logging
 import os
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ import torch
 import transformers
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig
 
-from ..errors import LayerscopeError
+from ..errors import LayerscopeError, describe_os_error
 from . import blockwise
 from .checkpoints import Checkpoint, refuse_adapter
 from .devices import choose_device, has_bfloat16
@@ -213,6 +214,8 @@ def _needs_remote_code(name: str) -> LayerscopeError:
 def _cannot_load(name: str, error: Exception) -> LayerscopeError:
     if "trust_remote_code" in str(error):
         return _needs_remote_code(name)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return LayerscopeError(f'The model "{name}" cannot be stored. {describe_os_error(error)}')
     cause = first_line(error)
     if "above report" in cause:  # That report is not shown.
         cause = "its weights do not fit the architecture in its config.json"

@@ -1,5 +1,6 @@
 """Atomic writes: a reader sees the old content or the new, never a part."""
 
+import errno
 import json
 import os
 import shutil
@@ -12,6 +13,8 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+from ..errors import LayerscopeError, as_os_errors
+
 DRAFT_SUFFIX = ".layerscope-draft"
 LOCK = ".layerscope-lock"
 _ABANDONED_AFTER_SECONDS = 3600
@@ -21,7 +24,7 @@ OwnFiles = Callable[[Path], list[Path]]
 
 def _draft_path(path: Path) -> Path:
     """A hidden, unused name on the same file system, where a rename is atomic."""
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.{os.getpid()}{DRAFT_SUFFIX}")
+    return path.with_name(f".{path.name[:50]}.{uuid.uuid4().hex[:8]}.{os.getpid()}{DRAFT_SUFFIX}")
 
 
 def is_being_written(draft: Path) -> bool:
@@ -63,22 +66,48 @@ def _replace(source: Path, target: Path) -> None:
 def _naming(path: Path) -> Iterator[None]:
     """Make an error name `path`. It would otherwise name a draft or, on a full disk, nothing."""
     try:
-        yield
+        with as_os_errors():
+            yield
     except OSError as error:
-        error.filename = str(path)
+        if error.errno and (not error.filename or DRAFT_SUFFIX in str(error.filename)):
+            error.filename = str(path)
         raise
 
 
-def write_bytes(path: Path, content: bytes) -> None:
+@contextmanager
+def making_parents(path: Path) -> Iterator[None]:
+    """Make the folders above `path`, and afterwards remove those of them that are new and empty."""
+    missing = [folder for folder in path.parents if not folder.exists()]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        for folder in missing:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def try_writing(path: Path) -> None:
+    """Raise now the error that writing this file would meet at once. Nothing is left behind."""
+    with making_parents(path), _naming(path):
+        draft = _draft_path(path)
+        draft.touch()
+        draft.unlink()
+
+
+def write_bytes(path: Path, content: bytes, when_ready: Callable[[], None] = lambda: None) -> None:
+    """`when_ready` is called just before the file takes its place, and may raise to prevent it."""
     _clear_abandoned(path.parent)
     draft = _draft_path(path)
     try:
         with _naming(path):
             draft.write_bytes(content)
             _flush(draft)
+            when_ready()
             _replace(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # If it could not be made, that error is the one to report.
+            draft.unlink()
 
 
 def write_json(path: Path, value: object) -> None:
@@ -94,8 +123,8 @@ def write_folder(path: Path, own_files: OwnFiles = lambda folder: []) -> Iterato
     """
     _clear_abandoned(path.parent)
     draft, old = _draft_path(path), set_aside(path)
-    with _naming(path):
-        draft.mkdir(parents=True)
+    with making_parents(path), _naming(path):
+        draft.mkdir()
         try:
             yield draft
             for file in draft.iterdir():
@@ -113,18 +142,28 @@ def write_folder(path: Path, own_files: OwnFiles = lambda folder: []) -> Iterato
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder that, if all goes well, becomes the absent or empty `path`."""
+    in_use = f"{path} is in use, and is left as it is. Give a new folder."
+    if path.is_file() or any(path.glob("*")):
+        raise LayerscopeError(in_use)
     _clear_abandoned(path.parent)
     draft = _draft_path(path)
-    with _naming(path):
-        draft.mkdir(parents=True)
-    try:
-        yield draft
-        with _naming(path):
-            if path.is_dir():
-                path.rmdir()
-            _replace(draft, path)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with making_parents(path), _naming(path):
+        draft.mkdir()
+        try:
+            yield draft
+            for file in filter(Path.is_file, draft.rglob("*")):
+                _flush(file)
+            try:
+                with suppress(FileNotFoundError):
+                    path.rmdir()
+                _replace(draft, path)
+            except OSError as error:
+                if error.errno in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOTDIR):
+                    cause = "Something else, such as another save, wrote there first."
+                    raise LayerscopeError(f"{cause} {in_use}") from None
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def _discard(old: Path, path: Path, own_files: OwnFiles) -> None:

@@ -57,4 +57,4 @@ def test_the_version_is_printed():
 
 def test_a_failed_write_exits_2_and_names_the_cause(table):
     done = run_command("export", result_id("bert-base-cased on starter"), "--to", table / "out")
-    assert done.returncode == 2 and "Check free space and permissions" in done.stderr
+    assert done.returncode == 2 and "each part of the path is a folder" in done.stderr

@@ -81,7 +81,7 @@ def test_blocks_that_depend_on_their_place_are_not_saved(
     result = dropping(language_models.save(family, tmp_path / "model", **changes), layer)
     with pytest.raises(LayerscopeError, match="according to their place in the model"):
         save_model(result, tmp_path / "out" / "saved", drop=1)
-    assert not list((tmp_path / "out").iterdir())
+    assert not (tmp_path / "out").exists()
 
 
 def test_layers_that_share_a_block_are_said_to_be_all_alike(with_head, prose):
