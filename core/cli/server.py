@@ -10,6 +10,7 @@ from typing import Any
 
 from .. import environment
 from ..errors import LayerscopeError
+from ..store import archives
 
 
 def _flags(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
@@ -25,6 +26,9 @@ def streamlit_arguments(port: int | None, share: bool) -> list[str]:
     settings = tomllib.loads((environment.ROOT / ".streamlit" / "config.toml").read_text("utf-8"))
     if port:
         settings["server"]["port"] = port
+    # The server holds an upload in memory, so only one that can import a zip takes that much.
+    if not (share or environment.read_only()):
+        settings["server"]["maxUploadSize"] = archives.MAX_BYTES // 2**20
     if share:
         settings["server"]["address"] = "0.0.0.0"
         # With no name to print, Streamlit would ask an outside host for this machine's address.

@@ -34,10 +34,12 @@ def ask_for_files(
     several: bool = False,
     store: Callable[[Sequence[UploadedFile]], list[Path]] = keep_each,
     about: str | None = None,
+    max_bytes: int | None = None,
 ) -> list[Path]:
     """Ask for an upload, `store` it, and return its paths.
 
     Streamlit empties the box when the user leaves the screen, so the paths are remembered.
+    Without `max_bytes`, the server's limit applies.
     """
     own = key("upload", label)
     earlier = f"earlier-{own}"
@@ -46,7 +48,12 @@ def ask_for_files(
         st.session_state.pop(earlier, None)
 
     given = st.file_uploader(
-        label, accept_multiple_files=several, key=own, help=about, on_change=forget
+        label,
+        accept_multiple_files=several,
+        key=own,
+        help=about,
+        on_change=forget,
+        max_upload_size=max_bytes and max_bytes // 2**20,
     )
     if given:
         uploads = given if isinstance(given, list) else [given]

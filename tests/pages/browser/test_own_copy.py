@@ -3,13 +3,14 @@
 import io
 import re
 import shutil
+import zipfile
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from scipy.stats import hypergeom
 
-from core import analyse_attention, analyse_layers, rank_embeddings
+from core import analyse_attention, analyse_layers, delete_result, export_result, rank_embeddings
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
 from tests.support.inputs import write
@@ -210,3 +211,15 @@ def test_a_conllu_corpus_leads_to_named_clusters_of_a_lemmas_uses(tab, public_da
     uses = table_of(tab.download("-uses-csv"))
     assert set(uses["name"][uses["cluster"] == 1]) == {"passé"}
     assert {"a", "ont"} <= set(uses["form"])
+
+
+def test_a_zip_past_streamlits_usual_limit_is_imported(tab, tiny, table, tmp_path):
+    result = analyse_layers(table, tiny("bert"))
+    (zipped,) = export_result(result, tmp_path, as_zip=True)
+    delete_result(result)
+    with zipfile.ZipFile(zipped, "a") as archive:
+        archive.writestr("padding", bytes(220 * 2**20))
+    tab.jump("results")
+    tab.page.locator("input[type=file]").set_input_files(zipped)
+    tab.sees(f"Imported: {result.title}")
+    zipped.unlink()
