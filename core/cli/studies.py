@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from .. import terminal
+from ..inputs.tables import name_rows
 from ..studies.base import Study
 from ..studies.flags import Flag, Switch
 from ..studies.registry import STUDIES
@@ -38,8 +39,10 @@ def _command(study: Study) -> Callable[..., None]:
     def command(as_json: Json, **settings: Any) -> None:
         with terminal.progress_on_stderr() as progress:
             result = study.run(study.settings(**settings), progress)
-        skipped = result.manifest.get("skipped", [])
-        terminal.warn(f"Skipped row {item['row']}: {item['reason']}" for item in skipped)
+        skipped: dict[str, list[int]] = {}
+        for item in result.manifest.get("skipped", []):
+            skipped.setdefault(item["reason"], []).append(item["row"])
+        terminal.warn(f"Skipped {name_rows(rows).lower()}: {why}" for why, rows in skipped.items())
         report = result.to_json() if as_json else study.module("sentences").summary(result)
         print_result(result.stored, report)
 

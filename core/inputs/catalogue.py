@@ -75,8 +75,12 @@ def load_table(
     columns: Choices | None = None,
     encoding: str | None = None,
     unit: str = "word",
+    seed: int | None = None,
 ) -> ItemSet:
-    """Read the file at a path as rows of `unit`, or get a named set, building it if needed."""
+    """Read the file at a path as rows of `unit`, or get a named set, building it if needed.
+
+    A file past the limit of rows needs a `seed`, with which some are drawn.
+    """
     if entry := entry_for(words):
         return built(entry) or _build(entry, progress)
     path = Path(words).expanduser()
@@ -85,7 +89,7 @@ def load_table(
             f"{words}: there is no such file. Give the path of a table, or a catalogue name: "
             f"{', '.join(entries())}."
         )
-    return (read_texts if unit == "text" else read_words)(path, columns, encoding)
+    return (read_texts if unit == "text" else read_words)(path, columns, encoding, seed)
 
 
 def built(entry: Entry) -> ItemSet | None:

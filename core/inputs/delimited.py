@@ -41,6 +41,12 @@ def rows(lines: Iterable[str], separator: str, name: str) -> Iterator[list[str]]
     return _tab_rows(lines) if separator == "\t" else _quoted_rows(lines, separator, name)
 
 
+def one_column(lines: Iterable[str]) -> Iterator[list[str]]:
+    """Like `rows`, where nothing separates cells. NUL, which no text holds, stands in for a tab."""
+    for row in _tab_rows(line.replace("\t", "\0") for line in lines):
+        yield [cell.replace("\0", "\t") for cell in row]
+
+
 def _quoted_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[list[str]]:
     # A space between a closing quotation mark and the line's end is harmless; csv refuses it.
     trimmed = (re.sub(r'(?<=") +(?=[\r\n]*\Z)', "", line) for line in lines)

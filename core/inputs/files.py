@@ -34,7 +34,7 @@ _READ_ERRORS = (
 
 def too_large(name: str, limit: int) -> LimitError:
     return LimitError(
-        f"{name} is past the limit of {limit // 2**20:,} MB, unpacked. Take a sample."
+        f"{name} is past the limit of {limit // 2**20:,} MB, unpacked. Give a part of it."
     )
 
 

@@ -1,5 +1,6 @@
 """What the Layers studies give a model to read: words in context, whole texts, or tokens."""
 
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -7,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..errors import LayerscopeError
+from ..errors import LayerscopeError, LimitError
 from ..hashing import digest
-from .tables import Table, name_rows
+from .tables import Row, Table, name_rows
 
 UNITS = ("word", "text", "token")
 MIN_ITEMS = 3
@@ -46,7 +47,7 @@ class Skipped:
 class ItemSet:
     """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading.
 
-    `blank_rows` are a table's rows of empty cells, which count as neither items nor skipped.
+    `unread` counts the rows of a long table that `read_rows` did not draw.
     """
 
     name: str
@@ -57,7 +58,7 @@ class ItemSet:
     headings: tuple[str, ...] = ()
     metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
     unit: str = "word"
-    blank_rows: Sequence[int] = field(default=(), compare=False)
+    unread: int = 0
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,8 +74,46 @@ class ItemSet:
         if size is None or size >= len(self.items):
             return self
         kept = np.sort(np.random.default_rng(seed).permutation(len(self.items))[:size])
-        note = f"A random {size:,} of the {len(self.items):,} rows are used."
+        note = f"A random {size:,} of the {len(self.items) + self.unread:,} rows are used."
         return replace(self, items=tuple(self.items[at] for at in kept), notes=(*self.notes, note))
+
+
+class TooManyRowsError(LimitError):
+    """A table is past `MAX_ROWS`, and no sample was asked for."""
+
+
+def read_rows(table: Table, name: str, seed: int | None) -> tuple[list[Row], int]:
+    """Return a table's rows in order, and how many are left unread.
+
+    With a `seed`, a table past the limit gives that many random rows, by reservoir sampling.
+    Fillers are counted apart, since a spreadsheet may save a million of them after its last row.
+    """
+    rows: list[Row] = []
+    fillers: list[Row] = []
+    count, generator = 0, random.Random(seed)
+    for row in table.every_row:
+        if row.is_filler:
+            if len(fillers) < MAX_ROWS:
+                fillers.append(row)
+            continue
+        if seed is None and MAX_ROWS in (count, len(fillers)):
+            raise TooManyRowsError(
+                f"{name} is past the limit of {MAX_ROWS:,} rows. Say how many to draw: --sample N, "
+                "or Sample under Settings in the app."
+            )
+        count += 1
+        if count <= MAX_ROWS:
+            rows.append(row)
+        elif (at := generator.randrange(count)) < MAX_ROWS:
+            rows[at] = row
+    if count > MAX_ROWS:
+        table.notes.append(
+            f"{name} has {count:,} rows. A random {MAX_ROWS:,} are checked, and a sample is drawn "
+            "from those."
+        )
+    if len(fillers) == MAX_ROWS:
+        table.notes.append(f"{name}: only the first {MAX_ROWS:,} empty rows are counted.")
+    return sorted([*rows, *fillers], key=lambda row: row.number), count - len(rows)
 
 
 def require_enough(name: str, items: Sequence[Item], skipped: Sequence[Skipped]) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any
 
 from ..errors import LayerscopeError
@@ -24,35 +24,43 @@ SUFFIXES = (
 class Row:
     """A row, numbered as a spreadsheet shows it. If it has a `problem`, it has no cells.
 
-    `cells` are by role. `others` are the remaining cells that are not blank, by heading.
+    `cells` are by role. `others` are the remaining cells that are not blank, by heading. A row that
+    is empty, or repeats the header, `is_filler`.
     """
 
     number: int
     cells: dict[str, str] = field(default_factory=dict)
     others: dict[str, str] = field(default_factory=dict)
     problem: str = ""
+    is_filler: bool = False
 
 
 @dataclass
 class Table:
-    """An open table. `headings` is its header or first row; `used` names each role's column.
-
-    `blank_rows` gathers, as `rows` is read, the numbers of the rows whose cells are all empty.
-    """
+    """An open table. `headings` is its header or first row; `used` names each role's column."""
 
     format: str
-    rows: Iterator[Row]
+    every_row: Iterator[Row]
     headings: list[str]
     used: dict[str, str]
     text: TextFile | None = None
     notes: list[str] = field(default_factory=list)
-    blank_rows: list[int] = field(default_factory=list)
+    header_row: int = 0
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        """The rows without the fillers."""
+        return (row for row in self.every_row if not row.is_filler)
 
     @property
     def description(self) -> str:
         """Describe the encoding, format and columns. The encoding is known after the last row."""
         kind = f"{self.text.encoding}, {self.format}" if self.text else self.format
         return f"{kind}; " + ", ".join(f'{role} = "{name}"' for role, name in self.used.items())
+
+
+def empty_rows(start: int, stop: int) -> Iterator[Row]:
+    return (Row(number, problem="it is empty.", is_filler=True) for number in range(start, stop))
 
 
 def name_rows(rows: Iterable[int], most: int = 10) -> str:
@@ -98,6 +106,10 @@ def _delimited(text: TextFile, layouts: Sequence[Columns]) -> Table:
         if not layouts[0].numbered:
             next(text.lines(), None)  # If the first line is too long, report that instead.
             raise layouts[0].not_found(text.name, heads[separator])
+    if widths.get(separator) == 1 and text.file.suffix == ".csv":
+        return _from_rows(
+            delimited.one_column(text.lines()), text.name, layouts, "one column", text
+        )
     rows = delimited.rows(text.lines(), separator, text.name)
     kind = f"separated by {delimited.SEPARATORS[separator]}"
     return _from_rows(rows, text.name, layouts, kind, text)
@@ -128,20 +140,21 @@ def _from_rows(
     kind: str,
     text: TextFile | None,
 ) -> Table:
-    blank_rows: list[int] = []
-    numbered = _filled_rows(rows, blank_rows)
-    head = list(islice(numbered, SEARCHED_ROWS))
+    # Blank lines and a sheet's empty rows show only as gaps in the numbers, so none ends a table.
+    ahead, numbered = tee(
+        (number, row) for number, row in enumerate(rows, start=1) if (text and row) or filled(row)
+    )
+    head = list(islice(((number, row) for number, row in ahead if filled(row)), SEARCHED_ROWS))
     header: list[str] | None = None
-    notes = []
+    header_row, notes = 0, []
     if found := find_header([row for _, row in head], layouts):
         at, layout = found
-        number, header = head[at]
+        header_row, header = head[at]
         if at > 1 and all(filled(row) >= filled(header) for _, row in head[at - 2 : at]):
             notes.append(
-                f"{name}: row {number} is read as the header, and no row above it is read."
+                f"{name}: row {header_row} is read as the header, and no row above it is read."
             )
-        head, blank_rows[:] = head[at + 1 :], [blank for blank in blank_rows if blank > number]
-        positions, width = layout.locate(header, f"{name}, row {number}"), len(header)
+        positions, width = layout.locate(header, f"{name}, row {header_row}"), len(header)
         headings = [cell.strip() for cell in header]
         names = _distinct(headings)
     else:
@@ -154,10 +167,20 @@ def _from_rows(
     spare = [at for at in range(width) if at not in positions.values()]
 
     def read() -> Iterator[Row]:
-        for number, row in chain(head, numbered):
-            if row == header:
+        previous = header_row
+        for number, row in numbered:
+            if number <= header_row:
                 continue
-            if text and filled(row[width:]):
+            # Among several columns an empty row has its separators, so a blank line is not one.
+            if not text or width == 1:
+                yield from empty_rows(previous + 1, number)
+            previous = number
+            if not "".join(row).strip():
+                if width == 1 or len(row) > 1:
+                    yield from empty_rows(number, number + 1)
+            elif row == header:
+                yield Row(number, problem="it repeats the header.", is_filler=True)
+            elif text and filled(row[width:]):
                 advice = "Put a cell that contains the separator in quotation marks."
                 problem = f"it has {len(row)} cells, where the table has {width}. {advice}"
                 yield Row(number, problem=problem)
@@ -167,18 +190,7 @@ def _from_rows(
                 yield Row(number, {role: padded[at] for role, at in positions.items()}, others)
 
     used = {role: names[at] for role, at in positions.items()}
-    return Table(kind, read(), headings, used, text, notes, blank_rows)
-
-
-def _filled_rows(
-    rows: Iterator[list[str]], blank_rows: list[int]
-) -> Iterator[tuple[int, list[str]]]:
-    """Number the rows that hold anything. Note a row of empty cells, but not a blank line."""
-    for number, row in enumerate(rows, start=1):
-        if "".join(row).strip():
-            yield number, row
-        elif len(row) > 1 or row == [""]:
-            blank_rows.append(number)
+    return Table(kind, read(), headings, used, text, notes, header_row)
 
 
 def _distinct(headings: Sequence[str]) -> list[str]:

@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
-from ..errors import LayerscopeError, LimitError
+from ..errors import LayerscopeError
 from .columns import Choices, Columns, UnclearColumnsError, fold
 from .corpus_formats.corpus_file import COLUMNS as CORPUS_COLUMNS
 from .decoding import TextFile, encoding_notes
@@ -15,14 +14,14 @@ from .items import (
     LABEL_HEADINGS,
     MAX_BYTES,
     MAX_CONTEXT,
-    MAX_ROWS,
     Item,
     ItemSet,
     Skipped,
     merge_labels,
     notes_on_missing_labels,
+    read_rows,
 )
-from .tables import Row, Table, read_table
+from .tables import Row, Table, empty_rows, read_table
 
 _TEXT_HEADINGS = (
     *CORPUS_COLUMNS.headings["text"],
@@ -64,18 +63,24 @@ def _lines(file: InputFile) -> Table:
     text = TextFile(file)
 
     def rows() -> Iterator[Row]:
+        previous = 0
         for number, line in enumerate(text.lines(), start=1):
             if line.strip():
+                yield from empty_rows(previous + 1, number)
                 yield Row(number, {"text": line})
+                previous = number
 
     return Table("a text on each line", rows(), [], {"text": "the line"}, text)
 
 
 def _open_table(file: InputFile, chosen: Choices) -> Table:
+    def may_be_lines() -> bool:
+        return file.suffix == ".txt" and "text" not in chosen and "\t" not in TextFile(file).head
+
     try:
-        return read_table(file, *_layouts(chosen))
+        table = read_table(file, *_layouts(chosen))
     except UnclearColumnsError as error:
-        if file.suffix == ".txt" and "text" not in chosen and "\t" not in TextFile(file).head:
+        if may_be_lines():
             return _lines(file)
         present = set(map(fold, error.headings))
         message = f"{str(error).rstrip('.')}. To join columns, write text=HEADING+HEADING."
@@ -85,14 +90,23 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
                 f"{', '.join(error.headings[:12])}. Choose among them: --column text=HEADING"
             )
         raise UnclearColumnsError(message, error.headings) from None
+    # A later line that only says "Question" or "Title" is one of the texts, and not a header.
+    if table.text and table.header_row > 1 and len(table.headings) == 1 and may_be_lines():
+        first_line = table.text.head.splitlines()[0]
+        return table if [first_line.strip()] == table.headings else _lines(file)
+    return table
 
 
-def read_texts(path: Path, columns: Choices | None = None, encoding: str | None = None) -> ItemSet:
-    """Read a user's texts. A row that cannot be used is skipped, and its reason recorded."""
+def read_texts(
+    path: Path, columns: Choices | None = None, encoding: str | None = None, seed: int | None = None
+) -> ItemSet:
+    """Read a user's texts. A row that cannot be used is skipped, and its reason recorded.
+
+    A table past the limit of rows needs a `seed`, with which some are drawn.
+    """
     table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
-    if len(rows := list(islice(table.rows, MAX_ROWS + 1))) > MAX_ROWS:
-        raise LimitError(f"{path.name} is past the limit of {MAX_ROWS:,} rows. Take a sample.")
-    found, skipped = _read_rows(rows)
+    rows, unread = read_rows(table, path.name, seed)
+    found, skipped = _as_items(rows)
     if not found:
         cause = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add some rows."
         raise LayerscopeError(f"{path.name} has no usable text. {cause}")
@@ -107,7 +121,7 @@ def read_texts(path: Path, columns: Choices | None = None, encoding: str | None 
         tuple(table.headings),
         {row.number: row.others for row in rows},
         "text",
-        table.blank_rows,
+        unread,
     )
 
 
@@ -119,11 +133,11 @@ def from_values(values: Iterable[object]) -> ItemSet:
         else Row(number, problem=f"it is {type(value).__name__}, not text.")
         for number, value in enumerate(values, start=1)
     )
-    found, skipped = _read_rows(rows)
+    found, skipped = _as_items(rows)
     return ItemSet("the texts", tuple(found), tuple(skipped), unit="text")
 
 
-def _read_rows(rows: Iterable[Row]) -> tuple[list[Item], list[Skipped]]:
+def _as_items(rows: Iterable[Row]) -> tuple[list[Item], list[Skipped]]:
     found, skipped = [], []
     for row in rows:
         cells = {role: clean(cell) for role, cell in row.cells.items()}

@@ -86,7 +86,8 @@ class ItemSource:
             and not path.is_file()
         ):
             raise LayerscopeError(f"{named} is a corpus, not a table. {_USE_TOKENS}")
-        return catalogue.load_table(named, progress, self.columns, self.encoding, self.unit)
+        seed = None if self.sample is None else self.seed
+        return catalogue.load_table(named, progress, self.columns, self.encoding, self.unit, seed)
 
     def _drawn_from(self, table: ItemSet) -> ItemSet:
         if table.unit != self.unit:  # A word set of the catalogue, whose sentences are wanted.

@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from ..errors import LayerscopeError, LimitError
+import pandas as pd
+
+from ..errors import LayerscopeError
 from . import concordances, markup
 from .columns import Choices, Columns, UnclearColumnsError, fold
 from .decoding import TextFile, encoding_notes
@@ -16,12 +18,12 @@ from .items import (
     LABEL_HEADINGS,
     MAX_BYTES,
     MAX_CONTEXT,
-    MAX_ROWS,
     Item,
     ItemSet,
     Skipped,
     merge_labels,
     notes_on_missing_labels,
+    read_rows,
     require_enough,
 )
 from .spans import Span, find_spans, is_whole, span_at
@@ -88,15 +90,19 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
             raise
         raise NoWordColumnError(error) from None
     if "node" in table.used:
-        table.rows = map(concordances.as_word_row, table.rows)
+        table.every_row = map(concordances.as_word_row, table.every_row)
     return table
 
 
-def read_words(path: Path, columns: Choices | None = None, encoding: str | None = None) -> ItemSet:
-    """Read a user's table. A row that cannot be used is skipped, and its reason recorded."""
+def read_words(
+    path: Path, columns: Choices | None = None, encoding: str | None = None, seed: int | None = None
+) -> ItemSet:
+    """Read a user's table. A row that cannot be used is skipped, and its reason recorded.
+
+    A table past the limit of rows needs a `seed`, with which some are drawn.
+    """
     table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
-    if len(rows := list(islice(table.rows, MAX_ROWS + 1))) > MAX_ROWS:
-        raise LimitError(f"{path.name} is past the limit of {MAX_ROWS:,} rows. Take a sample.")
+    rows, unread = read_rows(table, path.name, seed)
     words, repeated, skipped, metadata = [], [], [], {}
     for row in rows:
         try:
@@ -124,7 +130,7 @@ def read_words(path: Path, columns: Choices | None = None, encoding: str | None 
         table.description,
         tuple(table.headings),
         metadata,
-        blank_rows=table.blank_rows,
+        unread=unread,
     )
 
 
@@ -132,17 +138,26 @@ def from_values(values: Iterable[object]) -> ItemSet:
     """Take words from a program, each as (word, context) or (word, context, start)."""
     words, skipped = [], []
     for number, value in enumerate(values, start=1):
+        if _is_missing(value):
+            skipped.append(Skipped(number, "it is empty."))
+            continue
         if not isinstance(value, tuple | list) or len(value) not in (2, 3):
             raise LayerscopeError(
                 f"Item {number} is not a word in context. Give each as a pair, such as "
                 '("bank", "We sat on the bank.").'
             )
-        cells = dict(zip(("word", "context", "start"), map(str, value), strict=False))
+        written = ("" if _is_missing(cell) else str(cell) for cell in value)
+        cells = dict(zip(("word", "context", "start"), written, strict=False))
         try:
             words.append(_read_row(Row(number, cells))[0])
         except _UnusableRowError as error:
             skipped.append(Skipped(number, str(error)))
     return ItemSet("the words", tuple(words), tuple(skipped))
+
+
+def _is_missing(value: Any) -> bool:
+    """Whether it is None, or what pandas holds in an empty cell."""
+    return pd.api.types.is_scalar(value) and pd.isna(value)
 
 
 def _composed(text: str) -> str:

@@ -1,6 +1,7 @@
 """Read the sheets of a workbook (Excel or OpenDocument), or a Word document's tables, as text."""
 
 import io
+import math
 import warnings
 import zipfile
 import zlib
@@ -23,6 +24,8 @@ Sheet = tuple[str, Iterator[list[str]]]
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, float) and math.isnan(value):  # An empty cell, as pandas holds it.
+        return ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bytes):

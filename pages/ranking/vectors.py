@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core import environment
+from core.inputs.items import MAX_BYTES
 from core.store.manifest import command_line
 from core.studies.ranking import sentences
 from core.studies.ranking.embedding import read_table
@@ -14,7 +15,7 @@ from pages.widgets import columns, display, forms, item_input, jobs, ranking, so
 EXPLANATION = """
 - **The vectors** are a NumPy file with a row for each row of the table, in its order. They are
   standardised as the ranked ones were, and have unit length, so a dot product is a cosine. A row
-  that cannot be read holds NaN, and the job's log says why.
+  that is empty or cannot be read holds NaN, and the job's log says why.
 - **The model** is cut after the candidate's layer. For texts, sentence-transformers loads the
   folder and gives those same vectors. For words it is a transformers folder, and its README.md has
   the few lines that do. Neither needs Layerscope.
@@ -33,7 +34,7 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
             "table": str(result.settings.words),
             "encoding": getattr(settings, "encoding", None),
         }
-    if not (paths := forms.ask_for_files(f"A table of {result.unit}s")):
+    if not (paths := forms.ask_for_files(f"A table of {result.unit}s", max_bytes=MAX_BYTES)):
         return None
     path = str(paths[0])
     read, layouts = partial(read_table, result, path), item_input.LAYOUTS[result.unit]

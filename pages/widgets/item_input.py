@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from core.inputs import catalogue
-from core.inputs.items import ItemSet
+from core.inputs.items import MAX_BYTES, MAX_ROWS, ItemSet
 from core.inputs.units import ItemSource
 from core.inputs.words import NoWordColumnError
 from core.tabular import beside
@@ -84,7 +84,7 @@ def _from_catalogue(unit: str) -> Choice:
 
 
 def _from_upload(unit: str) -> Choice | None:
-    return _from_paths(unit, forms.ask_for_files("A table"))
+    return _from_paths(unit, forms.ask_for_files("A table", max_bytes=MAX_BYTES))
 
 
 def _from_paths(unit: str, paths: list[Path]) -> Choice | None:
@@ -95,7 +95,8 @@ def _from_paths(unit: str, paths: list[Path]) -> Choice | None:
 
     def read_table(**choices: Any) -> Any:
         try:
-            return read(ItemSource(path, unit, **choices))
+            # The sample is chosen later, so a table of any length must have a preview.
+            return read(ItemSource(path, unit, MAX_ROWS, **choices))
         except NoWordColumnError:
             if not choices["columns"]:
                 with question:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import tracemalloc
 from contextlib import suppress
 from unittest.mock import patch
 
@@ -10,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import LayerscopeError, LimitError
-from core.inputs import corpora, files, parallel_formats, words
+from core.inputs import corpora, files, items, parallel_formats
 from core.inputs.corpora import read_corpus
 from core.inputs.decoding import TextFile
 from core.inputs.files import InputFile
 from core.inputs.parallel import read_parallel
+from core.inputs.units import ItemSource
 from core.inputs.words import read_words
 from tests.support.inputs import conllu, docx, ods, parquet, write
 
@@ -60,12 +62,49 @@ def test_an_encoding_that_shows_only_late_is_read_and_a_mixture_is_refused(tmp_p
 def test_past_a_limit_the_rest_is_not_read(
     tmp_path, monkeypatch, reader, name, start, repeated, phrase
 ):
-    for module, limit in ((words, "ROWS"), (corpora, "TOKENS"), (parallel_formats, "PAIRS")):
+    for module, limit in ((items, "ROWS"), (corpora, "TOKENS"), (parallel_formats, "PAIRS")):
         monkeypatch.setattr(module, f"MAX_{limit}", 100)
     # The file is cut short, which only a reader that went on to its end would report.
     content = gzip.compress((start + repeated * (14_000_000 // len(repeated))).encode(), 1)[:-9]
     with pytest.raises(LimitError, match=phrase):
         READERS[reader](write(tmp_path, {f"{name}.gz": content}) / f"{name}.gz")
+
+
+@pytest.mark.parametrize("unit", ["word", "text"])
+def test_a_sample_is_drawn_from_the_whole_of_a_table_past_the_limit(unit, tmp_path, monkeypatch):
+    lines = "".join(f"w{row},w{row} here\n" for row in range(2, 20_002))
+    path = write(tmp_path, {"a.csv": f"word,text\n{lines}"}) / "a.csv"
+    monkeypatch.setattr(items, "MAX_ROWS", 100)
+    with pytest.raises(LimitError, match="--sample"):
+        ItemSource(path, unit).load()
+    first, again, other = (ItemSource(path, unit, 60, seed).load() for seed in (0, 0, 1))
+    rows = [item.row for item in first.items]
+    assert first.items == again.items != other.items and rows == sorted(set(rows))
+    assert [item.context for item in first.items] == [f"w{row} here" for row in rows]
+    assert {(row - 2) // 4000 for row in rows} == set(range(5))
+    assert "A random 60 of the 20,000 rows are used." in first.notes
+
+
+def test_sampling_holds_no_more_rows_than_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(items, "MAX_ROWS", 100)
+    monkeypatch.setattr(files, "BLOCK_BYTES", 2**12)
+
+    def peak(count):
+        path = write(tmp_path, {"a.csv": "text\n" + "a\nb\nc\n\n" * count}) / "a.csv"
+        tracemalloc.start()
+        ItemSource(path, "text", 50).load()
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(2000) * 2 > peak(20_000)
+
+
+def test_a_spreadsheets_leftover_rows_do_not_count_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(items, "MAX_ROWS", 100)
+    path = write(tmp_path, {"a.csv": "word,context\n" + "a,a b\n" * 100 + ",\n" * 500}) / "a.csv"
+    found = read_words(path)
+    assert len(found.items) == 100 and "only the first 100 empty rows" in found.notes[0]
 
 
 def test_a_file_that_unpacks_past_its_limit_is_refused(tmp_path):

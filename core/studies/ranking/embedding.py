@@ -4,9 +4,11 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from ...errors import LimitError
 from ...inputs import catalogue
 from ...inputs.columns import Choices, UnclearColumnsError, fold
-from ...inputs.items import ItemSet, Skipped
+from ...inputs.items import MAX_ROWS, ItemSet, TooManyRowsError
+from ...inputs.tables import name_rows
 from ...inputs.units import ItemSource
 from ...progress import Progress, silent
 from .result import RankingResult
@@ -22,13 +24,20 @@ def read_table(
     encoding: str | None,
     progress: Progress = silent,
 ) -> ItemSet:
-    """Read a table to embed, with every row that comes before its last one accounted for."""
+    """Read a table to embed, in which every row is either an item or skipped."""
     if catalogue.entry_for(table):
         return ItemSource(table, result.unit).load(progress)
 
     def read(chosen: Choices) -> ItemSet:
         # A label is not needed, so two columns that could be one must not get in the way.
-        return catalogue.load_table(table, progress, {**chosen, "label": ""}, encoding, result.unit)
+        unlabelled = {**chosen, "label": ""}
+        try:
+            return catalogue.load_table(table, progress, unlabelled, encoding, result.unit)
+        except TooManyRowsError:
+            raise LimitError(
+                f"{Path(table).name} is past the limit of {MAX_ROWS:,} rows. Split it, and embed "
+                "each part."
+            ) from None
 
     try:
         found = read(columns or getattr(result.repeat_settings, "columns", None) or {})
@@ -38,7 +47,19 @@ def read_table(
         if columns or not is_plain:
             raise
         found = read({})
-    _log.info("%s is read as %s.", found.name, found.description)
-    blank = (row for row in found.blank_rows if row < found.items[-1].row)
-    skipped = [*found.skipped, *(Skipped(row, "it is empty.") for row in blank)]
-    return replace(found, skipped=tuple(sorted(skipped, key=lambda one: one.row)))
+    rows = {one.row for one in found.items} | {one.row for one in found.skipped}
+    first, last = min(rows), max(rows)
+    _log.info(
+        "%s is read as %s. The vectors are those of rows %s to %s.",
+        *(found.name, found.description, first, last),
+    )
+    notes = list(found.notes)
+    if blank := [row for row in range(first, last) if row not in rows]:
+        notes.append(
+            f"{name_rows(blank)}: a blank line is no row, as in pandas, so it gets no vector and "
+            "the later ones move up. To keep its place, write it with its separators, or as {} in "
+            "JSON Lines."
+        )
+    for note in notes:
+        _log.warning("%s", note)
+    return replace(found, notes=tuple(notes))
