@@ -53,11 +53,13 @@ def _require_own(identifier: str) -> None:
 
 
 def jobs_of(identifier: str) -> list[Job]:
-    """The jobs that made a result, or would make it again if they went on."""
+    """The jobs that made a result, would make it again if they went on, or work on it."""
     latest: dict[str, RunRecord] = {run.job_id: run for run in list_runs()}
     result = open_own(identifier)
 
-    def makes_it(job: Job) -> bool:
+    def is_its(job: Job) -> bool:
+        if job.action:
+            return job.request["arguments"]["result"] == identifier
         if job.result_id:
             return job.result_id == identifier
         if job.id in latest:
@@ -70,7 +72,7 @@ def jobs_of(identifier: str) -> list[Job]:
             return False
         return settings.arguments() == result.repeat_settings.arguments()
 
-    return list(filter(makes_it, list_jobs()))
+    return list(filter(is_its, list_jobs()))
 
 
 def _free_unshared(used: Needs) -> int:

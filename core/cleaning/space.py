@@ -71,7 +71,7 @@ def _survey(downloads: bool) -> tuple[dict[str, _Stock], list[str]]:
     stale_jobs = [
         j
         for j in jobs
-        if j.state == "done" and j.result_id not in ids and not _is_shipped(j.result_id)
+        if j.state == "done" and (j.action or not (j.result_id in ids or _is_shipped(j.result_id)))
     ]
     stale_runs = [
         r for r in runs if not (r.is_running or r.result_id in ids or r.job_id in resumable)

@@ -36,7 +36,7 @@ def start(study: str, title: str, arguments: dict[str, Any], action: str = "") -
         if records.read_job(folder).state != "running":
             _stop(folder)  # A worker that has written its outcome may still be exiting.
             folder.mkdir(exist_ok=True)
-            for name in (records.OUTCOME, records.PROGRESS, records.STOP):
+            for name in (records.OUTCOME, records.PROGRESS, records.STOP, records.VECTORS):
                 (folder / name).unlink(missing_ok=True)
             request = {"study": study, "title": title, "arguments": arguments, "action": action}
             atomic.write_json(folder / records.REQUEST, request | {"started": time.time()})

@@ -15,7 +15,7 @@ from ..studies.registry import STUDIES
 REQUEST, PROCESS, PROGRESS, OUTCOME = (
     f"{name}.json" for name in ("request", "process", "progress", "outcome")
 )
-LOG, RESERVE, STOP = "log.txt", "reserve", "stop"
+LOG, RESERVE, STOP, VECTORS = "log.txt", "reserve", "stop", "vectors.npy"
 State = Literal["running", "done", "failed", "cancelled", "interrupted"]
 
 
@@ -55,7 +55,7 @@ class Job:
 
     @property
     def files(self) -> list[Path]:
-        names = (PROCESS, REQUEST, PROGRESS, OUTCOME, LOG, RESERVE, STOP)
+        names = (PROCESS, REQUEST, PROGRESS, OUTCOME, LOG, RESERVE, STOP, VECTORS)
         return [self.folder / name for name in names if (self.folder / name).exists()]
 
     def log(self, most_bytes: int = 8000) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import LayerscopeError, describe_os_error
-from ..progress import Cancelled, Progress
+from ..progress import Cancelled
 from ..store import atomic, runs
 from ..studies import takeaways
 from ..studies.registry import STUDIES
@@ -41,9 +41,11 @@ class ProgressFile:
         self._written = now
 
 
-def _carry_out(request: dict[str, Any], progress: Progress) -> dict[str, str]:
-    arguments = {**request["arguments"], "progress": progress}
+def _carry_out(request: dict[str, Any], folder: Path) -> dict[str, str]:
+    arguments = {**request["arguments"], "progress": ProgressFile(folder)}
     if action := request.get("action"):
+        if action == "embed":  # The user's file may be replaced before this job's is downloaded.
+            arguments["copy"] = folder / records.VECTORS
         return {"message": "\n".join(takeaways.describe(takeaways.ACTIONS[action](**arguments)))}
     return {"result": STUDIES[request["study"]].function(**arguments).id}
 
@@ -55,7 +57,7 @@ def work(folder: Path) -> None:
     try:
         reserve.write_bytes(os.urandom(_RESERVE_BYTES))
         with messages_on_stderr():
-            outcome = {"state": "done", **_carry_out(request, ProgressFile(folder))}
+            outcome = {"state": "done", **_carry_out(request, folder)}
     except Cancelled as stop:
         outcome = {"state": "cancelled", "message": " ".join(getattr(stop, "__notes__", []))}
     except LayerscopeError as error:

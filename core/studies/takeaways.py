@@ -14,7 +14,7 @@ from ..errors import LayerscopeError
 from ..figures.captions import layers_named
 from ..inputs.columns import Choices
 from ..progress import Progress, silent
-from ..store import atomic
+from ..store import atomic, vector_files
 from .flags import Columns
 from .registry import STUDIES, open_result
 from .result import Result
@@ -38,11 +38,13 @@ def embed_table(
     encoding: str | None = None,
     device: str = "auto",
     precision: str | None = None,
+    copy: Path | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Write a .npy file with a ranking's vector for each row of a table, in the table's order.
 
-    `choice` is a line of the ranking. Returns the `file`, its `rows` and `width`, and how many rows
+    `choice` is a line of the ranking. Only an unchanged file that this function wrote is replaced.
+    A job keeps a `copy` of its own. Returns the `file`, its `rows` and `width`, and how many rows
     are `unusable`, and so hold NaN.
     """
     environment.require_writable("write vectors")
@@ -50,13 +52,16 @@ def embed_table(
     embedding = _module(opened, "embedding", "cannot embed new rows")
     if file.suffix != ".npy" or file.is_dir():
         raise LayerscopeError(f"{to} is not the name of a .npy file. Give one such as vectors.npy.")
+    vector_files.require_replaceable(file)
+    atomic.try_writing(file)
     chosen = Columns("").parse("columns", columns or {})
     item_set = embedding.read_table(opened, table, chosen, encoding, progress)
     embedder = embedding.embedder(opened, choice, precision)
-    file.parent.mkdir(parents=True, exist_ok=True)
     vectors = embedder.embed(item_set, device, progress)
     np.save(content := io.BytesIO(), vectors)
-    atomic.write_bytes(file, content.getvalue())
+    vector_files.write(file, content.getvalue())
+    if copy:
+        atomic.write_bytes(copy, content.getvalue())
     rows, width = vectors.shape
     unusable = int(np.isnan(vectors[:, 0]).sum())
     return {"file": str(file), "rows": rows, "width": width, "unusable": unusable}
@@ -82,8 +87,6 @@ def save_model(
     own = options.pop(saving.OPTION)
     if others := [name for name, value in options.items() if value is not None]:
         raise LayerscopeError(f"{opened.id} takes --{saving.OPTION}, and not --{others[0]}.")
-    if folder.is_file() or any(folder.glob("*")):
-        raise LayerscopeError(f"{folder} is in use, and is left as it is. Give a new folder.")
     with atomic.new_folder(folder) as draft:
         layers = saving.save_model(opened, draft, own, progress)
         for weights in draft.rglob("*.safetensors"):  # The library lets only its owner read them.

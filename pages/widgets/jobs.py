@@ -11,7 +11,7 @@ import streamlit as st
 from core import environment
 from core.errors import LayerscopeError, describe_os_error
 from core.jobs import control
-from core.jobs.records import Job, list_jobs, read_job
+from core.jobs.records import VECTORS, Job, list_jobs, read_job
 from core.progress import duration
 from core.store import results
 from core.studies.registry import STUDIES
@@ -143,9 +143,10 @@ def _card(job: Job) -> None:
 
 
 def _offer_file(job: Job) -> None:
-    if (file := Path(job.request["arguments"].get("to", ""))).is_file():
+    if (file := job.folder / VECTORS).is_file():
+        name = Path(job.request["arguments"]["to"]).name
         st.download_button(
-            "Download", file.read_bytes, file.name, key=f"file-{job.id}", on_click="ignore"
+            "Download", file.read_bytes, name, key=f"file-{job.id}", on_click="ignore"
         )
 
 

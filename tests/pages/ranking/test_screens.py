@@ -1,8 +1,12 @@
 import io
 
 import numpy as np
+import pytest
+import streamlit as st
 
-from core import open_result
+from core import clean, delete_result, open_result, rank_embeddings
+from core.inputs import items
+from core.jobs import records
 from tests.support.helpers import write_table
 
 
@@ -60,3 +64,43 @@ def test_a_label_column_is_found_when_the_texts_columns_are_chosen(owner, rows, 
     owner.set("Models", [])
     owner.set("Columns for text, joined in this order", ["title", "content"])
     assert "40 rows, 4 labels" in owner.text
+
+
+def test_the_form_samples_a_table_past_the_limit(owner, tiny, text_table, monkeypatch):
+    monkeypatch.setattr(items, "MAX_ROWS", 30)
+    owner.open_form("ranking-new", text_table)
+    owner.set("Models", [])
+    owner.set("Other models, one on each line", str(tiny("bert")))
+    assert "has 40 rows" in owner.text and "Sample under Settings" in owner.texts("error")[0]
+    owner.set("Sample", 20)
+    owner.press("Start")
+    owner.finish_job("layers")
+    assert len(open_result(owner.parameters["result"]).words) == 20
+
+
+@pytest.mark.parametrize("freeing", ["dismiss", "clean", "delete"])
+def test_a_job_keeps_its_own_vectors_until_it_is_freed(
+    freeing, owner, tiny, text_table, tmp_path, home, monkeypatch
+):
+    result, offered = rank_embeddings(text_table, tiny("bert"), unit="text"), {}
+    monkeypatch.setattr(
+        st, "download_button", lambda *given, key="", **_: offered.update({key: given[1]})
+    )
+    owner.open(f"ranking-vectors?result={result.id}")
+    owner.set("Rows", "Another table")
+    jobs = []
+    for count in (2, 3):
+        owner.upload(write_table(tmp_path / "new.csv", [{"text": "The loan"}] * count))
+        owner.set("Write the vectors to", str(tmp_path / "same.npy"))
+        owner.press("Embed")
+        jobs.append(owner.work_on_job("layers"))
+    assert [len(np.load(io.BytesIO(offered[f"file-{job.id}"]()))) for job in jobs] == [2, 3]
+
+    kept = sum(file.stat().st_size for file in home.rglob("*.npy"))
+    if freeing == "dismiss":
+        for job in jobs:
+            owner.press(f"Dismiss-{job.id}")
+    else:
+        assert (clean() if freeing == "clean" else delete_result(result))["freed"] > kept
+    assert not list(home.rglob("*.npy")) and not records.list_jobs()
+    assert len(np.load(tmp_path / "same.npy")) == 3

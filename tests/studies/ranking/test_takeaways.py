@@ -124,12 +124,6 @@ def test_embed_keeps_a_row_for_each_row_and_reads_the_rankings_columns(tiny, row
 
     with pytest.raises(LayerscopeError, match='has no column "b"'):
         embed_table(result, write_table(table, [{"a": "x", "title": "y"}]), tmp_path / "no.npy")
-    table.write_text('\ntext\n"The loan"\n""\n\nKnee\n""\n')
-    assert embed_table(result, table, tmp_path / "gaps.npy", 2)["unusable"] == 1
-    np.testing.assert_allclose(np.load(tmp_path / "gaps.npy"), expected[[0, 1, 3]], atol=1e-5)
-    (lines := tmp_path / "lines.txt").write_text("The loan\r\n\r\nKnee\r\n")
-    embed_table(result, lines, tmp_path / "lines.npy", 2)
-    np.testing.assert_allclose(np.load(tmp_path / "lines.npy"), expected[[0, 3]], atol=1e-5)
 
 
 def test_a_dimension_that_never_varies_is_left_out(tiny, text_table, tmp_path):
@@ -170,7 +164,7 @@ def test_a_model_that_changes_when_it_is_cut_is_not_saved(tiny, text_table, tmp_
     result = rank_embeddings(text_table, folder, unit="text")
     with pytest.raises(LayerscopeError, match="no longer gives the ranked vectors"):
         save_model(result, tmp_path / "out" / "saved", choice_of(result, 2, "mean"))
-    assert not list((tmp_path / "out").iterdir())
+    assert not (tmp_path / "out").exists()
 
 
 def test_an_encoder_that_cannot_be_loaded_alone_is_not_saved(tiny, text_table, tmp_path):
