@@ -1,4 +1,4 @@
-"""How long the server takes to start, and the changes of widgets that `release` times."""
+"""How long the server takes to start, and to answer a click."""
 
 import sys
 import time
@@ -7,13 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from websockets.sync.client import ClientConnection
 
+from core.store.results import list_results
+
 from .rows import Row, require, timed
 from .serving import charts, serving, visit
 
 _WINDOWS, _MEASURES = (1, 5, 20, 40), ("residual", "rank", "pearson")
 Changes = Mapping[str, Mapping[str, Sequence[object]]]
 LAYERS: Changes = {
-    "layers-heatmaps": {"measure": ("centred", "unbiased", "rv"), "groups": (3, 6, 9)},
+    "layers-heatmaps": {"measure": ("linear", "unbiased", "rv"), "groups": (3, 6, 9)},
     "layers-dendrogram": {"groups": range(2, 10), "linkage": ("average", "ward")},
     "layers-ranks": {"top": (10, 20, 40), "word": (5, 50, 150), "layers": (3, 20)},
     "layers-pca": {"layer": range(1, 25, 4), "axes": ("1-3", "2-3"), "view": ("words", "circles")},
@@ -36,21 +38,30 @@ OTHERS: Changes = {
 }
 
 
-def change_times(
-    visitors: Sequence[ClientConnection],
-    path: str,
-    changes: Mapping[str, Sequence[object]],
-    result: str,
-) -> list[list[float]]:
-    """Open a screen, then time each change for each visitor. No value is asked for twice."""
+def _change_times(
+    visitor: ClientConnection, path: str, changes: Mapping[str, Sequence[object]], result: str
+) -> list[float]:
+    """Open a screen, then time each change. No value is asked for twice."""
 
-    def run(visitor: ClientConnection, change: str) -> float:
+    def run(change: str) -> float:
         drawn, seconds = timed(lambda: list(charts(visitor, path, f"result={result}&{change}")))
         require(drawn, f"/{path}?{change} draws no chart")
         return seconds
 
     queries = ["", *(f"{name}={value}" for name, values in changes.items() for value in values)]
-    return [[run(visitor, query) for visitor in visitors] for query in queries][1:]
+    return list(map(run, queries))[1:]
+
+
+def _clicks() -> list[float]:
+    """Time every change on a new server, so that nothing is cached."""
+    large = list_results().set_index("title")["id"]["roberta-large on wordnet4"]
+    with serving("app.py") as (_, address), visit(address) as visitor:
+        return [
+            seconds
+            for changes, result in ((LAYERS, large), ({**ATTENTION, **OTHERS}, ""))
+            for path, own in changes.items()
+            for seconds in _change_times(visitor, path, own, result)
+        ]
 
 
 def _cold_start(script: str) -> float:
@@ -77,3 +88,8 @@ def measure(device: str) -> Iterator[Row]:
         ours <= 1.5 * theirs,
         "torch is not loaded",
     )
+    times = np.median([_clicks() for _ in range(3)], axis=0)
+    middle, high = 1000 * np.percentile(times, [50, 95])
+    took = f"{high:.0f} ms (median {middle:.0f})"
+    work = f"A widget, at the 95th percentile of {len(times)} changes"
+    yield Row(work, took, "", "", "150 ms", bool(high <= 150), "each draws a chart")

@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -18,15 +17,13 @@ from core.environment import ROOT
 
 
 @contextmanager
-def serving(
-    script: str, python: str = sys.executable, checkout: Path = ROOT
-) -> Iterator[tuple[psutil.Process, str]]:
+def serving(script: str, python: str = sys.executable) -> Iterator[tuple[psutil.Process, str]]:
     """Start a server. Yields its process and its host:port as soon as it listens."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     command = [python, "-m", "streamlit", "run", script, *flags, "--logger.level=error"]
-    with subprocess.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL) as started:
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as started:
         try:
             while started.poll() is None:
                 with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):

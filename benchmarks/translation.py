@@ -42,7 +42,7 @@ def _uncached_step(model: Translator, ids: Tensor, prefix: Uncached) -> Tensor:
 
 def measure(device: str) -> Iterator[Row]:
     recipe = recipe_for("cpu", _STEPS, 1, "float32")
-    data = vocabulary.encode(load_parallel("multi30k", "de", "en"), recipe.pieces)
+    data = vocabulary.encode(load_parallel("multi30k", "de", "en"), recipe.vocabulary)
     outputs, theirs = joey.train(recipe, _CELL, data, device)
     target, finished = scoring.bleu(outputs, data.references["dev"]), list[Finished]()
 

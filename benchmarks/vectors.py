@@ -1,4 +1,4 @@
-"""The speed of word vectors for every layer: against minicons, the machine, and a release."""
+"""The speed of word vectors for every layer: against minicons, and against the machine."""
 
 import os
 import subprocess
@@ -9,7 +9,6 @@ from dataclasses import asdict
 from functools import partial
 from itertools import product
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -24,24 +23,22 @@ from core.inputs.items import Item, ItemSet
 from core.models import loading
 from core.models.alignment import Sentence
 from core.models.checkpoints import PRESETS, resolve
-from core.models.devices import has_bfloat16
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
 
 _WORDS = "wordnet4"
 _MINICONS_BATCH = 32
 
-# It runs in either checkout, so it uses only the public interface. It prints the model's time.
+# It prints the model's time.
 _TIMED_RUN = """
 import sys, time
 import numpy as np
 from core import analyse_layers
 
-words, model, device, vectors, precision = sys.argv[1:]
-chosen = {"precision": precision} if precision else {}
+words, model, device, vectors = sys.argv[1:]
 stages = []
 result = analyse_layers(
-    words, model, device=device, embedding_layer=True, **chosen,
+    words, model, device=device, embedding_layer=True,
     progress=lambda stage, *_: stages.append((stage, time.perf_counter())),
 )
 running = [at for at, (stage, _) in enumerate(stages) if stage == "Running the model"]
@@ -50,18 +47,16 @@ np.save(vectors, [result.word_vectors(layer) for layer in result.layers])
 """
 
 
-def _run_checkout(
-    checkout: Path, word_set: ItemSet, model: str, device: str, precision: str = ""
-) -> tuple[Floats, float]:
-    """Run a checkout in a new process with an empty cache. With no labels, it ends sooner."""
+def _run_ours(word_set: ItemSet, model: str, device: str) -> tuple[Floats, float]:
+    """Run in a new process with an empty cache. With no labels, it ends sooner."""
     with tempfile.TemporaryDirectory() as home:
         words, vectors = Path(home, "words.csv"), Path(home, "vectors.npy")
         pd.DataFrame(map(asdict, word_set.items))[["word", "context", "start"]].to_csv(
             words, index=False
         )
         seconds = subprocess.check_output(
-            [sys.executable, "-B", "-c", _TIMED_RUN, words, model, device, vectors, precision],
-            cwd=checkout,
+            [sys.executable, "-B", "-c", _TIMED_RUN, words, model, device, vectors],
+            cwd=ROOT,
             env=os.environ | {"LAYERSCOPE_HOME": home},
         )
         return np.load(vectors), float(seconds)
@@ -113,7 +108,7 @@ def measure(device: str) -> Iterator[Row]:
 
     word_set, peer = load_table(_WORDS), CWE(PRESETS[0], device)
     (found, ours), (expected, theirs), (_, per_operation) = in_turns(
-        partial(_run_checkout, ROOT, word_set, PRESETS[0], device),
+        partial(_run_ours, word_set, PRESETS[0], device),
         partial(timed, partial(_minicons, peer, word_set.items)),
         lambda: (None, 1 / best_flops(device)),
         rounds=3,
@@ -136,23 +131,3 @@ def measure(device: str) -> Iterator[Row]:
         flops >= 0.75 * limit,
         f"counts only the linear layers' {operations / 1e12:.2f} TFLOP",
     )
-
-
-def against_release(checkout: Path, rounds: int) -> Iterator[Row]:
-    """Time this code, in each precision, and the release in turns, and compare the medians."""
-    targets = {"float32": (0.9, 1e-4), "bfloat16": (1.5, 0.05)}  # The speed, and the gap allowed.
-    if not has_bfloat16("cpu"):
-        print("This processor has no bfloat16, so that row is left out.", file=sys.stderr)
-        del targets["bfloat16"]
-    run = partial(_run_checkout, word_set=load_table(_WORDS), model=PRESETS[0], device="cpu")
-    sides = [partial(run, checkout), *(partial(run, ROOT, precision=one) for one in targets)]
-    released, *ours = zip(*([side() for side in sides] for _ in range(rounds)), strict=True)
-    expected, theirs = released[0][0], median(seconds for _, seconds in released)
-    for (precision, (target, allowed)), runs in zip(targets.items(), ours, strict=True):
-        gaps = np.linalg.norm(runs[0][0] - expected, axis=-1) / np.linalg.norm(expected, axis=-1)
-        gap = np.percentile(gaps, 99)
-        check = require(gap < allowed, f"99% of vectors within {gap:.0e} of their length")
-        work = f"Word vectors in {precision}: bert-base-cased, `{_WORDS}`"
-        yield faster(
-            work, median(seconds for _, seconds in runs), "the release", theirs, target, check
-        )

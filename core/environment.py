@@ -35,6 +35,11 @@ def read_only() -> bool:
     return os.environ.get("LAYERSCOPE_READ_ONLY", "").lower() not in ("", "0", "false", "no")
 
 
+def shares_text() -> bool:
+    """Whether a read-only app shows the texts of its owner's results."""
+    return os.environ.get("LAYERSCOPE_WITH_TEXT") == "1"
+
+
 def require_writable(action: str) -> None:
     if read_only():
         raise LayerscopeError(

@@ -73,7 +73,7 @@ def test_a_damaged_hidden_state_cache_is_named_and_changes_no_number(
     finished, tiny, table, home, caplog
 ):
     before = analyse_layers(table, tiny("gpt2")).to_json()
-    (home / "memo" / "cache.db").write_bytes(b"not a database" * 500)
+    (home / "hidden-states" / "cache.db").write_bytes(b"not a database" * 500)
     assert analyse_layers(table, tiny("gpt2"), recompute=True).to_json() == before
     assert "is damaged" in caplog.text
 

@@ -11,7 +11,7 @@ from ..store.runs import RunRecord, list_runs
 from ..studies.registry import STUDIES
 from ..studies.result import Result
 from . import files
-from .needs import Needs, is_anything_running, open_own, own_ids
+from .needs import Needs, open_own, own_ids
 
 
 def delete_result(result: str | Result[Any]) -> dict[str, Any]:
@@ -85,13 +85,10 @@ def _free_unshared(used: Needs) -> int:
     unused = [
         *(file for file in checkpoints.list_files() if file.name in unshared),
         *(file for key in used.uploads - others.uploads for file in uploads.get(key, [])),
-        *files.abandoned_drafts(is_anything_running(jobs, runs)),
+        *files.abandoned_drafts(),
     ]
     freed = files.size_of([*unused, *state_cache.list_files()])
     files.remove(unused)
-    if used.states or used.more_states:
-        unnamed_too = used.more_states and not others.more_states
-        state_cache.remove(
-            lambda key: key not in others.states and (unnamed_too or key in used.states)
-        )
+    if states := used.states - others.states:
+        state_cache.remove(states.__contains__)
     return max(0, freed - files.size_of(state_cache.list_files()))

@@ -15,8 +15,6 @@ from ..store import atomic, results
 _UPLOAD_KEY = re.compile("[0-9a-f]{16}")
 _SECONDS_TO_UPLOAD = 60
 _FOLDERS = ("results", "checkpoints", "uploads", "jobs", "runs", "word-sets", "corpora", "parallel")
-# Release 0.1.0's drafts have a common ending, so they must also be named after something of ours.
-_OLD_DRAFT = re.compile(r"(parallel/|.*[0-9a-f]{12}).*\.[0-9a-f]{8}\.draft")
 
 
 def size_of(paths: Iterable[Path]) -> int:
@@ -71,23 +69,15 @@ def _checksum(file: Path, changed: float) -> str:
     return file_digest(file)
 
 
-def abandoned_drafts(is_anything_running: bool) -> list[Path]:
+def abandoned_drafts() -> list[Path]:
     """The half-written files and folders that killed processes left."""
-    home, found = environment.home(), []
-    for path in (
-        p
+    drafts = [
+        path
         for name in _FOLDERS
         for level in ("", "*/", "*/upload/")
-        for p in home.glob(f"{name}/{level}.*draft")
-    ):
-        if path.name.endswith(atomic.DRAFT_SUFFIX):
-            is_abandoned = not atomic.is_being_written(path)
-        else:
-            is_ours = bool(_OLD_DRAFT.fullmatch(path.relative_to(home).as_posix()))
-            is_abandoned = is_ours and not is_anything_running
-        if is_abandoned and path.parent not in found:
-            found.append(path)
-    return found
+        for path in environment.home().glob(f"{name}/{level}.*{atomic.DRAFT_SUFFIX}")
+    ]
+    return [one for one in drafts if one.parent not in drafts and not atomic.is_being_written(one)]
 
 
 def catalogue_data() -> list[Path]:

@@ -39,11 +39,9 @@ class Needs:
         self.add_runs(running)
         open_ended = [run.result_id.partition("-")[0] for run in running]
         for job in (job for job in jobs if job.state != "done"):
-            own = [run for run in runs if run.job_id == job.id]
-            self.add_runs(own)
+            self.add_runs(run for run in runs if run.job_id == job.id)
             self.add_uploads(job.request["arguments"])
-            failed_at_once = job.state == "failed" and job.fraction is None
-            if job.state == "running" or not (own or failed_at_once):
+            if job.state == "running":
                 open_ended.append(job.request["study"])
         for study in (s for s in registry.STUDIES.values() if s.name in open_ended):
             if study.result.caches_states:
@@ -60,12 +58,10 @@ class Needs:
 
     def add_result(self, identifier: str, runs: list[RunRecord]) -> None:
         """Add everything that went into one of the user's results."""
-        own = [run for run in runs if run.result_id == identifier]
-        self.add_runs(own)
+        self.add_runs(run for run in runs if run.result_id == identifier)
         self.add_input_of(identifier)
         if result := open_own(identifier):
-            self.checkpoints |= result.checkpoints
-            self.more_states |= result.caches_states and not own
+            self.checkpoints |= result.needed_checkpoints
 
     def add_uploads(self, paths: object) -> None:
         self.uploads.update(_UPLOAD.findall(str(paths)))
@@ -81,7 +77,3 @@ def open_own(identifier: str) -> Result[Any] | None:
         return registry.read(stored) if stored else None
     except LayerscopeError:
         return None
-
-
-def is_anything_running(jobs: list[Job], runs: list[RunRecord]) -> bool:
-    return any(job.state == "running" for job in jobs) or any(run.is_running for run in runs)

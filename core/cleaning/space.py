@@ -9,7 +9,7 @@ from ..jobs.records import list_jobs
 from ..store import checkpoints, state_cache
 from ..store.runs import list_runs
 from . import files
-from .needs import Needs, is_anything_running, open_own, own_ids
+from .needs import Needs, open_own, own_ids
 
 KINDS = {
     "results": "Results",
@@ -66,7 +66,8 @@ def _survey(downloads: bool) -> tuple[dict[str, _Stock], list[str]]:
     if unfinished.more_checkpoints:
         spare = [file for file in spare if file.name in finished.checkpoints]
     is_cache_needed = bool(unfinished.states) or unfinished.more_states
-    is_running, data = is_anything_running(jobs, runs), files.catalogue_data()
+    is_running = any(job.state == "running" for job in jobs) or any(run.is_running for run in runs)
+    data = files.catalogue_data()
     resumable = {job.id for job in jobs if job.state != "done"}
     stale_jobs = [
         j
@@ -76,7 +77,7 @@ def _survey(downloads: bool) -> tuple[dict[str, _Stock], list[str]]:
     stale_runs = [
         r for r in runs if not (r.is_running or r.result_id in ids or r.job_id in resumable)
     ]
-    drafts = files.abandoned_drafts(is_running)
+    drafts = files.abandoned_drafts()
     stocks = {
         "results": _Stock([file for one in ids for file in files.of_result(one)], []),
         "checkpoints": _Stock(saved, spare),

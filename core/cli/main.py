@@ -37,11 +37,14 @@ def _options(
 def app(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
     share: Annotated[bool, typer.Option("--share", help="Serve the network, read-only.")] = False,
+    with_text: Annotated[
+        bool, typer.Option("--with-text", help="With --share: let visitors read your texts too.")
+    ] = False,
 ) -> None:
     """Open the explorer in the browser."""
     from .server import serve
 
-    serve(port, share)
+    serve(port, share, with_text)
 
 
 cli.add_typer(studies.cli)

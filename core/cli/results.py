@@ -6,7 +6,8 @@ import typer
 
 from .. import environment, terminal
 from ..progress import file_size
-from ..store.results import StoredResult, list_results, scan
+from ..store.results import list_results, scan
+from ..store.stored import StoredResult
 
 cli = typer.Typer()
 Id = Annotated[str, typer.Argument(metavar="ID", help="A result's id, from list.")]
@@ -16,7 +17,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 def print_result(stored: StoredResult, report: dict[str, Any] | list[str]) -> None:
     """Print a result's notes, and `report`: its JSON object, or the lines of a summary."""
-    terminal.warn(stored.manifest["notes"])
+    terminal.warn([*stored.outdated_notice, *stored.manifest["notes"]])
     if isinstance(report, dict):
         terminal.print_json(report)
     else:
@@ -71,18 +72,22 @@ def gallery(
     to: To,
     ids: Annotated[list[str] | None, typer.Argument(help="Default: all of your own.")] = None,
     with_text: Annotated[
-        bool, typer.Option("--with-text", help="Publish their sentences and corpora too.")
+        bool, typer.Option("--with-text", help="Publish their texts too, but no other column.")
     ] = False,
     as_json: Json = False,
 ) -> None:
     """Copy results into a gallery of your own, to host."""
-    from ..gallery.publishing import make_gallery
+    from ..gallery.publishing import describe, make_gallery
 
     copied = make_gallery(to, ids or (), with_text=with_text)
     if as_json:
+        terminal.warn([describe(with_text)])
         terminal.print_json({"ids": copied})
     else:
-        terminal.print_lines([*copied, f"To serve them, set LAYERSCOPE_GALLERY to {to}."])
+        titles = {stored.id: stored.title for stored in scan()[0]}
+        listed = (f"{identifier:<24}{titles[identifier]}" for identifier in copied)
+        serving = f"To serve them, set LAYERSCOPE_GALLERY to {to}."
+        terminal.print_lines([*listed, describe(with_text), serving])
 
 
 @cli.command()

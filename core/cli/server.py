@@ -8,8 +8,9 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from .. import environment
+from .. import environment, terminal
 from ..errors import LayerscopeError
+from ..gallery.publishing import describe
 from ..store import archives
 
 
@@ -48,12 +49,17 @@ def _require_free(port: int) -> None:
             ) from None
 
 
-def serve(port: int | None, share: bool) -> None:
+def serve(port: int | None, share: bool, with_text: bool) -> None:
     """Replace this process with Streamlit, so that stopping the command stops the server."""
+    if with_text and not (share or environment.read_only()):
+        raise LayerscopeError("--with-text shows your texts to visitors, so it needs --share.")
     if port:
         _require_free(port)
     if share:
         os.environ["LAYERSCOPE_READ_ONLY"] = "1"
+    os.environ["LAYERSCOPE_WITH_TEXT"] = "1" if with_text else ""
+    if environment.read_only():
+        terminal.warn([describe(with_text)])
     command = [sys.executable, "-P", "-m", "streamlit", *streamlit_arguments(port, share)]
     if os.name == "nt":  # There, exec would give the prompt back while the server runs.
         sys.exit(subprocess.call(command))

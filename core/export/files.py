@@ -10,11 +10,13 @@ from .. import environment
 from ..errors import LayerscopeError
 from ..figures import drawing
 from ..figures.figure import IMAGE_FORMATS, Figure
+from ..models import checkpoints
 from ..progress import Progress, silent
 from ..store import archives, atomic, results
-from ..store.results import StoredResult
+from ..store.stored import StoredResult
 from ..studies import registry, write_up
 from ..studies.result import Result
+from ..studies.sharing import without_folders
 from ..studies.view import figures_in
 from . import contents, ownership, report
 from .spreadsheet import to_csv
@@ -25,19 +27,30 @@ def export_result(
 ) -> list[Path]:
     """Write every table as CSV, every figure as SVG, PNG and PDF, the methods, and report.html.
 
+    If `to` holds another result's export, the files go in a subfolder named by this result's id.
     With `as_zip`, write instead the one zip that `import_result` takes. Only the unchanged files of
-    an earlier export are replaced: if any other file is in the way, nothing is written. Returns the
-    paths written.
+    this result's earlier export are replaced: if any other file is in the way, nothing is written.
+    Returns the paths written.
     """
     environment.require_writable("write an export")
     opened, folder = registry.open_result(result), Path(to).expanduser()
+    if not as_zip and ownership.holds_other_result(folder, opened.id):
+        folder /= opened.id
     if folder.is_file():
         raise LayerscopeError(f"{folder} is a file. Give a folder to export to.")
-    folder.mkdir(parents=True, exist_ok=True)
-    files = _zip(opened.stored, folder) if as_zip else _checked_files(opened, folder, progress)
-    for name, content in files.items():
-        atomic.write_bytes(folder / name, content)
+    if as_zip:
+        files = _zip(for_zip(opened.stored), folder)
+    else:
+        files = _checked_files(registry.read(without_folders(opened.stored)), folder, progress)
+    atomic.write_files(folder, files)
     return [folder / name for name in files]
+
+
+def for_zip(stored: StoredResult) -> StoredResult:
+    """A result with all that later work on it needs. Only this machine keeps its models' paths."""
+    for model in stored.models:
+        checkpoints.remember_folder(model["name"], model["revision"])
+    return without_folders(registry.read(stored).self_contained())
 
 
 def _in_the_way(path: Path) -> LayerscopeError:
@@ -119,11 +132,11 @@ def report_of(stored: StoredResult) -> bytes:
 
 
 def _report_of(stored: StoredResult) -> bytes:
-    result = registry.read(stored)
+    result = registry.read(without_folders(stored))
     views = contents.report_views(result)
     figures = figures_in(views)
     svgs = dict(zip(figures, drawing.images(list(figures.values()), "svg"), strict=True))
-    return report.page(stored, views, write_up.methods_of(result), svgs)
+    return report.page(result.stored, views, write_up.methods_of(result), svgs)
 
 
 def import_zip(source: Path | IO[bytes], name: str) -> tuple[StoredResult, bool]:
@@ -143,7 +156,7 @@ def _check_readable(stored: StoredResult) -> None:
 def import_result(path: str | Path) -> Result[Any]:
     """Check a result's zip and add it to your results.
 
-    One already among them stays as it is, unless it is unfinished and the zip's is further on.
+    One already among them stays as it is, unless the zip's is further on or more complete.
     """
     file = Path(path).expanduser()
     if not file.is_file():

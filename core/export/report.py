@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from ..store.results import StoredResult
+from ..store.stored import StoredResult
 from ..studies.registry import STUDIES
 from ..studies.view import View
 from ..studies.write_up import Methods
@@ -23,6 +23,7 @@ def page(
 ) -> bytes:
     """`svgs` has the image of each of the views' figures, by its name."""
     title, command = escape(stored.title), STUDIES[stored.study].command
+    notes = [*stored.outdated_notice, *stored.manifest["notes"]]
     links = (f'<a href="#part-{n}">{escape(view.title)}</a>' for n, view in enumerate(views))
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
@@ -31,7 +32,7 @@ def page(
         f"<title>{title}</title><style>{_STYLE.read_text('utf-8')}</style></head><body>",
         f'<p class="kind">Layerscope report: a result of <code>{command}</code></p>',
         f'<h1>{title}</h1><nav>{" ".join(links)} <a href="#record">Methods</a></nav>',
-        *(f'<p class="note">{escape(note)}</p>' for note in stored.manifest["notes"]),
+        *(f'<p class="note">{escape(note)}</p>' for note in notes),
         *(part for number, view in enumerate(views) for part in _section(view, number, svgs)),
         provenance(stored, methods),
         "</body></html>",

@@ -77,12 +77,12 @@ def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
 
 
 def tree_tables(stack: LayerStack, linkage: str, prefix: str = "") -> dict[str, pd.DataFrame]:
-    """A tree's joins, whose columns programs rely on, and the groups of its suggested cut."""
+    """A tree's joins, and the groups of its suggested cut."""
     cut = stack.cut(linkage)
     branches, _ = _layout(stack, cut)
     whole = _table(branches, cut, stack.stability(cut))
     return {
-        f"{prefix}dendrogram-{linkage}": branches[["layers", "height"]].drop_duplicates(),
+        f"{prefix}dendrogram-{linkage}": whole[whole["layers"].isin(branches["layers"])],
         f"{prefix}groups-{linkage}": whole[whole["is_group"]].drop(columns="is_group"),
     }
 

@@ -7,10 +7,12 @@ from typing import Any
 from .. import environment
 from ..models.checkpoints import ModelNotFoundError
 from ..progress import Progress
-from ..store import atomic
+from ..store import atomic, results
+from ..store.stored import StoredResult
 from ..studies.base import Study
 from ..studies.flags import CommaList, Repeated
 from ..studies.registry import STUDIES
+from ..studies.sharing import without_folders
 from .publishing import NOT_COMPUTED, not_computed, publish
 
 
@@ -21,9 +23,19 @@ def _calls(study: Study, item: dict[str, Any]) -> list[dict[str, Any]]:
     choices = {
         name: value if isinstance(value, list) and name not in lists else [value]
         for name, value in item.items()
-        if name not in ("featured", "succeeds")
+        if name != "featured"
     }
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+
+
+def _lasting_id(stored: StoredResult) -> str:
+    """A result takes the id of the gallery's result that the same command made, and replaces it."""
+    command = without_folders(stored).manifest["command"]
+    shipped = (
+        results.read_folder(environment.GALLERY / name)
+        for name in results.ids_in(environment.GALLERY)
+    )
+    return next((one.id for one in shipped if one.manifest["command"] == command), stored.id)
 
 
 def build(recipe: dict[str, list[dict[str, Any]]], progress: Progress) -> Iterator[str]:
@@ -40,8 +52,8 @@ def build(recipe: dict[str, list[dict[str, Any]]], progress: Progress) -> Iterat
             else:
                 missing.discard(call.get("model", ""))
                 if not stored.in_gallery:
-                    featured, succeeds = item.get("featured", False), item.get("succeeds", ())
-                    publish(stored, environment.GALLERY, featured, succeeds=succeeds)
+                    featured = item.get("featured", False)
+                    publish(stored, environment.GALLERY, id=_lasting_id(stored), featured=featured)
                 yield stored.title
             environment.GALLERY.mkdir(exist_ok=True)
             atomic.write_json(environment.GALLERY / NOT_COMPUTED, sorted(missing))

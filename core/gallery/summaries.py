@@ -15,7 +15,7 @@ from .. import environment
 from ..figures.figure import Figure, StoredFigure
 from ..hashing import digest
 from ..store import atomic, results
-from ..store.results import StoredResult
+from ..store.stored import StoredResult
 from ..studies import findings, registry
 from ..studies.claim import Claim
 from ..studies.write_up import with_full_caption
@@ -80,7 +80,7 @@ def _public(found: Sequence[StoredResult], study: str) -> list[StoredResult]:
 
 
 def _claims_record(study: str, public: Sequence[StoredResult]) -> Record:
-    intact = filter(None, (results.find_intact(stored.id) for stored in public))
+    intact = (stored for stored in public if results.find_intact(stored.id))
     claims = registry.STUDIES[study].module("claims").claims(list(map(registry.read, intact)))
     return {"claims": list(map(asdict, claims))}
 

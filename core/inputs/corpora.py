@@ -115,26 +115,29 @@ def from_documents(name: str, documents: Iterable[Document]) -> Corpus:
     return builder.corpus()
 
 
-def _folders(path: Path, file: files.InputFile) -> tuple[str, ...]:
-    """List the folders above a file that was found at or under `path`, the outermost first."""
+def _folders(path: Path, file: files.InputFile) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The folders above a file that was found at or under `path`, the outermost first.
+
+    The second list starts at the folder that the user named, or at the named file's own.
+    """
     path = path.resolve()
     if path.is_dir() or path.suffix.lower() == ".zip":
-        return (
-            *path.parent.parts,
-            path.name.removesuffix(".zip"),
-            *PurePosixPath(file.name).parent.parts,
-        )
-    return () if uploads.is_upload(path) else path.parent.parts
+        inside = PurePosixPath(file.name).parent.parts
+        return path.parent.parts, (path.name.removesuffix(".zip"), *inside)
+    return ((), ()) if uploads.is_upload(path) else (path.parts[:-2], path.parts[-2:-1])
 
 
 def _places(listed: Sequence[tuple[Path, files.InputFile]]) -> list[dict[str, str]]:
-    """Give each file's name and folders as metadata, without the folders that all files share."""
+    """Give each file's name as metadata, and the first folder that tells the files apart.
+
+    Of the folders below that one, those that only lead to what the user named are left out.
+    """
     folders = [_folders(path, file) for path, file in listed]
-    levels = zip(*folders, strict=False)
+    levels = zip(*(above + named for above, named in folders), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     places = []
-    for (_, file), own in zip(listed, folders, strict=True):
-        top, *rest = own[shared:] or [""]
+    for (_, file), (above, named) in zip(listed, folders, strict=True):
+        top, *rest = (*above[shared : shared + 1], *named[max(0, shared - len(above)) :]) or [""]
         place = {"folder": top, "subfolder": "/".join(rest), "file": PurePosixPath(file.name).name}
         places.append({name: value for name, value in place.items() if value})
     return places

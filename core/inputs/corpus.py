@@ -87,6 +87,18 @@ class Corpus:
         content = hashlib.sha256(tokens.astype("<i4", copy=False).data).hexdigest()
         return digest(self.types, content, bounds.tolist())
 
+    @cached_property
+    def whole_fingerprint(self) -> str:
+        """A hash of all that `to_arrays` stores, apart from the name of the corpus itself."""
+        described = {"": self.documents, **self.metadata}
+        values = {
+            name: [own[number].replace(self.name, "") for number in self.order]
+            for name, own in described.items()
+        }
+        forms, ranks = np.unique(np.array(self.written.forms, object), return_inverse=True)
+        spelt = replace(self, types=forms.tolist(), tokens=ranks[self.written.tokens])
+        return digest(self.fingerprint, spelt.fingerprint, self.tags, values)
+
     def in_content_order(self) -> tuple[Integers, Integers]:
         """Return `tokens` and `bounds` with the documents in an order that only their text decides.
 
@@ -118,7 +130,6 @@ class Corpus:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Corpus":
-        """Release 0.1.0 stored only the names, the tokens and the bounds."""
         texts = arrays.keys() & {"names", "metadata", "tags", "forms"}
         decoded = {key: json.loads(arrays[key].tobytes()) for key in texts}
         name, types, documents = decoded["names"]
@@ -129,7 +140,7 @@ class Corpus:
             arrays["bounds"],
             documents,
             tuple(decoded.get("tags", ())),
-            metadata=decoded.get("metadata", {}),
+            metadata=decoded["metadata"],
             content_order=arrays.get("content_order"),
             respelt=Written(decoded["forms"], arrays["written"]) if "forms" in decoded else None,
         )

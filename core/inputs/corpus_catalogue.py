@@ -13,8 +13,9 @@ from .. import environment
 from ..errors import LayerscopeError
 from ..hashing import digest
 from ..progress import Progress, silent
-from ..store import atomic, results
+from ..store import atomic
 from ..store.manifest import Input
+from ..store.stored import encode
 from . import corpora, downloads
 from .columns import Choices
 from .corpus import Corpus
@@ -117,6 +118,7 @@ def record_of(sources: Sequence[str | Path], corpus: Corpus) -> Input:
         "sources": full,
         "in_catalogue": entry is not None,
         "hash": corpus.fingerprint,
+        "notes": list(corpus.notes),
         "tokens": len(corpus.tokens),
         "types": len(corpus.types),
         "documents": len(corpus.documents),
@@ -138,5 +140,5 @@ def _build(entry: CorpusEntry, progress: Progress) -> Corpus:
     progress("Reading the corpus", 0, 0)
     rule = (SPOKEN_RULES if entry.spoken_only else RULES)[entry.name]
     corpus = corpora.from_documents(entry.name, rule(files))
-    atomic.write_bytes(folder / entry.file_name, results.encode(corpus.to_arrays()))
+    atomic.write_bytes(folder / entry.file_name, encode(corpus.to_arrays()))
     return entry.with_variables(corpus)

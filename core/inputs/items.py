@@ -66,8 +66,7 @@ class ItemSet:
 
         It covers the reasons for skipped rows, so rewording a reason changes result ids.
         """
-        rows = [astuple(item) for item in self.items], [astuple(row) for row in self.skipped]
-        return digest(*rows) if self.unit == "word" else digest(*rows, self.unit)
+        return digest(list(map(astuple, self.items)), list(map(astuple, self.skipped)))
 
     def sampled(self, size: int | None, seed: int) -> "ItemSet":
         """Keep so many random items, in their order. With no size, or too few, keep them all."""

@@ -71,6 +71,7 @@ class ItemSource:
             "source": full[0],
             "in_catalogue": entry is not None,
             "hash": item_set.fingerprint,
+            "notes": list(item_set.notes),
         }
         if len(full) > 1:
             record["sources"] = full

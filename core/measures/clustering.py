@@ -125,7 +125,7 @@ def clustering_scores(data: Representations, seed: int, progress: Progress) -> A
     for name, trait in data.traits.items():
         classes = pd.factorize(trait, sort=True)[0][items.positions]
         scores[f"follows_{name}"] = nmi(classes, clusters)
-        scores[f"topic_and_{name}"] = nmi(labels, classes)
+        scores[f"label_and_{name}"] = nmi(labels, classes)
     return scores
 
 

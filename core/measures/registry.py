@@ -20,6 +20,11 @@ from .ranks import spearman
 from .representations import Representations
 from .similarity import rv_coefficients
 
+# The arrays of the measures that several studies store and publish.
+SIMILARITY_ARRAYS = "rv rv_chance linear linear_chance unbiased unbiased_chance spearman"
+DENDROGRAM_ARRAYS = "means ward ward_resampled average average_resampled"
+OUTLIER_ARRAYS = "items few_items top_items dimensions few_dimensions"
+
 
 @dataclass(frozen=True)
 class Options:

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..arrays import Arrays, Floats
 
-NAMES = {"rv": "RV", "centred": "Linear CKA", "unbiased": "Unbiased CKA", "spearman": "Spearman ρ"}
+NAMES = {"rv": "RV", "linear": "Linear CKA", "unbiased": "Unbiased CKA", "spearman": "Spearman ρ"}
 FULL_NAMES = {
     "rv": "The RV coefficient (vector correlation)",
-    "centred": "Linear CKA (centred kernel alignment)",
+    "linear": "Linear CKA (centred kernel alignment)",
     "unbiased": "Unbiased CKA (centred kernel alignment)",
     "spearman": "Spearman's rank correlation ρ",
 }
@@ -80,7 +80,7 @@ def _shuffled_product(traces: Floats, totals: Floats, items: int) -> Floats:
 
 
 def rv_coefficients(vectors: Floats | Sequence[Floats]) -> Arrays:
-    """`rv`, `centred` and `unbiased` between layers of (items, any width), each with `*_chance`.
+    """`rv`, `linear` and `unbiased` between layers of (items, any width), each with `*_chance`.
 
     Chance is the exact mean over shuffles of one layer's items. All three ignore rotation and
     scale. `rv` is not centred, so it is high whenever both layers have a large mean vector.
@@ -93,7 +93,7 @@ def rv_coefficients(vectors: Floats | Sequence[Floats]) -> Arrays:
     raw = grams.products + 2 * n * grams.along_mean @ grams.along_mean.T
     raw = raw + n**2 * np.outer(squares, squares)
     raw_chance = _shuffled_product(traces + n * squares, n**2 * squares, n)
-    centred_chance = _shuffled_product(traces, np.zeros_like(traces), n)
+    linear_chance = _shuffled_product(traces, np.zeros_like(traces), n)
 
     # The U-statistic of Song et al. (2012), which leaves out each item's product with itself.
     unbiased: Floats = np.full_like(raw, np.nan)
@@ -103,8 +103,8 @@ def rv_coefficients(vectors: Floats | Sequence[Floats]) -> Arrays:
     return {
         "rv": _normalised(raw, raw.diagonal()),
         "rv_chance": _normalised(raw_chance, raw.diagonal()),
-        "centred": _normalised(grams.products, grams.products.diagonal()),
-        "centred_chance": _normalised(centred_chance, grams.products.diagonal()),
+        "linear": _normalised(grams.products, grams.products.diagonal()),
+        "linear_chance": _normalised(linear_chance, grams.products.diagonal()),
         "unbiased": _normalised(unbiased, unbiased.diagonal()),
         "unbiased_chance": np.zeros_like(raw),
     }

@@ -40,7 +40,7 @@ class LayerStack:
     @property
     def is_constant(self) -> bool:
         """Whether no layer tells the items apart, so that its CKA with itself is undefined."""
-        return bool(np.isnan(self.similarity["centred"].diagonal()).all())
+        return bool(np.isnan(self.similarity["linear"].diagonal()).all())
 
     def cut(self, linkage: str = groups.DEFAULT_LINKAGE, count: int | None = None) -> Cut:
         """Cut the dendrogram into `count` groups, by default the suggested number."""

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from .. import environment
 from ..errors import LayerscopeError
 from ..hashing import digest, file_digest
+from ..store import atomic
 
 PRESETS = (
     "google-bert/bert-base-cased",
@@ -24,6 +26,7 @@ PRESETS = (
 UNTRAINED = "untrained:"
 """A prefix to a model's name that asks for its architecture with seeded random weights."""
 _HUB_NAME = re.compile(r"(\w[\w.-]*(?:/\w[\w.-]*)?)(?:@(\w[\w./-]*))?", re.ASCII)
+_KNOWN_FOLDERS = "model-folders"
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".codes"}
 _TRAINER_FILES = re.compile(r"train|optimizer|scheduler|rng_state|(all|eval)_results")
 
@@ -61,8 +64,7 @@ class Checkpoint:
     @property
     def identity(self) -> str:
         """What identifies the weights in cache keys and result ids, wherever they are kept."""
-        identity = UNTRAINED + self.revision if self.is_untrained else self.revision
-        return identity if self.precision == "float32" else f"{identity}:{self.precision}"
+        return f"{UNTRAINED if self.is_untrained else ''}{self.revision}:{self.precision}"
 
 
 def short_name(model: str) -> str:
@@ -94,11 +96,29 @@ def resolve_distinct(models: Iterable[str | Path], precision: str) -> list[Check
     return list({checkpoint.identity: checkpoint for checkpoint in found}.values())
 
 
+def remember_folder(name: str, revision: str) -> None:
+    """Note where a model's folder is, for a result whose zip gives only the folder's last name."""
+    if (folder := Path(name.removeprefix(UNTRAINED))).is_absolute():
+        note = environment.writable_folder(_KNOWN_FOLDERS) / digest(revision)
+        atomic.write_bytes(note, str(folder).encode())
+
+
 def resolve_again(name: str, revision: str, precision: str) -> Checkpoint:
     """Find the very checkpoint that a result recorded, whatever has been published since."""
-    if (on_hub := _HUB_NAME.fullmatch(name.removeprefix(UNTRAINED))) and not Path(name).is_dir():
-        name = f"{name.removesuffix(on_hub[0])}{on_hub[1]}@{revision}"
-    found = resolve(name, precision)
+    source = name.removeprefix(UNTRAINED)
+    if (note := environment.home() / _KNOWN_FOLDERS / digest(revision)).is_file():
+        places = (source, note.read_text("utf-8"))
+        source = next((place for place in places if Path(place).is_dir()), source)
+    is_bare = not re.search(r"[/\\]", source)
+    if (on_hub := _HUB_NAME.fullmatch(source)) and not Path(source).is_dir():
+        source = f"{on_hub[1]}@{revision}"
+    try:
+        found = resolve(UNTRAINED + source if name.startswith(UNTRAINED) else source, precision)
+    except LayerscopeError as error:
+        if not is_bare:
+            raise
+        advice = f'If "{name}" is a folder, run Layerscope from the folder that holds it.'
+        raise LayerscopeError(f"{error} {advice}") from None
     if found.revision != revision:
         raise LayerscopeError(
             f"The files in {found.source} have changed since this result was computed. Restore "

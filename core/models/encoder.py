@@ -40,7 +40,7 @@ class Encoder(ABC):
     def encode(self, items: Sequence[Item]) -> Arrays:
         """Give the items' `states`, as (vectors, layers from 0, width), one item after another.
 
-        `pieces` is each item's number of vectors. An item with none has its reason in `problems`.
+        `counts` is each item's number of vectors. An item with none has its reason in `problems`.
         `split` flags the words of several subwords, and `cropped` the items cut to fit the model.
         """
 

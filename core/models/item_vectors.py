@@ -77,9 +77,7 @@ class Extraction:
     @property
     def identity(self) -> object:
         """What decides the vectors, apart from the items."""
-        extras = [astuple(self.own)] if self._has_texts else []
-        extras += [("as if cut",)] if self.as_if_cut else []
-        return [self.checkpoint.identity, *extras] if extras else self.checkpoint.identity
+        return self.checkpoint.identity, self._has_texts, astuple(self.own), self.as_if_cut
 
     def items_to_run(self) -> list[Item]:
         """The items that the cache does not have."""
@@ -93,7 +91,7 @@ class Extraction:
         usable, split, cropped = np.zeros((3, len(items)), bool)
         for chunk, encoded in self._encoded_chunks(device, progress):
             split[chunk], cropped[chunk] = encoded["split"], encoded["cropped"]
-            by_item = np.split(encoded["states"], np.cumsum(encoded["pieces"])[:-1])
+            by_item = np.split(encoded["states"], np.cumsum(encoded["counts"])[:-1])
             for at, states, problem in zip(chunk, by_item, encoded["problems"], strict=True):
                 if problem:
                     name = "the text" if self._has_texts else f'"{items[at].word[:60]}"'

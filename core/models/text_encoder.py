@@ -53,7 +53,7 @@ class TextEncoder(Encoder):
         states = dict(zip(usable, self._run(list(usable.values())), strict=True))
         return self._entry(
             [states[text] for text in texts if text in usable],
-            pieces=[len(self._reading.poolings) * (text in usable) for text in texts],
+            counts=[len(self._reading.poolings) * (text in usable) for text in texts],
             split=[False] * len(texts),
             cropped=[tokenised[text][1] for text in texts],
             problems=["" if text in usable else _UNREADABLE for text in texts],

@@ -34,7 +34,7 @@ class WordEncoder(Encoder):
         rows = [aligned.get(at) for at in range(len(items))]
         return self._entry(
             self._states(list(aligned.values())),
-            pieces=[len(row.positions) if row else 0 for row in rows],
+            counts=[len(row.positions) if row else 0 for row in rows],
             split=[bool(row and row.is_split) for row in rows],
             cropped=[bool(row and row.is_cropped) for row in rows],
             problems=problems,

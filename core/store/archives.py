@@ -15,7 +15,8 @@ import pyarrow.parquet
 from .. import environment
 from ..errors import LayerscopeError
 from . import results
-from .results import MANIFEST, NewerFormatError, StoredResult
+from .results import MANIFEST, NewerFormatError
+from .stored import DamagedError, StoredResult
 
 MAX_BYTES = 8 * 2**30
 _MAX_MANIFEST_BYTES = 32 * 2**20
@@ -26,9 +27,12 @@ _ADVICE = "Export it again with: layerscope export ID --to FOLDER --zip"
 def pack(stored: StoredResult) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.write(stored.folder / MANIFEST, f"{stored.id}/{MANIFEST}", zipfile.ZIP_DEFLATED)
+        checksums = {}
         for name in stored.manifest["files"]:
-            archive.writestr(f"{stored.id}/{name}", stored.read(name))
+            archive.writestr(f"{stored.id}/{name}", content := stored.read(name))
+            checksums[name] = hashlib.sha256(content).hexdigest()
+        manifest = json.dumps({**stored.manifest, "files": checksums}, indent=1)
+        archive.writestr(f"{stored.id}/{MANIFEST}", manifest, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
@@ -41,17 +45,21 @@ def unpack(
         folder = Path(scratch)
         try:
             with zipfile.ZipFile(source) as archive:
-                found = _extract(archive, folder)
-            files = {file: _read_checked(found, file) for file in found.manifest["files"]}
+                written = _extract(archive, folder)
+            for file in written.manifest["files"]:
+                _require_plain(written, file)
+            found = results.read_folder(folder)
         except NewerFormatError as error:
             raise LayerscopeError(str(error).replace(scratch, name)) from None
         except LayerscopeError as error:
-            cause = str(error).replace(scratch, name).partition(": the result is damaged")[0]
+            fault = error.fault if isinstance(error, DamagedError) else str(error)
+            cause = fault.replace(scratch, name)
             raise LayerscopeError(f"{name} cannot be imported: {cause}. {_ADVICE}") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
             raise LayerscopeError(f"{name} is not a complete zip of a result. {_ADVICE}") from None
         try:
             check(found)
+            files = found.read_all()
         except Exception as error:  # A file from elsewhere can be wrong in any way at all.
             raise LayerscopeError(
                 f"{name} cannot be imported: its parts do not make a result "
@@ -67,7 +75,9 @@ def unpack(
 def _adds_to(here: StoredResult, imported: StoredResult) -> bool:
     if here.pending != imported.pending:
         return imported.pending < here.pending
-    return here.in_gallery and here.manifest["files"] != imported.manifest["files"]
+    if "published" in imported.manifest:
+        return False
+    return here.in_gallery or "published" in here.manifest
 
 
 def can_replace(path: Path, stored: StoredResult) -> bool:
@@ -112,15 +122,15 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> StoredResult:
         raise LayerscopeError(f"it must hold one {MANIFEST}, and holds {len(manifests)}")
     _require_small(members[manifests[0]].file_size, _MAX_MANIFEST_BYTES, MANIFEST)
     (folder / MANIFEST).write_bytes(archive.read(manifests[0]))
-    found = results.read_folder(folder)
+    found = results.read_as_written(folder)
     for file in found.manifest["files"]:
         if member := members.get(manifests[0].removesuffix(MANIFEST) + file):
             (folder / file).write_bytes(archive.read(member))
     return found
 
 
-def _read_checked(found: StoredResult, file: str) -> bytes:
-    """Read a file, checking that it is plain data and does not unpack to a huge size."""
+def _require_plain(found: StoredResult, file: str) -> None:
+    """Check that a file is plain data, and does not unpack to a huge size."""
     content = found.read(file)
     if file.endswith(".npz"):
         with zipfile.ZipFile(io.BytesIO(content)) as arrays:
@@ -128,7 +138,6 @@ def _read_checked(found: StoredResult, file: str) -> bytes:
         found.arrays(file)  # Refuses pickles.
     elif pyarrow.parquet.read_metadata(io.BytesIO(content)).num_rows > _MAX_ROWS:
         raise LayerscopeError(f"{file} has over {_MAX_ROWS:,} rows")
-    return content
 
 
 def _require_small(size: int, limit: int, name: str) -> None:

@@ -6,7 +6,7 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -195,3 +195,20 @@ def remove_folder(path: Path, own_files: OwnFiles) -> None:
         if path.exists():
             _replace(path, old)
             _discard(old, path, own_files)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write several files into a folder. None takes its place until all are on the disk."""
+    drafts = {folder / name: _draft_path(folder / name) for name in files}
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        for (path, draft), content in zip(drafts.items(), files.values(), strict=True):
+            with _naming(path):
+                draft.write_bytes(content)
+                _flush(draft)
+        for path, draft in drafts.items():
+            with _naming(path):
+                _replace(draft, path)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

@@ -23,6 +23,7 @@ class Input(TypedDict):
     source: NotRequired[str]
     sources: NotRequired[list[str]]
     variables: NotRequired[str]  # The path of a table of file names.
+    notes: NotRequired[list[str]]  # Those of the result's notes that may quote the input.
     words: NotRequired[int]
     tokens: NotRequired[int]
     types: NotRequired[int]
@@ -37,12 +38,14 @@ class SkippedRow(TypedDict):
 class Manifest(TypedDict):
     format: int
     id: str
+    key: NotRequired[str]  # A hash of the content and settings that decide all that it holds.
     study: str
     title: str
     name: NotRequired[str]  # Given by the user, and shown in place of the title.
     labels: NotRequired[dict[str, str]]  # The user's names for things in it, such as clusters.
     featured: NotRequired[bool]  # In a gallery: the result that its study's screens open on.
-    succeeds: NotRequired[list[str]]  # In a gallery: the ids of results that it has replaced.
+    published: NotRequired[bool]  # A copy that holds only what its study allows.
+    outdated: NotRequired[list[str]]  # What was wrong with the method. `migrate` writes these.
     input: Input
     skipped: NotRequired[list[SkippedRow]]
     cells: NotRequired[list[dict[str, Any]]]  # Models trained in turn, each with a `status`.

@@ -1,36 +1,29 @@
-"""The result store: one folder a result, holding a manifest, `.npz` arrays and Parquet tables."""
+"""The result store: finding, writing, naming and deleting results, each in a folder of its own."""
 
 import hashlib
-import io
 import json
 import logging
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 
 from .. import environment
-from ..arrays import Arrays
 from ..errors import LayerscopeError
 from ..hashing import digest
 from . import atomic
 from .manifest import Manifest
+from .migrate import FORMAT, migrate
+from .stored import DamagedError, Part, StoredResult, encode
 
-Parts = dict[str, Arrays | pd.DataFrame]
-"""A result's contents by file name: arrays for .npz, and a table for .parquet."""
-Files = Mapping[str, Arrays | pd.DataFrame | bytes]
-"""The same, with some already encoded. The others are encoded in turn, as they are written."""
-FORMAT = 1
+Files = Mapping[str, Part | bytes]
+"""A result's contents by file name. Those not yet encoded are, in turn, as they are written."""
 MANIFEST = "manifest.json"
 _REQUIRED = {"id": str, "study": str, "title": str, "created": str, "files": dict, "input": dict}
 _log = logging.getLogger(__name__)
-_ADVICE = "Run its analysis again."
 _LONGEST_NAME = 120
 ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
 _FILE_NAME = re.compile(r"[\w-]+\.(npz|parquet)")
@@ -40,93 +33,38 @@ class NewerFormatError(LayerscopeError):
     """A result that a later release wrote. It is neither read nor replaced."""
 
 
-@dataclass(frozen=True, eq=False)
-class StoredResult:
-    """A result's folder. Each file is checked against the manifest when it is read."""
+def result_id(study: str, key: str) -> str:
+    """The id under which to store a result, given the hash of all that it holds.
 
-    folder: Path
-    manifest: Manifest
-
-    @property
-    def id(self) -> str:
-        return self.manifest["id"]
-
-    @property
-    def study(self) -> str:
-        return self.manifest["study"]
-
-    @property
-    def title(self) -> str:
-        """The name that the user gave it, or else its automatic title."""
-        return str(self.manifest.get("name") or self.manifest["title"])
-
-    @cached_property
-    def version(self) -> str:
-        """A hash that changes with the manifest, and so with any file."""
-        return digest(self.manifest)
-
-    @cached_property
-    def in_gallery(self) -> bool:
-        return self.folder.parent == environment.GALLERY
-
-    @property
-    def sources(self) -> list[str]:
-        """The paths of its input, apart from what is from the catalogue."""
-        source = self.manifest["input"]
-        named = [source.get("source", ""), *source.get("sources", [])]
-        own = [] if source.get("in_catalogue") else named
-        return list(filter(None, [*own, source.get("variables", "")]))
-
-    @property
-    def pending(self) -> int:
-        """How many of its models are still to be trained, if it was saved part-way."""
-        return sum(cell["status"] == "pending" for cell in self.manifest.get("cells", []))
-
-    def answers_to(self, identifier: str) -> bool:
-        """Whether that is its id, or the id of a gallery result that it has replaced."""
-        return identifier == self.id or identifier in self.manifest.get("succeeds", [])
-
-    def has(self, name: str) -> bool:
-        return name in self.manifest["files"]
-
-    def arrays(self, name: str) -> Arrays:
-        with np.load(io.BytesIO(self.read(name)), allow_pickle=False) as archive:
-            return dict(archive)
-
-    def table(self, name: str) -> pd.DataFrame:
-        return pd.read_parquet(io.BytesIO(self.read(name)))
-
-    def read(self, name: str) -> bytes:
-        path = self.folder / name
-        if not path.is_file():
-            raise _damaged(path, "is missing")
-        content = path.read_bytes()
-        if hashlib.sha256(content).hexdigest() != self.manifest["files"].get(name):
-            raise _damaged(path, "does not match its checksum")
-        return content
-
-
-def _damaged(path: Path, cause: str) -> LayerscopeError:
-    return LayerscopeError(f"{path} {cause}: the result is damaged. {_ADVICE}")
-
-
-def result_id(study: str, *identity: object) -> str:
-    """Hash `identity`, the content and settings that decide a result, into its id.
-
-    If a later release has stored a result under that id, it is left alone and we use another id.
+    A gallery's result keeps its first id for good, so that links outlast a change of method. If a
+    later release has stored a result under an id, it is left alone and we use another.
     """
-    identifier = f"{study}-{digest(study, *identity)[:12]}"
+    for folder in environment.GALLERY.glob(f"{study}-*"):
+        with suppress(LayerscopeError):
+            if read_as_written(folder).manifest.get("key") == key:
+                return folder.name
+    identifier = f"{study}-{key[:12]}"
     try:
         _first_copy(identifier)
     except NewerFormatError as error:
         _log.warning("%s This run is stored beside it.", error)
-        return result_id(study, identifier)
+        return result_id(study, digest(key))
     except LayerscopeError:
         pass  # A damaged result is replaced.
     return identifier
 
 
 def read_folder(folder: Path) -> StoredResult:
+    """Open a result in today's format, whichever it was stored in. Its folder is not changed."""
+    written = read_as_written(folder)
+    try:
+        return migrate(written)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise DamagedError(folder / MANIFEST, "is incomplete") from None
+
+
+def read_as_written(folder: Path) -> StoredResult:
+    """Open a result's folder for work on its very files, and not on what they mean."""
     if not folder.exists() and atomic.set_aside(folder).exists():
         folder = atomic.set_aside(folder)
     path = folder / MANIFEST
@@ -134,18 +72,18 @@ def read_folder(folder: Path) -> StoredResult:
         manifest = json.loads(path.read_bytes())
         version = int(manifest["format"])
     except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
-        raise _damaged(path, "cannot be read") from None
+        raise DamagedError(path, "cannot be read") from None
     if version > FORMAT:
         raise NewerFormatError(
             f"{folder} is in format {version}, and this release reads formats up to {FORMAT}. "
             "Update Layerscope to open it."
         )
     if not all(isinstance(manifest.get(key), kind) for key, kind in _REQUIRED.items()):
-        raise _damaged(path, "is incomplete")
+        raise DamagedError(path, "is incomplete")
     if not ID.fullmatch(manifest["id"]):
-        raise _damaged(path, "has no valid id")
+        raise DamagedError(path, "has no valid id")
     if not all(_FILE_NAME.fullmatch(name) for name in manifest["files"]):
-        raise _damaged(path, "lists a file with an invalid name")
+        raise DamagedError(path, "lists a file with an invalid name")
     return StoredResult(folder, manifest)
 
 
@@ -164,7 +102,7 @@ def own_files(folder: Path) -> list[Path]:
     if not (folder / MANIFEST).is_file():
         return []
     try:
-        names = list(read_folder(folder).manifest["files"])
+        names = list(read_as_written(folder).manifest["files"])
     except LayerscopeError:
         names = [file.name for file in folder.iterdir() if _FILE_NAME.fullmatch(file.name)]
     files = [*folder.glob(f".*{atomic.DRAFT_SUFFIX}"), *(folder / n for n in [*names, MANIFEST])]
@@ -215,9 +153,7 @@ def list_results() -> pd.DataFrame:
 
 
 def among(found: Iterable[StoredResult], identifier: str) -> StoredResult | None:
-    """Pick the result with this id, or else its successor."""
-    answering = [result for result in found if result.answers_to(identifier)]
-    return min(answering, key=lambda result: result.id != identifier, default=None)
+    return next((result for result in found if result.id == identifier), None)
 
 
 def find(identifier: str) -> StoredResult:
@@ -251,23 +187,10 @@ def find_intact(identifier: str) -> StoredResult | None:
         if result := _first_copy(identifier):
             for name in result.manifest["files"]:
                 result.read(name)
-    except NewerFormatError:
-        raise
-    except LayerscopeError as error:
-        _log.warning("%s", str(error).removesuffix(f" {_ADVICE}"))
+    except DamagedError as error:
+        _log.warning("%s: the result is damaged.", error.fault)
         return None
     return result
-
-
-def encode(content: Arrays | pd.DataFrame) -> bytes:
-    buffer = io.BytesIO()
-    if isinstance(content, pd.DataFrame):
-        content.to_parquet(buffer, index=False, compression="zstd")
-    elif all(array.dtype.kind == "f" for array in content.values()):
-        np.savez(buffer, allow_pickle=False, **content)  # Floats barely compress.
-    else:
-        np.savez_compressed(buffer, allow_pickle=False, **content)
-    return buffer.getvalue()
 
 
 def write(parent: Path, manifest: Mapping[str, Any], files: Files) -> StoredResult:
@@ -324,7 +247,7 @@ def _amend(stored: StoredResult, changes: Callable[[Manifest], dict[str, Any]]) 
         raise LayerscopeError(f"{stored.id} is in the gallery, which cannot be changed.")
     folder = stored.folder.with_name(stored.id)
     with atomic.locked(folder):
-        current = read_folder(folder)  # A running sweep may have saved it again since.
+        current = read_as_written(folder)  # A running sweep may have saved it again since.
         atomic.write_json(
             current.folder / MANIFEST, {**current.manifest, **changes(current.manifest)}
         )

@@ -21,6 +21,7 @@ from . import runs
 from .checkpoints import seal, unseal
 
 SIZE_LIMIT = 8 * 2**30
+_FOLDER = "hidden-states"
 _FILE = re.compile(r"cache\.db(-wal|-shm)?|([0-9a-f]{2}/){2}[0-9a-f]{28}\.val")
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -41,13 +42,13 @@ class _BytesOnly(diskcache.Disk):
 
 def list_files() -> list[Path]:
     """The cache's files, leaving out any other file in its folder."""
-    folder = environment.home() / "memo"
+    folder = environment.home() / _FOLDER
     files = [*folder.glob("cache.db*"), *folder.glob("??/??/*.val")]
     return [file for file in files if _FILE.fullmatch(file.relative_to(folder).as_posix())]
 
 
 def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
-    folder = environment.writable_folder("memo")
+    folder = environment.writable_folder(_FOLDER)
     try:
         with diskcache.Cache(folder, disk=_BytesOnly, size_limit=SIZE_LIMIT) as cache:
             return action(cache)

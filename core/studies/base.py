@@ -12,14 +12,13 @@ from types import ModuleType
 from typing import Any
 
 from .. import environment
-from ..models import earlier_results
-from ..models.checkpoints import Checkpoint
+from ..hashing import digest
 from ..models.failures import if_out_of_memory, recording_skipped_devices
 from ..papers import AUTHORS
 from ..progress import Progress, silent
 from ..store import results, runs
 from ..store.manifest import Input, provenance
-from ..store.results import Parts, StoredResult
+from ..store.stored import StoredResult
 from .result import Result
 from .settings import Settings
 
@@ -107,19 +106,15 @@ class Run(ExitStack):
         runs.stop_if_deleted()
         self._report(stage, done, total)
 
-    def find_stored(
-        self, *identity: object, models: Sequence[Checkpoint] = ()
-    ) -> StoredResult | None:
+    def find_stored(self, *identity: object) -> StoredResult | None:
         """Set the run's id, and return the stored result if there is nothing left to compute.
 
-        `identity` is everything that decides the numbers: content and settings, never paths.
-        `models` are the pretrained models that the run reads.
+        `identity` is everything that decides what is stored: content and settings, never paths.
         """
-        self.id, self._models = results.result_id(self._study.name, *identity), models
+        self._key = digest(self._study.name, *identity)
+        self.id = results.result_id(self._study.name, self._key)
         stored = results.find_intact(self.id)
-        if stored and not earlier_results.is_sound(stored, models, self.progress):
-            stored = None
-        if stored and not self._settings.recompute and self._study.result(stored).is_complete:
+        if stored and not (self._settings.recompute or stored.pending or stored.outdated):
             return stored
         environment.require_room("results")
         self.enter_context(runs.recording(self.id, self._settings.arguments()))
@@ -133,24 +128,25 @@ class Run(ExitStack):
         source: Input,
         facts: Mapping[str, object],
         notes: Sequence[str],
-        parts: Parts,
+        parts: results.Files,
         device: str,
     ) -> StoredResult:
         """Store the result. `settings` have full paths, so that its command runs from anywhere.
 
         `subject` starts the title, `source` records the input, and `facts` join the manifest.
-        `notes` are caveats for the user. `parts` are the arrays and tables, by file name.
+        `notes` are caveats for the user, and are published: any that may quote the input belong in
+        `source`. `parts` are the arrays and tables, by file name.
         """
         command = [self._study.command, *settings.arguments()]
         manifest = {
             "id": self.id,
+            "key": self._key,
             "study": self._study.name,
             "title": settings.title(subject),
             "input": source,
             "settings": settings.method(),
             **facts,
-            **(earlier_results.CHECKED if self._models else {}),
-            "notes": [*notes, *self.device_notes],
+            "notes": [*source.get("notes", []), *notes, *self.device_notes],
             **provenance(command, device, self._started),
         }
         runs.stop_if_deleted()

@@ -1,15 +1,15 @@
 """The base of a result that points into a corpus."""
 
 from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
 
 from ..inputs import corpus_catalogue
 from ..inputs.corpus import Corpus
-from ..inputs.earlier_tokens import with_apostrophes_apart
-from ..store.results import StoredResult
-from .corpus_settings import CorpusSettings
+from ..store.stored import StoredResult
+from .corpus_settings import TEXT_FILE, CorpusSettings
 from .result import Facts, Result
-
-TEXT_FILE = "text.npz"
 
 
 class CorpusResult(Result[Facts]):
@@ -34,8 +34,11 @@ class CorpusResult(Result[Facts]):
         elif self._corpus is None and (entry := self.catalogue_entry):
             built, wanted = corpus_catalogue.built(entry), self.manifest["input"]["hash"]
             built = built and self.settings.prepare(built)
-            if built and built.fingerprint != wanted:
-                built = with_apostrophes_apart(built)
             if built and built.fingerprint == wanted:
                 self._corpus = built
         return self._corpus
+
+    def public_documents(self, names: Iterable[str]) -> list[str]:
+        """Number the user's documents, whose names may be private."""
+        numbers = defaultdict[str, int](count(1).__next__)
+        return [name if self.has_public_input else f"document {numbers[name]}" for name in names]

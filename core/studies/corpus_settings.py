@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from ..errors import LayerscopeError
 from ..inputs import corpus_catalogue, variables, vocabulary
 from ..inputs.corpus import Corpus
 from ..progress import Progress
+from ..store import results
 from ..store.manifest import Input
 from .flags import Flag, Repeated, Switch
 from .settings import ColumnChoices, Encoding, Settings
 
+TEXT_FILE = "text.npz"
 _VARIABLES_HELP = 'A table with a column "file". Its other columns become variables of those files.'
 _SPOKEN_HELP = "Leave out speakers' names and stage directions, where the markup shows them."
 
 
 @dataclass
 class CorpusSettings(Settings):
-    """`optional` names the settings that a manifest records only if they are chosen."""
-
     corpus: Annotated[
         Sequence[str | Path], Repeated("Files, folders, zips, or a catalogue name.", role="input")
     ]
@@ -39,18 +39,12 @@ class CorpusSettings(Settings):
     fold_case: Annotated[bool, Switch("Put every word in lower case.", phrase="lower case")] = False
     spoken_only: Annotated[bool, Switch(_SPOKEN_HELP, phrase="spoken text")] = False
 
-    optional: ClassVar[set[str]] = {"language", "lemmatise", "fold_case", "spoken_only"}
-
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.lemmas and self.lemmatise:
             raise LayerscopeError("Give --lemmas for a corpus that has them, or else --lemmatise.")
         if self.lemmatise:
             self.language_for("Lemmatising")
-
-    def method(self) -> dict[str, Any]:
-        unchosen = self.optional - self.non_default().keys()
-        return {name: value for name, value in super().method().items() if name not in unchosen}
 
     @property
     def known_language(self) -> str | None:
@@ -71,7 +65,13 @@ class CorpusSettings(Settings):
         return vocabulary.lower_case(corpus) if self.fold_case else corpus
 
     def read_corpus(self, progress: Progress, divide_by: str | None = None) -> tuple[Corpus, Input]:
-        """Return the prepared corpus, and what a manifest records of it."""
+        """Return the prepared corpus, and what a manifest records of it.
+
+        The id of a result that holds its corpus stands for that corpus, as it was prepared.
+        """
+        stored = results.own_copy(str(self.corpus[0])) if len(self.corpus) == 1 else None
+        if stored and stored.has(TEXT_FILE):
+            return Corpus.from_arrays(stored.arrays(TEXT_FILE)), stored.manifest["input"]
         options = (self.columns, self.lemmas, self.encoding, self.spoken_only, divide_by)
         corpus = self.prepare(corpus_catalogue.load_corpus(self.corpus, progress, *options))
         source = corpus_catalogue.record_of(self.corpus, corpus)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..errors import LayerscopeError
 from ..store import results
-from ..store.results import StoredResult
+from ..store.stored import StoredResult
 from .base import Study
 from .result import Result
 

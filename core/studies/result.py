@@ -1,22 +1,35 @@
 """The base of every study's result."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial, wraps
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ..arrays import Arrays
-from ..errors import LayerscopeError
 from ..figures import widths
 from ..store.manifest import split_command
-from ..store.results import StoredResult
+from ..store.stored import Change, StoredResult
 from .flags import Columns, Repeated, Switch
 from .settings import Settings
 
 Facts = TypeVar("Facts")
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Public:
+    """What may be published of a result. Whatever is not named here stays home.
+
+    `facts` names the keys that the study adds to the manifest, and `files` each file's columns or
+    arrays. Names are separated by spaces, and * stands for any letters. A file's mask first puts
+    stand-ins in place of private values, in columns that the screens cannot do without.
+    """
+
+    facts: str
+    files: Mapping[str, str]
+    masks: Mapping[str, Change] = field(default_factory=dict)
 
 
 class Result(ABC, Generic[Facts]):
@@ -73,44 +86,26 @@ class Result(ABC, Generic[Facts]):
         """The checkpoints that later work on this result reads. `clean` keeps them."""
         return set()
 
-    @property
-    def checkpoints(self) -> set[str]:
-        """Checkpoints to delete with this result, besides those recorded in `store.runs`."""
-        return self.needed_checkpoints
+    def public(self, with_text: bool) -> Public | None:
+        """Name what may be published. A study that does not override this is never published."""
+        return None
 
     @property
-    def is_complete(self) -> bool:
-        """False if running it again has work to do: it was saved part-way, or has a known fault."""
-        return True
+    def has_public_input(self) -> bool:
+        """Whether all its input is from the catalogue."""
+        return not self.stored.sources
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        """The files to publish. Override to leave out bulky ones, and text unless `with_text`."""
-        return self._files_except()
-
-    def _files_except(self, *left_out: str) -> dict[str, bytes]:
-        names = self.manifest["files"]
-        return {name: self.stored.read(name) for name in names if name not in left_out}
+    def self_contained(self) -> StoredResult:
+        """The result, with any input that later work on it reads, to put in a zip."""
+        return self.stored
 
     def measure(self, name: str) -> Arrays:
         """Read the arrays of one of the `measures.registry.MEASURES`."""
-        if not self.stored.has(f"{name}.npz"):
-            raise MissingMeasureError(self, name)
         return self.stored.arrays(f"{name}.npz")
 
     def measure_if_stored(self, name: str) -> Arrays:
-        """The same, but empty if the measure does not apply or the result is older than it."""
+        """The same, but empty if the result has none, as when the measure does not apply."""
         return self.measure(name) if self.stored.has(f"{name}.npz") else {}
-
-
-class MissingMeasureError(LayerscopeError):
-    """The result was stored before a measure existed. The app offers to compute it."""
-
-    def __init__(self, result: Result[Any], measure: str) -> None:
-        super().__init__(
-            f'This result lacks the measure "{measure}". To compute it, run: '
-            f"{result.manifest['command']} --recompute"
-        )
-        self.result, self.measure = result, measure
 
 
 def cached_per_result(function: _Function) -> _Function:

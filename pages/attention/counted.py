@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.studies.counted import views
 from core.studies.counted.result import CountedResult
-from pages.widgets import display, jobs, results
+from pages.widgets import display, results
 
 EXPLANATION = """
 Vanni et al. suggest that co-occurrence counts could replace attention, or give it a start. Here the
@@ -24,11 +24,9 @@ the seeds. The time for counts includes the counting.
 
 page = display.Page("Counted attention")
 result, _ = results.choose("counted", CountedResult)
-method = ", ".join(f"{name} {value}" for name, value in result.settings.method().items())
+method = ", ".join(f"{name} {value}" for name, value in result.settings.method().items() if value)
 results.describe(result, [f"Every model: {method}.", *result.settings.softmax_notes])
 view = views.variants(result)
 page.show(view)
 st.dataframe(view.table, hide_index=True, alt="Means and ranges over the seeds")
-if not result.is_complete:
-    jobs.offer_recompute(result, "the two kinds of attention that use association")
 page.finish(EXPLANATION, result)

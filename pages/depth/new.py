@@ -1,6 +1,5 @@
 import streamlit as st
 
-from core.store.results import scan
 from core.studies.depth.cells import EXPERIMENTS, NORMS
 from core.studies.depth.recipes import PRESETS
 from core.studies.depth.settings import QUICK_CELLS, DepthSettings
@@ -14,7 +13,7 @@ SIZES = {
 
 
 def offer_ablation() -> None:
-    sweeps = {stored.id: stored for stored in results.in_order(scan()[0], "depth")}
+    sweeps = {stored.id: stored for stored in results.in_order(results.scan()[0], "depth")}
     with st.expander("Layer ablation of a trained model"):
         names = results.titles(list(sweeps.values()))
         if sweep := st.selectbox("Sweep", names, format_func=names.__getitem__):

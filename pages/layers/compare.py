@@ -1,6 +1,6 @@
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
-from pages.widgets import display, items, jobs, results, url
+from pages.widgets import display, items, results, url
 
 EXPLANATION = """
 Each cell compares a layer of one model with a layer of another, on the same {unit}s; darker is more
@@ -21,8 +21,6 @@ result, _ = results.choose("comparison", ComparisonResult, ("first", "second", "
 revisions = [f"{m['name']}, revision {m['revision'][:8]}." for m in result.facts["models"]]
 results.describe(result, [f"{result.word_count:,} {result.unit}s.", *revisions])
 items.list_skipped(result)
-if not result.is_complete:
-    jobs.offer_to_correct_first_position(result)
 names = dict(enumerate(result.names, start=1))
 with display.widget_row():
     first, second = (n - 1 for n in url.two(("Model", "Against"), names, (1, 2), 235))

@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.errors import LayerscopeError
 from core.gallery import summaries
-from core.store.results import StoredResult
+from core.store.stored import StoredResult
 from pages.widgets import display, frame, results, screens, scrolling, text
 
 PAPERS_VIEWS = (

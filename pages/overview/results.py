@@ -3,14 +3,13 @@ import streamlit as st
 
 from core import environment
 from core.gallery.publishing import not_computed
-from core.store.results import scan
 from core.studies.registry import STUDIES
 from pages.widgets import display, managing, results, screens, text, url
 
 SECTIONS = {"all": "All"} | {name: question.short for name, question in screens.QUESTIONS.items()}
 
 page = display.Page("Results")
-found, problems = scan()
+found, problems = results.scan()
 own = sum(not stored.in_gallery for stored in found)
 page.lead(f"Your own: {own}. In the gallery: {len(found) - own}. Choose a row to work on it.")
 if message := st.session_state.pop(managing.DONE, None):

@@ -1,18 +1,18 @@
 """What the Attention screens share: the result, and the words and parts that are compared."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
 from core import environment
 from core.inputs.vocabulary import Selection
 from core.progress import duration
-from core.store.results import StoredResult
+from core.store.stored import StoredResult
 from core.studies.attention import part_views, sentences
 from core.studies.attention.parts import StoredParts
 from core.studies.attention.result import ATTENTION_FILE, AttentionResult, Words
-from core.studies.attention.settings import WINDOWS
+from core.studies.attention.settings import WINDOWS, AttentionSettings
 
 from . import frame, jobs, results, screens, text, url, vocabulary
 
@@ -21,7 +21,7 @@ _TIED_TO_RESULT = (
     *("part", "shown", "variable", "in", "page", "language", "tags"),
 )
 WITH_PARTS = results.Need(
-    lambda stored: "by" in stored.manifest["settings"], "is not divided into parts"
+    lambda stored: bool(stored.manifest["settings"].get("by")), "is not divided into parts"
 )
 WITH_MODEL = results.Need(
     lambda stored: stored.has(ATTENTION_FILE), "has counts only, and no model"
@@ -124,6 +124,8 @@ def _offer_rarer_words(result: AttentionResult, selection: Selection) -> None:
     )
     if st.button("Add the rarer ones", help=about):
         earlier = result.repeat_settings
+        if not result.catalogue_entry:  # Its files may have changed, or gone.
+            earlier = replace(cast(AttentionSettings, earlier), corpus=[result.id])
         without = tuple(dict.fromkeys([*result.settings.without, *selection.without]))
         asked = replace(earlier, **vocabulary.as_settings(replace(selection, without=without)))
         jobs.start(asked.title(result.manifest["input"]["name"]), asked)

@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from core import environment
-from core.store.results import StoredResult, among
+from core.store.results import among
+from core.store.stored import StoredResult
 from core.studies.ablation.settings import AblationSettings
 from core.studies.depth import sentences, training_budgets
 from core.studies.depth.result import DepthResult
@@ -13,7 +14,7 @@ from . import display, frame, jobs, results, screens, text, url
 from .frame import NothingMoreToShow
 
 _TIED_TO_RESULT = ("pair", "first", "second", "parameters", "speed")
-_RECIPE_WORDS = {"pieces": "subword vocabulary", "peak_rate": "peak learning rate"}
+_RECIPE_WORDS = {"vocabulary": "subword vocabulary", "peak_rate": "peak learning rate"}
 
 
 def choose_sweep() -> DepthResult:

@@ -177,24 +177,24 @@ def start_action(result: Result[Any], action: str, title: str, **arguments: obje
 
 def offer_recompute(result: Result[Any], missing: str) -> None:
     """Offer to compute what a stored result lacks, such as the parts that a gallery leaves out."""
-    if environment.read_only() or not result.manifest["input"]["in_catalogue"]:
-        text.small(f"This copy leaves out {missing}. For a complete one on your own machine, run:")
+    _offer_to_run(result, "Run it on this machine", f"This copy leaves out {missing}.")
+
+
+def warn_if_outdated(result: Result[Any]) -> None:
+    for notice in result.stored.outdated_notice:
+        text.callout(notice, "warning")
+        _offer_to_run(result, "Recompute", "This result is kept beside the new one.")
+
+
+def _offer_to_run(result: Result[Any], label: str, about: str) -> None:
+    if environment.read_only() or not all(Path(path).exists() for path in result.stored.sources):
+        text.small(f"{about} To compute it all, on a machine that has its input, run:")
         st.code(f"{result.manifest['command']} --recompute", language=None, wrap_lines=True)
         return
-    if st.button("Run it on this machine", key=f"recompute {missing}"):
-        _confirm_recompute(result)
-    text.small(
-        f"This copy leaves out {missing}. The button first says how long the analysis takes."
-    )
-
-
-def offer_to_correct_first_position(result: Result[Any]) -> None:
-    text.callout(
-        "This result is from an earlier release, which let words stand in a decoder's first "
-        "position. A few such words can decide every measure. Running it again corrects that.",
-        "warning",
-    )
-    offer_recompute(result, "that correction")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(label, key=f"recompute {about}"):
+            _confirm_recompute(result)
+        text.small(f"{about} The button first says how long the analysis takes.")
 
 
 @st.dialog("Run it on this machine?")

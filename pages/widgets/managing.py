@@ -11,7 +11,7 @@ from core.errors import LayerscopeError, describe_os_error
 from core.export import files
 from core.progress import file_size
 from core.store import archives, results
-from core.store.results import StoredResult
+from core.store.stored import StoredResult
 
 from . import display, frame, screens, text, url
 
@@ -20,9 +20,14 @@ DONE = "results-message"
 _FREED = "freed-message"
 
 
+def _zip_of(stored: StoredResult) -> bytes:
+    """A visitor's `stored` is the published copy, to which nothing may be added."""
+    return archives.pack(stored if environment.read_only() else files.for_zip(stored))
+
+
 def card(stored: StoredResult) -> None:
-    size = sum(file.stat().st_size for file in stored.folder.iterdir())
-    text.small(f"{stored.id} · {file_size(size)}")
+    size = sum(f.stat().st_size for f in stored.folder.iterdir() if stored.has(f.name))
+    text.small(f"{stored.id} · {file_size(size)}", *stored.outdated_notice)
     st.code(stored.manifest["command"], language=None, wrap_lines=True)
     with st.container(horizontal=True):
         if st.button("Open", type="primary"):
@@ -30,10 +35,8 @@ def card(stored: StoredResult) -> None:
             st.switch_page(screens.opening(stored).file, query_params=query)
         report = partial(files.report_of, stored)
         display.download("HTML report", report, f"{stored.id}.html", "text/html")
-        # Visitors to a shared app may read the owner's results, but not download their text.
-        if stored.in_gallery or not environment.read_only():
-            whole = partial(archives.pack, stored)
-            display.download("Export as zip", whole, f"{stored.id}.zip", "application/zip")
+        whole = partial(_zip_of, stored)
+        display.download("Export as zip", whole, f"{stored.id}.zip", "application/zip")
     if environment.read_only():
         return
     if stored.in_gallery:

@@ -11,7 +11,7 @@ import streamlit as st
 from core import environment, memory
 from core.errors import LayerscopeError, describe_os_error
 from core.figures import widths
-from core.studies.result import MissingMeasureError
+from core.studies.sharing import message_without_folders
 
 from . import display, frame, jobs, phone, results, scrolling, text, url
 from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
@@ -27,6 +27,8 @@ _ICON = (
 
 def run() -> None:
     memory.collect_rarely()
+    if environment.read_only():
+        st.set_option("client.showErrorDetails", "type")  # A traceback has the owner's paths.
     st.set_page_config(layout="wide", page_icon=_ICON, initial_sidebar_state=256)
     # A page belongs to one run, and copying it is far quicker than checking its file again.
     pages = {screen: copy(_page(screen)) for screen in SCREENS}
@@ -55,8 +57,6 @@ def run() -> None:
                 chosen.run()
     except frame.NothingMoreToShow:
         pass
-    except MissingMeasureError as error:
-        jobs.offer_recompute(error.result, f'the measure "{error.measure}"')
     except LayerscopeError as error:
         _show_error(str(error))
     except OSError as error:
@@ -80,7 +80,8 @@ def _page(screen: Screen) -> st.Page:
 
 def _show_error(message: str) -> None:
     with st.container(key="failure"):
-        text.callout(message, "error")
+        shown = message_without_folders(message) if environment.read_only() else message
+        text.callout(shown, "error")
         scrolling.reveal(".st-key-failure")
 
 

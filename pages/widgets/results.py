@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from core import environment
+from core.gallery.publishing import for_visitors
 from core.store import results
-from core.store.results import StoredResult
+from core.store.stored import StoredResult
 from core.studies.result import Result
+from core.studies.sharing import message_without_folders
 
-from . import frame, screens, text, url
+from . import frame, jobs, screens, text, url
 from .frame import NothingMoreToShow
 
 _R = TypeVar("_R", bound=Result[Any])
@@ -19,23 +22,34 @@ _FITS_THE_BOX = 28
 
 
 @st.cache_resource(max_entries=48, show_spinner=False)
-def _shared(folder: str, version: str, _make: Callable[[], Any]) -> Any:
+def _shared(folder: str, version: object, _make: Callable[[], Any]) -> Any:
     return _make()
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
 def _scan(changes: object) -> tuple[list[StoredResult], list[str]]:
-    return results.scan()
+    found, problems = results.scan()
+    if not environment.read_only():
+        return found, problems
+    shown, unreadable = for_visitors(found)
+    return shown, [message_without_folders(one) for one in (*problems, *unreadable)]
 
 
 def scan() -> tuple[list[StoredResult], list[str]]:
-    """List the results, reading their manifests again only if one has changed."""
-    return _scan(results.changes())
+    """List the results, reading their manifests again only if one has changed.
+
+    Every screen gets its results here, so a read-only app has nothing that is not published.
+    """
+    return _scan((results.changes(), _audience()))
+
+
+def _audience() -> tuple[bool, bool]:
+    return environment.read_only(), environment.shares_text()
 
 
 def opened(stored: StoredResult, kind: Callable[[StoredResult], _R]) -> _R:
     """Open a result once for all visitors, so that its files are read only once."""
-    return _shared(str(stored.folder), stored.version, lambda: kind(stored))
+    return _shared(str(stored.folder), (stored.version, _audience()), lambda: kind(stored))
 
 
 def titles(stored: Sequence[StoredResult]) -> dict[str, str]:
@@ -89,7 +103,9 @@ def choose(
             text.callout(problem, "warning")
     if frame.presenting():
         text.credit(names[chosen])
-    return opened(by_id[chosen], kind), list(by_id.values())
+    result = opened(by_id[chosen], kind)
+    jobs.warn_if_outdated(result)
+    return result, list(by_id.values())
 
 
 def _offer_others(study: str, cause: str, others: dict[str, StoredResult]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.environment import ROOT
-from core.store.results import StoredResult
+from core.store.stored import StoredResult
 
 OVERVIEW = "overview"
 
@@ -175,7 +175,7 @@ def first_of(study: str) -> Screen:
 
 def opening(stored: StoredResult) -> Screen:
     """The screen on which a result opens."""
-    is_divided = stored.study == "attention" and "by" in stored.manifest["settings"]
+    is_divided = stored.study == "attention" and stored.manifest["settings"].get("by")
     return at_path("attention-parts") if is_divided else first_of(stored.study)
 
 

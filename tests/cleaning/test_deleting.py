@@ -9,9 +9,9 @@ from core.inputs.uploads import keep_together, keep_upload
 from core.jobs import records
 from core.store import atomic, processes, runs, state_cache
 from tests.release.observing import FIXTURES
-from tests.support.commands import command_json
 from tests.support import homes
-from tests.support.homes import ATTENTION, LAYERS, OTHER_LAYERS, SWEEP, contents, released, write
+from tests.support.commands import command_json
+from tests.support.homes import LAYERS, OTHER_LAYERS, SWEEP, contents, released, write
 
 SMALL = {"steps": 2, "width": 8, "window": 4}
 
@@ -24,14 +24,6 @@ def test_a_checkpoint_and_an_upload_go_with_the_last_result_that_uses_them(home)
     size = homes.size(home)
     assert command_json("delete", second.id) == {"id": second.id, "freed": size}
     assert contents(home) == {} and not corpus.parent.exists()
-
-
-def test_the_releases_checkpoint_and_drafts_go_with_its_result(home):
-    homes.interrupted(home, "attention")
-    released(home, ATTENTION)
-    write(home / "results" / f".{ATTENTION}.0123abcd.draft" / "weights.npz")
-    delete_result(ATTENTION)
-    assert contents(home) == {}
 
 
 def test_an_input_of_the_users_stays(home):
@@ -48,22 +40,18 @@ def test_files_uploaded_together_go_together(home):
     assert contents(home) == {}
 
 
-@pytest.mark.parametrize("recorded", [True, False])
-def test_hidden_states_go_with_the_last_result_that_may_use_them(home, recorded):
+def test_hidden_states_go_with_the_last_result_that_uses_them(home):
     for identifier, keys in ((LAYERS, "ab"), (OTHER_LAYERS, "bc")):
         released(home, identifier)
         with runs.recording(identifier, []):
             for key in keys:
                 state_cache.put(key, {"x": np.zeros(10**4)})
-    if not recorded:
-        for run in runs.list_runs():
-            run.path.unlink()
 
     def cached():
         return "".join(key for key in "abc" if state_cache.get(key))
 
     delete_result(LAYERS)
-    assert cached() == ("bc" if recorded else "abc")
+    assert cached() == "bc"
     assert delete_result(OTHER_LAYERS)["freed"] > 160_000
     assert cached() == ""
 

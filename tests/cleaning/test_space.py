@@ -6,8 +6,8 @@ from core.inputs import corpus_catalogue
 from core.inputs.uploads import keep_upload
 from core.jobs import control, records
 from core.store import checkpoints, runs, state_cache
-from tests.support.commands import command_json
 from tests.support import homes
+from tests.support.commands import command_json
 from tests.support.homes import LAYERS, SWEEP, contents, released, write
 
 ORPHAN = f"attention-{'0' * 24}"
@@ -18,14 +18,22 @@ def litter(home):
     checkpoints.save(ORPHAN, b"weights")
     state_cache.put("a", {"x": np.zeros(9)})
     keep_upload("old.csv", b"old")
-    write(home / "results" / f".{LAYERS}.0123abcd.draft" / "ranks.npz")
+    write(home / "results" / f".{LAYERS}.0123abcd.999999999.layerscope-draft" / "ranks.npz")
     write(home / "checkpoints" / f".{ORPHAN}.0123abcd.999999999.layerscope-draft")
 
 
 def test_clean_frees_what_it_showed_and_keeps_results_and_the_users_files(home):
     upload = keep_upload("words.csv", b"word,context")
     released(home, LAYERS, input={"source": str(upload), "in_catalogue": False})
-    for folder in ("results", "uploads", "checkpoints", "memo", "jobs", "runs", "downloads"):
+    for folder in (
+        "results",
+        "uploads",
+        "checkpoints",
+        "hidden-states",
+        "jobs",
+        "runs",
+        "downloads",
+    ):
         for name in ("notes.txt", "2024/notes.txt", ".thesis.20240101.draft"):
             write(home / folder / name)
     write(home / "uploads" / "0123456789abcdef" / "notes.txt")
@@ -49,7 +57,7 @@ def test_the_catalogues_data_goes_only_on_request(home):
     assert clean(downloads=True)["freed"] == 8 and contents(home) == {}
 
 
-def test_a_job_of_the_release_keeps_its_checkpoint_until_it_is_dismissed(home):
+def test_an_interrupted_job_keeps_its_checkpoint_until_it_is_dismissed(home):
     homes.interrupted(home, "attention")
     before = contents(home)
     assert "resumable jobs" in clean()["notes"][0] and contents(home) == before
@@ -61,10 +69,6 @@ def test_a_job_of_the_release_keeps_its_checkpoint_until_it_is_dismissed(home):
 def test_a_stopped_job_keeps_only_what_it_used(home):
     homes.interrupted(home, "attention")
     (used,) = checkpoints.list_files()
-    outer = runs.current_job.set(records.list_jobs()[0].id)
-    with runs.recording(homes.ATTENTION, []):
-        checkpoints.load(used.name)
-    runs.current_job.reset(outer)
     litter(home)
     clean()
     assert checkpoints.list_files() == [used] and not state_cache.list_files()

@@ -58,7 +58,8 @@ def test_users_words_stay_text_in_the_report_and_the_tables(hostile, tmp_path, m
     page = Page(html)
     assert "svg" in page.tags and not {"script", "img", "link", "iframe"} & page.tags
     assert all(word in page.text for word in HOSTILE[:3])
-    assert hostile.manifest["command"] in page.text and "the mean of its subwords" in page.text
+    assert "layerscope layers words.csv --model tiny-bert" in page.text
+    assert "the mean of its subwords" in page.text
     assert html.count("<figcaption>") == html.count("<svg") and "@article{ward1963" in page.text
     assert len(page.ids) == len(set(page.ids))
     assert set(re.findall(r"url\(#(.+?)\)", html)) <= set(page.ids)

@@ -1,17 +1,18 @@
 """An export replaces only the unchanged files of an earlier one."""
 
+import errno
 import os
 import re
 import shutil
 import uuid
 import zipfile
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from core import LayerscopeError, export_result
 from core.export import contents as exported
-from core.export import ownership
-from core.store import results
 from tests.support.homes import ABLATION, LAYERS, contents, released, write
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" class="{}"/>'
@@ -50,12 +51,12 @@ def test_a_users_file_in_the_way_stops_the_export_before_anything_is_written(out
     assert_refused(out, name)
 
 
-def test_the_input_is_not_replaced_even_if_it_came_from_an_export(home, out):
+def test_the_input_is_not_replaced_even_if_it_came_from_an_export(home, out, monkeypatch):
     source = released(home, LAYERS).manifest["input"]
     export_result(LAYERS, out)
-    results.delete(LAYERS)
     released(home, "layers-79a0df9da396", input=source | {"source": str(out / "words.csv")})
-    assert_refused(out, "words.csv", "layers-79a0df9da396")
+    monkeypatch.setattr(exported, "all_tables", lambda *_: {"words": pd.DataFrame({"new": [1]})})
+    assert_refused(out, "words.csv", LAYERS)
 
 
 def test_an_earlier_export_is_replaced_wherever_it_has_moved(out, tmp_path, look):
@@ -76,34 +77,6 @@ def test_an_edited_file_is_the_users_until_it_is_moved_away(out, name):
     assert out / name in export_result(ABLATION, out)
 
 
-def as_released(folder):
-    """Export as release 0.1.0 did: with no record, a file a second, an hour ago."""
-    for at, path in enumerate(export_result(ABLATION, folder)):
-        if path.name in ("methods.txt", "references.bib"):
-            path.unlink()
-            continue
-        content = re.sub(rb"(<!--|%) Layerscope wrote: .*\n", b"", path.read_bytes())
-        write(path, content.replace(b"</details>\n</body>", b"</dd></dl>\n</body>"))
-        os.utime(path, (path.stat().st_mtime - 3600 + at,) * 2)
-
-
-def test_an_export_by_the_release_is_replaced(out, look):
-    as_released(out)
-    look[0] = "second"
-    written = export_result(ABLATION, out)
-    assert set(ownership.unchanged_files(out)) == {path.name for path in written}
-
-
-@pytest.mark.parametrize("name", ["layers.csv", "report.html", "cost.svg"])
-def test_an_edit_to_an_export_by_the_release_is_kept(out, name):
-    as_released(out)
-    write(out / name, (out / name).read_bytes().replace(b"a", b"A", 1))
-    before = contents(out)
-    with pytest.raises(LayerscopeError, match="would be replaced"):
-        export_result(ABLATION, out)
-    assert contents(out) == before
-
-
 def test_a_zip_replaces_only_an_unchanged_zip_of_the_result(out):
     (path,) = export_result(ABLATION, out, as_zip=True)
     assert export_result(ABLATION, out, as_zip=True) == [path]
@@ -112,3 +85,31 @@ def test_a_zip_replaces_only_an_unchanged_zip_of_the_result(out):
     assert_refused(out, path.name, as_zip=True)
     write(path)
     assert_refused(out, path.name, as_zip=True)
+
+
+def test_a_second_result_goes_in_a_folder_of_its_own_and_leaves_the_first_whole(home, out):
+    released(home, LAYERS)
+    export_result(ABLATION, out)
+    first = contents(out)
+    for _ in range(2):
+        written = export_result(LAYERS, out)
+        assert {path.parent for path in written} == {out / LAYERS}
+        assert LAYERS in (out / LAYERS / "report.html").read_text("utf-8")
+        assert first.items() <= contents(out).items()
+    assert out / "report.html" in export_result(ABLATION, out)
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_an_export_that_fails_part_way_changes_nothing(out, look, monkeypatch, is_first):
+    def fill_the_disk(path, content):
+        if "report.html" in path.name:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return write_bytes(path, content)
+
+    if not is_first:
+        export_result(ABLATION, out)
+    before, look[0], write_bytes = contents(out), "second", Path.write_bytes
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match=r"No space left.*out/report\.html"):
+        export_result(ABLATION, out)
+    assert contents(out) == before and out.exists() != is_first

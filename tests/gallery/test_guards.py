@@ -6,6 +6,8 @@ import shlex
 import pytest
 
 from core import LayerscopeError, make_gallery
+from core.store import results
+from core.studies.sharing import without_folders
 from tests.support.homes import ATTENTION, LAYERS, OTHER_LAYERS, contents, released, write
 
 
@@ -68,4 +70,6 @@ def test_no_folder_is_published(home, tmp_path, folder):
         "layerscope layers 'my words.csv' --model untrained:gpt2 --column label=size --pooling last"
     )
     assert manifest["name"] == "From my words.csv"
-    assert manifest["notes"] == ["b.csv is empty.", "See c.txt and/or https://a.org/b/c."]
+    assert manifest["notes"] == []
+    notes = without_folders(results.find(OTHER_LAYERS)).manifest["notes"]
+    assert notes == ["b.csv is empty.", "See c.txt and/or https://a.org/b/c."]

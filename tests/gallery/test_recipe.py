@@ -4,6 +4,7 @@ from core import LayerscopeError, analyse_layers, environment
 from core.gallery import publishing, recipe
 from core.models import checkpoints
 from core.progress import silent
+from core.store import results
 
 pytestmark = pytest.mark.usefixtures("quick_kmeans")
 
@@ -35,3 +36,16 @@ def test_a_gallery_copy_drops_the_bulk_and_recompute_restores_it(
         light.word_vectors(2)
     own = analyse_layers(table, tiny("bert"), recompute=True)
     assert own.id == light.id and own.word_vectors(2).shape == (40, 16)
+
+
+def test_a_gallery_result_keeps_its_id_when_its_method_changes(tiny, table, tmp_path, monkeypatch):
+    monkeypatch.setattr(environment, "GALLERY", gallery := tmp_path / "gallery")
+    listed = {"layers": [{"words": [table], "model": [tiny("bert")]}]}
+    list(recipe.build(listed, silent))
+    (first,) = map(results.read_folder, gallery.glob("layers-*"))
+    monkeypatch.setattr("core.studies.layers.compute.METHOD_VERSION", 99)
+    list(recipe.build(listed, silent))
+    (second,) = map(results.read_folder, gallery.glob("layers-*"))
+    assert second.id == first.id and second.manifest["key"] != first.manifest["key"]
+    monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
+    assert analyse_layers(table, tiny("bert")).stored.folder == first.folder

@@ -8,12 +8,14 @@ import pytest
 
 from core import environment
 from core.gallery import publishing, summaries
+from core.measures.registry import MEASURES
 from core.store import results
 from core.studies.attention import sentences
 from core.studies.attention.plan import preset_steps
 from core.studies.depth.result import DepthResult
 from core.studies.layers.result import LayersResult
 from core.studies.registry import read
+from core.studies.sharing import published
 
 
 def shipped(study):
@@ -33,7 +35,7 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     for result in layers:
         assert ("context" in result.words) == result.catalogue_entry.ships
         assert result.unit == "word" or result.words["word"].str.fullmatch(r"row \d+").all()
-        assert not result.missing_measures
+        assert result.facts["measures"] == list(MEASURES)
 
 
 def test_each_shipped_model_on_a_word_set_can_be_compared_with_bert():
@@ -85,3 +87,10 @@ def test_the_stored_summaries_are_those_of_the_shipped_results():
     stored = (environment.GALLERY / summaries.FILE).read_text("utf-8")
     advice = "Run: python -m core.gallery.summaries"
     assert json.loads(json.dumps(summaries.of_gallery())) == rounded(stored), advice
+
+
+def test_the_shipped_results_are_published_copies_in_todays_format():
+    for stored in results.scan()[0]:
+        assert results.read_as_written(stored.folder).manifest == stored.manifest
+        assert published(stored, with_text=False).manifest == stored.manifest
+        assert not stored.outdated

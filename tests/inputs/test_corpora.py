@@ -11,8 +11,6 @@ from core.inputs import corpora, documents
 from core.inputs.corpus import Corpus
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.corpus_rules import RULES
-from core.inputs.documents import Document
-from core.inputs.earlier_tokens import with_apostrophes_apart
 from core.inputs.tokens import spaced, tokenise
 from core.inputs.uploads import keep_upload
 from core.store.results import scan
@@ -153,14 +151,6 @@ def test_semcor_keeps_its_own_tokens_and_merges_their_tags_into_word_classes(tmp
         ("1", ["Cats", "took_off", "."], {("Cats", "NOUN"), ("took_off", "VERB"), (".", "PUNCT")}),
         ("2", ["voilà"], set()),
     ]
-
-
-def test_the_tokens_of_the_first_release_can_be_had_again():
-    def corpus_of(text):
-        return corpora.from_documents("a", [Document.of("a", text)])
-
-    earlier = with_apostrophes_apart(corpus_of("Out o' the way, o'er l'eau"))
-    assert earlier.fingerprint == corpus_of("Out o ' the way, o'er l'eau").fingerprint
 
 
 def test_documents_keep_their_order_and_the_hash_does_not_depend_on_it(tmp_path):

@@ -1,35 +1,12 @@
-import shlex
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from core import open_result, tables
 from core.measures.registry import MEASURES, Options, measure
 from core.measures.representations import Representations
-from core.studies.result import MissingMeasureError
 from tests.support import plain
-from tests.support.commands import run_command
 
 pytestmark = pytest.mark.usefixtures("quick_kmeans")
-
-
-def lengths(data, options):
-    return {"mean": np.linalg.norm(data.vectors, axis=2).mean(axis=1)}
-
-
-def test_an_older_result_opens_and_names_the_command_that_adds_a_new_measure(sample, monkeypatch):
-    older = sample("layers")
-    monkeypatch.setitem(MEASURES, "lengths", lengths)
-    assert open_result(older.id).to_json() == older.to_json() and tables(older)
-    with pytest.raises(MissingMeasureError, match='lacks the measure "lengths"') as raised:
-        older.measure("lengths")
-
-    command = str(raised.value).partition("run: layerscope ")[2]
-    assert run_command(*shlex.split(command)).returncode == 0
-    newer = open_result(older.id)
-    expected = [np.linalg.norm(newer.word_vectors(n), axis=1).mean() for n in newer.layers]
-    np.testing.assert_allclose(newer.measure("lengths")["mean"], expected, rtol=1e-5)
 
 
 def test_every_measure_works_on_items_that_are_not_words():

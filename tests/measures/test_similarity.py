@@ -10,7 +10,7 @@ from core.measures import similarity
 from core.measures.similarity import average_similarity, rv_coefficients
 from tests.support import plain
 
-FORMS = ("rv", "centred", "unbiased")
+FORMS = ("rv", "linear", "unbiased")
 
 
 def tables(words, width, seed=0, layers=3):
@@ -34,7 +34,7 @@ def test_each_form_matches_its_definition_by_either_route(words, width, monkeypa
     x = tables(words, width)
     found = rv_coefficients(x)
     np.testing.assert_allclose(found["rv"], plain.rv_matrix(x))
-    np.testing.assert_allclose(found["centred"], plain.rv_matrix(x - x.mean(1, keepdims=True)))
+    np.testing.assert_allclose(found["linear"], plain.rv_matrix(x - x.mean(1, keepdims=True)))
     hsic = np.array([[unbiased_hsic(a, b) for b in x] for a in x])
     np.testing.assert_allclose(found["unbiased"], hsic / np.sqrt(np.outer(*[hsic.diagonal()] * 2)))
 
@@ -49,8 +49,8 @@ def test_chance_is_the_mean_over_every_shuffle():
 
 def test_noise_fools_the_centred_form_but_not_the_unbiased():
     found = rv_coefficients(np.random.default_rng(0).normal(size=(2, 100, 768)))
-    assert found["centred"][0, 1] == pytest.approx(0.89, abs=0.01)
-    assert found["centred_chance"][0, 1] == pytest.approx(0.89, abs=0.01)
+    assert found["linear"][0, 1] == pytest.approx(0.89, abs=0.01)
+    assert found["linear_chance"][0, 1] == pytest.approx(0.89, abs=0.01)
     assert abs(found["unbiased"][0, 1]) < 0.05
 
 

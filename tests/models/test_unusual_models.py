@@ -1,4 +1,4 @@
-"""Models that padding changes or that nest their length, and what release 0.1.0 stored of them."""
+"""Models that padding changes or that nest their length."""
 
 import shutil
 
@@ -7,15 +7,14 @@ import pytest
 import torch
 import transformers as hf
 
-from core import LayerscopeError, analyse_attention, analyse_layers, compare_models
-from core.models import checkpoints, earlier_results, item_vectors, loading, runner
+from core import analyse_attention, analyse_layers
+from core.models import checkpoints, loading, runner
 from core.models.batching import by_tokens
 from core.models.runner import Runner, Selection
-from core.store import checkpoints as saved
 from core.studies.attention import pretrained_sums
 from tests.support.corpora import patterned_text
 from tests.support.helpers import write_table
-from tests.support.odd_models import change_weights, save_as, save_multimodal
+from tests.support.odd_models import save_as, save_multimodal
 
 pytestmark = pytest.mark.usefixtures("quick_kmeans")
 CONVOLUTION = {"embedding_size": 16, "initializer_range": 0.3}
@@ -24,25 +23,6 @@ CONVOLUTION = {"embedding_size": 16, "initializer_range": 0.3}
 @pytest.fixture
 def folder(tiny, tmp_path):
     return shutil.copytree(tiny("bert"), tmp_path / "model")
-
-
-@pytest.fixture
-def as_released(monkeypatch):
-    """Run some work as release 0.1.0 did: with padding and no checks, and unmarked."""
-
-    def run(work):
-        with monkeypatch.context() as patch:
-            patch.setattr(runner, "ignores_padding", lambda model: True)
-            patch.setattr(loading, "check_weights_match", lambda *_: None)
-            patch.setattr(loading, "stated_positions", own_positions)
-            patch.setattr(item_vectors, "_STATES_VERSION", 1)
-            patch.setattr(earlier_results, "CHECKED", {})
-            return work()
-
-    def own_positions(config):
-        return getattr(config, "max_position_embeddings", 0)
-
-    return run
 
 
 def load(folder):
@@ -75,38 +55,26 @@ def test_batches_without_padding_hold_one_length_and_keep_to_the_budget():
     assert [batch.tolist() for batch in batches] == [[0, 2], [3], [1], [5], [4]]
 
 
-def test_attention_is_summed_without_padding_even_after_an_earlier_run(
-    folder, tmp_path, as_released, monkeypatch
-):
+def test_attention_is_summed_without_padding(folder, tmp_path, monkeypatch):
     save_as("convbert", folder, **CONVOLUTION)
     (corpus := tmp_path / "tale.txt").write_text(patterned_text(30), "utf-8")
 
     def attention(**settings):
         return analyse_attention(corpus, model=folder, window=6, **settings).attention()
 
-    def leaving_unmarked_checkpoints():
-        save = pretrained_sums.safetensors.torch.save
-        with monkeypatch.context() as patch:
-            patch.setattr(saved, "remove", lambda key: None)
-            patch.setattr(
-                "safetensors.torch.save",
-                lambda sums: save({name: sums[name] for name in ("words", "aside", "done")}),
-            )
-            return attention()
-
-    padded, batched = as_released(leaving_unmarked_checkpoints), attention()
+    batched = attention()
     monkeypatch.setattr(pretrained_sums, "_BATCH_WORDS", 1)
     one_by_one = attention(recompute=True)
     np.testing.assert_allclose(batched, one_by_one, atol=1e-4)
-    assert not np.allclose(padded, one_by_one, atol=1e-3)
+    monkeypatch.setattr(pretrained_sums, "_BATCH_WORDS", 10**4)
+    monkeypatch.setattr(runner, "ignores_padding", lambda model: True)
+    assert not np.allclose(attention(recompute=True), one_by_one, atol=1e-3)
 
 
-def test_a_multimodal_model_reads_contexts_of_its_real_length(folder, rows, tmp_path, as_released):
+def test_a_multimodal_model_reads_contexts_of_its_real_length(folder, rows, tmp_path):
     save_multimodal(folder, positions=700)
     long = rows[0] | {"context": "a " * 600 + rows[0]["context"]}
     table = write_table(tmp_path / "long.csv", [long, *rows[1:]])
-    earlier = as_released(lambda: analyse_layers(table, folder))
-    assert "model's 512 tokens" in str(earlier.manifest["notes"])
     result = analyse_layers(table, folder)
     assert result.facts["model"]["max_length"] == 700
     assert "cropped" not in str(result.manifest["notes"])
@@ -114,36 +82,6 @@ def test_a_multimodal_model_reads_contexts_of_its_real_length(folder, rows, tmp_
 
 def test_a_length_is_found_under_its_other_name():
     assert loading.stated_positions(hf.MptConfig(max_seq_len=900)) == 900
-
-
-def test_padded_results_and_cached_states_are_replaced(folder, table, tiny, as_released, home):
-    save_as("fnet", folder)
-
-    def numbers():
-        comparison = compare_models(table, [tiny("bert"), folder])
-        vectors = analyse_layers(table, folder).word_vectors(3)
-        return comparison.stored.arrays("similarity.npz")["rv"], vectors
-
-    earlier, again = as_released(numbers), numbers()
-    shutil.rmtree(home)
-    for wrong, found, right in zip(earlier, again, numbers(), strict=True):
-        np.testing.assert_allclose(found, right, atol=1e-5)
-        assert not np.allclose(wrong, right, atol=1e-3)
-
-
-def test_an_earlier_result_of_a_model_now_refused_is_not_served(folder, table, as_released):
-    change_weights(folder, adding=["encoder.layer.0.attention.self.distance_embedding.weight"])
-    as_released(lambda: analyse_layers(table, folder))
-    with pytest.raises(LayerscopeError, match="would not use"):
-        analyse_layers(table, folder)
-
-
-def test_a_correct_earlier_result_is_kept_and_its_model_checked_once(folder, table, as_released):
-    earlier, stages = as_released(lambda: analyse_layers(table, folder)), []
-    for _ in range(2):
-        found = analyse_layers(table, folder, progress=lambda stage, *_: stages.append(stage))
-        assert found.manifest == earlier.manifest
-    assert stages == ["Checking the model of an earlier result"]
 
 
 def test_rounding_that_depends_on_a_batchs_shape_is_not_taken_for_a_leak(tiny):

@@ -64,8 +64,9 @@ def main(home):
     for name in ("depth", "ranked-texts"):
         core.export_result(ids[name], home, as_zip=True)
     core.make_gallery(home / "gallery", [ids["senses"]])
-    for name in ("checkpoints", "memo", "runs"):
-        shutil.rmtree(home / name)
+    for folder in filter(Path.is_dir, list(home.iterdir())):
+        if folder.name not in ("results", "uploads", "gallery"):
+            shutil.rmtree(folder)
     for lock in home.rglob(".layerscope-lock"):
         lock.unlink()
 

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 
 import pytest
 
@@ -24,7 +25,7 @@ OTHER_DEFAULTS |= {"curves-en-de", "difference-en-de", "curves-de-en", "differen
 
 
 def assert_same(found, expected, may_differ=(), where="answer"):
-    """Compare nested data. A dictionary may have gained keys; `may_differ` pins only the type."""
+    """Compare nested data. Keys and columns may be added; `may_differ` pins only the type."""
     if isinstance(expected, dict):
         for key, value in expected.items():
             assert key in found, f"{where} lacks {key}"
@@ -32,6 +33,8 @@ def assert_same(found, expected, may_differ=(), where="answer"):
                 assert type(found[key]) is type(value), f"{where}[{key}]"
             else:
                 assert_same(found[key], value, may_differ, f"{where}[{key}]")
+    elif where.endswith("[columns]"):
+        assert [name for name in found if name in expected] == expected, where
     elif isinstance(expected, list):
         assert len(found) == len(expected), f"{where}: {found} is not {expected}"
         for place, pair in enumerate(zip(found, expected, strict=True)):
@@ -41,8 +44,14 @@ def assert_same(found, expected, may_differ=(), where="answer"):
         assert found == pytest.approx(expected, rel=1e-5, abs=1e-5), where
 
 
+def renamed(recorded):
+    """A release's tables and charts, under the names that CHANGELOG.md gives for them."""
+    text = re.sub(r'"(\w+-)?centred"', r'"\1linear"', json.dumps(recorded))
+    return json.loads(re.sub(r'"topic([",])', r'"label\1', text))
+
+
 def assert_answers_as_then(result, release, case):
-    found, stored = answers(result), case["stored"]
+    found, stored = answers(result), renamed(case["stored"])
     assert (found["id"], found["stored"]["title"]) == (case["id"], stored["title"])
     assert_same(found["json"], case["json"])
     assert_same(found["methods"], case["methods"])

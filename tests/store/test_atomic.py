@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from core import list_results
+from core.hashing import digest
 from core.store import atomic, results
 
 MANIFEST = {"study": "layers", "title": "A test", "created": "2030-01-01", "input": {}}
@@ -33,7 +34,7 @@ def killed_at(moment, action):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_kill_at_any_moment_of_a_save_leaves_the_old_result_or_the_new(home, monkeypatch):
-    identifier = results.result_id("layers", "a test")
+    identifier = results.result_id("layers", digest("a test"))
 
     def save(value):
         results.save(MANIFEST | {"id": identifier}, {"a.npz": {"x": np.array([value])}})

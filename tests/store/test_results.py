@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 
 from core.errors import LayerscopeError
+from core.hashing import digest
 from core.store import atomic, results
 
-ID = results.result_id("layers", "a test")
+ID = results.result_id("layers", digest("a test"))
 
 
 MANIFEST = {"id": ID, "study": "layers", "title": "A test", "created": "2030-01-01", "input": {}}

@@ -23,7 +23,7 @@ def test_a_truncated_entry_is_a_miss(home):
 
 def test_a_damaged_database_is_replaced(home):
     state_cache.put("key", LARGE)
-    (home / "memo" / "cache.db").write_bytes(b"not a database" * 500)
+    (home / "hidden-states" / "cache.db").write_bytes(b"not a database" * 500)
     assert state_cache.get("key") is None
     state_cache.put("key", LARGE)
     assert state_cache.get("key") is not None
@@ -38,7 +38,7 @@ class LeavesATrace:
 
 
 def test_a_pickle_is_never_loaded(home, tmp_path):
-    with diskcache.Cache(home / "memo") as cache:
+    with diskcache.Cache(home / "hidden-states") as cache:
         cache["key"] = LeavesATrace(tmp_path / "trace")
     assert state_cache.get("key") is None
     assert not (tmp_path / "trace").exists()

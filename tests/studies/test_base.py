@@ -11,9 +11,11 @@ from typer.testing import CliRunner
 import core
 from core.cli import studies
 from core.environment import ROOT
+from core.gallery.publishing import for_visitors
 from core.jobs import records, worker
 from core.studies.base import Study
 from core.studies.registry import STUDIES
+from core.studies.result import Public
 
 TOY = Study("toy", "toy", "layers", "letters", "count_letters")
 
@@ -48,8 +50,9 @@ def test_a_result_is_reused_unless_the_method_differs_or_recompute_is_asked():
     assert stages_of("banana", top=1) == stages_of("banana", recompute=True) == ["Counting"]
 
 
-def test_a_result_saved_part_way_is_not_reused(monkeypatch):
-    monkeypatch.setattr(TOY.result, "is_complete", False)
+@pytest.mark.parametrize("fault", ["pending", "outdated"])
+def test_a_result_saved_part_way_or_outdated_is_not_reused(monkeypatch, fault):
+    monkeypatch.setattr(f"core.store.stored.StoredResult.{fault}", True)
     assert stages_of("banana") == stages_of("banana") == ["Counting"]
 
 
@@ -120,3 +123,20 @@ def test_a_result_of_an_unknown_study_asks_for_an_update(monkeypatch):
 def test_a_study_must_belong_to_a_section_of_the_app():
     with pytest.raises(ValueError, match="one of layers, attention, depth"):
         Study("toy", "toy", "toys", "letters", "count_letters")
+
+
+def test_a_study_that_names_nothing_as_public_is_never_published(tmp_path):
+    result = core.count_letters("banana")
+    assert core.make_gallery(tmp_path / "site", with_text=True) == []
+    assert not (tmp_path / "site").exists() and for_visitors([result.stored]) == ([], [])
+
+
+def test_a_file_column_or_fact_that_its_study_does_not_name_stays_home(monkeypatch):
+    stored = core.count_letters("banana").stored.with_file("new.npz", {})
+    public = Public("", {"counts.parquet": "count"})
+    monkeypatch.setattr(TOY.result, "public", lambda self, with_text: public)
+    (copy,), _ = for_visitors([stored])
+    assert copy.table("counts.parquet").to_dict("list") == {"count": [3, 2, 1]}
+    assert "length" in stored.manifest and "length" not in copy.manifest
+    with pytest.raises(core.LayerscopeError, match="is missing"):
+        copy.read("new.npz")

@@ -2,31 +2,44 @@
 
 import json
 import shutil
-import tarfile
 
-from core.store import results
+from core.jobs import records
+from core.store import atomic, checkpoints, results, runs
 from tests.release.observing import FIXTURES
 
 LAYERS, OTHER_LAYERS = "layers-01b58a2c993c", "layers-79a0df9da396"
 ATTENTION, SWEEP, ABLATION = "attention-46e5a5bcfca3", "depth-d675e35e61c6", "inside-bfdaa2b76b05"
+_PLANNED = ("pair", "encoder", "decoder", "norm", "seed", "key", "parameters", "speed")
 
 
-def released(home, identifier, **changes):
-    """Put in the home a result that release 0.1.0 stored, with `changes` to its manifest."""
-    folder = shutil.copytree(FIXTURES / "dc01704" / "results" / identifier, home / "results" / identifier)
+def released(home, identifier, release="dc01704", **changes):
+    """Put in the home a result that a release stored, with `changes` to its manifest."""
+    source = FIXTURES / release / "results" / identifier
+    folder = shutil.copytree(source, home / "results" / identifier)
     manifest = json.loads((folder / "manifest.json").read_bytes())
     (folder / "manifest.json").write_text(json.dumps(manifest | changes))
     return results.read_folder(folder)
 
 
 def interrupted(home, study):
-    """Put in the home what a job of release 0.1.0 left when it was killed."""
-    with tarfile.open(FIXTURES / "jobs.tar.xz") as archive:
-        for member in archive:
-            if member.name.startswith(f"{study}/"):
-                archive.extract(
-                    member.replace(name=member.name.partition("/")[2]), home, filter="data"
-                )
+    """Put in the home what a killed job leaves. A sweep has finished one of its four models."""
+    identifier, names = ATTENTION, [f"attention-{'1' * 24}"]
+    if study == "depth":
+        sweep = released(home, identifier := SWEEP)
+        first, *others = sweep.manifest["cells"]
+        waiting = [{name: cell[name] for name in _PLANNED} for cell in others]
+        cells = [first, *(cell | {"status": "pending"} for cell in waiting)]
+        results.write(home / "results", sweep.manifest | {"cells": cells}, sweep.read_all())
+        names = [f"cell-{first['key']}", f"weights-{first['key']}", f"leg-{others[0]['key']}"]
+    (job := home / "jobs" / "0123456789ab").mkdir(parents=True)
+    request = {"study": study, "title": "Killed", "arguments": {}, "started": 0}
+    atomic.write_json(job / records.REQUEST, request)
+    atomic.write_json(job / records.PROCESS, {})
+    outer = runs.current_job.set(job.name)
+    with runs.recording(identifier, []):
+        for name in names:
+            checkpoints.save(name, b"weights")
+    runs.current_job.reset(outer)
 
 
 def write(path, content=b"mine"):

@@ -6,11 +6,11 @@ from ...errors import LayerscopeError
 from ...models.devices import choose_device
 from ...progress import Progress, duration
 from ...store import results
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..base import Run
-from ..depth import cells, estimates, scheduling, vocabulary, workers
+from ..depth import cells, estimates, parallel_text, scheduling, vocabulary, workers
 from ..depth.cells import Cell
-from ..depth.plan import Plan, make_plan, parameters
+from ..depth.plan import Plan, parameters
 from ..depth.result import DepthResult, is_sweep
 from .result import Facts
 from .settings import AblationSettings
@@ -29,10 +29,9 @@ def compute(settings: AblationSettings, run: Run) -> StoredResult:
     if stored := run.find_stored(_METHOD_VERSION, key):
         return stored
 
-    plan = _plan_of(sweep, cell, run.progress)
-    if plan.keys[cell] != key:
-        raise LayerscopeError(f"{sweep.settings.data} has changed since the sweep. Run it again.")
-    data = vocabulary.encode(plan.texts[cell.pair], plan.recipe.pieces)
+    whole = parallel_text.plan_again(found, sweep.settings, run.progress)
+    plan = replace(whole, cells=[cell])
+    data = vocabulary.encode(plan.texts[cell.pair], plan.recipe.vocabulary)
     weights = scheduling.kept_weights(key) or _train(plan, data, settings.device, run.progress)
     run.progress("Reading the layers", 0, 0)
     from .measuring import measure_layers
@@ -51,7 +50,7 @@ def compute(settings: AblationSettings, run: Run) -> StoredResult:
     return run.save(
         replace(settings, cell=str(cell)),
         subject=f"Layer ablation of {shape}, {plan.data_name} {cell.pair}{seed}",
-        source=sweep.manifest["input"],
+        source={**sweep.manifest["input"], "notes": []},
         facts=facts,
         notes=notes,
         parts=parts,
@@ -69,14 +68,6 @@ def _find(sweep: DepthResult, written: str) -> Cell:
             f'"{written}" is not one trained model of {sweep.id}. Among those it has: {examples}.'
         )
     return asked[0]
-
-
-def _plan_of(sweep: DepthResult, cell: Cell, progress: Progress) -> Plan:
-    """Plan the sweep again, with this model alone."""
-    chosen = (sweep.settings.columns or {}).items()
-    columns = {code: heading for code, heading in chosen if code in cells.languages(cell.pair)}
-    alone = replace(sweep.settings, cells=[str(cell)], experiments=[], columns=columns)
-    return make_plan(alone, progress)
 
 
 def _train(plan: Plan, data: vocabulary.Encoded, device: str, progress: Progress) -> bytes:

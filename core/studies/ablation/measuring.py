@@ -15,7 +15,8 @@ from ...measures.registry import Options, measure
 from ...measures.representations import Representations
 from ...measures.similarity import variation
 from ...progress import Progress
-from ...store.results import Parts
+from ...store.migrate import translator_weights
+from ...store.stored import Parts
 from ..depth import batches
 from ..depth.cells import Cell
 from ..depth.model import Translator, padding_mask
@@ -68,7 +69,7 @@ def measure_layers(
     torch.manual_seed(cell.seed)  # So the baseline is this same model before its first step.
     model = Translator(recipe, data.size, cell.encoder, cell.decoder, cell.norm).to(device)
     untrained = {stack: hidden_states(model, stack, data) for stack in STACKS}
-    model.load_state_dict(safetensors.torch.load(weights))
+    model.load_state_dict(translator_weights(safetensors.torch.load(weights)))
     loss = dev_loss(model, data)
     parts: Parts = {}
     tables = []
@@ -93,7 +94,7 @@ def measure_layers(
             "cost": increases,
             "block_influence": alike["influence"],
             "untrained_block_influence": baseline["influence"],
-            "pieces": vectors.shape[1],
+            "tokens": vectors.shape[1],
         }
         tables.append(pd.DataFrame(columns))
     parts["layers.parquet"] = pd.concat(tables)

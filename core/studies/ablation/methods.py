@@ -45,7 +45,7 @@ def paragraph(result: AblationResult, cite: Citations) -> Iterator[str]:
         f"kernel alignment, CKA {cite('kornblith2019', 'song2012')}, with shuffled tokens as the "
         "baseline."
     )
-    if "block_influence" in result.scores:
+    if "block_influence" in result.layers():
         yield (
             f"We also measured block influence {cite('men2024')} and angular distance "
             f"{cite('gromov2024')}."

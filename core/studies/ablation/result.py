@@ -5,9 +5,10 @@ from typing import Any, TypedDict
 
 import pandas as pd
 
+from ...measures.registry import DENDROGRAM_ARRAYS, SIMILARITY_ARRAYS
 from ...measures.stack import LayerStack
 from ...tabular import nested_lists, records
-from ..result import Result
+from ..result import Public, Result
 from .settings import AblationSettings
 
 STACKS = ("encoder", "decoder")
@@ -26,7 +27,7 @@ class AblationResult(Result[Facts]):
         return {
             "id": self.id,
             **self.facts["scores"],
-            "layers": records(self.scores),
+            "layers": records(self.layers()),
             **{name: nested_lists(self.stacks[name].similarity["unbiased"]) for name in STACKS},
             "notes": self.manifest["notes"],
         }
@@ -37,12 +38,7 @@ class AblationResult(Result[Facts]):
         `cost` is the loss increase without the layer, `likeness` its unbiased CKA with the previous
         layer, and `variation` the share of its vectors' squared length that differs between tokens.
         """
-        return self.scores.drop(columns=self.scores.filter(like="block_influence").columns)
-
-    @property
-    def scores(self) -> pd.DataFrame:
-        """`layers`, whose columns are fixed, with `block_influence` too if the result has it."""
-        return self._layers.drop(columns="pieces")
+        return self._layers.drop(columns="tokens")
 
     @cached_property
     def _layers(self) -> pd.DataFrame:
@@ -51,7 +47,7 @@ class AblationResult(Result[Facts]):
     @cached_property
     def stacks(self) -> dict[str, LayerStack]:
         """The encoder's layers and the decoder's. Layer 0 is the embeddings."""
-        tokens = self._layers.groupby("half")["pieces"].first()
+        tokens = self._layers.groupby("half")["tokens"].first()
         return {
             name: LayerStack(
                 list(range(self.facts["cell"][name] + 1)),
@@ -71,3 +67,12 @@ class AblationResult(Result[Facts]):
     @property
     def settings(self) -> AblationSettings:
         return AblationSettings(**self.manifest["settings"])
+
+    def public(self, with_text: bool) -> Public:
+        files = {
+            "layers.parquet": "half layer cost tokens *likeness *variation *block_influence",
+            "*-similarity.npz": SIMILARITY_ARRAYS,
+            "*-dendrograms.npz": DENDROGRAM_ARRAYS,
+            "*-distance.npz": "distance",
+        }
+        return Public("recipe cell scores", files)

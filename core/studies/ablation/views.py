@@ -55,7 +55,7 @@ def report(result: AblationResult) -> list[View]:
 
 
 def tables(result: AblationResult) -> dict[str, pd.DataFrame]:
-    found = {"layers": result.scores}
+    found = {"layers": result.layers()}
     for name, stack in result.stacks.items():
         found |= tree_tables(stack, "average", f"{name}-")
     return found

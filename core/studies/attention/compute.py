@@ -3,7 +3,7 @@
 A trained model, a pretrained one and counts alone each produce the tables of `tables.py`.
 """
 
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..base import Run
 from . import counts_only, pretrained, trained
 from .settings import AttentionSettings

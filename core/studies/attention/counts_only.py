@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...inputs.corpus import Corpus
 from ...store.manifest import Input
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..base import Run
 from ..corpus_settings import recorded_paths
 from .part_tables import part_tables
@@ -24,8 +24,8 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     require_enough(corpus, 1)
     known = len(corpus.types)
     scope = choose_scope(corpus, settings, known, min(max(settings.top, MIN_KEPT), known))
-    identity = (corpus.fingerprint, settings.method(), corpus.tags[: len(scope.words)])
-    if stored := run.find_stored(_METHOD_VERSION, *identity, *scope.identity):
+    identity = (corpus.whole_fingerprint, scope.words.tolist(), settings.method())
+    if stored := run.find_stored(_METHOD_VERSION, *identity):
         return stored
 
     require_tables_fit(0, len(scope.words))
@@ -37,7 +37,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         subject=corpus.name,
         source=source,
         facts=facts,
-        notes=[*corpus.notes, *scope.notes],
+        notes=scope.notes,
         parts=count_tables(corpus, text, scope.words)
         | part_tables(corpus, scope, settings.span, None, run.progress),
         device="cpu",

@@ -31,10 +31,6 @@ class Division:
     notes: list[str]
 
     @property
-    def identity(self) -> object:
-        return self.names, self.partition.parts[self.units].tolist()
-
-    @property
     def members(self) -> list[Integers]:
         """Each unit's documents."""
         return [np.flatnonzero(self.units == unit) for unit in range(len(self.partition.parts))]

@@ -7,19 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...models.stored_names import use_stored_names
 from .plan import Architecture
 
 _DROPOUT = 0.1
 _CUTOFFS = (500, 2500)
-_STORED_NAMES = {
-    "self_attn.qkv_proj": "project",
-    "self_attn.out_proj": "merge",
-    "norm1": "first_norm",
-    "fc1": "widen",
-    "fc2": "narrow",
-    "norm2": "second_norm",
-}
 
 
 @dataclass(frozen=True)
@@ -114,7 +105,6 @@ class MiniatureGpt(nn.Module):
         self.output = output(shape.width, shape.vocabulary)
         for embedding in (self.words, self.positions):
             nn.init.normal_(embedding.weight, std=0.02)
-        use_stored_names(self, _STORED_NAMES)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """(batch, tokens) -> states (batch, tokens, width), attention (batch, heads, query, key).

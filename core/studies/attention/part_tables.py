@@ -7,7 +7,7 @@ from ...arrays import Arrays, Floats
 from ...inputs.corpus import Corpus
 from ...measures.partitions import Partition
 from ...progress import Progress
-from ...store.results import Parts
+from ...store.stored import Parts
 from . import counting
 from .parts import COUNTS_FILE, NAMES_FILE, WORDS_FILE, partners_file
 from .scope import Scope

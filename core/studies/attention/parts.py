@@ -11,7 +11,7 @@ from ...arrays import Arrays, Floats, Integers
 from ...measures import association, correspondence
 from ...measures.partitions import Difference, Partition
 from ...measures.specificity import specificity
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 
 NAMES_FILE, WORDS_FILE, COUNTS_FILE = "parts.parquet", "part-words.parquet", "part-counts.npz"
 _ALL = slice(None)

@@ -76,10 +76,7 @@ def make_plan(corpus: Corpus, settings: TrainingSettings, top: int = TOP, seed: 
         settings.blocks, settings.heads, settings.width, settings.window, known + 1
     )
     kept = min(max(top, MIN_KEPT), known)
-    chosen = settings.non_default()
-    model = asdict(shape) | {
-        name: chosen[name] for name in chosen.keys() & {"softmax", "precision"}
-    }
+    model = (asdict(shape), settings.softmax, settings.precision)
     key = digest(_METHOD_VERSION, corpus.fingerprint, model, steps, kept, seed)
     top = min(top, known)
     return Plan(shape, settings.softmax, settings.precision, steps, top, kept, seed, tokens, key)

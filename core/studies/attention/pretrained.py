@@ -13,7 +13,7 @@ from ...models.devices import choose_device
 from ...models.options import precision_notes
 from ...store import checkpoints
 from ...store.manifest import Input
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..base import Run
 from ..corpus_settings import recorded_paths
 from .part_tables import part_tables
@@ -58,8 +58,8 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     scope = choose_scope(corpus, settings, known, min(settings.top, known))
     top = scope.top
     sample, documents = passages(corpus, settings.window, settings.sample)
-    identity = (corpus.fingerprint, checkpoint.identity, settings.method(), corpus.tags[:top])
-    if stored := run.find_stored(_METHOD_VERSION, *identity, *scope.identity, models=[checkpoint]):
+    identity = (corpus.whole_fingerprint, scope.words.tolist(), settings.method())
+    if stored := run.find_stored(_METHOD_VERSION, checkpoint.identity, *identity):
         return stored
 
     from ...models.loading import working_precision
@@ -94,7 +94,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         subject=f"{corpus.name}, read by {reader}, {len(sample.ids):,} tokens",
         source=source,
         facts=facts,
-        notes=[*corpus.notes, *precision_notes(checkpoint.precision, used), *scope.notes],
+        notes=[*precision_notes(checkpoint.precision, used), *scope.notes],
         parts=count_tables(corpus, sample, scope.words)
         | attention_tables(attention, untrained, aside=aside.reshape(-1, 2))
         | part_tables(corpus, scope, settings.span, sums[0].get("units"), run.progress),

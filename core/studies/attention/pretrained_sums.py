@@ -113,9 +113,6 @@ def summed_attention(
     state, last_save = checkpoints.load(key), time.monotonic()
     sum_device = summing_device(model.device)
     sums = {n: t.to(sum_device) for n, t in safetensors.torch.load(state).items()} if state else {}
-    # Release 0.1.0 padded every model, and did not mark its checkpoints.
-    if "checked" not in sums and not runner.can_pad:
-        sums = {}
     budget = _BATCH_WORDS if model.device == "cpu" else _GPU_BATCH_WORDS
     done = int(sums.pop("done", 0))
     retry = OutOfMemoryRetry("Choose the device cpu, or a smaller model or window.")
@@ -141,7 +138,6 @@ def summed_attention(
             shape = _layers_and_heads(model.name, layers, longest, kept)
             zeros = partial(torch.zeros, dtype=torch.float64, device=sum_device)
             sums = {"words": zeros((*shape, kept, kept)), "aside": zeros((*shape, 3))}
-            sums["checked"] = zeros(())
             if sample.units is not None:
                 sums["units"] = torch.zeros(sample.unit_count, kept, kept, device=sum_device)
         for row, (word_ids, one) in enumerate(zip(batch, passages, strict=True)):

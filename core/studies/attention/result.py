@@ -1,6 +1,7 @@
 """A stored Attention result, read without a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -9,15 +10,17 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
-from ...hashing import digest
+from ...inputs.corpus import Corpus
 from ...inputs.tokens import is_punctuation
 from ...inputs.vocabulary import Selection
 from ...measures import association
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ...tabular import records
-from ..corpus_result import TEXT_FILE, CorpusResult
-from ..result import cached_per_result
+from ..corpus_result import CorpusResult
+from ..corpus_settings import TEXT_FILE
+from ..result import Public, cached_per_result
 from .counting import both_sides
+from .division import DOCUMENT
 from .parts import StoredParts
 from .settings import SPAN, WINDOWS, AttentionSettings
 
@@ -28,6 +31,21 @@ SOURCES = {
     "attention": "Trained model",
     "untrained": "Untrained model",
     "frequency": "Frequency alone",
+}
+_PUBLIC_FACTS = (
+    "architecture top sample_tokens held_out parameters unknown_share query_positions "
+    "attention_total model passages untrained_aside"
+)
+_PUBLIC_FILES = {
+    "words.parquet": "word frequency tag",
+    "counts.npz": "left",
+    ATTENTION_FILE: "attention untrained aside",
+    "curve.parquet": "step loss perplexity accuracy unigram_* scored_tokens",
+    "drift.parquet": "measure step window r",
+    "parts.parquet": "part documents",
+    "part-words.parquet": "word tag",
+    "part-counts.npz": "counts sizes parts",
+    "part-partners-by-*.npz": "totals squares ratios p",
 }
 
 
@@ -241,23 +259,19 @@ class AttentionResult(CorpusResult[Facts]):
         sources = self.manifest["input"]["sources"]
         return AttentionSettings(sources, model=self.model, **self.manifest["settings"])
 
-    @property
-    def checkpoints(self) -> set[str]:
-        """The trained model's checkpoint, as it was named before runs kept a record of theirs."""
-        if self.model or not self.has_attention:
-            return set()
-        settings = self.settings
-        usual = {"softmax": "adaptive", "precision": "auto"}
-        chosen = {
-            name: value for name in usual if (value := getattr(settings, name)) != usual[name]
-        }
-        model = self.facts["architecture"] | chosen
-        kept = min(max(settings.top, 400), self.facts["architecture"]["vocabulary"] - 1)
-        key = digest(1, self.manifest["input"]["hash"], model, settings.steps, kept, settings.seed)
-        return {f"attention-{key[:24]}"}
+    def public(self, with_text: bool) -> Public:
+        text = "names metadata tokens bounds content_order tags forms written"
+        files = _PUBLIC_FILES | ({TEXT_FILE: text} if with_text else {})
+        return Public(_PUBLIC_FACTS, files, {TEXT_FILE: self._without_variables})
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        return self._files_except(WEIGHTS_FILE, *([] if with_text else [TEXT_FILE]))
+    def _without_variables(self, arrays: Arrays) -> Arrays:
+        """Of what describes the user's documents, keep only the variable that is compared."""
+        corpus, by = Corpus.from_arrays(arrays), self.settings.by
+        if self.has_public_input:
+            return arrays
+        names = corpus.documents if by == DOCUMENT else self.public_documents(corpus.documents)
+        kept = {name: values for name, values in corpus.metadata.items() if name == by}
+        return replace(corpus, documents=names, metadata=kept).to_arrays()
 
     @cached_property
     def weights(self) -> Arrays:

@@ -17,15 +17,11 @@ _FEWEST_WORDS, _FEW_TOKENS, _NAMED = 3, 420, 20
 
 @dataclass(frozen=True)
 class Scope:
-    """`words` are numbers of the corpus's types, in order. The first `top` are compared at first.
-
-    `identity` is what they add to a result's id: nothing, for a whole corpus's commonest words.
-    """
+    """`words` are numbers of the corpus's types, in order. The first `top` are compared."""
 
     words: Integers
     top: int
     division: Division | None
-    identity: list[object]
     notes: list[str]
 
 
@@ -44,20 +40,7 @@ def choose_scope(corpus: Corpus, settings: AttentionSettings, known: int, kept: 
             "result needs 100,000. Add text."
         )
     division = divide(corpus, settings.by, len(words)) if settings.by else None
-    identity: list[object] = []
-    if settings.selection or division:
-        chosen = (
-            [corpus.types[word] for word in words],
-            [corpus.tags[n] for n in words if corpus.tags],
-        )
-        identity += [chosen, repr(settings.selection)]
-    if division:
-        identity += [settings.by, settings.span, division.identity]
-    if settings.variables:
-        identity.append(
-            {name: [own[n] for n in corpus.order] for name, own in corpus.metadata.items()}
-        )
-    return Scope(words, top, division, identity, notes + (division.notes if division else []))
+    return Scope(words, top, division, notes + (division.notes if division else []))
 
 
 def _named(words: list[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from ...errors import LayerscopeError
 from ...inputs.vocabulary import Selection
@@ -121,10 +121,6 @@ class AttentionSettings(TrainingSettings):
     ] = False
     seed: Seed = 0
 
-    optional: ClassVar[set[str]] = CorpusSettings.optional | {
-        *("content_words", "tags", "words", "without", "by", "span", "counts_only")
-    }
-
     def __post_init__(self) -> None:
         for name in PRETRAINED_DEFAULTS:
             if getattr(self, name) is None:
@@ -166,8 +162,6 @@ class AttentionSettings(TrainingSettings):
 
     def method(self) -> dict[str, Any]:
         unused: tuple[str, ...] = ("sample",) if self.model is None else _TRAINING_ONLY
-        if self.model is not None and self.model_precision == "float32":
-            unused += ("precision",)
         if self.counts_only:
             unused += _MODEL_ONLY
         return {name: value for name, value in super().method().items() if name not in unused}

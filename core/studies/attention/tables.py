@@ -5,8 +5,8 @@ import pandas as pd
 
 from ...arrays import Floats, Integers
 from ...inputs.corpus import Corpus
-from ...store.results import Parts
-from ..corpus_result import TEXT_FILE
+from ...store.stored import Parts
+from ..corpus_settings import TEXT_FILE
 from . import counting
 from .result import ATTENTION_FILE
 from .text import Text

@@ -13,7 +13,7 @@ from ...measures import association
 from ...models.devices import choose_device
 from ...progress import duration
 from ...store.manifest import Input
-from ...store.results import Parts, StoredResult
+from ...store.stored import Parts, StoredResult
 from ..base import Run
 from ..corpus_settings import recorded_paths
 from . import counting
@@ -34,8 +34,9 @@ if TYPE_CHECKING:
 def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run) -> StoredResult:
     plan, progress = make_plan(corpus, settings, settings.top, settings.seed), run.progress
     scope = choose_scope(corpus, settings, plan.shape.vocabulary - 1, plan.kept)
-    identity = (plan.training_key, plan.top, *corpus.tags[: plan.kept], *scope.identity)
-    if stored := run.find_stored(*identity):
+    settings = replace(settings, steps=plan.steps)
+    identity = (corpus.whole_fingerprint, scope.words.tolist(), settings.method())
+    if stored := run.find_stored(plan.training_key, *identity):
         return stored
 
     device = choose_device(settings.device)
@@ -72,9 +73,9 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         "query_positions": int(text.window_lengths(plan.shape.window).sum()),
         "attention_total": float(attention.mean(axis=0).sum()),
     }
-    notes = [*corpus.notes, *sides.notes, *plan.precision_notes(device), *scope.notes]
+    notes = [*sides.notes, *plan.precision_notes(device), *scope.notes]
     return run.save(
-        replace(settings, **recorded_paths(source), steps=plan.steps),
+        replace(settings, **recorded_paths(source)),
         subject=corpus.name,
         source=source,
         facts=facts,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...measures.association import MEASURES
 from ...tabular import beside
-from ..corpus_result import TEXT_FILE
+from ..corpus_settings import TEXT_FILE
 from ..view import View, combine
 from . import correlation_tables, paired_maps, pairs, part_views, sentences
 from .charts import correspondence, frequency, heads, training

@@ -14,7 +14,7 @@ from ...measures.representations import Representations
 from ...models import checkpoints, estimates
 from ...models.item_vectors import Extraction
 from ...progress import about
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..base import Run
 from ..layers.compute import METHOD_VERSION, equalise_constant_layers, extract
 from ..layers.notes import on_identical_vectors, on_model
@@ -30,8 +30,8 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
             f'after "{checkpoints.UNTRAINED}".'
         )
     extractions = [Extraction(item_set, model) for model in models]
-    identity = (item_set.fingerprint, [one.identity for one in extractions], settings.pooling)
-    if stored := run.find_stored(METHOD_VERSION, *identity, models=models):
+    identity = (item_set.fingerprint, [one.identity for one in extractions], settings.method())
+    if stored := run.find_stored(METHOD_VERSION, *identity):
         return stored
 
     estimates.announce(estimates.estimate_extractions(extractions, poolings=1))
@@ -45,7 +45,7 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
     require_enough(item_set.name, kept, list(skipped.values()))
     run.progress("Comparing the layers", 0, 0)
     every_layer: list[Floats] = []
-    notes = list(item_set.notes)
+    notes = []
     for name, extraction, (one, vectors) in zip(names, extractions, found, strict=True):
         constant = equalise_constant_layers(vectors, range(1, len(vectors)))
         own_notes = (*on_model(one, extraction), *on_identical_vectors(constant, settings.unit))

@@ -10,12 +10,12 @@ import pandas as pd
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs.units import recorded_paths
+from ...measures.registry import OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ...measures.similarity import NAMES
 from ...models.checkpoints import UNTRAINED, distinct_short_names
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ...tabular import nested_lists
-from ..layers.result import has_decoder_without_prefix
-from ..result import Result
+from ..result import Public, Result
 from .settings import ComparisonSettings
 
 MEASURES = {name: NAMES[name] for name in ("unbiased", "rv", "spearman")}
@@ -35,7 +35,7 @@ class ComparisonResult(Result[Facts]):
         self.models: list[str] = [model["name"] for model in self.facts["models"]]
         self.depths: list[int] = [model["layers"] for model in self.facts["models"]]
         self.word_count = self.manifest["input"]["words"]
-        self.unit: str = self.manifest["settings"].get("unit", "word")
+        self.unit: str = self.manifest["settings"]["unit"]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -91,14 +91,10 @@ class ComparisonResult(Result[Facts]):
         return self._measures[measure][rows, columns].astype(np.float64)
 
     def outliers(self, model: int) -> Arrays:
-        """The measure `outliers` for one model's layers. Empty in an older result."""
+        """The measure `outliers` for one model's layers. Empty if it is not stored."""
         first = sum(self.depths[:model])
         arrays = self.measure_if_stored("outliers").items()
         return {name: values[first : first + self.depths[model]] for name, values in arrays}
-
-    @property
-    def is_complete(self) -> bool:
-        return not has_decoder_without_prefix(self.manifest["notes"], self.facts["models"][0])
 
     def matches(self, first: int, second: int, measure: str) -> pd.DataFrame:
         """Each `layer` of the first, its best `match` in the second, its `value` and `chance`."""
@@ -111,3 +107,7 @@ class ComparisonResult(Result[Facts]):
     def settings(self) -> ComparisonSettings:
         words = recorded_paths(self.manifest["input"])
         return ComparisonSettings(words, self.models, **self.manifest["settings"])
+
+    def public(self, with_text: bool) -> Public:
+        files = {"similarity.npz": SIMILARITY_ARRAYS, "outliers.npz": OUTLIER_ARRAYS}
+        return Public("models", files)

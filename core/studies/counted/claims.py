@@ -11,7 +11,7 @@ _START = "Learned attention could gain by starting from counts (suggested, but n
 
 
 def claims(results: Sequence[CountedResult]) -> Iterator[Claim]:
-    if not (complete := [result for result in results if result.is_complete]):
+    if not (complete := [result for result in results if result.has_association]):
         yield from (untested(one, "a trial of counted attention") for one in (_REPLACE, _START))
         return
     trial = max(complete, key=lambda result: result.manifest["input"]["tokens"])

@@ -11,7 +11,7 @@ from ...hashing import digest
 from ...models.devices import choose_device, clock_for
 from ...progress import Progress, duration
 from ...store import checkpoints
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..attention.plan import Plan, estimated_seconds, make_plan
 from ..attention.sizes import require_training_fits
 from ..attention.text import Split, Text, split
@@ -27,7 +27,8 @@ _METHOD_VERSION = 1
 def compute(settings: CountedSettings, run: Run) -> StoredResult:
     corpus, source = settings.read_corpus(run.progress)
     plan = make_plan(corpus, settings)
-    if stored := run.find_stored(_METHOD_VERSION, plan.training_key):
+    settings = replace(settings, steps=plan.steps)
+    if stored := run.find_stored(_METHOD_VERSION, plan.training_key, settings.method()):
         return stored
 
     # Seed by seed, so that a change in the machine's load affects every variant's time alike.
@@ -42,11 +43,11 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
     splits = split(Text.of(corpus, plan.shape.vocabulary), plan.shape.window)
     rows, curves, saved = zip(*_train_each(plans, splits, device, run.progress), strict=True)
     stored = run.save(
-        replace(settings, **recorded_paths(source), steps=plan.steps),
+        replace(settings, **recorded_paths(source)),
         subject=f"Counted attention on {corpus.name}",
         source=source,
         facts={},
-        notes=[*corpus.notes, *splits.notes, *plan.precision_notes(device)],
+        notes=[*splits.notes, *plan.precision_notes(device)],
         parts={"runs.parquet": pd.DataFrame(rows), "curves.parquet": pd.concat(curves)},
         device=device,
     )

@@ -37,7 +37,7 @@ def paragraph(result: CountedResult, cite: Citations) -> Iterator[str]:
     vocabulary = f"a vocabulary of {min(settings.vocabulary - 1, source['types']):,} words"
     yield from of_attention.training(manifest, settings, vocabulary, cite)
     yield f"Attention was: {'; '.join(_VARIANTS[name] for name in result.variants)}."
-    if "association" in result.variants:
+    if result.has_association:
         yield (
             "An association weight was (observed + 5) / (expected + 5), from counts over the 5 "
             "preceding positions, times 1 / (1 + distance)."

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ...tabular import records
-from ..result import Result
+from ..result import Public, Result
 from .settings import CountedSettings
 
 SEEDS = (0, 1, 2)
@@ -46,12 +46,11 @@ class CountedResult(Result[None]):
 
     @property
     def variants(self) -> list[str]:
-        """The variants in this result. Release 0.1.0 did not try the two that use association."""
         return [name for name in VARIANTS if name in self._runs["variant"].to_numpy()]
 
     @property
-    def is_complete(self) -> bool:
-        return self.variants == list(VARIANTS)
+    def has_association(self) -> bool:
+        return "association" in self.variants
 
     def by_seed(self, score: str) -> pd.DataFrame:
         """One score, with a row for each seed and a column for each variant."""
@@ -67,3 +66,10 @@ class CountedResult(Result[None]):
     @property
     def settings(self) -> CountedSettings:
         return CountedSettings(self.manifest["input"]["sources"], **self.manifest["settings"])
+
+    def public(self, with_text: bool) -> Public:
+        files = {
+            "runs.parquet": "variant seed perplexity accuracy unigram_* scored_tokens seconds",
+            "curves.parquet": "variant seed step perplexity",
+        }
+        return Public("", files)

@@ -22,8 +22,8 @@ def _perplexity(result: CountedResult, variant: str) -> str:
 
 
 def replacement(result: CountedResult) -> str:
-    """The variant that stands for replacing attention: an older result has only raw counts."""
-    return "association" if result.is_complete else "counted"
+    """The variant that stands for replacing attention."""
+    return "association" if result.has_association else "counted"
 
 
 def against_learned(result: CountedResult) -> str:
@@ -37,7 +37,7 @@ def against_learned(result: CountedResult) -> str:
 
 def against_baselines(result: CountedResult) -> str:
     variant = replacement(result)
-    raw = f"Raw counts give {_perplexity(result, 'counted')}. " if result.is_complete else ""
+    raw = f"Raw counts give {_perplexity(result, 'counted')}. " if result.has_association else ""
     return (
         f"It is {_against(result, variant, 'distance')}, and {_against(result, variant, 'uniform')}"
         f". {raw}Word frequencies alone give {result.unigram_perplexity:,.1f}."
@@ -45,7 +45,7 @@ def against_baselines(result: CountedResult) -> str:
 
 
 def started_from_counts(result: CountedResult) -> list[str]:
-    if not result.is_complete:
+    if not result.has_association:
         return []
     return [
         f"Learning that starts from association gives {_perplexity(result, 'started')}, "

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...hashing import digest
 from ...inputs import parallel_catalogue
 from ...progress import Progress, duration
 from ...store import results
 from ...store.manifest import Input
-from ...store.results import StoredResult
+from ...store.stored import StoredResult, encode
 from ..base import Run
-from . import estimates, notes, scheduling, scoring, storing, vocabulary, workers
+from . import estimates, notes, parallel_text, scheduling, scoring, storing, vocabulary, workers
 from .noise import BLEU_ORDER
 from .plan import Plan, make_plan, parameters
 from .result import DepthResult, Facts
@@ -36,9 +35,12 @@ def compute(settings: DepthSettings, run: Run) -> StoredResult:
     stage = f"Starting {len(waiting)} of {len(plan.cells)} models: about {estimate} on this CPU"
     run.progress(stage, 0, 0)
     encoded = {
-        pair: vocabulary.encode(text, plan.recipe.pieces) for pair, text in plan.texts.items()
+        pair: vocabulary.encode(text, plan.recipe.vocabulary) for pair, text in plan.texts.items()
     }
     source, pairs = _input_record(settings.data, plan), _pair_records(plan, encoded)
+    own_text = (
+        {} if source["in_catalogue"] else {parallel_text.FILE: encode(parallel_text.as_table(plan))}
+    )
 
     def save() -> StoredResult:
         facts: Facts = {
@@ -53,8 +55,8 @@ def compute(settings: DepthSettings, run: Run) -> StoredResult:
             subject=plan.subject(settings.preset),
             source=source,
             facts=facts,
-            notes=[*plan.reading_notes, *notes.on_data(facts), *notes.on_training(facts)],
-            parts=storing.parts(plan, finished),
+            notes=[*notes.on_data(facts), *notes.on_training(facts)],
+            parts={**storing.parts(plan, finished), **own_text},
             device=", ".join(devices) or timing["device"],
         )
 
@@ -73,7 +75,7 @@ def compute(settings: DepthSettings, run: Run) -> StoredResult:
 def _workers(plan: Plan, settings: DepthSettings) -> AbstractContextManager[Workers]:
     if scheduler := (settings.scheduler or "").strip():
         return workers.on_cluster(scheduler, settings.device)
-    largest = max(parameters(plan.recipe, plan.recipe.pieces, cell) for cell in plan.cells)
+    largest = max(parameters(plan.recipe, plan.recipe.vocabulary, cell) for cell in plan.cells)
     return workers.on_this_machine(settings.device, len(plan.cells), largest)
 
 
@@ -96,7 +98,8 @@ def _input_record(data: str | Path, plan: Plan) -> Input:
         "name": plan.data_name,
         "source": entry.name if entry else str(Path(data).expanduser().resolve()),
         "in_catalogue": entry is not None,
-        "hash": digest([text.fingerprint for text in plan.texts.values()]),
+        "hash": plan.text_hash(),
+        "notes": plan.reading_notes,
     }
 
 
@@ -110,7 +113,8 @@ def _pair_records(plan: Plan, encoded: dict[str, Encoded]) -> dict[str, dict[str
             "dropped": text.dropped,
             "too_long": encoded[pair].too_long,
             "test_in_training": text.test_in_training,
-            "pieces": encoded[pair].size,
+            "hash": plan.text_hash(pair),
+            "vocabulary": encoded[pair].size,
             "copy_bleu": scoring.bleu(sources, references),
         }
     return pairs

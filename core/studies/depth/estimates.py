@@ -24,7 +24,7 @@ _BYTES_PER_PARAMETER, _BYTES_PER_PROCESS = 120, 6 * 10**8
 
 def _timing(plan: Plan, cell: Cell) -> float:
     """The work of timing the decoder of one shape."""
-    weights = parameters(plan.recipe, plan.recipe.pieces, cell)
+    weights = parameters(plan.recipe, plan.recipe.vocabulary, cell)
     decoding = weights * TIMED_SENTENCES * TIMED_LENGTH * plan.recipe.beam
     calls = 3 * cell.encoder + (TIMED_LENGTH + 4) * (cell.decoder + 1)
     return TIMED_ROUNDS * (weights * _INITIALISATION + decoding + calls * _CALL)
@@ -32,7 +32,7 @@ def _timing(plan: Plan, cell: Cell) -> float:
 
 def _scoring(plan: Plan, cell: Cell) -> float:
     """The work of a model's dev losses, and of translating the dev and test sets."""
-    weights = parameters(plan.recipe, plan.recipe.pieces, cell)
+    weights = parameters(plan.recipe, plan.recipe.vocabulary, cell)
     counts, length = plan.texts[cell.pair].counts, plan.sentence_lengths[cell.pair]
     losses = min(EVALUATIONS, plan.recipe.steps or EVALUATIONS) + 1
     translated = counts["dev"] + counts["test"]
@@ -61,7 +61,7 @@ def require_memory(plan: Plan, to_train: Collection[Cell]) -> None:
     """Refuse a sweep whose largest model would not fit, and name equal depths that would."""
 
     def needed(cell: Cell) -> int:
-        return bytes_to_train(parameters(plan.recipe, plan.recipe.pieces, cell))
+        return bytes_to_train(parameters(plan.recipe, plan.recipe.vocabulary, cell))
 
     if not to_train:
         return

@@ -66,7 +66,7 @@ def _text_of(result: DepthResult, pair: str) -> str:
     reasons = [f"{counted(count, 'pair')} {why}" for why, count in dropped.items() if count]
     return (
         f"For {pair} there were {own['train']:,} training, {own['dev']:,} dev and {own['test']:,} "
-        f"test pairs, and {own['pieces']:,} subwords; we left out "
+        f"test pairs, and {own['vocabulary']:,} subwords; we left out "
         f"{listed(reasons or ['no pair'])}, {own['test_in_training'] or 'none'} of the test pairs "
         f"also occurred in training, and copying the source scored {own['copy_bleu']:.1f} BLEU."
     )
@@ -77,7 +77,7 @@ def training(recipe: Mapping[str, Any], cite: Citations) -> Iterator[str]:
         f"Models had width {recipe['width']}, feed-forward width {recipe['feed_forward']:,}, "
         f"{counted(recipe['heads'], 'head')}, dropout {recipe['dropout']:g}, Xavier initialisation "
         f"with gain {recipe['initial_gain']:g}, and tied embeddings over a joint SentencePiece BPE "
-        f"vocabulary {cite('kudo2018')} of up to {recipe['pieces']:,}."
+        f"vocabulary {cite('kudo2018')} of up to {recipe['vocabulary']:,}."
     )
     length = counted(recipe["steps"], "step") if recipe["steps"] else f"{recipe['epochs']} epochs"
     tokens = recipe.get("batch_tokens")

@@ -6,21 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...models.stored_names import use_stored_names
 from .cache import KeysValues, KeyValueCache
 from .recipes import Recipe
 from .vocabulary import PAD
-
-_STORED_NAMES = {
-    "embedding": "pieces",
-    "self_attn.qkv_proj": "own",
-    "self_attn.out_proj": "own_merge",
-    "cross_attn.q_proj": "ask",
-    "cross_attn.kv_proj": "answer",
-    "cross_attn.out_proj": "cross_merge",
-    "fc1": "feed.0",
-    "fc2": "feed.2",
-}
 
 
 def padding_mask(source: Tensor) -> Tensor:
@@ -140,7 +128,6 @@ class Translator(nn.Module):
             if isinstance(module, nn.Linear):
                 nn.init.xavier_uniform_(module.weight, recipe.initial_gain)
                 nn.init.zeros_(module.bias)
-        use_stored_names(self, _STORED_NAMES)
 
     @property
     def device(self) -> torch.device:

@@ -18,13 +18,10 @@ def on_data(facts: Facts) -> Iterator[str]:
         if count := own["too_long"]:
             yield f"{pair}: training pairs dropped for having over {MAX_TOKENS} tokens: {count:,}."
         if own["too_short_for_bleu"]:
-            note = (
+            yield (
                 f"{pair}: BLEU needs sentences of four tokens, and most of these are shorter, so "
-                "it says little here."
+                "it says little here. The best model is chosen by chrF."
             )
-            done = [one for one in facts["cells"] if (one["pair"], one["status"]) == (pair, "done")]
-            by_chrf = all("dev_chrf" in one for one in done)  # Release 0.1.0's models have none.
-            yield f"{note} The best model is chosen by chrF." if by_chrf else note
         if count := own["test_in_training"]:
             yield f"{pair}: test pairs that also occur in training: {count:,} of {own['test']:,}."
 

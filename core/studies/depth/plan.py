@@ -1,7 +1,8 @@
 """The plan of a sweep: its text, its recipe and its models."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -14,13 +15,10 @@ from ...progress import Progress
 from .cells import Cell, grid, languages
 from .recipes import Recipe, recipe_for
 from .settings import DepthSettings
-from .tokenisers import tokeniser_for
 
-# Raise this with any change to the numbers, so that older cells are not taken for new ones.
+# Raise this with any change to the numbers, and have `migrate` mark the earlier sweeps as outdated.
 _METHOD_VERSION = 1
 _TOKENS_PER_WORD = 1.5
-# Release 0.1.0 chose BLEU's tokeniser by these codes, and took 13a for any other.
-_EARLIER_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char", "th": "char"}
 
 
 def parameters(recipe: Recipe, vocabulary: int, cell: Cell) -> int:
@@ -48,15 +46,9 @@ class Plan:
     def reading_notes(self) -> list[str]:
         return list(dict.fromkeys(note for text in self.texts.values() for note in text.notes))
 
-    @cached_property
-    def _text_keys(self) -> dict[str, str]:
-        """Each text's fingerprint, changed where stored scores may have the wrong tokeniser."""
-        found = {}
-        for pair, text in self.texts.items():
-            tokeniser = tokeniser_for([reference for _, reference in text.splits["test"]])
-            is_as_before = tokeniser == _EARLIER_TOKENISERS.get(languages(pair)[1], "13a")
-            found[pair] = text.fingerprint if is_as_before else digest(text.fingerprint, tokeniser)
-        return found
+    def text_hash(self, *pairs: str) -> str:
+        """A hash of these language pairs' text, by default that of all."""
+        return digest([self.texts[pair].fingerprint for pair in pairs or self.texts])
 
     def subject(self, preset: str) -> str:
         """The start of the sweep's title."""
@@ -65,12 +57,10 @@ class Plan:
 
     @cached_property
     def keys(self) -> dict[Cell, str]:
-        """A key for each model, the same in every sweep, so that none is trained twice."""
+        """A key for each model, which names its checkpoints and its stored translations."""
+        method = (_METHOD_VERSION, asdict(self.recipe))
         return {
-            cell: digest(
-                _METHOD_VERSION, self._text_keys[cell.pair], self.recipe.identity, str(cell)
-            )[:24]
-            for cell in self.cells
+            cell: digest(*method, self.text_hash(cell.pair), str(cell))[:24] for cell in self.cells
         }
 
     @cached_property
@@ -88,11 +78,13 @@ class Plan:
         pairs = self.texts[cell.pair].counts["train"]
         rows = recipe.batch_tokens / length if recipe.batch_tokens else recipe.batch_sentences
         tokens = length * min(rows, pairs) * recipe.steps_for(math.ceil(pairs / rows))
-        return 3 * parameters(recipe, recipe.pieces, cell) * tokens
+        return 3 * parameters(recipe, recipe.vocabulary, cell) * tokens
 
 
-def make_plan(settings: DepthSettings, progress: Progress) -> Plan:
-    """Work out the models that the settings ask for, and read the text that they need."""
+def make_plan(
+    settings: DepthSettings, progress: Progress, known: Mapping[str, ParallelText] | None = None
+) -> Plan:
+    """Work out the models that the settings ask for, and read their text unless it is `known`."""
     recipe = recipe_for(
         settings.preset, settings.steps, settings.beam, settings.precision, settings.batch_tokens
     )
@@ -103,7 +95,9 @@ def make_plan(settings: DepthSettings, progress: Progress) -> Plan:
     pairs = sorted({c.pair for c in cells}, key=lambda pair: (pair != settings.pairs[0], pair))
     data, columns = settings.data, settings.columns or {}
     texts = {
-        pair: parallel_catalogue.load_parallel(
+        pair: known[pair]
+        if known
+        else parallel_catalogue.load_parallel(
             data, *languages(pair), progress, columns, settings.encoding
         )
         for pair in pairs

@@ -1,7 +1,6 @@
 """How every model of a sweep is built, trained and decoded. Only depth, norm and seed vary."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 MAX_TOKENS = 100
 """A training pair with a longer side is left out."""
@@ -15,7 +14,7 @@ TIMED_SENTENCES, TIMED_LENGTH, TIMED_ROUNDS = 32, 20, 7
 class Recipe:
     """The fields' names are stored in results, and hashed into their ids.
 
-    `pieces` is the size of the subword vocabulary. The learning rate rises to `peak_rate` over
+    `vocabulary` is the most subwords. The learning rate rises to `peak_rate` over
     `warm_up` steps, and then has a `decay` that is "linear", or "root" for the inverse square root.
     `batch_tokens`, if given, takes the place of `batch_sentences`.
     """
@@ -25,7 +24,7 @@ class Recipe:
     heads: int
     dropout: float
     initial_gain: float
-    pieces: int
+    vocabulary: int
     batch_sentences: int
     peak_rate: float
     warm_up: int
@@ -39,12 +38,6 @@ class Recipe:
 
     def steps_for(self, batches_per_epoch: int) -> int:
         return self.steps or (self.epochs or 1) * batches_per_epoch
-
-    @property
-    def identity(self) -> dict[str, Any]:
-        """What goes into a cell's key. The last two settings do only when not the default."""
-        defaults = {"precision": "auto", "batch_tokens": None}.items()
-        return dict(item for item in asdict(self).items() if item not in defaults)
 
 
 PRESETS = {

@@ -1,16 +1,19 @@
 """A stored sweep, read without a model."""
 
+import logging
 from functools import cached_property
 from typing import Any, TypedDict
 
 import pandas as pd
 
 from ...arrays import Arrays
+from ...errors import LayerscopeError
 from ...inputs import parallel_catalogue
 from ...inputs.parallel import SPLITS
-from ...store.results import StoredResult
+from ...progress import silent
+from ...store.stored import StoredResult
 from ...tabular import records
-from ..result import Result
+from ..result import Public, Result
 from .cells import Cell
 from .failures import ignores_source, is_far_worse
 from .noise import Scores
@@ -19,6 +22,7 @@ from .settings import DepthSettings
 COUNTS_FILE, TEXT_FILE = "counts.npz", "translations.parquet"
 _CELL = ["pair", "encoder", "decoder", "norm", "seed"]
 _NUMBERS = ["bleu", "chrf", "dev_bleu", "dev_loss", "parameters", "training_seconds", "speed"]
+_log = logging.getLogger(__name__)
 
 
 class Facts(TypedDict):
@@ -30,14 +34,6 @@ class Facts(TypedDict):
 
 def is_sweep(stored: StoredResult) -> bool:
     return stored.study == "depth"
-
-
-def drew_shared_dropout(record: dict[str, Any], seed: int, dropout: float) -> bool:
-    """Whether release 0.1.0 trained this model on a CPU, where every seed drew seed 0's dropout.
-
-    Such a model is trained again. Its key is unchanged, so that those from a GPU are still found.
-    """
-    return bool(seed and dropout) and record.get("device") == "cpu" and "own_dropout" not in record
 
 
 class DepthResult(Result[Facts]):
@@ -112,12 +108,6 @@ class DepthResult(Result[Facts]):
         kinds = ("leg", "cell", "weights")
         return {f"{kind}-{record['key']}" for record in self.records for kind in kinds}
 
-    @property
-    def is_complete(self) -> bool:
-        dropout = self.facts["recipe"]["dropout"]
-        shared = any(drew_shared_dropout(one, one["seed"], dropout) for one in self.records)
-        return not (self.pending or shared)
-
     @cached_property
     def counts(self) -> Arrays:
         """By key, the BLEU counts of each test sentence."""
@@ -140,8 +130,25 @@ class DepthResult(Result[Facts]):
     def settings(self) -> DepthSettings:
         return DepthSettings(self.manifest["input"]["source"], **self.manifest["settings"])
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        return self._files_except() if with_text else self._files_except(TEXT_FILE)
+    def public(self, with_text: bool) -> Public:
+        """The training text is on no screen, and is never published."""
+        text = {TEXT_FILE: "of text"} if with_text else {}
+        counts = " ".join(record["key"] for record in self.records)
+        return Public("recipe pairs timing cells", {COUNTS_FILE: counts} | text)
+
+    def self_contained(self) -> StoredResult:
+        """Add the user's parallel text, if the sweep lacks it and its source is as it was."""
+        from . import parallel_text
+
+        stored = self.stored
+        if self.has_public_input or stored.has(parallel_text.FILE) or "published" in self.manifest:
+            return stored
+        try:
+            plan = parallel_text.plan_again(stored, self.settings, silent)
+        except LayerscopeError as error:
+            _log.warning("The zip lacks the training text, which layer ablation needs. %s", error)
+            return stored
+        return stored.with_file(parallel_text.FILE, parallel_text.as_table(plan))
 
     @property
     def catalogue_entry(self) -> parallel_catalogue.ParallelEntry | None:

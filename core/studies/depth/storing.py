@@ -1,8 +1,8 @@
 """Storing finished models in a sweep, and finding them there again for another sweep."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ import pandas as pd
 
 from ...errors import LayerscopeError
 from ...store import results
-from ...store.results import Parts
+from ...store.stored import Parts
 from .cells import Cell
 from .plan import Plan, parameters
-from .result import COUNTS_FILE, TEXT_FILE, DepthResult, drew_shared_dropout, is_sweep
+from .result import COUNTS_FILE, TEXT_FILE, DepthResult, is_sweep
 from .scheduling import finished_earlier
 from .tasks import Finished
 
@@ -22,34 +22,29 @@ _OWN_FIELDS = ("pair", "encoder", "decoder", "norm", "seed", "key", "parameters"
 
 def reusable(plan: Plan, with_outputs: bool) -> dict[Cell, Finished]:
     """Find the models that any sweep has finished. The gallery's copies have no translations."""
-
-    def sound(models: Mapping[Cell, Finished]) -> dict[Cell, Finished]:
-        return {
-            cell: done
-            for cell, done in models.items()
-            if not drew_shared_dropout(done.record, cell.seed, plan.recipe.dropout)
-        }
-
-    found = sound({c: done for c, key in plan.keys.items() if (done := finished_earlier(key))})
-    wanted = {key: cell for cell, key in plan.keys.items() if cell not in found}
-    for stored in filter(is_sweep, results.scan()[0]):
+    found = {cell: done for cell, key in plan.keys.items() if (done := finished_earlier(key))}
+    wanted = set(plan.cells) - set(found)
+    for stored in (one for one in results.scan()[0] if is_sweep(one) and not one.outdated):
         with suppress(LayerscopeError):  # Skip a damaged result.
-            for cell, done in sound(_cells_in(DepthResult(stored), wanted)).items():
+            for cell, done in _finished_in(DepthResult(stored), plan, wanted):
                 if done.outputs or not (with_outputs or cell in found):
                     found[cell] = done
     return found
 
 
-def _cells_in(result: DepthResult, wanted: Mapping[str, Cell]) -> dict[Cell, Finished]:
-    return {
-        wanted[record["key"]]: Finished(
-            {name: value for name, value in record.items() if name not in _OWN_FIELDS},
-            result.counts[record["key"]],
-            result.outputs(record["key"]),
-        )
-        for record in result.records
-        if record["key"] in wanted and record["status"] != "pending"
-    }
+def _finished_in(
+    sweep: DepthResult, plan: Plan, wanted: set[Cell]
+) -> Iterator[tuple[Cell, Finished]]:
+    """The wanted models that a sweep has trained by the plan's recipe, on the plan's text."""
+    if sweep.facts["recipe"] != asdict(plan.recipe):
+        return
+    for record in sweep.records:
+        cell, key = Cell(*(record[field.name] for field in fields(Cell))), record["key"]
+        if cell not in wanted or record["status"] == "pending":
+            continue
+        if sweep.pairs[cell.pair]["hash"] in (plan.text_hash(cell.pair), plan.text_hash()):
+            scores = {name: value for name, value in record.items() if name not in _OWN_FIELDS}
+            yield cell, Finished(scores, sweep.counts[key], sweep.outputs(key))
 
 
 def records(
@@ -60,7 +55,7 @@ def records(
         {
             **asdict(cell),
             "key": plan.keys[cell],
-            "parameters": parameters(plan.recipe, pairs[cell.pair]["pieces"], cell),
+            "parameters": parameters(plan.recipe, pairs[cell.pair]["vocabulary"], cell),
             "speed": speeds[f"{cell.encoder}x{cell.decoder}:{cell.norm}"],
             **(finished[cell].record if cell in finished else {"status": "pending"}),
         }

@@ -148,7 +148,6 @@ def _train(segment: Segment, device: str) -> Paused | Finished:
 
 def _record(run: dict[str, Any], status: str) -> dict[str, Any]:
     kept = {name: run[name] for name in ("curve", "device", "precision")}
-    kept["own_dropout"] = True  # See `result.drew_shared_dropout`.
     return {"status": status, "steps": run["step"], "training_seconds": run["seconds"], **kept}
 
 

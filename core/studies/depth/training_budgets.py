@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from .choosing import design_key, design_name, trained
 from .noise import Difference
 from .result import DepthResult, is_sweep
 
-_SAME_TEXT = ("train", "dev", "test", "too_long", "pieces", "copy_bleu")
+_SAME_TEXT = ("train", "dev", "test", "too_long", "vocabulary", "copy_bleu")
 
 
 def _all_but_the_steps(result: DepthResult, pair: str) -> tuple[object, ...]:

@@ -2,45 +2,40 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from typing import Any
 
 import pandas as pd
 
-from ...arrays import Floats
+from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs.items import ItemSet, require_enough
 from ...inputs.units import recorded_paths
+from ...measures.labels import labelling
+from ...measures.registry import MEASURES, Options, measure
+from ...measures.representations import Representations
 from ...measures.similarity import is_constant
 from ...models import checkpoints, estimates
 from ...models.item_vectors import Extraction, ItemVectors
 from ...progress import Progress
-from ...store.results import Parts, StoredResult
+from ...store.stored import Parts, StoredResult
 from ..base import Run
 from . import notes
-from .item_result import COLUMNS_FILE, ITEMS_FILE
-from .measuring import add_missing_measures, measure_items
-from .result import LayersResult, vectors_file
+from .item_result import COLUMNS_FILE, ITEMS_FILE, types_of
+from .result import vectors_file
 from .settings import LayersSettings, PooledSettings
-from .traits import with_traits
+from .traits import TRAITS, nuisances, with_traits
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 METHOD_VERSION = 1
-# The other settings reach the id through the items' fingerprint, or the model's identity.
-_IN_THE_ID = ("pooling", "embedding_layer", "standardise", "seed")
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
     item_set = settings.source.load(run.progress)
     checkpoint = checkpoints.resolve(settings.model, settings.precision)
     extraction = Extraction(item_set, checkpoint)
-    method = {name: getattr(settings, name) for name in _IN_THE_ID}
-    identity = (METHOD_VERSION, item_set.fingerprint, extraction.identity, method)
     others = other_columns(item_set)
-    # The other columns change no number, so they are no part of the id.
-    stored = run.find_stored(*identity, models=[checkpoint])
-    if stored and not _has_older_columns(stored, others):
-        earlier = LayersResult(stored)
-        if earlier.missing_measures and earlier.can_add_measures:
-            return add_missing_measures(earlier, run.progress).stored
+    content = (item_set.fingerprint, others.to_dict("list"), extraction.identity)
+    if stored := run.find_stored(METHOD_VERSION, *content, settings.method()):
         return stored
 
     estimates.announce(estimates.estimate_extractions([extraction], poolings=1))
@@ -53,7 +48,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         )
     constant = equalise_constant_layers(vectors, layers)
     items = with_traits(found.items, found.split, settings.unit)
-    measured, facts = measure_items(vectors[layers[0] :], items, settings, run.progress)
+    measured, facts = _measure(vectors[layers[0] :], items, settings, run.progress)
     parts: Parts = {
         ITEMS_FILE: items,
         **({} if others.empty else {COLUMNS_FILE: others}),
@@ -76,7 +71,6 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
             **facts,
         },
         notes=[
-            *item_set.notes,
             *notes.on_model(found, extraction),
             *notes.on_identical_vectors(constant, settings.unit),
             *notes.on_clustering(items["label"], settings.unit),
@@ -116,5 +110,19 @@ def other_columns(item_set: ItemSet) -> pd.DataFrame:
     return pd.DataFrame(cells, columns=["row", "heading", "value"])
 
 
-def _has_older_columns(stored: StoredResult, others: pd.DataFrame) -> bool:
-    return stored.has(COLUMNS_FILE) and not stored.table(COLUMNS_FILE).equals(others)
+def _measure(
+    vectors: Floats, items: pd.DataFrame, settings: LayersSettings, progress: Progress
+) -> tuple[dict[str, Arrays], dict[str, Any]]:
+    """Compute every measure. Returns their files, and facts for the manifest."""
+    data = Representations(
+        vectors,
+        items["label"],
+        traits={name: items[name] for name in TRAITS[settings.unit]},
+        nuisances=nuisances(items, settings.unit),
+        types=types_of(items, settings.unit),
+        texts=items["context"],
+    )
+    labelled = labelling(data)
+    files = measure(data, Options(settings.seed, settings.standardise, progress))
+    senses = bool(labelled and labelled.are_senses)
+    return files, {"measures": list(MEASURES), "labels_are_senses": senses}

@@ -1,17 +1,18 @@
 """The base of a result that holds a table of items: words in context, whole texts, or tokens."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from functools import cached_property
 
 import pandas as pd
 
 from ...inputs import catalogue, corpus_catalogue
-from ...store import results
 from ...tabular import beside
-from ..result import Facts, Result
+from ..result import Facts, Public, Result
 from .settings import ItemSettings
 
 ITEMS_FILE, COLUMNS_FILE = "words.parquet", "columns.parquet"
+_PUBLIC_COLUMNS = "row word start end label source split capital position length neighbours"
 
 
 def types_of(items: pd.DataFrame, unit: str) -> pd.Series:
@@ -78,11 +79,16 @@ class ItemResult(Result[Facts]):
                 self._fetched = self.words.drop(columns="word").join(texts, on="row")
         return self.words if self._fetched is None else self._fetched
 
-    def _without_text(self, files: dict[str, bytes]) -> dict[str, bytes]:
-        """Take the text out of files to be published, unless it comes with Layerscope anyway."""
-        if isinstance(entry := self.catalogue_entry, catalogue.Entry) and entry.ships:
-            return files
-        bare = self.words.drop(columns="context", errors="ignore")
-        bare["word"] = public_names(bare, self.unit)
-        kept = {name: content for name, content in files.items() if name != COLUMNS_FILE}
-        return kept | {ITEMS_FILE: results.encode(bare)}
+    def public_items(self, with_text: bool, facts: str, files: Mapping[str, str]) -> Public:
+        """Add the items to what a study publishes. A set that ships keeps its text anyway."""
+        ships = isinstance(entry := self.catalogue_entry, catalogue.Entry) and entry.ships
+        has_text = with_text or ships
+
+        def mask(items: pd.DataFrame) -> pd.DataFrame:
+            return items.assign(
+                word=items["word"] if has_text else public_names(items, self.unit),
+                source=items["source"] if self.has_public_input else "",
+            )
+
+        columns = f"{_PUBLIC_COLUMNS} context" if has_text else _PUBLIC_COLUMNS
+        return Public(facts, {ITEMS_FILE: columns, **files}, {ITEMS_FILE: mask})

@@ -140,7 +140,7 @@ def _neighbours(result: LayersResult) -> Iterator[str]:
 def _clustering(result: LayersResult, cite: Citations) -> Iterator[str]:
     labelled = int((result.words["label"] != "").sum())
     effort, seeds = effort_for(labelled, len(result.labels)), result.clustering["nmi"].shape[1]
-    # Release 0.1.0 bounded the work differently, so the starts are known only if the seeds agree.
+    # The number of starts is not stored. It is this effort's only if the number of seeds is too.
     starts = (
         f", each the best of {counted(effort.starts, 'start')}" if seeds == effort.seeds else ""
     )

@@ -23,7 +23,7 @@ def on_measures(
     items: pd.DataFrame,
     unit: str,
 ) -> Iterator[str]:
-    """`files` and `facts` are from `measure_items`."""
+    """`files` and `facts` are those that the result stores."""
     if outliers := files.get("outliers.npz"):
         yield from captions.dominated_by_items(outliers, layers, public_names(items, unit).tolist())
         yield from captions.dominated_by_dimensions(outliers, layers)

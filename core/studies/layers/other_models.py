@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...measures.information import nmi
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from .result import LayersResult
 
 SCORES = {"neighbours": "Neighbour agreement", "nmi": "k-means NMI"}

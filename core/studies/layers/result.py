@@ -1,7 +1,7 @@
 """A stored Layers result, read without a model."""
 
 from functools import cached_property
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,10 @@ from ...errors import LayerscopeError
 from ...inputs.units import recorded_paths
 from ...measures import groups
 from ...measures.adjacent import adjacent_tree
-from ...measures.registry import MEASURES
+from ...measures.registry import DENDROGRAM_ARRAYS, OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ...measures.stack import LayerStack
 from ...tabular import nested_lists
+from ..result import Public
 from .item_result import ItemResult
 from .settings import LayersSettings
 from .traits import TRAITS
@@ -23,23 +24,28 @@ SENSES_NOTE = (
     "The labels belong to single words, as senses do, so telling the words apart would already "
     "score well. Neighbours are therefore sought, and labels shuffled, within each word."
 )
-_FIRST_MEASURES = ("similarity", "ranks", "dendrograms", "projections", "clustering")
+_PUBLIC_MEASURES = {
+    "similarity.npz": SIMILARITY_ARRAYS,
+    "dendrograms.npz": DENDROGRAM_ARRAYS,
+    "outliers.npz": OUTLIER_ARRAYS,
+    "adjacent.npz": "adjacent_resampled",
+    "ranks.npz": "ranks",
+    "projections.npz": "coordinates correlations explained",
+    "clustering.npz": "clusters nmi ami chance tied whole_words follows_* label_and_*",
+    "neighbours.npz": "agreement low high chance best_by_chance tied items counts hits",
+    "residuals.npz": "nmi chance",
+}
 
 
 def vectors_file(layer: int) -> str:
     return f"vectors-{layer}.npz"
 
 
-def has_decoder_without_prefix(notes: list[str], model: dict[str, Any]) -> bool:
-    """Release 0.1.0 let words stand in a decoder's first position, and recorded no `prefix`."""
-    return "prefix" not in model and any(DECODER_NOTE in note for note in notes)
-
-
 class Facts(TypedDict):
     model: dict[str, Any]  # name, revision, kind, max_length, final_norm, prefix, pooling
     layers: list[int]
-    measures: NotRequired[list[str]]  # Those tried. One that does not apply leaves no file.
-    labels_are_senses: NotRequired[bool]
+    measures: list[str]  # Those tried. One that does not apply leaves no file.
+    labels_are_senses: bool
 
 
 class LayersResult(ItemResult[Facts]):
@@ -91,22 +97,12 @@ class LayersResult(ItemResult[Facts]):
         return LayerStack(self.layers, len(self.words), f"{self.unit}s", similarity, trees)
 
     @property
-    def is_complete(self) -> bool:
-        return not has_decoder_without_prefix(self.manifest["notes"], self.facts["model"])
-
-    @property
-    def missing_measures(self) -> list[str]:
-        """The measures that did not yet exist when this result was stored."""
-        tried = self.facts.get("measures", _FIRST_MEASURES)
-        return [name for name in MEASURES if name not in tried]
-
-    @property
-    def can_add_measures(self) -> bool:
-        return "context" in self.words and all(map(self.has_vectors, self.layers))
+    def has_tried_neighbours(self) -> bool:
+        return "neighbours" in self.facts["measures"]
 
     @property
     def labels_are_senses(self) -> bool:
-        return self.facts.get("labels_are_senses", False)
+        return self.facts["labels_are_senses"]
 
     @property
     def traits(self) -> dict[str, str]:
@@ -150,11 +146,8 @@ class LayersResult(ItemResult[Facts]):
 
     @property
     def best_layers(self) -> list[int]:
-        """The layer with the highest neighbour agreement, then those tied with it.
-
-        A result stored before that measure existed has only NMI to go by.
-        """
-        if "neighbours" in self.missing_measures:
+        """The layer with the highest neighbour agreement, or else NMI; then those tied with it."""
+        if not self.has_tried_neighbours:
             return self.best_by_nmi
         scores = self.neighbours
         return self._best_then_tied(scores["agreement"], scores["tied"]) if scores else []
@@ -173,8 +166,8 @@ class LayersResult(ItemResult[Facts]):
         words, model = recorded_paths(self.manifest["input"]), self.facts["model"]["name"]
         return LayersSettings(words, model, **self.manifest["settings"])
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
+    def public(self, with_text: bool) -> Public:
         """Only a featured result keeps any vectors: those of its two best layers."""
-        kept = self.best_layers[:2] if featured else []
-        files = self._files_except(*(vectors_file(n) for n in self.layers if n not in kept))
-        return files if with_text else self._without_text(files)
+        kept = self.best_layers[:2] if self.manifest.get("featured") else []
+        files = _PUBLIC_MEASURES | {vectors_file(layer): "vectors" for layer in kept}
+        return self.public_items(with_text, "model layers measures labels_are_senses", files)

@@ -75,7 +75,7 @@ def turnover(result: LayersResult, layer: int, axes: tuple[int, int]) -> list[st
 
 
 def best_layer(result: LayersResult) -> str:
-    """Answer which layer to use. An older result has only NMI to go by."""
+    """Answer which layer to use."""
     if not result.best_layers:
         return why_unscored(result)
     if not (scores := result.neighbours):
@@ -153,7 +153,7 @@ def confounds(result: LayersResult) -> list[str]:
 def overlap(result: LayersResult) -> str:
     """Say how far clusters that matched the labels perfectly would follow each trait."""
     traits = result.traits.items()
-    scores = (f"{name} {result.clustering[f'topic_and_{trait}']:.2f}" for trait, name in traits)
+    scores = (f"{name} {result.clustering[f'label_and_{trait}']:.2f}" for trait, name in traits)
     return f"NMI between the labels themselves and these traits: {', '.join(scores)}."
 
 
@@ -169,7 +169,7 @@ def why_unscored(result: LayersResult) -> str:
         return f"No two {items} share a label, so no layer can be scored. Labels must name classes."
     if result.labels_are_senses and not result.stack.is_constant:
         return "Each label belongs to one word, and no word has two senses to tell apart."
-    if len(result.labels) > MAX_LABELS and "neighbours" in result.missing_measures:
+    if len(result.labels) > MAX_LABELS and not result.has_tried_neighbours:
         return f"The words have over {MAX_LABELS:,} labels, which is too many to cluster."
     return f"The labelled {items}' vectors are identical in every layer, so no layer is best."
 

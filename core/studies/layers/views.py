@@ -20,7 +20,7 @@ from .other_models import SCORES, best_rows
 from .questions import questions
 from .result import SENSES_NOTE, LayersResult
 
-HEATMAP_MEASURES = ("unbiased", "centred", "rv")
+HEATMAP_MEASURES = ("unbiased", "linear", "rv")
 TOP_WORDS = 30
 
 

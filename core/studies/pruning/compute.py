@@ -13,7 +13,7 @@ from ...inputs.corpus_catalogue import load_corpus, record_of
 from ...measures.resampling import ratio_interval
 from ...models import checkpoints, estimates
 from ...models.options import precision_notes
-from ...store.results import StoredResult
+from ...store.stored import StoredResult
 from ..base import Run
 from . import plan, search
 from .result import PASSAGES_FILE
@@ -34,7 +34,7 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
     texts = plan.draw_passages(corpus, settings.sample, settings.seed)
     checkpoint = checkpoints.resolve(settings.model, settings.precision)
     identity = (_METHOD_VERSION, corpus.fingerprint, checkpoint.identity, settings.method())
-    if stored := run.find_stored(*identity, models=[checkpoint]):
+    if stored := run.find_stored(*identity):
         return stored
 
     from ...models.language_model import LanguageModel
@@ -66,7 +66,7 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
     speeds = speed_ups(model, max(passages["held_out"], key=len), best[-1])
 
     source = record_of(settings.corpus, corpus)
-    notes = [*corpus.notes, *precision_notes(checkpoint.precision, model.model.precision)]
+    notes = precision_notes(checkpoint.precision, model.model.precision)
     if (drawn := len(texts.calibration)) < settings.sample // texts.length:
         notes.append(f"The corpus is small, so only {drawn} passages choose the layers.")
     return run.save(

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...errors import LayerscopeError
 from ...inputs import corpus_catalogue
 from ...tabular import nested_lists, records
-from ..result import Result
+from ..result import Public, Result
 from .settings import PruningSettings
 
 PASSAGES_FILE = "held-out.parquet"
@@ -142,5 +142,12 @@ class PruningResult(Result[Facts]):
         corpus, model = self.manifest["input"]["sources"], self.facts["model"]["name"]
         return PruningSettings(corpus, model, **self.manifest["settings"])
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        return self._files_except() if with_text else self._files_except(PASSAGES_FILE)
+    def public(self, with_text: bool) -> Public:
+        files = {
+            "layers.parquet": "layer loss_increase low high block_influence cka few_tokens",
+            "distance.npz": "distance",
+            "choices.parquet": "count method layers chosen calibration_loss increase low high "
+            "excess excess_low excess_high",
+        }
+        text = {PASSAGES_FILE: "ids positions targets text_positions"} if with_text else {}
+        return Public("model loss predictions parameters speed_ups", files | text)

@@ -152,8 +152,7 @@ def score_by_layer(result: RankingResult, choice: int) -> Figure:
 
 def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | None) -> Figure:
     """The items on a candidate's first two axes. `row` is joined to its neighbours."""
-    table = result.placed_items(choice).assign(word=result.short_names())
-    items = table.rename(columns={"label": "topic"})
+    items = result.placed_items(choice).assign(word=result.short_names())
     frame = maps.Frame.around(items[["x", "y"]].to_numpy(), widths.fitted(_MAP_WIDTH), _MAP_HEIGHT)
     shares = enumerate(result.details(choice)["explained"], start=1)
     position = frame.position(*(f"Axis {n} ({share:.1%} of variance)" for n, share in shares))
@@ -174,7 +173,7 @@ def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | No
     sampled = f" (a random {len(drawn):,})" if len(drawn) < len(items) else ""
     title = f"{result.unit.capitalize()}s by {'cluster' if by_cluster else 'label'}{sampled}"
     chart = layered(*marks).properties(width=frame.width, height=_MAP_HEIGHT, title=title)
-    data = table.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
+    data = items.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
     colours = "the k-means cluster" if by_cluster else "the label"
     ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(marks) > 2 else ""
     caption = (

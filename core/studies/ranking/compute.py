@@ -14,7 +14,7 @@ from ...models import checkpoints, estimates
 from ...models.item_vectors import Extraction
 from ...models.options import POOLINGS
 from ...progress import Progress, about
-from ...store.results import Parts, StoredResult
+from ...store.stored import Parts, StoredResult
 from ..base import Run
 from ..layers.compute import other_columns
 from ..layers.item_result import COLUMNS_FILE, ITEMS_FILE
@@ -48,8 +48,9 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
     item_set = rows_to_rank(settings.source.load(run.progress), settings)
     models = checkpoints.resolve_distinct(settings.models, settings.precision)
     extractions = [Extraction(item_set, model, as_if_cut=True) for model in models]
-    identity = (item_set.fingerprint, [one.identity for one in extractions], settings.seed)
-    if stored := run.find_stored(_METHOD_VERSION, *identity, models=models):
+    others = other_columns(item_set)
+    content = (item_set.fingerprint, others.to_dict("list"), [one.identity for one in extractions])
+    if stored := run.find_stored(_METHOD_VERSION, *content, settings.method()):
         return stored
 
     from .scoring import score
@@ -67,7 +68,6 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
         coded,
         settings.seed,
     )
-    others = other_columns(item_set)
     parts: Parts = {
         CANDIDATES_FILE: candidates,
         ITEMS_FILE: as_table(items).assign(neighbours=possible_neighbours(coded)),
@@ -91,7 +91,6 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
             **facts,
         },
         notes=[
-            *item_set.notes,
             *_on_scoring(facts["scored_rows"], len(items), coded.are_senses),
             *(
                 f"{name}: {note}"

@@ -15,7 +15,7 @@ from ...models.checkpoints import distinct_short_names
 from ...progress import Progress, silent
 from ...tabular import records
 from ..layers.item_result import ItemResult
-from ..result import cached_per_result
+from ..result import Public, cached_per_result
 from .settings import RankingSettings
 
 if TYPE_CHECKING:
@@ -182,10 +182,16 @@ class RankingResult(ItemResult[Facts]):
             self.manifest["input"]["source"], models, **self.manifest["settings"]
         )
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
+    def public(self, with_text: bool) -> Public:
         """Details are kept for the first lines, and for each model's highest and its usual."""
         table = self.candidates
         kept = {*table.index[:_LINES_IN_GALLERY], *table.index[table["usual"]]}
         kept |= {self.highest(table["model"] == model) for model in range(len(self.names))}
-        files = self._files_except(*map(details_file, set(table.index) - kept))
-        return files if with_text else self._without_text(files)
+        details = "centre factor neighbours map explained clusters"
+        files = dict.fromkeys(map(details_file, kept), details)
+        files[CANDIDATES_FILE] = "model layer pooling cost usual score low high tied uncorrected"
+        facts = (
+            "models baselines beats_chance labels_are_senses scored_rows first_over_usual "
+            "top_over_usual first_over_tfidf earlier_over_last"
+        )
+        return self.public_items(with_text, facts, files)

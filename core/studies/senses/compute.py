@@ -13,7 +13,7 @@ from ...measures.uses import cluster_uses, directions
 from ...models import checkpoints, estimates
 from ...models.item_vectors import Extraction
 from ...progress import Progress
-from ...store.results import Parts, StoredResult
+from ...store.stored import Parts, StoredResult
 from .. import concordance
 from ..base import Run
 from ..corpus_settings import recorded_paths
@@ -38,14 +38,14 @@ def compute(settings: SensesSettings, run: Run) -> StoredResult:
     sources = concordance.sources(corpus, sample.uses["position"].to_numpy())
     identity = (corpus.fingerprint, extraction.item_set.fingerprint, sources.to_dict("list"))
     method = (_METHOD_VERSION, checkpoint.identity, settings.method())
-    if stored := run.find_stored(*identity, *method, models=[checkpoint]):
+    if stored := run.find_stored(*identity, *method):
         return stored
 
     estimates.announce(estimates.estimate_extractions([extraction], poolings=1))
     found = extraction.run(["mean"], settings.device, run.progress)
     readable = sample.uses.iloc[[item.row - 1 for item in found.items]]
     is_kept = (readable.groupby("word")["word"].transform("size") >= FEWEST_USES).to_numpy()
-    notes = [*corpus.notes, *sample.notes]
+    notes = list(sample.notes)
     if unread := len(sample.uses) - int(is_kept.sum()):
         notes.append(f"Uses left out: {unread:,}. For one, {found.skipped[0].reason}")
     if not is_kept.any():

@@ -15,6 +15,7 @@ from ...measures.uses import COUNTS
 from ...tabular import beside, records
 from .. import concordance
 from ..corpus_result import CorpusResult
+from ..result import Public
 from .settings import SensesSettings
 
 USES_FILE, SENTENCES_FILE, SOURCES_FILE = "uses.parquet", "sentences.parquet", "sources.parquet"
@@ -194,5 +195,17 @@ class SensesResult(CorpusResult[Facts]):
         corpus, model = self.manifest["input"]["sources"], self.facts["model"]["name"]
         return SensesSettings(corpus, model=model, **self.manifest["settings"])
 
-    def gallery_files(self, featured: bool, with_text: bool) -> dict[str, bytes]:
-        return self._files_except() if with_text else self._files_except(SENTENCES_FILE)
+    def public(self, with_text: bool) -> Public:
+        """A use's source is only its document's number, unless the corpus is public."""
+
+        def mask(sources: pd.DataFrame) -> pd.DataFrame:
+            return sources.assign(document=self.public_documents(sources["document"]))
+
+        files = {
+            USES_FILE: "word position label form",
+            SOURCES_FILE: "*" if self.has_public_input else "document",
+            CLUSTERS_FILE: "clusters typicality silhouettes clouds places explained",
+            NEIGHBOURS_FILE: "word layer clusters cluster neighbour here overall specificity",
+        }
+        text = {SENTENCES_FILE: "context start end"} if with_text else {}
+        return Public("model layer depth frequencies", files | text, {SOURCES_FILE: mask})

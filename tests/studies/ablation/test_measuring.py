@@ -12,7 +12,7 @@ from tests.support.parallel import TINY
 
 @pytest.fixture
 def data(numbers):
-    return vocabulary.encode(read_parallel(numbers, "de", "en"), TINY.pieces)
+    return vocabulary.encode(read_parallel(numbers, "de", "en"), TINY.vocabulary)
 
 
 def test_a_layer_that_adds_nothing_repeats_the_one_before_and_is_not_missed(data):

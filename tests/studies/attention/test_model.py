@@ -11,7 +11,6 @@ from core.studies.attention.plan import Architecture
 from core.studies.attention.settings import AttentionSettings
 from core.studies.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
-from tests.support.stored_names import check_checkpoint_format, with_biases
 
 
 def default_shape():
@@ -93,16 +92,3 @@ def test_the_loss_and_the_probabilities_agree_after_loading_stored_weights(vocab
     torch.testing.assert_close(log_probs.exp().sum(1), torch.ones(3))
     loss = model.output.loss(model(ids)[0][0], torch.tensor(targets))
     torch.testing.assert_close(loss, -log_probs[range(3), targets].mean())
-
-
-def test_checkpoints_keep_the_first_releases_names_and_order():
-    layers = ("project", "merge", "first_norm", "widen", "narrow", "second_norm")
-    names = [
-        "words.weight",
-        "positions.weight",
-        *with_biases(*(f"blocks.{n}.{layer}" for n in range(2) for layer in layers)),
-        *with_biases("output.head"),
-        "output.tail.0.0.weight",
-        "output.tail.0.1.weight",
-    ]
-    check_checkpoint_format(sharp_model(blocks=2), names)

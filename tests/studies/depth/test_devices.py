@@ -8,7 +8,7 @@ import pytest
 import torch
 from torch._subclasses import FakeTensor, FakeTensorMode
 
-from core import LayerscopeError, run_sweep
+from core import LayerscopeError
 from core.inputs.parallel import read_parallel
 from core.progress import silent
 from core.studies.depth import hardware, notes, scheduling, training, workers
@@ -30,7 +30,9 @@ def text(tmp_path_factory):
 @pytest.fixture(scope="module")
 def segment(text):
     recipe = replace(TINY, steps=2, dropout=0.3, precision="float32")
-    return Segment(CELL, recipe, encode(text, TINY.pieces), Hardware("cpu", None), None, math.inf)
+    return Segment(
+        CELL, recipe, encode(text, TINY.vocabulary), Hardware("cpu", None), None, math.inf
+    )
 
 
 def test_gradients_are_clipped_in_a_way_that_mps_supports(segment, monkeypatch):
@@ -99,7 +101,7 @@ def test_two_cards_are_one_way_of_training():
     assert "2 in float32 on cuda, 1 in float32 on cpu" in on("cuda:0", "cuda:1", "cpu")[0]
 
 
-def test_every_seed_and_step_draws_its_own_dropout_and_seed_0_as_before(segment, monkeypatch):
+def test_every_seed_and_step_draws_its_own_dropout(segment, monkeypatch):
     logits, draws = training._logits, []
 
     def watch(model, *batch):
@@ -115,28 +117,3 @@ def test_every_seed_and_step_draws_its_own_dropout_and_seed_0_as_before(segment,
     for step in (1, 2):
         torch.manual_seed(step)
         assert draws[step - 1] == tuple(torch.rand(4).tolist())
-
-
-@pytest.mark.parametrize(("device", "trained_again"), [("cpu", [1]), ("cuda:0", [])])
-def test_only_the_models_that_shared_their_dropout_in_the_release_are_trained_again(
-    numbers, no_workers, monkeypatch, device, trained_again
-):
-    def sweep():
-        return run_sweep(numbers, "de", "en", cells="1x1", seeds=[0, 1], steps=2)
-
-    def as_released(run, status):
-        unmarked = record(run, status) | {"device": device}
-        del unmarked["own_dropout"]
-        return unmarked
-
-    def watched(segment):
-        seeds.append(segment.cell.seed)
-        return train(segment)
-
-    record, train, seeds = training._record, training.train, []
-    with monkeypatch.context() as patch:
-        patch.setattr(training, "_record", as_released)
-        released = sweep()
-    monkeypatch.setattr(training, "train", watched)
-    assert sweep().id == sweep().id == released.id
-    assert seeds == trained_again

@@ -15,7 +15,6 @@ from core.studies.depth.plan import parameters
 from core.studies.depth.recipes import PRESETS
 from core.studies.depth.vocabulary import END, PAD, START, UNKNOWN, Sentences
 from tests.support.parallel import TINY
-from tests.support.stored_names import check_checkpoint_format, with_biases
 
 NORMS = pytest.mark.parametrize("norm", ["post", "pre"])
 SOURCE = torch.tensor([[4, 5, 6, END], [6, END, PAD, PAD]])
@@ -57,21 +56,6 @@ def test_the_model_matches_torchs_transformer_and_the_count_of_its_weights(norm)
     torch.testing.assert_close(found, states @ model.embedding.weight.T, atol=1e-3, rtol=1e-3)
     count = sum(weights.numel() for weights in model.parameters())
     assert parameters(TINY, 9, Cell("a-b", 2, 3, norm, 0)) == count
-
-
-def test_checkpoints_keep_the_first_releases_names_and_order():
-    attention, cross = ["own", "own_merge"], ["ask", "answer", "cross_merge"]
-    rest = ["feed.0", "feed.2", "norms.0", "norms.1"]
-    layers = [
-        *(f"encoder.{n}.{name}" for n in range(2) for name in [*attention, *rest]),
-        *(
-            f"decoder.{n}.{name}"
-            for n in range(3)
-            for name in [*attention, *cross, *rest, "norms.2"]
-        ),
-    ]
-    names = ["pieces.weight", *with_biases(*layers, "encoder_norm", "decoder_norm")]
-    check_checkpoint_format(random_model("pre"), names)
 
 
 def log_probabilities(model, source, prefix):

@@ -19,7 +19,7 @@ CPU = Hardware("cpu", None)
 @pytest.fixture(scope="module")
 def segment(tmp_path_factory):
     numbers = write_numbers(tmp_path_factory.mktemp("text") / "numbers")
-    data = encode(read_parallel(numbers, "de", "en"), TINY.pieces)
+    data = encode(read_parallel(numbers, "de", "en"), TINY.vocabulary)
     return Segment(Cell("de-en", 1, 2, "post", 0), TINY, data, CPU, None, math.inf)
 
 
@@ -87,7 +87,7 @@ def test_the_paper_preset_trains_and_decodes(tmp_path):
     text = read_parallel(write_numbers(tmp_path / "numbers"), "de", "en")
     text = replace(text, splits={split: pairs[:4] for split, pairs in text.splits.items()})
     recipe = replace(PRESETS["paper"], steps=3, precision="float32")
-    data = encode(text, recipe.pieces)
+    data = encode(text, recipe.vocabulary)
     done = run_segment(Segment(Cell("de-en", 1, 1, "post", 0), recipe, data, CPU, None, math.inf))
     losses = [point["dev_loss"] for point in done.record["curve"]]
     assert losses[2] < losses[0] and len(done.outputs) == 4

@@ -1,12 +1,10 @@
 """Keeping words off a decoder's first position."""
 
-import json
-
 import numpy as np
 import pytest
 from transformers import AutoTokenizer
 
-from core import analyse_layers, compare_models, open_result
+from core import analyse_layers
 from core.models.alignment import neutral_prefix
 from tests.support import plain
 from tests.support.helpers import write_table
@@ -29,23 +27,6 @@ def test_a_cropped_sentence_leaves_room_for_the_prefix(tiny, table, rows):
     long = {"word": "bank", "context": "the " * 99 + "bank"}
     result = analyse_layers(write_table(table, [*rows[:4], long]), tiny("gpt2"))
     assert len(result.words) == 5 and any("line break" in n for n in result.to_json()["notes"])
-
-
-@pytest.mark.parametrize("is_comparison", [False, True])
-def test_a_decoders_result_from_before_the_prefix_is_computed_again(tiny, table, is_comparison):
-    def run():
-        if is_comparison:
-            return compare_models(table, [tiny("bert"), tiny("gpt2")])
-        return analyse_layers(table, tiny("gpt2"))
-
-    first = run()
-    path = first.stored.folder / "manifest.json"
-    manifest = json.loads(path.read_bytes())
-    for model in manifest.get("models") or [manifest["model"]]:
-        del model["prefix"]
-    path.write_text(json.dumps(manifest))
-    assert first.is_complete and not open_result(first.id).is_complete
-    assert run().is_complete
 
 
 @pytest.mark.real

@@ -67,7 +67,7 @@ def word_map(
     named = pd.concat([chosen, _spread_out(drawn[drawn["row"] != followed], frame)])
     texts = [maps.shorten(word, 110) for word in named["word"]]
     placed = frame.place(named[["x", "y"]].to_numpy(), texts, 45)
-    placed[["row", "word", "topic"]] = named[["row", "word", "topic"]].to_numpy()[placed["at"]]
+    placed[["row", "word", "label"]] = named[["row", "word", "label"]].to_numpy()[placed["at"]]
     position = frame.position(*_axis_titles(result, layer, axes))
     exact = [alt.Tooltip(f"{n}:Q", title=f"axis {a + 1}") for n, a in zip("xy", axes, strict=True)]
     points = Chart(drawn).mark_point(filled=True, size=42, opacity=0.65, cursor="pointer")

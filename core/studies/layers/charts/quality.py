@@ -123,7 +123,6 @@ def confounds(result: LayersResult) -> Figure:
     title = alt.Title("What else do they follow?", subtitle=subtitle)
     chart = lines(result, series, "NMI").properties(width=WIDTH, height=HEIGHT, title=title)
     table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})
-    table.columns = table.columns.str.replace("label", "topic")  # The exported columns' names.
     traits = ", ".join(result.traits.values())
     alone = " Dotted: the unsplit ones, clustered alone." if "whole_words" in scores else ""
     caption = (

@@ -59,7 +59,7 @@ def top_words(
         chart = in_panels(*(_columns(result, table, run, cut, followed) for run in runs))
     else:
         chart = _columns(result, table, layers, cut, followed)
-    data, lines = table[["layer", "rank", "word", "topic", "row", "new"]], table["line"].max()
+    data, lines = table[["layer", "rank", "word", "label", "row", "new"]], table["line"].max()
     caption = (
         f"The {lines} {result.unit}s closest by cosine to the mean vector of "
         f"{captions.layers_named(layers)}, coloured by label. Lines follow one from column to "

@@ -9,7 +9,7 @@ from ....figures import palette
 from ....figures.encodings import legend_of_panels
 from ..item_result import ItemResult
 
-LABEL_TOOLTIP = alt.Tooltip("topic:N", title="label")
+LABEL_TOOLTIP = alt.Tooltip("label:N", title="label")
 
 
 def item_tooltip(result: ItemResult[Any]) -> alt.Tooltip:
@@ -17,9 +17,9 @@ def item_tooltip(result: ItemResult[Any]) -> alt.Tooltip:
 
 
 def word_table(result: ItemResult[Any]) -> pd.DataFrame:
-    """Each word's `row`, `word` and label, which the exported tables call `topic`."""
+    """Each word's `row`, `word` and `label`."""
     labels = result.words["label"].replace("", palette.NO_LABEL)
-    return result.words[["row"]].assign(word=result.short_names(), topic=labels)
+    return result.words[["row"]].assign(word=result.short_names(), label=labels)
 
 
 def label_channels(result: ItemResult[Any]) -> dict[str, Any]:
@@ -32,6 +32,6 @@ def label_channels(result: ItemResult[Any]) -> dict[str, Any]:
         legend = legend_of_panels(columns=columns, symbolLimit=12, symbolOpacity=1)
     colour_scale = palette.scale(names, list(colours.values()))
     return {
-        "color": alt.Color("topic:N", scale=colour_scale, legend=legend),
-        "shape": alt.Shape("topic:N", scale=palette.scale(names, palette.SHAPES), legend=legend),
+        "color": alt.Color("label:N", scale=colour_scale, legend=legend),
+        "shape": alt.Shape("label:N", scale=palette.scale(names, palette.SHAPES), legend=legend),
     }

@@ -1,0 +1,156 @@
+"""Turning a result of any earlier format into today's, in memory, as it is opened.
+
+Nothing else knows what earlier formats held. To change what is stored, add a step to `_STEPS`. A
+step keeps every value. If today's method would give other values, it says why in `outdated`.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+import regex
+
+from ..arrays import Arrays
+from .stored import Change, StoredResult
+
+_Value = TypeVar("_Value")
+Record = dict[str, Any]
+
+# Format 1 had the notes on reading the input, which may quote it, among these on the method.
+_METHOD_NOTE = re.compile(
+    r"(.+?: )??(The model (is an?|ran in|has prompts)|The model's own prompt|This device has no"
+    r"|Layer \d+ is read after|In layers? \d|No layer's neighbour|Neighbour agreement is scored"
+    r"|With [\d,]+ labelled|k-means is fitted|The \w+' vectors are identical|The labels belong to"
+    r"|A module after its pooling|[\d,]+ of the [\d,]+ rows are scored|Nearly all the held-out"
+    r"|The vocabulary has only|The baseline shuffles|The corpus is small|Uses left out because"
+    r"|A batch has up to|The machine was \d|The models were trained in|This copy of the model"
+    r"|BLEU needs sentences|test pairs that also occur|(training )?pairs dropped for)"
+)
+_FIRST_MEASURES = ["similarity", "ranks", "dendrograms", "projections", "clustering"]
+_READ_CORRECTLY = re.compile(r"(untrained:)?(google-bert|FacebookAI|albert|distilbert|openai-\w+)/")
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_GPT_NAMES = {
+    "project": "self_attn.qkv_proj",
+    "merge": "self_attn.out_proj",
+    "first_norm": "norm1",
+    "widen": "fc1",
+    "narrow": "fc2",
+    "second_norm": "norm2",
+}
+_TRANSLATOR_NAMES = {
+    "pieces": "embedding",
+    "own": "self_attn.qkv_proj",
+    "own_merge": "self_attn.out_proj",
+    "ask": "cross_attn.q_proj",
+    "answer": "cross_attn.kv_proj",
+    "cross_merge": "cross_attn.out_proj",
+    "feed.0": "fc1",
+    "feed.2": "fc2",
+}
+
+
+def _renamed(parts: Mapping[str, str], named: Mapping[str, _Value]) -> dict[str, _Value]:
+    """Replace these parts of each name, where they stand between its dots or underscores."""
+    part = re.compile(rf"(?<![^.])({'|'.join(map(re.escape, parts))})(?=$|\.|_chance|_and_)")
+    return {part.sub(lambda found: parts[found[1]], name): one for name, one in named.items()}
+
+
+def translator_weights(weights: Mapping[str, _Value]) -> dict[str, _Value]:
+    """Give today's names to the weights that a stored sweep keeps among the checkpoints."""
+    return _renamed(_TRANSLATOR_NAMES, weights)
+
+
+def _with_metadata(corpus: Arrays) -> Arrays:
+    return {"metadata": np.frombuffer(json.dumps({}).encode(), np.uint8)} | corpus
+
+
+def _with_tokens_column(layers: pd.DataFrame) -> pd.DataFrame:
+    return layers.rename(columns={"pieces": "tokens"})
+
+
+def _faults_of_pretrained_models(stored: StoredResult, manifest: Record) -> Iterator[str]:
+    is_decoder = any("The model is a decoder" in note for note in manifest["notes"])
+    if is_decoder and stored.study in ("layers", "comparison") and "prefix" not in stored.models[0]:
+        yield (
+            "Words could stand in a decoder's first position, and a few such words can decide "
+            "every measure."
+        )
+    names = (model["name"] for model in stored.models)
+    if "model_checks" not in manifest and not all(map(_READ_CORRECTLY.match, names)):
+        yield (
+            "The model was not checked. The numbers are wrong if padding changes its vectors, or "
+            "if its weights or its greatest length were misread."
+        )
+
+
+def _faults_of_sweep(stored: StoredResult, manifest: Record) -> Iterator[str]:
+    done = [cell for cell in manifest["cells"] if cell["status"] == "done"]
+    if not (early := [cell for cell in done if "own_dropout" not in cell]):
+        return
+    if manifest["recipe"]["dropout"] and any(c["seed"] and c["device"] == "cpu" for c in early):
+        yield "Every seed drew the same dropout, so the differences between seeds are too small."
+    if any(manifest["pairs"][c["pair"]].get("too_short_for_bleu") for c in early):
+        yield "The best model was chosen by BLEU, on sentences too short for it, and not by chrF."
+    by_spaces = {f"reference {c['pair']}" for c in early if "tok:13a" in c["bleu_signature"]}
+    if stored.has("translations.parquet"):
+        lines = stored.table("translations.parquet")
+        references = "".join(lines["text"][lines["of"].isin(by_spaces)])
+        if len(regex.findall(_UNSPACED, references)) > len(references) / 2:
+            yield "BLEU split the translations at spaces, in a script that needs another tokeniser."
+
+
+def _from_format_1(stored: StoredResult) -> StoredResult:
+    manifest: Record = deepcopy(dict(stored.manifest))
+    outdated = list(_faults_of_pretrained_models(stored, manifest))
+    manifest["input"]["notes"] = [one for one in manifest["notes"] if not _METHOD_NOTE.match(one)]
+    if stored.study in ("layers", "comparison"):
+        manifest["settings"].setdefault("unit", "word")
+    if stored.study == "layers":
+        manifest["model"].setdefault("pooling", manifest["settings"]["pooling"])
+        manifest.setdefault("labels_are_senses", False)
+        if "neighbours" not in manifest.setdefault("measures", _FIRST_MEASURES):
+            outdated.append(
+                "The best layer was chosen by k-means, which can follow capitals and subword "
+                "splits more than the labels. Today it is chosen by neighbour agreement."
+            )
+    if stored.study == "counted" and "association" not in set(stored.table("runs.parquet").variant):
+        outdated.append(
+            "Only raw counts were tried in place of attention. Association does far better."
+        )
+    if stored.study in ("depth", "inside"):
+        manifest["recipe"] = {"precision": "auto", "batch_tokens": None} | manifest["recipe"]
+        manifest["recipe"]["vocabulary"] = manifest["recipe"].pop("pieces")
+    if stored.study == "depth":
+        outdated += _faults_of_sweep(stored, manifest)
+        for cell in manifest["cells"]:
+            cell.pop("own_dropout", None)
+        for pair in manifest["pairs"].values():
+            pair["vocabulary"] = pair.pop("pieces")
+            pair["hash"] = manifest["input"]["hash"]  # That of all the sweep's pairs together.
+    for gone in ("model_checks", "succeeds"):
+        manifest.pop(gone, None)
+
+    changes: dict[str, Change] = {
+        "clustering.npz": partial(_renamed, {"topic": "label"}),
+        "weights.npz": partial(_renamed, _GPT_NAMES),
+        "text.npz": _with_metadata,
+        **({"layers.parquet": _with_tokens_column} if stored.study == "inside" else {}),
+    }
+    for name in ("similarity.npz", "encoder-similarity.npz", "decoder-similarity.npz"):
+        changes[name] = partial(_renamed, {"centred": "linear"})
+    return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), changes)
+
+
+_STEPS = (_from_format_1,)
+FORMAT = len(_STEPS) + 1
+
+
+def migrate(stored: StoredResult) -> StoredResult:
+    for step in _STEPS[max(0, int(stored.manifest["format"]) - 1) :]:
+        stored = step(stored)
+    return stored.changed({**stored.manifest, "format": FORMAT}, {})
