@@ -57,9 +57,10 @@ def serve(port: int | None, share: bool, with_text: bool) -> None:
         _require_free(port)
     if share:
         os.environ["LAYERSCOPE_READ_ONLY"] = "1"
-    os.environ["LAYERSCOPE_WITH_TEXT"] = "1" if with_text else ""
+    if with_text:
+        os.environ["LAYERSCOPE_WITH_TEXT"] = "1"
     if environment.read_only():
-        terminal.warn([describe(with_text)])
+        terminal.warn([describe(environment.shares_text())])
     command = [sys.executable, "-P", "-m", "streamlit", *streamlit_arguments(port, share)]
     if os.name == "nt":  # There, exec would give the prompt back while the server runs.
         sys.exit(subprocess.call(command))

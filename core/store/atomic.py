@@ -200,15 +200,17 @@ def remove_folder(path: Path, own_files: OwnFiles) -> None:
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write several files into a folder. None takes its place until all are on the disk."""
     drafts = {folder / name: _draft_path(folder / name) for name in files}
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        for (path, draft), content in zip(drafts.items(), files.values(), strict=True):
-            with _naming(path):
-                draft.write_bytes(content)
-                _flush(draft)
-        for path, draft in drafts.items():
-            with _naming(path):
-                _replace(draft, path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+    _clear_abandoned(folder)
+    with making_parents(next(iter(drafts))):
+        try:
+            for (path, draft), content in zip(drafts.items(), files.values(), strict=True):
+                with _naming(path):
+                    draft.write_bytes(content)
+                    _flush(draft)
+            for path, draft in drafts.items():
+                with _naming(path):
+                    _replace(draft, path)
+        finally:
+            for draft in drafts.values():
+                with suppress(OSError):
+                    draft.unlink()

@@ -28,6 +28,9 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
     rows = st.segmented_control(
         "Rows", (RANKED, UPLOAD), default=RANKED, required=True, **forms.kept("rows")
     )
+    if rows == RANKED and not all(Path(path).is_file() for path in result.stored.sources):
+        text.small("That file is no longer here, so these are the rows that the result holds.")
+        return {"table": result.id}
     if rows == RANKED:
         settings = result.repeat_settings
         return {

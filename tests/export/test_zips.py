@@ -84,3 +84,12 @@ def test_a_whole_result_replaces_a_visitors_copy_and_not_the_reverse(sample, tmp
     core.delete_result(own)
     found = ["context" in core.import_result(path).words for path in (light, whole, light)]
     assert found == [False, True, True]
+
+
+def test_the_ranked_rows_can_be_embedded_without_their_file(tiny, text_table, tmp_path):
+    upload = keep_upload("texts.csv", text_table.read_bytes().replace(b"\n", b"\n,\n", 1))
+    ranking = core.rank_embeddings(upload, [tiny("bert")], unit="text")
+    core.embed_table(ranking, upload, tmp_path / "before.npy")
+    imported = through_a_zip(ranking, tmp_path)
+    assert core.embed_table(imported, imported.id, tmp_path / "after.npy")["unusable"] == 1
+    np.testing.assert_allclose(np.load(tmp_path / "after.npy"), np.load(tmp_path / "before.npy"))

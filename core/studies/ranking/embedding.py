@@ -1,13 +1,14 @@
 """What `takeaways.embed_table` needs of a ranking: a table's items, and an embedder."""
 
 import logging
-from dataclasses import replace
+from dataclasses import fields, replace
+from itertools import starmap
 from pathlib import Path
 
 from ...errors import LimitError
 from ...inputs import catalogue
 from ...inputs.columns import Choices, UnclearColumnsError, fold
-from ...inputs.items import MAX_ROWS, ItemSet, TooManyRowsError
+from ...inputs.items import MAX_ROWS, Item, ItemSet, Skipped, TooManyRowsError
 from ...inputs.tables import name_rows
 from ...inputs.units import ItemSource
 from ...progress import Progress, silent
@@ -24,7 +25,14 @@ def read_table(
     encoding: str | None,
     progress: Progress = silent,
 ) -> ItemSet:
-    """Read a table to embed, in which every row is either an item or skipped."""
+    """Read a table to embed, in which every row is either an item or skipped.
+
+    The ranking's own id stands for the rows that it holds.
+    """
+    if table == result.id and "context" in result.words:
+        held = result.words[[field.name for field in fields(Item)]].to_numpy().tolist()
+        skipped = (Skipped(**row) for row in result.manifest["skipped"])
+        return ItemSet(result.id, tuple(starmap(Item, held)), tuple(skipped), unit=result.unit)
     if catalogue.entry_for(table):
         return ItemSource(table, result.unit).load(progress)
 
