@@ -10,6 +10,7 @@ from ..store.results import list_results, scan
 from ..store.stored import StoredResult
 
 cli = typer.Typer()
+_ABOUT_EXPORT = "An export can hold your texts and your other columns. To publish, use gallery."
 Id = Annotated[str, typer.Argument(metavar="ID", help="A result's id, from list.")]
 To = Annotated[str, typer.Option(help="The folder to write to.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -48,6 +49,7 @@ def export(
 
     with terminal.progress_on_stderr() as progress:
         files = export_result(identifier, to, as_zip=as_zip, progress=progress)
+    terminal.warn([_ABOUT_EXPORT])
     if as_json:
         terminal.print_json({"id": identifier, "files": [str(file) for file in files]})
     else:

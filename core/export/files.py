@@ -1,5 +1,6 @@
 """Writing a result's export to a folder, and importing a result's zip."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -20,6 +21,8 @@ from ..studies.sharing import without_folders
 from ..studies.view import figures_in
 from . import contents, ownership, report
 from .spreadsheet import to_csv
+
+_log = logging.getLogger(__name__)
 
 
 def export_result(
@@ -107,6 +110,8 @@ def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes
         progress("Drawing the figures", done, len(figures))
         for suffix in IMAGE_FORMATS:
             image = figure.image(suffix)
+            if suffix == "svg":
+                image = drawing.without_hidden_text(image)
             yield f"{name}.{suffix}", ownership.stamped(image) if suffix == "pdf" else image
     methods = write_up.methods_of(result)
     yield "methods.txt", _methods_text(methods, figures.values()).encode()
@@ -161,4 +166,7 @@ def import_result(path: str | Path) -> Result[Any]:
     file = Path(path).expanduser()
     if not file.is_file():
         raise LayerscopeError(f"{path}: there is no such file. Give the zip of a result.")
-    return registry.read(import_zip(file, file.name)[0])
+    stored, is_new = import_zip(file, file.name)
+    if not is_new:
+        _log.warning("%s is already here, and is left as it is.", stored.id)
+    return registry.read(stored)

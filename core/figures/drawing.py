@@ -5,6 +5,7 @@ download, and only one download is made at a time.
 """
 
 import base64
+import re
 import subprocess
 import sys
 import threading
@@ -19,6 +20,9 @@ from .figure import Figure
 _Made = TypeVar("_Made")
 _TURN = threading.Lock()
 _MAX_SECONDS = 150
+_ABOUT_MARK = re.compile(
+    rb' aria-label="[^"]*"(?= role="graphics-symbol" aria-roledescription="(?!axis|legend|title))'
+)
 
 
 def in_turn(make: Callable[[], _Made]) -> _Made:
@@ -57,4 +61,10 @@ def _convert(inputs: Iterable[bytes], image_format: str) -> list[bytes]:
 
 
 def image(figure: Figure, image_format: str) -> bytes:
-    return in_turn(lambda: images([figure], image_format)[0])
+    content = in_turn(lambda: images([figure], image_format)[0])
+    return without_hidden_text(content) if image_format == "svg" else content
+
+
+def without_hidden_text(svg: bytes) -> bytes:
+    """Take out what Vega notes of each mark, such as its sentence, where nobody would look."""
+    return _ABOUT_MARK.sub(b"", svg)

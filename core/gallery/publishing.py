@@ -91,7 +91,10 @@ def make_gallery(to: str | Path, ids: Sequence[str] = (), *, with_text: bool = F
 
 def describe(with_text: bool) -> str:
     """Say what a gallery, or a shared app, holds."""
-    always = "numbers, single words, labels, any variable that a result compares, and inputs' names"
+    always = (
+        "numbers, single words (of a small corpus, all of them), labels, any variable that a "
+        "result compares, and the inputs' names"
+    )
     others = "other columns, the names of documents, and folders"
     if with_text:
         return f"Published: your texts, with {always}. Kept private: {others}."

@@ -11,7 +11,8 @@ SECTIONS = {"all": "All"} | {name: question.short for name, question in screens.
 page = display.Page("Results")
 found, problems = results.scan()
 own = sum(not stored.in_gallery for stored in found)
-page.lead(f"Your own: {own}. In the gallery: {len(found) - own}. Choose a row to work on it.")
+whose, owner = ("The host's", "Host") if environment.read_only() else ("Your own", "You")
+page.lead(f"{whose}: {own}. In the gallery: {len(found) - own}. Choose a row to work on it.")
 if message := st.session_state.pop(managing.DONE, None):
     text.callout(message, "info")
 for problem in problems:
@@ -37,9 +38,9 @@ with listing:
 
     table = pd.DataFrame(
         {
-            "Result": [stored.title for stored in shown],
+            "Result": [("Outdated: " if one.outdated else "") + one.title for one in shown],
             "Question": [SECTIONS[screens.first_of(stored.study).section] for stored in shown],
-            "From": ["Gallery" if stored.in_gallery else "You" for stored in shown],
+            "From": ["Gallery" if stored.in_gallery else owner for stored in shown],
             "Date": [stored.manifest["created"][:10] for stored in shown],
         }
     )

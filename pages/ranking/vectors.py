@@ -53,7 +53,7 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
 
 def offer_vectors(result: RankingResult, choice: int) -> None:
     table = sources.showing_errors(partial(ask_for_table, result))
-    stem = Path(table["table"]).stem if table else "vectors"
+    stem = Path(table["table"]).stem if table and table["table"] != result.id else "vectors"
     to = sources.ask_for_destination("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
     if st.button("Embed", type="primary", disabled=not table) and table:
         title = f"Vectors of {stem}, choice {choice}"

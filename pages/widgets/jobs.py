@@ -183,7 +183,7 @@ def offer_recompute(result: Result[Any], missing: str) -> None:
 def warn_if_outdated(result: Result[Any]) -> None:
     for notice in result.stored.outdated_notice:
         text.callout(notice, "warning")
-        _offer_to_run(result, "Recompute", "This result is kept beside the new one.")
+        _offer_to_run(result, "Recompute", "The new result is stored beside this one.")
 
 
 def _offer_to_run(result: Result[Any], label: str, about: str) -> None:
@@ -194,7 +194,7 @@ def _offer_to_run(result: Result[Any], label: str, about: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(label, key=f"recompute {about}"):
             _confirm_recompute(result)
-        text.small(f"{about} The button first says how long the analysis takes.")
+        text.small(f"{about} You will see how long it takes before it starts.")
 
 
 @st.dialog("Run it on this machine?")
@@ -202,7 +202,7 @@ def _confirm_recompute(result: Result[Any]) -> None:
     device = result.manifest["device"]
     text.lead(f"This is about {duration(result.seconds_to_compute)} of work.")
     text.small(
-        f"That is the work that first went into this result, on the device {device}. Your "
+        f"That is how long this result first took (device: {device}). Your "
         "machine may be faster or slower, and first downloads any data or model that it lacks.",
         "You can cancel the job at any time. The present copy stays readable meanwhile.",
     )

@@ -106,3 +106,13 @@ def test_an_unknown_id_a_file_for_a_folder_and_a_read_only_copy_are_refused(tabl
     monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
     with pytest.raises(core.LayerscopeError, match="read-only"):
         core.export_result(known, table.parent)
+
+
+def test_an_exported_map_holds_no_text_that_it_does_not_show(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.export.files.IMAGE_FORMATS", ["svg"])
+    result = sample("ranking")
+    core.export_result(result, out := tmp_path / "out")
+    openings = [text[:20] for text in result.words["word"] if text[:20].replace(" ", "").isalpha()]
+    image, report = ((out / name).read_text("utf-8") for name in ("map-1.svg", "report.html"))
+    assert any(text in report for text in openings)
+    assert not any(text in image for text in openings) and "Axis 1" in image
