@@ -12,7 +12,7 @@ from core.inputs.corpus_catalogue import load_corpus
 from core.models.checkpoints import resolve, short_name
 from core.models.language_model import LanguageModel
 from core.models.passages import Passage
-from core.studies.pruning.plan import draw_passages
+from core.studies.pruning.passages import draw_passages
 
 from .rows import Row, faster, require, timed
 

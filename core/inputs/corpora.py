@@ -1,24 +1,24 @@
 """Read files, folders and zips into a `Corpus`."""
 
 import hashlib
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from ..arrays import Integers
 from ..errors import LayerscopeError, LimitError
 from . import files, uploads
 from .columns import Choices, UnclearColumnsError
-from .corpus import Corpus, Written
+from .corpus import SEPARATOR, Corpus
 from .corpus_formats import vertical
 from .corpus_formats.corpus_file import CorpusFile
 from .decoding import encoding_notes
-from .documents import Document, Spellings
+from .documents import Document
 
 MAX_TOKENS, MAX_BYTES = 100_000_000, 2**30
 ANNOTATED_FACTOR = 8
@@ -28,13 +28,17 @@ _ADD_TEXT = "Give a file or a folder with text in it."
 _MAX_NOTES = 10
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Text:
-    digest: bytes
+    """A document that has been read. `places` has the number, start and end of each token."""
+
     name: str
-    tokens: Integers
-    written: Integers
-    metadata: dict[str, str]
+    text: str = ""
+    digest: bytes = b""
+    places: "array[int]" = field(default_factory=lambda: array("i"))
+    sentences: list[int] = field(default_factory=list)
+    turns: list[tuple[int, str]] = field(default_factory=list)
+    metadata: dict[str, str] = field(default_factory=dict)
 
 
 class _Builder:
@@ -52,60 +56,65 @@ class _Builder:
         texts, size = [], self._size
         tags: Counter[tuple[str, str]] = Counter()
         for document in documents:
-            content, parts = hashlib.sha256(), []
-            for tokens in filter(None, document.chunks):
-                if (size := size + len(tokens)) > MAX_TOKENS:
-                    raise LimitError(
-                        f"{self._name} is past the limit of {MAX_TOKENS:,} tokens. Take a sample."
-                    )
-                content.update(f"{' '.join(tokens)} ".encode())
-                numbers = map(self._numbers.__getitem__, tokens)
-                parts.append(np.fromiter(numbers, np.int32, len(tokens)))
-            if parts:
-                metadata = shared | document.metadata
-                own = np.concatenate(parts)
-                written = self._written(document.spellings, own)
-                texts.append(_Text(content.digest(), document.name, own, written, metadata))
+            if (text := self._read(document, MAX_TOKENS - size)).places:
+                text.metadata = shared | document.metadata
+                texts.append(text)
                 tags.update(document.tags)
+                size += len(text.places) // 3
         self._texts += texts
         self._tags.update(tags)
         self._size = size
         return len(texts)
 
-    def _written(self, spellings: Spellings | None, tokens: Integers) -> Integers:
-        """A document's spellings, numbered as the tokens are."""
-        if not (spellings and spellings.any_differs):
-            return tokens
-        numbers = np.array([self._numbers[form] for form in spellings.forms], np.int32)
-        return numbers[np.array(spellings.written)]
-
-    def _respelt(self) -> Written | None:
-        if all(text.written is text.tokens for text in self._texts):
-            return None
-        return Written(list(self._numbers), np.concatenate([text.written for text in self._texts]))
+    def _read(self, document: Document, room: int) -> _Text:
+        found, content, parts, length = _Text(document.name), hashlib.sha256(), [], 0
+        for chunk in document.chunks:
+            if (before := len(found.places) // 3) + len(chunk.tokens) > room:
+                raise LimitError(
+                    f"{self._name} is past the limit of {MAX_TOKENS:,} tokens. Take a sample."
+                )
+            if chunk.tokens:
+                content.update(f"{' '.join(token for token, _, _ in chunk.tokens)} ".encode())
+            for token, start, end in chunk.tokens:
+                found.places.extend((self._numbers[token], length + start, length + end))
+            found.sentences += [before + at for at in chunk.sentences]
+            found.turns += [(before, chunk.role)] if chunk.role else []
+            parts.append(chunk.text)
+            length += len(chunk.text)
+        found.text, found.digest = "".join(parts), content.digest()
+        return found
 
     def corpus(self) -> Corpus:
         numbers, texts = self._numbers, self._texts
-        tokens = np.concatenate([np.empty(0, np.int32), *(text.tokens for text in texts)])
-        frequencies = np.bincount(tokens, minlength=len(numbers)).tolist()
+        places = np.frombuffer(b"".join(text.places for text in texts), np.int32).reshape(-1, 3)
+        frequencies = np.bincount(places[:, 0], minlength=len(numbers)).tolist()
         used = (word for word, number in numbers.items() if frequencies[number])
         types = sorted(used, key=lambda word: (-frequencies[numbers[word]], word))
         ranks = np.empty(len(numbers), np.int32)
         ranks[[numbers[word] for word in types]] = np.arange(len(types))
-        bounds = np.cumsum([0, *(len(text.tokens) for text in texts)])
+        bounds = np.cumsum([0, *(len(text.places) // 3 for text in texts)])
+        openings = np.cumsum([0, *(len(text.text) + len(SEPARATOR) for text in texts)])
+        if openings[-1] > np.iinfo(np.int32).max:
+            raise files.too_large(self._name, 2 * MAX_BYTES)
+        shifts = np.repeat(openings[:-1].astype(np.int32), np.diff(bounds))
         commonest = dict(sorted(self._tags, key=lambda pair: (self._tags[pair], pair)))
-        tags = tuple(commonest.get(word, "") for word in types) if commonest else ()
         variables = dict.fromkeys(name for text in texts for name in text.metadata)
+        placed = list(zip(bounds.tolist(), texts, strict=False))
         return Corpus(
             self._name,
+            SEPARATOR.join(text.text for text in texts),
             types,
-            ranks[tokens],
-            bounds,
-            [text.name for text in texts],
-            tags,
+            tokens=ranks[places[:, 0]],
+            starts=places[:, 1] + shifts,
+            ends=places[:, 2] + shifts,
+            bounds=bounds,
+            documents=[text.name for text in texts],
+            order=np.array(sorted(range(len(texts)), key=lambda n: texts[n].digest), int),
+            sentences=np.array([first + at for first, one in placed for at in one.sentences], int),
+            turns=np.array([first + at for first, one in placed for at, _ in one.turns], int),
+            roles=[role for text in texts for _, role in text.turns],
             metadata={name: [text.metadata.get(name, "") for text in texts] for name in variables},
-            content_order=np.array(sorted(range(len(texts)), key=lambda n: texts[n].digest), int),
-            respelt=self._respelt(),
+            tags=tuple(commonest.get(word, "") for word in types) if commonest else (),
         )
 
 

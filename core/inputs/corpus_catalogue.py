@@ -23,7 +23,7 @@ from .corpus_rules import RULES, SPOKEN_RULES
 from .downloads import SourceFile
 
 # Increase this when the rules or the tokeniser change, so that earlier builds are not reused.
-_RULES_VERSION = 3
+_RULES_VERSION = 4
 _FOLDER = "corpora"
 
 
@@ -51,7 +51,7 @@ class CorpusEntry:
         for variable, groups in self.variables.items():
             values = {name: value for value, names in groups.items() for name in names}
             metadata[variable] = [values.get(name, "") for name in corpus.documents]
-        return replace(corpus, metadata=metadata)
+        return replace(corpus, metadata=metadata, language=self.language)
 
 
 @cache

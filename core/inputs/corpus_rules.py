@@ -89,22 +89,32 @@ def _macron(files: Sequence[Path]) -> Iterator[Document]:
             yield Document.of(f"{file.stem}, speech {number}", " ".join(filter(is_new, sentences)))
 
 
-def semcor_texts(file: Path) -> Iterator[tuple[str, list[ElementTree.Element]]]:
-    """Yield the name of each of SemCor's texts, and an element for each of its tokens."""
+def semcor_texts(file: Path) -> Iterator[tuple[str, list[list[ElementTree.Element]]]]:
+    """Yield the name of each of SemCor's texts, and its sentences as an element for each token."""
     with zipfile.ZipFile(file) as archive:
         paths = [PurePosixPath(name) for name in archive.namelist() if name.endswith(".xml")]
         for path in sorted(paths, key=lambda path: path.stem):
             text = ElementTree.fromstring(archive.read(str(path)))
-            yield path.stem, [token for one in text.iter("s") for token in one if token.text]
+            yield path.stem, [[token for token in one if token.text] for one in text.iter("s")]
 
 
 def _semcor(files: Sequence[Path]) -> Iterator[Document]:
-    def word(token: ElementTree.Element) -> Word:
-        tag = "PUNCT" if token.tag == "punc" else _CLASS_OF_TAG.get(token.get("pos", ""), "")
-        return Word(str(token.text), tag)
+    """SemCor is published as tokens. Its quotation marks and compounds get their usual spelling."""
 
-    for name, tokens in semcor_texts(files[0]):
-        yield Document.of_tokens(name, map(word, tokens), {})
+    def words(sentences: list[list[ElementTree.Element]]) -> Iterator[Word]:
+        previous = ""
+        for at, element in (pair for sentence in sentences for pair in enumerate(sentence)):
+            tag = (
+                "PUNCT" if element.tag == "punc" else _CLASS_OF_TAG.get(element.get("pos", ""), "")
+            )
+            token = str(element.text)
+            spelling = '"' if token in ("``", "''") else re.sub("(?<=[^_])_(?=[^_])", " ", token)
+            is_joined = token in ("''", "'", "-") or previous in ("``", "`", "$", "-")
+            yield Word(token, tag, spelling, "" if is_joined else None, opens_sentence=at == 0)
+            previous = token
+
+    for name, sentences in semcor_texts(files[0]):
+        yield Document.of_tokens(name, words(sentences), {})
 
 
 Rule = Callable[[Sequence[Path]], Iterator[Document]]

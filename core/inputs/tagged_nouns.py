@@ -18,7 +18,8 @@ def tagged_uses() -> dict[str, dict[str, list[int]]]:
     Names, compounds and words with two tags are left out, as is a noun with only one such class.
     """
     (source,) = corpus_catalogue.entries()[CORPUS].sources
-    tokens = chain.from_iterable(own for _, own in semcor_texts(downloads.fetch(source)))
+    texts = semcor_texts(downloads.fetch(source))
+    tokens = chain.from_iterable(sentence for _, sentences in texts for sentence in sentences)
     found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for position, token in enumerate(tokens):
         sense, lemma = token.get("lexsn", ""), token.get("lemma", "")

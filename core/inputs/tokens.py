@@ -1,13 +1,12 @@
-"""Split text into words and punctuation marks, keeping case, and rejoin them for display."""
+"""Split text into words and punctuation marks, keeping their case and their places."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
-SENTENCE_ENDS = frozenset(".!?…。！？؟।")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _ENDING = rf"(?i:n't|'(?:s|d|m|ll|re|ve))(?!{_LETTER})"
@@ -42,7 +41,6 @@ _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, *range(0x202A,
 _PLAIN = {**_REPLACEMENTS, **_LIGATURES}
 _UNSPACED_TEXT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\u30fc\uff01-\uff60]")
 _MARKS = regex.compile(r"[\u0300-\u036f]")
-_IN_COMPOUND = regex.compile(r"(?<=[^_])_(?=[^_])")
 _JOINS_LEFT = regex.compile(rf"[,.;:!?)\]…%]+|{_ENDING}", regex.V1)
 _JOINS_RIGHT = regex.compile(rf"[(\[]|{_ELIDED}'", regex.V1)
 
@@ -64,43 +62,47 @@ def without_accents(text: str) -> str:
 
 def tokenise(text: str, compounds: bool = False) -> list[str]:
     """Split into tokens; Chinese and Japanese by character. With `compounds`, "_" joins words."""
-    # No rule looks across a space, so each distinct stretch between spaces is split only once.
-    split = cache((_COMPOUND_TOKEN if compounds else _TOKEN).findall)
-    return [token for stretch in _STRETCH.findall(normalise(text)) for token in split(stretch)]
+    return [token for token, _, _ in located(unicodedata.normalize("NFC", text), compounds)]
 
 
-def is_clipped(token: str) -> bool:
-    return bool(regex.fullmatch(_CLIPPED, token))
+def located(text: str, compounds: bool = False) -> list[tuple[str, int, int]]:
+    """Each token of a text whose accents are composed, with its start and end there."""
+    # No rule looks across a space, so a common stretch between spaces is split only once.
+    return [
+        (token, at + start, at + end)
+        for stretch in _STRETCH.finditer(text)
+        for at in (stretch.start(),)
+        for token, start, end in _split(stretch[0], compounds)
+    ]
 
 
+@lru_cache(maxsize=2**16)
+def _split(stretch: str, compounds: bool) -> list[tuple[str, int, int]]:
+    # A ligature becomes several letters and a soft hyphen none, so each letter's origin is noted.
+    letters = [character.translate(_PLAIN) for character in stretch]
+    origins = [at for at, own in enumerate(letters) for _ in own]
+    found = (_COMPOUND_TOKEN if compounds else _TOKEN).finditer("".join(letters))
+    return [(one[0], origins[one.start()], origins[one.end() - 1] + 1) for one in found]
+
+
+@lru_cache(maxsize=2**16)
 def is_unspaced(character: str) -> bool:
     """Whether the character is Chinese or Japanese, which put no spaces between words."""
     return bool(_UNSPACED_TEXT.match(character))
 
 
 def needs_space(before: str, after: str) -> bool:
-    """Whether a space belongs between two stretches of text that a concordancer has cut apart."""
+    """Whether a space belongs between two stretches of text that a file gives apart."""
     if not before or not after or (is_unspaced(before[-1]) and is_unspaced(after[0])):
         return False
-    last, first = normalise(before.split()[-1]), normalise(after.split()[0])
-    return not _JOINS_RIGHT.fullmatch(last) and not _JOINS_LEFT.fullmatch(first)
+    return not _joins(_JOINS_RIGHT, before.split()[-1]) and not _joins(
+        _JOINS_LEFT, after.split()[0]
+    )
 
 
-def written(tokens: Sequence[str]) -> tuple[str, list[int]]:
-    """Join tokens into text for a model to read. Also returns where each of them ends.
-
-    A compound of an annotated corpus, such as according_to, gets its spaces back.
-    """
-    parts = [
-        " " * needs_space(before, token) + _IN_COMPOUND.sub(" ", token)
-        for before, token in zip(_previous(tokens), tokens, strict=False)
-    ]
-    return "".join(parts), list(accumulate(map(len, parts)))
-
-
-def _previous(tokens: Sequence[str]) -> Iterator[str]:
-    """For each token, the last one before it that is not empty, as a contraction's parts may be."""
-    return accumulate(tokens, lambda last, token: token or last, initial="")
+@lru_cache(maxsize=2**16)
+def _joins(rule: regex.Pattern[str], token: str) -> bool:
+    return bool(rule.fullmatch(normalise(token)))
 
 
 def is_punctuation(token: str) -> bool:
@@ -108,10 +110,5 @@ def is_punctuation(token: str) -> bool:
 
 
 def spaced(tokens: Sequence[str]) -> list[str]:
-    """Put a space before each token that needs one, so that joining them gives readable text."""
-    return [
-        token
-        if not (before and token) or _JOINS_LEFT.fullmatch(token) or _JOINS_RIGHT.fullmatch(before)
-        else f" {token}"
-        for before, token in zip(_previous(tokens), tokens, strict=False)
-    ]
+    """Put a space before each token that needs one, for words that a model has generated."""
+    return [" " * needs_space(before, token) + token for before, token in pairwise(["", *tokens])]

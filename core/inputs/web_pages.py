@@ -1,4 +1,4 @@
-"""Extract the running text of an HTML page."""
+"""Extract the running text of an HTML page, spaced as a browser shows it."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -9,6 +9,8 @@ _INLINE = {
     *("a", "abbr", "b", "bdi", "big", "cite", "code", "em", "font", "i", "mark", "q", "s"),
     *("small", "span", "strong", "sub", "sup", "time", "tt", "u", "wbr"),
 }
+_GAPS = {"li": "\n", "tr": "\n", "td": " ", "th": " ", "img": " "}
+_SPACES = re.compile(r"[ \t\r\n\f]+")
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)", re.I | re.S)
 _UNSPOKEN_CLASS = re.compile(r"(?i)(?<!\S)(speaker|charname|stage([-_]?dir\w*)?|scenedesc)(?!\S)")
 # MIT's Shakespeare has a numbered anchor around each speaker, and keeps these tags for directions.
@@ -24,22 +26,40 @@ class _Collector:
 
     def __init__(self, is_skipped: _Test) -> None:
         self._parts: list[str] = []
-        self._is_skipped, self._skipping = is_skipped, 0
+        self._is_skipped, self._skipping, self._preformatted = is_skipped, 0, 0
+        self._gap = ""  # The space that is due before any more text.
+
+    def _widen_gap(self, tag: str) -> None:
+        if tag == "br":
+            self._gap = self._gap.strip(" ") + "\n"
+        elif tag not in _INLINE:
+            self._gap = max(
+                self._gap, _GAPS.get(tag, "\n\n"), key=lambda gap: (gap.count("\n"), gap)
+            )
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._skipping or tag in _SKIPPED or self._is_skipped(tag, attributes):
             self._skipping += 1
-        if tag not in _INLINE:
-            self._parts.append("\n")
+        self._preformatted += tag == "pre"
+        self._widen_gap(tag)
 
     def end(self, tag: str) -> None:
         self._skipping = max(0, self._skipping - 1)
-        if tag not in _INLINE:
-            self._parts.append("\n")
+        self._preformatted -= tag == "pre"
+        if tag != "br":
+            self._widen_gap(tag)
 
     def data(self, text: str) -> None:
-        if not self._skipping:
-            self._parts.append(text)
+        """Outside <pre>, a run of spaces and line ends shows as one space, as in a browser."""
+        if self._skipping:
+            return
+        shown = text if self._preformatted else _SPACES.sub(" ", text)
+        words = shown if self._preformatted else shown.strip(" ")
+        if words:
+            self._parts += [self._gap or " " * (shown[0] != words[0]), words]
+            self._gap = " " * (shown[-1] != words[-1])
+        elif shown:
+            self._gap = self._gap or " "
 
     def close(self) -> str:
         return "".join(self._parts)

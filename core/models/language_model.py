@@ -18,7 +18,7 @@ from .checkpoints import Checkpoint
 from .failures import first_line, is_out_of_memory
 from .inspection import trial_inputs
 from .loading import LoadedModel
-from .passages import Passage
+from .passages import Excerpt, Passage
 from .routing import BlocksDone, Route, Router
 from .runner import Runner
 
@@ -52,15 +52,15 @@ class LanguageModel:
         freed = [blocks[layer - 1] for layer in dropped] if len(blocks) == self.depth else []
         return self.model.parameter_count - sum(map(count_parameters, freed))
 
-    def passages(self, texts: Sequence[str], length: int, seed: int) -> list[Passage]:
+    def passages(self, texts: Sequence[Excerpt], length: int, seed: int) -> list[Passage]:
         """Tokenise texts, each cut to `length` tokens. Any with nothing to predict is left out."""
         tokenizer, generator = self.model.tokenizer, np.random.default_rng(seed)
         length = min(length, self.model.max_length)
         found = (
-            passages.to_continue(tokenizer, text, length)
+            passages.to_continue(tokenizer, one, length, self.model.max_length)
             if self.is_decoder
-            else passages.to_fill(tokenizer, text, length, generator)
-            for text in texts
+            else passages.to_fill(tokenizer, one.text, length, generator)
+            for one in texts
         )
         return [passage for passage in found if passage.targets]
 

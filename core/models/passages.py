@@ -1,11 +1,15 @@
 """Passages as a language model is tested on them: each token predicted, or some masked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..inputs.documents import Turn
 from .alignment import neutral_prefix
+from .conversations import in_template
 
 MASKED_SHARE = 0.15
 
@@ -26,11 +30,31 @@ class Passage:
         return len(self.ids)
 
 
-def to_continue(tokenizer: Any, text: str, length: int) -> Passage:
-    """For a decoder: a neutral token, or the tokenizer's start token, goes before the text."""
-    opening = neutral_prefix(tokenizer) or tokenizer("a")["input_ids"][:1]
-    ids = (opening + tokenizer(text, add_special_tokens=False)["input_ids"])[:length]
-    return Passage(ids, list(range(len(ids) - 1)), ids[1:], list(range(1, len(ids))))
+class Excerpt(NamedTuple):
+    """Text for a model to read. If it is from a conversation, `turns` has that turn by turn."""
+
+    text: str
+    turns: Sequence[Turn] = ()
+
+
+def to_continue(tokenizer: Any, excerpt: Excerpt, length: int, limit: int) -> Passage:
+    """For a decoder, `length` tokens. A special token in the text is read as that token.
+
+    A conversation goes through the chat template. All that stands before the first words of its
+    speakers, such as a system prompt, is then read besides, up to the model's `limit`, and is not
+    predicted. Other text follows a neutral token, or the tokenizer's start token.
+    """
+    encode = partial(tokenizer, add_special_tokens=False, split_special_tokens=False)
+    if chat := in_template(tokenizer, excerpt.turns):
+        first = int(excerpt.turns[0].role == "system" and len(excerpt.turns) > 1)
+        opening = len(encode(chat.text[: chat.spans[first, 0]])["input_ids"])
+        ids = encode(chat.text)["input_ids"]
+    else:
+        prefix = neutral_prefix(tokenizer) or tokenizer("a")["input_ids"][:1]
+        opening, ids = 1, prefix + encode(excerpt.text)["input_ids"]
+    ids = ids[: min(max(1, opening) + length - 1, limit)]
+    own = list(range(max(1, opening), len(ids)))
+    return Passage(ids, [at - 1 for at in own], [ids[at] for at in own], own)
 
 
 def to_fill(tokenizer: Any, text: str, length: int, generator: np.random.Generator) -> Passage:

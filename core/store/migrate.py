@@ -34,6 +34,10 @@ _METHOD_NOTE = re.compile(
 _FIRST_MEASURES = ["similarity", "ranks", "dendrograms", "projections", "clustering"]
 _READ_CORRECTLY = re.compile(r"(untrained:)?(google-bert|FacebookAI|albert|distilbert|openai-\w+)/")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_JOINS = (
+    re.compile(r"[,.;:!?)\]…%]+|(?i:n't|'(s|d|m|ll|re|ve))"),
+    re.compile(r"[(\[]|(?i:[cdjlmnst]|\w*qu|\w+ll|\w*un)'"),
+)
 _GPT_NAMES = {
     "project": "self_attn.qkv_proj",
     "merge": "self_attn.out_proj",
@@ -65,8 +69,12 @@ def translator_weights(weights: Mapping[str, _Value]) -> dict[str, _Value]:
     return _renamed(_TRANSLATOR_NAMES, weights)
 
 
+def _as_json(value: object) -> np.ndarray:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
 def _with_metadata(corpus: Arrays) -> Arrays:
-    return {"metadata": np.frombuffer(json.dumps({}).encode(), np.uint8)} | corpus
+    return {"metadata": _as_json({})} | corpus
 
 
 def _with_tokens_column(layers: pd.DataFrame) -> pd.DataFrame:
@@ -146,7 +154,55 @@ def _from_format_1(stored: StoredResult) -> StoredResult:
     return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), changes)
 
 
-_STEPS = (_from_format_1,)
+def _with_text(arrays: Arrays) -> Arrays:
+    """Format 2 kept only a corpus's words, so its text is those, spaced by their punctuation."""
+    texts = arrays.keys() & {"names", "metadata", "tags", "forms"}
+    stored = {key: json.loads(arrays[key].tobytes()) for key in texts}
+    name, types, documents = stored["names"]
+    forms, spelt = stored.get("forms", types), arrays.get("written", arrays["tokens"])
+    # A contraction's later parts have no spelling, and stand where its first part does.
+    is_spelt = np.array(list(map(bool, forms)))[spelt]
+    owners, own = is_spelt.cumsum() - 1, spelt[is_spelt]
+    joins_left, joins_right = (
+        np.array([bool(rule.fullmatch(form)) for form in forms]) for rule in _JOINS
+    )
+    has_space = ~joins_left[own] & ~np.append(True, joins_right[own[:-1]])
+    has_space[owners[arrays["bounds"][1:-1]]] = True
+    lengths = np.array(list(map(len, forms)), np.int32)[own]
+    starts = (np.cumsum(lengths + has_space) - lengths).astype(np.int32)[owners]
+    text = "".join(
+        " " * space + forms[n] for space, n in zip(has_space.tolist(), own.tolist(), strict=True)
+    )
+    values = {"name": name, "text": text, "types": types, "documents": documents, "roles": []}
+    values |= {"metadata": stored["metadata"], "tags": stored.get("tags", [])}
+    return {
+        **{key: _as_json(value) for key, value in values.items()},
+        **{key: arrays[key] for key in ("tokens", "bounds")},
+        **dict.fromkeys(("sentences", "turns"), np.empty(0, int)),
+        "order": arrays.get("content_order", np.arange(len(documents))),
+        "steps": np.diff(starts, prepend=np.int32(0)),
+        "lengths": lengths[owners],
+    }
+
+
+def _with_last_position(uses: pd.DataFrame) -> pd.DataFrame:
+    return uses.assign(last=uses["position"])
+
+
+def _from_format_2(stored: StoredResult) -> StoredResult:
+    manifest: Record = deepcopy(dict(stored.manifest))
+    outdated = list(stored.outdated)
+    is_of_tokens = manifest["settings"].get("unit") == "token"
+    if stored.models and (stored.study in ("pruning", "senses", "attention") or is_of_tokens):
+        outdated.append(
+            "It was measured on rejoined text: the corpus's words put together again, without "
+            "their line breaks and spacing. Today the model reads the text as it is written."
+        )
+    changes: dict[str, Change] = {"text.npz": _with_text, "uses.parquet": _with_last_position}
+    return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), changes)
+
+
+_STEPS = (_from_format_1, _from_format_2)
 FORMAT = len(_STEPS) + 1
 
 

@@ -1,7 +1,7 @@
 """The settings of any study that reads a corpus as a linguist would, and the reading itself."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +30,7 @@ class CorpusSettings(Settings):
     variables: Annotated[str | Path | None, Flag(_VARIABLES_HELP, role="input")] = None
     language: Annotated[
         str | None,
-        Flag("For the stop list and the lemmatiser.", choices=sorted(vocabulary.LANGUAGES)),
+        Flag("For function words, lemmas and sentences.", choices=sorted(vocabulary.LANGUAGES)),
     ] = None
     lemmas: Annotated[
         bool, Switch("Read an annotated corpus's lemmas.", role="input", phrase="lemmas")
@@ -58,6 +58,7 @@ class CorpusSettings(Settings):
 
     def prepare(self, corpus: Corpus) -> Corpus:
         """Apply the settings that follow the reading: variables, lemmatising and case."""
+        corpus = replace(corpus, language=self.language or corpus.language)
         if self.variables:
             corpus = variables.with_table(corpus, Path(self.variables).expanduser())
         if self.lemmatise:

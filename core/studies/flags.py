@@ -1,9 +1,12 @@
 """The kinds of setting. Each says how a value is checked, and how a command line writes it."""
 
+import csv
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 from ..errors import LayerscopeError
 from ..inputs.columns import choice_flags, parse_choices
@@ -97,14 +100,19 @@ class OneOrMore(Flag):
 
 
 class CommaList(Flag):
-    """A list, which may also be written "a,b,c"."""
+    """A list, which may also be written a,b,c. An item that holds a comma goes in "quotes"."""
 
     def parse(self, setting: str, value: str | int | Iterable[object] | None) -> tuple[str, ...]:
-        items = str(value).split(",") if isinstance(value, str | int) else value or ()
-        return tuple(str(item).strip() for item in items if str(item).strip())
+        items = value or ()
+        if isinstance(value, str | int):
+            items = chain.from_iterable(csv.reader(str(value).splitlines(), skipinitialspace=True))
+        return tuple(
+            str(item).strip() for item in cast(Iterable[object], items) if str(item).strip()
+        )
 
     def arguments(self, setting: str, value: Any) -> list[str]:
-        return [self.option(setting), ",".join(value)]
+        csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
+        return [self.option(setting), line.getvalue()]
 
 
 class Columns(Flag):

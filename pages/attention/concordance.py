@@ -1,7 +1,8 @@
 import math
 
+from core.inputs.search import find, of_type
 from core.studies.attention.division import usable_variables, values_of
-from core.studies.concordance import occurrences, phrases, positions_of
+from core.studies.concordance import occurrences
 from pages.widgets import attention, concordance, display, frame, text, url
 
 EXPLANATION = """
@@ -36,10 +37,11 @@ with display.widget_row():
         part = url.select("Only in", "in", values, "", 170, ["page"])
     exactly = url.toggle("Exactly as typed", "exactly", False)
 
-here, *there = (positions_of(corpus, word, exactly) for word in words)
+here, *there = (
+    of_type(corpus, word) if exactly and word in corpus.types else find(corpus, word[:200], exactly)
+    for word in words
+)
 found = occurrences(corpus, here, there[0] if there else None, window)
-if not there and not len(found):
-    found = phrases(corpus, words[0][:200], exactly)
 everywhere = len(found)
 if part:
     found = concordance.within(corpus, found, variable, part)

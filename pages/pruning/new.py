@@ -3,6 +3,7 @@ import streamlit as st
 from core.models.checkpoints import resolve, short_name
 from core.models.estimates import Estimate
 from core.studies.pruning import plan
+from core.studies.pruning.passages import draw_passages
 from core.studies.pruning.settings import PruningSettings
 from pages.widgets import display, forms, jobs, settings, sources, text
 from pages.widgets.corpus_input import choose_corpus
@@ -32,7 +33,7 @@ with form:
         asked = PruningSettings(**corpus.arguments, model=model, **chosen)
 
         def estimate() -> list[Estimate]:
-            texts = plan.draw_passages(loaded, asked.sample, asked.seed)
+            texts = draw_passages(loaded, asked.sample, asked.seed)
             return [plan.estimate(asked, resolve(model, asked.precision), texts)]
 
         with place_for_estimate:

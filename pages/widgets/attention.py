@@ -124,7 +124,7 @@ def _offer_rarer_words(result: AttentionResult, selection: Selection) -> None:
     )
     if st.button("Add the rarer ones", help=about):
         earlier = result.repeat_settings
-        if not result.catalogue_entry:  # Its files may have changed, or gone.
+        if not (result.catalogue_entry or result.stored.outdated):  # Its files may have gone.
             earlier = replace(cast(AttentionSettings, earlier), corpus=[result.id])
         without = tuple(dict.fromkeys([*result.settings.without, *selection.without]))
         asked = replace(earlier, **vocabulary.as_settings(replace(selection, without=without)))

@@ -12,6 +12,7 @@ from core.arrays import Integers
 from core.export.spreadsheet import to_csv
 from core.inputs import corpus_catalogue
 from core.inputs.corpus import Corpus
+from core.inputs.search import of_type
 from core.studies import concordance
 from core.studies.attention.division import values_of
 from core.studies.attention.result import AttentionResult
@@ -65,7 +66,7 @@ def show(
     if (corpus := result.corpus()) is None:
         offer_text(result, " and ".join(f"“{word}”" for word in words))
         return
-    here, *there = (concordance.positions_of(corpus, word, exactly=True) for word in words)
+    here, *there = (of_type(corpus, word) for word in words)
     found = concordance.occurrences(corpus, here, there[0] if there else None, window)
     if part and result.settings.by:
         found = within(corpus, found, result.settings.by, part)

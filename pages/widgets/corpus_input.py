@@ -11,7 +11,6 @@ import streamlit as st
 from core.inputs import corpus_catalogue
 from core.inputs.corpus import Corpus
 from core.inputs.corpus_rules import SPOKEN_RULES
-from core.inputs.tokens import spaced
 from core.inputs.vocabulary import LANGUAGES
 from core.progress import silent
 from core.studies.corpus_settings import CorpusSettings
@@ -152,7 +151,7 @@ def _read(paths: list[str], changes: str, **choices: Any) -> Corpus:
 
 def _preview(corpus: Corpus) -> None:
     openings = [
-        "".join(spaced([corpus.types[n] for n in corpus.tokens[start:end][:_PREVIEW_TOKENS]]))
+        corpus.written(start, min(end, start + _PREVIEW_TOKENS) - 1)
         for start, end in zip(corpus.bounds[:_PREVIEW_DOCUMENTS], corpus.bounds[1:], strict=False)
     ]
     own, variables = (

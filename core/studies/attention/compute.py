@@ -3,6 +3,7 @@
 A trained model, a pretrained one and counts alone each produce the tables of `tables.py`.
 """
 
+from ...inputs.search import with_phrases
 from ...store.stored import StoredResult
 from ..base import Run
 from . import counts_only, pretrained, trained
@@ -11,6 +12,7 @@ from .settings import AttentionSettings
 
 def compute(settings: AttentionSettings, run: Run) -> StoredResult:
     corpus, source = settings.read_corpus(run.progress, settings.by)
+    corpus = with_phrases(corpus, settings.words)
     if settings.counts_only:
         return counts_only.compute(settings, corpus, source, run)
     producer = trained if settings.model is None else pretrained

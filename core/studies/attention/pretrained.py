@@ -24,7 +24,7 @@ from .tables import attention_tables, count_tables
 from .text import Text, require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
 _TOKENS_PER_WORD = 1.3
 
 
@@ -32,7 +32,7 @@ def passages(corpus: Corpus, window: int, tokens: int) -> tuple[Text, Integers]:
     """Sample about `tokens` tokens, as passages of one window spread evenly over the corpus.
 
     Each passage becomes a document, so that only the pairs that the model sees are counted. Also
-    returns the document that each comes from, in the corpus's content order.
+    returns each one's first position in the corpus.
     """
     whole = Text.of(corpus, len(corpus.types) + 1)
     tiles = whole.windows(window, stride=window, least=2)
@@ -41,8 +41,8 @@ def passages(corpus: Corpus, window: int, tokens: int) -> tuple[Text, Integers]:
     count = int(np.clip(round(tokens / tiles.lengths.mean()), 1, len(tiles)))
     chosen = tiles[np.arange(count) * len(tiles) // count]
     ids, inside = whole.gather(chosen, window)
-    documents = np.searchsorted(whole.bounds, chosen.starts, side="right") - 1
-    return Text(ids[inside], np.cumsum([0, *chosen.lengths])), documents
+    openings = corpus.positions_in(corpus.order)[chosen.starts]
+    return Text(ids[inside], np.cumsum([0, *chosen.lengths])), openings
 
 
 def estimate_reading(checkpoint: models.Checkpoint, words: int) -> list[estimates.Estimate]:
@@ -57,7 +57,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     known = len(corpus.types)
     scope = choose_scope(corpus, settings, known, min(settings.top, known))
     top = scope.top
-    sample, documents = passages(corpus, settings.window, settings.sample)
+    sample, openings = passages(corpus, settings.window, settings.sample)
     identity = (corpus.whole_fingerprint, scope.words.tolist(), settings.method())
     if stored := run.find_stored(_METHOD_VERSION, checkpoint.identity, *identity):
         return stored
@@ -68,9 +68,10 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     estimates.announce(estimate_reading(checkpoint, len(sample.ids)))
     device = choose_device(settings.device)
     by_key = {run.id: checkpoint, f"{run.id}-control": replace(checkpoint, is_untrained=True)}
-    read = Sample(sample, corpus.types, scope.words)
+    read = Sample(sample, corpus, openings, scope.words)
     divided = read
     if division := scope.division:
+        documents = corpus.order.argsort()[corpus.document_at(openings)]
         divided = replace(read, units=division.units[documents], unit_count=len(division.members))
     sums = [
         summed_attention(model, own, settings.device, key, run.progress)

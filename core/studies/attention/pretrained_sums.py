@@ -12,9 +12,10 @@ import torch
 
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
-from ...inputs.tokens import spaced
+from ...inputs.corpus import Corpus
 from ...models import loading
 from ...models.checkpoints import Checkpoint
+from ...models.conversations import in_template
 from ...models.devices import summing_device
 from ...models.out_of_memory import OutOfMemoryRetry
 from ...models.runner import Runner
@@ -31,11 +32,13 @@ _BATCH_WORDS, _GPU_BATCH_WORDS = 512, 4096
 class Sample:
     """The passages to read, as the documents of `text`, and the numbers of the `kept` types.
 
-    If the corpus has parts, `units` has each passage's unit, of `unit_count`.
+    Each starts at one of the `openings` of the `corpus`. If that has parts, `units` has each
+    passage's unit, of `unit_count`.
     """
 
     text: Text
-    types: Sequence[str]
+    corpus: Corpus
+    openings: Integers
     kept: Integers
     units: Integers | None = None
     unit_count: int = 0
@@ -54,25 +57,41 @@ class Passage:
     keys: Floats
 
 
-def passage(model: loading.LoadedModel, words: Sequence[str]) -> Passage:
-    """Tokenise the words as one text, and find which subwords belong to each."""
-    parts = spaced(words)
-    ends = np.cumsum([len(part) for part in parts])
-    starts = ends - [len(word) for word in words]
+def passage(model: loading.LoadedModel, corpus: Corpus, opening: int, closing: int) -> Passage:
+    """Tokenise the text of these positions as it is written, and find each word's subwords.
+
+    A conversation goes through the model's chat template, whose own tokens count as special.
+    """
+    positions = np.arange(opening, closing + 1)
+    text, shifts = corpus.written(opening, closing), -corpus.starts[opening]
+    said = np.array([[0, len(text)]])
+    if chat := in_template(model.tokenizer, corpus.conversation(opening, closing)):
+        text, said = chat.text, chat.spans
+        turn_openings = np.append(
+            opening, corpus.turns[(corpus.turns > opening) & (corpus.turns <= closing)]
+        )
+        turn = turn_openings.searchsorted(positions, side="right") - 1
+        shifts = (said[:, 0] - corpus.starts[turn_openings])[turn]
+    starts, ends = corpus.starts[positions] + shifts, corpus.ends[positions] + shifts
     encoding = model.tokenizer(
-        "".join(parts), return_special_tokens_mask=True, return_offsets_mapping=True
+        text,
+        add_special_tokens=not chat,
+        split_special_tokens=not model.tokenizer.chat_template,
+        return_special_tokens_mask=True,
+        return_offsets_mapping=True,
     )
     if (length := len(encoding["input_ids"])) > model.max_length:
         raise LayerscopeError(
-            f'A passage of {len(words)} words is {length} tokens to "{model.name}", which reads '
-            f"{model.max_length}. Choose a smaller window."
+            f'A passage of {len(positions)} words is {length} tokens to "{model.name}", which '
+            f"reads {model.max_length}. Choose a smaller window."
         )
     spans = np.array(encoding["offset_mapping"]).reshape(-1, 2)
-    special = np.array(encoding["special_tokens_mask"], bool)
+    is_said = ((spans[:, :1] < said[:, 1]) & (spans[:, 1:] > said[:, 0])).any(axis=1)
+    special = np.array(encoding["special_tokens_mask"], bool) | ~is_said
     in_word = (spans[:, :1] < ends) & (spans[:, 1:] > starts)  # (subwords, words)
     # A subword that is only a space goes with the word after it.
     spaces = np.flatnonzero(~in_word.any(axis=1))
-    next_words = np.searchsorted(ends, spans[spaces, 0], "right").clip(max=len(words) - 1)
+    next_words = np.searchsorted(ends, spans[spaces, 0], "right").clip(max=len(positions) - 1)
     in_word[spaces, next_words] = True
     in_word[special] = False
     first = (np.arange(length) == 0) & ~special
@@ -106,7 +125,7 @@ def summed_attention(
             "Choose another model."
         )
     runner = Runner(model)
-    text, types, kept = sample.text, sample.types, len(sample.kept)
+    text, kept = sample.text, len(sample.kept)
     order = np.argsort(-np.diff(text.bounds), kind="stable")
     documents = [text.ids[text.bounds[number] : text.bounds[number + 1]] for number in order]
     slots = slot_table(sample.kept)
@@ -119,7 +138,8 @@ def summed_attention(
 
     def run_batch(divisor: int) -> tuple[list[Integers], list[Passage], tuple[torch.Tensor, ...]]:
         batch = documents[done : done + max(1, budget // divisor // len(documents[done]))]
-        passages = [passage(model, [types[n - 1] for n in word_ids]) for word_ids in batch]
+        placed = zip(sample.openings[order[done : done + len(batch)]], batch, strict=True)
+        passages = [passage(model, sample.corpus, at, at + len(ids) - 1) for at, ids in placed]
         if not runner.can_pad:
             equal = list(takewhile(lambda one: len(one.ids) == len(passages[0].ids), passages))
             batch, passages = batch[: len(equal)], equal

@@ -260,7 +260,10 @@ class AttentionResult(CorpusResult[Facts]):
         return AttentionSettings(sources, model=self.model, **self.manifest["settings"])
 
     def public(self, with_text: bool) -> Public:
-        text = "names metadata tokens bounds content_order tags forms written"
+        text = (
+            "name text types tokens steps lengths tags bounds order documents metadata sentences "
+            "turns roles"
+        )
         files = _PUBLIC_FILES | ({TEXT_FILE: text} if with_text else {})
         return Public(_PUBLIC_FACTS, files, {TEXT_FILE: self._without_variables})
 
@@ -271,7 +274,9 @@ class AttentionResult(CorpusResult[Facts]):
             return arrays
         names = corpus.documents if by == DOCUMENT else self.public_documents(corpus.documents)
         kept = {name: values for name, values in corpus.metadata.items() if name == by}
-        return replace(corpus, documents=names, metadata=kept).to_arrays()
+        return replace(
+            corpus, documents=names, metadata=kept, turns=corpus.turns[:0], roles=[]
+        ).to_arrays()
 
     @cached_property
     def weights(self) -> Arrays:

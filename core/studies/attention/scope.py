@@ -7,8 +7,8 @@ import numpy as np
 from ...arrays import Integers
 from ...errors import LayerscopeError
 from ...inputs.corpus import Corpus
+from ...inputs.search import find
 from ...inputs.vocabulary import is_listed
-from ..concordance import positions_of
 from .division import Division, divide
 from .settings import MAX_WORDS, AttentionSettings
 
@@ -50,7 +50,7 @@ def _named(words: list[str]) -> str:
 
 def _absent_notes(corpus: Corpus, absent: list[str]) -> list[str]:
     """In a lemmatised corpus, a listed word may be there only as a written form."""
-    uses = {word: positions_of(corpus, word) for word in absent[:_NAMED]}
+    uses = {word: find(corpus, word)[:, 0] for word in absent[:_NAMED]}
     counted_as = {w: corpus.types[corpus.tokens[at[0]]] for w, at in uses.items() if len(at)}
     notes = []
     if missing := [word for word in absent if word not in counted_as]:

@@ -16,6 +16,7 @@ from ...models.options import precision_notes
 from ...store.stored import StoredResult
 from ..base import Run
 from . import plan, search
+from .passages import draw_passages
 from .result import PASSAGES_FILE
 from .search import Layers
 from .settings import PruningSettings
@@ -24,16 +25,16 @@ if TYPE_CHECKING:
     from .trials import Trials
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
 
 
 def compute(settings: PruningSettings, run: Run) -> StoredResult:
     corpus = load_corpus(
         settings.corpus, run.progress, settings.columns, encoding=settings.encoding
     )
-    texts = plan.draw_passages(corpus, settings.sample, settings.seed)
+    texts = draw_passages(corpus, settings.sample, settings.seed)
     checkpoint = checkpoints.resolve(settings.model, settings.precision)
-    identity = (_METHOD_VERSION, corpus.fingerprint, checkpoint.identity, settings.method())
+    identity = (_METHOD_VERSION, corpus.text_fingerprint, checkpoint.identity, settings.method())
     if stored := run.find_stored(*identity):
         return stored
 
@@ -67,8 +68,7 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
 
     source = record_of(settings.corpus, corpus)
     notes = precision_notes(checkpoint.precision, model.model.precision)
-    if (drawn := len(texts.calibration)) < settings.sample // texts.length:
-        notes.append(f"The corpus is small, so only {drawn} passages choose the layers.")
+    notes += texts.notes
     return run.save(
         replace(settings, corpus=source["sources"], model=checkpoint.name),
         subject=f"Pruning {checkpoints.short_name(checkpoint.name)} on {corpus.name}",

@@ -10,6 +10,7 @@ from ...figures.captions import layers_named
 from ...models import checkpoints, cutting, estimates
 from ...models.checkpoints import Checkpoint, short_name
 from ...models.language_model import LanguageModel
+from ...models.passages import Excerpt
 from ...progress import Progress
 from ..model_cards import literal
 from . import sentences
@@ -45,7 +46,7 @@ def save_model(
 
 def _trial_losses(checkpoint: Checkpoint, dropped: list[int]) -> np.ndarray:
     model = LanguageModel(checkpoint, "cpu")
-    return model.losses(model.passages([_TRIAL_TEXT], _TRIAL_TOKENS, seed=0), dropped)[0]
+    return model.losses(model.passages([Excerpt(_TRIAL_TEXT)], _TRIAL_TOKENS, seed=0), dropped)[0]
 
 
 def _check(original: Checkpoint, dropped: list[int], folder: Path) -> None:

@@ -12,32 +12,32 @@ from ...measures.uses import COUNTS
 SPAN, MOST = 5, 8
 
 
-def _presence(corpus: Corpus, positions: Integers) -> tuple[Integers, np.ndarray]:
+def _presence(corpus: Corpus, hits: Integers) -> tuple[Integers, np.ndarray]:
     """The types that stand near at least two uses, and a (uses, types) mask of where they do."""
-    document = corpus.document_at(positions)[:, None]
-    near = positions[:, None] + np.array([*range(-SPAN, 0), *range(1, SPAN + 1)])
+    document = corpus.document_at(hits[:, 0])[:, None]
+    near = np.hstack([hits[:, :1] + np.arange(-SPAN, 0), hits[:, 1:] + np.arange(1, SPAN + 1)])
     inside = (near >= corpus.bounds[document]) & (near < corpus.bounds[document + 1])
     tokens = corpus.tokens.take(near, mode="clip")
     types, places = np.unique(tokens, return_inverse=True)
-    present = np.zeros((len(positions), len(types)), bool)
+    present = np.zeros((len(hits), len(types)), bool)
     present[np.nonzero(inside)[0], places[inside]] = True
     is_word = np.array([not is_punctuation(corpus.types[number]) for number in types])
     kept = is_word & (present.sum(axis=0) > 1)
     return types[kept], present[:, kept]
 
 
-def collocates(corpus: Corpus, positions: Integers, clusters: Integers) -> pd.DataFrame:
+def collocates(corpus: Corpus, hits: Integers, clusters: Integers) -> pd.DataFrame:
     """List the most specific neighbours of each of one word's (layers, counts, uses) `clusters`.
 
     `here` of the cluster's uses have the `neighbour`, and `overall` of all the word's uses.
     """
-    types, present = _presence(corpus, positions)
+    types, present = _presence(corpus, hits)
     overall, rows = present.sum(axis=0), []
     for layer, by_count in enumerate(clusters, start=1):
         for count, own in zip(COUNTS, by_count, strict=True):
             members = own == np.arange(1, own.max() + 1)[:, None]
             here = members.astype(float) @ present
-            scores = specificity(here, overall, members.sum(axis=1)[:, None], len(positions))
+            scores = specificity(here, overall, members.sum(axis=1)[:, None], len(hits))
             for cluster, best in enumerate(np.argsort(-scores, axis=1, kind="stable")[:, :MOST]):
                 rows += [
                     (

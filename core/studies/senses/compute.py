@@ -24,7 +24,7 @@ from .sampling import sample_uses
 from .settings import FEWEST_USES, SensesSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
 _LATE = 0.85
 _SENTENCE = ["context", "start", "end"]
 _BY_USE = ("clusters", "typicality", "places")
@@ -36,7 +36,7 @@ def compute(settings: SensesSettings, run: Run) -> StoredResult:
     checkpoint = checkpoints.resolve(settings.model, settings.precision)
     extraction = Extraction(sample.item_set(corpus.name), checkpoint)
     sources = concordance.sources(corpus, sample.uses["position"].to_numpy())
-    identity = (corpus.fingerprint, extraction.item_set.fingerprint, sources.to_dict("list"))
+    identity = (corpus.text_fingerprint, extraction.item_set.fingerprint, sources.to_dict("list"))
     method = (_METHOD_VERSION, checkpoint.identity, settings.method())
     if stored := run.find_stored(*identity, *method):
         return stored
@@ -56,7 +56,7 @@ def compute(settings: SensesSettings, run: Run) -> StoredResult:
     words = uses["word"].unique().tolist()
     rows = {word: np.flatnonzero(readable["word"] == word) for word in words}
     parts: Parts = {
-        USES_FILE: uses[["word", "position", "label"]].assign(
+        USES_FILE: uses[["word", "position", "last", "label"]].assign(
             form=[context[start:end] for context, start, end in uses[_SENTENCE].to_numpy()]
         ),
         SENTENCES_FILE: uses[_SENTENCE],
@@ -101,8 +101,8 @@ def _clustered(
         axes = projections([directions(layer) for layer in vectors[:, own]], standardise=False)
         places = axes["coordinates"][..., :2].transpose(0, 2, 1).astype(np.float16)
         arrays.append(found | {"places": places, "explained": axes["explained"][:, :2]})
-        positions = uses["position"].to_numpy()[own]
-        neighbours.append(collocates(corpus, positions, found["clusters"]).assign(word=word))
+        hits = uses[["position", "last"]].to_numpy()[own]
+        neighbours.append(collocates(corpus, hits, found["clusters"]).assign(word=word))
     joined = {
         name: np.concatenate(own, axis=-1) if name in _BY_USE else np.array(own)
         for name in arrays[0]

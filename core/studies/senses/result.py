@@ -11,9 +11,9 @@ import pandas as pd
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
 from ...hashing import digest
+from ...inputs.sentences import contexts
 from ...measures.uses import COUNTS
 from ...tabular import beside, records
-from .. import concordance
 from ..corpus_result import CorpusResult
 from ..result import Public
 from .settings import SensesSettings
@@ -132,7 +132,7 @@ class SensesResult(CorpusResult[Facts]):
     @cached_property
     def _sentences(self) -> pd.DataFrame:
         if not self.stored.has(SENTENCES_FILE) and (corpus := self.corpus()):
-            return concordance.sentences(corpus, self.stored_uses["position"].to_numpy())
+            return contexts(corpus, self.stored_uses[["position", "last"]].to_numpy())
         return self.stored.table(SENTENCES_FILE)
 
     def suggested_count(self, word: str, layer: int) -> int:
@@ -202,7 +202,7 @@ class SensesResult(CorpusResult[Facts]):
             return sources.assign(document=self.public_documents(sources["document"]))
 
         files = {
-            USES_FILE: "word position label form",
+            USES_FILE: "word position last label form",
             SOURCES_FILE: "*" if self.has_public_input else "document",
             CLUSTERS_FILE: "clusters typicality silhouettes clouds places explained",
             NEIGHBOURS_FILE: "word layer clusters cluster neighbour here overall specificity",

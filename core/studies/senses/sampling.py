@@ -9,9 +9,10 @@ import pandas as pd
 
 from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs import tagged_nouns
+from ...inputs import search, tagged_nouns
 from ...inputs.corpus import Corpus
 from ...inputs.items import Item, ItemSet
+from ...inputs.sentences import contexts
 from ...inputs.tokens import normalise
 from .. import concordance
 from .settings import FEWEST_USES, SensesSettings
@@ -21,7 +22,7 @@ _SUGGESTED_FROM = 20_000
 
 @dataclass(frozen=True)
 class Sample:
-    """`uses` has a `word`, `position`, `label`, `context`, `start` and `end` for each use.
+    """`uses` has each use's `word`, `position`, `last`, `label`, `context`, `start` and `end`.
 
     `frequencies` counts each word in the whole corpus.
     """
@@ -39,10 +40,10 @@ class Sample:
         return ItemSet(name, tuple(items))
 
 
-def _in_content_order(corpus: Corpus, positions: Integers) -> Integers:
+def _in_content_order(corpus: Corpus, hits: Integers) -> Integers:
     """So that the sample does not depend on the files' names."""
-    ranks = corpus.order.argsort()[corpus.document_at(positions)]
-    return positions[ranks.argsort(kind="stable")]
+    ranks = corpus.order.argsort()[corpus.document_at(hits[:, 0])]
+    return hits[ranks.argsort(kind="stable")]
 
 
 def _too_rare(corpus: Corpus, word: str, count: int) -> str:
@@ -59,7 +60,7 @@ def _labelled_uses() -> Iterator[tuple[str, int, pd.DataFrame]]:
         tables = [
             pd.DataFrame(
                 {"position": concordance.evenly_spread(np.array(own), tagged_nouns.MOST)}
-            ).assign(label=sense)
+            ).assign(last=lambda table: table["position"], label=sense)
             for sense, own in senses.items()
         ]
         yield word, sum(map(len, senses.values())), pd.concat(tables).sort_values("position")
@@ -68,11 +69,9 @@ def _labelled_uses() -> Iterator[tuple[str, int, pd.DataFrame]]:
 def _even_uses(corpus: Corpus, settings: SensesSettings) -> Iterator[tuple[str, int, pd.DataFrame]]:
     words = (normalise(word.lower() if settings.fold_case else word) for word in settings.words)
     for word in dict.fromkeys(words):
-        found = _in_content_order(
-            corpus, concordance.positions_of(corpus, word, not settings.fold_case)
-        )
+        found = _in_content_order(corpus, search.find(corpus, word, not settings.fold_case))
         taken = concordance.evenly_spread(found, settings.uses)
-        yield word, len(found), pd.DataFrame({"position": taken, "label": ""})
+        yield word, len(found), pd.DataFrame(taken, columns=["position", "last"]).assign(label="")
 
 
 def sample_uses(corpus: Corpus, settings: SensesSettings) -> Sample:
@@ -81,7 +80,7 @@ def sample_uses(corpus: Corpus, settings: SensesSettings) -> Sample:
     for word, frequency, table in (
         _labelled_uses() if settings.is_check else _even_uses(corpus, settings)
     ):
-        sentences = concordance.sentences(corpus, table["position"].to_numpy())
+        sentences = contexts(corpus, table[["position", "last"]].to_numpy())
         is_new = ~sentences.duplicated()
         if is_new.sum() < FEWEST_USES:
             problems.append(_too_rare(corpus, word, int(is_new.sum())))
