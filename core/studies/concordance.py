@@ -7,9 +7,12 @@ import pandas as pd
 
 from ..arrays import Integers
 from ..inputs.corpus import Corpus
+from ..inputs.tokens import is_punctuation, tokenise, without_accents
 from ..tabular import beside
 
 _MARGIN = 9
+_SORTED_BY = 3  # Words, on one side.
+ORDERS = {"corpus": "Corpus order", "left": "Words before", "right": "Words after"}
 COLUMNS = ["before", "first", "between", "second", "after"]
 
 
@@ -40,6 +43,43 @@ def evenly_spread(found: Integers, most: int) -> Integers:
     return found[np.linspace(0, len(found), min(most, len(found)), endpoint=False).astype(int)]
 
 
+def in_order(corpus: Corpus, found: Integers, order: str) -> Integers:
+    """Sort `occurrences` in one of the `ORDERS`: alphabetically, the nearest word first.
+
+    Case, accents and punctuation are ignored.
+    """
+    if order == "corpus":
+        return found
+    steps = np.arange(1, 2 * _SORTED_BY + 1)
+    near = found[:, :1] - steps if order == "left" else found[:, 3:] + steps
+    document = corpus.document_at(found[:, :1])
+    is_inside = (near >= corpus.bounds[document]) & (near < corpus.bounds[document + 1])
+    tokens = corpus.tokens.take(near, mode="clip")
+    used = np.flatnonzero(np.bincount(tokens.ravel()))
+    ranks = np.zeros(len(corpus.types), np.int32)
+    words = ["", *(_to_sort_by(corpus.types[number]) for number in used)]
+    ranks[used] = pd.factorize(pd.Series(words), sort=True)[0][1:]
+    keys = ranks[tokens] * is_inside
+    keys = np.take_along_axis(keys, np.argsort(keys == 0, axis=1, kind="stable"), axis=1)
+    return found[np.lexsort(keys[:, _SORTED_BY - 1 :: -1].T)]
+
+
+def contexts_in_order(uses: pd.DataFrame, order: str) -> pd.DataFrame:
+    """The same for a table that has each word's `context`, `start` and `end`."""
+    if order not in ("left", "right"):
+        return uses
+    sides = (
+        tokenise(context[:start])[::-1] if order == "left" else tokenise(context[end:])
+        for context, start, end in uses[["context", "start", "end"]].to_numpy()
+    )
+    keys = [list(filter(None, map(_to_sort_by, side)))[:_SORTED_BY] for side in sides]
+    return uses.iloc[sorted(range(len(uses)), key=keys.__getitem__)]
+
+
+def _to_sort_by(token: str) -> str:
+    return "" if is_punctuation(token) else without_accents(token)
+
+
 def sources(corpus: Corpus, positions: Integers) -> pd.DataFrame:
     """The `document` of each position, and that document's variables."""
     numbers = corpus.document_at(positions).tolist()
@@ -48,11 +88,11 @@ def sources(corpus: Corpus, positions: Integers) -> pd.DataFrame:
     return beside(names, pd.DataFrame(variables, dtype=str))
 
 
-def lines(corpus: Corpus, found: Integers) -> pd.DataFrame:
+def lines(corpus: Corpus, found: Integers, margin: int = _MARGIN) -> pd.DataFrame:
     """Cut a concordance line for each of the `occurrences`: the `COLUMNS`, then its source."""
     document = corpus.document_at(found[:, 0])
-    opening = np.maximum(corpus.bounds[document], found[:, 0] - _MARGIN)
-    closing = np.minimum(corpus.bounds[document + 1] - 1, found[:, 3] + _MARGIN)
+    opening = np.maximum(corpus.bounds[document], found[:, 0] - margin)
+    closing = np.minimum(corpus.bounds[document + 1] - 1, found[:, 3] + margin)
     starts, ends = corpus.starts, corpus.ends
     cuts = [starts[opening], starts[found[:, 0]], ends[found[:, 1]], starts[found[:, 2]]]
     ordered = np.maximum.accumulate([*cuts, ends[found[:, 3]], ends[closing]]).T.tolist()

@@ -2,15 +2,16 @@ import math
 
 from core.inputs.search import find, of_type
 from core.studies.attention.division import usable_variables, values_of
-from core.studies.concordance import occurrences
+from core.studies.concordance import ORDERS, in_order, occurrences
 from pages.widgets import attention, concordance, display, frame, text, url
 
 EXPLANATION = """
-Type any word or phrase, in any case. `*` stands for any letters, so `lov*` finds *love* and
-*lover*. Accents can be left out. In a lemmatised corpus, a lemma finds all its forms.
+Type any word or phrase as it is written, in any case: `don't`, `#tag`, `50%`. `*` stands for any
+letters, so `lov*` finds *love* and *lover*. Accents can be left out. In a lemmatised corpus, a
+lemma finds all its forms.
 
-The lines are in the corpus's order, as the text writes them. Each ends with its document and that
-document's variables.
+Each line is a slice of the text. Click one to read its passage, with its document and that
+document's variables. Sorting goes by the three nearest words, and ignores case and punctuation.
 """
 LINES = 50
 
@@ -50,6 +51,8 @@ page.lead(f"{concordance.describe(words, window, part, len(found))}{of_all}.")
 if len(found):
     with display.widget_row():
         first_line = LINES * (url.number("Page", "page", math.ceil(len(found) / LINES)) - 1)
+        order = url.segments("Sort by", "sort", ORDERS, ["page"])
+        found = in_order(corpus, found, order)
         concordance.offer_download(corpus, found, result.id)
     concordance.draw(corpus, found[first_line : first_line + LINES])
 else:

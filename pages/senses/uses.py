@@ -6,6 +6,7 @@ import streamlit as st
 from core.export.spreadsheet import to_csv
 from core.figures import palette
 from core.measures.uses import COUNTS
+from core.studies.concordance import ORDERS, contexts_in_order
 from core.studies.senses import sentences, views
 from core.wording import counted
 from pages.widgets import concordance, display, frame, scrolling, senses, text, url
@@ -18,11 +19,13 @@ clustered by Ward's method, with no labels. Click a point to read it, or a layer
   near 0 if not. The suggested number of clusters has the highest.
 - Any cloud of points can be cut in two. So the **grey band** shows the same score on 19 clouds of
   random points with the same shape and a single centre. Only a score above it means clear clusters.
-- A cluster's lines start with the most **typical**: those nearest to its centre.
+- A cluster's lines start with the most **typical**: those nearest to its centre. Click a line to
+  read its whole sentence, with its source.
 - A **characteristic neighbour** stands within 5 words more often in this cluster than in the
   others. "12 of 15" means that 15 of the word's uses have it, and 12 of those are in this cluster.
 - The map shows two axes of hundreds, so clusters can overlap on it.
 """
+SORTS = {"typical": "Most typical", "left": ORDERS["left"], "right": ORDERS["right"]}
 LINES = {5: "5", 20: "20", 1000: "All"}
 
 
@@ -68,6 +71,8 @@ elif use:
 with display.widget_row():
     st.header("The clusters", anchor=False, width="content")
     most = url.select("Lines of each", "lines", LINES, 5, 110) if "context" in table else 0
+    if most:
+        table = contexts_in_order(table, url.segments("Sort by", "sort", SORTS))
 for number, colour in zip(found.numbers, palette.CATEGORIES, strict=False):
     own = table[table["cluster"] == number]
     with st.container(border=True, gap="xsmall"):

@@ -22,6 +22,7 @@ from core.wording import counted
 from . import display, frame, screens, sources, text
 
 _SHOWN_LINES, _SAVED_LINES = 8, 20_000
+_PASSAGE = 50  # Tokens on either side.
 _IN_THE_NAME = ("document", "file", "subfolder")
 
 
@@ -33,7 +34,8 @@ def source_of(row: pd.Series) -> str:
 
 
 def draw(corpus: Corpus, found: Integers) -> None:
-    lines, own = concordance.lines(corpus, found), concordance.sources(corpus, found[:, 0])
+    lines = concordance.lines(corpus, found, _PASSAGE)
+    own = concordance.sources(corpus, found[:, 0])
     parts = lines[concordance.COLUMNS].to_numpy().tolist()
     text.concordance([*line, source_of(own.iloc[at])] for at, line in enumerate(parts))
 
@@ -91,7 +93,9 @@ def show(
 
 def offer_text(result: CorpusResult[Any], subject: str) -> None:
     if (entry := result.catalogue_entry) is None:
-        text.small(f"This copy was published without its corpus, so it cannot show {subject}.")
+        text.small(
+            f"This copy was published without its corpus, so it has no passages with {subject}."
+        )
         return
     text.small(f"The passages with {subject} are in a corpus that does not ship with Layerscope.")
     if environment.read_only():

@@ -9,6 +9,8 @@ import streamlit as st
 
 from core.figures import palette
 
+_LINE = 160  # More characters than fit on one side of a concordance's word.
+
 
 def literal(label: str) -> str:
     """Escape a label for an element that reads it as Markdown."""
@@ -56,13 +58,22 @@ def sentence(context: str, start: int, end: int, note: str, reach: int = 220) ->
 
 
 def concordance(lines: Iterable[Sequence[str]]) -> None:
-    """Each line is: before, a word, between, a word, after, and the line's source."""
-    row = (
-        '<div dir="auto"><span>{}</span><span><mark>{}</mark>{}<mark>{}</mark>{}</span>'
-        "<small>{}</small></div>"
-    )
-    rows = "".join(row.format(*map(escape, line)) for line in lines).replace("<mark></mark>", "")
-    st.html(f'<div class="ls-concordance">{rows}</div>')
+    """Each passage is: before, a word, between, a word, after, and its source.
+
+    It takes one line, aligned on the first word, and opens in full when it is clicked.
+    """
+    marked = "<mark>{}</mark>{}<mark>{}</mark>{}"
+    rows = []
+    for *parts, source in lines:
+        before, *rest, after = (re.sub(r"\s+", " ", part) for part in parts)
+        left, right = escape(before[-_LINE:]), marked.format(*map(escape, [*rest, after[:_LINE]]))
+        passage = escape(parts[0]) + marked.format(*map(escape, parts[1:]))
+        rows.append(
+            f'<details><summary dir="auto"><span><span>{left}</span></span><span>{right}</span>'
+            f'<small>{escape(source)}</small></summary><p dir="auto">{passage}</p>'
+            f"<small>{escape(source)}</small></details>"
+        )
+    st.html(f'<div class="ls-concordance">{"".join(rows).replace("<mark></mark>", "")}</div>')
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

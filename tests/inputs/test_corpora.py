@@ -11,8 +11,9 @@ from core.inputs import corpora, documents
 from core.inputs.corpus import Corpus
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.corpus_rules import RULES
-from core.inputs.tokens import spaced, tokenise
+from core.inputs.tokens import normalise, spaced, tokenise
 from core.inputs.uploads import keep_upload
+from core.inputs.web_pages import page_text
 from core.store.results import scan
 from core.studies.attention.result import AttentionResult
 from tests.support.inputs import texts_of, write, zipped
@@ -144,7 +145,11 @@ def test_semcor_keeps_its_own_tokens_and_merges_their_tags_into_word_classes(tmp
     files = {"a/2.xml": text('<wf pos="FW">voilà</wf><wf/>'), "b/1.xml": text(first), "README": ""}
     write(tmp_path, {"semcor.zip": zipped(files)})
     found = [
-        (document.name, [token for chunk in document.chunks for token in chunk], set(document.tags))
+        (
+            document.name,
+            [token for chunk in document.chunks for token, _, _ in chunk.tokens],
+            set(document.tags),
+        )
         for document in RULES["semcor"]([tmp_path / "semcor.zip"])
     ]
     assert found == [
@@ -184,10 +189,34 @@ def test_folder_names_are_metadata_however_the_files_are_given(tmp_path):
     assert load_corpus(uploaded).metadata == {"file": ["a.txt", "b.txt"]}
 
 
-def test_a_stored_corpus_keeps_its_order_and_metadata_and_an_older_one_still_opens(tmp_path):
+def test_a_stored_corpus_keeps_its_order_and_metadata(tmp_path):
     corpus = load_corpus([write(tmp_path / "a", {f"{n}/t.txt": f"Text {n}." for n in range(5)})])
     stored = Corpus.from_arrays(corpus.to_arrays())
     assert (texts_of(stored), stored.metadata) == (texts_of(corpus), corpus.metadata)
-    tokens, bounds = corpus.in_content_order()
-    older = {"names": corpus.to_arrays()["names"], "tokens": tokens, "bounds": bounds}
-    assert Corpus.from_arrays(older).fingerprint == stored.fingerprint == corpus.fingerprint
+    assert (stored.text, stored.whole_fingerprint) == (corpus.text, corpus.whole_fingerprint)
+    assert [stored.document_text(n) for n in range(5)] == [f"Text {n}." for n in range(5)]
+
+
+@given(st.text(alphabet="ab’'é\u0301ﬁ\u00ad水😀 .\n\r\t-"))
+def test_each_tokens_offsets_point_at_it_in_the_text_as_written(text):
+    corpus = corpora.from_documents("a", [Document.of("a", "first"), Document.of("b", text)])
+    written = [corpus.written(at, at) for at in range(len(corpus.tokens))]
+    assert list(map(normalise, written)) == [corpus.types[token] for token in corpus.tokens]
+    saved = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    assert len(corpus.documents) == 1 or corpus.document_text(1) in saved
+
+
+def test_line_ends_and_accents_change_no_hash_but_spacing_does():
+    def hashes(text):
+        corpus = corpora.from_documents("a", [Document.of("a", text)])
+        return corpus.fingerprint, corpus.text_fingerprint
+
+    first = hashes("café (noir)\n  encore")
+    assert hashes("\ncafe\u0301 (noir)\r\n  encore\r\n") == first
+    assert hashes("café ( noir ) encore")[0] == first[0]
+    assert hashes("café ( noir ) encore")[1] != first[1]
+
+
+def test_a_page_is_spaced_as_a_browser_shows_it():
+    html = "<h1>Tea</h1><p>One\n  <b>two</b>, <i>th</i>ree<br>\nfour</p><pre>a\n  b</pre>"
+    assert page_text(html).strip() == "Tea\n\nOne two, three\nfour\n\na\n  b"

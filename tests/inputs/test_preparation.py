@@ -7,6 +7,8 @@ import pytest
 from core import LayerscopeError
 from core.inputs import corpus_catalogue
 from core.inputs.corpus import Corpus
+from core.inputs.search import find
+from core.inputs.sentences import contexts
 from core.inputs.vocabulary import LANGUAGES, Selection, split_list
 from core.progress import silent
 from core.studies import concordance
@@ -46,9 +48,9 @@ def words(corpus):
 
 
 def lines(corpus, query):
-    found = concordance.occurrences(corpus, concordance.positions_of(corpus, query), None, 0)
+    found = concordance.occurrences(corpus, find(corpus, query), None, 0)
     return [
-        f"{row.before} [{row.first}]{row.after}".strip()
+        f"{row.before}[{row.first}]{row.after}".strip()
         for row in concordance.lines(corpus, found).itertuples()
     ]
 
@@ -62,7 +64,7 @@ def test_a_lemmas_lines_are_as_written_after_storing(tmp_path):
     assert lines(corpus, "chat") == ["Les [chats] du roi.", "Un [chat]"]
     assert lines(corpus, "le") == ["[Les] chats du roi.", "Les chats [du] roi."]
     assert lines(corpus, "chats") == ["Les [chats] du roi."]
-    sentence = concordance.sentences(corpus, concordance.positions_of(corpus, "roi")).iloc[0]
+    sentence = contexts(corpus, find(corpus, "roi")).iloc[0]
     assert sentence.tolist() == ["Les chats du roi.", 13, 16]
 
 
@@ -82,22 +84,6 @@ def test_plain_text_is_lemmatised_and_folded_and_keeps_its_spelling(tmp_path):
         read(tmp_path, files, lemmatise=True)
     with pytest.raises(LayerscopeError, match="no lemmatiser for Zulu"):
         read(tmp_path, files, lemmatise=True, language="zu")
-
-
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("pate", ["pâté", "Pâte"]),
-        ("PÂTÉ", ["pâté"]),
-        ("p*", ["pâté", "Pâte", "p?"]),
-        ("*", ["*"]),
-        ("p?*", ["p?"]),
-        ("", []),
-    ],
-)
-def test_a_search_ignores_case_and_any_accents_not_typed(query, expected):
-    types = ["pâté", "Pâte", "*", "p?"]
-    assert [types[at] for at in concordance.search(types, query)] == expected
 
 
 @pytest.mark.parametrize("name", PLAYS)
@@ -161,11 +147,3 @@ def test_every_catalogue_file_has_one_genre(name):
     entry = corpus_catalogue.entries()[name]
     listed = [own for names in entry.variables["genre"].values() for own in names]
     assert sorted(listed) == sorted(Path(one.path).stem for one in entry.sources)
-
-
-def test_a_phrase_is_found_within_a_document_and_without_its_accents(tmp_path):
-    corpus = read(tmp_path, {"a.txt": "La classe ouvrière. Une classe", "b.txt": "ouvrière classe"})
-    (found,) = concordance.lines(
-        corpus, concordance.phrases(corpus, "classe ouvriere")
-    ).itertuples()
-    assert (found.first, found.second, found.document) == ("classe", "ouvrière", "a.txt")

@@ -10,7 +10,6 @@ import pytest
 
 import core
 from core import environment
-from core.inputs.corpus import Corpus
 from core.studies.depth import recipes
 from core.studies.registry import STUDIES
 from pages.widgets.screens import SCREENS
@@ -120,9 +119,6 @@ def decoded(name, content):
     if name.endswith(".npz"):
         arrays = dict(np.load(io.BytesIO(content)))
         content = b" ".join(key.encode() + array.tobytes() for key, array in arrays.items())
-        if "tokens" in arrays:
-            corpus = Corpus.from_arrays(arrays)
-            content += " ".join(corpus.types[token] for token in corpus.tokens).encode()
     return f"{name} {content.decode(errors='replace')}"
 
 

@@ -1,6 +1,7 @@
 """Results of earlier formats, as they are opened. tests/release checks that their values stay."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -112,3 +113,15 @@ def test_the_models_of_an_earlier_sweep_are_not_trained_again(home, no_workers, 
     monkeypatch.setattr("core.studies.depth.training.train", None)
     again = core.run_sweep(FIXTURES / "inputs" / "numbers", "de", "en", cells="1x1", steps=40)
     assert again.cells().loc[0, "dev_loss"] == earlier.cells().loc[0, "dev_loss"]
+
+
+@pytest.mark.parametrize("study", ["pruning", "senses"])
+def test_a_result_measured_on_rejoined_text_says_so(home, study):
+    assert "measured on rejoined text" in " ".join(latest(home, study).outdated)
+
+
+def test_a_corpus_that_was_stored_as_words_gives_its_lines(home):
+    corpus = core.open_result(released(home, ATTENTION).id).corpus()
+    original = (FIXTURES / "inputs" / "corpus.txt").read_text("utf-8")
+    assert corpus.text == re.sub(r" ([.!])", r"\1", " ".join(original.split()))
+    assert [corpus.written(n, n) for n in range(len(corpus.tokens))] == original.split()

@@ -1,7 +1,10 @@
 import numpy as np
 
+from core.inputs.corpora import from_documents
+from core.inputs.documents import Document
 from core.studies.attention.text import Text
 
+CHAT_TEMPLATE = "{% for m in messages %}[CLS]{{ m.role }}\n{{ m.content }}[SEP]{% endfor %}"
 SMALL_MODEL = {"width": 16, "window": 6, "steps": 40}
 
 
@@ -22,3 +25,13 @@ def random_text(sizes, vocabulary, seed=0):
 
 def documents_of(text):
     return [part.tolist() for part in np.split(text.ids, text.bounds[1:-1])]
+
+
+def corpus_of(*texts):
+    return from_documents("texts", (Document.of(str(n), text) for n, text in enumerate(texts)))
+
+
+def chats_of(*conversations):
+    """Each conversation is a list of a role and its words."""
+    numbered = enumerate(conversations)
+    return from_documents("chats", (Document.of_turns(str(n), turns, {}) for n, turns in numbered))

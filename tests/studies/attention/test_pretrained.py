@@ -13,7 +13,7 @@ from core.models import checkpoints, loading
 from core.studies.attention import pretrained_sums
 from core.studies.attention.pretrained import passages
 from tests.support.commands import run_command
-from tests.support.corpora import documents_of, patterned_text
+from tests.support.corpora import CHAT_TEMPLATE, chats_of, corpus_of, documents_of, patterned_text
 from tests.support.figures import drawn_texts
 from tests.support.results import repeat
 
@@ -65,9 +65,21 @@ def test_subwords_merge_as_a_sum_over_keys_and_a_mean_over_queries(family, tiny,
 
 def test_a_subword_that_spans_two_words_loses_no_attention(tiny):
     model = loading.load(checkpoints.resolve(tiny("t5")), "cpu")
-    read = pretrained_sums.passage(model, ["do", "n't", "go", "水", "."])
+    read = pretrained_sums.passage(model, corpus_of("don't go水."), 0, 4)
     np.testing.assert_allclose(read.keys.sum(axis=1), 1)
     np.testing.assert_allclose(read.queries.sum(axis=1), 1, rtol=1e-6)
+
+
+def test_the_model_reads_the_text_as_written_and_a_conversation_in_its_template(tiny):
+    model = loading.load(checkpoints.resolve(tiny("gpt2")), "cpu")
+    text = "if x:\n    go(“a”)"
+    assert model.tokenizer.decode(pretrained_sums.passage(model, corpus_of(text), 0, 8).ids) == text
+    model.tokenizer.chat_template = CHAT_TEMPLATE
+    chat = chats_of([("user", "Name a user."), ("assistant", "Ann is one.")])
+    read = pretrained_sums.passage(model, chat, 2, 5)
+    assert model.tokenizer.decode(read.ids) == "[CLS]user\nuser.[SEP][CLS]assistant\nAnn is[SEP]"
+    words = [model.tokenizer.decode(np.array(read.ids)[row > 0]) for row in read.queries]
+    assert words == ["user", ".", "Ann", " is"]
 
 
 def test_passages_are_spread_evenly_and_never_cross_documents():

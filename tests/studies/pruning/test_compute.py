@@ -9,6 +9,7 @@ import transformers as hf
 from core import LayerscopeError, prune_model
 from core.models import blockwise, checkpoints, language_model
 from core.models.language_model import LanguageModel
+from core.models.passages import Excerpt
 from core.studies.pruning import search
 from tests.support.commands import run_command
 from tests.support.language_models import held_out_perplexity
@@ -64,7 +65,7 @@ def test_a_layer_that_does_nothing_costs_nothing_and_is_found_by_every_measure(
 def test_a_try_runs_only_the_blocks_after_the_first_dropped_and_few_logits(with_head, monkeypatch):
     monkeypatch.setattr(language_model, "_HEAD_ROWS", 4)
     model = LanguageModel(checkpoints.resolve(with_head("gpt2")), "cpu")
-    passages = model.passages(["The bank was closed today.", "A knee."], 30, 0)
+    passages = model.passages([Excerpt("The bank was closed today."), Excerpt("A knee.")], 30, 0)
     expected, states, ran, rows = model.losses(passages, [3]), model.states(passages), [], []
     for number, block in enumerate(model.model.network.transformer.h, start=1):
         block.mlp.register_forward_hook(lambda *_, number=number: ran.append(number))

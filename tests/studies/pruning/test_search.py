@@ -1,11 +1,8 @@
 from itertools import islice
 
 import numpy as np
-import pytest
 
-from core import LayerscopeError
-from core.inputs.corpora import read_corpus
-from core.studies.pruning import plan, search
+from core.studies.pruning import search
 
 
 def test_each_rule_takes_the_layers_that_it_finds_most_alike():
@@ -33,15 +30,3 @@ def test_random_choices_spare_the_ends_while_they_can():
     assert {layer for layers in search.at_random(6, 3, 0) for layer in layers} == {2, 3, 4, 5}
     assert {len(set(layers)) for layers in search.at_random(6, 5, 0)} == {5}
     assert search.deepest(6, 2) == (4, 5)
-
-
-def test_no_text_is_both_calibration_and_held_out(tmp_path):
-    (path := tmp_path / "a.txt").write_text(
-        " ".join(f"w{n}" for n in range(1024)) + " again" * 9000
-    )
-    texts = plan.draw_passages(read_corpus([path]), 512, 0)
-    assert texts.length == 64 and len(texts.calibration) == len(texts.held_out) == 8
-    assert not set(" ".join(texts.calibration).split()) & set(" ".join(texts.held_out).split())
-    path.write_text("Too short. " * 10)
-    with pytest.raises(LayerscopeError, match="has 30 tokens"):
-        plan.draw_passages(read_corpus([path]), 512, 0)
