@@ -10,7 +10,17 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
 
-PARTS = ("vectors", "ranking", "large", "pruning", "summing", "miniature", "translation", "screens")
+PARTS = (
+    "vectors",
+    "ranking",
+    "large",
+    "pruning",
+    "summing",
+    "miniature",
+    "translation",
+    "corpus",
+    "screens",
+)
 
 
 def run(part: str, device: str) -> None:

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from itertools import product
@@ -31,6 +32,15 @@ from core.progress import Progress
 _STEPS, _PARTS = 20, 50
 
 
+def shuffled_plays(copies: int) -> Iterator[str]:
+    """Deal Shakespeare's lines at random to as many texts as plays, so that none is a copy."""
+    plays, generator = load_corpus(["shakespeare"]), np.random.default_rng(0)
+    lines = plays.text.splitlines()
+    for _ in range(copies):
+        for own in np.array_split(generator.permutation(len(lines)), len(plays.documents)):
+            yield "\n".join(lines[at] for at in own)
+
+
 def _write(study: str, copies: int, folder: Path) -> None:
     if study == "layers":
         rows = pd.DataFrame(
@@ -38,16 +48,10 @@ def _write(study: str, copies: int, folder: Path) -> None:
             for copy, word in product(range(copies), load_table("wordnet4").items)
         )
         rows[["word", "context", "label", "start"]].to_csv(folder / "words.csv", index=False)
-    elif study == "attention":
-        corpus = load_corpus(["shakespeare"])
-        for copy in range(copies):
-            (folder / f"{copy}.txt").write_text(" ".join(corpus.types[n] for n in corpus.tokens))
-    elif study == "parts":
-        corpus = load_corpus(["shakespeare"])
-        plays = np.split(corpus.tokens, corpus.bounds[1:-1])
-        for at, (copy, play) in enumerate(product(range(copies), plays)):
+    elif study in ("attention", "parts"):
+        for at, text in enumerate(shuffled_plays(copies)):
             (part := folder / f"part-{at % _PARTS}").mkdir(exist_ok=True)
-            (part / f"{at}.txt").write_text(" ".join([*(corpus.types[n] for n in play), str(copy)]))
+            (part / f"{at}.txt").write_text(text, "utf-8")
     else:
         for split, pairs in load_parallel("multi30k", "de", "en").splits.items():
             for language, lines in zip(("de", "en"), zip(*pairs, strict=True), strict=True):

@@ -13,7 +13,7 @@ from .documents import as_saved
 from .tokens import is_punctuation, is_unspaced, normalise, without_accents
 
 _ALIKE = {"'": "['’ʼ]", "-": "[-\u2010\u2011]"}
-_LETTERS = r"\w*"
+_LETTERS = r"(?:['’]?\w)*"
 
 
 def matching_types(types: Sequence[str], word: str, match_case: bool = False) -> list[int]:
@@ -63,7 +63,7 @@ def _pattern(query: str, has_wildcards: bool, alike: Mapping[str, str]) -> str:
     def is_letter(character: str) -> bool:
         return character.isalnum() and not is_unspaced(character)
 
-    inner = query.strip("* ") if has_wildcards else query
+    inner = query.lstrip("*") if has_wildcards else query
     split = max(1, len(re.split("[* ]", inner)[0]))
     head, tail = ("".join(map(part, own)) for own in (inner[:split], inner[split:]))
     opens_word = rf"(?<!\w{head})" if is_letter(query[0]) else ""
@@ -107,7 +107,9 @@ def find(corpus: Corpus, query: str, match_case: bool = False) -> Integers:
     words = query.split()
     is_literal = "*" in query and not has_wildcards
     found = np.empty((0, 2), int) if is_literal else _by_types(corpus, words, match_case)
-    if not (has_wildcards and len(words) == 1 and len(found)):
+    # A query that opens with * has no plain text to start from, so the types go first.
+    is_open = has_wildcards and query.startswith("*")
+    if not (is_open and (len(found) or words[0] == "*")):
         typed = query if match_case else query.replace("İ", "i").lower()
         hits, is_whole = _by_text(corpus, _pattern(typed, has_wildcards, _ALIKE), match_case)
         if not (len(found) or len(hits) or match_case) and (accented := _accented(corpus)):

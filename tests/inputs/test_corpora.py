@@ -11,6 +11,7 @@ from core.inputs import corpora, documents
 from core.inputs.corpus import Corpus
 from core.inputs.corpus_catalogue import load_corpus
 from core.inputs.corpus_rules import RULES
+from core.inputs.documents import Document
 from core.inputs.tokens import normalise, spaced, tokenise
 from core.inputs.uploads import keep_upload
 from core.inputs.web_pages import page_text

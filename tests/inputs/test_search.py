@@ -29,6 +29,8 @@ def hits(corpus, query, **options):
         ("c’est", ["c'est"]),
         ("#sad", ["#sad"]),
         ("#sad*", ["#sad", "#sadly"]),
+        ("don*", ["don't", "DON’T"]),
+        ("* ask", ["N’T ask", ". Ask"]),
         ("@user", ["@user"]),
         ("50%", ["50%"]),
         ("-5", ["-5"]),
