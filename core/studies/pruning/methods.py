@@ -9,7 +9,7 @@ from ...references import Citations
 from .. import phrases
 from .result import PruningResult
 from .search import RANDOM_DRAWS, RETRIED
-from .settings import PASSAGE_TOKENS
+from .settings import PASSAGE_TOKENS, SHARED_RUN
 
 
 def data(result: PruningResult) -> str:
@@ -34,6 +34,8 @@ def paragraph(result: PruningResult, cite: Citations) -> Iterator[str]:
         f"{settings.seed}): up to {settings.sample:,} tokens as calibration text, and as many held "
         "out."
     )
+    if not result.stored.outdated:
+        yield f"Each was a slice of the text as written, and no two shared {SHARED_RUN} tokens in a row."
     task = (
         "each next token" if result.is_decoder else f"a fixed, masked {MASKED_SHARE:.0%} of tokens"
     )

@@ -9,11 +9,9 @@ from ...arrays import Integers
 from ...errors import LayerscopeError
 from ...inputs.corpus import Corpus
 from ...models.passages import Excerpt
-from .settings import PASSAGE_TOKENS
+from .settings import PASSAGE_TOKENS, SHARED_RUN
 
 _FEWEST, _SHORTEST, _FEWEST_ON_A_SIDE = 8, 8, 4
-_SHARED_RUN = 8
-"""Two passages that have a run of so many tokens in common are never both drawn."""
 _MOST_TRIED = 200_000
 
 
@@ -73,8 +71,8 @@ def _draw(corpus: Corpus, length: int, sample: int, seed: int) -> tuple[list[Int
         if size >= 2 * (sample - sample % length) and len(drawn) % 2 == 0:
             break
         tokens = corpus.tokens[candidates[number]]
-        starts = range(max(1, len(tokens) - _SHARED_RUN + 1))
-        runs = {tokens[start : start + _SHARED_RUN].tobytes() for start in starts}
+        starts = range(max(1, len(tokens) - SHARED_RUN + 1))
+        runs = {tokens[start : start + SHARED_RUN].tobytes() for start in starts}
         if seen.isdisjoint(runs):
             drawn.append(candidates[number])
             seen |= runs
@@ -107,7 +105,7 @@ def draw_passages(corpus: Corpus, sample: int, seed: int) -> Texts:
         notes.append(f"The corpus is small, so only {len(drawn[0::2])} passages choose the layers.")
     if repeats:
         notes.append(
-            f"Passages left out because they share a run of {_SHARED_RUN} tokens with one that "
+            f"Passages left out because they share a run of {SHARED_RUN} tokens with one that "
             f"was drawn: {repeats:,}."
         )
     excerpts = [_excerpt(corpus, positions) for positions in drawn]

@@ -9,6 +9,8 @@ from ..flags import Flag, Number, Repeated
 from ..settings import MODEL_HELP, ColumnChoices, Encoding, ModelPrecision, Seed, Settings
 
 PASSAGE_TOKENS = 128
+SHARED_RUN = 8
+"""Two passages that have a run of so many tokens in common are never both drawn."""
 _MOST_HELP = "The most layers to drop. By default, a quarter of them."
 _SAMPLE_HELP = "Tokens of calibration text, which chooses the layers. As many again are held out."
 
