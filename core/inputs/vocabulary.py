@@ -1,13 +1,14 @@
 """The user's own vocabulary: what counts as one word, and which words are kept."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
 from ..errors import LayerscopeError
 from .corpus import Corpus
+from .function_words import UNDETERMINED, has_own_list, is_content_word, knows_tags
 from .tokens import normalise
 
 _NAMED = """
@@ -23,6 +24,8 @@ _NAMED = """
 LANGUAGES = dict(pair.split() for pair in _NAMED.split(","))
 """The languages that have a stop list, by their ISO 639-1 codes."""
 _LEMMATISER_CODES = {"no": "nb", "hr": "hbs"}
+_SEPARATOR = re.compile(r"[;\n\r\t，、；]|(?<!\d),|,(?!\d{3}\b)")
+_QUOTED_OR_BARE = re.compile(r'["“«][^"”»]+["”»]|\S+')
 
 
 def lower_case(corpus: Corpus) -> Corpus:
@@ -47,24 +50,20 @@ def lemmatised(corpus: Corpus, language: str) -> Corpus:
     return replace(corpus.regrouped(lemmas), has_lemmas=True)
 
 
-@cache
-def _stop_list(language: str) -> frozenset[str]:
-    from stopwordsiso import stopwords
-
-    return frozenset(stopwords(language))
-
-
-def is_content_word(word: str, language: str) -> bool:
-    """False for a stop word, a number, punctuation, and a clitic such as l', 's or n't."""
-    lower = word.lower()
-    is_clitic = lower.startswith("'") or lower.endswith("'") or lower == "n't"
-    return any(map(str.isalpha, word)) and not is_clitic and lower not in _stop_list(language)
+def is_split_at_spaces(pasted: str) -> bool:
+    """Whether `split_list` can only guess that several words were meant, and not one phrase."""
+    return len(split_list(pasted)) > 1 and not _SEPARATOR.search(pasted)
 
 
 def split_list(pasted: str) -> tuple[str, ...]:
-    """Read a list of words with commas, semicolons, spaces or line breaks between them."""
-    words = normalise(pasted).replace(",", " ").replace(";", " ").split()
-    return tuple(dict.fromkeys(filter(None, (word.strip('"“”«»') for word in words))))
+    """Read words and phrases with commas, semicolons or line breaks between them.
+
+    In a list with none of those, spaces part the words, except within quotation marks.
+    """
+    text = normalise(pasted)
+    items = _SEPARATOR.split(text) if _SEPARATOR.search(text) else _QUOTED_OR_BARE.findall(text)
+    tidied = (" ".join(item.strip().strip('"“”«»').split()) for item in items)
+    return tuple(dict.fromkeys(filter(None, tidied)))
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Selection:
 
     A word is kept if it is a content word of the language `content`, has one of the `tags`, or
     both, as far as those are given. The `words` are kept besides, or alone if neither is given.
-    Those under `without` never are.
+    Those under `without` never are. For a tagged corpus, the language may be `UNDETERMINED`.
     """
 
     content: str | None = None
@@ -88,10 +87,30 @@ class Selection:
         """A mask over these words. `tags` has each one's part of speech, or is empty."""
         kept = np.full(len(words), bool(self.content or self.tags or not self.words))
         if self.content:
-            kept &= np.array([is_content_word(word, self.content) for word in words], bool)
+            tagged = zip(words, tags if len(tags) else [""] * len(words), strict=True)
+            kept &= np.array([is_content_word(*one, self.content) for one in tagged], bool)
         if self.tags:
             kept &= np.isin(tags, self.tags) if len(tags) else False
         return (kept | is_listed(words, self.words)) & ~is_listed(words, self.without)
+
+    def needs_language(self, words: Sequence[str], tags: Sequence[str]) -> bool:
+        return self.content == UNDETERMINED and not knows_tags(words, tags)
+
+    def content_rule(self, words: Sequence[str], tags: Sequence[str]) -> str:
+        """What makes one of these a content word, to end "Content words were those that…"."""
+        if not self.content:
+            return ""
+        language, is_own = LANGUAGES.get(self.content), has_own_list(self.content)
+        named = (
+            f"Layerscope's list of {language} function words"
+            if is_own
+            else f"the {language} list of Stopwords ISO, which has some content words too"
+        )
+        if language and not knows_tags(words, tags):
+            known = ", or tagged as function words," if any(tags) else ""
+            return f"were not numbers, punctuation or clitics{known} and were not on {named}"
+        less = f", less the verbs and adverbs on {named}" if is_own else ""
+        return f"the corpus most often tagged as nouns, names, adjectives, verbs or adverbs{less}"
 
     def absent(self, words: Sequence[str]) -> list[str]:
         """The listed words that are not among these."""

@@ -14,7 +14,6 @@ from ..arrays import Floats, Integers
 
 SHUFFLES = 199
 LEVEL = 0.05
-_IN_EACH_TAIL = round((SHUFFLES + 1) * LEVEL / 2)
 _WORDS_AT_ONCE = 25
 
 
@@ -56,14 +55,18 @@ def _p_values(observed: Floats, shuffled: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """`parts` has each document's part, numbered from 0. Tables have a row for each document."""
+    """`parts` has each document's part, numbered from 0. Tables have a row for each document.
+
+    Give the `part_count` if the last parts may have no document.
+    """
 
     parts: Integers
+    part_count: int = 0
 
     @cached_property
     def counts(self) -> Integers:
         """Each part's number of documents."""
-        return np.bincount(self.parts)
+        return np.bincount(self.parts, minlength=self.part_count)
 
     @cached_property
     def shuffles(self) -> Integers:
@@ -91,21 +94,11 @@ class Partition:
         ratio = observed / shuffled.mean() if shuffled.mean() > 1e-12 else 1.0
         return Difference(ratio, float(_p_values(np.array(observed), shuffled)))
 
-    def count_range(self, table: Integers, sizes: Integers, part: int) -> tuple[Floats, Floats]:
-        """The lowest and highest count of each word in a part that 95% of shuffles would allow.
-
-        A shuffled part has another size, so its relative frequencies are applied to the real one.
-        """
-        members = (self.shuffles == part).astype(float)
-        rates = np.sort(members @ table / (members @ sizes)[:, None], axis=0)
-        low, high = sizes[self.parts == part].sum() * rates[[_IN_EACH_TAIL - 1, -_IN_EACH_TAIL]]
-        return np.ceil(low - 1e-6), np.floor(high + 1e-6)
-
     @property
     def variance_factors(self) -> Floats:
         """Over all shuffles, a part's sum of residuals has this times their squares as variance."""
         documents = len(self.parts)
-        return self.counts * (documents - self.counts) / (documents * (documents - 1))
+        return self.counts * (documents - self.counts) / max(1, documents * (documents - 1))
 
     def partner_differences(self, tables: Floats) -> PartnerDifferences:
         """Test each word's partners, from each document's (words, partners) table.
@@ -115,7 +108,8 @@ class Partition:
         residuals, over parts and partners, so its mean over all shuffles is exactly 1.
         """
         divisions = np.vstack([self.parts, self.shuffles])
-        weights = (1 / self.variance_factors / len(self.counts)).astype(np.float32)
+        factors = self.variance_factors * np.count_nonzero(self.counts)
+        weights = (1 / np.where(factors > 0, factors, np.inf)).astype(np.float32)
         # The square of a part's sum is a sum over the pairs of its documents.
         together = (divisions[:, :, None] == divisions[:, None]) * weights[divisions][:, None]
         scores, squares = [], []
@@ -127,8 +121,8 @@ class Partition:
             squares.append(np.square(residuals).sum(axis=1))
             scale = np.sqrt(squares[-1] * (squares[-1] > 0).sum(axis=1, keepdims=True))
             scaled = (residuals / np.where(scale > 0, scale, 1)[:, None]).astype(np.float32)
-            products = (scaled @ scaled.transpose(0, 2, 1)).reshape(len(rows), -1)
-            scores.append(together.reshape(len(divisions), -1) @ products.T)
+            products = (scaled @ scaled.transpose(0, 2, 1)).reshape(len(rows), len(self.parts) ** 2)
+            scores.append(together.reshape(len(divisions), len(self.parts) ** 2) @ products.T)
         observed, *shuffled = np.hstack(scores)
         return PartnerDifferences(
             observed, _p_values(observed, np.array(shuffled)), np.vstack(squares)

@@ -189,7 +189,69 @@ def _with_last_position(uses: pd.DataFrame) -> pd.DataFrame:
     return uses.assign(last=uses["position"])
 
 
+def _with_untested_parts(stored: StoredResult) -> StoredResult:
+    """Format 2 had no test of a word across documents, and chose content words by Stopwords ISO."""
+    if stored.study != "attention":
+        return stored
+    manifest: Record = deepcopy(dict(stored.manifest))
+    unset = {"content_words": False, "language": None, "tags": [], "words": [], "without": []}
+    settings, outdated = unset | manifest["settings"], list(stored.outdated)
+    if settings["content_words"]:
+        manifest["content_rule"] = (
+            "were not numbers, punctuation or clitics and were not on the language's list of "
+            "Stopwords ISO, which has some content words too"
+        )
+        outdated.append("Its stop list took content words too, such as man, état and res.")
+    if not stored.has("part-counts.npz"):
+        return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), {})
+    outdated.append(
+        "Its marks on specific words were wrong, since one document could earn them, so none is "
+        "shown. Today a word is marked by a test across documents, in which copies count as one."
+    )
+
+    def with_selected(table: pd.DataFrame) -> pd.DataFrame:
+        from stopwordsiso import stopwords
+
+        lower, tags, words = table["word"].str.lower(), settings["tags"], settings["words"]
+        kept = pd.Series(bool(settings["content_words"] or tags or not words), table.index)
+        if settings["content_words"]:
+            of_catalogue = {"cicero": "la", "macron": "fr"}.get(manifest["input"]["name"], "en")
+            stopped = {"n't", *stopwords(settings["language"] or of_catalogue)}
+            kept &= lower.map(lambda word: any(map(str.isalpha, word)) and word == word.strip("'"))
+            kept &= ~lower.isin(stopped)
+        if tags:
+            kept &= table["tag"].isin(tags)
+        listed, without = (
+            lower.isin([word.lower().replace("’", "'") for word in own])
+            for own in (words, settings["without"])
+        )
+        return table.assign(selected=(kept | listed) & ~without)
+
+    def without_test(units: Arrays) -> Arrays:
+        documents = stored.table("parts.parquet")["documents"].to_numpy()
+        holders = pd.DataFrame(units["counts"] > 0).groupby(units["parts"]).sum().to_numpy()
+        unknown, is_pooled = np.full(holders.shape, np.nan), len(units["parts"]) < documents.sum()
+        return units | {
+            "shuffled": np.array(len(units["parts"])),
+            "holders": unknown if is_pooled else holders,
+            "documents": documents,
+            "was_tested": np.array(False),
+            "p": unknown,
+            "q": unknown,
+            "direction": np.zeros(holders.shape, np.int8),
+        }
+
+    changes: dict[str, Change] = {
+        "part-words.parquet": with_selected,
+        "part-counts.npz": without_test,
+    }
+    for name in ("part-partners-by-count.npz", "part-partners-by-attention.npz"):
+        changes[name] = lambda partners: partners | {"shared": partners["totals"][:0]}
+    return stored.changed(manifest | {"outdated": outdated}, changes)
+
+
 def _from_format_2(stored: StoredResult) -> StoredResult:
+    stored = _with_untested_parts(stored)
     manifest: Record = deepcopy(dict(stored.manifest))
     outdated = list(stored.outdated)
     is_of_tokens = manifest["settings"].get("unit") == "token"

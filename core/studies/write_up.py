@@ -20,9 +20,13 @@ class Methods:
         return "\n".join(f"{reference.bibtex}\n" for reference in self.references)
 
 
-def methods_of(result: Result[Any]) -> Methods:
-    cite = Citations()
-    sentences = STUDIES[result.stored.study].module("methods").paragraph(result, cite)
+def methods_of(result: Result[Any], shown: object = None) -> Methods:
+    """`shown` is a screen's choices, of the type that the study's `paragraph` takes third.
+
+    The paragraph then describes that screen. Otherwise it describes the report.
+    """
+    cite, paragraph = Citations(), STUDIES[result.stored.study].module("methods").paragraph
+    sentences = paragraph(result, cite) if shown is None else paragraph(result, cite, shown)
     return Methods(" ".join([*sentences, phrases.software(result.manifest)]), cite.references)
 
 

@@ -4,6 +4,7 @@ from core.measures.association import MEASURES
 from core.studies.attention import views
 from core.studies.attention.correlation_tables import WINDOW_COLUMNS
 from core.studies.attention.result import AttentionResult
+from core.studies.attention.shown import Shown
 from pages.widgets import attention, concordance, display, results, url
 
 SIDES = {"both": "Both sides", "left": "Left only"}
@@ -25,7 +26,7 @@ correlation between the two, for each size of window.
 page = display.Page("Attention against frequency")
 result, every = attention.choose_result(attention.WITH_MODEL)
 choice = attention.choose_words(result)
-attention.compared_words(result, choice)
+words = attention.compared_words(result, choice)
 names = results.titles(every)
 others = {stored.id: stored for stored in every if stored.id != result.id}
 with display.widget_row():
@@ -51,6 +52,7 @@ page.finish(
     EXPLANATION,
     result,
     f"Counts: {'left only' if directed else 'both sides'}.",
-    f"The {choice.count} most frequent words were used.",
+    f"The {len(words)} most frequent words were used.",
     str(choice),
+    shown=Shown("frequency", choice, words, window, measure=measure, directed=directed),
 )

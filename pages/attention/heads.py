@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.measures.association import MEASURES
 from core.studies.attention import views
+from core.studies.attention.shown import Shown
 from pages.widgets import attention, display, frame, screens, url
 
 EXPLANATION = """
@@ -44,4 +45,11 @@ pretrained = [stored.id for stored in every if "model" in stored.manifest]
 if pretrained and not result.model:
     label, query = "See a pretrained model, with many heads", {"result": pretrained[0]}
     frame.link(screens.at_path("attention-heads"), label, "arrow_forward", query)
-page.finish(EXPLANATION, result, f"The {len(words)} most frequent words were used.", str(choice))
+shown = Shown("heads", choice, words, window, measure=measure)
+page.finish(
+    EXPLANATION,
+    result,
+    f"The {len(words)} most frequent words were used.",
+    str(choice),
+    shown=shown,
+)

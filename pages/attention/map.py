@@ -2,6 +2,7 @@ import streamlit as st
 
 from core.measures.correspondence import AXES, MAX_OUTLIERS, OUTLIER_DISTANCE
 from core.studies.attention import paired_maps, views
+from core.studies.attention.shown import Shown
 from pages.widgets import attention, concordance, display, frame, text, url
 
 EXPLANATION = """
@@ -70,4 +71,5 @@ with display.side_by_side():
         },
         alt="Contributions and cos2 on the first map",
     )
-page.finish(EXPLANATION, result, str(choice))
+shown = Shown("map", choice, words, window, head, excluded)
+page.finish(EXPLANATION, result, str(choice), shown=shown)

@@ -3,6 +3,8 @@ from typing import Any
 
 import streamlit as st
 
+from core.inputs.corpus import Corpus
+from core.inputs.search import with_phrases
 from core.models.checkpoints import resolve, short_name
 from core.progress import duration
 from core.studies.attention.division import usable_variables
@@ -31,7 +33,8 @@ NO_MODEL = "Counts only"
 SIZES = ("blocks", "heads", "width", "window", "vocabulary")
 
 
-def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus:
+def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus | None:
+    """None until the language is chosen, if the words need it."""
     corpus = chosen.corpus
     with display.widget_row():
         about = "A variable of the corpus. Folders, and a table of file names, give variables too."
@@ -45,8 +48,12 @@ def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus:
             width=190,
             **forms.kept("by", *variables),
         )
-        selection = vocabulary.choose(corpus.tags, chosen.language, asks_language=False, width=190)
-    vocabulary.show_stop_words(selection, corpus.types[:1000])
+        selection = vocabulary.choose(
+            corpus.types, corpus.tags, chosen.language, asks_language=False, width=190
+        )
+    if selection.needs_language(corpus.types, corpus.tags):
+        return None
+    vocabulary.show_stop_words(selection, corpus.types[:1000], corpus.tags[:1000])
     return replace(
         chosen, arguments=chosen.arguments | vocabulary.as_settings(selection) | {"by": by}
     )
@@ -56,9 +63,17 @@ def part_settings(chosen: ChosenCorpus | None) -> tuple[str, ...]:
     return ("span",) if chosen and chosen.arguments.get("by") else ()
 
 
+@st.cache_resource(max_entries=1, show_spinner="Finding the phrases")
+def _with_phrases(fingerprint: str, listed: tuple[str, ...], _corpus: Corpus) -> Corpus:
+    return with_phrases(_corpus, listed)
+
+
 def checked(chosen: ChosenCorpus, known: int | None = None, **others: Any) -> AttentionSettings:
     """Make the settings, and show what will be left out. `known` is the model's vocabulary."""
     asked, corpus = AttentionSettings(**chosen.arguments, **others), chosen.corpus
+    corpus = (
+        _with_phrases(corpus.whole_fingerprint, asked.listed, corpus) if asked.listed else corpus
+    )
     require_enough(corpus, 1)
     # A variable that changes within documents divides them only when the job reads them again.
     previewed = (

@@ -1,4 +1,5 @@
 from core.studies.attention import pairs, views
+from core.studies.attention.shown import Shown
 from pages.widgets import attention, concordance, display, url
 
 ORDERS = {"residual": "Beyond frequency", "total": "Total"}
@@ -44,4 +45,5 @@ if not view.warnings:
     concordance.show(result, [strongest["word"], partner or strongest["partner"]], window)
 elif word:
     concordance.show(result, [word], window)
-page.finish(EXPLANATION, result, str(choice))
+shown = Shown("pairs", choice, words, window, head, least_count=least)
+page.finish(EXPLANATION, result, str(choice), shown=shown)

@@ -1,27 +1,32 @@
 from core.export.spreadsheet import to_csv
 from core.studies.attention import part_views
-from pages.widgets import attention, concordance, display, frame
+from core.studies.attention.shown import Shown
+from pages.widgets import attention, concordance, display, frame, url
 
 EXPLANATION = """
 A word's **specificity** in a part says how surprising its count is, if words were dealt to the
 parts at random. At 2, so high a count has a probability of 1 in 100; at 3, of 1 in 1,000. A
 negative score marks a word that the part avoids. This is Lafon's score, as in TXM.
 
-- Words are not dealt at random: a name fills one document and no other. So the **grey band** shows
-  what 95% of shuffles of **whole documents** would give. A black dot within it, however high, may
-  come from a few documents. A blue dot belongs to the part.
-- One word in 20 leaves its band by chance, and the words shown are the highest of thousands.
+- Words are not dealt at random: a name fills one document and no other. So a word is **marked**, in
+  blue, only if the part's documents use it more, or less, than the others do, by Wilcoxon's
+  rank-sum test. A hollow dot, however high, may come from a few documents.
+- The **false discovery rate** is held at 5%: of all the marks, about one in 20 at most is chance.
+  With few documents, the test can mark little. No mark does not mean no difference.
+- **9/10**, on the right, means that 9 of the part's 10 documents hold the word. Copies of a
+  document count as one.
 - Click a dot to read the word in that part.
 """
 
 page = display.Page("Specificities")
 result, parts = attention.choose_divided()
 choice = attention.choose_words(result, with_count=False)
-words = choice.in_parts(result, parts)
+words = choice.in_parts(parts)
 with display.widget_row():
     part = attention.choose_part(parts)
     word = attention.choose_word(parts.words["word"].tolist(), "Find a word", "word")
-view = part_views.specificities(parts, words, part, word)
+    marked_only = bool(parts.has_test[part].any()) and url.toggle("Marked only", "marked", False)
+view = part_views.specificities(parts, words, part, word, marked_only)
 page.show(view, attention.follow)
 concordance.show(result, [view.figures[-1].table["word"].iloc[0]], 0, parts.names[part])
 with frame.secondary("specificities"):
@@ -33,4 +38,4 @@ with frame.secondary("specificities"):
         f"{result.id}-specificities-{part + 1}.csv",
         "text/csv",
     )
-page.finish(EXPLANATION, result, str(choice))
+page.finish(EXPLANATION, result, str(choice), shown=Shown("parts", choice, words))

@@ -1,5 +1,6 @@
 from core.measures.correspondence import AXES
 from core.studies.attention import part_views
+from core.studies.attention.shown import Shown
 from pages.widgets import attention, concordance, display, text, url
 
 EXPLANATION = """
@@ -17,7 +18,7 @@ centre are used evenly.
 page = display.Page("Words and parts")
 result, parts = attention.choose_divided()
 choice = attention.choose_words(result)
-words, axes = choice.in_parts(result, parts)[: choice.count], (0, 1)
+words, axes = choice.in_parts(parts)[: choice.count], (0, 1)
 with display.widget_row():
     word = attention.choose_word(parts.words["word"].tolist(), "Find a word", "word")
     if len(parts.names) > 3:
@@ -28,4 +29,5 @@ if word is not None:
     if word not in view.figures[0].table["word"].tolist():
         text.callout(f"“{word}” is not among the words now on the map.", "info")
     concordance.show(result, [word], 0)
-page.finish(EXPLANATION, result, str(choice))
+shown = Shown("parts-map", choice, words)
+page.finish(EXPLANATION, result, str(choice), shown=shown)

@@ -1,4 +1,5 @@
 from core.studies.attention import part_views
+from core.studies.attention.shown import Shown
 from pages.widgets import attention, concordance, display, text, url
 
 EXPLANATION = """
@@ -41,4 +42,4 @@ part = url.one("part", shown, shown[0])
 usual = next(iter(counted["partner"][counted["part"] == part]), None)
 if partner := url.one("partner", result.words, usual):
     concordance.show(result, [result.words[at], partner], result.settings.span, part)
-page.finish(EXPLANATION, result, str(choice))
+page.finish(EXPLANATION, result, str(choice), shown=Shown("parts-partners", choice, words))

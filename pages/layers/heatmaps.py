@@ -22,4 +22,4 @@ result, cut, _ = layers.choose_result()
 with frame.secondary("measure"):
     measure = url.segments("Measure", "measure", MEASURES)
 page.show(views.heatmaps(result, measure, cut))
-page.finish(EXPLANATION.format(unit=result.unit), result)
+page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

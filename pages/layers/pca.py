@@ -44,4 +44,4 @@ with display.side_by_side():
             text.small(*view.notes)
 page.warn(view.warnings)
 page.draw(view.figures[-1])
-page.finish(EXPLANATION.format(unit=result.unit), result)
+page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

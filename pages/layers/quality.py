@@ -48,7 +48,7 @@ if result.best_layers:
 if result.clustering:
     page.show(views.what_clusters_follow(result))
 if not (scores := {key: name for key, name in SCORES.items() if has_score(result.stored, key)}):
-    page.finish(EXPLANATION.format(unit=result.unit), result)
+    page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)
     raise frame.NothingMoreToShow
 
 scrolling.section("models").header(f"Other models on the same {result.unit}s", anchor=False)
@@ -66,4 +66,4 @@ else:
     text.small(
         f"There is none yet. Run another model on these {result.unit}s, and it appears here."
     )
-page.finish(EXPLANATION.format(unit=result.unit), result)
+page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

@@ -36,4 +36,4 @@ with display.side_by_side():
     with st.container(width=305):
         page.draw(rank_path)
         items.show_in_full(result, row)
-page.finish(EXPLANATION.format(unit=result.unit), result)
+page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

@@ -40,4 +40,4 @@ with display.side_by_side():
         height=400,
         column_config=columns | {"word": "Noun", "clear": "Clear clusters"},
     )
-page.finish(EXPLANATION, result)
+page.finish(EXPLANATION, result, shown=layer)

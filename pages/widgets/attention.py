@@ -1,18 +1,20 @@
 """What the Attention screens share: the result, and the words and parts that are compared."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, cast
 
 import streamlit as st
 
 from core import environment
-from core.inputs.vocabulary import Selection
+from core.inputs.vocabulary import Selection, is_listed
 from core.progress import duration
 from core.store.stored import StoredResult
-from core.studies.attention import part_views, sentences
+from core.studies.attention import sentences
 from core.studies.attention.parts import StoredParts
 from core.studies.attention.result import ATTENTION_FILE, AttentionResult, Words
 from core.studies.attention.settings import WINDOWS, AttentionSettings
+from core.studies.attention.shown import WordChoice
 
 from . import frame, jobs, results, screens, text, url, vocabulary
 
@@ -56,46 +58,33 @@ def _facts(result: AttentionResult) -> list[str]:
     ]
 
 
-@dataclass(frozen=True)
-class WordChoice:
-    """So many of the most frequent words, of those that the selection keeps."""
-
-    count: int
-    punctuation: bool
-    selection: Selection
-
-    def __str__(self) -> str:
-        """For a caption."""
-        kept = f"Only {self.selection} are shown. " if self.selection else ""
-        without = (
-            f"Left out: {', '.join(self.selection.without)}. " if self.selection.without else ""
-        )
-        return f"{kept}{without}{'' if self.punctuation else 'Punctuation is left out.'}".strip()
-
-    def of(self, result: AttentionResult) -> Words:
-        return result.most_frequent(self.count, self.punctuation, self.selection)
-
-    def in_parts(self, result: AttentionResult, parts: StoredParts) -> Words:
-        """All such words that have a specificity, by their places in `parts.words`."""
-        return part_views.kept_words(
-            parts, self.punctuation, result.settings.selection, self.selection
-        )
-
-
 def choose_words(result: AttentionResult, with_count: bool = True) -> WordChoice:
     most, count = len(result.words), result.top
     sizes = sorted({n for n in (10, 25, *range(50, most, 50)) if n < most} | {result.top, most})
     with frame.side():
         analysed, language = result.settings.selection, result.settings.known_language
         every_word = "All that were analysed" if analysed else "All"
-        selection = vocabulary.choose(result.tags, language, every_word=every_word)
-        vocabulary.show_stop_words(selection, result.words)
+        selection = vocabulary.choose(result.words, result.tags, language, every_word=every_word)
+        if selection.needs_language(result.words, result.tags):
+            selection = Selection(without=selection.without)
+        vocabulary.show_stop_words(selection, result.words, result.tags)
         if analysed:
             text.small(f"The analysis was run on {analysed} only.")
         if with_count:
             count = url.slider("Most frequent words", "top", sizes, result.top, "stretch")
         shown = url.toggle("Punctuation", "punctuation", True)
-    return WordChoice(count, shown, selection)
+        counted_whole = [*result.words, *analysed.without]
+        apart = [w for w in selection.without if " " in w and not is_listed([w], counted_whole)[0]]
+        if apart:
+            text.callout(
+                f"Not left out, as this result counts a phrase's words apart: "
+                f"{vocabulary.named(apart)}.",
+                "info",
+            )
+            if not environment.read_only():
+                _offer_new_run(result, selection, "Count again without them")
+    without = tuple(word for word in selection.without if word not in apart)
+    return WordChoice(count, shown, replace(selection, without=without))
 
 
 def compared_words(result: AttentionResult, choice: WordChoice) -> Words:
@@ -110,21 +99,25 @@ def compared_words(result: AttentionResult, choice: WordChoice) -> Words:
                 f"This result's {len(result.words)} words hold {len(words)} of these{lacks}."
             )
             if not environment.read_only():
-                _offer_rarer_words(result, selection)
+                _offer_new_run(result, selection, "Add the rarer ones")
     if len(words) < 2:
         text.callout("Fewer than two of the chosen words are in this result.", "info")
         raise frame.NothingMoreToShow
     return words
 
 
-def _offer_rarer_words(result: AttentionResult, selection: Selection) -> None:
+def _offer_new_run(result: AttentionResult, selection: Selection, label: str) -> None:
     about = (
         "Runs the analysis again for these words. A model that was trained on this machine is "
-        f"reused. The first run took about {duration(result.seconds_to_compute)}."
+        "reused, unless you list other phrases. The first run took about "
+        f"{duration(result.seconds_to_compute)}."
     )
-    if st.button("Add the rarer ones", help=about):
+    if st.button(label, help=about):
         earlier = result.repeat_settings
-        if not (result.catalogue_entry or result.stored.outdated):  # Its files may have gone.
+        # Its files may have gone, so its own copy is read, unless that has phrases joined for good.
+        has_phrases = any(" " in word for word in result.settings.listed)
+        reads_files = has_phrases and all(Path(path).exists() for path in result.stored.sources)
+        if not (result.catalogue_entry or result.stored.outdated or reads_files):
             earlier = replace(cast(AttentionSettings, earlier), corpus=[result.id])
         without = tuple(dict.fromkeys([*result.settings.without, *selection.without]))
         asked = replace(earlier, **vocabulary.as_settings(replace(selection, without=without)))

@@ -51,15 +51,22 @@ class Page:
         """If the figure's marks are clickable, `on_pick` gets the fields of the one clicked."""
         self._figures.append(charts.draw(figure, on_pick))
 
-    def finish(self, explanation: str, result: Result[Any] | None = None, *choices: str) -> None:
+    def finish(
+        self,
+        explanation: str,
+        result: Result[Any] | None = None,
+        *choices: str,
+        shown: object = None,
+    ) -> None:
         """Add the explanation, the result's methods, and downloads of every figure drawn.
 
-        `choices` are sentences to add to every caption. A screen of several results names none.
+        `choices` are sentences to add to every caption, and `shown` is the choices that the methods
+        paragraph states. A screen of several results names no result.
         """
         prefix = result.id if result else "layerscope"
         with frame.secondary("footer"):
             explain(explanation)
-            write_up.panel(result, self._figures, choices)
+            write_up.panel(result, self._figures, choices, shown)
             with st.container(horizontal=True):
                 for figure in self._figures:
                     with st.popover(figure.description, icon=":material/download:"):

@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.inputs.vocabulary import LANGUAGES, Selection, split_list
+from core.inputs.function_words import UNDETERMINED
+from core.inputs.vocabulary import LANGUAGES, Selection, is_split_at_spaces, split_list
 
 from . import text, url
 
@@ -19,14 +20,24 @@ def _choose_language(known: str | None, width: url.Width) -> str | None:
     return url.select("Language", "language", options, known or "", width) or None
 
 
+def _read(pasted: str) -> tuple[str, ...]:
+    listed = split_list(pasted)
+    if is_split_at_spaces(pasted):
+        text.small(
+            f"Split at its spaces into {len(listed)}. To keep a phrase, put a comma after it."
+        )
+    return listed
+
+
 def choose(
+    words: Sequence[str],
     tags: Sequence[str],
     language: str | None,
     asks_language: bool = True,
     width: url.Width = "stretch",
     every_word: str = "All",
 ) -> Selection:
-    """`tags` has each word's part of speech, or is empty. An unfinished choice keeps every word."""
+    """`tags` has each word's part of speech, or is empty. The choice may still need a language."""
     kinds = {"all": every_word, **_KINDS}
     if not any(tags):
         del kinds["tags"]
@@ -34,34 +45,39 @@ def choose(
     if kind == "all":
         return Selection()
     if kind == "list":
-        listed = url.area("Paste the words", "list", "With commas, spaces or line breaks", width)
-        return Selection(words=split_list(listed))
+        listed = url.area(
+            "Paste the words", "list", "Words or phrases, with commas or line breaks", width
+        )
+        return Selection(words=_read(listed))
     content, chosen = None, []
     if kind == "tags":
         present = {tag: tag for tag in sorted(filter(None, set(tags)))}
         usual = [tag for tag in _USUAL_TAGS if tag in present]
         chosen = url.several("Parts of speech", "tags", present, usual, width, wrap=True)
-    elif not (content := _choose_language(language, width) if asks_language else language):
-        text.callout("Choose the language, for its stop list.", "info")
-    kept = split_list(url.line("Also keep", "list", "state, work", width))
-    left_out = split_list(url.line("Also leave out", "leave", "thee, hath", width))
-    return Selection(content, tuple(chosen), kept, left_out) if content or chosen else Selection()
+    else:
+        content = (_choose_language(language, width) if asks_language else language) or UNDETERMINED
+        if Selection(content).needs_language(words, tags):
+            text.callout("Choose the language, for its function words.", "info")
+    kept = _read(url.line("Also keep", "list", "will, high school", width))
+    left_out = _read(url.line("Also leave out", "leave", "sir, my lord", width))
+    return Selection(content, tuple(chosen), kept if content or chosen else (), left_out)
 
 
-def show_stop_words(selection: Selection, words: Sequence[str]) -> None:
-    """List the words that the stop list takes, since some may be content words to this user."""
+def show_stop_words(selection: Selection, words: Sequence[str], tags: Sequence[str]) -> None:
+    """List the function words that are left out, since some may be content words to this user."""
     if selection.content:
-        kept = Selection(selection.content, words=selection.words).keeps(words, ())
+        kept = Selection(selection.content, words=selection.words).keeps(words, tags)
         stopped = {word.lower() for word, stays in zip(words, kept, strict=True) if not stays}
         if stopped := {word for word in stopped if word.isalpha()}:
-            with st.expander(f"Stop words left out: {len(stopped)}"):
+            with st.expander(f"Function words left out: {len(stopped)}"):
+                text.small(f"Kept: those that {selection.content_rule(words, tags)}.")
                 text.small(", ".join(sorted(stopped)))
 
 
 def as_settings(selection: Selection) -> dict[str, Any]:
     """The arguments of an Attention analysis that keeps these words."""
     own = {name: getattr(selection, name) for name in ("tags", "words", "without")}
-    language = {"language": selection.content} if selection.content else {}
+    language = {"language": selection.content} if selection.content in LANGUAGES else {}
     return own | language | {"content_words": bool(selection.content)}
 
 

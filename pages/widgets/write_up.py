@@ -10,7 +10,9 @@ from core.studies import write_up
 from core.studies.result import Result
 
 
-def panel(result: Result[Any] | None, figures: Sequence[Figure], choices: Sequence[str]) -> None:
+def panel(
+    result: Result[Any] | None, figures: Sequence[Figure], choices: Sequence[str], shown: object
+) -> None:
     """Nothing is computed while it is folded. With no result, it has only the captions."""
     label = "Methods, captions and references" if result else "Captions"
     folded = st.expander(label, icon=":material/edit_note:", key="write-up", on_change="rerun")
@@ -20,7 +22,7 @@ def panel(result: Result[Any] | None, figures: Sequence[Figure], choices: Sequen
         if result is None:
             _captions(figures)
             return
-        methods = write_up.methods_of(result)
+        methods = write_up.methods_of(result, shown)
         _to_copy("Methods", methods.paragraph)
         _captions([write_up.with_full_caption(result, figure, *choices) for figure in figures])
         if methods.references:

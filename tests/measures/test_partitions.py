@@ -36,14 +36,6 @@ def test_documents_that_differ_do_not_pass_for_parts_that_differ():
     assert PARTS.difference(tables[0]).p <= 0.01
 
 
-def test_one_word_in_twenty_leaves_its_range_by_chance():
-    table = bursty_counts(np.random.default_rng(0), 3000)
-    sizes = table.sum(axis=1) * np.random.default_rng(1).integers(1, 3, len(table))
-    low, high = PARTS.count_range(table, sizes, 1)
-    counts = PARTS.totals(table)[1]
-    assert 0.03 < np.mean((counts < low) | (counts > high)) < 0.07
-
-
 def test_the_variance_of_a_partners_residual_is_that_over_every_division():
     tables = np.random.default_rng(0).poisson(5, (7, 2, 4)).astype(np.float32)
     partition = Partition(np.array([0, 0, 0, 1, 1, 1, 1]))

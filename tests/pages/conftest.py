@@ -4,7 +4,7 @@ import pytest
 import streamlit as st
 
 from core.jobs import control, records
-from core.studies.write_up import with_full_caption
+from core.studies.write_up import methods_of, with_full_caption
 from pages.widgets import write_up
 from tests.support.sessions import Session
 
@@ -18,11 +18,12 @@ def owner(monkeypatch, quick_kmeans, no_workers):
         session.downloads[file_name] = data
         return download_button(label, data, file_name, *arguments, **options)
 
-    def require_captions(result, figures, choices):
-        """Every screen that any test opens must have a caption for each figure."""
+    def require_captions(result, figures, choices, shown):
+        """Every screen that any test opens must have a caption for each figure, and methods."""
+        assert shown is None or methods_of(result, shown).paragraph
         for figure in figures:
             assert (with_full_caption(result, figure) if result else figure).caption, figure.name
-        panel(result, figures, choices)
+        panel(result, figures, choices, shown)
 
     panel = write_up.panel
     monkeypatch.setattr(write_up, "panel", require_captions)

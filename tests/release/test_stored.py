@@ -22,6 +22,8 @@ STORED = [
 # What dc01704 worded in another way, or showed by default for other models or another tree.
 OTHER_DEFAULTS = {"finding", "group", "group_mean", "within_budget", "on_front"}
 OTHER_DEFAULTS |= {"curves-en-de", "difference-en-de", "curves-de-en", "difference-de-en"}
+# The marks by shuffles, which CHANGELOG.md says were wrong. They were never stored.
+WRONG_MARKS = ("low", "high", "beyond_shuffles")
 
 
 def assert_same(found, expected, may_differ=(), where="answer"):
@@ -47,7 +49,12 @@ def assert_same(found, expected, may_differ=(), where="answer"):
 def renamed(recorded):
     """A release's tables and charts, under the names that CHANGELOG.md gives for them."""
     text = re.sub(r'"(\w+-)?centred"', r'"\1linear"', json.dumps(recorded))
-    return json.loads(re.sub(r'"topic([",])', r'"label\1', text))
+    found = json.loads(re.sub(r'"topic([",])', r'"label\1', text))
+    for table in found["tables"].values():
+        if "beyond_shuffles" in table["columns"]:
+            table["columns"] = [name for name in table["columns"] if name not in WRONG_MARKS]
+            table["values"] = {name: table["values"][name] for name in table["columns"]}
+    return found
 
 
 def assert_answers_as_then(result, release, case):

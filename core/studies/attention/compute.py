@@ -12,7 +12,7 @@ from .settings import AttentionSettings
 
 def compute(settings: AttentionSettings, run: Run) -> StoredResult:
     corpus, source = settings.read_corpus(run.progress, settings.by)
-    corpus = with_phrases(corpus, settings.words)
+    corpus = with_phrases(corpus, settings.listed)
     if settings.counts_only:
         return counts_only.compute(settings, corpus, source, run)
     producer = trained if settings.model is None else pretrained

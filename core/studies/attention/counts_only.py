@@ -31,7 +31,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     require_tables_fit(0, len(scope.words))
     run.progress("Counting co-occurrences", 0, 0)
     text = Text.of(corpus, known + 1)
-    facts: Facts = {"top": scope.top}
+    facts: Facts = {"top": scope.top, "content_rule": scope.content_rule}
     return run.save(
         replace(settings, **recorded_paths(source)),
         subject=corpus.name,

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ... import memory
 from ...arrays import Integers
@@ -11,6 +12,7 @@ from ...errors import LayerscopeError
 from ...inputs.corpus import Corpus
 from ...inputs.files import natural_order
 from ...measures.partitions import Partition
+from ...wording import counted
 
 MAX_PARTS, MAX_UNITS = 100, 300
 DOCUMENT, NO_VALUE = "document", "(none)"
@@ -21,19 +23,27 @@ _BYTES_PER_CELL = 16  # Each unit's tables of attention and of counts, and the p
 class Division:
     """The parts' `names`, and the units that the baseline shuffles between them.
 
-    A unit is one document or, in a corpus of very many, a few from one part. `units` has each
-    document's unit, with the documents in the corpus's content order.
+    A text is a document with all its copies in one part. It is shared if another part has a copy
+    too. It then says nothing of either part, so it is counted, but is in no shuffle or test.
+
+    A unit is one text or, in a corpus of very many, a few from one part. The `partition` has the
+    first units, and each later one is a part's shared texts. `texts` and `units` give each
+    document's, with the documents in the corpus's content order.
     """
 
     names: list[str]
+    texts: Integers
+    text_parts: Integers
+    is_shared: np.ndarray
     units: Integers
+    unit_parts: Integers
     partition: Partition
     notes: list[str]
 
     @property
     def members(self) -> list[Integers]:
         """Each unit's documents."""
-        return [np.flatnonzero(self.units == unit) for unit in range(len(self.partition.parts))]
+        return [np.flatnonzero(self.units == unit) for unit in range(len(self.unit_parts))]
 
 
 def values_of(corpus: Corpus, variable: str) -> list[str]:
@@ -69,20 +79,38 @@ def divide(corpus: Corpus, variable: str, words: int) -> Division:
         )
     numbers = {name: number for number, name in enumerate(names)}
     parts = np.array([numbers[values[document]] for document in corpus.order])
-    size = math.ceil(len(parts) / MAX_UNITS)
-    units, unit_parts = np.empty(len(parts), int), list[int]()
+    texts, pairs = pd.factorize(corpus.groups[corpus.order] * len(names) + parts)
+    groups, text_parts = np.divmod(pairs, len(names))
+    is_shared = np.bincount(groups)[groups] > 1
+    size = math.ceil(np.count_nonzero(~is_shared) / MAX_UNITS)
+    shuffled, shared = list[Integers](), list[Integers]()
     for part in range(len(names)):
-        own = np.flatnonzero(parts == part)
-        for documents in np.array_split(own, math.ceil(len(own) / size)):
-            units[documents] = len(unit_parts)
-            unit_parts.append(part)
+        if len(own := np.flatnonzero((text_parts == part) & ~is_shared)):
+            shuffled += np.array_split(own, math.ceil(len(own) / size))
+        if len(own := np.flatnonzero((text_parts == part) & is_shared)):
+            shared.append(own)
+    units = np.empty(len(pairs), int)
+    for unit, own in enumerate(shuffled + shared):
+        units[own] = unit
+    unit_parts = text_parts[[own[0] for own in shuffled + shared]]
     _require_fit(len(unit_parts), words)
     notes = []
     if missing := values.count(NO_VALUE):
         notes.append(f'Documents with no "{variable}" make the part {NO_VALUE}: {missing:,}.')
+    if copies := len(parts) - len(corpus.originals):
+        notes.append(
+            "Copies of a document count as one in every shuffle and test: "
+            f"{len(parts):,} documents count as {len(parts) - copies:,}."
+        )
+    if is_shared.any():
+        notes.append(
+            "Copies that lie in different parts are counted in each, but are left out of every "
+            f"shuffle and test: {counted(int(is_shared[texts].sum()), 'document')}."
+        )
     if size > 1:
         notes.append(f"The baseline shuffles groups of up to {size:,} documents from one part.")
-    return Division(names, units, Partition(np.array(unit_parts)), notes)
+    partition = Partition(unit_parts[: len(shuffled)], len(names))
+    return Division(names, texts, text_parts, is_shared, units[texts], unit_parts, partition, notes)
 
 
 def _require_fit(units: int, words: int) -> None:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...measures.partitions import LEVEL, Difference, p_value
-from ...measures.specificity import NOTABLE
+from ...wording import counted
 from .pairs import MEASURE_NAMES
 from .parts import StoredParts
 
@@ -16,9 +16,9 @@ def no_baseline(parts: StoredParts) -> list[str]:
     if parts.partition.can_test:
         return []
     return [
-        f"With {parts.table['documents'].sum():,} documents in {len(parts.names)} parts, there are "
-        "too few ways to shuffle them, so there is no baseline. A difference may belong to one "
-        "document, and not to its kind."
+        f"With {counted(len(parts.partition.parts), 'document')} to shuffle between "
+        f"{len(parts.names)} parts, there are too few ways to do so, and no baseline. A difference "
+        "may belong to one document, and not to its kind."
     ]
 
 
@@ -34,22 +34,32 @@ def vocabularies(parts: StoredParts, words: tuple[int, ...]) -> str:
     )
 
 
-def specific_words(table: pd.DataFrame, part: str) -> str:
-    """`table` has the specificities, in this part, of the words that are kept."""
-    notable = table[table["specificity"].abs() >= NOTABLE]
-    if notable.empty:
-        return f"No word is over-used or under-used in {part} (specificity beyond ±{NOTABLE})."
-    top = notable.loc[[notable["specificity"].idxmax()]].to_dict("records")[0]
-    sentence = (
-        f"“{top['word']}” is the most {'specific to' if top['specificity'] > 0 else 'usual in'} "
-        f"{part}: {top['count']:,} uses, against {top['expected']:,.1f} expected."
+def no_test(parts: StoredParts, part: int) -> list[str]:
+    if parts.has_test[part].any():
+        return []
+    why = (
+        f"There are too few documents to test {parts.names[part]} against the rest"
+        if parts.was_tested
+        else "This result has no test across documents"
     )
-    if table["low"].isna().all():
-        return f"{sentence} {len(notable):,} of {len(table):,} words score beyond ±{NOTABLE}."
+    return [f"{why}, so no word is marked. A high score may come from one document."]
+
+
+def specific_words(table: pd.DataFrame, named: int) -> str:
+    """`table` has one part's specificities, and `named` is the index of the word to name."""
+    is_over = table["count"] > table["expected"]
+    over, under = table[table["marked"] & is_over], table[table["marked"] & ~is_over]
+    best, part = table.loc[[named]].to_dict("records")[0], table["part"].iloc[0]
+    uses = f"{counted(best['count'], 'use')}, against {best['expected']:,.1f} expected"
+    if pd.notna(best["documents"]):
+        uses += f", in {best['documents']:,.0f} of {counted(best['part_documents'], 'document')}"
+    among = "of the marked words" if len(over) else f"in {part}"
+    highest = f"“{best['word']}” scores highest {among}: {uses}."
+    if table["p"].isna().all():
+        return highest
     return (
-        f"{sentence} Of {len(table):,} words, {table['beyond_shuffles'].sum():,} score "
-        f"beyond 95% of shuffles of the documents; chance would give "
-        f"{LEVEL * len(table):,.0f} or fewer."
+        f"Of {counted(len(table), 'word')}, a test across documents marks {len(over) or 'none'} as "
+        f"over-used in {part}, and {len(under) or 'none'} as under-used. {highest}"
     )
 
 
@@ -79,8 +89,13 @@ def differing_words(parts: StoredParts) -> list[str]:
 
 def summary(parts: StoredParts, words: tuple[int, ...]) -> list[str]:
     lines = [vocabularies(parts, words), *no_baseline(parts), *differing_words(parts)]
-    for name, size in zip(parts.names, parts.sizes, strict=True):
-        top = parts.scores[name].iloc[list(words)].nlargest(8)
-        listed = ", ".join(f"{word} {score:.1f}" for word, score in top[top >= NOTABLE].items())
-        lines.append(f"{name} ({size:,} tokens) over-uses: {listed or 'nothing'}")
+    selected = parts.words["word"][parts.is_selected]
+    for part, (name, size) in enumerate(zip(parts.names, parts.sizes, strict=True)):
+        is_tested = parts.has_test[part].any()
+        scores = parts.over_used(part) if is_tested else parts.scores[name]
+        scores = scores[scores.index.isin(selected) & (scores > 0)]
+        listed = ", ".join(f"{word} {score:.1f}" for word, score in scores.nlargest(8).items())
+        verdict = f"over-uses {counted(len(scores), 'word')}, by a test across documents"
+        verdict = verdict if is_tested else "has too few documents to test. Its highest scores"
+        lines.append(f"{name} ({size:,} tokens) {verdict}{f': {listed}' if listed else '.'}")
     return lines

@@ -19,32 +19,44 @@ SIDE_BY_SIDE = 4
 _REPORTED_PARTS = 12
 
 
-def kept_words(parts: StoredParts, punctuation: bool, *selections: Selection) -> tuple[int, ...]:
-    """The places in `parts.words` of those that every selection keeps, the commonest first."""
+def kept_words(
+    parts: StoredParts, punctuation: bool = True, selection: Selection | None = None
+) -> tuple[int, ...]:
+    """The places in `parts.words` of those that the analysis and the selection both keep."""
     words = parts.words["word"].tolist()
-    kept = np.array([punctuation or not is_punctuation(word) for word in words])
-    for selection in filter(None, selections):
+    kept = parts.is_selected & [punctuation or not is_punctuation(word) for word in words]
+    if selection:
         kept &= selection.keeps(words, parts.words.get("tag", pd.Series()).tolist())
     return tuple(np.flatnonzero(kept).tolist())
 
 
 def specificities(
-    parts: StoredParts, words: tuple[int, ...], part: int, word: str | None = None
+    parts: StoredParts,
+    words: tuple[int, ...],
+    part: int,
+    word: str | None = None,
+    marked_only: bool = False,
 ) -> View:
-    """The last figure follows `word`, or the most specific one, through the parts."""
+    """The last figure follows `word` through the parts, or else the one that the lead names."""
     if not words:
         raise LayerscopeError("None of the chosen words is in this result. Choose others.")
     table, name = parts.specificities(part).iloc[list(words)], parts.names[part]
-    over = table[table["specificity"] > 0].nlargest(charts.ROWS, "specificity")
-    under = table[table["specificity"] < 0].nsmallest(charts.ROWS, "specificity")
-    at = parts.words["word"].tolist().index(word) if word else words[table["specificity"].argmax()]
-    figures = [
-        charts.specific_words(over, name, "over"),
-        charts.specific_words(under, name, "under"),
-        charts.word_by_part(parts.word_by_part(at)),
+    listed = table[table["marked"]] if marked_only else table
+    over = listed[listed["specificity"] > 0].nlargest(charts.ROWS, "specificity")
+    under = listed[listed["specificity"] < 0].nsmallest(charts.ROWS, "specificity")
+    marked = table[parts.marks[part, list(words)] > 0]
+    best = int((marked if len(marked) else table)["specificity"].idxmax())
+    at = parts.words["word"].tolist().index(word) if word else best
+    is_tested = bool(parts.has_test[part].any())
+    lists = [
+        charts.specific_words(over, name, "over", is_tested),
+        charts.specific_words(under, name, "under", is_tested),
     ]
-    lead = [sentences.specific_words(table, name)]
-    return View("Specificities", lead, figures, sentences.no_baseline(parts))
+    if marked_only:
+        lists = [figure.captioned("Only marked words are listed.") for figure in lists]
+    figures = [*lists, charts.word_by_part(parts.word_by_part(at), bool(parts.has_test.any()))]
+    lead = [sentences.specific_words(table, best)]
+    return View("Specificities", lead, figures, sentences.no_test(parts, part))
 
 
 def words_and_parts(
@@ -94,8 +106,8 @@ def partners(
     return View("Partners in each part", lead, figures, sentences.no_baseline(parts), notes)
 
 
-def report(parts: StoredParts, selection: Selection) -> Iterator[View]:
-    words, compared = kept_words(parts, True, selection), range(len(parts.compared))
+def report(parts: StoredParts) -> Iterator[View]:
+    words, compared = kept_words(parts), range(len(parts.compared))
     try:
         yield words_and_parts(parts, words[: len(compared)], (0, 1))
     except LayerscopeError as error:
@@ -103,7 +115,7 @@ def report(parts: StoredParts, selection: Selection) -> Iterator[View]:
     for part, name in enumerate(parts.names[:_REPORTED_PARTS]):
         view = specificities(parts, words, part)
         figures = [replace(one, name=f"{one.name}-{part + 1}") for one in view.figures[:2]]
-        yield replace(view, title=f"Specificities: {name}", figures=figures, warnings=())
+        yield replace(view, title=f"Specificities: {name}", figures=figures)
     shown = range(min(len(parts.names), _REPORTED_PARTS))
     yield partners(parts, compared, default_word(parts, compared), shown, "residual")
 

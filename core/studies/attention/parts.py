@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays, Floats, Integers
 from ...measures import association, correspondence
-from ...measures.partitions import Difference, Partition
+from ...measures.partitions import LEVEL, Difference, Partition
 from ...measures.specificity import specificity
 from ...store.stored import StoredResult
 
 NAMES_FILE, WORDS_FILE, COUNTS_FILE = "parts.parquet", "part-words.parquet", "part-counts.npz"
-_ALL = slice(None)
 DEVIATIONS = 2
 """The band of a partner's baseline reaches so many standard deviations either way."""
 
@@ -24,61 +22,76 @@ def partners_file(measure: str) -> str:
 
 
 class StoredParts:
-    """`words` has those with a specificity. Partners are among the `compared` words."""
+    """`words` has those with a specificity. Partners are among the `compared` words.
+
+    `is_selected` says which of `words` the analysis kept. `documents` has each part's number, with
+    copies as one. `marks` is (parts, words): 1 if marked as over-used, -1 as under-used, or else 0.
+    """
 
     def __init__(self, stored: StoredResult, compared: list[str]) -> None:
         self._stored, self.compared = stored, compared
         self.table = stored.table(NAMES_FILE)
         self.names: list[str] = self.table["part"].tolist()
         self.words = stored.table(WORDS_FILE)
+        self.is_selected = self.words.pop("selected").to_numpy(bool)
         self.measures = [one for one in ("attention", "count") if stored.has(partners_file(one))]
         arrays = stored.arrays(COUNTS_FILE)
-        self._by_unit, self._unit_sizes = arrays["counts"], arrays["sizes"]
-        self.partition = Partition(arrays["parts"])
-        self.counts: Integers = self.partition.totals(self._by_unit).astype(np.int64)
-        self.sizes: Integers = self.partition.totals(self._unit_sizes).astype(np.int64)
+        units, shuffled = Partition(arrays["parts"]), int(arrays["shuffled"])
+        self._by_unit, self._shared_parts = arrays["counts"][:shuffled], units.parts[shuffled:]
+        self.partition = Partition(units.parts[:shuffled], len(self.names))
+        self.counts: Integers = units.totals(arrays["counts"]).astype(np.int64)
+        self.sizes: Integers = units.totals(arrays["sizes"]).astype(np.int64)
         self.table["tokens"] = self.sizes
-        self.specificities = lru_cache(maxsize=16)(self._specificities)
+        self._frequencies = self.counts.sum(axis=0)
+        self._tests = {name: arrays[name] for name in ("holders", "p", "q")}
+        self.documents: Integers = arrays["documents"]
+        self.was_tested = bool(arrays["was_tested"])  # Even so, a part may be too small.
+        self.has_test = ~np.isnan(arrays["p"])
+        excess = self.counts * self.sizes.sum() - np.outer(self.sizes, self._frequencies)
+        agrees = arrays["direction"] == np.sign(excess)
+        self.marks: Integers = np.where(agrees & (arrays["q"] <= LEVEL), arrays["direction"], 0)
         self.difference = lru_cache(maxsize=16)(self._difference)
 
-    def _score(self, counts: Floats | Integers, part: int, words: slice = _ALL) -> Floats:
-        frequencies, size = self.counts[:, words].sum(axis=0), self.sizes[part]
+    @cached_property
+    def _scores(self) -> Floats:
         total = int(self.sizes.sum())
-        possible = np.clip(counts, np.maximum(0, frequencies + size - total), frequencies)
-        return specificity(possible, frequencies, size, total)
+        by_part = zip(self.counts, self.sizes, strict=True)
+        return np.array([specificity(own, self._frequencies, size, total) for own, size in by_part])
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Every specificity, as words × parts."""
-        columns = {name: self._score(self.counts[n], n) for n, name in enumerate(self.names)}
-        return pd.DataFrame(columns, index=pd.Index(self.words["word"], name=""))
+        return pd.DataFrame(self._scores.T, pd.Index(self.words["word"], name=""), self.names)
 
-    def _columns(self, part: int, words: slice) -> dict[str, Any]:
-        counts, frequencies = self.counts[part, words], self.counts[:, words].sum(axis=0)
-        limits = self.partition.count_range(self._by_unit[:, words], self._unit_sizes, part)
-        scores, low, high = self._score(np.vstack([counts, *limits]), part, words)
-        if not self.partition.can_test:
-            low = high = np.full(len(scores), np.nan)
-        return {
-            "part": np.repeat(self.names[part], len(counts)),
-            "count": counts,
-            "expected": frequencies * self.sizes[part] / self.sizes.sum(),
-            "frequency": frequencies,
-            "specificity": scores,
-            "low": low,
-            "high": high,
-            "beyond_shuffles": (scores > high) | (scores < low),
-        }
+    def over_used(self, part: int) -> pd.Series:
+        """The scores of the words that are marked as over-used in a part, the highest first."""
+        marked = self.scores.iloc[self.marks[part] > 0, part]
+        return marked.sort_values(ascending=False, kind="stable")
 
-    def _specificities(self, part: int) -> pd.DataFrame:
-        """Each word's counts and `specificity` in a part, and the shuffles' `low` and `high`."""
-        return self.words.assign(**self._columns(part, _ALL))
+    def _rows(self, parts: Integers, words: Integers) -> pd.DataFrame:
+        counts, frequencies = self.counts[parts, words], self._frequencies[words]
+        total = int(self.sizes.sum())
+        return self.words.iloc[words].assign(
+            part=np.array(self.names, object)[parts],
+            count=counts,
+            expected=frequencies * self.sizes[parts] / total,
+            frequency=frequencies,
+            specificity=specificity(counts, frequencies, self.sizes[parts], total),
+            documents=self._tests["holders"][parts, words],
+            part_documents=self.documents[parts],
+            p=self._tests["p"][parts, words],
+            q=self._tests["q"][parts, words],
+            marked=self.marks[parts, words] != 0,
+        )
+
+    def specificities(self, part: int) -> pd.DataFrame:
+        """Each word's counts, `specificity` and test in a part, and its `documents` there."""
+        return self._rows(np.full(len(self.words), part), np.arange(len(self.words)))
 
     def word_by_part(self, word: int) -> pd.DataFrame:
         """The same, for one word in every part."""
-        rows = [self._columns(part, slice(word, word + 1)) for part in range(len(self.names))]
-        columns = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
-        return pd.DataFrame({"word": self.words["word"].iloc[word], **columns})
+        parts = np.arange(len(self.names))
+        return self._rows(parts, np.full(len(parts), word)).reset_index(drop=True)
 
     def _difference(self, words: tuple[int, ...]) -> Difference:
         """How far the parts differ in their use of these words."""
@@ -116,6 +129,11 @@ class StoredParts:
         overall = squareform(arrays["totals"].sum(axis=0, dtype=float))[word]
         own, total = table[word], table[word].sum() or np.nan
         usual = overall / (overall.sum() or 1)
+        # No shuffle moves the texts that parts share.
+        shared = np.array([squareform(one)[word] for one in arrays["shared"]], float)
+        shared = shared.reshape(-1, len(own))
+        moved, fixed = overall - shared.sum(axis=0), shared[self._shared_parts == part].sum(axis=0)
+        mean = (fixed + (total - fixed.sum()) * moved / (moved.sum() or 1)) / total
         spread = np.sqrt(self.partition.variance_factors[part] * arrays["squares"][word]) / total
         spread = np.where(self.partition.can_test & (spread > 0), spread, np.nan)
         columns = {
@@ -126,9 +144,9 @@ class StoredParts:
             "total": own,
             "share": own / total,
             "share_in_corpus": usual,
-            "low": (usual - DEVIATIONS * spread).clip(0),
-            "high": (usual + DEVIATIONS * spread).clip(max=1),
-            "deviations": (own / total - usual) / spread,
+            "low": (mean - DEVIATIONS * spread).clip(0),
+            "high": (mean + DEVIATIONS * spread).clip(max=1),
+            "deviations": (own / total - mean) / spread,
             "residual": association.residuals(table)[word],
         }
         return pd.DataFrame(columns)[own > 0]

@@ -84,6 +84,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
         "model": {"name": checkpoint.name, "revision": checkpoint.revision},
         "architecture": {"blocks": len(aside), "heads": aside.shape[1], "window": settings.window},
         "top": top,
+        "content_rule": scope.content_rule,
         "sample_tokens": len(sample.ids),
         "passages": len(sample.bounds) - 1,
         "untrained_aside": float(untrained_aside.mean(axis=(0, 1)).sum()),

@@ -11,6 +11,7 @@ import pandas as pd
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
 from ...inputs.corpus import Corpus
+from ...inputs.search import with_phrases
 from ...inputs.tokens import is_punctuation
 from ...inputs.vocabulary import Selection
 from ...measures import association
@@ -34,7 +35,7 @@ SOURCES = {
 }
 _PUBLIC_FACTS = (
     "architecture top sample_tokens held_out parameters unknown_share query_positions "
-    "attention_total model passages untrained_aside"
+    "attention_total model passages untrained_aside content_rule"
 )
 _PUBLIC_FILES = {
     "words.parquet": "word frequency tag",
@@ -43,9 +44,9 @@ _PUBLIC_FILES = {
     "curve.parquet": "step loss perplexity accuracy unigram_* scored_tokens",
     "drift.parquet": "measure step window r",
     "parts.parquet": "part documents",
-    "part-words.parquet": "word tag",
-    "part-counts.npz": "counts sizes parts",
-    "part-partners-by-*.npz": "totals squares ratios p",
+    "part-words.parquet": "word tag selected",
+    "part-counts.npz": "counts sizes parts shuffled holders documents was_tested p q direction",
+    "part-partners-by-*.npz": "totals shared squares ratios p",
 }
 
 
@@ -61,6 +62,7 @@ class Facts(TypedDict, total=False):
     architecture: dict[str, int]
     top: int
     sample_tokens: int
+    content_rule: str  # How content words were told from the others, if they were.
     # Of a trained model:
     held_out: dict[str, float]
     parameters: int
@@ -103,6 +105,9 @@ class AttentionResult(CorpusResult[Facts]):
         if parts := self.parts:
             found["parts"] = dict(zip(parts.names, parts.sizes.tolist(), strict=True))
             found["specificity"] = parts.scores.to_dict()
+            found["marked"] = {
+                name: parts.over_used(part).index.tolist() for part, name in enumerate(parts.names)
+            }
         return found
 
     def attention(self) -> pd.DataFrame:
@@ -124,6 +129,13 @@ class AttentionResult(CorpusResult[Facts]):
     @cached_property
     def parts(self) -> StoredParts | None:
         return StoredParts(self.stored, self.words) if self.settings.by else None
+
+    def corpus(self) -> Corpus | None:
+        """A corpus that is built again, for a gallery result, needs its phrases joined again."""
+        if self._corpus is None and (found := super().corpus()):
+            is_stored = self.stored.has(TEXT_FILE)
+            self._corpus = found if is_stored else with_phrases(found, self.settings.listed)
+        return self._corpus
 
     def _labelled(self, table: Floats | Integers) -> pd.DataFrame:
         words = self.words[: self.top]

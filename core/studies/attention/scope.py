@@ -8,7 +8,7 @@ from ...arrays import Integers
 from ...errors import LayerscopeError
 from ...inputs.corpus import Corpus
 from ...inputs.search import find
-from ...inputs.vocabulary import is_listed
+from ...inputs.vocabulary import Selection, is_listed
 from .division import Division, divide
 from .settings import MAX_WORDS, AttentionSettings
 
@@ -23,6 +23,8 @@ class Scope:
     top: int
     division: Division | None
     notes: list[str]
+    selection: Selection
+    content_rule: str
 
 
 def choose_scope(corpus: Corpus, settings: AttentionSettings, known: int, kept: int) -> Scope:
@@ -40,7 +42,9 @@ def choose_scope(corpus: Corpus, settings: AttentionSettings, known: int, kept: 
             "result needs 100,000. Add text."
         )
     division = divide(corpus, settings.by, len(words)) if settings.by else None
-    return Scope(words, top, division, notes + (division.notes if division else []))
+    notes += division.notes if division else []
+    rule = settings.selection.content_rule(corpus.types, corpus.tags)
+    return Scope(words, top, division, notes, settings.selection, rule)
 
 
 def _named(words: list[str]) -> str:
@@ -66,6 +70,8 @@ def _selected(
 ) -> tuple[Integers, list[str]]:
     """The `top` commonest words that the selection keeps, and every listed word however rare."""
     selection, notes = settings.selection, []
+    if selection.needs_language(corpus.types, corpus.tags):
+        settings.language_for("With no tags of a known tag set, choosing content words")
     if unknown := sorted(set(selection.tags) - set(corpus.tags)):
         tags = ", ".join(sorted(filter(None, set(corpus.tags)))[:60])
         advice = f"Choose from: {tags}." if tags else "It has no tags: give CoNLL-U or tagged text."

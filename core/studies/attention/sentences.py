@@ -175,6 +175,6 @@ def summary(result: AttentionResult) -> list[str]:
         lines.append(correlation(table, "pearson"))
         lines += table.T.to_string(float_format="{:.3f}".format).splitlines()
     if parts := result.parts:
-        words = kept_words(parts, True, result.settings.selection)[: result.top]
+        words = kept_words(parts)[: result.top]
         lines += part_sentences.summary(parts, words)
     return lines

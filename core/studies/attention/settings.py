@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ...errors import LayerscopeError
+from ...inputs.function_words import UNDETERMINED
 from ...inputs.vocabulary import Selection
 from ..corpus_settings import CorpusSettings
 from ..flags import CommaList, Flag, Number, Switch
@@ -97,12 +98,14 @@ class AttentionSettings(TrainingSettings):
             "How many frequent words to use.", 5, MAX_WORDS, label="Words compared", phrase="top {}"
         ),
     ] = TOP
-    content_words: Annotated[
-        bool, Switch("Leave out the language's stop words, numbers and punctuation.")
-    ] = False
+    content_words: Annotated[bool, Switch("Leave out function words, numbers and punctuation.")] = (
+        False
+    )
     tags: Annotated[Sequence[str], CommaList("Keep these parts of speech, as in NOUN,VERB.")] = ()
-    words: Annotated[Sequence[str], CommaList("Keep these words, however rare: a,b,c.")] = ()
-    without: Annotated[Sequence[str], CommaList("Leave out these words: a,b,c.")] = ()
+    words: Annotated[
+        Sequence[str], CommaList("Keep these words or phrases, however rare: a,b,c.")
+    ] = ()
+    without: Annotated[Sequence[str], CommaList("Leave out these words or phrases: a,b,c.")] = ()
     by: Annotated[
         str | None,
         Flag("Compare the parts that this variable makes, such as folder."),
@@ -142,8 +145,13 @@ class AttentionSettings(TrainingSettings):
 
     @property
     def selection(self) -> Selection:
-        language = self.language_for("A stop list") if self.content_words else None
+        language = (self.known_language or UNDETERMINED) if self.content_words else None
         return Selection(language, tuple(self.tags), tuple(self.words), tuple(self.without))
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """A phrase among these is counted as one word, which is then kept or left out."""
+        return (*self.words, *self.without)
 
     def title(self, subject: str) -> str:
         """The parts and the words come first, since they tell a corpus's results apart best."""

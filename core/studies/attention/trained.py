@@ -66,6 +66,7 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     facts: Facts = {
         "architecture": asdict(plan.shape),
         "top": scope.top,
+        "content_rule": scope.content_rule,
         "held_out": held_out,
         "parameters": sum(weights.numel() for weights in model.parameters()),
         "unknown_share": float((text.ids == UNKNOWN).mean()),

@@ -149,7 +149,7 @@ def report(result: AttentionResult) -> Iterator[View]:
         least = pairs.default_least_count(result, words, wide)
     yield word_pairs(result, words, None, wide, least)
     if result.parts:
-        yield from part_views.report(result.parts, result.settings.selection)
+        yield from part_views.report(result.parts)
     if result.has_attention:
         yield by_head(result, words, "residual", window)
     if result.has_attention and not result.model:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...measures.effort import NEIGHBOURS, effort_for
 from ...measures.resampling import RESAMPLES
+from ...measures.stack import Cut
 from ...models.checkpoints import short_name
 from ...references import Citations
 from ...store.manifest import Manifest
@@ -21,7 +22,7 @@ def data(result: LayersResult) -> str:
     return f"Data: {items(result.manifest, result.unit, len(result.words))}, read by {model}."
 
 
-def paragraph(result: LayersResult, cite: Citations) -> Iterator[str]:
+def paragraph(result: LayersResult, cite: Citations, cut: Cut | None = None) -> Iterator[str]:
     model, settings, unit = result.facts["model"], result.settings, result.unit
     stack = "encoder's " if model["kind"] == "encoder-decoder" else ""
     embeddings = ", and its embeddings as layer 0," if 0 in result.layers else ""
@@ -38,7 +39,7 @@ def paragraph(result: LayersResult, cite: Citations) -> Iterator[str]:
     if model["final_norm"]:
         yield "The last layer was read after the model's final normalisation."
     yield from similarity(unit, cite, "linear and unbiased")
-    yield from _groups(result, cite)
+    yield from _groups(result, cite, cut or result.stack.cut())
     scaled = "standardised" if settings.standardise else "centred, unstandardised"
     yield f"Principal components were those of each layer's {scaled} vectors."
     if result.neighbours:
@@ -95,16 +96,25 @@ def similarity(unit: str, cite: Citations, kinds_of_cka: str) -> Iterator[str]:
     )
 
 
-def _groups(result: LayersResult, cite: Citations) -> Iterator[str]:
+def _groups(result: LayersResult, cite: Citations, cut: Cut) -> Iterator[str]:
     stack = result.stack
-    yield (
-        "Adjacent layers were grouped by average linkage on 1 − unbiased CKA, and the tree was cut "
-        f"by default into {counted(len(stack.cut().groups), 'group')}."
+    trees = {
+        "adjacent": "average linkage of adjacent layers on 1 − unbiased CKA",
+        "ward": f"Ward's method {cite('ward1963')} on the layers' mean vectors",
+        "average": "average linkage on the cosine distance between the layers' mean vectors",
+    }
+    suggested = len(stack.cut(cut.linkage).groups)
+    how = (
+        "as suggested by" if len(cut.groups) == suggested else f"by choice, not the {suggested} of"
     )
     yield (
-        f"It was compared, by the adjusted Rand index {cite('hubert1985')}, with two trees of the "
-        f"layers' mean vectors, by Ward's method {cite('ward1963')} and by average linkage on "
-        "cosine distance; random runs of layers gave the baseline."
+        f"The layers were grouped by {trees.pop(cut.linkage)}. The tree was cut into "
+        f"{counted(len(cut.groups), 'group')} ({'; '.join(cut.names)}), {how} the widest gap "
+        "between its joins."
+    )
+    yield (
+        f"It was compared, by the adjusted Rand index {cite('hubert1985')}, with the trees from "
+        f"{' and from '.join(trees.values())}; random runs of layers gave the baseline."
     )
     halves = " (random halves, for the adjacent-layer tree)"
     yield (

@@ -11,7 +11,7 @@ from ...references import Citations
 from ...wording import counted
 from .. import phrases
 from .collocates import SPAN
-from .result import SensesResult
+from .result import Clustering, SensesResult
 
 
 def data(result: SensesResult) -> str:
@@ -19,7 +19,22 @@ def data(result: SensesResult) -> str:
     return f"Data: {phrases.corpus(result.manifest)}, read by {model}."
 
 
-def paragraph(result: SensesResult, cite: Citations) -> Iterator[str]:
+def _reported(result: SensesResult, shown: Clustering | int | None) -> str:
+    if not isinstance(shown, Clustering):
+        layer = result.facts["layer"] if shown is None else shown
+        return f"Layer {layer} is reported, with each word's suggested number of clusters."
+    suggested = result.suggested_count(shown.word, shown.layer)
+    why = "as suggested" if shown.count == suggested else f"by choice; {suggested} were suggested"
+    return (
+        f"We report the {counted(len(shown.rows), 'use')} of “{shown.word}” in layer "
+        f"{shown.layer}, cut into {counted(shown.count, 'cluster')}, {why}."
+    )
+
+
+def paragraph(
+    result: SensesResult, cite: Citations, shown: Clustering | int | None = None
+) -> Iterator[str]:
+    """A screen shows one word's clustering, or every word in one layer."""
     manifest, settings, facts = result.manifest, result.settings, result.facts
     words = phrases.listed(f"“{word}”" for word in result.words)
     subject = counted(len(result.words), "noun") if settings.is_check else words
@@ -45,10 +60,10 @@ def paragraph(result: SensesResult, cite: Citations) -> Iterator[str]:
     )
     yield (
         f"In each of the {facts['depth']} layers, a word's vectors were centred, scaled to unit "
-        f"length and clustered by Ward's method {cite('ward1963')}. The number of clusters, from "
-        f"{COUNTS[0]} to {COUNTS[-1]}, was chosen by silhouette {cite('rousseeuw1987')}. Layer "
-        f"{facts['layer']} is reported, unless a caption says otherwise."
+        f"length and clustered by Ward's method {cite('ward1963')}. A number of clusters, from "
+        f"{COUNTS[0]} to {COUNTS[-1]}, was suggested by silhouette {cite('rousseeuw1987')}."
     )
+    yield _reported(result, shown)
     yield (
         f"The baseline was the best silhouette in each of {CLOUDS} Gaussian clouds with the same "
         f"covariance (seed {settings.seed}), and clusters were called clear if they beat them all."

@@ -16,9 +16,7 @@ def test_an_upload_is_divided_and_each_figure_leads_to_its_lines(owner, tmp_path
     owner.assert_whole_screen(3)
     owner.set("part", "rivers")
     over = owner.table("over-used")
-    assert (
-        set(over["word"][:3]) == {"river", "muddy", "steep"} and over["beyond_shuffles"][:3].all()
-    )
+    assert set(over["word"][:3]) == {"river", "muddy", "steep"} and over["marked"][:3].all()
     assert set(owner.marked) == {over["word"][0]} and "kind = money" not in owner.text
     owner.go_to_tab("attention-parts-map")
     owner.assert_whole_screen(1)
@@ -55,8 +53,44 @@ def test_a_map_keeps_the_users_words_and_offers_to_add_the_rarer_ones(owner, tmp
     owner.go("attention-pairs")
     assert "was" not in set(owner.table("partners-by-count")["partner"])
     owner.set("keep", "list")
-    owner.set("list", "bank, River\nloan heron")
+    owner.set("list", "bank, River\nloan; heron")
     assert "hold 3 of these, and not heron" in owner.text
     owner.press("Add the rarer ones")
     owner.finish_job("attention")
     assert set(owner.table("specificities-1")["word"]) == {"bank", "river", "loan"}
+
+
+def test_a_listed_phrase_is_found_and_an_excluded_one_is_counted_out(owner, tmp_path):
+    count_parts(owner, tmp_path)
+    owner.go("attention-map")
+    owner.set("keep", "list")
+    owner.set("list", "river bank, loan, old, new")
+    assert "and not river bank" in owner.text
+    owner.press("Add the rarer ones")
+    owner.finish_job("attention")
+    table = owner.table("specificities-1").set_index("word")
+    assert table["frequency"]["river bank"] == iramuteq().count("river bank")
+
+    owner.set("keep", "content")
+    owner.set("Language", "en")
+    owner.set("list", "bank")
+    owner.set("leave", "loan bank,")
+    assert "Not left out" in owner.texts("info", owner.test.sidebar)[0]
+    owner.press("Count again without them")
+    owner.finish_job("attention")
+    table = owner.table("specificities-1").set_index("word")
+    assert table["frequency"]["bank"] == 300 - iramuteq().count("loan bank")
+
+
+def test_the_form_waits_for_the_language_of_content_words(owner, tmp_path):
+    owner.open_form("attention-new", write(tmp_path, {"a.txt": iramuteq()}) / "a.txt")
+    owner.set("Model", "Counts only")
+    owner.set("keep", "content")
+    owner.set("leave", "bank")
+    assert "Choose the language" in owner.text
+    assert next(one for one in owner.test.button if one.label == "Start").disabled
+    owner.set("Language", "en")
+    owner.press("Start")
+    owner.finish_job("attention")
+    words = set(owner.table("cooccurrence-map")["word"])
+    assert "loan" in words and not {"bank", "was"} & words

@@ -133,7 +133,9 @@ def test_many_documents_are_shuffled_in_groups_that_stay_within_a_part(kinds, mo
 
 def test_parts_of_one_document_have_no_baseline_and_say_so(kinds):
     result = analyse_attention(kinds, by="file", counts_only=True)
-    assert core.tables(result)["specificities"]["high"].isna().all()
+    assert core.tables(result)["specificities"]["p"].isna().all()
+    assert not any(result.to_json()["marked"].values())
+    assert "too few documents for a test" in methods_of(result).paragraph
     assert "too few documents to shuffle" in methods_of(result).paragraph
 
 

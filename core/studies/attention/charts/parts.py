@@ -11,6 +11,7 @@ from ....figures import maps, palette, widths
 from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
+from ....measures.partitions import LEVEL
 from ..pairs import MEASURE_NAMES
 from .correspondence import word_map
 
@@ -24,58 +25,73 @@ def _colours(is_beyond: pd.Series) -> np.ndarray:
     return np.where(is_beyond, palette.ACCENT, palette.INK)
 
 
-def _scores(table: pd.DataFrame, names: str, title: str, **axis: Any) -> Any:
-    """A dot for each row's specificity, on the band of its shuffles."""
+def _scores(table: pd.DataFrame, names: str, title: str, is_tested: bool) -> Any:
+    """A dot for each row's specificity, and beside it the documents that hold the word."""
     rows, y = named_rows(table[names], names.capitalize(), _NAME_PIXELS)
-    drawn = table.assign(row=rows, colour=_colours(table["beyond_shuffles"]))
-    x: dict[str, Any] = {
-        "title": "Specificity",
-        "axis": alt.Axis(tickCount=5, **axis),
-        "scale": alt.Scale(padding=8),
-    }
+    held = [
+        "" if pd.isna(own) else f"{own:,.0f}/{every:,}"
+        for own, every in zip(table["documents"], table["part_documents"], strict=True)
+    ]
+    drawn = table.assign(
+        row=rows, held=held, fill=np.where(table["marked"], palette.ACCENT, "white")
+    )
+    drawn["colour"] = _colours(table["marked"])
+    x = alt.X(
+        "specificity:Q", title="Specificity", axis=alt.Axis(tickCount=4), scale=alt.Scale(padding=8)
+    )
     numbers = [alt.Tooltip(f"{name}:Q", format=",.1f") for name in ("expected", "specificity")]
+    test = [alt.Tooltip("q:Q", format=".2g", title="adjusted p")] if is_tested else []
+    documents = alt.Tooltip("held:N", title="documents")
     base = Chart(drawn).encode(
-        y=y, tooltip=["word:N", "part:N", "count:Q", *numbers, "frequency:Q"]
+        y=y, tooltip=["word:N", "part:N", "count:Q", *numbers, "frequency:Q", documents, *test]
     )
-    band = base.mark_bar(**_BAND).encode(x=alt.X("low:Q", **x), x2="high:Q")
     stems = base.mark_rule(opacity=0.4).encode(x="specificity:Q", x2=alt.datum(0))
-    dots = base.mark_point(filled=True, size=80, opacity=1, cursor="pointer").encode(
-        x=alt.X("specificity:Q", **x), color=alt.Color("colour:N", scale=None)
+    dots = base.mark_point(size=70, strokeWidth=1.5, opacity=1, cursor="pointer").encode(
+        x=x, stroke=alt.Stroke("colour:N", scale=None), fill=alt.Fill("fill:N", scale=None)
     )
-    has_band = table["low"].notna().any()
-    subtitle = "Grey: 95% of shuffles. Blue: beyond them" if has_band else "No shuffled baseline"
-    layers = [band] if has_band else []
+    counts = base.mark_text(align="left", dx=6, fontSize=11, color=palette.INK).encode(
+        x=alt.value("width"), text="held:N"
+    )
+    marks = "Blue: marked by the test" if is_tested else "Not tested"
+    subtitle = [marks, "Right: documents that hold it"] if len(table) else "No such word"
     return layered(
-        *layers, over_names(base, rows), stems, dots.add_params(pick("word", "part"))
-    ).properties(width=225, height=alt.Step(21), title=alt.Title(title, subtitle=subtitle))
+        over_names(base, rows), stems, counts, dots.add_params(pick("word", "part"))
+    ).properties(width=185, height=alt.Step(21), title=alt.Title(title, subtitle=subtitle))
 
 
-def _about_scores(table: pd.DataFrame) -> str:
-    baseline = "Grey: the range of 95% of shuffles of whole documents. Blue: beyond it."
+def _about_scores(is_tested: bool) -> str:
+    marks = (
+        "Filled blue: marked by Wilcoxon's rank-sum test across documents, at a false discovery "
+        f"rate of {LEVEL:.0%}."
+    )
     return (
         "Dots: specificity, the signed log10 of the hypergeometric probability of so extreme a "
-        f"count. {baseline if table['low'].notna().any() else _NO_BASELINE}"
+        f"count. {marks if is_tested else 'No word was tested across documents.'} On the right: "
+        "how many of the part's documents hold the word, with copies as one."
     )
 
 
-def specific_words(table: pd.DataFrame, part: str, direction: str) -> Figure:
+def specific_words(table: pd.DataFrame, part: str, direction: str, is_tested: bool) -> Figure:
     """`direction` is "over" or "under"."""
-    chart = _scores(table, "word", f"{direction.capitalize()}-used in {maps.shorten(part, 110)}")
-    caption = f"The words most {direction}-used in {part}. {_about_scores(table)}"
+    title = f"{direction.capitalize()}-used in {maps.shorten(part, 110)}"
     return Figure(
-        f"{direction}-used", f"{direction.capitalize()}-used words", chart, table, caption
+        f"{direction}-used",
+        f"{direction.capitalize()}-used words",
+        _scores(table, "word", title, is_tested),
+        table,
+        f"The words most {direction}-used in {part}. {_about_scores(is_tested)}",
     )
 
 
-def word_by_part(table: pd.DataFrame) -> Figure:
+def word_by_part(table: pd.DataFrame, is_tested: bool) -> Figure:
     word = maps.shorten(table["word"].iloc[0], 100)
-    chart = _scores(table, "part", f"“{word}” in each part")
+    chart = _scores(table, "part", f"“{word}” in each part", is_tested)
     return Figure(
         "word-by-part",
         "One word in each part",
         chart,
         table,
-        f"“{table['word'].iloc[0]}” in each part. {_about_scores(table)}",
+        f"“{table['word'].iloc[0]}” in each part. {_about_scores(is_tested)}",
     )
 
 
