@@ -1,9 +1,11 @@
 """Read KWIC exports, whose rows have a left context, a node word and a right context."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 
-from .columns import Columns
+from .columns import Columns, fold
 from .tables import Row
 from .tokens import needs_space
 
@@ -27,16 +29,41 @@ COLUMNS = Columns(
 )
 # Concordancers show where sentences and documents end, and CQPweb puts the node in <<< >>>.
 _MARKS = re.compile(r"</?(?:s|p|g|doc|text|coll)(?: [^<>]*)?/?>|<<<|>>>")
+_NEIGHBOUR = re.compile(r"(.+?)[\s_]*[(\[]?([-+−–])\s*(\d{1,2})[)\]]?")
+
+
+def neighbours(headings: Iterable[str]) -> dict[str, int]:
+    """Find columns such as match-2 and match+1, each with its distance from the node, in order."""
+    found = {
+        heading: int(parts[3]) if parts[2] == "+" else -int(parts[3])
+        for heading in headings
+        if (parts := _NEIGHBOUR.fullmatch(heading[:50]))
+        and fold(parts[1]) in COLUMNS.headings["node"]
+    }
+    return dict(sorted(found.items(), key=lambda pair: pair[1]))
+
+
+def _joined(*parts: str) -> str:
+    return reduce(lambda text, part: text + " " * needs_space(text, part) + part, parts, "")
+
+
+def _plain(cell: str) -> str:
+    return " ".join(_MARKS.sub(" ", cell).split())
 
 
 def as_word_row(row: Row) -> Row:
-    """Join the three parts into a context, and give the node's offset in it."""
+    """Join the parts into a context, and give the node's offset in it."""
     if row.problem:
         return row
-    left, node, right = (
-        " ".join(_MARKS.sub(" ", row.cells[role]).split()) for role in COLUMNS.required
-    )
-    before = left + " " if needs_space(left, node) else left
-    after = " " + right if needs_space(node, right) else right
-    cells = {"word": node, "context": before + node + after, "start": str(len(before))}
-    return replace(row, cells=cells | {"label": row.cells.get("label", "")})
+    left, node, right = (_plain(row.cells.get(role, "")) for role in COLUMNS.required)
+    near = neighbours(row.others)
+    before = _joined(*(_plain(row.others[name]) for name, at in near.items() if at < 0))
+    after = _joined(*(_plain(row.others[name]) for name, at in near.items() if at > 0))
+    # Some exports have these columns only to sort by, and the same words in the contexts.
+    if not (_joined(*left.split()).endswith(before) and _joined(*right.split()).startswith(after)):
+        left, right = _joined(left, before), _joined(after, right)
+    start = len(_joined(left, node)) - len(node)
+    context = _joined(left, node) + " " * needs_space(node, right) + right
+    cells = {"word": node, "context": context, "start": str(start)}
+    others = {name: value for name, value in row.others.items() if name not in near}
+    return replace(row, cells=cells | {"label": row.cells.get("label", "")}, others=others)

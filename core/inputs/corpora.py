@@ -15,7 +15,7 @@ from ..errors import LayerscopeError, LimitError
 from . import files, uploads
 from .columns import Choices, UnclearColumnsError
 from .corpus import SEPARATOR, Corpus
-from .corpus_formats import vertical
+from .corpus_formats import source_code, vertical
 from .corpus_formats.corpus_file import CorpusFile
 from .decoding import encoding_notes
 from .documents import Document
@@ -164,12 +164,17 @@ def read_corpus(
     name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
     builder, read = _Builder(name), []
     problems: list[LayerscopeError] = []
+    unread: list[str] = []
     with ExitStack() as stack:
         found = [
             (path, file)
             for path in paths
             for file in stack.enter_context(files.list_files(path, MAX_BYTES, encoding=encoding))
         ]
+        generated = [file.name for _, file in found if source_code.is_generated(file)]
+        if len(generated) < len(found):
+            found = [(path, file) for path, file in found if not source_code.is_generated(file)]
+            unread = source_code.notes_on(generated)
         listed = [file for _, file in found]
         factors = [ANNOTATED_FACTOR if file.suffix in _ANNOTATED else 1 for file in listed]
         if sum(f.size / factor for f, factor in zip(listed, factors, strict=True)) > MAX_BYTES:
@@ -178,11 +183,12 @@ def read_corpus(
             limited = replace(file, limit=MAX_BYTES * factor)
             corpus_file = CorpusFile(limited, columns or {}, lemmas, spoken_only, divide_by)
             try:
-                if not builder.add(corpus_file.documents(), place):
+                if builder.add(corpus_file.documents(), place):
+                    read.append(corpus_file)
+                elif len(listed) == 1 or not source_code.is_code(file):  # Such as __init__.py.
                     advice = [_ADD_TEXT] if len(listed) == 1 else []
                     message = [f"{file.name} is empty.", *corpus_file.notes, *advice]
                     raise LayerscopeError(" ".join(message))
-                read.append(corpus_file)
             except LimitError:
                 raise
             except LayerscopeError as error:
@@ -192,7 +198,8 @@ def read_corpus(
         raise unclear[0]
     if not read:
         raise problems[0] if problems else LayerscopeError(f"{name} holds no text. {_ADD_TEXT}")
-    notes = [f"Left out: {error}" for error in problems] + [n for one in read for n in one.notes]
+    notes = [*unread, *(f"Left out: {error}" for error in problems)]
+    notes += dict.fromkeys(note for one in read for note in one.notes)
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"And {len(notes) - _MAX_NOTES:,} more such notes."]
     notes = [*encoding_notes(one.text for one in read), *notes]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import regex
@@ -77,6 +77,22 @@ class Document:
         """Make a document from running text."""
         parts = _split_at_spaces([text] if isinstance(text, str) else text, name)
         return cls(name, (_chunk(part, compounds) for part in parts), metadata or {})
+
+    @classmethod
+    def of_sentences(cls, name: str, parts: Iterable[tuple[int, str]]) -> "Document":
+        """Make a document from parts of running text, each with the number of its sentence.
+
+        Text before the first sentence that the format marks has the number 0.
+        """
+
+        def chunks() -> Iterator[Chunk]:
+            for number, own in groupby(parts, lambda pair: pair[0]):
+                is_opening = number > 0
+                for chunk in map(_chunk, _split_at_spaces((text for _, text in own), name)):
+                    yield chunk._replace(sentences=[0]) if is_opening and chunk.tokens else chunk
+                    is_opening = is_opening and not chunk.tokens
+
+        return cls(name, chunks())
 
     @classmethod
     def of_turns(cls, name: str, turns: Iterable[Turn], metadata: dict[str, str]) -> "Document":

@@ -17,12 +17,16 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "nobreakhyphen": "-", "txbxc
 
 
 class WordText(TextFile):
-    """A document's text, a line for each paragraph, without its notes, comments and headers."""
+    """A document's text, without its notes, comments and headers."""
+
+    def __init__(self, file: InputFile, paragraph_end: str) -> None:
+        super().__init__(file)
+        self._paragraph_end = paragraph_end
 
     def blocks(self) -> Iterator[str]:
         parts: list[str] = []
         size = 0
-        for kind, value, _ in _events(self.file):
+        for kind, value, _ in _events(self.file, self._paragraph_end):
             if kind == markup.TEXT:
                 parts.append(value)
                 size += len(value)
@@ -33,16 +37,16 @@ class WordText(TextFile):
             yield "".join(parts)
 
 
-def open_text(file: InputFile) -> TextFile:
+def open_text(file: InputFile, paragraph_end: str = "\n") -> TextFile:
     """Open a text file, or a Word document as if it were one."""
-    return WordText(file) if file.suffix == ".docx" else TextFile(file)
+    return WordText(file, paragraph_end) if file.suffix == ".docx" else TextFile(file)
 
 
 def tables(file: InputFile) -> list[list[list[str]]]:
     """Return the rows of each table. A table inside a cell counts as that cell's text."""
     found: list[list[list[str]]] = []
     depth, in_cell = 0, False
-    for kind, value, _ in _events(file):
+    for kind, value, _ in _events(file, "\n"):
         if kind == markup.TEXT:
             if in_cell:
                 found[-1][-1][-1] += value
@@ -59,7 +63,7 @@ def tables(file: InputFile) -> list[list[list[str]]]:
     return [[[cell.rstrip("\n") for cell in row] for row in table] for table in found]
 
 
-def _events(file: InputFile) -> Iterator[markup.Event]:
+def _events(file: InputFile, paragraph_end: str) -> Iterator[markup.Event]:
     """Yield the events of the document's body, with TEXT only for what a reader sees."""
     inside: list[str] = []
     for event in markup.events(TextFile(_body(file))):
@@ -72,7 +76,7 @@ def _events(file: InputFile) -> Iterator[markup.Event]:
             if kind == markup.START and value in _CHARACTERS:
                 yield markup.TEXT, _CHARACTERS[value], {}
             elif kind == markup.END and value == "p":
-                yield markup.TEXT, "\n", {}
+                yield markup.TEXT, paragraph_end, {}
         if kind == markup.END:
             inside.pop()
 

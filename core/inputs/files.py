@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import re
 import zipfile
 import zlib
@@ -21,6 +22,11 @@ _COMPRESSIONS: dict[str, tuple[str, Callable[[IO[bytes]], Any]]] = {
     ".xz": ("xz", lzma.open),
     ".bz2": ("bzip2", bz2.open),
 }
+_NOT_THE_USERS = (
+    *("__MACOSX", "Thumbs.db", "desktop.ini"),
+    *("node_modules", "__pycache__", "site-packages"),
+)
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _READ_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -104,9 +110,30 @@ class InputFile:
 
 
 def _is_system_file(name: str) -> bool:
-    system = ("__MACOSX", "Thumbs.db", "desktop.ini")
     parts = [part for part in PurePosixPath(name).parts if part != ".."]
-    return any(part.startswith((".", "~$")) or part in system for part in parts)
+    return any(part.startswith((".", "~$")) or part in _NOT_THE_USERS for part in parts)
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    """Yield a folder's files at any depth, without entering a system folder or an environment."""
+    for folder, folders, names in os.walk(top):
+        if Path(folder) != top and _ENVIRONMENT_MARKS.intersection([*folders, *names]):
+            folders.clear()
+        else:
+            folders[:] = [name for name in folders if not _is_system_file(name)]
+            yield from (Path(folder, name) for name in names if not _is_system_file(name))
+
+
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """The files of a zip that `_walk` would give, if it were unpacked."""
+    splits = (name.partition(f"/{m}") for name in archive.namelist() for m in _ENVIRONMENT_MARKS)
+    environments = tuple({f"{folder}/" for folder, mark, _ in splits if mark})
+    return [
+        one
+        for one in archive.infolist()
+        if not (one.is_dir() or _is_system_file(one.filename))
+        and not one.filename.startswith(environments)
+    ]
 
 
 def natural_order(name: str) -> list[str | int]:
@@ -120,8 +147,7 @@ def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[
     """List a file, or a folder's files at any depth, in order of name. A zip gives its members."""
     named = {path.name: path}
     if path.is_dir():
-        inside = {f.relative_to(path).as_posix(): f for f in path.rglob("*")}
-        named = {name: f for name, f in inside.items() if f.is_file() and not _is_system_file(name)}
+        named = {f.relative_to(path).as_posix(): f for f in _walk(path) if f.is_file()}
     with ExitStack() as archives:
         found = []
         for name, file in sorted(named.items()):
@@ -134,7 +160,6 @@ def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[
                 raise LayerscopeError(f"{name} is not a whole zip file. Zip it again.") from None
             found += [
                 InputFile(one.filename, one.file_size, limit, partial(archive.open, one), encoding)
-                for one in archive.infolist()
-                if not one.is_dir() and not _is_system_file(one.filename)
+                for one in _members(archive)
             ]
         yield sorted(found, key=lambda file: natural_order(file.name))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import LayerscopeError, LimitError
+from . import chats
 from .decoding import TextFile
 from .files import InputFile, too_large
 
@@ -29,7 +30,7 @@ def is_json(text: TextFile) -> bool:
 def is_json_lines(text: TextFile) -> bool:
     """Whether JSON text has a value on each line, rather than being one value."""
     if text.head.startswith("["):
-        return False
+        return text.file.suffix in JSON_LINES and bool(re.search(r"\]\s*[\r\n]\s*\[", text.head))
     return (
         text.file.suffix != ".json"
         or bool(re.search(r"\}\s*[\r\n]\s*\{", text.head))
@@ -52,8 +53,11 @@ def json_lines(text: TextFile) -> Records:
                 yield number, None
 
 
-def json_list(text: TextFile) -> Records:
-    """Read a list of objects or of texts, which may be wrapped, as in {"data": [...]}."""
+def json_list(text: TextFile, as_chats: bool) -> Records:
+    """Read a list of objects or of texts, which may be wrapped, as in {"data": [...]}.
+
+    With `as_chats`, a list of messages is one record, and not one for each message.
+    """
     text.file = replace(text.file, limit=min(text.file.limit, MAX_JSON_BYTES))
     try:
         content = json.loads("".join(text.blocks()))
@@ -68,6 +72,9 @@ def json_list(text: TextFile) -> Records:
         raise LayerscopeError(
             f"{text.name} holds no list. Give a list with an object for each row."
         )
+    if as_chats and chats.is_conversation(items):
+        wrapper = content if isinstance(content, dict) else {}
+        items = [{k: v for k, v in wrapper.items() if v is not items} | {chats.MESSAGES: items}]
     for number, item in enumerate(items, start=1):
         yield number, {"text": item} if isinstance(item, str) else _record(item)
 
@@ -112,7 +119,7 @@ def parquet(file: InputFile) -> Records:
 
 def _record(value: object) -> dict[str, Any] | None:
     if not isinstance(value, dict):
-        return None
+        return {chats.MESSAGES: value} if chats.is_conversation(value) else None
     # The Hugging Face hub keeps parallel text as {"translation": {"de": ..., "en": ...}}.
     inner = value.get("translation")
     return inner if isinstance(inner, dict) else value

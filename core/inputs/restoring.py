@@ -39,7 +39,7 @@ def _share(pattern: str | re.Pattern[str], lines: Sequence[str]) -> float:
     return sum(bool(re.search(pattern, line)) for line in lines) / len(lines)
 
 
-def _is_tokenised(lines: Sequence[str]) -> bool:
+def is_tokenised(lines: Sequence[str]) -> bool:
     """Whether nearly all full stops and commas stand apart. French does space ? and ! so."""
     text = "\n".join(lines)
     apart, joined = (len(re.findall(rf"{left}[.,](?!\S)", text)) for left in (" ", r"[^\s.]"))
@@ -49,7 +49,7 @@ def _is_tokenised(lines: Sequence[str]) -> bool:
 def _is_escaped(lines: Sequence[str]) -> bool:
     """Plain text may have a stray &amp;, which is left. In tokenised text, any one counts."""
     share = _share(_ENTITY, lines)
-    return share >= 0.02 or (share > 0 and _is_tokenised(lines))
+    return share >= 0.02 or (share > 0 and is_tokenised(lines))
 
 
 def _is_segmented(lines: Sequence[str]) -> bool:
@@ -57,7 +57,7 @@ def _is_segmented(lines: Sequence[str]) -> bool:
     return len(_CJK_SPACE.findall(text)) > max(len(lines) / 2, len(_CJK_PAIR.findall(text)) / 4)
 
 
-def _detokenise(line: str) -> str:
+def detokenise(line: str) -> str:
     line = _TREEBANK.sub(lambda match: _BRACKETS[match[0]], line)
     for pattern, replacement in _DETOKENISE:
         line = pattern.sub(replacement, line)
@@ -106,8 +106,8 @@ _STEPS = (
     ),
     _Step(
         "was already tokenised, and is detokenised as far as possible",
-        _is_tokenised,
-        _detokenise,
+        is_tokenised,
+        detokenise,
     ),
     _Step(
         "was already tokenised, and the spaces between its words are removed",

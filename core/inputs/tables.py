@@ -8,7 +8,7 @@ from itertools import chain, islice, tee
 from typing import Any
 
 from ..errors import LayerscopeError
-from . import delimited, records, workbooks
+from . import chats, delimited, records, workbooks
 from .columns import Columns
 from .decoding import TextFile
 from .files import InputFile
@@ -91,7 +91,8 @@ def read_table(file: InputFile, *layouts: Columns) -> Table:
         return _delimited(text, layouts)
     if records.is_json_lines(text):
         return _from_records(records.json_lines(text), file.name, layouts, "JSON Lines", text)
-    return _from_records(records.json_list(text), file.name, layouts, "JSON", text)
+    found = records.json_list(text, any(chats.MESSAGES in one.headings for one in layouts))
+    return _from_records(found, file.name, layouts, "JSON", text)
 
 
 def _delimited(text: TextFile, layouts: Sequence[Columns]) -> Table:
@@ -233,10 +234,10 @@ def _from_records(
                 yield Row(number, problem=not_object)
             elif not (keys := keys_by_role(tuple(record))):
                 yield Row(number, problem=f"it needs the keys {' and '.join(required)}.")
-            elif any(_is_nested(record[key]) for key in keys.values()):
+            elif any(_is_nested(record[keys[role]]) for role in keys.keys() - chats.COLUMN_ROLES):
                 yield Row(number, problem="it has a list or an object where text is needed.")
             else:
-                cells = {role: workbooks.as_text(record[key]) for role, key in keys.items()}
+                cells = {role: _as_cell(record[key]) for role, key in keys.items()}
                 rest = {key: value for key, value in record.items() if key not in keys.values()}
                 yield Row(number, cells, dict(_flattened(rest)))
 
@@ -250,15 +251,17 @@ def _is_nested(value: object) -> bool:
     return isinstance(value, dict)
 
 
+def _as_cell(value: object) -> str:
+    """A list or an object is written as JSON, as a spreadsheet would hold it."""
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return workbooks.as_text(value)
+
+
 def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Yield each value as text. {"meta": {"year": 2020}} gives the name "meta.year"."""
     for key, value in record.items():
         if isinstance(value, dict) and not prefix:
             yield from _flattened(value, f"{key}.")
-        elif isinstance(value, list | dict):
-            yield (
-                prefix + key,
-                workbooks.as_text(json.dumps(value, ensure_ascii=False, default=str)),
-            )
-        elif text := workbooks.as_text(value).strip():
+        elif text := _as_cell(value).strip():
             yield prefix + key, text

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import LayerscopeError
-from .columns import Choices, Columns, UnclearColumnsError, fold
-from .corpus_formats.corpus_file import COLUMNS as CORPUS_COLUMNS
+from .columns import Choices, Columns, UnclearColumnsError
 from .decoding import TextFile, encoding_notes
 from .files import InputFile
 from .items import (
@@ -21,10 +20,11 @@ from .items import (
     notes_on_missing_labels,
     read_rows,
 )
-from .tables import Row, Table, empty_rows, read_table
+from .tables import Row, Table, empty_rows
+from .text_columns import TEXT_HEADINGS, read_text_table
 
 _TEXT_HEADINGS = (
-    *CORPUS_COLUMNS.headings["text"],
+    *TEXT_HEADINGS,
     *("title", "titre", "titel", "question", "review", "comment", "abstract", "tweet"),
 )
 COLUMNS = Columns({"text": _TEXT_HEADINGS, "label": LABEL_HEADINGS}, required=("text",))
@@ -41,22 +41,6 @@ def as_item(row: int, text: str, label: str = "", source: str = "") -> Item:
     words = " ".join(text[: 4 * _OPENING].split())
     opening = words if len(words) <= _OPENING else f"{words[: _OPENING - 1].rstrip()}…"
     return Item(row, opening, text, 0, len(text), label, source)
-
-
-def _joined_headings(chosen: Choices) -> list[str]:
-    return [part.strip() for part in re.split(r"[+,]", chosen.get("text", "")) if part.strip()]
-
-
-def _layouts(chosen: Choices) -> list[Columns]:
-    """A choice such as title+body may name one column, or else several to join."""
-    whole = COLUMNS.with_choices(chosen)
-    if len(parts := _joined_headings(chosen)) < 2:
-        return [whole]
-    roles = {f"text {number}": part for number, part in enumerate(parts, start=1)}
-    headings = {**{role: (role,) for role in roles}, "label": LABEL_HEADINGS}
-    others = {role: heading for role, heading in chosen.items() if role != "text"}
-    joined = Columns(headings, tuple(roles)).with_choices(roles | others)
-    return [joined] if joined.numbered else [whole, joined]
 
 
 def _lines(file: InputFile) -> Table:
@@ -78,18 +62,11 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
         return file.suffix == ".txt" and "text" not in chosen and "\t" not in TextFile(file).head
 
     try:
-        table = read_table(file, *_layouts(chosen))
-    except UnclearColumnsError as error:
+        table = read_text_table(file, COLUMNS, chosen)
+    except UnclearColumnsError:
         if may_be_lines():
             return _lines(file)
-        present = set(map(fold, error.headings))
-        message = f"{str(error).rstrip('.')}. To join columns, write text=HEADING+HEADING."
-        if missing := [part for part in _joined_headings(chosen) if fold(part) not in present]:
-            message = (
-                f'{file.name} has no column "{missing[0]}"; it has: '
-                f"{', '.join(error.headings[:12])}. Choose among them: --column text=HEADING"
-            )
-        raise UnclearColumnsError(message, error.headings) from None
+        raise
     # A later line that only says "Question" or "Title" is one of the texts, and not a header.
     if table.text and table.header_row > 1 and len(table.headings) == 1 and may_be_lines():
         first_line = table.text.head.splitlines()[0]
@@ -140,9 +117,8 @@ def from_values(values: Iterable[object]) -> ItemSet:
 def _as_items(rows: Iterable[Row]) -> tuple[list[Item], list[Skipped]]:
     found, skipped = [], []
     for row in rows:
-        cells = {role: clean(cell) for role, cell in row.cells.items()}
-        label = " ".join(cells.pop("label", "").split())
-        text = " ".join(filter(None, cells.values()))
+        label = " ".join(clean(row.cells.get("label", "")).split())
+        text = clean(row.cells.get("text", ""))
         if problem := row.problem or _problem_with(text):
             skipped.append(Skipped(row.number, problem))
         else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 _SKIPPED = {"script", "style", "title", "nav", "footer", "noscript", "template", "svg"}
-_INLINE = {
+INLINE = {
     *("a", "abbr", "b", "bdi", "big", "cite", "code", "em", "font", "i", "mark", "q", "s"),
     *("small", "span", "strong", "sub", "sup", "time", "tt", "u", "wbr"),
 }
@@ -32,7 +32,7 @@ class _Collector:
     def _widen_gap(self, tag: str) -> None:
         if tag == "br":
             self._gap = self._gap.strip(" ") + "\n"
-        elif tag not in _INLINE:
+        elif tag not in INLINE:
             self._gap = max(
                 self._gap, _GAPS.get(tag, "\n\n"), key=lambda gap: (gap.count("\n"), gap)
             )

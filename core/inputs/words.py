@@ -42,6 +42,9 @@ COLUMNS = Columns(
     },
     required=("word", "context"),
 )
+_KWIC = replace(
+    concordances.COLUMNS, headings={**concordances.COLUMNS.headings, "label": LABEL_HEADINGS}
+)
 # 5:10, 5-10 or [5, 10]. A spreadsheet takes the first for a time, and saves it as 05:10:00.
 _SPAN = re.compile(r"[(\[]?\s*(\d{1,9})\s*(?:[-:,;–\s]|\.\.)\s*(\d{1,9})(?::00)?\s*[)\]]?")
 
@@ -60,19 +63,17 @@ class _UnusableRowError(Exception):
 
 def _layouts(chosen: Choices) -> list[Columns]:
     """List the ways in which a table may give its words, the usual one first."""
-    label = {"label": COLUMNS.headings["label"]}
-    kwic = replace(concordances.COLUMNS, headings={**concordances.COLUMNS.headings, **label})
-    if any(chosen.get(role) for role in kwic.required):
+    if any(chosen.get(role) for role in _KWIC.required):
         roles = {"node" if role == "word" else role: name for role, name in chosen.items() if name}
-        return [kwic.with_choices(roles)]
-    chosen = {role: name for role, name in chosen.items() if role not in kwic.required}
+        return [_KWIC.with_choices(roles)]
+    chosen = {role: name for role, name in chosen.items() if role not in _KWIC.required}
     words = COLUMNS.with_choices(chosen)
     if "start" in (start := fold(chosen.get("start", ""))):  # start1 goes with end1.
         words = replace(words, headings={**words.headings, "end": [start.replace("start", "end")]})
     by_span = [replace(words, required=("context", *ends)) for ends in (["span"], ["start", "end"])]
     if "word" not in chosen and ("span" in chosen or "end" in chosen):
         return [layout for layout in by_span if layout.required[-1] in chosen]
-    return [words, *by_span, *([kwic.with_choices(chosen)] if set(chosen) <= {"label"} else [])]
+    return [words, *by_span, *([_KWIC.with_choices(chosen)] if set(chosen) <= {"label"} else [])]
 
 
 def _open_table(file: InputFile, chosen: Choices) -> Table:
@@ -86,9 +87,12 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
     try:
         table = read_table(file, *_layouts(chosen))
     except UnclearColumnsError as error:
-        if "word" in chosen or set(map(fold, error.headings)) & set(COLUMNS.headings["word"]):
+        if concordances.neighbours(error.headings) and set(chosen) <= {"label"}:
+            table = read_table(file, replace(_KWIC, required=("node",)).with_choices(chosen))
+        elif "word" in chosen or set(map(fold, error.headings)) & set(COLUMNS.headings["word"]):
             raise
-        raise NoWordColumnError(error) from None
+        else:
+            raise NoWordColumnError(error) from None
     if "node" in table.used:
         table.every_row = map(concordances.as_word_row, table.every_row)
     return table

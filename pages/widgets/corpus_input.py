@@ -21,10 +21,15 @@ from . import columns, display, forms, sources, text
 from .columns import Offer, Roles
 
 _HELP = (
-    "Text, Word, HTML, a table's text column, IRaMuTeQ, CoNLL-U, TEI, or a token on each line: "
-    "files, a folder or a zip."
+    "Text, Word, HTML, a table's text columns, chat logs, subtitles, notebooks, source code, "
+    "IRaMuTeQ, CoNLL-U, TEI, or a token on each line: files, a folder or a zip."
 )
-_LAYOUTS = {"A document": Roles(("text",)), "A token": columns.TOKEN_ROLES}
+_LAYOUTS = {
+    "A document": Roles(("text",), joined="text"),
+    "A prompt and its reply": Roles(("user", "assistant"), ("system", "input")),
+    "A list of messages": Roles(("messages",)),
+    "A token": columns.TOKEN_ROLES,
+}
 _PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
 _VARIABLES_HELP = (
     'A table with a column "file". Each other column, such as genre or year, becomes a variable.'

@@ -282,6 +282,21 @@ def test_a_kwic_export_gives_the_node_in_its_joined_context(tmp_path, header, co
     ]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "left,match-2,match-1,match,match+1,match+2,right\nShe has,lost,the,key,again,.,Oh dear\n",
+        "match+2,match+1,match,match-1,match-2\n. Oh dear,again,key,the,She has lost\n",
+        "left,match,right,match-1,match+1\nShe has lost the,key,again . Oh dear,the,again\n",
+    ],
+)
+def test_the_words_beside_a_match_are_part_of_its_context(tmp_path, table):
+    found = read_words(write(tmp_path, {"a.csv": table}) / "a.csv")
+    (word,) = found.items
+    assert word.context.replace(" .", ".") == "She has lost the key again. Oh dear"
+    assert (word.start, word.end) == (17, 20)
+
+
 USES = [
     ("go", "She went home.", 4, 8),
     ("key", "A key, two keys.", 11, 15),

@@ -5,11 +5,29 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pandas as pd
 
+from core.inputs.corpora import read_corpus
+from core.inputs.sentences import contexts
+
 
 def texts_of(corpus):
     parts = np.split(corpus.tokens, corpus.bounds[1:-1])
     joined = (" ".join(corpus.types[token] for token in part) for part in parts)
     return dict(zip(corpus.documents, joined, strict=True))
+
+
+def read_one(folder, name, content, **options):
+    return read_corpus([write(folder, {name: content}) / name], **options)
+
+
+def written(corpus):
+    return [corpus.document_text(number) for number in range(len(corpus.documents))]
+
+
+def sentences_of(corpus):
+    """The sentences that the corpus's words are shown in, each once."""
+    positions = np.arange(len(corpus.tokens))
+    found = contexts(corpus, np.stack([positions, positions], axis=1))
+    return list(dict.fromkeys(found["context"]))
 
 
 def write(folder, files):

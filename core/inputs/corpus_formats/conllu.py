@@ -1,22 +1,27 @@
-"""Read CoNLL-U with its own tokenisation: forms or lemmas, each with its part of speech."""
+"""Read CoNLL-U with its own sentences, spacing and tokens: forms or lemmas, with their tags."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby, islice
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, groupby, islice, pairwise
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ...errors import LayerscopeError
 from ..decoding import TextFile
-from ..documents import Document, Word
+from ..documents import Document, Word, as_saved
+from ..tokens import is_unspaced
 
 if TYPE_CHECKING:
-    from conllu import TokenList
+    from conllu import Token, TokenList
 
 _FIRST_WORD = re.compile(r"(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]+){9}\s*?[\r\n]")
 # Under other names, the columns that are not needed stay unparsed. An eleventh shows a bad line.
 _FIELDS = ("id", "form", "lemma", "upos", *(f"column {n}" for n in range(5, 12)))
+_MISC = "column 10"
 _ABOUT_SENTENCE = re.compile(r"sent_id|text|translit|newpar|global\.")
-_MAX_SENTENCE_LINES = 10_000
+_MAX_SENTENCE_LINES, _MAX_COMPARED_LETTERS = 10_000, 2000
 SOURCE = "sent_id prefix"
 """The variable for a sentence's id without its number, which in a treebank names its source."""
 _SENTENCE_NUMBER = re.compile(r"[-_:. ]?s?\d{1,12}$")
@@ -35,6 +40,7 @@ class ConlluFile:
     def __init__(self, text: TextFile, lemmas: bool, divide_by: str | None) -> None:
         self._text, self._lemmas, self._divide_by = text, lemmas, divide_by
         self._any_word = self._any_lemma = self._is_divided = False
+        self._records_spacing, self._unlike_text = "SpaceAfter=No" in text.head, 0
         self.varying: set[str] = set()
 
     @property
@@ -45,7 +51,12 @@ class ConlluFile:
             f"are compared by one of them: {', '.join(dropped)}."
         )
         runs = f"A document is each run of consecutive sentences with the same {self._divide_by}."
-        return ([note] if dropped else []) + ([runs] if self._is_divided else [])
+        rebuilt = (
+            f'{self._text.name}: the "# text" line does not fit the words in '
+            f"{self._unlike_text:,} of the sentences, so their text is built from the words."
+        )
+        found = {note: dropped, runs: self._is_divided, rebuilt: self._unlike_text}
+        return [one for one, applies in found.items() if applies]
 
     def documents(self) -> Iterator[Document]:
         """A document keeps the comments that have only one value in it, as its metadata."""
@@ -70,27 +81,93 @@ class ConlluFile:
             yield number, sentence
 
     def _words(self, sentences: Iterator["TokenList"], metadata: dict[str, str]) -> Iterator[Word]:
-        changed = set()
+        changed, last = set(), ""
         for sentence in sentences:
             for name, value in _comments(sentence).items():
                 if metadata.setdefault(name, value) != value:
                     changed.add(name)
-            # A contraction gives its parts, as only they have tags. Empty nodes are not words.
-            spellings: dict[int, str] = {}
-            for word in sentence:
-                number, form = word["id"], word["form"].strip()
-                if isinstance(number, int):
-                    lemma = word["lemma"].strip()
-                    has_lemma = lemma not in ("", "_")
-                    self._any_word, self._any_lemma = True, self._any_lemma or has_lemma
-                    token = lemma if self._lemmas and has_lemma else form
-                    yield Word(token, word["upos"].strip(" _"), spellings.get(number, form))
-                elif number[1] == "-":
-                    parts = range(number[0], min(number[2], len(sentence)) + 1)
-                    spellings = dict.fromkeys(parts, "") | {number[0]: form}
+            if not (units := _written_units(sentence)):
+                continue
+            spelt = self._spelt([unit for unit, _ in units], sentence.metadata.get("text"))
+            spelt[0] = _gap_before(sentence, last, spelt[0][1]), spelt[0][1]
+            last = spelt[-1][1]
+            for at, ((before, spelling), (_, parts)) in enumerate(zip(spelt, units, strict=True)):
+                # A contraction gives its parts, as only they have tags.
+                first, *others = parts
+                yield Word(*self._tagged(first), spelling, before, opens_sentence=at == 0)
+                yield from (Word(*self._tagged(part), "") for part in others)
         self.varying |= changed
         for name in changed | ({SOURCE} - {self._divide_by}):
             metadata.pop(name, None)
+
+    def _tagged(self, word: "Token") -> tuple[str, str]:
+        lemma = word["lemma"].strip()
+        has_lemma = lemma not in ("", "_")
+        self._any_word, self._any_lemma = True, self._any_lemma or has_lemma
+        token = lemma if self._lemmas and has_lemma else word["form"].strip()
+        return token, word["upos"].strip(" _")
+
+    def _spelt(self, units: Sequence["Token"], text: str | None) -> list[tuple[str | None, str]]:
+        """The space before each unit, and its spelling: as in the sentence's text, if any."""
+        forms = [as_saved(unit["form"].strip()) for unit in units]
+        if text and (found := _in_text(forms, as_saved(text))):
+            return found
+        self._unlike_text += bool(text)
+        gaps = ["" if "SpaceAfter=No" in unit[_MISC] else " " for unit in units]
+        self._records_spacing = self._records_spacing or "" in gaps
+        if not self._records_spacing:
+            return [(None, form) for form in forms]
+        return list(zip(["", *gaps], forms, strict=False))
+
+
+def _written_units(sentence: "TokenList") -> list[tuple["Token", list["Token"]]]:
+    """Each word or contraction of the text, with the words in it. Empty nodes are not words."""
+    units: list[tuple[Token, list[Token]]] = []
+    parts = range(0)
+    for word in sentence:
+        if isinstance(number := word["id"], int):
+            if number not in parts:
+                units.append((word, []))
+            units[-1][1].append(word)
+        elif number[1] == "-":
+            parts = range(number[0], number[2] + 1)
+            units.append((word, []))
+    return [(unit, words) for unit, words in units if words]
+
+
+def _in_text(forms: Sequence[str], text: str) -> list[tuple[str | None, str]]:
+    """Divide a text among its forms, as the space before each and its spelling. Empty if it fails.
+
+    A form may be spelt otherwise than the text has it, as -LRB- is for a bracket.
+    """
+    places = [at for at, letter in enumerate(text) if not letter.isspace()]
+    squeezed = ["".join(form.split()) for form in forms]
+    given, written = "".join(squeezed), "".join(text.split())
+    cuts = list(accumulate(map(len, squeezed), initial=0))
+    if given != written:
+        if max(len(given), len(written)) > _MAX_COMPARED_LETTERS:
+            return []
+        matcher = SequenceMatcher(None, given, written, autojunk=False)
+        ends = {end: other for _, _, end, _, other in matcher.get_opcodes()} | {0: 0}
+        cuts = (
+            np.interp(cuts, *zip(*sorted(ends.items()), strict=True)).round().astype(int).tolist()
+        )
+        shared = sum(block.size for block in matcher.get_matching_blocks())
+        if shared < len(written) / 2 or len(set(cuts)) < len(cuts):
+            return []
+    spans = [(places[first], places[stop - 1] + 1) for first, stop in pairwise(cuts)]
+    return [
+        (text[at:start], text[start:end]) for (_, at), (start, end) in pairwise([(0, 0), *spans])
+    ]
+
+
+def _gap_before(sentence: "TokenList", previous: str, first: str) -> str:
+    """What parts a sentence's first word from the previous word of its document."""
+    if not previous:
+        return ""
+    if any(key.startswith("newpar") for key in sentence.metadata):
+        return "\n"
+    return "" if is_unspaced(previous[-1]) and is_unspaced(first[0]) else " "
 
 
 def _comments(sentence: "TokenList") -> dict[str, str]:

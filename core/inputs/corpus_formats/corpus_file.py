@@ -2,36 +2,34 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, islice
 
 from ...errors import LayerscopeError
 from .. import markup, tables, web_pages
-from ..columns import Among, Choices, Columns, fold
+from ..columns import Among, Choices
 from ..decoding import TextFile
 from ..documents import Document
 from ..docx import WordText, open_text
 from ..files import InputFile, too_large
-from . import conllu, gutenberg, inline_tags, iramuteq, tei, vertical
-
-MAX_PAGE_BYTES = 100 * 2**20
-COLUMNS = Columns(
-    {
-        "text": (
-            *("text", "texte", "texts", "content", "contenu", "inhalt", "body", "sentence"),
-            *("phrase", "satz", "context", "verbatim", "speech", "discours", "message"),
-        )
-    },
-    required=("text",),
+from . import (
+    conllu,
+    gutenberg,
+    inline_tags,
+    iramuteq,
+    labelled_lines,
+    notebooks,
+    source_code,
+    subtitles,
+    table_file,
+    tei,
+    vertical,
+    wikitext,
 )
-_TOKEN_ROLES = ("word", "token", "form")
-"""Choosing a column under one of these names says that the file has a token on each line."""
+
+MAX_WHOLE_BYTES = 100 * 2**20
+"""Web pages, subtitles and notebooks are read whole."""
 _PAGES = {".html", ".htm", ".xhtml"}
 # If these were read as plain text, their markup would be counted as words.
-_UNSUPPORTED = {
-    *(".css", ".doc", ".epub", ".js", ".odt", ".pdf", ".rtf", ".svg", ".tar", ".tgz", ".tmx"),
-    ".zip",
-}
-_SAMPLE_ROWS = 200
+_UNSUPPORTED = {".doc", ".epub", ".odt", ".pdf", ".rtf", ".svg", ".tar", ".tgz", ".tmx", ".zip"}
 
 
 @dataclass
@@ -57,7 +55,7 @@ class CorpusFile:
     varying: set[str] = field(default_factory=set)
 
     def documents(self) -> Iterator[Document]:
-        name, suffix, text = self.file.name, self.file.suffix, open_text(self.file)
+        name, suffix, text = self.file.name, self.file.suffix, open_text(self.file, "\n\n")
         if suffix in _UNSUPPORTED:
             raise _unsupported(name)
         if suffix in tables.SUFFIXES and suffix not in (".tsv", ".tab"):
@@ -65,9 +63,20 @@ class CorpusFile:
             return
         if text.head.startswith(("{\\rtf", "%PDF")):
             raise _unsupported(name)
-        is_table = suffix in tables.SUFFIXES or _starts_like_a_table(text, self.columns)
-        lines = vertical.VerticalFile(text)
-        if suffix == ".conllu" or conllu.recognises(text):
+        is_table = suffix in tables.SUFFIXES or table_file.recognises(text, self.columns)
+        has_tokens = table_file.asks_for_tokens(self.columns)
+        if (source_code.is_code(self.file) or text.head.startswith("#!")) and not has_tokens:
+            kind, found = "source code", _as_written(text)
+        elif suffix in source_code.MARKED_UP_TEXT:
+            kind, found = "plain text", _as_written(text)
+        elif suffix == ".ipynb":
+            kind, found = "notebook", notebooks.documents(name, _whole(text))
+        elif subtitle_format := subtitles.format_of(text):
+            kind, found = "subtitles", subtitles.documents(name, _whole(text), subtitle_format)
+        elif table_file.can_only_be_one(text, self.columns):
+            yield from self._table()
+            return
+        elif suffix == ".conllu" or conllu.recognises(text):
             kind, found = "CoNLL-U", self._treebank(text)
             self.has_lemmas = True
         elif markup.root_of(text) in tei.ROOTS:
@@ -78,24 +87,35 @@ class CorpusFile:
             kind, found = "IRaMuTeQ", iramuteq.documents(text, self.notes)
         elif inline_tags.recognises(text) and not is_table:
             kind, found = "text with word/tag pairs", inline_tags.documents(text)
-        elif lines.is_recognised or self._asks_for_tokens:
+        elif (lines := vertical.VerticalFile(text)).is_recognised or has_tokens:
             yield from self._token_lines(text, lines)
             return
         elif is_table:
             yield from self._table()
             return
-        elif vertical.has_documents(text):
-            kind, found = "text in <doc> elements", vertical.prose_documents(text)
-        elif suffix in (".xml", ".tei") or text.head.startswith("<?xml"):
-            raise _unsupported(name)
-        elif gutenberg.recognises(text.head):
-            kind, found = "plain text", gutenberg.documents(name, text.lines(), self.notes)
         else:
-            kind, found = "plain text", iter([Document.of(name, text.blocks())])
+            kind, found = self._prose(text)
         if self.lemmas and not self.has_lemmas:
             raise vertical.no_lemmas(name)
         yield from found
         self._describe(text, kind)
+
+    def _prose(self, text: TextFile) -> tuple[str, Iterator[Document]]:
+        name = text.name
+        if vertical.has_documents(text):
+            return "text in <doc> elements", vertical.prose_documents(text)
+        if self.file.suffix in (".xml", ".tei") or text.head.startswith("<?xml"):
+            raise _unsupported(name)
+        if gutenberg.recognises(text.head):
+            return "plain text", gutenberg.documents(name, text.lines(), self.notes)
+        if (label_column := labelled_lines.label_column(text)) is not None:
+            found = labelled_lines.documents(text, label_column, self.notes)
+            return "a text and its label on each line", found
+        if labelled_lines.is_fasttext(text):
+            return "a text and its label on each line", labelled_lines.fasttext_documents(text)
+        if wikitext.recognises(text.head.splitlines()):
+            return "WikiText", wikitext.documents(name, text.lines(), self.notes)
+        return "plain text", _as_written(text)
 
     def _treebank(self, text: TextFile) -> Iterator[Document]:
         treebank = conllu.ConlluFile(text, self.lemmas, self.divide_by)
@@ -107,17 +127,8 @@ class CorpusFile:
         self.text = text
         self.format = f"{'Word' if isinstance(text, WordText) else text.encoding}, {kind}"
 
-    @property
-    def _asks_for_tokens(self) -> bool:
-        return any(self.columns.get(role) for role in _TOKEN_ROLES)
-
-    @property
-    def _token_choices(self) -> Choices:
-        same_as = dict.fromkeys(_TOKEN_ROLES, "text") | {"pos": "tag"}
-        return {same_as.get(role, role): heading for role, heading in self.columns.items()}
-
     def _token_lines(self, text: TextFile, lines: vertical.VerticalFile) -> Iterator[Document]:
-        yield from lines.documents(self._token_choices, self.lemmas)
+        yield from lines.documents(table_file.token_choices(self.columns), self.lemmas)
         used = ", ".join(f'{role} = "{name}"' for role, name in lines.used.items())
         self._describe(text, f"a token on each line; {used}")
         self.headings, self.has_lemmas = lines.headings, "lemma" in lines.used
@@ -125,49 +136,15 @@ class CorpusFile:
         self.notes += lines.notes
 
     def _table(self) -> Iterator[Document]:
-        """Read a table whose rows are documents or, if its text is single words, tokens."""
-        name, chosen = self.file.name, self._token_choices
-        vertical.COLUMNS.with_choices(chosen)  # Refuses a role that neither kind of table has.
-        text_column = COLUMNS.with_choices({"text": chosen["text"]} if "text" in chosen else {})
-        first = tables.read_table(self.file, text_column)
-        sample = list(islice(first.rows, _SAMPLE_ROWS))
-        phrases = sum(vertical.is_phrase(row.cells.get("text", "")) for row in sample)
-        has_tokens = self._asks_for_tokens or (len(sample) >= 20 and phrases <= len(sample) / 10)
-        # Beside a column named Word, one named Sentence holds only the sentence's number.
-        names_token = not set(_TOKEN_ROLES).isdisjoint(map(fold, first.headings))
-        headings = {**vertical.COLUMNS.headings, **({} if names_token else COLUMNS.headings)}
-        layout = Columns(headings, ("text",)).with_choices(chosen) if has_tokens else text_column
-        table = tables.read_table(self.file, layout)
-        self.has_lemmas = "lemma" in table.used
-        if self.lemmas and not self.has_lemmas:
-            raise vertical.no_lemmas(name)
-        skipped: dict[int, str] = {}
-
-        def usable() -> Iterator[tables.Row]:
-            for row in table.rows:
-                if row.problem or not row.cells["text"].strip():
-                    skipped[row.number] = row.problem or "its text is empty."
-                else:
-                    yield row
-
-        if has_tokens:
-            for label, rows in groupby(usable(), lambda row: row.cells.get("document", "")):
-                tagged = vertical.tagged((row.cells for row in rows), self.lemmas)
-                metadata = {table.used["document"]: label} if label else {}
-                yield Document.of_tokens(f"{name}, {label}" if label else name, tagged, metadata)
-        else:
-            for row in usable():
-                yield Document.of(f"{name}, row {row.number}", row.cells["text"], row.others)
+        found = table_file.TableFile(self.file, self.columns, self.lemmas, self.divide_by)
+        yield from found.documents()
+        table = found.table
         self.text, self.format, self.headings = table.text, table.description, table.headings
-        self.notes += [*table.notes, *tables.skipped_notes(name, skipped)]
+        self.has_lemmas, self.varying = "lemma" in table.used, found.varying
+        self.notes += table.notes
 
     def _page(self, text: TextFile) -> Iterator[Document]:
-        blocks, size = [], text.file.size
-        for block in text.blocks():
-            blocks.append(block)
-            if max(size, sum(map(len, blocks))) > MAX_PAGE_BYTES:
-                raise too_large(text.name, MAX_PAGE_BYTES)
-        html = "".join(blocks)
+        html = _whole(text)
         if self.spoken_only:
             page = web_pages.spoken_text(html, self.unspoken)
         else:
@@ -178,15 +155,22 @@ class CorpusFile:
             yield Document.of(text.name, page)
 
 
-def _starts_like_a_table(text: TextFile, chosen: Choices) -> bool:
-    """Whether a .txt file starts with a tab-separated header, as when Excel saves it."""
-    cells = text.head.replace("\r", "\n").partition("\n")[0].split("\t")
-    has_header = bool(chosen) or COLUMNS.is_header(cells)
-    return text.file.suffix == ".txt" and len(cells) > 1 and has_header
+def _as_written(text: TextFile) -> Iterator[Document]:
+    yield Document.of(text.name, text.blocks())
+
+
+def _whole(text: TextFile) -> str:
+    blocks, size = [], text.file.size
+    for block in text.blocks():
+        blocks.append(block)
+        if max(size, sum(map(len, blocks))) > MAX_WHOLE_BYTES:
+            raise too_large(text.name, MAX_WHOLE_BYTES)
+    return "".join(blocks)
 
 
 def _unsupported(name: str) -> LayerscopeError:
     return LayerscopeError(
-        f"{name} is not in a supported corpus format: text, Word, HTML, a table, IRaMuTeQ, "
-        "CoNLL-U, TEI or a token on each line. Save its text as .txt."
+        f"{name} is not in a supported corpus format: text, Word, HTML, a table, a chat log, "
+        "subtitles, a notebook, source code, IRaMuTeQ, CoNLL-U, TEI or a token on each line. Save "
+        "its text as .txt."
     )

@@ -20,9 +20,13 @@ def recognises(text: TextFile) -> bool:
 
 
 def documents(text: TextFile) -> Iterator[Document]:
+    """Each line is a sentence."""
+
     def tagged() -> Iterator[Word]:
-        for token in (token for line in text.lines() for token in line.split()):
-            match = _TAGGED.fullmatch(token)
-            yield Word(match[1], match[2]) if match else Word(token)
+        for line in text.lines():
+            for at, token in enumerate(line.split()):
+                match = _TAGGED.fullmatch(token)
+                word = Word(match[1], match[2]) if match else Word(token)
+                yield word if at else word._replace(before="\n", opens_sentence=True)
 
     yield Document.of_tokens(text.name, tagged(), {})

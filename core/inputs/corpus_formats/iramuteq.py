@@ -32,7 +32,7 @@ def documents(text: TextFile, notes: list[str]) -> Iterator[Document]:
         for line in text.lines():
             if _HEADER.match(line.strip()):
                 number, header = number + 1, line.strip()
-            elif line.strip() and not _THEME.match(line.lstrip()):
+            elif (number or line.strip()) and not _THEME.match(line.lstrip()):
                 yield (number, header), line
 
     for (number, header), lines in groupby(numbered(), lambda pair: pair[0]):

@@ -1,6 +1,8 @@
 """Read the running text of each TEI body, without the editor's notes and rejected readings."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from ...errors import LayerscopeError
@@ -8,6 +10,7 @@ from .. import markup
 from ..decoding import TextFile
 from ..documents import Document
 from ..markup import END, START, TEXT, Event
+from ..tokens import needs_space
 
 ROOTS = ("tei", "tei.2", "teicorpus")
 _SKIPPED = {"note", "fw", "del", "figdesc", "desc", "wit", "witdetail", "teiheader", "index"}
@@ -19,6 +22,13 @@ _INLINE = {
     *("lem", "m", "name", "num", "orgname", "persname", "placename", "rdg", "ref", "reg", "rs"),
     *("seg", "subst", "supplied", "term", "title", "unclear", *_UNEDITED),
 }
+_LINE_ENDS = {
+    **dict.fromkeys(("l", "speaker", "item", "row", *_LINE_BREAKS), 1),
+    **dict.fromkeys(("p", "sp", "head", "ab", "lg", "div"), 2),
+}
+_TOKENS = ("w", "pc")
+_SPACES = re.compile(r"[ \t\r\n]+")
+_SPACED_TOKENS = re.compile(r"</(?:w|pc)> <(?:w|pc)[ >]|> </c>")
 _HYPHENS = "-¬\u00ad\u2010\u2e17"
 _HELD_BACK = 1000
 
@@ -28,9 +38,9 @@ def documents(text: TextFile, unspoken: set[str] | None) -> Iterator[Document]:
     events = _edited(markup.events(text))
     if unspoken is not None:
         events = _spoken(events, unspoken)
-    for number, parts in groupby(_parts(text, events), lambda pair: pair[0]):
+    for number, parts in groupby(_parts(text, events), lambda part: part[0]):
         name = f"{text.name}, text {number}" if number > 1 else text.name
-        yield Document.of(name, (part for _, part in parts))
+        yield Document.of_sentences(name, (part[1:] for part in parts))
 
 
 def _element(first: Event, events: Iterator[Event]) -> list[Event]:
@@ -88,44 +98,85 @@ def _spoken(events: Iterator[Event], left_out: set[str]) -> Iterator[Event]:
             yield event
 
 
-def _parts(text: TextFile, events: Iterator[Event]) -> Iterator[tuple[int, str]]:
-    """Yield each stretch of text with the number of its <body>."""
+@dataclass
+class _Gap:
+    """What has come between two stretches of text.
+
+    It `is_edge` if an element that is not inline starts or ends in it, and `is_joined` if a token
+    says that no space is there.
+    """
+
+    line_ends: int = 0
+    has_space: bool = False
+    is_edge: bool = False
+    is_token_edge: bool = False
+    is_joined: bool = False
+
+    def shown(self, before: str, after: str, tokens_are_spaced: bool) -> str:
+        """Space around a token may be the XML's indentation, so there punctuation decides."""
+        if self.line_ends or self.is_joined:
+            return "\n" * self.line_ends
+        if not self.is_token_edge:
+            return " " if self.has_space or (self.is_edge and needs_space(before, after)) else ""
+        parts_words = before[-1:].isalnum() and after[0].isalnum()
+        may_have_space = self.has_space or parts_words or not tokens_are_spaced
+        return " " if may_have_space and needs_space(before, after) else ""
+
+
+def _parts(text: TextFile, events: Iterator[Event]) -> Iterator[tuple[int, int, str]]:
+    """Yield each stretch of text with the numbers of its <body> and of its sentence.
+
+    Both ends of an <s> start a sentence, so that a heading between two is one by itself.
+    """
     inside: list[str] = []
-    bodies, pending = 0, ""
-    is_joining = after_weak_hyphen = starts_word = False
+    bodies, sentence, pending, last, gap = 0, 0, "", "", _Gap()
+    is_joining = after_weak_hyphen = starts_word = joins_next = False
+    tokens_are_spaced = bool(_SPACED_TOKENS.search(text.head))
     for kind, value, attributes in events:
         if kind == START:
             if value == "body" and "body" not in inside:
-                yield bodies, pending
-                bodies, pending = bodies + 1, ""
+                yield bodies, sentence, pending
+                bodies, sentence, pending, last = bodies + 1, 0, "", ""
             inside.append(value)
         if "body" not in inside:
             pass
         elif kind == TEXT:
             if value.strip():
-                pending += value.lstrip() if is_joining else value
+                words = (shown := _SPACES.sub(" ", value)).strip(" ")
+                gap.has_space |= shown[0] == " "
+                if last and not is_joining:
+                    pending += gap.shown(last, words, tokens_are_spaced)
+                pending += words
+                last, gap = words, _Gap(has_space=shown[-1] == " ")
                 after_weak_hyphen = after_weak_hyphen and inside[-1] == "pc"
                 is_joining = starts_word = False
-            elif not is_joining and inside[-1] != "subst":
-                pending += " "
+            elif inside[-1] != "subst":
+                gap.has_space = True
         elif kind == START and _continues_word(value, attributes, inside, after_weak_hyphen):
             if not starts_word:  # A break at either end of a <w> joins nothing.
-                pending, is_joining = pending.rstrip().rstrip(_HYPHENS).rstrip(), True
+                pending, is_joining = pending.rstrip(_HYPHENS).rstrip(), True
         elif value not in _INLINE:
             if kind == START and value == "pc":
                 after_weak_hyphen = attributes.get("force") == "weak"
             if value == "w":
                 starts_word = kind == START
                 is_joining = is_joining and starts_word
-            pending += "" if is_joining else " "
+            if value in _TOKENS:
+                join, gap.is_token_edge = attributes.get("join"), True
+                gap.is_joined |= join in ("left", "both") or (kind == END and joins_next)
+                joins_next = join in ("right", "both")
+            if value == "s" and not is_joining:
+                yield bodies, sentence, pending
+                sentence, pending, gap.has_space = sentence + 1, "", True
+            gap.is_edge, gap.line_ends = True, max(gap.line_ends, _LINE_ENDS.get(value, 0))
         if kind == END:
             inside.pop()
         if len(pending) > 2 * _HELD_BACK:  # The end is held back, in case its word continues.
-            yield bodies, pending[:-_HELD_BACK]
+            yield bodies, sentence, pending[:-_HELD_BACK]
             pending = pending[-_HELD_BACK:]
     if not bodies:
         raise LayerscopeError(f"{text.name} has no <body>. Put its text in one.")
-    yield bodies, pending
+    yield bodies, sentence, pending
 
 
 def _continues_word(

@@ -11,12 +11,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from ...errors import LayerscopeError
 from ..columns import Choices, Columns, UnclearColumnsError, fold
 from ..decoding import TextFile
 from ..documents import Document, Word
 from ..tokens import is_unspaced
+from ..web_pages import INLINE
 
 SUFFIXES = (".vrt", ".vert", ".vertical")
 COLUMNS = Columns(
@@ -32,6 +34,8 @@ _ELEMENT = re.compile(r"""<(/?)([A-Za-z][\w:.-]*)((?:"[^"]*"|'[^']*'|[^<>\t"'])*
 _ELEMENTS = re.compile(rf"(?:(?:{_ELEMENT.pattern}) *)++")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _DOCUMENT_ELEMENTS = ("doc", "text", "document", "article", "file")
+_SENTENCE_MARKS, _PARAGRAPH_MARKS = {"s", "sentence", "EOS"}, {"p", "paragraph", "head"}
+_BLANK, _GLUE = "", "g"
 _DECLARED_COLUMNS = re.compile(r"#vrt positional-attributes: ([^>]+?) *-->")  # As Korp writes it.
 _TAG = re.compile(r"[A-Z][A-Z0-9$_:+.-]*|[BIES]-\w+")
 _NO_LEMMA = ("", "_", "<unknown>", "@card@", "@ord@")
@@ -45,6 +49,15 @@ class _Section:
 
     number: int
     attributes: dict[str, str]
+
+
+class _Line(NamedTuple):
+    """`above` is what came since the line before: elements, by their names, and blank lines."""
+
+    number: int
+    section: _Section
+    text: str
+    above: list[str]
 
 
 def is_phrase(cell: str) -> bool:
@@ -77,6 +90,10 @@ class VerticalFile:
         self._text = text
         lines = [line.strip() for line in islice(text.head.splitlines(), _SAMPLE_LINES)]
         self._has_markup = text.file.suffix in SUFFIXES or any(map(_ELEMENT.fullmatch, lines))
+        # Blank lines end sentences, unless elements do, or there is one after every token.
+        has_elements = "</s>" in text.head or "</sentence>" in text.head
+        self._blank_ends_sentence = not has_elements and _share(not x for x in lines) < 0.45
+        self._has_glue = bool(re.search(r"<g ?/>", text.head))
         lines = [x for x in lines if x and not _ELEMENTS.fullmatch(x) and not _is_comment(x)]
         self._separator = _separator(lines)
         self._is_quoted = self._separator in (",", ";") or _share(x[0] == '"' for x in lines) > 0.9
@@ -140,12 +157,14 @@ class VerticalFile:
         if lemmas and "lemma" not in places:
             raise no_lemmas(name)
 
-        def rows() -> Iterator[tuple[_Section, dict[str, str]]]:
-            has_started = False
-            for number, section, line in _lines(self._text):
+        def rows() -> Iterator[tuple[_Section, dict[str, str], set[str]]]:
+            has_started, marks = False, set[str]()
+            for number, section, line, above in _lines(self._text):
+                marks.update(above)
                 row = [html.unescape(c) if self._has_markup else c for c in self._cells(line)]
                 row = [cell.strip() for cell in row]
                 if row == header or _is_comment(line.strip()):
+                    marks.add(line.strip())
                     continue
                 has_started = has_started or sum(map(bool, row)) >= min(2, self._width)
                 if not has_started:
@@ -156,13 +175,31 @@ class VerticalFile:
                         f"{name}, line {number:,} has no column {places['text'] + 1}, which holds "
                         "the token. Correct the line."
                     )
-                yield section, {role: row[at] for role, at in places.items() if at < len(row)}
+                cells = {role: row[at] for role, at in places.items() if at < len(row)}
+                yield section, cells, marks
+                marks = set()
 
-        groups = groupby(rows(), lambda pair: (pair[0], pair[1].get("document")))
+        groups = groupby(rows(), lambda row: (row[0], row[1].get("document")))
         for count, ((section, label), own) in enumerate(groups, start=1):
             metadata = section.attributes | ({self.used["document"]: label} if label else {})
             title = f"{name}, document {count}" if section.number or label else name
-            yield Document.of_tokens(title, tagged((cells for _, cells in own), lemmas), metadata)
+            words = self._words(((cells, marks) for _, cells, marks in own), lemmas)
+            yield Document.of_tokens(title, words, metadata)
+
+    def _words(
+        self, rows: Iterator[tuple[dict[str, str], set[str]]], lemmas: bool
+    ) -> Iterator[Word]:
+        """Give each row's word the spacing and the sentence that the marks above it show."""
+        for at, (cells, marks) in enumerate(rows):
+            if word := tagged(cells, lemmas):
+                before = "" if _GLUE in marks else " " if self._has_glue else None
+                if not at:
+                    before = ""
+                elif marks & _PARAGRAPH_MARKS:
+                    before = "\n"
+                after_blank = self._blank_ends_sentence and at > 0 and _BLANK in marks
+                opens = after_blank or bool(marks & _SENTENCE_MARKS)
+                yield Word(word.token, word.tag, word.spelling, before, opens)
 
     def _places(self, chosen: Choices) -> tuple[dict[str, int], list[str]]:
         """Find each role's column, and the header if the file has one."""
@@ -231,12 +268,11 @@ def _bare(lemma: str) -> str:
     return re.sub(r"(?<=.)-[a-z]$", "", lemma)
 
 
-def tagged(rows: Iterator[dict[str, str]], lemmas: bool) -> Iterator[Word]:
-    """Yield each row's token and tag. A word with no known lemma stands for itself."""
-    for cells in rows:
-        lemma, form = (" ".join(cells.get(role, "").split()) for role in ("lemma", "text"))
-        if token := (lemma if lemmas and lemma not in _NO_LEMMA else form):
-            yield Word(token, cells.get("tag", "").strip(" _"), form or None)
+def tagged(cells: dict[str, str], lemmas: bool) -> Word | None:
+    """A row's token and tag, if it has a token. A word with no known lemma stands for itself."""
+    lemma, form = (" ".join(cells.get(role, "").split()) for role in ("lemma", "text"))
+    token = lemma if lemmas and lemma not in _NO_LEMMA else form
+    return Word(token, cells.get("tag", "").strip(" _"), form or None) if token else None
 
 
 def no_lemmas(name: str) -> LayerscopeError:
@@ -253,26 +289,37 @@ def has_documents(text: TextFile) -> bool:
 
 
 def prose_documents(text: TextFile) -> Iterator[Document]:
-    for section, lines in groupby(_lines(text), lambda item: item[1]):
-        own = (html.unescape(_ELEMENT.sub(" ", line)) for _, _, line in lines)
+    for section, lines in groupby(_lines(text), lambda line: line.section):
+        own = map(_prose, lines)
         yield Document.of(f"{text.name}, document {section.number}", own, section.attributes)
 
 
-def _lines(text: TextFile) -> Iterator[tuple[int, _Section, str]]:
-    """Yield the lines that are not markup or blank, with their numbers and their documents."""
-    section = _Section(0, {})
+def _prose(line: _Line) -> str:
+    """The line without its markup, after the blank lines that are above it."""
+    blanks = line.above.count(_BLANK) or int(not _PARAGRAPH_MARKS.isdisjoint(line.above))
+    plain = _ELEMENT.sub(lambda found: "" if (found[2] or "").lower() in INLINE else " ", line.text)
+    return "\n" * blanks + html.unescape(plain)
+
+
+def _lines(text: TextFile) -> Iterator[_Line]:
+    """Yield the lines that are not markup or blank."""
+    section, above = _Section(0, {}), list[str]()
     open_elements: dict[str, dict[str, str]] = {}
     for number, line in enumerate(text.lines(), start=1):
         if line.startswith("-DOCSTART-"):
             section = _Section(section.number + 1, {})
         elif _ELEMENTS.fullmatch(line.strip()):
             for is_end, name, attributes in _ELEMENT.findall(line):
+                above += [name.lower()] if name else []
                 if name.lower() in _DOCUMENT_ELEMENTS:
                     open_elements[name.lower()] = {} if is_end else _attributes(attributes)
                     merged = {k: v for own in open_elements.values() for k, v in own.items()}
                     section = _Section(section.number + (not is_end), merged)
-        elif not line.isspace():
-            yield number, section, line
+        elif line.isspace():
+            above.append(_BLANK)
+        else:
+            yield _Line(number, section, line, above)
+            above = []
 
 
 def _attributes(written: str) -> dict[str, str]:
