@@ -16,7 +16,7 @@ from ..progress import Progress, silent
 from ..store import atomic
 from ..store.manifest import Input
 from ..store.stored import encode
-from . import corpora, downloads
+from . import corpora, downloads, duplicates
 from .columns import Choices
 from .corpus import Corpus
 from .corpus_rules import RULES, SPOKEN_RULES
@@ -119,6 +119,7 @@ def record_of(sources: Sequence[str | Path], corpus: Corpus) -> Input:
         "in_catalogue": entry is not None,
         "hash": corpus.fingerprint,
         "notes": list(corpus.notes),
+        "copies": duplicates.notes_on(corpus.groups, "document"),
         "tokens": len(corpus.tokens),
         "types": len(corpus.types),
         "documents": len(corpus.documents),

@@ -4,6 +4,7 @@ MinHash proposes which texts to compare, and the Jaccard similarity of their shi
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
@@ -11,11 +12,12 @@ import numpy as np
 import regex
 
 from ..arrays import Integers
+from ..wording import counted
 
 THRESHOLD = 0.85
 """A word added to a sentence leaves it a copy. A word changed does so only in a longer text."""
-_BANDS, _BAND_SIZE = 16, 6
-"""Two texts at the threshold share a band 1,999 times in 2,000."""
+_BANDS, _BAND_SIZE, _FEWEST_SHARED = 20, 6, 2
+"""Two texts at the threshold share two bands of their MinHash 999 times in 1,000."""
 _MOST_COMPARED, _BATCH = 4, 2**14
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ALONE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{So}"
@@ -36,6 +38,32 @@ def groups(texts: Iterable[str]) -> Integers:
     if len(worded) > 1:
         leaders[places] = places[_leaders(list(worded.values()))]
     return np.unique(same, return_index=True)[1][leaders[same]]
+
+
+def groups_of_uses(uses: Sequence[tuple[str, int, int]]) -> Integers:
+    """The same for words, each a context with a start and an end there.
+
+    Copies are the same word in copies of a context, and not a later use of it in that context.
+    """
+    first: dict[tuple[int, str, int], int] = {}
+    found = []
+    for group, (context, start, end) in zip(groups(use[0] for use in uses), uses, strict=True):
+        word = context[start:end].casefold()
+        found.append(
+            first.setdefault((group, word, context[:start].casefold().count(word)), len(found))
+        )
+    return np.array(found, int)
+
+
+def notes_on(groups: Integers, noun: str) -> list[str]:
+    """Say how many were grouped, if any were."""
+    sizes = np.unique(groups, return_counts=True)[1]
+    if not len(repeated := sizes[sizes > 1]):
+        return []
+    return [
+        f"Copies and near copies were grouped: {repeated.sum():,} of the {len(groups):,} {noun}s "
+        f"form {counted(len(repeated), 'group')}, which leaves {len(sizes):,} different ones."
+    ]
 
 
 def _words(text: str) -> bytes:
@@ -85,8 +113,9 @@ def _buckets(texts: Sequence[Integers]) -> Integers:
         for start in range(0, len(pairs), _BATCH):
             sketch.update_batch(pairs[start : start + _BATCH].tolist())
         bands[at] = sketch.digest().reshape(_BANDS, _BAND_SIZE) @ weights
-    numbers = [np.unique(band, return_inverse=True)[1] for band in bands.T]
-    return np.column_stack(numbers) + np.arange(_BANDS) * len(texts)
+    for number, band in enumerate(bands.T):
+        band[:] = np.unique(band, return_inverse=True)[1] + number * len(texts)
+    return bands.view(np.int64)
 
 
 def _leaders(texts: Sequence[Integers]) -> Integers:
@@ -100,10 +129,11 @@ def _leaders(texts: Sequence[Integers]) -> Integers:
     for at in np.flatnonzero(is_shared[buckets].any(axis=1)).tolist():
         own = buckets[at]
         held = holders[own]
-        candidates = np.unique(held[held >= 0])
-        likeliest = np.argsort((buckets[candidates] != own).sum(axis=1), kind="stable")
-        for candidate in candidates[likeliest[:_MOST_COMPARED]]:
-            if _similarity(texts[candidate], texts[at]) >= THRESHOLD:
+        candidates = sorted(set(held.tolist()) - {-1})
+        shared = (buckets[candidates] == own).sum(axis=1).tolist()
+        likeliest = Counter(dict(zip(candidates, shared, strict=True))).most_common(_MOST_COMPARED)
+        for candidate, bands in likeliest:
+            if bands >= _FEWEST_SHARED and _similarity(texts[candidate], texts[at]) >= THRESHOLD:
                 leaders[at] = candidate
                 break
         else:

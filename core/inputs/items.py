@@ -8,8 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Integers
 from ..errors import LayerscopeError, LimitError
 from ..hashing import digest
+from . import duplicates
 from .tables import Row, Table, name_rows
 
 UNITS = ("word", "text", "token")
@@ -47,7 +49,8 @@ class Skipped:
 class ItemSet:
     """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading.
 
-    `unread` counts the rows of a long table that `read_rows` did not draw.
+    `unread` counts the rows of a long table that `read_rows` did not draw. `corpus_copies` says
+    how many documents were grouped in the corpus that tokens were drawn from.
     """
 
     name: str
@@ -59,6 +62,7 @@ class ItemSet:
     metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
     unit: str = "word"
     unread: int = 0
+    corpus_copies: tuple[str, ...] = ()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -67,6 +71,42 @@ class ItemSet:
         It covers the reasons for skipped rows, so rewording a reason changes result ids.
         """
         return digest(list(map(astuple, self.items)), list(map(astuple, self.skipped)))
+
+    @cached_property
+    def groups(self) -> Integers:
+        """For each item, the place of the first of those that it is a copy of, or else its own."""
+        if self.unit == "text":
+            return duplicates.groups(item.context for item in self.items)
+        return duplicates.groups_of_uses([(i.context, i.start, i.end) for i in self.items])
+
+    def counted_as(self, kept: Sequence[Item]) -> Integers:
+        """For each of some of the items, the row of the one among them that stands for its group.
+
+        That is the first with the group's label. Where copies differ in their labels, one is drawn:
+        a file is often sorted by label, so the first would favour one class.
+        """
+        group_of = dict(zip((item.row for item in self.items), self.groups.tolist(), strict=True))
+        drawn = (kept[at] for at in np.random.default_rng(0).permutation(len(kept)))
+        labels = {group_of[item.row]: item.label for item in drawn if item.label}
+        rows: dict[int, int] = {}
+        for item in kept:
+            if item.label == labels.get(group := group_of[item.row], ""):
+                rows.setdefault(group, item.row)
+        return np.array([rows[group_of[item.row]] for item in kept], int)
+
+    def one_of_each(self, kept: Sequence[Item]) -> list[Item]:
+        """Of some of the items, those that stand for their groups."""
+        rows = self.counted_as(kept)
+        return [item for item, row in zip(kept, rows, strict=True) if item.row == row]
+
+    def notes_on_copies(self) -> list[str]:
+        notes = duplicates.notes_on(self.groups, "token" if self.unit == "token" else "row")
+        pairs = {(g, i.label) for g, i in zip(self.groups, self.items, strict=True) if i.label}
+        if mixed := sum(count > 1 for count in Counter(group for group, _ in pairs).values()):
+            notes.append(
+                f"Groups of copies whose labels differ, so that one was drawn at random: {mixed:,}."
+            )
+        return [*self.corpus_copies, *notes]
 
     def sampled(self, size: int | None, seed: int) -> "ItemSet":
         """Keep so many random items, in their order. With no size, or too few, keep them all."""

@@ -1,16 +1,17 @@
 """Read parallel text: find each split's files, and hold out a dev or test set if it has none."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
+from ..arrays import Integers
 from ..errors import LayerscopeError
 from ..hashing import digest
-from . import files, parallel_files
+from . import duplicates, files, parallel_files
 from .columns import Choices
 from .decoding import encoding_notes
 from .parallel_formats import MAX_BYTES, Pair, read_split
@@ -19,6 +20,8 @@ from .restoring import restore
 SPLITS = ("train", "dev", "test")
 MIN_TO_SPLIT, MAX_HELD_OUT = 10, 1000
 _SEED = 0
+_MOST_SEARCHED = 100_000
+"""Among more pairs, near copies would take minutes to find, so only exact ones are grouped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +85,9 @@ def read_parallel(
         *restored,
     ]
     if missing := [split for split in SPLITS if split not in parts]:
-        splits |= _hold_out(splits["train"], missing, path.name)
+        groups = _groups(splits["train"])
+        splits |= _hold_out(splits["train"], groups, missing, path.name)
+        notes += duplicates.notes_on(groups, "pair")
         sizes = " and ".join(f"{len(splits[split]):,} for {split}" for split in missing)
         notes.append(f"Pairs drawn from the training text, with a fixed seed: {sizes}.")
         if unused := found.unused:
@@ -100,19 +105,43 @@ def read_parallel(
     )
 
 
-def _hold_out(pairs: list[Pair], splits: Sequence[str], name: str) -> dict[str, list[Pair]]:
-    """Hold out up to a tenth for each split, preferring unique sentences so that none leaks."""
+def _groups(pairs: list[Pair]) -> Integers:
+    """Number the groups of pairs that are linked by a copy of a sentence, in either language."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = len(pairs)
+    sides = (np.array([pair[side] for pair in pairs], object) for side in (0, 1))
+    sources, targets = (
+        duplicates.groups(own) if count <= _MOST_SEARCHED else pd.factorize(own)[0] for own in sides
+    )
+    links = coo_array((np.ones(count, bool), (sources, count + targets)), (2 * count, 2 * count))
+    return connected_components(links, directed=False)[1][sources]
+
+
+def _hold_out(
+    pairs: list[Pair], groups: Integers, splits: Sequence[str], name: str
+) -> dict[str, list[Pair]]:
+    """Hold out about a tenth for each split, in whole groups, the smallest first."""
     if len(pairs) < MIN_TO_SPLIT:
         raise LayerscopeError(
             f"{name} has {len(pairs)} pairs and no {splits[0]} set. Drawing one needs at least "
             f"{MIN_TO_SPLIT} pairs, and a meaningful result needs many thousands. Add more."
         )
-    sources, targets = (Counter(pair[side] for pair in pairs) for side in (0, 1))
-    repeated = np.array([sources[one] > 1 or targets[other] > 1 for one, other in pairs])
-    order = np.lexsort([np.random.default_rng(_SEED).random(len(pairs)), repeated])
+    draws = np.random.default_rng(_SEED).random(len(pairs))
+    _, first, groups, sizes = np.unique(groups, True, True, True)
+    order = np.lexsort([draws[first][groups], sizes[groups]])
+    ends = np.flatnonzero(np.diff(groups[order])) + 1
+    if len(sizes) <= len(splits):
+        raise LayerscopeError(
+            f"{name} has no {splits[0]} set, and too few different pairs to draw one: nearly all "
+            "repeat another's sentence. Add different pairs, or give dev and test files."
+        )
     size = min(MAX_HELD_OUT, len(pairs) // 10)
-    places = np.split(order, [size * (n + 1) for n in range(len(splits))])
+    cuts = [0]
+    for later in reversed(range(len(splits))):  # Each later split, and training, is left a group.
+        cuts.append(ends[min(ends.searchsorted(cuts[-1] + size), len(ends) - 1 - later)])
     return {
         split: [pairs[at] for at in np.sort(own)]
-        for split, own in zip([*splits, "train"], places, strict=True)
+        for split, own in zip([*splits, "train"], np.split(order, cuts[1:]), strict=True)
     }

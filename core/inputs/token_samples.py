@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from . import duplicates
 from .corpus import Corpus
 from .items import Item, ItemSet
 from .sentences import contexts
@@ -51,4 +52,7 @@ def sample_tokens(corpus: Corpus, size: int | None, seed: int) -> ItemSet:
     if corpus.tags:
         notes.append("A token's label is the commonest part of speech of its word in the corpus.")
     name = f"{len(drawn):,} tokens of {corpus.name}"
-    return ItemSet(name, tuple(items), (), tuple(notes), corpus.description, unit="token")
+    copies = tuple(duplicates.notes_on(corpus.groups, "document"))
+    return ItemSet(
+        name, tuple(items), (), tuple(notes), corpus.description, unit="token", corpus_copies=copies
+    )

@@ -72,6 +72,7 @@ class ItemSource:
             "in_catalogue": entry is not None,
             "hash": item_set.fingerprint,
             "notes": list(item_set.notes),
+            "copies": item_set.notes_on_copies(),
         }
         if len(full) > 1:
             record["sources"] = full

@@ -14,11 +14,11 @@ _OWNED_SHARE = 0.9  # Of a label's items, for it to belong to one word.
 
 @dataclass(frozen=True)
 class Labelling:
-    """The labelled items, at `positions` among all. The other arrays have an integer for each.
+    """The labelled items, without copies, at `positions` among all.
 
-    An item's neighbours have the same `family` as it has, and a different `repeats`. Items with the
-    same `unit` are not independent observations, so they are shuffled and resampled together.
-    Labels are shuffled only within a `stratum`.
+    The other arrays have an integer for each. An item's neighbours have the same `family` as it
+    has, and a different `repeats`. Items with the same `unit` are not independent observations, so
+    they are shuffled and resampled together. Labels are shuffled only within a `stratum`.
 
     With topics as labels there is one family and one stratum, and all rows of "bank" are repeats of
     each other. With senses as labels "bank" and "banks" make a family of two strata, so that a
@@ -45,7 +45,10 @@ class Labelling:
 
 def labelling(data: Representations) -> Labelling | None:
     """Code the labels, and find out whether they are senses. None if no item has a label."""
-    if data.labels is None or not len(positions := np.flatnonzero(data.labels != "")):
+    if data.labels is None:
+        return None
+    is_counted = True if data.is_counted is None else data.is_counted
+    if not len(positions := np.flatnonzero((data.labels != "") & is_counted)):
         return None
 
     def codes(values: pd.Series | None) -> Integers:

@@ -35,16 +35,17 @@ class Options:
 
 def similarity(data: Representations) -> Arrays:
     """Each of the `similarity.NAMES` between every two layers, with its chance level."""
-    return rv_coefficients(data.vectors) | {"spearman": spearman(data.ranks)}
+    different = data.without_copies
+    return rv_coefficients(different.vectors) | {"spearman": spearman(different.ranks)}
 
 
 MEASURES: dict[str, Callable[[Representations, Options], Arrays]] = {
     "similarity": lambda data, _: similarity(data),
     "ranks": lambda data, _: {"ranks": data.ranks.astype(np.float32)},
-    "dendrograms": lambda data, options: dendrograms(data.vectors, options.seed),
+    "dendrograms": lambda data, options: dendrograms(data.without_copies.vectors, options.seed),
     "projections": lambda data, options: projections(data.vectors, options.standardise),
     "clustering": lambda data, options: clustering_scores(data, options.seed, options.progress),
-    "adjacent": lambda data, options: resampled_trees(data.vectors, options.seed),
+    "adjacent": lambda data, options: resampled_trees(data.without_copies.vectors, options.seed),
     "outliers": lambda data, _: outliers(data.vectors),
     "neighbours": lambda data, options: neighbour_agreement(data, options.seed, options.progress),
     "residuals": lambda data, options: residual_scores(data, options.seed, options.progress),

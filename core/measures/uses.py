@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Arrays, Floats, Integers
+from .resampling import resampling_weights
 
 COUNTS = (2, 3, 4, 5, 6)
 """The numbers of clusters that are tried."""
@@ -18,18 +19,26 @@ def directions(vectors: Floats) -> Floats:
     return np.where(is_apart, centred, 0) / np.where(is_apart, lengths, 1)
 
 
-def silhouette(distances: Floats, clusters: Integers) -> float:
-    """The mean of (b - a) / max(a, b): a is the distance to one's own cluster, b to the nearest."""
+def silhouettes(distances: Floats, clusters: Integers) -> Floats:
+    """Each (b - a) / max(a, b): a is the distance to the point's own cluster, b to the nearest."""
     members = clusters[:, None] == np.unique(clusters)
     if members.shape[1] < 2:
-        return 0.0
+        return np.zeros(len(clusters))
     sums, sizes = distances @ members, members.sum(axis=0)
     others = members @ sizes - 1
     own = sums[members] / others.clip(1)
     nearest = np.where(members, np.inf, sums / sizes).min(axis=1)
-    return float(
-        np.where(others > 0, (nearest - own) / np.maximum(own, nearest).clip(1e-12), 0).mean()
-    )
+    return np.where(others > 0, (nearest - own) / np.maximum(own, nearest).clip(1e-12), 0)
+
+
+def suggested_count(scores: Floats, seed: int) -> int:
+    """The fewest clusters that match the best in over 2.5% of paired resamples of the points.
+
+    `scores` has each point's silhouette for each of the `COUNTS`.
+    """
+    resampled = scores @ resampling_weights(scores.shape[1], seed).T
+    is_tied = (resampled >= resampled[scores.mean(axis=1).argmax()] - 1e-9).mean(axis=1) > 0.025
+    return COUNTS[int(is_tied.argmax())]
 
 
 def _by_size(clusters: Integers) -> Integers:
@@ -39,7 +48,7 @@ def _by_size(clusters: Integers) -> Integers:
 
 
 def ward_clusters(points: Floats) -> tuple[Integers, Floats]:
-    """For each of the `COUNTS`: every point's cluster, and the silhouette."""
+    """For each of the `COUNTS`: every point's cluster, and its silhouette."""
     from scipy.cluster.hierarchy import fcluster, ward
     from scipy.spatial.distance import squareform
 
@@ -48,7 +57,7 @@ def ward_clusters(points: Floats) -> tuple[Integers, Floats]:
     condensed = np.sqrt(squareform(squares, checks=False).clip(0))
     tree, distances = ward(condensed), squareform(condensed)
     clusters = np.array([_by_size(fcluster(tree, count, "maxclust")) for count in COUNTS])
-    return clusters, np.array([silhouette(distances, own) for own in clusters])
+    return clusters, np.array([silhouettes(distances, own) for own in clusters])
 
 
 def cloud_silhouettes(vectors: Floats, seed: int) -> Floats:
@@ -58,7 +67,7 @@ def cloud_silhouettes(vectors: Floats, seed: int) -> Floats:
     clouds = (
         generator.standard_normal((len(vectors), len(spreads))) * spreads for _ in range(CLOUDS)
     )
-    return np.array([ward_clusters(directions(cloud))[1].max() for cloud in clouds])
+    return np.array([ward_clusters(directions(cloud))[1].mean(axis=1).max() for cloud in clouds])
 
 
 def typicality(points: Floats, clusters: Integers) -> Floats:
@@ -73,14 +82,17 @@ def cluster_uses(vectors: Floats, seed: int) -> Arrays:
     """Cluster (layers, uses, width) in each layer. Every array has a first axis of layers.
 
     `clusters` and `typicality` are by count and use, `silhouettes` by count, `clouds` by cloud.
+    `suggested` is a number of clusters.
     """
     layers = []
     for own in vectors:
         points = directions(own)
         clusters, scores = ward_clusters(points)
         typical = [typicality(points, one) for one in clusters]
-        layers.append((clusters, typical, scores, cloud_silhouettes(own, seed)))
+        clouds, suggested = cloud_silhouettes(own, seed), suggested_count(scores, seed)
+        layers.append((clusters, typical, scores.mean(axis=1), clouds, suggested))
     types = {"clusters": np.int8, "typicality": np.float16, "silhouettes": float, "clouds": float}
+    types["suggested"] = np.int8
     return {
         name: np.array([layer[at] for layer in layers], kind)
         for at, (name, kind) in enumerate(types.items())

@@ -24,6 +24,7 @@ class Input(TypedDict):
     sources: NotRequired[list[str]]
     variables: NotRequired[str]  # The path of a table of file names.
     notes: NotRequired[list[str]]  # Those of the result's notes that may quote the input.
+    copies: NotRequired[list[str]]  # Those that say how many copies were grouped. They quote none.
     words: NotRequired[int]
     tokens: NotRequired[int]
     types: NotRequired[int]

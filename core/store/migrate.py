@@ -250,6 +250,31 @@ def _with_untested_parts(stored: StoredResult) -> StoredResult:
     return stored.changed(manifest | {"outdated": outdated}, changes)
 
 
+def _with_highest_suggested(clusters: Arrays) -> Arrays:
+    """Format 2 suggested the number of clusters, from 2 up, with the highest silhouette."""
+    return clusters | {"suggested": clusters["silhouettes"].argmax(axis=-1).astype(np.int8) + 2}
+
+
+def _each_counted(items: pd.DataFrame) -> pd.DataFrame:
+    return items.assign(counted_as=items["row"])
+
+
+def _may_have_counted_copies(stored: StoredResult, manifest: Record) -> bool:
+    """Finding copies is too slow for opening a result. The catalogue's sets are known to have none.
+
+    The exception is the sentences of yahoo-topics, taken as texts.
+    """
+    source, settings = manifest["input"], manifest["settings"]
+    if stored.study == "depth":
+        return any("Pairs drawn from the training text" in note for note in manifest["notes"])
+    if source["in_catalogue"]:
+        return (source["name"], settings.get("unit")) == ("yahoo-topics", "text")
+    if stored.study in ("attention", "counted"):
+        return source["documents"] > 1 and (settings.get("by") or not settings.get("counts_only"))
+    return stored.study in ("layers", "comparison", "ranking", "pruning", "senses")
+
+
+
 def _from_format_2(stored: StoredResult) -> StoredResult:
     stored = _with_untested_parts(stored)
     manifest: Record = deepcopy(dict(stored.manifest))
@@ -260,7 +285,20 @@ def _from_format_2(stored: StoredResult) -> StoredResult:
             "It was measured on rejoined text: the corpus's words put together again, without "
             "their line breaks and spacing. Today the model reads the text as it is written."
         )
+    if _may_have_counted_copies(stored, manifest):
+        outdated.append(
+            "If its input has copies or near copies, each was taken for new evidence, which can "
+            "flatter a score. Today a group of them counts once."
+        )
     changes: dict[str, Change] = {"text.npz": _with_text, "uses.parquet": _with_last_position}
+    if stored.study == "layers":
+        changes["words.parquet"] = _each_counted
+    if stored.study == "senses":
+        changes["clusters.npz"] = _with_highest_suggested
+        outdated.append(
+            "It suggests the number of clusters with the highest silhouette, which one use can "
+            "change. Today it is the fewest that resampling cannot tell from the best."
+        )
     return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), changes)
 
 

@@ -146,7 +146,12 @@ class Run(ExitStack):
             "input": source,
             "settings": settings.method(),
             **facts,
-            "notes": [*source.get("notes", []), *notes, *self.device_notes],
+            "notes": [
+                *source.get("notes", []),
+                *source.get("copies", []),
+                *notes,
+                *self.device_notes,
+            ],
             **provenance(command, device, self._started),
         }
         runs.stop_if_deleted()

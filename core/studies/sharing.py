@@ -23,7 +23,9 @@ _PUBLIC_KEYS = (
     "format id key study title name labels featured settings outdated created seconds device "
     "command versions"
 )
-_PUBLIC_INPUT = "name in_catalogue hash source sources variables words tokens types documents"
+_PUBLIC_INPUT = (
+    "name in_catalogue hash source sources variables copies words tokens types documents"
+)
 _WITHHELD = "the reason is not published, since it may quote the row."
 
 

@@ -319,6 +319,8 @@ def training(
         f"It was trained in {precision} for {counted(settings.steps or 0, 'step')} of {BATCH} "
         f"random windows, with {OPTIMISER}."
     )
+    if copies := manifest["input"].get("copies"):
+        yield f"{copies[0]} Training and scoring used one document of each group."
     repeats = any("word for word, in the training text" in note for note in manifest["notes"])
     unscored = "unknown words" if repeats else "unknown words and windows seen in training"
     yield (

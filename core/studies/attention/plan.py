@@ -11,7 +11,7 @@ from .settings import BATCH, PRESETS, TOP, TrainingSettings
 from .text import require_enough
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
 EVALUATIONS = (0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
 """When the model is evaluated, as shares of the training."""
 CURVE_TOKENS, FINAL_TOKENS = 10_000, 200_000

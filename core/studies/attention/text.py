@@ -131,6 +131,18 @@ def require_enough(corpus: Corpus, window: int) -> None:
         )
 
 
+def split_corpus(corpus: Corpus, vocabulary: int, window: int) -> Split:
+    """Split one document of each group of copies, so that no copy gives held-out text away."""
+    places = np.flatnonzero(corpus.groups[corpus.order] == corpus.order)
+    text = Text.of(corpus, vocabulary).documents(places)
+    if len(text.ids) < (least := _MIN_WINDOWS * (window + 1)):
+        raise LayerscopeError(
+            f"{corpus.name} is too small: without its copies and near copies of documents, it has "
+            f"{len(text.ids):,} tokens. Training needs at least {least:,}. Add different text."
+        )
+    return split(text, window)
+
+
 def split(text: Text, window: int) -> Split:
     """Hold out every tenth block. Windows that also occur in the training text are not scored."""
     held = text.block_mask(10, max(window + 1, min(_MAX_BLOCK_TOKENS, len(text.ids) // 100)))

@@ -24,7 +24,7 @@ from .scope import Scope, choose_scope
 from .settings import WINDOWS, AttentionSettings
 from .sizes import require_analysis_fits
 from .tables import attention_tables, count_tables
-from .text import UNKNOWN, Text, split
+from .text import UNKNOWN, Text, split_corpus
 
 if TYPE_CHECKING:
     from .model import MiniatureGpt
@@ -46,7 +46,8 @@ def compute(settings: AttentionSettings, corpus: Corpus, source: Input, run: Run
     from .summing import summed_attention
 
     text = Text.of(corpus, plan.shape.vocabulary)
-    sides, sample = split(text, plan.shape.window), text.sample(plan.sample_tokens)
+    sides = split_corpus(corpus, plan.shape.vocabulary, plan.shape.window)
+    sample = text.sample(plan.sample_tokens)
     trained = training.train(plan, sides, sample, device, progress)
     model = trained.model
     progress("Scoring the held-out text", 0, 0)

@@ -31,7 +31,7 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         )
     extractions = [Extraction(item_set, model) for model in models]
     identity = (item_set.fingerprint, [one.identity for one in extractions], settings.method())
-    if stored := run.find_stored(METHOD_VERSION, *identity):
+    if stored := run.find_stored(METHOD_VERSION, item_set.corpus_copies, *identity):
         return stored
 
     estimates.announce(estimates.estimate_extractions(extractions, poolings=1))
@@ -41,8 +41,9 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         for extraction, name in zip(extractions, names, strict=True)
     ]
     skipped = {item.row: item for one, _ in found for item in one.skipped}
-    kept = [item for item in item_set.items if item.row not in skipped]
+    kept = item_set.one_of_each([item for item in item_set.items if item.row not in skipped])
     require_enough(item_set.name, kept, list(skipped.values()))
+    rows = {item.row for item in kept}
     run.progress("Comparing the layers", 0, 0)
     every_layer: list[Floats] = []
     notes = []
@@ -50,7 +51,7 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         constant = equalise_constant_layers(vectors, range(1, len(vectors)))
         own_notes = (*on_model(one, extraction), *on_identical_vectors(constant, settings.unit))
         notes += [f"{name}: {note}" for note in own_notes]
-        shared = [item.row not in skipped for item in one.items]
+        shared = [item.row in rows for item in one.items]
         every_layer.extend(vectors[1:] if all(shared) else vectors[1:, shared])
     measures = similarity(Representations(every_layer))
 

@@ -24,6 +24,7 @@ def paragraph(result: ComparisonResult, cite: Citations) -> Iterator[str]:
     yield from phrases.credit(settings.source.entry if in_catalogue else None, cite)
     yield from of_layers.sampling(settings)
     yield phrases.skipped(manifest, "one of the models")
+    yield from of_layers.copies(manifest, "One row of each group was kept.")
     yield of_layers.pooling(result.unit, settings.pooling)
     yield from of_layers.reading(manifest, models, result.unit)
     yield "A model's last layer was read after its final normalisation, if it had one."

@@ -14,21 +14,22 @@ from ...store import checkpoints
 from ...store.stored import StoredResult
 from ..attention.plan import Plan, estimated_seconds, make_plan
 from ..attention.sizes import require_training_fits
-from ..attention.text import Split, Text, split
+from ..attention.text import Split, split_corpus
 from ..base import Run
 from ..corpus_settings import recorded_paths
 from .result import SEEDS, VARIANTS
 from .settings import CountedSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
 
 
 def compute(settings: CountedSettings, run: Run) -> StoredResult:
     corpus, source = settings.read_corpus(run.progress)
     plan = make_plan(corpus, settings)
     settings = replace(settings, steps=plan.steps)
-    if stored := run.find_stored(_METHOD_VERSION, plan.training_key, settings.method()):
+    identity = (plan.training_key, source.get("copies"), settings.method())
+    if stored := run.find_stored(_METHOD_VERSION, *identity):
         return stored
 
     # Seed by seed, so that a change in the machine's load affects every variant's time alike.
@@ -40,7 +41,7 @@ def compute(settings: CountedSettings, run: Run) -> StoredResult:
     require_training_fits(plan, device)
     estimate = duration(len(plans) * estimated_seconds(plan))
     run.progress(f"Starting: about {estimate} on this CPU", 0, 0)
-    splits = split(Text.of(corpus, plan.shape.vocabulary), plan.shape.window)
+    splits = split_corpus(corpus, plan.shape.vocabulary, plan.shape.window)
     rows, curves, saved = zip(*_train_each(plans, splits, device, run.progress), strict=True)
     stored = run.save(
         replace(settings, **recorded_paths(source)),

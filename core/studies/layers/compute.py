@@ -20,13 +20,13 @@ from ...progress import Progress
 from ...store.stored import Parts, StoredResult
 from ..base import Run
 from . import notes
-from .item_result import COLUMNS_FILE, ITEMS_FILE, types_of
+from .item_result import COLUMNS_FILE, ITEMS_FILE, is_counted, scored_items, types_of
 from .result import vectors_file
 from .settings import LayersSettings, PooledSettings
 from .traits import TRAITS, nuisances, with_traits
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
@@ -35,7 +35,9 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     extraction = Extraction(item_set, checkpoint)
     others = other_columns(item_set)
     content = (item_set.fingerprint, others.to_dict("list"), extraction.identity)
-    if stored := run.find_stored(METHOD_VERSION, *content, settings.method()):
+    if stored := run.find_stored(
+        METHOD_VERSION, *content, item_set.corpus_copies, settings.method()
+    ):
         return stored
 
     estimates.announce(estimates.estimate_extractions([extraction], poolings=1))
@@ -48,6 +50,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         )
     constant = equalise_constant_layers(vectors, layers)
     items = with_traits(found.items, found.split, settings.unit)
+    items["counted_as"] = item_set.counted_as(found.items)
     measured, facts = _measure(vectors[layers[0] :], items, settings, run.progress)
     parts: Parts = {
         ITEMS_FILE: items,
@@ -73,7 +76,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
         notes=[
             *notes.on_model(found, extraction),
             *notes.on_identical_vectors(constant, settings.unit),
-            *notes.on_clustering(items["label"], settings.unit),
+            *notes.on_clustering(scored_items(items)["label"], settings.unit),
             *notes.on_measures(measured, facts, layers, items, settings.unit),
         ],
         parts=parts,
@@ -87,7 +90,8 @@ def extract(
     """Run a model. Also returns the vectors in the chosen pooling, or else the model's own."""
     pooling = settings.pooling or extraction.own.poolings[0]
     found = extraction.run([pooling], settings.device, progress)
-    require_enough(extraction.item_set.name, found.items, found.skipped)
+    item_set = extraction.item_set
+    require_enough(item_set.name, item_set.one_of_each(found.items), found.skipped)
     if (settings.unit, pooling, found.model_facts["kind"]) == ("text", "first", "decoder"):
         raise LayerscopeError(
             f'"{extraction.checkpoint.source}" is a decoder, whose first token sees nothing of '
@@ -121,6 +125,7 @@ def _measure(
         nuisances=nuisances(items, settings.unit),
         types=types_of(items, settings.unit),
         texts=items["context"],
+        is_counted=is_counted(items),
     )
     labelled = labelling(data)
     files = measure(data, Options(settings.seed, settings.standardise, progress))

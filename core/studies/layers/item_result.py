@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from ...inputs import catalogue, corpus_catalogue
@@ -12,12 +13,24 @@ from ..result import Facts, Public, Result
 from .settings import ItemSettings
 
 ITEMS_FILE, COLUMNS_FILE = "words.parquet", "columns.parquet"
-_PUBLIC_COLUMNS = "row word start end label source split capital position length neighbours"
+_PUBLIC_COLUMNS = (
+    "row word start end label source split capital position length neighbours counted_as"
+)
 
 
 def types_of(items: pd.DataFrame, unit: str) -> pd.Series:
     """Items with the same value are the same word, or the same text."""
     return items["context" if unit == "text" else "word"].str.casefold()
+
+
+def is_counted(items: pd.DataFrame) -> np.ndarray:
+    """Mark the items of a Layers result that stand for their groups of copies."""
+    return (items["counted_as"] == items["row"]).to_numpy()
+
+
+def scored_items(items: pd.DataFrame) -> pd.DataFrame:
+    """Those of them that have a label."""
+    return items[is_counted(items) & (items["label"] != "")]
 
 
 def public_names(items: pd.DataFrame, unit: str) -> pd.Series:

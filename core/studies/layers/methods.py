@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ...inputs.duplicates import THRESHOLD
 from ...measures.effort import NEIGHBOURS, effort_for
 from ...measures.resampling import RESAMPLES
 from ...measures.stack import Cut
@@ -11,6 +12,7 @@ from ...references import Citations
 from ...store.manifest import Manifest
 from ...wording import counted
 from .. import phrases
+from .item_result import scored_items
 from .result import LayersResult
 from .settings import ItemSettings
 
@@ -34,6 +36,7 @@ def paragraph(result: LayersResult, cite: Citations, cut: Cut | None = None) -> 
     yield from phrases.credit(result.catalogue_entry, cite)
     yield from sampling(settings)
     yield phrases.skipped(result.manifest, "the model")
+    yield from copies(result.manifest, "Similarities, trees and scores used one row of each group.")
     yield pooling(unit, model.get("pooling", settings.pooling))
     yield from reading(result.manifest, [model], unit)
     if model["final_norm"]:
@@ -59,6 +62,15 @@ def sampling(settings: ItemSettings) -> Iterator[str]:
         yield "We drew sentences at random, then one in four of their words, without punctuation."
     elif settings.sample:
         yield f"Up to {settings.sample:,} rows were drawn at random."
+
+
+def copies(manifest: Manifest, treatment: str) -> Iterator[str]:
+    if notes := manifest["input"].get("copies"):
+        yield from notes
+        yield (
+            f"Near copies had a Jaccard similarity of {THRESHOLD} or more between their pairs of "
+            f"adjacent words, and were found by MinHash. {treatment}"
+        )
 
 
 def pooling(unit: str, chosen: str | None) -> str:
@@ -148,8 +160,9 @@ def _neighbours(result: LayersResult) -> Iterator[str]:
 
 
 def _clustering(result: LayersResult, cite: Citations) -> Iterator[str]:
-    labelled = int((result.words["label"] != "").sum())
-    effort, seeds = effort_for(labelled, len(result.labels)), result.clustering["nmi"].shape[1]
+    labels = scored_items(result.words)["label"]
+    labelled, classes = len(labels), labels.nunique()
+    effort, seeds = effort_for(labelled, classes), result.clustering["nmi"].shape[1]
     # The number of starts is not stored. It is this effort's only if the number of seeds is too.
     starts = (
         f", each the best of {counted(effort.starts, 'start')}" if seeds == effort.seeds else ""
@@ -160,7 +173,7 @@ def _clustering(result: LayersResult, cite: Citations) -> Iterator[str]:
     adjusted = "" if result.labels_are_senses else f" {cite('vinh2010')}"
     yield (
         f"The raw vectors of the {labelled:,} labelled {result.unit}s were clustered by k-means (k "
-        f"= {len(result.labels)}; {seeds} seeds{starts}{fitted}) and scored by normalised mutual "
+        f"= {classes}; {seeds} seeds{starts}{fitted}) and scored by normalised mutual "
         f"information with the labels {cite('strehl2002')}, beside shuffled labels and mutual "
         f"information adjusted for chance{adjusted}."
     )

@@ -12,7 +12,7 @@ from ...measures.effort import MAX_LABELS, MAX_QUERIES, SEEDS, STARTS, can_score
 from ...models.item_vectors import Extraction, ItemVectors
 from ...models.options import precision_notes
 from ...models.sentence_models import SentenceModel
-from .item_result import public_names
+from .item_result import public_names, scored_items
 from .result import DECODER_NOTE, SENSES_NOTE
 
 
@@ -32,7 +32,7 @@ def on_measures(
     if scores := files.get("neighbours.npz"):
         if scores["agreement"].max() <= scores["best_by_chance"]:
             yield "No layer's neighbour agreement is above chance, so all the layers count as tied."
-        scored, labelled = len(scores["items"]), (items["label"] != "").sum()
+        scored, labelled = len(scores["items"]), len(scored_items(items))
         if labelled > MAX_QUERIES:
             yield f"Neighbour agreement is scored on a sample of up to {MAX_QUERIES:,} {unit}s."
         elif scored < labelled:
@@ -44,7 +44,7 @@ def on_measures(
 
 
 def on_clustering(labels: pd.Series, unit: str) -> Iterator[str]:
-    items, classes = int((labels != "").sum()), labels[labels != ""].nunique()
+    items, classes = len(labels), labels.nunique()
     size = f"With {items:,} labelled {unit}s and {classes:,} labels"
     if MAX_LABELS < classes < items:
         yield f"{size}, clustering would take too long. It needs {MAX_LABELS:,} labels or fewer."

@@ -8,6 +8,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...measures.information import nmi
 from ...store.stored import StoredResult
+from .item_result import scored_items
 from .result import LayersResult
 
 SCORES = {"neighbours": "Neighbour agreement", "nmi": "k-means NMI"}
@@ -26,7 +27,7 @@ def is_comparable(result: LayersResult, other: StoredResult, score: str) -> bool
 
 def _scored_words(result: LayersResult, score: str) -> pd.DataFrame:
     words = result.words
-    return words[words["label"] != ""] if score == "nmi" else words.iloc[result.neighbours["items"]]
+    return scored_items(words) if score == "nmi" else words.iloc[result.neighbours["items"]]
 
 
 def _nmi(result: LayersResult, kept: np.ndarray) -> dict[str, Floats]:

@@ -15,7 +15,7 @@ from ...measures.registry import DENDROGRAM_ARRAYS, OUTLIER_ARRAYS, SIMILARITY_A
 from ...measures.stack import LayerStack
 from ...tabular import nested_lists
 from ..result import Public
-from .item_result import ItemResult
+from .item_result import ItemResult, is_counted
 from .settings import LayersSettings
 from .traits import TRAITS
 
@@ -94,7 +94,8 @@ class LayersResult(ItemResult[Facts]):
         similarity = self.measure("similarity")
         trees = self.measure("dendrograms") | self.measure_if_stored("adjacent")
         trees["adjacent"] = adjacent_tree(similarity["unbiased"])
-        return LayerStack(self.layers, len(self.words), f"{self.unit}s", similarity, trees)
+        count = int(is_counted(self.words).sum())
+        return LayerStack(self.layers, count, f"{self.unit}s", similarity, trees)
 
     @property
     def has_tried_neighbours(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from ...figures import captions
 from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
+from .item_result import scored_items
 from .result import LayersResult
 
 _VISIBLE_GAP = 0.01  # NMI is given to two decimals.
@@ -24,8 +25,8 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     return (
         f"Ranked by closeness to each layer's mean vector, the {result.unit}s change most "
         f"from layer {layers[step]} to layer {layers[step + 1]}: "
-        f"Spearman ρ = {rhos[step]:.2f} over all {len(result.words):,} {result.unit}s (chance: "
-        f"{captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the top "
+        f"Spearman ρ = {rhos[step]:.2f} over all {result.stack.item_count:,} {result.unit}s "
+        f"(chance: {captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the top "
         f"{len(after)} are new."
     )
 
@@ -165,7 +166,7 @@ def why_unscored(result: LayersResult) -> str:
         return f'The {items} have no labels, so no layer can be scored. Add a "label" column.'
     if len(result.labels) == 1:
         return f"The {items} have only one label, so no layer can be scored. That needs two."
-    if len(result.labels) == (result.words["label"] != "").sum():
+    if scored_items(result.words)["label"].is_unique:
         return f"No two {items} share a label, so no layer can be scored. Labels must name classes."
     if result.labels_are_senses and not result.stack.is_constant:
         return "Each label belongs to one word, and no word has two senses to tell apart."

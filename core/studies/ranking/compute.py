@@ -21,11 +21,12 @@ from ..layers.item_result import COLUMNS_FILE, ITEMS_FILE
 from ..layers.notes import on_model
 from ..layers.result import SENSES_NOTE
 from .result import CANDIDATES_FILE, details_file
-from .rows import as_table, code_labels, rows_to_rank
+from .rows import as_table, code_labels, rows_to_rank, without_copies
 from .settings import RankingSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
+_ONE_OF_EACH = "One row of each group of copies is ranked, and the others are left out."
 _UNSUPPORTED_HEAD = (
     "A module after its pooling is of a kind that Layerscope does not run, so its usual embedding "
     "is taken to be the pooling alone."
@@ -45,11 +46,13 @@ class _ModelRun:
 
 
 def compute(settings: RankingSettings, run: Run) -> StoredResult:
-    item_set = rows_to_rank(settings.source.load(run.progress), settings)
+    with_copies = rows_to_rank(settings.source.load(run.progress), settings)
+    item_set = without_copies(with_copies)
     models = checkpoints.resolve_distinct(settings.models, settings.precision)
     extractions = [Extraction(item_set, model, as_if_cut=True) for model in models]
     others = other_columns(item_set)
-    content = (item_set.fingerprint, others.to_dict("list"), [one.identity for one in extractions])
+    identities = [one.identity for one in extractions]
+    content = (with_copies.fingerprint, others.to_dict("list"), identities)
     if stored := run.find_stored(_METHOD_VERSION, *content, settings.method()):
         return stored
 
@@ -76,7 +79,7 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
     }
 
     run.progress("Saving the result", 0, 0)
-    source, names = settings.source.record(item_set), [one.facts["name"] for one in runs]
+    source, names = settings.source.record(with_copies), [one.facts["name"] for one in runs]
     short = list(map(checkpoints.short_name, names))
     skipped = {row.row: row for one in runs for row in one.skipped}
     as_run = replace(settings, words=source["source"], models=names)
@@ -91,6 +94,7 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
             **facts,
         },
         notes=[
+            *([_ONE_OF_EACH] if source["copies"] else []),
             *_on_scoring(facts["scored_rows"], len(items), coded.are_senses),
             *(
                 f"{name}: {note}"

@@ -37,6 +37,7 @@ def paragraph(result: RankingResult, cite: Citations) -> Iterator[str]:
         f"{settings.sample or DEFAULT_SAMPLE:,} rows were drawn at random."
     )
     yield phrases.skipped(manifest, "one of the models")
+    yield from of_layers.copies(manifest, "One row of each group was kept.")
     yield from of_layers.reading(manifest, facts["models"], unit)
     yield from of_layers.neighbour_agreement(unit, facts["labels_are_senses"])
     yield (

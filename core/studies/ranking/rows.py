@@ -25,6 +25,12 @@ def rows_to_rank(item_set: ItemSet, settings: RankingSettings) -> ItemSet:
     kept = replace(item_set, items=labelled)
     if settings.sample is None:
         kept = kept.sampled(DEFAULT_SAMPLE, settings.seed)
+    return kept
+
+
+def without_copies(item_set: ItemSet) -> ItemSet:
+    """Keep one row of each group, so that no search, fold, shuffle or resample meets a copy."""
+    kept = replace(item_set, items=tuple(item_set.one_of_each(item_set.items)))
     code_labels(kept.items, kept)
     return kept
 
@@ -45,6 +51,6 @@ def code_labels(items: Sequence[Item], item_set: ItemSet) -> Labelling:
         raise LayerscopeError(
             f"{item_set.name}: a ranking needs at least {MIN_ROWS} rows that can be scored, and it "
             f"has {count}. There must be two labels or more, and a row is scored only if a "
-            f"different {item_set.unit} has its label."
+            f"different {item_set.unit} has its label. Near copies count as one row."
         )
     return coded

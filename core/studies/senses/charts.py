@@ -89,10 +89,11 @@ def _with_layer(base: Any, score: alt.Y, layer: int) -> list[Any]:
 
 
 def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> Figure:
-    """Each layer's silhouette: at its own best number of clusters, or at the user's number."""
+    """Each layer's silhouette: at its own suggested number of clusters, or at the user's number."""
     at = result.words.index(found.word)
     scores, clouds = result.arrays["silhouettes"][at], result.arrays["clouds"][at]
-    cuts = scores.argmax(axis=1) if is_suggested else [COUNTS.index(found.count)] * len(scores)
+    counts = result.arrays["suggested"][at] if is_suggested else [found.count] * len(scores)
+    cuts = [COUNTS.index(count) for count in counts]
     table = pd.DataFrame(
         {
             "layer": result.layers,
@@ -109,7 +110,7 @@ def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> F
         y=alt.Y("cloud_low:Q", title="Silhouette"), y2="cloud_high:Q"
     )
     score = alt.Y("silhouette:Q", title="Silhouette").axis(tickCount=5)
-    cut = "the best number of clusters" if is_suggested else f"{found.count} clusters"
+    cut = "the suggested clusters" if is_suggested else f"{found.count} clusters"
     title = alt.Title("Separation by layer", subtitle=f"With {cut}. Grey: {CLOUDS} single clouds")
     chart = layered(band, *_with_layer(base, score, found.layer))
     sized = chart.properties(width=_SIDE_WIDTH, height=_HEIGHT, title=title)

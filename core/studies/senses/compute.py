@@ -24,7 +24,7 @@ from .sampling import sample_uses
 from .settings import FEWEST_USES, SensesSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 2
+_METHOD_VERSION = 3
 _LATE = 0.85
 _SENTENCE = ["context", "start", "end"]
 _BY_USE = ("clusters", "typicality", "places")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...inputs import tagged_nouns
 from ...measures.partitions import SHUFFLES
+from ...measures.resampling import RESAMPLES
 from ...measures.specificity import NOTABLE
 from ...measures.uses import CLOUDS, COUNTS
 from ...models.checkpoints import short_name
@@ -52,7 +53,8 @@ def paragraph(
             f"Up to {settings.uses:,} uses of each word were taken, evenly through the corpus: "
             f"{len(result.stored_uses):,} of {sum(facts['frequencies'].values()):,}."
         )
-    yield "A sentence that was repeated word for word was taken once."
+    yield from manifest["input"].get("copies", [])
+    yield "A use in copies or near copies of a sentence or a document was taken once."
     yield from (note for note in manifest["notes"] if note.startswith('Left out: "'))
     yield (
         f"A use's vector was the mean of its subwords' in {phrases.model(facts['model'])}, which "
@@ -60,8 +62,10 @@ def paragraph(
     )
     yield (
         f"In each of the {facts['depth']} layers, a word's vectors were centred, scaled to unit "
-        f"length and clustered by Ward's method {cite('ward1963')}. A number of clusters, from "
-        f"{COUNTS[0]} to {COUNTS[-1]}, was suggested by silhouette {cite('rousseeuw1987')}."
+        f"length and clustered by Ward's method {cite('ward1963')}. The suggested number of "
+        f"clusters, from {COUNTS[0]} to {COUNTS[-1]}, was the fewest whose silhouette "
+        f"{cite('rousseeuw1987')} matched the best in over 2.5% of {RESAMPLES} paired resamples "
+        "of the uses."
     )
     yield _reported(result, shown)
     yield (

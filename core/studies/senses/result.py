@@ -136,12 +136,12 @@ class SensesResult(CorpusResult[Facts]):
         return self.stored.table(SENTENCES_FILE)
 
     def suggested_count(self, word: str, layer: int) -> int:
-        return COUNTS[int(self.arrays["silhouettes"][self.words.index(word), layer - 1].argmax())]
+        return int(self.arrays["suggested"][self.words.index(word), layer - 1])
 
     def clustering(
         self, word: str, layer: int | None = None, count: int | None = None
     ) -> Clustering:
-        """By default, in the result's own layer, and cut where the silhouette is best."""
+        """By default, in the result's own layer, and cut into the suggested number."""
         layer = layer or self.facts["layer"]
         if layer not in self.layers or count not in (None, *COUNTS):
             raise LayerscopeError(
@@ -204,7 +204,7 @@ class SensesResult(CorpusResult[Facts]):
         files = {
             USES_FILE: "word position last label form",
             SOURCES_FILE: "*" if self.has_public_input else "document",
-            CLUSTERS_FILE: "clusters typicality silhouettes clouds places explained",
+            CLUSTERS_FILE: "clusters typicality silhouettes suggested clouds places explained",
             NEIGHBOURS_FILE: "word layer clusters cluster neighbour here overall specificity",
         }
         text = {SENTENCES_FILE: "context start end"} if with_text else {}

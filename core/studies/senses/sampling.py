@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs import search, tagged_nouns
+from ...inputs import duplicates, search, tagged_nouns
 from ...inputs.corpus import Corpus
 from ...inputs.items import Item, ItemSet
 from ...inputs.sentences import contexts
@@ -46,6 +46,13 @@ def _in_content_order(corpus: Corpus, hits: Integers) -> Integers:
     return hits[ranks.argsort(kind="stable")]
 
 
+def _in_one_copy(corpus: Corpus, hits: Integers) -> Integers:
+    """Of each group of copies, keep the hits of the first document that has any."""
+    documents = corpus.document_at(hits[:, 0])
+    _, first, groups = np.unique(corpus.groups[documents], return_index=True, return_inverse=True)
+    return hits[documents == documents[first][groups]]
+
+
 def _too_rare(corpus: Corpus, word: str, count: int) -> str:
     if count:
         return f'"{word[:60]}" has too few different uses to cluster: {count}, of {FEWEST_USES}.'
@@ -70,18 +77,19 @@ def _even_uses(corpus: Corpus, settings: SensesSettings) -> Iterator[tuple[str, 
     words = (normalise(word.lower() if settings.fold_case else word) for word in settings.words)
     for word in dict.fromkeys(words):
         found = _in_content_order(corpus, search.find(corpus, word, not settings.fold_case))
-        taken = concordance.evenly_spread(found, settings.uses)
+        taken = concordance.evenly_spread(_in_one_copy(corpus, found), settings.uses)
         yield word, len(found), pd.DataFrame(taken, columns=["position", "last"]).assign(label="")
 
 
 def sample_uses(corpus: Corpus, settings: SensesSettings) -> Sample:
-    """A sentence that is repeated word for word is taken once, or it would be a cluster itself."""
+    """A use in copies of a sentence or a document is taken once, or they would be a cluster."""
     tables, frequencies, problems, repeats = [], {}, [], 0
     for word, frequency, table in (
         _labelled_uses() if settings.is_check else _even_uses(corpus, settings)
     ):
         sentences = contexts(corpus, table[["position", "last"]].to_numpy())
-        is_new = ~sentences.duplicated()
+        groups = duplicates.groups_of_uses(sentences.to_numpy().tolist())
+        is_new = groups == np.arange(len(groups))
         if is_new.sum() < FEWEST_USES:
             problems.append(_too_rare(corpus, word, int(is_new.sum())))
             continue
@@ -91,5 +99,7 @@ def sample_uses(corpus: Corpus, settings: SensesSettings) -> Sample:
         raise LayerscopeError(f"{' '.join(problems[:5])} Choose commoner words.")
     notes = [f"Left out: {problem}" for problem in problems]
     if repeats:
-        notes.append(f"Uses left out because they repeat another's sentence: {repeats:,}.")
+        notes.append(
+            f"Uses left out because they repeat another's sentence, or nearly: {repeats:,}."
+        )
     return Sample(pd.concat(tables, ignore_index=True), frequencies, notes)

@@ -1,6 +1,7 @@
 """What the clusters of a word's uses show, in sentences computed from them."""
 
 from ...measures.partitions import LEVEL, p_value
+from ...measures.uses import COUNTS
 from . import agreement
 from .result import Clustering, SensesResult
 from .spread import Spread
@@ -24,10 +25,10 @@ def separation(result: SensesResult, found: Clustering) -> str:
 def caution(result: SensesResult, found: Clustering) -> list[str]:
     if found.is_clear:
         return []
-    suggested = result.clustering(found.word, found.layer)
+    cuts = (result.clustering(found.word, found.layer, count) for count in COUNTS)
     advice = "Read it as just one way to sort the uses."
-    if suggested.is_clear:
-        advice = f"With {suggested.count} clusters, they are clear."
+    if clear := next((cut for cut in cuts if cut.is_clear), None):
+        advice = f"With {clear.count} clusters, they are clear."
     return [f"Random points with no clusters can be divided as sharply as this. {advice}"]
 
 
