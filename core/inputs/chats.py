@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .documents import Turn
+from .workbooks import as_text
 
 MESSAGES = "messages"
 COLUMN_ROLES = (MESSAGES, "system", "user", "input", "assistant")
@@ -75,7 +76,8 @@ def _turn(message: Mapping[str, Any]) -> Turn:
     written, text = _role(message), _text(_first(message, _CONTENT_KEYS))
     role = _ROLES.get(written.lower(), written)
     is_tools = role == "tool" or written.lower() in _CALLS
-    return Turn(role, "" if is_tools and isinstance(_parsed(text), list | dict) else text)
+    is_json = is_tools and text.lstrip().startswith(("{", "[")) and _parsed(text) is not None
+    return Turn(role, "" if is_json else text)
 
 
 def _text(content: object) -> str:
@@ -84,4 +86,4 @@ def _text(content: object) -> str:
         return "\n".join(filter(None, map(_text, content)))
     if isinstance(content, dict):
         return _text(_first(content, ("text", "parts")))
-    return "" if content is None else str(content)
+    return as_text(content)

@@ -143,8 +143,8 @@ def test_a_project_gives_its_own_code_as_written(tmp_path):
         corpus = read_corpus([path])
         assert dict(zip(corpus.documents, written(corpus), strict=True)) == CODE
         assert corpus.notes == (
-            "Left out as binary, lock or minified files: logo.png, package-lock.json, "
-            "poetry.lock, src/site.min.js.",
+            "Left out: logo.png, package-lock.json, poetry.lock, src/site.min.js (binary, lock or "
+            "minified).",
         )
 
 
@@ -182,7 +182,9 @@ TICKETS = [
 ] * 2
 
 
-@pytest.mark.parametrize("layout", ["{0}\t{1}\n", "{1}\t{0}\t\r\n\r\n", "__label__{2} {0}\n"])
+@pytest.mark.parametrize(
+    "layout", ["{0}\t{1}\n", "{1}\t{0}\t\r\n\r\n", "{0};{2}\n", "__label__{2} {0}\n"]
+)
 def test_a_lines_label_is_a_variable(tmp_path, layout):
     lines = (layout.format(text, label, label.replace(" ", "_")) for text, label in TICKETS)
     corpus = read_one(tmp_path, "a.txt", "".join(lines))
@@ -190,11 +192,19 @@ def test_a_lines_label_is_a_variable(tmp_path, layout):
     assert list(zip(written(corpus), labels, strict=True)) == TICKETS
 
 
+def test_a_line_with_no_label_is_named(tmp_path):
+    lines = "".join(f"{text}\t{label}\n" for text, label in TICKETS)
+    corpus = read_one(tmp_path, "a.txt", f"My tickets\n\n{lines}")
+    assert corpus.metadata["label"][:2] == ["", "money"]
+    assert corpus.notes == ("Read with no label in a.txt: row 1.",)
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "It was late.\n" + "\tWe went home to bed.\n" * 9,
         "if x:\n\treturn a + b\nelse:\n\treturn a - b\n" * 5,
+        "We came in; again\nThey went out; again\n" * 5,
         "-\tBuy some milk.\n-\tCall the bank.\n" * 5,
         "We sat down.\tThey stood up.\nHe ran off.\tShe did not see him go.\nOh no.\tIt is so.\n",
         "= A title =\nThe tag <unk> stands for a rare word, as in a @-@ b.\n",

@@ -114,8 +114,8 @@ def tei(body):
             "One long line, said.\n\nTwo",
         ),
         (
-            "<head>I </head>\n<sp>\n <speaker>ANN </speaker>\n <l>Go, </l>\n <l>go<lb/> on </l></sp>"
-            "<sp><l>No</l></sp>",
+            "<head>I </head>\n<sp>\n <speaker>ANN </speaker>\n <l>Go, </l>\n <l>go<lb/> on </l>"
+            "</sp><sp><l>No</l></sp>",
             "I\n\nANN\nGo,\ngo\non\n\nNo",
         ),
         ("<w>So</w>\n  <pc>,</pc>\n  <pc>(</pc>\n  <w>yes</w>\n  <pc>)</pc>", "So, (yes)"),

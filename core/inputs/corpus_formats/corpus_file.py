@@ -108,8 +108,8 @@ class CorpusFile:
             raise _unsupported(name)
         if gutenberg.recognises(text.head):
             return "plain text", gutenberg.documents(name, text.lines(), self.notes)
-        if (label_column := labelled_lines.label_column(text)) is not None:
-            found = labelled_lines.documents(text, label_column, self.notes)
+        if layout := labelled_lines.layout_of(text):
+            found = labelled_lines.documents(text, layout, self.notes)
             return "a text and its label on each line", found
         if labelled_lines.is_fasttext(text):
             return "a text and its label on each line", labelled_lines.fasttext_documents(text)

@@ -1,8 +1,9 @@
-"""Read lines that hold a text and its label: with a tab between, or as fastText has them."""
+"""Read lines that hold a text and its label: apart by a tab or a semicolon, or fastText's."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from .. import delimited, tables
 from ..decoding import TextFile
@@ -10,27 +11,38 @@ from ..documents import Document
 from .vertical import is_phrase
 
 _SAMPLE_ROWS, _LONGEST_LABEL, _MOST_WORDS = 1000, 60, 3
+_LAST_SEMICOLON = re.compile(r";(?=[^;\s]+\s*$)")
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
-def label_column(text: TextFile) -> int | None:
-    """Which of the two columns holds the labels, from 0. None if this is no such file."""
-    rows = [_cells(row) for row in delimited.first_rows(text.head, "\t", _SAMPLE_ROWS) if any(row)]
-    pairs = [row for row in rows if len(row) == 2 and all(row)]
-    if len(pairs) < max(3, 0.8 * len(list(filter(None, rows)))):
-        return None
-    first, second = zip(*pairs, strict=True)
-    if _are_labels(second, first):
-        return 1
-    return 0 if _are_labels(first, second) and not _are_speakers(first) else None
+class Layout(NamedTuple):
+    separator: str
+    label_is_last: bool
 
 
-def _cells(row: Sequence[str]) -> list[str]:
+def layout_of(text: TextFile) -> Layout | None:
+    """None if this is no such file. After a semicolon, a space shows that it is punctuation."""
+    lines = text.head.splitlines(keepends=True)
+    for separator in "\t;":
+        rows = list(islice(filter(None, _rows(lines, separator, text.name)), _SAMPLE_ROWS))
+        pairs = [row for row in rows if len(row) == 2 and all(row)]
+        if len(pairs) >= max(3, 0.7 * len(rows)):
+            first, second = zip(*pairs, strict=True)
+            if _are_labels(second, first):
+                return Layout(separator, label_is_last=True)
+            if separator == "\t" and _are_labels(first, second) and not _are_speakers(first):
+                return Layout(separator, label_is_last=False)
+    return None
+
+
+def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[list[str]]:
     """Indentation gives an empty first cell, which is kept. Empty cells at the end are not."""
-    cells = [cell.strip() for cell in row]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    at_semicolons = (_LAST_SEMICOLON.split(line) for line in lines)
+    for row in delimited.rows(lines, "\t", name) if separator == "\t" else at_semicolons:
+        cells = [cell.strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield cells
 
 
 def _are_labels(labels: Sequence[str], texts: Sequence[str]) -> bool:
@@ -49,18 +61,19 @@ def _are_speakers(labels: Sequence[str]) -> bool:
     return all(one.isupper() and one != following for one, following in pairwise(labels))
 
 
-def documents(text: TextFile, label_at: int, notes: list[str]) -> Iterator[Document]:
-    """A line with no tab is a text with no label."""
-    skipped = {}
-    for number, row in enumerate(delimited.rows(text.lines(), "\t", text.name), start=1):
-        cells = _cells(row)
-        label = cells.pop(-1 if label_at else 0) if len(cells) > 1 else ""
+def documents(text: TextFile, layout: Layout, notes: list[str]) -> Iterator[Document]:
+    skipped, unlabelled = {}, []
+    for number, cells in enumerate(_rows(text.lines(), layout.separator, text.name), start=1):
+        label = cells.pop(-1 if layout.label_is_last else 0) if len(cells) > 1 else ""
         if any(cells):
+            unlabelled += [] if label else [number]
             metadata = {"label": label} if label else {}
             yield Document.of(f"{text.name}, row {number}", "\t".join(cells), metadata)
         elif label:
             skipped[number] = "its text is empty."
     notes += tables.skipped_notes(text.name, skipped)
+    if unlabelled:
+        notes.append(f"Read with no label in {text.name}: {tables.name_rows(unlabelled).lower()}.")
 
 
 def is_fasttext(text: TextFile) -> bool:

@@ -41,4 +41,4 @@ def notes_on(generated: Sequence[str]) -> list[str]:
     """One note that names the files that were not read, or none if there are none."""
     more = f" and {len(generated) - _LISTED:,} more" if len(generated) > _LISTED else ""
     names = ", ".join(generated[:_LISTED]) + more
-    return [f"Left out as binary, lock or minified files: {names}."] if generated else []
+    return [f"Left out: {names} (binary, lock or minified)."] if generated else []
