@@ -4,6 +4,7 @@ import json
 import zipfile
 from xml.sax.saxutils import escape
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -58,20 +59,41 @@ def test_every_format_gives_the_same_seeded_split_by_file_folder_or_zip(tmp_path
     with zipfile.ZipFile(tmp_path / "text.zip", "w") as archive:
         for file in folder.iterdir():
             archive.write(file, f"inner/{file.name}")
-    expected = parallel._hold_out(PAIRS, ["dev", "test"], "")
+    expected = parallel._hold_out(PAIRS, np.arange(len(PAIRS)), ["dev", "test"], "")
     for path in (folder, folder / name, tmp_path / "text.zip"):
         text = read_parallel(path, "de", "en")
         assert text.splits == expected and "3 for dev and 3 for test" in text.notes[-1]
 
 
-@given(st.lists(st.integers(0, 40), min_size=10, max_size=60))
+@given(st.lists(st.integers(0, 40), min_size=10, max_size=60).filter(lambda n: len(set(n)) > 2))
 def test_a_held_out_split_loses_no_pair_and_avoids_leaks(numbers):
     pairs = [(str(n), f"-{n}") for n in numbers]
-    drawn = parallel._hold_out(pairs, ["dev", "test"], "")
+    drawn = parallel._hold_out(pairs, parallel._groups(pairs), ["dev", "test"], "")
     assert sorted(pair for own in drawn.values() for pair in own) == sorted(pairs)
-    assert len(drawn["dev"]) == len(drawn["test"]) == len(pairs) // 10
-    if sum(pairs.count(pair) == 1 for pair in pairs) >= 2 * len(drawn["dev"]):
-        assert not set(drawn["train"]) & {*drawn["dev"], *drawn["test"]}
+    assert all(drawn.values()) and sum(len(set(own)) for own in drawn.values()) == len(set(pairs))
+    if sum(pairs.count(pair) == 1 for pair in pairs) >= 2 * (len(pairs) // 10):
+        assert len(drawn["dev"]) == len(drawn["test"]) == len(pairs) // 10
+
+
+def test_near_copies_in_either_language_stay_in_one_split(tmp_path):
+    def copies(n):
+        german, english = (f"{word} {n} " + " ".join("abcdefghij") for word in ("Satz", "line"))
+        return [
+            (german, english),
+            (f"{german} bitte", f"other {n}"),
+            (f"anders {n}", f"{english}!"),
+        ]
+
+    write(tmp_path, {"a.csv": table([("de", "en"), *(p for n in range(20) for p in copies(n))])})
+    text = read_parallel(tmp_path / "a.csv", "de", "en")
+    numbers = [{german.split()[1] for german, _ in own} for own in text.splits.values()]
+    assert list(map(len, numbers)) == [16, 2, 2] and "form 20 groups" in text.notes[0]
+
+
+def test_one_pair_repeated_cannot_be_split(tmp_path):
+    write(tmp_path, {"a.csv": table([("de", "en"), *[("ja", "yes")] * 30])})
+    with pytest.raises(LayerscopeError, match="too few different pairs"):
+        read_parallel(tmp_path / "a.csv", "de", "en")
 
 
 def test_a_test_set_beside_a_given_file_is_named_as_unread(tmp_path):
@@ -105,11 +127,12 @@ def test_unclear_columns_are_asked_for(tmp_path):
 
 def test_tmx_drops_codes_and_says_which_languages_it_has(tmp_path):
     unit = {"en": "a <bpt>{b</bpt><hi>bold</hi><ept>}</ept> word", "fr-CA": "CA", "fr-FR": "FR"}
-    path = write(tmp_path, {"a.tmx": tmx([unit] * 10 + [{"en": "alone"}])}) / "a.tmx"
+    units = [{code: f"{text} {n}" for code, text in unit.items()} for n in range(10)]
+    path = write(tmp_path, {"a.tmx": tmx([*units, {"en": "alone"}])}) / "a.tmx"
     text = read_parallel(path, "en", "fr")
-    assert text.splits["dev"] == [("a bold word", "CA")] and text.dropped["train"] == 1
+    assert ("a bold word 0", "CA 0") in text.splits["train"] and text.dropped["train"] == 1
     assert "--column fr=fr-fr" in text.notes[0]
-    assert read_parallel(path, "en", "fr", {"fr": "fr-FR"}).splits["dev"][0][1] == "FR"
+    assert read_parallel(path, "en", "fr", {"fr": "fr-FR"}).splits["train"][0][1] == "FR 0"
     with pytest.raises(LayerscopeError, match=r'no "de"\. Its languages: en, fr-ca, fr-fr'):
         read_parallel(path, "en", "de")
 
@@ -157,5 +180,6 @@ def test_columns_of_language_codes_are_not_the_header_and_give_each_rows_directi
     ],
 )
 def test_a_tmx_placeholder_between_words_keeps_them_apart(tmp_path, segment, text):
-    path = write(tmp_path, {"a.tmx": tmx([{"en": segment, "de": "x"}] * 10)}) / "a.tmx"
-    assert read_parallel(path, "en", "de").splits["dev"] == [(text, "x")]
+    units = [{"en": f"{n} {segment}", "de": str(n)} for n in range(10)]
+    path = write(tmp_path, {"a.tmx": tmx(units)}) / "a.tmx"
+    assert read_parallel(path, "en", "de").splits["train"][0] == (f"0 {text}", "0")

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.preprocessing import normalize
 
 from core.measures.groups import adjusted_rand_of_labels
-from core.measures.uses import COUNTS, cluster_uses
+from core.measures.uses import COUNTS, cluster_uses, suggested_count
 
 
 def cloud(seed, size=60):
@@ -35,8 +36,20 @@ def test_one_cloud_is_seldom_clear_and_three_are():
     vectors, senses = cloud(0), np.arange(60) % 3
     vectors[range(60), 10 + senses] += 6
     found = cluster_uses(vectors[None], 99)
-    assert is_clear(found) and COUNTS[found["silhouettes"].argmax()] == 3
+    assert is_clear(found) and found["suggested"][0] == 3
     assert adjusted_rand_score(found["clusters"][0, 1], senses) == 1
+
+
+@pytest.mark.parametrize("gain", [0.002, 0.01, 0.06])
+def test_more_clusters_are_suggested_only_if_a_paired_test_prefers_them(gain):
+    """The uses differ far more than the cuts do, so only a paired comparison sees any gain."""
+    generator = np.random.default_rng(0)
+    noise = generator.normal(0, 0.1, (len(COUNTS), 54))
+    scores = generator.normal(0.3, 1, 54) + noise - noise.mean(axis=1, keepdims=True)
+    scores[COUNTS.index(5)] += gain
+    is_better = ttest_rel(scores[COUNTS.index(5)], scores[0]).pvalue < 0.05
+    assert is_better == (gain > 0.05)
+    assert suggested_count(scores, 0) == (5 if is_better else 2)
 
 
 def test_identical_vectors_are_one_cluster():

@@ -26,8 +26,8 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
         f"Ranked by closeness to each layer's mean vector, the {result.unit}s change most "
         f"from layer {layers[step]} to layer {layers[step + 1]}: "
         f"Spearman ρ = {rhos[step]:.2f} over all {result.stack.item_count:,} {result.unit}s "
-        f"(chance: {captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the top "
-        f"{len(after)} are new."
+        f"(chance: {captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the "
+        f"top {len(after)} are new."
     )
 
 

@@ -1,12 +1,16 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core import LayerscopeError
+from core.inputs.corpora import from_documents
+from core.inputs.documents import Document
 from core.studies.attention.counting import both_sides, left_counts
 from core.studies.attention.settings import WINDOWS
-from core.studies.attention.text import Text, split
+from core.studies.attention.text import Text, split, split_corpus
 from tests.support.corpora import documents_of, random_text
 
 SIZES = st.lists(st.integers(1, 70), min_size=1, max_size=5)
@@ -60,3 +64,17 @@ def test_held_out_windows_that_repeat_the_training_text_are_not_scored():
     scored = contents(sides.held_out, sides.scored)
     assert 0 < len(scored) < len(sides.held_out.windows(21, 20, 2))
     assert not {w for w in scored if len(w) == 21} & set(contents(sides.training, sides.examples))
+
+
+def with_copies(texts):
+    every = (f"{opening} {text}" for text in texts for opening in ("", "", "fwd", "re re"))
+    return from_documents("copies", (Document.of(str(n), text) for n, text in enumerate(every)))
+
+
+def test_no_copy_of_the_held_out_text_is_trained_on():
+    corpus = with_copies(" ".join(f"w{n}x{at}" for at in range(300)) for n in range(10))
+    sides = split_corpus(corpus, 5000, 20)
+    shared = set(sides.held_out.ids) & set(sides.training.ids)
+    assert len(sides.held_out.ids) > 250 and {corpus.types[n - 1] for n in shared} <= {"fwd", "re"}
+    with pytest.raises(LayerscopeError, match="without its copies"):
+        split_corpus(with_copies([" ".join(map(str, range(200)))]), 5000, 20)

@@ -98,3 +98,17 @@ def test_a_gallery_copy_holds_no_sentence(kinds, tiny, tmp_path):
     copy = type(result)(results.read_folder(tmp_path / "gallery" / result.id))
     assert "context" not in copy.uses() and copy.uses()["cluster"].equals(result.uses()["cluster"])
     assert copy.to_json()["words"][0]["uses"][0]["context"] is None
+
+
+def test_a_use_in_near_copies_of_a_document_or_a_sentence_is_taken_once(tmp_path, tiny):
+    def letter(n):
+        return f"On day {n} we sat by the bank and watched boat {n} go past the old mill."
+
+    endings = list(enumerate(["", "", " Bye"]))
+    files = {f"{n}-{at}.txt": letter(n) + end for n in range(12) for at, end in endings}
+    files["digest.txt"] = " ".join(f"So {letter(n)}" for n in range(12))
+    folder = write(tmp_path / "letters", files)
+    result = cluster_uses(folder, "boat", tiny("bert"), uses=24)
+    assert sorted(int(use.split()[-6]) for use in result.uses()["context"]) == list(range(12))
+    assert "36 of the 37 documents form 12 groups" in result.manifest["notes"][0]
+    assert "or nearly: 12." in result.manifest["notes"][1], "copied documents are never sampled"
