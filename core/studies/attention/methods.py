@@ -155,7 +155,7 @@ def _words(result: AttentionResult, shown: Shown | None) -> Iterator[str]:
     punctuation = ", without punctuation" if shown and not shown.choice.punctuation else ""
     if analysed:
         yield f"The analysis kept {_kept(analysed, words)}."
-    kind = _kept(own, words) if own else "those" if analysed else "the corpus"
+    kind = _kept(own, words) if own else "those" if analysed else "the corpus's words"
     yield f"We compared {count}{punctuation}: the most frequent of {kind}."
     rules = (rule, own.content_rule(words, tags))
     yield from (f"Content words were those that {one}." for one in dict.fromkeys(rules) if one)

@@ -94,3 +94,12 @@ def test_the_form_waits_for_the_language_of_content_words(owner, tmp_path):
     owner.finish_job("attention")
     words = set(owner.table("cooccurrence-map")["word"])
     assert "loan" in words and not {"bank", "was"} & words
+
+
+def test_marked_only_lists_just_the_marked_words_even_if_there_are_none(owner, tmp_path):
+    count_parts(owner, tmp_path)
+    owner.set("marked", True)
+    assert set(owner.table("over-used")["word"]) == {"loan", "money", "credit"}
+    owner.set("keep", "list")
+    owner.set("list", "old, new, bank")
+    assert owner.table("over-used").empty and "marks none" in owner.lead

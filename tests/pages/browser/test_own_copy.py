@@ -166,7 +166,7 @@ def test_an_iramuteq_corpus_leads_to_the_specificities_of_its_content_words(tab,
     tab.press("Counts only")
     tab.sees("No model is used")
     tab.choose(tab.widget("keep").get_by_role("combobox"), "Content words")
-    tab.sees("Stop words left out")
+    tab.sees("Function words left out")
     tab.choose(tab.main.get_by_role("combobox", name="Compare parts by"), "partie")
     start(tab)
     tab.go("findings")
