@@ -148,10 +148,8 @@ def _in_text(forms: Sequence[str], text: str) -> list[tuple[str | None, str]]:
         if max(len(given), len(written)) > _MAX_COMPARED_LETTERS:
             return []
         matcher = SequenceMatcher(None, given, written, autojunk=False)
-        ends = {end: other for _, _, end, _, other in matcher.get_opcodes()} | {0: 0}
-        cuts = (
-            np.interp(cuts, *zip(*sorted(ends.items()), strict=True)).round().astype(int).tolist()
-        )
+        ends = {0: 0} | {end: other for _, _, end, _, other in matcher.get_opcodes() if end}
+        cuts = np.interp(cuts, list(ends), list(ends.values())).round().astype(int).tolist()
         shared = sum(block.size for block in matcher.get_matching_blocks())
         if shared < len(written) / 2 or len(set(cuts)) < len(cuts):
             return []

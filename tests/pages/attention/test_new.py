@@ -57,6 +57,17 @@ def test_conllu_runs_on_lemmas_to_a_map_with_parts_of_speech(owner, tmp_path):
     }
 
 
+def test_a_tables_columns_are_joined_or_read_as_a_conversation(owner, tmp_path):
+    table = "Frage,Antwort\n" + "".join(f"Why {n} now?,It is late.\n" for n in range(9))
+    owner.open_form("attention-new", write(tmp_path, {"a.csv": table}) / "a.csv")
+    owner.set("Columns for text, joined in this order", ["Antwort", "Frage"])
+    assert owner.test.dataframe[0].value["opening"][0] == "It is late. Why 0 now?"
+    owner.set("A row is", "A prompt and its reply")
+    owner.set("Column for user", "Frage")
+    owner.set("Column for assistant", "Antwort")
+    assert owner.test.dataframe[0].value["opening"][0] == "Why 0 now?\n\nIt is late."
+
+
 def test_a_pretrained_model_reads_an_upload(owner, tiny, tale):
     owner.open_form("attention-new", tale)
     owner.choose("Model", "pretrained")
