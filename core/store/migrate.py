@@ -274,7 +274,6 @@ def _may_have_counted_copies(stored: StoredResult, manifest: Record) -> bool:
     return stored.study in ("layers", "comparison", "ranking", "pruning", "senses")
 
 
-
 def _from_format_2(stored: StoredResult) -> StoredResult:
     stored = _with_untested_parts(stored)
     manifest: Record = deepcopy(dict(stored.manifest))
