@@ -1,7 +1,6 @@
 """Read a word set: a table of words in context, validated row by row."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import LayerscopeError
-from . import concordances, markup
+from . import concordances, markup, texts
 from .columns import Choices, Columns, UnclearColumnsError, fold
 from .decoding import TextFile, encoding_notes
 from .files import InputFile
@@ -164,17 +163,13 @@ def _is_missing(value: Any) -> bool:
     return pd.api.types.is_scalar(value) and pd.isna(value)
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
 def _normalise(text: str) -> str:
-    return " ".join(_composed(text).split())
+    return " ".join(texts.clean(text).split())
 
 
 def _as_printed(text: str) -> str:
-    """Normalise the text, and also spell out ligatures and drop invisible characters."""
-    return _normalise(without_typography(text))
+    """Clean the text, and also spell out ligatures and drop invisible characters."""
+    return texts.clean(without_typography(text))
 
 
 def _read_row(row: Row) -> tuple[Item, bool]:
@@ -185,7 +180,7 @@ def _read_row(row: Row) -> tuple[Item, bool]:
         raise _UnusableRowError(f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it.")
     # The text is changed no more than is needed to find the word.
     try:
-        word, context, spans = _locate(row.cells, _normalise)
+        word, context, spans = _locate(row.cells, texts.clean)
     except _UnusableRowError as error:
         try:
             word, context, spans = _locate(row.cells, _as_printed)
@@ -198,7 +193,7 @@ def _read_row(row: Row) -> tuple[Item, bool]:
 def _locate(cells: dict[str, str], clean: Callable[[str], str]) -> tuple[str, str, list[Span]]:
     """Return the cleaned word and context, and the word's possible spans, the best first."""
     typed = cells["context"]
-    word, context = clean(cells.get("word", "")), clean(typed)
+    word, context = _normalise(clean(cells.get("word", ""))), clean(typed)
     offset = cells.get("start", "").strip()
 
     def moved(position: int) -> int:

@@ -27,7 +27,10 @@ def methods_of(result: Result[Any], shown: object = None) -> Methods:
     """
     cite, paragraph = Citations(), STUDIES[result.stored.study].module("methods").paragraph
     sentences = paragraph(result, cite) if shown is None else paragraph(result, cite, shown)
-    return Methods(" ".join([*sentences, phrases.software(result.manifest)]), cite.references)
+    parts = [*sentences, phrases.software(result.manifest)]
+    if faults := result.stored.outdated:
+        parts += ["[This result was computed by an earlier method.", *faults, "Recompute it.]"]
+    return Methods(" ".join(parts), cite.references)
 
 
 def with_full_caption(result: Result[Any], figure: Figure, *choices: str) -> Figure:

@@ -16,7 +16,7 @@ Each point is one use of the word, placed by the model's vector for it in its se
 clustered by Ward's method, with no labels. Click a point to read it, or a layer to go to it.
 
 - The **silhouette** is near 1 if every use is much closer to its own cluster than to the next, and
-  near 0 if not. The suggested number of clusters has the highest.
+  near 0 if not. The suggested number of clusters is the fewest that score about as well as any.
 - Any cloud of points can be cut in two. So the **grey band** shows the same score on 19 clouds of
   random points with the same shape and a single centre. Only a score above it means clear clusters.
 - A cluster's lines start with the most **typical**: those nearest to its centre. Click a line to
@@ -113,4 +113,4 @@ if variables := result.variables(word):
     view = views.by_variable(result, found, names, variable)
     text.small(*view.lead)
     page.draw(view.figures[0])
-page.finish(EXPLANATION, result)
+page.finish(EXPLANATION, result, shown=found)

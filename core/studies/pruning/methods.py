@@ -30,12 +30,10 @@ def paragraph(result: PruningResult, cite: Citations) -> Iterator[str]:
     )
     yield from phrases.credit(result.catalogue_entry, cite)
     yield (
-        f"Distinct passages of up to {PASSAGE_TOKENS} tokens were drawn at random (seed "
-        f"{settings.seed}): up to {settings.sample:,} tokens as calibration text, and as many held "
-        "out."
+        f"Passages of up to {PASSAGE_TOKENS} tokens were drawn at random (seed {settings.seed}): "
+        f"up to {settings.sample:,} tokens as calibration text, and as many held out. Each was a "
+        f"slice of the text as written, and no two shared {SHARED_RUN} tokens in a row."
     )
-    if not result.stored.outdated:
-        yield f"Each was a slice of the text as written, and no two shared {SHARED_RUN} tokens in a row."
     task = (
         "each next token" if result.is_decoder else f"a fixed, masked {MASKED_SHARE:.0%} of tokens"
     )

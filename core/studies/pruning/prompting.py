@@ -6,7 +6,7 @@ from functools import partial
 from ...errors import LayerscopeError
 from ...models import estimates
 from ...models.language_model import LanguageModel
-from ...models.passages import to_continue
+from ...models.passages import Excerpt, to_continue
 from ...progress import Progress
 from .result import BLANK, PruningResult
 from .saving import checkpoint_of
@@ -38,7 +38,7 @@ def _continued(
 ) -> str:
     """Take the likeliest token each time."""
     tokenizer = model.model.tokenizer
-    ids = to_continue(tokenizer, prompt, _LONGEST_PROMPT + 1).ids
+    ids = to_continue(tokenizer, Excerpt(prompt), _LONGEST_PROMPT + 1, _LONGEST_PROMPT + 1).ids
     _require_short(model, ids)
     count = min(_NEW_TOKENS, model.model.max_length - len(ids) + 1)
     for done in range(count):
