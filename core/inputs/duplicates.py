@@ -97,6 +97,14 @@ def _similarity(one: Integers, other: Integers) -> float:
             return shared / max(len(ours) + len(theirs) - shared, 1)
 
 
+def _shingles(words: Integers) -> Integers:
+    """The same shingles for one text alone. A text of one word is its own shingle."""
+    runs, length = words, 1
+    while len(runs) > length and (length == 1 or 2 * len(np.unique(runs)) < len(runs)):
+        runs, length = _doubled(runs, length), 2 * length
+    return runs.astype(np.uint32)
+
+
 def _buckets(texts: Sequence[Integers]) -> Integers:
     """(texts, bands): a number that texts share if that band of their MinHash is the same.
 
@@ -108,10 +116,10 @@ def _buckets(texts: Sequence[Integers]) -> Integers:
     weights = np.full(_BAND_SIZE, _MIXER).cumprod()
     bands = np.empty((len(texts), _BANDS), np.uint64)
     for at, words in enumerate(texts):
-        pairs = (_doubled(words, 1) if len(words) > 1 else words).astype(np.uint32)
+        shingles = _shingles(words)
         sketch.clear()
-        for start in range(0, len(pairs), _BATCH):
-            sketch.update_batch(pairs[start : start + _BATCH].tolist())
+        for start in range(0, len(shingles), _BATCH):
+            sketch.update_batch(shingles[start : start + _BATCH].tolist())
         bands[at] = sketch.digest().reshape(_BANDS, _BAND_SIZE) @ weights
     for number, band in enumerate(bands.T):
         band[:] = np.unique(band, return_inverse=True)[1] + number * len(texts)

@@ -35,7 +35,7 @@ def test_an_input_of_the_users_stays(home):
 
 def test_files_uploaded_together_go_together(home):
     folder = keep_together({"train.de": b"eins", "train.en": b"one"})
-    released(home, SWEEP, input={"source": str(folder), "in_catalogue": False})
+    released(home, SWEEP, input={"source": str(folder), "in_catalogue": False, "hash": ""})
     delete_result(SWEEP)
     assert contents(home) == {}
 

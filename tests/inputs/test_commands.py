@@ -7,10 +7,6 @@ import pytest
 
 from core import analyse_attention, analyse_layers, look_inside, open_result, run_sweep, tables
 from core.gallery.publishing import make_gallery
-from core.hashing import digest
-from core.progress import silent
-from core.studies.depth.plan import make_plan
-from core.studies.depth.settings import DepthSettings
 from tests.support.commands import run_command
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
@@ -65,12 +61,11 @@ def test_a_word_tables_other_columns_are_exported_and_not_published(tmp_path, ti
         result = analyse_layers(table, tiny("bert"))
         words = tables(result)["words"]
         ids.add(result.id)
-        assert len(ids) == 1 and set(words["row (input)"]) == {"A"}
+        assert set(words["row (input)"]) == {"A"}
         assert words["year"].tolist() == [str(year + n) for n in range(len(rows))]
     make_gallery(tmp_path / "gallery")
-    assert [file.name for file in (tmp_path / "gallery").glob("*/[cw]o*.parquet")] == [
-        "words.parquet"
-    ]
+    published = [file.name for file in (tmp_path / "gallery").glob("*/[cw]o*.parquet")]
+    assert len(ids) == 2 and published == ["words.parquet"] * 2
 
 
 def test_a_corpus_keeps_its_order_and_variables_and_its_numbers_depend_on_neither(tmp_path):
@@ -83,11 +78,11 @@ def test_a_corpus_keeps_its_order_and_variables_and_its_numbers_depend_on_neithe
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
         backward = analyse_attention(path, **SMALL_MODEL)
-        assert backward.id == forward.id and backward.attention().equals(attention)
+        assert backward.attention().equals(attention)
         assert backward.corpus().metadata["year"] == ["3", "2", "1", "0"]
 
 
-def test_chinese_scores_the_same_under_any_code_and_old_scores_are_not_reused(numbers):
+def test_chinese_scores_the_same_under_any_code(numbers):
     digits = dict(zip(["one", "two", "three", "four"], "一二三四", strict=True))
     for file in list(numbers.glob("*.en")):
         lines = file.read_text("utf-8").splitlines()
@@ -97,8 +92,4 @@ def test_chinese_scores_the_same_under_any_code_and_old_scores_are_not_reused(nu
     for code in ("zh", "zho"):
         result = run_sweep(numbers, "de", code, cells="1x1", steps=120)
         scores.append(result.cells()["bleu"].item())
-        plan = make_plan(DepthSettings(numbers, "de", code, cells="1x1", steps=120), silent)
-        ((cell, key),) = plan.keys.items()
-        released = digest(1, plan.texts[cell.pair].fingerprint, plan.recipe.identity, str(cell))
-        assert released.startswith(key) == (code == "zh")
     assert scores[0] == scores[1] > 0

@@ -73,7 +73,7 @@ def test_the_description_and_the_notes_name_the_encoding(tmp_path):
 def test_every_reader_takes_the_users_encoding(tmp_path):
     lines = [f"upė{n}" for n in range(10)]
     files = {"a.csv": "word,context\n" + "\n".join(f"{x},{x} teka" for x in lines)}
-    files |= {"t.lt": "\n".join(lines), "t.en": "river\n" * 10}
+    files |= {"t.lt": "\n".join(lines), "t.en": "\n".join(f"river{n}" for n in range(10))}
     write(tmp_path, {name: text.encode("cp1257") for name, text in files.items()})
     assert load_table(tmp_path / "a.csv", encoding="cp1257").items[0].word == "upė0"
     assert "upė0" in load_corpus([tmp_path / "t.lt"], encoding="cp1257").types

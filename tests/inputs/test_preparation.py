@@ -123,10 +123,10 @@ def test_a_table_names_files_however_people_write_them(tmp_path):
 @pytest.mark.parametrize(
     ("selection", "expected"),
     [
-        (Selection("fr"), "Bourgeoisie lutte abolir"),
+        (Selection("fr"), "Bourgeoisie lutte état abolir"),
         (Selection("fr", words=("État",), without=("LUTTE",)), "Bourgeoisie état abolir"),
         (Selection(tags=("NOUN",)), "Bourgeoisie lutte état"),
-        (Selection("fr", ("NOUN",)), "Bourgeoisie lutte"),
+        (Selection("fr", ("NOUN",)), "Bourgeoisie lutte état"),
         (Selection(words=split_list("“Le”; lutte,\nabsent")), "Le lutte"),
     ],
 )

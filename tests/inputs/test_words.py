@@ -322,7 +322,7 @@ def test_a_span_gives_the_word_as_written(tmp_path, header, span, columns):
     assert [(w.word, w.start, w.end) for w in found.items] == [
         ("went", 4, 8),
         ("keys", 11, 15),
-        ("go", 3, 5),
+        ("go", 4, 6),
     ]
     assert list(found.metadata[2].values()) == ["go"]
 

@@ -19,7 +19,8 @@ def members():
     """A sound result's files, under an id that is not here yet."""
     stored = results.find(result_id("bert-base-cased on starter"))
     files = {name: stored.read(name) for name in stored.manifest["files"]}
-    return files | {"manifest.json": stored.manifest | {"id": NEW_ID}}
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return files | {"manifest.json": stored.manifest | {"id": NEW_ID, "files": checksums}}
 
 
 def zipped(path, members):

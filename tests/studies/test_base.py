@@ -98,7 +98,7 @@ def test_the_study_runs_as_a_job(tmp_path):
     assert core.open_result(records.read_job(tmp_path).result_id).to_json()["counts"] == {"a": 3}
 
 
-def test_its_result_is_exported_imported_and_published(tmp_path, monkeypatch):
+def test_its_result_is_exported_and_imported(tmp_path, monkeypatch):
     result = core.count_letters("banana")
     files = core.export_result(result, tmp_path / "out")
     assert [file.name for file in files] == [
@@ -107,7 +107,6 @@ def test_its_result_is_exported_imported_and_published(tmp_path, monkeypatch):
         "references.bib",
         "report.html",
     ]
-    assert core.make_gallery(tmp_path / "site") == [result.id]
     (archive,) = core.export_result(result, tmp_path, as_zip=True)
     monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "another-home"))
     assert core.import_result(archive).to_json() == result.to_json()

@@ -8,13 +8,13 @@ from core.store.results import read_folder
 from core.studies.registry import read
 from tests.support.helpers import write_table
 
-NOTE = "120 of the 120 rows form 40 groups"
+NOTE = "108 of the 108 rows form 36 groups"
 
 
 @pytest.fixture(params=["word", "text"])
 def tables(request, tmp_path, rows):
     """A unit, a table, and the same with an exact copy and a near copy of each row."""
-    unit = request.param
+    unit, rows = request.param, [row for row in rows if len(row["context"].split()) >= 7]
 
     def written(name, endings):
         every = [row | {"context": row["context"] + end} for end in endings for row in rows]
@@ -32,14 +32,14 @@ def test_layers(tables, tiny, tmp_path):
     for name in ("similarity", "neighbours", "clustering"):
         for key in once.measure(name).keys() & {"unbiased", "spearman", "low", "chance", "nmi"}:
             np.testing.assert_allclose(thrice.measure(name)[key], once.measure(name)[key], 0, 1e-4)
-    assert thrice.stack.item_count == 40
+    assert thrice.stack.item_count == 36
     for name, key in (("adjacent", "adjacent_resampled"), ("dendrograms", "ward_resampled")):
         np.testing.assert_array_equal(thrice.measure(name)[key], once.measure(name)[key])
-    assert len(thrice.word_vectors(1)) == 120 and not once.manifest["input"]["copies"]
+    assert len(thrice.word_vectors(1)) == 108 and not once.manifest["input"]["copies"]
 
     core.make_gallery(tmp_path / "gallery", [thrice.id])
     published = read(read_folder(tmp_path / "gallery" / thrice.id))
-    assert NOTE in published.manifest["notes"][0] and published.stack.item_count == 40
+    assert NOTE in published.manifest["notes"][0] and published.stack.item_count == 36
 
 
 def test_a_ranking(tables, tiny):

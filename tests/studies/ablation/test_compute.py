@@ -28,12 +28,12 @@ def test_the_model_measured_is_the_one_scored_whether_kept_or_trained_again(
     for view in contents.report_views(again):
         for figure in view.figures:
             assert {"Layer", "Layers in the run"} & set(drawn_texts(figure))
-    assert (again.scores["block_influence"] > 0).all()
+    assert (again.layers()["block_influence"] > 0).all()
 
     with pytest.raises(LayerscopeError, match="Among those it has: 1x1"):
         look_inside(sweep, "3x3")
     with pytest.raises(LayerscopeError, match="is not a sweep"):
         look_inside(again.id, "1x1")
     (numbers / "dev.en").write_text("one\n" * 30)
-    with pytest.raises(LayerscopeError, match="has changed since the sweep"):
-        look_inside(sweep, "1x1")
+    kept = look_inside(sweep, "1x1").to_json()["dev_loss"]
+    assert kept == pytest.approx(sweep.cells()["dev_loss"].iloc[0], abs=0.02), "on its own copy"

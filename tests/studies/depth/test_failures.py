@@ -9,7 +9,7 @@ from core.studies.depth.choosing import default_rivals, pareto_front, within_bud
 from core.studies.depth.failures import is_far_worse
 from tests.support.translations import REFERENCES, noisy_copy, scores_of
 
-GALLERY_SWEEP = "depth-408913371933"
+GALLERY_SWEEP = "depth-5a8eb58dcd17"
 
 
 def test_a_model_has_failed_if_far_worse_than_one_that_is_no_deeper():
