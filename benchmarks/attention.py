@@ -14,7 +14,7 @@ import time
 def measure(corpus: str) -> None:
     started = time.monotonic()
     from core import analyse_attention
-    from core.studies.attention import paired_maps
+    from core.studies.attention.analysis import paired_maps
     from core.studies.attention.charts.correspondence import attention_map
 
     stages: dict[str, float] = {}

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from core import analyse_attention
-from core.inputs.search import find
+from core.inputs.corpora.search import find
 from core.studies import concordance
 
 from .rows import Row, require, timed

@@ -16,7 +16,7 @@ from playwright.async_api import Page, async_playwright, expect
 
 from core import list_results
 from core.environment import ROOT
-from pages.widgets.screens import SCREENS
+from pages.widgets.page.screens import SCREENS
 
 from .serving import serving
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.studies.depth.cells import Cell
 from core.studies.depth.recipes import Recipe
-from core.studies.depth.vocabulary import Encoded, Sentences
+from core.studies.depth.translator.vocabulary import Encoded, Sentences
 
 from .rows import timed, use_peers
 

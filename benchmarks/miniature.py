@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.inputs.corpus_catalogue import load_corpus
+from core.inputs.catalogue.corpus_catalogue import load_corpus
 from core.progress import silent
-from core.studies.attention import training
-from core.studies.attention.plan import make_plan
+from core.studies.attention.counts.text import UNKNOWN, Split, Text, Windows, split
+from core.studies.attention.gpt import training
+from core.studies.attention.gpt.plan import make_plan
 from core.studies.attention.settings import BATCH, TrainingSettings
-from core.studies.attention.text import UNKNOWN, Split, Text, Windows, split
 
 from .rows import Row, faster, time_to_reach, timed
 

@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
-from core.inputs.corpus_catalogue import load_corpus
-from core.models.checkpoints import resolve, short_name
-from core.models.language_model import LanguageModel
-from core.models.passages import Passage
+from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.models.loading.checkpoints import resolve, short_name
+from core.models.running.language_model import LanguageModel
+from core.models.tokenising.passages import Passage
 from core.studies.pruning.passages import draw_passages
 
 from .rows import Row, faster, require, timed

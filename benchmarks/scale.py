@@ -23,9 +23,9 @@ import numpy as np
 import pandas as pd
 
 from core import analyse_attention, analyse_layers, run_sweep
-from core.inputs.catalogue import load_table
-from core.inputs.corpus_catalogue import load_corpus
-from core.inputs.parallel_catalogue import load_parallel
+from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.inputs.catalogue.item_sets import load_table
+from core.inputs.catalogue.parallel_catalogue import load_parallel
 from core.measures import effort
 from core.progress import Progress
 

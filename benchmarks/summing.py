@@ -7,13 +7,13 @@ import numpy as np
 import torch
 
 from core.arrays import Floats
-from core.inputs.corpus_catalogue import load_corpus
-from core.studies.attention.model import MiniatureGpt
-from core.studies.attention.plan import make_plan
+from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.studies.attention.counts.text import Text
+from core.studies.attention.gpt.model import MiniatureGpt
+from core.studies.attention.gpt.plan import make_plan
+from core.studies.attention.gpt.summing import summed_attention
+from core.studies.attention.gpt.training import untrained
 from core.studies.attention.settings import TrainingSettings
-from core.studies.attention.summing import summed_attention
-from core.studies.attention.text import Text
-from core.studies.attention.training import untrained
 
 from .rows import Row, faster, require, timed
 

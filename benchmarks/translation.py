@@ -9,12 +9,13 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from core.inputs.parallel_catalogue import load_parallel
-from core.studies.depth import decoding, scoring, training, vocabulary
+from core.inputs.catalogue.parallel_catalogue import load_parallel
 from core.studies.depth.cells import Cell
-from core.studies.depth.model import Translator, padding_mask
 from core.studies.depth.recipes import recipe_for
-from core.studies.depth.tasks import Finished, Hardware, Segment
+from core.studies.depth.running import training
+from core.studies.depth.running.tasks import Finished, Hardware, Segment
+from core.studies.depth.translator import decoding, scoring, vocabulary
+from core.studies.depth.translator.model import Translator, padding_mask
 
 from . import joey
 from .rows import Row, faster, in_turns, require, time_to_reach, timed

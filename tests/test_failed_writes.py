@@ -8,7 +8,8 @@ import pytest
 
 from core import LayerscopeError, environment, rank_embeddings, save_model
 from core.errors import describe_os_error
-from core.models import checkpoints, cutting, loading
+from core.models.editing import cutting
+from core.models.loading import checkpoints, networks
 from core.store import atomic
 from tests.support.commands import run_command
 
@@ -54,7 +55,7 @@ def test_a_tokenizer_that_cannot_be_written_gives_the_systems_error(tiny, tmp_pa
 
 
 def test_a_download_to_a_full_disk_does_not_blame_the_model(tiny):
-    loading_it = loading.explaining_failure(checkpoints.resolve(tiny("bert")))
+    loading_it = networks.explaining_failure(checkpoints.resolve(tiny("bert")))
     with pytest.raises(LayerscopeError, match="Make room on that disk"), loading_it:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 

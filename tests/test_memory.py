@@ -8,8 +8,8 @@ import pytest
 
 from core import LayerscopeError, analyse_attention, analyse_layers, run_sweep
 from core.models import estimates
-from core.studies.attention import sizes
-from core.studies.attention.plan import Architecture, Plan
+from core.studies.attention.gpt import sizes
+from core.studies.attention.gpt.plan import Architecture, Plan
 from tests.support.corpora import patterned_text
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import environment
 from ..hashing import file_digest
-from ..inputs import catalogue, corpus_catalogue, parallel_catalogue
+from ..inputs.catalogue import corpus_catalogue, item_sets, parallel_catalogue
 from ..store import atomic, results
 
 _UPLOAD_KEY = re.compile("[0-9a-f]{16}")
@@ -84,7 +84,7 @@ def catalogue_data() -> list[Path]:
     """The catalogue's downloads, and what was built from them."""
     home, found = environment.home(), set[Path]()
     for folder, listing in (
-        ("word-sets", catalogue),
+        ("word-sets", item_sets),
         ("corpora", corpus_catalogue),
         ("parallel", parallel_catalogue),
     ):

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from .. import terminal
-from ..inputs.tables import name_rows
+from ..inputs.tables.table import name_rows
 from ..studies.base import Study
 from ..studies.flags import Flag, Switch
 from ..studies.registry import STUDIES

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from .. import terminal
-from ..inputs.columns import parse_choices
+from ..inputs.tables.columns import parse_choices
 from ..studies import takeaways
 from ..studies.settings import COLUMNS_HELP, DEVICE_HELP, ENCODING_HELP
 from .results import Id, Json

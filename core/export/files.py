@@ -11,7 +11,7 @@ from .. import environment
 from ..errors import LayerscopeError
 from ..figures import drawing
 from ..figures.figure import IMAGE_FORMATS, Figure
-from ..models import checkpoints
+from ..models.loading import checkpoints
 from ..progress import Progress, silent
 from ..store import archives, atomic, results
 from ..store.stored import StoredResult

@@ -7,10 +7,11 @@ from pathlib import Path
 from ..errors import LayerscopeError
 from ..progress import Progress, silent
 from ..store.manifest import Input
-from . import catalogue, corpus_catalogue, texts
-from .columns import Choices
-from .items import ItemSet, require_enough
-from .token_samples import sample_tokens
+from .catalogue import corpus_catalogue, item_sets
+from .items import texts
+from .items.item_set import ItemSet, require_enough
+from .items.token_samples import sample_tokens
+from .tables.columns import Choices
 
 Named = str | Path | Sequence[str | Path]
 """A path or a catalogue name. A corpus may be several paths."""
@@ -38,10 +39,10 @@ class ItemSource:
         return Path(self.paths[0]).name
 
     @property
-    def entry(self) -> catalogue.Entry | corpus_catalogue.CorpusEntry | None:
+    def entry(self) -> item_sets.Entry | corpus_catalogue.CorpusEntry | None:
         if self.unit == "token":
             return corpus_catalogue.entry_for(self.paths)
-        return catalogue.entry_for(self.paths[0])
+        return item_sets.entry_for(self.paths[0])
 
     def load(self, progress: Progress = silent) -> ItemSet:
         """Read the items, downloading and building a catalogue's if need be."""
@@ -57,8 +58,8 @@ class ItemSource:
 
     def built(self) -> ItemSet | None:
         """A catalogue's items, if they need no download."""
-        if isinstance(entry := self.entry, catalogue.Entry):
-            return self._drawn_from(found) if (found := catalogue.built(entry)) else None
+        if isinstance(entry := self.entry, item_sets.Entry):
+            return self._drawn_from(found) if (found := item_sets.built(entry)) else None
         corpus = corpus_catalogue.built(entry) if entry else None
         return sample_tokens(corpus, self.sample, self.seed) if corpus else None
 
@@ -89,7 +90,7 @@ class ItemSource:
         ):
             raise LayerscopeError(f"{named} is a corpus, not a table. {_USE_TOKENS}")
         seed = None if self.sample is None else self.seed
-        return catalogue.load_table(named, progress, self.columns, self.encoding, self.unit, seed)
+        return item_sets.load_table(named, progress, self.columns, self.encoding, self.unit, seed)
 
     def _drawn_from(self, table: ItemSet) -> ItemSet:
         if table.unit != self.unit:  # A word set of the catalogue, whose sentences are wanted.

@@ -9,10 +9,10 @@ from pathlib import Path
 from .. import memory
 from ..errors import LayerscopeError
 from ..progress import duration, file_size
-from .checkpoints import Checkpoint, short_name
-from .item_vectors import MEMORY_FACTOR, Extraction
-from .speed import multiplications_per_second
-from .weight_files import sizes_to_download
+from .hardware.speed import multiplications_per_second
+from .loading.checkpoints import Checkpoint, short_name
+from .loading.weight_files import sizes_to_download
+from .vectors.item_vectors import MEMORY_FACTOR, Extraction
 
 _CHARACTERS_PER_TOKEN = 4
 _SHARE_OF_TOP_SPEED = 0.6
@@ -51,14 +51,14 @@ def estimate(
     with_head: bool = False,
 ) -> Estimate:
     """Estimate a run over so many tokens, if known, which keeps so many vectors of each layer."""
-    from . import blockwise, loading
+    from .loading import blockwise, networks
 
-    network = loading.studied_part(loading.build_skeleton(checkpoint, with_head))
-    with loading.explaining_failure(checkpoint):
+    network = networks.studied_part(networks.build_skeleton(checkpoint, with_head))
+    with networks.explaining_failure(checkpoint):
         config = network.config.get_text_config()
         width, depth = config.hidden_size, config.num_hidden_layers
         download = 0 if checkpoint.is_untrained else sum(sizes_to_download(checkpoint).values())
-    itemsize = 2 if loading.working_precision(checkpoint, "cpu") == "bfloat16" else 4
+    itemsize = 2 if networks.working_precision(checkpoint, "cpu") == "bfloat16" else 4
     size = blockwise.count_parameters(network) * itemsize
     per_layer = blockwise.parameters_per_layer(network)
     is_large = blockwise.is_large(size) and not checkpoint.is_untrained

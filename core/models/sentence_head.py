@@ -8,8 +8,8 @@ import safetensors.torch
 import torch
 
 from ..arrays import Floats
-from .checkpoints import Checkpoint, fetch
-from .sentence_models import SentenceModel, read_json
+from .loading.checkpoints import Checkpoint, fetch
+from .loading.sentence_models import SentenceModel, read_json
 
 TANH, IDENTITY = "torch.nn.modules.activation.Tanh", "torch.nn.modules.linear.Identity"
 

@@ -194,7 +194,13 @@ def _with_untested_parts(stored: StoredResult) -> StoredResult:
     if stored.study != "attention":
         return stored
     manifest: Record = deepcopy(dict(stored.manifest))
-    unset = {"content_words": False, "language": None, "tags": [], "words": [], "without": []}
+    unset: Record = {
+        "content_words": False,
+        "language": None,
+        "tags": [],
+        "words": [],
+        "without": [],
+    }
     settings, outdated = unset | manifest["settings"], list(stored.outdated)
     if settings["content_words"]:
         manifest["content_rule"] = (

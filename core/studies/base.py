@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import environment
 from ..hashing import digest
-from ..models.failures import if_out_of_memory, recording_skipped_devices
+from ..models.hardware.failures import if_out_of_memory, recording_skipped_devices
 from ..papers import AUTHORS
 from ..progress import Progress, silent
 from ..store import results, runs

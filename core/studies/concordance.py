@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Integers
-from ..inputs.corpus import Corpus
-from ..inputs.tokens import is_punctuation, tokenise, without_accents
+from ..inputs.corpora.corpus import Corpus
+from ..inputs.text.tokens import is_punctuation, tokenise, without_accents
 from ..tabular import beside
 
 _MARGIN = 9

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
-from ..inputs import corpus_catalogue
-from ..inputs.corpus import Corpus
+from ..inputs.catalogue import corpus_catalogue
+from ..inputs.corpora.corpus import Corpus
 from ..store.stored import StoredResult
 from .corpus_settings import TEXT_FILE, CorpusSettings
 from .result import Facts, Result

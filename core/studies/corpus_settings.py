@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ..errors import LayerscopeError
-from ..inputs import corpus_catalogue, variables, vocabulary
-from ..inputs.corpus import Corpus
+from ..inputs.catalogue import corpus_catalogue
+from ..inputs.corpora import variables, vocabulary
+from ..inputs.corpora.corpus import Corpus
 from ..progress import Progress
 from ..store import results
 from ..store.manifest import Input

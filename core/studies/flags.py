@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, cast
 
 from ..errors import LayerscopeError
-from ..inputs.columns import choice_flags, parse_choices
+from ..inputs.tables.columns import choice_flags, parse_choices
 
 
 @dataclass(frozen=True)

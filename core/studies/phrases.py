@@ -5,8 +5,8 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from .. import __version__
-from ..inputs.vocabulary import LANGUAGES
-from ..models.checkpoints import UNTRAINED, short_name
+from ..inputs.corpora.vocabulary import LANGUAGES
+from ..models.loading.checkpoints import UNTRAINED, short_name
 from ..models.options import precision_notes
 from ..references import Citations
 from ..store.manifest import Manifest

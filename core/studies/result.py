@@ -100,7 +100,7 @@ class Result(ABC, Generic[Facts]):
         return self.stored
 
     def measure(self, name: str) -> Arrays:
-        """Read the arrays of one of the `measures.registry.MEASURES`."""
+        """Read the arrays of one of the `layer_measures.MEASURES`."""
         return self.stored.arrays(f"{name}.npz")
 
     def measure_if_stored(self, name: str) -> Arrays:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Annotated, Any, get_type_hints
 
-from ..inputs.columns import Choices
+from ..inputs.tables.columns import Choices
 from ..models.options import MODEL_PRECISIONS, PRECISIONS, check_device_name
 from .flags import Columns, Flag, Number, Switch
 

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from .. import environment
-from ..models.checkpoints import UNTRAINED
+from ..models.loading.checkpoints import UNTRAINED
 from ..store.manifest import command_line
 from ..store.stored import Change, Part, StoredResult
 from .registry import STUDIES, read

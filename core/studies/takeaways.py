@@ -12,7 +12,7 @@ import numpy as np
 from .. import environment
 from ..errors import LayerscopeError
 from ..figures.captions import layers_named
-from ..inputs.columns import Choices
+from ..inputs.tables.columns import Choices
 from ..progress import Progress, silent
 from ..store import atomic, vector_files
 from .flags import Columns

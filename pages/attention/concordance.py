@@ -1,9 +1,10 @@
 import math
 
-from core.inputs.search import find, of_type
-from core.studies.attention.division import usable_variables, values_of
+from core.inputs.corpora.search import find, of_type
+from core.studies.attention.counts.division import usable_variables, values_of
 from core.studies.concordance import ORDERS, in_order, occurrences
-from pages.widgets import attention, concordance, display, frame, text, url
+from pages.widgets.page import display, frame, text, url
+from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
 Type any word or phrase as it is written, in any case: `don't`, `#tag`, `50%`. `*` stands for any

@@ -2,7 +2,8 @@ import streamlit as st
 
 from core.studies.counted import views
 from core.studies.counted.result import CountedResult
-from pages.widgets import display, results
+from pages.widgets import results
+from pages.widgets.page import display
 
 EXPLANATION = """
 Vanni et al. suggest that co-occurrence counts could replace attention, or give it a start. Here the

@@ -2,10 +2,12 @@ import streamlit as st
 
 from core.measures.association import MEASURES
 from core.studies.attention import views
-from core.studies.attention.correlation_tables import WINDOW_COLUMNS
+from core.studies.attention.analysis.correlation_tables import WINDOW_COLUMNS
 from core.studies.attention.result import AttentionResult
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, concordance, display, results, url
+from pages.widgets import results
+from pages.widgets.page import display, url
+from pages.widgets.studies import attention, concordance
 
 SIDES = {"both": "Both sides", "left": "Left only"}
 EXPLANATION = """

@@ -5,7 +5,8 @@ import streamlit as st
 from core.measures.association import MEASURES
 from core.studies.attention import views
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, display, frame, screens, url
+from pages.widgets.page import display, frame, screens, url
+from pages.widgets.studies import attention
 
 EXPLANATION = """
 Each cell is one head: the correlation between its attention and the counts of co-occurrence.

@@ -1,9 +1,11 @@
 import streamlit as st
 
 from core.measures.correspondence import AXES, MAX_OUTLIERS, OUTLIER_DISTANCE
-from core.studies.attention import paired_maps, views
+from core.studies.attention import views
+from core.studies.attention.analysis import paired_maps
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, concordance, display, frame, text, url
+from pages.widgets.page import display, frame, text, url
+from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
 Correspondence analysis places words near each other when they have similar partners. On the left,

@@ -3,14 +3,16 @@ from typing import Any
 
 import streamlit as st
 
-from core.inputs.corpus import Corpus
-from core.inputs.search import with_phrases
-from core.models.checkpoints import resolve, short_name
+from core.inputs.corpora.corpus import Corpus
+from core.inputs.corpora.search import with_phrases
+from core.models.loading.checkpoints import resolve, short_name
 from core.progress import duration
-from core.studies.attention.division import usable_variables
-from core.studies.attention.plan import Plan, estimated_seconds, make_plan
-from core.studies.attention.pretrained import estimate_reading
-from core.studies.attention.scope import choose_scope
+from core.studies.attention.computing.pretrained import estimate_reading
+from core.studies.attention.counts.division import usable_variables
+from core.studies.attention.counts.scope import choose_scope
+from core.studies.attention.counts.text import require_enough
+from core.studies.attention.gpt.plan import Plan, estimated_seconds, make_plan
+from core.studies.attention.gpt.sizes import require_analysis_fits, require_training_fits
 from core.studies.attention.settings import (
     PRESETS,
     PRETRAINED_DEFAULTS,
@@ -18,15 +20,16 @@ from core.studies.attention.settings import (
     AttentionSettings,
     TrainingSettings,
 )
-from core.studies.attention.sizes import require_analysis_fits, require_training_fits
-from core.studies.attention.text import require_enough
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
 from core.wording import counted
-from pages.widgets import display, forms, jobs, settings, text, vocabulary
-from pages.widgets.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
-from pages.widgets.models import show_estimates
-from pages.widgets.sources import showing_errors, unquoted
+from pages.widgets import jobs
+from pages.widgets.inputs import forms, settings
+from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
+from pages.widgets.inputs.models import show_estimates
+from pages.widgets.inputs.sources import showing_errors, unquoted
+from pages.widgets.page import display, text
+from pages.widgets.studies import vocabulary
 
 TRAIN, READ, COUNT = "Train a miniature GPT", "Read a pretrained model", "Test counted attention"
 NO_MODEL = "Counts only"

@@ -1,6 +1,8 @@
-from core.studies.attention import pairs, views
+from core.studies.attention import views
+from core.studies.attention.analysis import pairs
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, concordance, display, url
+from pages.widgets.page import display, url
+from pages.widgets.studies import attention, concordance
 
 ORDERS = {"residual": "Beyond frequency", "total": "Total"}
 MIN_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)

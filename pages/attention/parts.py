@@ -1,7 +1,8 @@
 from core.export.spreadsheet import to_csv
 from core.studies.attention import part_views
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, concordance, display, frame, url
+from pages.widgets.page import display, frame, url
+from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
 A word's **specificity** in a part says how surprising its count is, if words were dealt to the

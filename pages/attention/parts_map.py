@@ -1,7 +1,8 @@
 from core.measures.correspondence import AXES
 from core.studies.attention import part_views
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, concordance, display, text, url
+from pages.widgets.page import display, text, url
+from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
 This is the correspondence analysis of the table of words by parts. Parts that use the same words

@@ -1,6 +1,7 @@
 from core.studies.attention import part_views
 from core.studies.attention.shown import Shown
-from pages.widgets import attention, concordance, display, text, url
+from pages.widgets.page import display, text, url
+from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
 A dot is one partner's share of all the attention, or all the co-occurrence, between this word and

@@ -1,10 +1,12 @@
 import streamlit as st
 
-from core.inputs.tokens import spaced, tokenise
+from core.inputs.text.tokens import spaced, tokenise
 from core.measures.association import MEASURES
 from core.studies.attention import sentences, views
 from core.studies.attention.charts.training import attention_matrix
-from pages.widgets import attention, display, frame, jobs, text, url
+from pages.widgets import jobs
+from pages.widgets.page import display, frame, text, url
+from pages.widgets.studies import attention
 
 EXPLANATION = """
 A tenth of the text is **held out**: the model never trains on it. **Perplexity** is roughly how
@@ -29,7 +31,7 @@ page.show(views.training_curves(result, url.segments("Measure", "measure", MEASU
 
 st.header("Generate text", anchor=False)
 if result.weights:
-    from core.studies.attention.generation import generate  # Needs torch, which a host may lack.
+    from core.studies.attention.gpt.generation import generate
 
     usual = result.words[next(iter(result.most_frequent(1, punctuation=False)), 0)]
     with display.widget_row():

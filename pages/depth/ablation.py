@@ -1,7 +1,9 @@
 from core.measures.similarity import NAMES
 from core.studies.ablation import views
 from core.studies.ablation.result import STACKS, AblationResult
-from pages.widgets import depth, display, jobs, results, text, url
+from pages.widgets import jobs, results
+from pages.widgets.page import display, text, url
+from pages.widgets.studies import depth
 
 LINKAGES = {"average": "Cosine", "ward": "Ward"}
 EXPLANATION = """

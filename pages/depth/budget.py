@@ -1,7 +1,8 @@
 import streamlit as st
 
 from core.studies.depth import sentences, training_budgets, views
-from pages.widgets import depth, display, frame, text, url
+from pages.widgets.page import display, frame, text, url
+from pages.widgets.studies import depth
 
 EXPLANATION = """
 A short training favours whichever model learns fastest, which need not be the one that ends best.

@@ -1,8 +1,10 @@
 import streamlit as st
 
 from core.studies.depth import views
-from core.studies.depth.choosing import default_rivals, design_key, design_name
-from pages.widgets import depth, display, jobs, text, url
+from core.studies.depth.analysis.choosing import default_rivals, design_key, design_name
+from pages.widgets import jobs
+from pages.widgets.page import display, text, url
+from pages.widgets.studies import depth
 
 EXPLANATION = """
 Two things can make one model look better by luck: the test sentences, and the training seed.

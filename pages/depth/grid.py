@@ -1,7 +1,8 @@
 from core.studies.depth import views
+from core.studies.depth.analysis.choosing import budget_steps, within_budget
 from core.studies.depth.charts.costs import scores_to_show
-from core.studies.depth.choosing import budget_steps, within_budget
-from pages.widgets import depth, display, text, url
+from pages.widgets.page import display, text, url
+from pages.widgets.studies import depth
 
 EXPLANATION = """
 The grid shows each split of layers between encoder and decoder; a blank was not part of the sweep.

@@ -3,7 +3,10 @@ import streamlit as st
 from core.studies.depth.cells import EXPERIMENTS, NORMS
 from core.studies.depth.recipes import PRESETS
 from core.studies.depth.settings import QUICK_CELLS, DepthSettings
-from pages.widgets import depth, display, forms, jobs, parallel_input, results, settings, text
+from pages.widgets import jobs, results
+from pages.widgets.inputs import forms, parallel_input, settings
+from pages.widgets.page import display, text
+from pages.widgets.studies import depth
 
 SIZES = {
     "quick": "A demonstration, in minutes",

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from core.studies.depth import views
-from pages.widgets import depth, display, text
+from pages.widgets.page import display, text
+from pages.widgets.studies import depth
 
 EXPLANATION = """
 Each point is one trained model, or the mean of its seeds, which show as short ticks. Its vertical

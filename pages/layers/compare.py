@@ -1,6 +1,8 @@
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
-from pages.widgets import display, items, results, url
+from pages.widgets import results
+from pages.widgets.page import display, url
+from pages.widgets.studies import items
 
 EXPLANATION = """
 Each cell compares a layer of one model with a layer of another, on the same {unit}s; darker is more

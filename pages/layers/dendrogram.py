@@ -2,7 +2,8 @@ import streamlit as st
 
 from core.measures import groups
 from core.studies.layers import views
-from pages.widgets import display, layers, url
+from pages.widgets.page import display, url
+from pages.widgets.studies import layers
 
 EXPLANATION = """
 The tree joins the closest layers first, so a low join means two layers are alike. Cutting it along

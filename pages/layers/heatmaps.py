@@ -1,6 +1,7 @@
 from core.measures.similarity import NAMES
 from core.studies.layers import views
-from pages.widgets import display, frame, layers, url
+from pages.widgets.page import display, frame, url
+from pages.widgets.studies import layers
 
 MEASURES = {name: NAMES[name] for name in views.HEATMAP_MEASURES}
 EXPLANATION = """

@@ -1,11 +1,13 @@
 import streamlit as st
 
-from core.inputs.items import UNITS
-from core.models.checkpoints import PRESETS, UNTRAINED, short_name
+from core.inputs.items.item_set import UNITS
+from core.models.loading.checkpoints import PRESETS, UNTRAINED, short_name
 from core.studies.comparison.settings import ComparisonSettings
 from core.studies.layers.settings import LayersSettings
-from pages.widgets import display, forms, jobs, models, settings, sources, text
-from pages.widgets.item_input import choose_items
+from pages.widgets import jobs
+from pages.widgets.inputs import forms, models, settings, sources
+from pages.widgets.inputs.item_input import choose_items
+from pages.widgets.page import display, text
 
 OTHER, RANDOM = "Another model…", "The same model, untrained"
 

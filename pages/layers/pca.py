@@ -2,7 +2,8 @@ import streamlit as st
 
 from core.measures.pca import AXES
 from core.studies.layers import views
-from pages.widgets import display, items, layers, text, url
+from pages.widgets.page import display, text, url
+from pages.widgets.studies import items, layers
 
 EXPLANATION = """
 Each layer has its own principal component analysis (PCA). The **{unit} map** shows the {unit}s on

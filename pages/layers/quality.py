@@ -4,7 +4,9 @@ from core.export.spreadsheet import to_csv
 from core.studies.layers import views
 from core.studies.layers.other_models import SCORES, has_score, is_comparable
 from core.studies.layers.result import LayersResult
-from pages.widgets import display, frame, jobs, layers, results, scrolling, text, url
+from pages.widgets import jobs, results
+from pages.widgets.page import display, frame, scrolling, text, url
+from pages.widgets.studies import layers
 
 EXPLANATION = """
 **Neighbour agreement** chooses the best layer. It is the share of a {unit}'s 10 nearest neighbours

@@ -2,7 +2,8 @@ import streamlit as st
 
 from core.studies.layers import views
 from core.studies.layers.charts.ranks import spaced_layers
-from pages.widgets import display, items, layers, url
+from pages.widgets.page import display, url
+from pages.widgets.studies import items, layers
 
 EXPLANATION = """
 Each column lists the {unit}s whose vectors are closest (by cosine) to that layer's mean vector: the

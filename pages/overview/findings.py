@@ -4,7 +4,8 @@ from core.export.spreadsheet import to_csv
 from core.gallery import summaries
 from core.papers import AUTHORS
 from core.studies import findings
-from pages.widgets import display, frame, results, screens, scrolling, text
+from pages.widgets import results
+from pages.widgets.page import display, frame, screens, scrolling, text
 
 EXPLANATION = """
 Our figures and verdicts are computed from the stored results on public data. **Our data and scale

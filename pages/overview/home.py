@@ -3,7 +3,8 @@ import streamlit as st
 from core.errors import LayerscopeError
 from core.gallery import summaries
 from core.store.stored import StoredResult
-from pages.widgets import display, frame, results, screens, scrolling, text
+from pages.widgets import results
+from pages.widgets.page import display, frame, screens, scrolling, text
 
 PAPERS_VIEWS = (
     *("layers-heatmaps", "layers-dendrogram", "layers-ranks", "layers-pca"),

@@ -4,7 +4,8 @@ import streamlit as st
 from core import environment
 from core.gallery.publishing import not_computed
 from core.studies.registry import STUDIES
-from pages.widgets import display, managing, results, screens, text, url
+from pages.widgets import managing, results
+from pages.widgets.page import display, screens, text, url
 
 SECTIONS = {"all": "All"} | {name: question.short for name, question in screens.QUESTIONS.items()}
 

@@ -1,5 +1,6 @@
 from core.studies.pruning import views
-from pages.widgets import display, pruning
+from pages.widgets.page import display
+from pages.widgets.studies import pruning
 
 EXPLANATION = """
 The first chart is **measured**: how much the model's loss on the calibration text rises when one

@@ -1,13 +1,15 @@
 import streamlit as st
 
-from core.models.checkpoints import resolve, short_name
 from core.models.estimates import Estimate
+from core.models.loading.checkpoints import resolve, short_name
 from core.studies.pruning import plan
 from core.studies.pruning.passages import draw_passages
 from core.studies.pruning.settings import PruningSettings
-from pages.widgets import display, forms, jobs, settings, sources, text
-from pages.widgets.corpus_input import choose_corpus
-from pages.widgets.models import show_estimates
+from pages.widgets import jobs
+from pages.widgets.inputs import forms, settings, sources
+from pages.widgets.inputs.corpus_input import choose_corpus
+from pages.widgets.inputs.models import show_estimates
+from pages.widgets.page import display, text
 
 with display.heading("New search"):
     text.lead("Choose text like yours and a language model, to learn which layers can go.")

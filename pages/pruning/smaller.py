@@ -4,7 +4,10 @@ from core import environment
 from core.store.manifest import command_line
 from core.studies.pruning import views
 from core.studies.pruning.result import BLANK, PruningResult
-from pages.widgets import display, forms, frame, jobs, pruning, sources, text, url
+from pages.widgets import jobs
+from pages.widgets.inputs import forms, sources
+from pages.widgets.page import display, frame, text, url
+from pages.widgets.studies import pruning
 
 EXPLANATION = """
 For each number of layers, three similarity rules and a greedy search each propose which to drop.

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from core.studies.ranking import charts, sentences, views
-from pages.widgets import display, frame, ranking, screens, scrolling, text, url
+from pages.widgets.page import display, frame, screens, scrolling, text, url
+from pages.widgets.studies import ranking
 
 EXPLANATION = """
 Each point is a **candidate**: a model cut after one layer, with one way of pooling a {unit}'s

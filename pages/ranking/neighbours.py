@@ -2,7 +2,8 @@ import streamlit as st
 
 from core.export.spreadsheet import to_csv
 from core.studies.ranking import views
-from pages.widgets import display, frame, items, ranking, text, url
+from pages.widgets.page import display, frame, text, url
+from pages.widgets.studies import items, ranking
 
 EXPLANATION = """
 The map shows the {unit}s on the first two principal components of one candidate's vectors, at equal

@@ -1,8 +1,10 @@
 import streamlit as st
 
 from core.studies.ranking.settings import UNITS, RankingSettings
-from pages.widgets import display, jobs, models, settings, text
-from pages.widgets.item_input import choose_items
+from pages.widgets import jobs
+from pages.widgets.inputs import models, settings
+from pages.widgets.inputs.item_input import choose_items
+from pages.widgets.page import display, text
 
 SUGGESTED = (
     "sentence-transformers/all-MiniLM-L6-v2",

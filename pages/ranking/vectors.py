@@ -5,12 +5,15 @@ from typing import Any
 import streamlit as st
 
 from core import environment
-from core.inputs.items import MAX_BYTES
+from core.inputs.items.item_set import MAX_BYTES
 from core.store.manifest import command_line
 from core.studies.ranking import sentences
 from core.studies.ranking.embedding import read_table
 from core.studies.ranking.result import RankingResult
-from pages.widgets import columns, display, forms, item_input, jobs, ranking, sources, text
+from pages.widgets import jobs
+from pages.widgets.inputs import columns, forms, item_input, sources
+from pages.widgets.page import display, text
+from pages.widgets.studies import ranking
 
 EXPLANATION = """
 - **The vectors** are a NumPy file with a row for each row of the table, in its order. They are

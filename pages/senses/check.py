@@ -3,7 +3,8 @@ from typing import Any
 import streamlit as st
 
 from core.studies.senses import agreement, views
-from pages.widgets import display, senses, url
+from pages.widgets.page import display, url
+from pages.widgets.studies import senses
 
 EXPLANATION = """
 People have tagged SemCor's words with WordNet's senses. We take every noun that has two or more

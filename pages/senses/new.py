@@ -2,15 +2,17 @@ from functools import partial
 
 import streamlit as st
 
-from core.inputs.vocabulary import split_list
-from core.models.checkpoints import resolve
+from core.inputs.corpora.vocabulary import split_list
 from core.models.estimates import Estimate, estimate_extractions
-from core.models.item_vectors import Extraction
+from core.models.loading.checkpoints import resolve
+from core.models.vectors.item_vectors import Extraction
 from core.studies.senses.sampling import Sample, sample_uses
 from core.studies.senses.settings import SensesSettings
-from pages.widgets import display, forms, jobs, settings, sources, text
-from pages.widgets.corpus_input import choose_corpus, choose_preparation
-from pages.widgets.models import show_estimates
+from pages.widgets import jobs
+from pages.widgets.inputs import forms, settings, sources
+from pages.widgets.inputs.corpus_input import choose_corpus, choose_preparation
+from pages.widgets.inputs.models import show_estimates
+from pages.widgets.page import display, text
 
 ENGLISH_MODEL, MULTILINGUAL_MODEL = (
     "google-bert/bert-base-uncased",

@@ -9,7 +9,8 @@ from core.measures.uses import COUNTS
 from core.studies.concordance import ORDERS, contexts_in_order
 from core.studies.senses import sentences, views
 from core.wording import counted
-from pages.widgets import concordance, display, frame, scrolling, senses, text, url
+from pages.widgets.page import display, frame, scrolling, text, url
+from pages.widgets.studies import concordance, senses
 
 EXPLANATION = """
 Each point is one use of the word, placed by the model's vector for it in its sentence. The uses are

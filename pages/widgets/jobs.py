@@ -18,7 +18,7 @@ from core.studies.registry import STUDIES
 from core.studies.result import Result
 from core.studies.settings import Settings
 
-from . import frame, screens, scrolling, text
+from .page import frame, screens, scrolling, text
 
 _ENDINGS = {
     "cancelled": "Cancelled.",

@@ -13,7 +13,7 @@ from core.progress import file_size
 from core.store import archives, results
 from core.store.stored import StoredResult
 
-from . import display, frame, screens, text, url
+from .page import display, frame, screens, text, url
 
 DONE = "results-message"
 """The key in `st.session_state` of a message to show when the screen is next drawn."""

@@ -13,8 +13,9 @@ from core.errors import LayerscopeError, describe_os_error
 from core.figures import widths
 from core.studies.sharing import message_without_folders
 
-from . import display, frame, jobs, phone, results, scrolling, text, url
-from .screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
+from . import jobs, results
+from .page import display, frame, phone, scrolling, text, url
+from .page.screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
 # Drawn here, because Streamlit fetches a named icon from another host.

@@ -14,8 +14,9 @@ from core.store.stored import StoredResult
 from core.studies.result import Result
 from core.studies.sharing import message_without_folders
 
-from . import frame, jobs, screens, text, url
-from .frame import NothingMoreToShow
+from . import jobs
+from .page import frame, screens, text, url
+from .page.frame import NothingMoreToShow
 
 _R = TypeVar("_R", bound=Result[Any])
 _FITS_THE_BOX = 28

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, analyse_attention, clean, delete_result, list_results, open_result
-from core.inputs.uploads import keep_together, keep_upload
+from core.inputs.reading.uploads import keep_together, keep_upload
 from core.jobs import records
 from core.store import atomic, processes, runs, state_cache
 from tests.release.observing import FIXTURES

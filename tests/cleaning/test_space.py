@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, clean
-from core.inputs import corpus_catalogue
-from core.inputs.uploads import keep_upload
+from core.inputs.catalogue import corpus_catalogue
+from core.inputs.reading.uploads import keep_upload
 from core.jobs import control, records
 from core.store import checkpoints, runs, state_cache
 from tests.support import homes

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import core
-from core.inputs.uploads import keep_together, keep_upload
+from core.inputs.reading.uploads import keep_together, keep_upload
 from core.store import archives
 from core.studies.sharing import published
 from tests.release.observing import FIXTURES

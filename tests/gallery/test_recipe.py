@@ -2,7 +2,7 @@ import pytest
 
 from core import LayerscopeError, analyse_layers, environment
 from core.gallery import publishing, recipe
-from core.models import checkpoints
+from core.models.loading import checkpoints
 from core.progress import silent
 from core.store import results
 

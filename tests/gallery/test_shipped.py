@@ -8,11 +8,11 @@ import pytest
 
 from core import environment
 from core.gallery import publishing, summaries
-from core.measures.registry import MEASURES
 from core.store import results
 from core.studies.attention import sentences
-from core.studies.attention.plan import preset_steps
+from core.studies.attention.gpt.plan import preset_steps
 from core.studies.depth.result import DepthResult
+from core.studies.layer_measures import MEASURES
 from core.studies.layers.result import LayersResult
 from core.studies.registry import read
 from core.studies.sharing import published

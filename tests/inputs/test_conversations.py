@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.documents import Turn
+from core.inputs.text.documents import Turn
 from tests.support.inputs import parquet, read_one, written
 
 TURNS = [

@@ -7,14 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import LayerscopeError
-from core.inputs import corpora, documents
-from core.inputs.corpus import Corpus
-from core.inputs.corpus_catalogue import load_corpus
-from core.inputs.corpus_rules import RULES
-from core.inputs.documents import Document
-from core.inputs.tokens import normalise, spaced, tokenise
-from core.inputs.uploads import keep_upload
-from core.inputs.web_pages import page_text
+from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.inputs.catalogue.corpus_rules import RULES
+from core.inputs.corpora import building
+from core.inputs.corpora.corpus import Corpus
+from core.inputs.reading.uploads import keep_upload
+from core.inputs.reading.web_pages import page_text
+from core.inputs.text import documents
+from core.inputs.text.documents import Document
+from core.inputs.text.tokens import normalise, spaced, tokenise
 from core.store.results import scan
 from core.studies.attention.result import AttentionResult
 from tests.support.inputs import texts_of, write, zipped
@@ -70,9 +71,9 @@ def test_a_folder_a_zip_and_renamed_files_are_one_corpus(tmp_path):
 
 def test_a_huge_file_reads_the_same_in_chunks(monkeypatch):
     text = " ".join(TEXTS.values()) * 9
-    whole = corpora.from_documents("a", [documents.Document.of("a", text)])
+    whole = building.from_documents("a", [documents.Document.of("a", text)])
     monkeypatch.setattr(documents, "_CHUNK_SIZE", 7)
-    cut = corpora.from_documents("a", [documents.Document.of("a", text)])
+    cut = building.from_documents("a", [documents.Document.of("a", text)])
     assert cut.fingerprint == whole.fingerprint
 
 
@@ -114,7 +115,7 @@ def test_an_unusable_corpus_says_what_is_needed(tmp_path, name, content, phrase)
 def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.txt", "a " * 2**20)
-    monkeypatch.setattr(corpora, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(building, "MAX_BYTES", 2**20)
     monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("It was unpacked."))
     with pytest.raises(LayerscopeError, match="limit of 1 MB"):
         load_corpus([tmp_path / "big.zip"])
@@ -200,7 +201,7 @@ def test_a_stored_corpus_keeps_its_order_and_metadata(tmp_path):
 
 @given(st.text(alphabet="ab’'é\u0301ﬁ\u00ad水😀 .\n\r\t-"))
 def test_each_tokens_offsets_point_at_it_in_the_text_as_written(text):
-    corpus = corpora.from_documents("a", [Document.of("a", "first"), Document.of("b", text)])
+    corpus = building.from_documents("a", [Document.of("a", "first"), Document.of("b", text)])
     written = [corpus.written(at, at) for at in range(len(corpus.tokens))]
     assert list(map(normalise, written)) == [corpus.types[token] for token in corpus.tokens]
     saved = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
@@ -209,7 +210,7 @@ def test_each_tokens_offsets_point_at_it_in_the_text_as_written(text):
 
 def test_line_ends_and_accents_change_no_hash_but_spacing_does():
     def hashes(text):
-        corpus = corpora.from_documents("a", [Document.of("a", text)])
+        corpus = building.from_documents("a", [Document.of("a", text)])
         return corpus.fingerprint, corpus.text_fingerprint
 
     first = hashes("café (noir)\n  encore")

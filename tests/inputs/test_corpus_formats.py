@@ -9,9 +9,9 @@ import openpyxl
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.columns import UnclearColumnsError
-from core.inputs.corpora import read_corpus
-from core.inputs.tokens import tokenise
+from core.inputs.corpora.building import read_corpus
+from core.inputs.tables.columns import UnclearColumnsError
+from core.inputs.text.tokens import tokenise
 from tests.support.inputs import conllu, docx, ods, parquet, texts_of, write
 
 TEXTS = ['Un "été", long;\nchaud.', "null", "Oui, non, peut-être."]

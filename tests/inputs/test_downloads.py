@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.downloads import SourceFile, fetch
+from core.inputs.catalogue.downloads import SourceFile, fetch
 
 CONTENT = b"public data"
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.inputs.duplicates import THRESHOLD, groups, groups_of_uses
-from core.inputs.items import ItemSet
-from core.inputs.texts import as_item
+from core.inputs.items.item_set import ItemSet
+from core.inputs.items.texts import as_item
+from core.inputs.text.duplicates import THRESHOLD, groups, groups_of_uses
 from tests.support.corpora import documents_of, patterned_text, random_text
 
 TICKET = "My printer stopped in the middle of a page this morning and now shows a red light"

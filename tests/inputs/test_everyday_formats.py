@@ -5,8 +5,8 @@ import json
 import pytest
 
 from core.errors import LayerscopeError, LimitError
-from core.inputs.corpora import read_corpus
-from core.inputs.corpus_formats import corpus_file
+from core.inputs.corpora.building import read_corpus
+from core.inputs.corpora.formats import corpus_file
 from tests.support.inputs import parquet, read_one, write, written, zipped
 
 SRT = """1

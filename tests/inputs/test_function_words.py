@@ -1,7 +1,7 @@
 import pytest
 
-from core.inputs.function_words import UNDETERMINED
-from core.inputs.vocabulary import Selection, is_split_at_spaces, split_list
+from core.inputs.corpora.function_words import UNDETERMINED
+from core.inputs.corpora.vocabulary import Selection, is_split_at_spaces, split_list
 
 
 def kept(language, text):

@@ -11,13 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import LayerscopeError, LimitError
-from core.inputs import corpora, files, items, parallel_formats
-from core.inputs.corpora import read_corpus
-from core.inputs.decoding import TextFile
-from core.inputs.files import InputFile
-from core.inputs.parallel import read_parallel
+from core.inputs.corpora import building
+from core.inputs.corpora.building import read_corpus
+from core.inputs.items import item_set
+from core.inputs.items.words import read_words
+from core.inputs.parallel import formats
+from core.inputs.parallel.splits import read_parallel
+from core.inputs.reading import files
+from core.inputs.reading.decoding import TextFile
+from core.inputs.reading.files import InputFile
 from core.inputs.units import ItemSource
-from core.inputs.words import read_words
 from tests.support.inputs import conllu, docx, ods, parquet, write
 
 READERS = {
@@ -62,7 +65,7 @@ def test_an_encoding_that_shows_only_late_is_read_and_a_mixture_is_refused(tmp_p
 def test_past_a_limit_the_rest_is_not_read(
     tmp_path, monkeypatch, reader, name, start, repeated, phrase
 ):
-    for module, limit in ((items, "ROWS"), (corpora, "TOKENS"), (parallel_formats, "PAIRS")):
+    for module, limit in ((item_set, "ROWS"), (building, "TOKENS"), (formats, "PAIRS")):
         monkeypatch.setattr(module, f"MAX_{limit}", 100)
     # The file is cut short, which only a reader that went on to its end would report.
     content = gzip.compress((start + repeated * (14_000_000 // len(repeated))).encode(), 1)[:-9]
@@ -74,7 +77,7 @@ def test_past_a_limit_the_rest_is_not_read(
 def test_a_sample_is_drawn_from_the_whole_of_a_table_past_the_limit(unit, tmp_path, monkeypatch):
     lines = "".join(f"w{row},w{row} here\n" for row in range(2, 20_002))
     path = write(tmp_path, {"a.csv": f"word,text\n{lines}"}) / "a.csv"
-    monkeypatch.setattr(items, "MAX_ROWS", 100)
+    monkeypatch.setattr(item_set, "MAX_ROWS", 100)
     with pytest.raises(LimitError, match="--sample"):
         ItemSource(path, unit).load()
     first, again, other = (ItemSource(path, unit, 60, seed).load() for seed in (0, 0, 1))
@@ -86,7 +89,7 @@ def test_a_sample_is_drawn_from_the_whole_of_a_table_past_the_limit(unit, tmp_pa
 
 
 def test_sampling_holds_no_more_rows_than_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(items, "MAX_ROWS", 100)
+    monkeypatch.setattr(item_set, "MAX_ROWS", 100)
     monkeypatch.setattr(files, "BLOCK_BYTES", 2**12)
 
     def peak(count):
@@ -101,7 +104,7 @@ def test_sampling_holds_no_more_rows_than_the_limit(tmp_path, monkeypatch):
 
 
 def test_a_spreadsheets_leftover_rows_do_not_count_towards_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(items, "MAX_ROWS", 100)
+    monkeypatch.setattr(item_set, "MAX_ROWS", 100)
     path = write(tmp_path, {"a.csv": "word,context\n" + "a,a b\n" * 100 + ",\n" * 500}) / "a.csv"
     found = read_words(path)
     assert len(found.items) == 100 and "only the first 100 empty rows" in found.notes[0]

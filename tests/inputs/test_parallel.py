@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs import parallel_catalogue
-from core.inputs.downloads import SourceFile
-from core.inputs.parallel import read_parallel
-from core.inputs.parallel_catalogue import load_parallel
+from core.inputs.catalogue import parallel_catalogue
+from core.inputs.catalogue.downloads import SourceFile
+from core.inputs.catalogue.parallel_catalogue import load_parallel
+from core.inputs.parallel.splits import read_parallel
 
 PAIRS = [("eins", "one"), ("fünf", "five")]
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.columns import UnclearColumnsError
-from core.inputs.parallel import read_parallel
+from core.inputs.parallel.splits import read_parallel
+from core.inputs.tables.columns import UnclearColumnsError
 from tests.support.inputs import parquet, write, zipped
 
 SPLITS = {

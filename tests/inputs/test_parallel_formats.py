@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from core import run_sweep
 from core.errors import LayerscopeError
-from core.inputs import parallel
-from core.inputs.columns import UnclearColumnsError
-from core.inputs.parallel import read_parallel
+from core.inputs.parallel import splits
+from core.inputs.parallel.splits import read_parallel
+from core.inputs.tables.columns import UnclearColumnsError
 from tests.support.inputs import docx, ods, parquet, write
 
 PAIRS = [(f'Größe {n}, "ja" & so', f"size {n}; <yes>") for n in range(30)]
@@ -59,7 +59,7 @@ def test_every_format_gives_the_same_seeded_split_by_file_folder_or_zip(tmp_path
     with zipfile.ZipFile(tmp_path / "text.zip", "w") as archive:
         for file in folder.iterdir():
             archive.write(file, f"inner/{file.name}")
-    expected = parallel._hold_out(PAIRS, np.arange(len(PAIRS)), ["dev", "test"], "")
+    expected = splits._hold_out(PAIRS, np.arange(len(PAIRS)), ["dev", "test"], "")
     for path in (folder, folder / name, tmp_path / "text.zip"):
         text = read_parallel(path, "de", "en")
         assert text.splits == expected and "3 for dev and 3 for test" in text.notes[-1]
@@ -68,7 +68,7 @@ def test_every_format_gives_the_same_seeded_split_by_file_folder_or_zip(tmp_path
 @given(st.lists(st.integers(0, 40), min_size=10, max_size=60).filter(lambda n: len(set(n)) > 2))
 def test_a_held_out_split_loses_no_pair_and_avoids_leaks(numbers):
     pairs = [(str(n), f"-{n}") for n in numbers]
-    drawn = parallel._hold_out(pairs, parallel._groups(pairs), ["dev", "test"], "")
+    drawn = splits._hold_out(pairs, splits._groups(pairs), ["dev", "test"], "")
     assert sorted(pair for own in drawn.values() for pair in own) == sorted(pairs)
     assert all(drawn.values()) and sum(len(set(own)) for own in drawn.values()) == len(set(pairs))
     if sum(pairs.count(pair) == 1 for pair in pairs) >= 2 * (len(pairs) // 10):

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from core import LayerscopeError
-from core.inputs import corpus_catalogue
-from core.inputs.corpus import Corpus
-from core.inputs.search import find
-from core.inputs.sentences import contexts
-from core.inputs.vocabulary import LANGUAGES, Selection, split_list
+from core.inputs.catalogue import corpus_catalogue
+from core.inputs.corpora.corpus import Corpus
+from core.inputs.corpora.search import find
+from core.inputs.corpora.sentences import contexts
+from core.inputs.corpora.vocabulary import LANGUAGES, Selection, split_list
 from core.progress import silent
 from core.studies import concordance
 from core.studies.corpus_settings import CorpusSettings

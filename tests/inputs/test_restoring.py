@@ -1,7 +1,7 @@
 import pytest
 
-from core.inputs.parallel import read_parallel
-from core.inputs.restoring import restore
+from core.inputs.parallel.splits import read_parallel
+from core.inputs.text.restoring import restore
 from tests.support.inputs import write
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.inputs.search import find, with_phrases
-from core.inputs.vocabulary import lemmatised
+from core.inputs.corpora.search import find, with_phrases
+from core.inputs.corpora.vocabulary import lemmatised
 from tests.support.corpora import corpus_of
 
 POSTS = (

@@ -3,8 +3,8 @@ import io
 import pandas as pd
 
 from core.export.spreadsheet import to_csv
-from core.inputs.search import find
-from core.inputs.sentences import contexts
+from core.inputs.corpora.search import find
+from core.inputs.corpora.sentences import contexts
 from tests.support.corpora import corpus_of
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from core.inputs.corpora import read_corpus
+from core.inputs.corpora.building import read_corpus
 from tests.support.inputs import docx, read_one, sentences_of, texts_of, written
 
 

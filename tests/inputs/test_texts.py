@@ -4,8 +4,8 @@ import unicodedata
 import pytest
 
 from core import LayerscopeError
-from core.inputs.columns import parse_choices
-from core.inputs.texts import read_texts
+from core.inputs.items.texts import read_texts
+from core.inputs.tables.columns import parse_choices
 from core.inputs.units import ItemSource
 from tests.support.helpers import write_table
 

@@ -1,7 +1,7 @@
 from collections import Counter
 
-from core.inputs.corpora import read_corpus
-from core.inputs.token_samples import sample_tokens
+from core.inputs.corpora.building import read_corpus
+from core.inputs.items.token_samples import sample_tokens
 from tests.support.tagged import tagged_corpus
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.columns import UnclearColumnsError
-from core.inputs.corpora import read_corpus
+from core.inputs.corpora.building import read_corpus
+from core.inputs.tables.columns import UnclearColumnsError
 from tests.support.inputs import parquet, texts_of, write
 
 ROWS = [

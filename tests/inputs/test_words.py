@@ -12,12 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import LayerscopeError
-from core.inputs import delimited
-from core.inputs.columns import UnclearColumnsError
-from core.inputs.spans import find_spans
-from core.inputs.ufsac import LEXICOGRAPHER_FILES
-from core.inputs.uploads import keep_upload
-from core.inputs.words import read_words
+from core.inputs.items.words import read_words
+from core.inputs.reading.uploads import keep_upload
+from core.inputs.tables import delimited
+from core.inputs.tables.columns import UnclearColumnsError
+from core.inputs.tables.ufsac import LEXICOGRAPHER_FILES
+from core.inputs.text.spans import find_spans
 from tests.support.helpers import write_table
 from tests.support.inputs import docx, ods, parquet, write, zipped
 

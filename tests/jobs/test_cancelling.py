@@ -9,7 +9,7 @@ import core
 from core.jobs import control, records, worker
 from core.progress import Cancelled
 from core.store import atomic, checkpoints, processes
-from core.studies.depth import training
+from core.studies.depth.running import training
 from tests.release.observing import FIXTURES
 from tests.support.helpers import wait_for
 

@@ -1,13 +1,13 @@
 import pytest
 
-from core.models import checkpoints, loading
-from core.models.alignment import Sentence, UnalignedError
+from core.models.loading import checkpoints, networks
+from core.models.tokenising.alignment import Sentence, UnalignedError
 from tests.support.tiny_models import FAMILIES
 
 
 @pytest.fixture
 def tokenizer(tiny):
-    return lambda family: loading.load(checkpoints.resolve(tiny(family)), "cpu").tokenizer
+    return lambda family: networks.load(checkpoints.resolve(tiny(family)), "cpu").tokenizer
 
 
 def align(tokenizer, text, word, max_length=512):

@@ -8,8 +8,8 @@ import torch
 import transformers as hf
 
 from core import analyse_layers
-from core.models import blockwise, checkpoints, loading
-from core.models.runner import Runner, Selection
+from core.models.loading import blockwise, checkpoints, networks
+from core.models.running.runner import Runner, Selection
 from tests.support import odd_models
 
 SENTENCES = [Selection({"input_ids": list(range(5, 5 + n))}, [0, n - 1]) for n in (3, 9, 4)]
@@ -43,9 +43,9 @@ def sharded(tiny, tmp_path):
 
 
 def assert_same_as_a_plain_load(folder):
-    model = loading.load(checkpoints.resolve(folder), "cpu")
+    model = networks.load(checkpoints.resolve(folder), "cpu")
     assert model.is_blockwise and model.precision == "float32"
-    plain = loading.studied_part(hf.AutoModel.from_pretrained(folder, dtype=torch.float32))
+    plain = networks.studied_part(hf.AutoModel.from_pretrained(folder, dtype=torch.float32))
     for sentence, found in zip(SENTENCES, Runner(model).hidden_states(SENTENCES), strict=True):
         with torch.no_grad():
             output = plain(torch.tensor([sentence.inputs["input_ids"]]), output_hidden_states=True)
@@ -78,7 +78,7 @@ def test_a_large_model_that_fits_on_the_card_is_sent_there_whole(
     sharded, all_are_large, monkeypatch
 ):
     monkeypatch.setattr(blockwise, "fits_on_card", lambda size, device: True)
-    model = loading.load(checkpoints.resolve(sharded("llama")), "cpu")
+    model = networks.load(checkpoints.resolve(sharded("llama")), "cpu")
     assert not model.is_blockwise
     assert {weights.dtype for weights in model.network.parameters()} == {torch.float32}
     assert len(model.network.embed_tokens.weight) == len(model.tokenizer)
@@ -89,8 +89,8 @@ def test_bfloat16_is_a_result_of_its_own_and_close(
     is_large, tiny, table, quick_kmeans, monkeypatch
 ):
     exact = analyse_layers(table, tiny("gpt2"))
-    monkeypatch.setattr(loading, "has_bfloat16", lambda device: True)
-    monkeypatch.setattr("core.models.cpu.prefers_onednn", lambda: False)
+    monkeypatch.setattr(networks, "has_bfloat16", lambda device: True)
+    monkeypatch.setattr("core.models.hardware.cpu.prefers_onednn", lambda: False)
     monkeypatch.setattr(blockwise, "is_large", lambda size: is_large)
     rounded = analyse_layers(table, tiny("gpt2"), precision="bfloat16")
     assert rounded.id != exact.id and rounded.title.endswith("in bfloat16")
@@ -100,7 +100,7 @@ def test_bfloat16_is_a_result_of_its_own_and_close(
 
 
 def test_bfloat16_is_not_emulated(tiny, table, quick_kmeans, monkeypatch):
-    monkeypatch.setattr(loading, "has_bfloat16", lambda device: False)
+    monkeypatch.setattr(networks, "has_bfloat16", lambda device: False)
     asked = analyse_layers(table, tiny("bert"), precision="bfloat16")
     assert "This device has no bfloat16, so the model ran in float32." in asked.to_json()["notes"]
     expected = analyse_layers(table, tiny("bert")).word_vectors(3)

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from core import LayerscopeError, analyse_attention, analyse_layers
-from core.models import checkpoints, loading
-from core.models.devices import choose_device, find_devices
-from core.models.inspection import inspect_model
-from core.models.out_of_memory import OutOfMemoryRetry
-from core.models.runner import Runner, Selection
+from core.models.hardware.devices import choose_device, find_devices
+from core.models.hardware.out_of_memory import OutOfMemoryRetry
+from core.models.loading import checkpoints, networks
+from core.models.running.inspection import inspect_model
+from core.models.running.runner import Runner, Selection
 from tests.support.cards import MPS_FULL, NO_KERNEL, pretend
 from tests.support.corpora import SMALL_MODEL, patterned_text
 
@@ -32,7 +32,7 @@ def raising(error):
 
 @pytest.fixture
 def bert(tiny):
-    return loading.load(checkpoints.resolve(tiny("bert")), "cpu")
+    return networks.load(checkpoints.resolve(tiny("bert")), "cpu")
 
 
 def test_the_device_is_the_best_that_works(monkeypatch, caplog):
@@ -67,7 +67,7 @@ def test_a_result_says_once_why_it_was_computed_on_the_cpu(monkeypatch, caplog, 
 
 
 def test_an_operation_that_a_device_lacks_is_not_blamed_on_the_model(bert, monkeypatch):
-    monkeypatch.setattr(loading.LoadedModel, "forward", raising(NotImplementedError("no aten::x")))
+    monkeypatch.setattr(networks.LoadedModel, "forward", raising(NotImplementedError("no aten::x")))
     with pytest.raises(LayerscopeError, match=r"on mps: no aten::x\. Choose the device cpu"):
         inspect_model(replace(bert, device="mps"))
 
@@ -97,7 +97,7 @@ def test_other_errors_are_not_taken_for_a_lack_of_memory():
 @pytest.mark.parametrize("error", FULL[:2], ids=repr)
 def test_a_lack_of_memory_outside_any_batch_is_explained(error, tiny, table, tmp_path, monkeypatch):
     (corpus := tmp_path / "tale.txt").write_text(patterned_text(100), "utf-8")
-    monkeypatch.setattr(loading.LoadedModel, "forward", raising(error))
+    monkeypatch.setattr(networks.LoadedModel, "forward", raising(error))
     with pytest.raises(LayerscopeError, match="out of memory"):
         analyse_layers(table, tiny("bert"))
     monkeypatch.setattr(torch.nn.Module, "to", raising(error))

@@ -9,7 +9,8 @@ import transformers as hf
 from huggingface_hub import constants
 
 from core import LayerscopeError
-from core.models import checkpoints, estimates
+from core.models import estimates
+from core.models.loading import checkpoints
 from core.progress import file_size
 from tests.support import odd_models
 from tests.support.helpers import run_python

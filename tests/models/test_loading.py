@@ -6,7 +6,7 @@ import torch
 import transformers
 
 from core import LayerscopeError
-from core.models import checkpoints, loading
+from core.models.loading import checkpoints, networks
 from tests.support.helpers import run_cli
 
 
@@ -16,7 +16,7 @@ def folder(tiny, tmp_path):
 
 
 def load(folder):
-    return loading.load(checkpoints.resolve(folder), "cpu")
+    return networks.load(checkpoints.resolve(folder), "cpu")
 
 
 def change_config(folder, **changes):

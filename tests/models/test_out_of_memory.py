@@ -7,12 +7,13 @@ import pytest
 import torch
 
 from core import LayerscopeError, analyse_attention, analyse_layers
-from core.inputs.parallel import read_parallel
-from core.studies.attention import model as miniature
-from core.studies.depth import training, vocabulary
+from core.inputs.parallel.splits import read_parallel
+from core.studies.attention.gpt import model as miniature
 from core.studies.depth.cells import Cell
 from core.studies.depth.recipes import Recipe
-from core.studies.depth.tasks import Hardware, Segment
+from core.studies.depth.running import training
+from core.studies.depth.running.tasks import Hardware, Segment
+from core.studies.depth.translator import vocabulary
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.parallel import write_numbers
 
@@ -71,6 +72,6 @@ def test_a_model_that_never_fits_is_explained(tiny, table, monkeypatch):
     def never(*_):
         raise torch.OutOfMemoryError
 
-    monkeypatch.setattr("core.models.runner.Runner._run_all", never)
+    monkeypatch.setattr("core.models.running.runner.Runner._run_all", never)
     with pytest.raises(LayerscopeError, match="even with tiny batches"):
         analyse_layers(table, tiny("bert"))

@@ -8,9 +8,10 @@ import pytest
 import torch
 import transformers as hf
 
-from core.models import cpu, runner
-from core.models.loading import LoadedModel
-from core.models.runner import Runner, Selection
+from core.models.hardware import cpu
+from core.models.loading.networks import LoadedModel
+from core.models.running import runner
+from core.models.running.runner import Runner, Selection
 
 VOCABULARY, DEPTH = 30, 3
 SIZES = {"hidden_size": 12, "num_hidden_layers": DEPTH, "num_attention_heads": 3}

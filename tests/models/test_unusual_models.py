@@ -8,10 +8,11 @@ import torch
 import transformers as hf
 
 from core import analyse_attention, analyse_layers
-from core.models import checkpoints, loading, runner
-from core.models.batching import by_tokens
-from core.models.runner import Runner, Selection
-from core.studies.attention import pretrained_sums
+from core.models.loading import checkpoints, networks
+from core.models.running import runner
+from core.models.running.batching import by_tokens
+from core.models.running.runner import Runner, Selection
+from core.studies.attention.computing import pretrained_sums
 from tests.support.corpora import patterned_text
 from tests.support.helpers import write_table
 from tests.support.odd_models import save_as, save_multimodal
@@ -26,7 +27,7 @@ def folder(tiny, tmp_path):
 
 
 def load(folder):
-    return loading.load(checkpoints.resolve(folder), "cpu")
+    return networks.load(checkpoints.resolve(folder), "cpu")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def test_a_multimodal_model_reads_contexts_of_its_real_length(folder, rows, tmp_
 
 
 def test_a_length_is_found_under_its_other_name():
-    assert loading.stated_positions(hf.MptConfig(max_seq_len=900)) == 900
+    assert networks.stated_positions(hf.MptConfig(max_seq_len=900)) == 900
 
 
 def test_rounding_that_depends_on_a_batchs_shape_is_not_taken_for_a_leak(tiny):

@@ -9,7 +9,7 @@ import torch
 import transformers as hf
 
 from core import LayerscopeError
-from core.models import checkpoints, loading
+from core.models.loading import checkpoints, networks
 from tests.support.helpers import run_python
 from tests.support.hub import stand_in_hub
 from tests.support.odd_models import change_config, change_weights, save_as
@@ -23,7 +23,7 @@ def bert(tiny, tmp_path):
 
 
 def load(folder):
-    return loading.load(checkpoints.resolve(folder), "cpu")
+    return networks.load(checkpoints.resolve(folder), "cpu")
 
 
 def test_missing_weights_of_a_decoder_are_refused_whatever_its_modules_are_called(bert):
@@ -93,7 +93,7 @@ from core import LayerscopeError
 from core.models import checkpoints, loading
 
 library.auto_conversion = lambda *_, **__: print("conversion asked for")
-print(loading.load(checkpoints.resolve("someone/old"), "cpu").max_length)
+print(networks.load(checkpoints.resolve("someone/old"), "cpu").max_length)
 for file in ("config.json", "adapter_config.json"):
     pathlib.Path(sys.argv[1], file).unlink()
     try:

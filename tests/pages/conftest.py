@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.jobs import control, records
 from core.studies.write_up import methods_of, with_full_caption
-from pages.widgets import write_up
+from pages.widgets.page import write_up
 from tests.support.sessions import Session
 
 

@@ -12,7 +12,7 @@ import core
 from core import environment
 from core.studies.depth import recipes
 from core.studies.registry import STUDIES
-from pages.widgets.screens import SCREENS
+from pages.widgets.page.screens import SCREENS
 from tests.release.observing import FIXTURES
 from tests.support import results
 from tests.support.corpora import SMALL_MODEL, patterned_text

@@ -23,7 +23,7 @@ from pathlib import Path
 from observing import FIXTURES, answers
 
 import core
-from core.inputs.uploads import keep_together
+from core.inputs.reading.uploads import keep_together
 
 WORDS, TEXTS, CORPUS = "inputs/words.csv", "inputs/texts.csv", "inputs/corpus.txt"
 BERT, GPT2 = "inputs/bert", "inputs/gpt2"

@@ -7,7 +7,7 @@ import typer
 
 import core
 from core.cli.main import cli
-from pages.widgets.screens import SCREENS
+from pages.widgets.page.screens import SCREENS
 
 READING, RUNNING = "encoding column device recompute json", "sample precision seed"
 CORPUS = f"{READING} variables language lemmas lemmatise fold-case spoken-only precision"

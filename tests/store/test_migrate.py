@@ -12,8 +12,8 @@ import core
 from core.export import files
 from core.store import migrate, results
 from core.store.stored import encode
-from core.studies.attention.generation import generate
-from core.studies.depth.model import Translator
+from core.studies.attention.gpt.generation import generate
+from core.studies.depth.translator.model import Translator
 from tests.release.observing import FIXTURES
 from tests.support.homes import ATTENTION, LAYERS, OTHER_LAYERS, contents, released
 from tests.support.parallel import TINY
@@ -119,7 +119,7 @@ def test_a_sweeps_kept_weights_load_under_their_earlier_names():
 
 def test_the_models_of_an_earlier_sweep_are_not_trained_again(home, no_workers, monkeypatch):
     earlier = core.open_result(latest(home, "depth").id)
-    monkeypatch.setattr("core.studies.depth.training.train", None)
+    monkeypatch.setattr("core.studies.depth.running.training.train", None)
     again = core.run_sweep(FIXTURES / "inputs" / "numbers", "de", "en", cells="1x1", steps=40)
     assert again.cells().loc[0, "dev_loss"] == earlier.cells().loc[0, "dev_loss"]
 

@@ -4,7 +4,7 @@ from core import list_results, open_result
 from core.studies import findings
 from core.studies.claim import verdict_of_cases
 from core.studies.registry import STUDIES
-from pages.widgets.screens import at_path
+from pages.widgets.page.screens import at_path
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from core.references import Citations, references
 from core.store import results
 from core.studies import phrases
 from core.studies.attention import methods as of_attention
-from core.studies.attention import model, training, views
+from core.studies.attention import views
+from core.studies.attention.gpt import model, training
 from core.studies.registry import read
 from core.studies.view import figures_in
 from core.studies.write_up import methods_of, with_full_caption

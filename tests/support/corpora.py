@@ -1,8 +1,8 @@
 import numpy as np
 
-from core.inputs.corpora import from_documents
-from core.inputs.documents import Document
-from core.studies.attention.text import Text
+from core.inputs.corpora.building import from_documents
+from core.inputs.text.documents import Document
+from core.studies.attention.counts.text import Text
 
 CHAT_TEMPLATE = "{% for m in messages %}[CLS]{{ m.role }}\n{{ m.content }}[SEP]{% endfor %}"
 SMALL_MODEL = {"width": 16, "window": 6, "steps": 40}

@@ -5,8 +5,8 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pandas as pd
 
-from core.inputs.corpora import read_corpus
-from core.inputs.sentences import contexts
+from core.inputs.corpora.building import read_corpus
+from core.inputs.corpora.sentences import contexts
 
 
 def texts_of(corpus):

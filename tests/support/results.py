@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import core
-from core.studies.depth import workers
-from core.studies.depth.tasks import Hardware
+from core.studies.depth.running import workers
+from core.studies.depth.running.tasks import Hardware
 from core.studies.registry import STUDIES
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
@@ -36,8 +36,8 @@ def sweep_in_this_process(patch):
             yield workers.Workers(executor, lambda: [Hardware("cpu", None)])
 
     patch.setattr(workers, "on_this_machine", one_thread)
-    patch.setattr("core.studies.depth.timing.TIMED_ROUNDS", 1)
-    patch.setattr("core.studies.depth.timing.LOAD_SECONDS", 0.001)
+    patch.setattr("core.studies.depth.running.timing.TIMED_ROUNDS", 1)
+    patch.setattr("core.studies.depth.running.timing.LOAD_SECONDS", 0.001)
 
 
 def compute(kind, folder, tiny, rows):

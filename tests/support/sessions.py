@@ -11,7 +11,7 @@ import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from core.jobs import records, worker
-from pages.widgets.screens import at_path
+from pages.widgets.page.screens import at_path
 
 
 def _plain(markup):

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.studies.depth import scoring
-from core.studies.depth.noise import Scores, bleu_from_counts
+from core.studies.depth.analysis.noise import Scores, bleu_from_counts
+from core.studies.depth.translator import scoring
 
 REFERENCES = [" ".join(f"w{n + k}" for k in range(12)) for n in range(150)]
 

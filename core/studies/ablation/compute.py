@@ -3,15 +3,17 @@
 from dataclasses import asdict, replace
 
 from ...errors import LayerscopeError
-from ...models.devices import choose_device
+from ...models.hardware.devices import choose_device
 from ...progress import Progress, duration
 from ...store import results
 from ...store.stored import StoredResult
 from ..base import Run
-from ..depth import cells, estimates, parallel_text, scheduling, vocabulary, workers
+from ..depth import cells, parallel_text
 from ..depth.cells import Cell
 from ..depth.plan import Plan, parameters
 from ..depth.result import DepthResult, is_sweep
+from ..depth.running import estimates, scheduling, workers
+from ..depth.translator import vocabulary
 from .result import Facts
 from .settings import AblationSettings
 

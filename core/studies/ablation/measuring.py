@@ -11,18 +11,18 @@ from torch.nn import functional
 
 from ...arrays import Floats
 from ...measures.redundancy import redundancy
-from ...measures.registry import Options, measure
 from ...measures.representations import Representations
 from ...measures.similarity import variation
 from ...progress import Progress
 from ...store.migrate import translator_weights
 from ...store.stored import Parts
-from ..depth import batches
 from ..depth.cells import Cell
-from ..depth.model import Translator, padding_mask
 from ..depth.recipes import Recipe
-from ..depth.training import dev_loss
-from ..depth.vocabulary import END, PAD, START, Encoded
+from ..depth.running.training import dev_loss
+from ..depth.translator import batches
+from ..depth.translator.model import Translator, padding_mask
+from ..depth.translator.vocabulary import END, PAD, START, Encoded
+from ..layer_measures import Options, measure
 from .result import STACKS
 
 _MAX_SENTENCES, _MAX_TOKENS = 1000, 2000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...inputs import parallel_catalogue
+from ...inputs.catalogue import parallel_catalogue
 from ...references import Citations
 from .. import phrases
 from ..depth import methods as of_depth

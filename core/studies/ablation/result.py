@@ -5,9 +5,9 @@ from typing import Any, TypedDict
 
 import pandas as pd
 
-from ...measures.registry import DENDROGRAM_ARRAYS, SIMILARITY_ARRAYS
 from ...measures.stack import LayerStack
 from ...tabular import nested_lists, records
+from ..layer_measures import DENDROGRAM_ARRAYS, SIMILARITY_ARRAYS
 from ..result import Public, Result
 from .settings import AblationSettings
 

@@ -1,6 +1,6 @@
 """What a layer ablation shows, in sentences computed from it."""
 
-from ..depth.failures import MIN_GAIN
+from ..depth.analysis.failures import MIN_GAIN
 from .result import STACKS, AblationResult
 
 REDUNDANT = 0.01

@@ -6,10 +6,11 @@ import pandas as pd
 
 from ...papers import published
 from ..claim import ANSWERED, FAILS, HOLDS, NOISE, Claim, Link, untested, verdict_of_cases
-from . import paired_maps, sentences
+from . import sentences
+from .analysis import paired_maps
+from .analysis.word_classes import class_agreement
 from .result import AttentionResult
 from .settings import WINDOWS
-from .word_classes import class_agreement
 
 _HIGH_R, _NARROW = 0.8, (1, 2)
 _TAGGED_CORPUS = "semcor"

@@ -3,10 +3,10 @@
 A trained model, a pretrained one and counts alone each produce the tables of `tables.py`.
 """
 
-from ...inputs.search import with_phrases
+from ...inputs.corpora.search import with_phrases
 from ...store.stored import StoredResult
 from ..base import Run
-from . import counts_only, pretrained, trained
+from .computing import counts_only, pretrained, trained
 from .settings import AttentionSettings
 
 

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from ...figures.figure import Figure
-from ...inputs.vocabulary import Selection, is_listed
+from ...inputs.corpora.vocabulary import Selection, is_listed
 from ...measures.association import MEASURES
 from ...measures.correspondence import MAX_OUTLIERS, OUTLIER_DISTANCE
 from ...measures.effort import NEIGHBOURS
 from ...measures.partitions import LEVEL, SHUFFLES
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ...models.options import BFLOAT16_NOTE
 from ...references import Citations
 from ...store.manifest import Manifest
 from ...wording import counted
 from .. import phrases
-from .paired_maps import suggested_outliers
-from .parts import StoredParts
+from .analysis.paired_maps import suggested_outliers
+from .counts.parts import StoredParts
 from .result import AttentionResult
 from .settings import BATCH, WINDOWS, TrainingSettings
 from .shown import Shown
@@ -286,7 +288,7 @@ def _specificities(parts: StoredParts, cite: Citations) -> Iterator[str]:
         "marked if it passed, in the direction of its specificity, and two or more documents "
         "held it on the side that used it more."
     )
-    is_tested = parts.has_test.any(axis=1)
+    is_tested = map(np.any, parts.has_test)
     if untested := [name for name, has in zip(parts.names, is_tested, strict=True) if not has]:
         yield f"There were too few documents to test {phrases.listed(untested)}."
 

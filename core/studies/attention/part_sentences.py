@@ -4,8 +4,8 @@ import pandas as pd
 
 from ...measures.partitions import LEVEL, Difference, p_value
 from ...wording import counted
-from .pairs import MEASURE_NAMES
-from .parts import StoredParts
+from .analysis.pairs import MEASURE_NAMES
+from .counts.parts import StoredParts
 
 
 def _against_shuffles(difference: Difference) -> str:

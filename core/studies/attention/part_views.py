@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...errors import LayerscopeError
-from ...inputs.tokens import is_punctuation
-from ...inputs.vocabulary import Selection
+from ...inputs.corpora.vocabulary import Selection
+from ...inputs.text.tokens import is_punctuation
 from ..view import View
 from . import part_sentences as sentences
 from .charts import parts as charts
-from .parts import StoredParts
+from .counts.parts import StoredParts
 
 ORDERS = {"residual": "Furthest above frequency", "deviations": "Most particular to the part"}
 SIDE_BY_SIDE = 4
@@ -45,7 +45,7 @@ def specificities(
     over = listed[listed["specificity"] > 0].nlargest(charts.ROWS, "specificity")
     under = listed[listed["specificity"] < 0].nsmallest(charts.ROWS, "specificity")
     marked = table[parts.marks[part, list(words)] > 0]
-    best = int((marked if len(marked) else table)["specificity"].idxmax())
+    best = (marked if len(marked) else table).nlargest(1, "specificity").index[0]
     at = parts.words["word"].tolist().index(word) if word else best
     is_tested = bool(parts.has_test[part].any())
     lists = [

@@ -10,19 +10,19 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
-from ...inputs.corpus import Corpus
-from ...inputs.search import with_phrases
-from ...inputs.tokens import is_punctuation
-from ...inputs.vocabulary import Selection
+from ...inputs.corpora.corpus import Corpus
+from ...inputs.corpora.search import with_phrases
+from ...inputs.corpora.vocabulary import Selection
+from ...inputs.text.tokens import is_punctuation
 from ...measures import association
 from ...store.stored import StoredResult
 from ...tabular import records
 from ..corpus_result import CorpusResult
 from ..corpus_settings import TEXT_FILE
 from ..result import Public, cached_per_result
-from .counting import both_sides
-from .division import DOCUMENT
-from .parts import StoredParts
+from .counts.counting import both_sides
+from .counts.division import DOCUMENT
+from .counts.parts import StoredParts
 from .settings import SPAN, WINDOWS, AttentionSettings
 
 Words = tuple[int, ...]

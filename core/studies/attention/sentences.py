@@ -9,10 +9,10 @@ from ...arrays import Integers
 from ...measures.association import MEASURES, residuals
 from ...measures.correspondence import AXES
 from . import part_sentences
-from .paired_maps import PairedMaps, WordMap
+from .analysis.paired_maps import PairedMaps, WordMap
+from .analysis.word_classes import ClassAgreement, class_agreement
 from .part_views import kept_words
 from .result import AttentionResult
-from .word_classes import ClassAgreement, class_agreement
 
 _NEAR_TIE = 0.85
 _AGREEMENTS = ((0.95, "nearly the same"), (0.8, "similar"), (0.5, "partly alike"), (0, "different"))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ...errors import LayerscopeError
-from ...inputs.function_words import UNDETERMINED
-from ...inputs.vocabulary import Selection
+from ...inputs.corpora.function_words import UNDETERMINED
+from ...inputs.corpora.vocabulary import Selection
 from ..corpus_settings import CorpusSettings
 from ..flags import CommaList, Flag, Number, Switch
 from ..settings import Precision, Seed, Steps

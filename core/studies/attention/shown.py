@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ...inputs.vocabulary import Selection
+from ...inputs.corpora.vocabulary import Selection
 from . import part_views
-from .parts import StoredParts
+from .counts.parts import StoredParts
 from .result import AttentionResult, Words
 
 

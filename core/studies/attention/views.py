@@ -9,7 +9,8 @@ from ...measures.association import MEASURES
 from ...tabular import beside
 from ..corpus_settings import TEXT_FILE
 from ..view import View, combine
-from . import correlation_tables, paired_maps, pairs, part_views, sentences
+from . import part_views, sentences
+from .analysis import correlation_tables, paired_maps, pairs
 from .charts import correspondence, frequency, heads, training
 from .charts.pairs import ROWS, extreme_pairs, strongest_pairs, top_partners
 from .result import AttentionResult, Words

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...models.checkpoints import PRESETS, UNTRAINED
+from ...models.loading.checkpoints import PRESETS, UNTRAINED
 from ..claim import ANSWERED, Claim, Link
 from .result import ComparisonResult
 

@@ -6,19 +6,23 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import LayerscopeError
-from ...inputs.items import require_enough
+from ...inputs.items.item_set import require_enough
 from ...inputs.units import recorded_paths
 from ...measures.outliers import outliers
-from ...measures.registry import similarity
 from ...measures.representations import Representations
-from ...models import checkpoints, estimates
-from ...models.item_vectors import Extraction
+from ...models import estimates
+from ...models.loading import checkpoints
+from ...models.vectors.item_vectors import Extraction
 from ...progress import about
 from ...store.stored import StoredResult
 from ..base import Run
-from ..layers.compute import METHOD_VERSION, equalise_constant_layers, extract
-from ..layers.notes import on_identical_vectors, on_model
+from ..items.notes import on_identical_vectors, on_model
+from ..items.vectors import equalise_constant_layers, extract
+from ..layer_measures import similarity
 from .settings import ComparisonSettings
+
+# Raise this with any change to the numbers, so that older results are not taken for new ones.
+_METHOD_VERSION = 2
 
 
 def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
@@ -31,7 +35,7 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         )
     extractions = [Extraction(item_set, model) for model in models]
     identity = (item_set.fingerprint, [one.identity for one in extractions], settings.method())
-    if stored := run.find_stored(METHOD_VERSION, item_set.corpus_copies, *identity):
+    if stored := run.find_stored(_METHOD_VERSION, item_set.corpus_copies, *identity):
         return stored
 
     estimates.announce(estimates.estimate_extractions(extractions, poolings=1))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from ...references import Citations
 from .. import phrases
-from ..layers import methods as of_layers
+from ..items import methods as of_items
 from .result import ComparisonResult
 
 
 def data(result: ComparisonResult) -> str:
-    return f"Data: {of_layers.items(result.manifest, result.unit, result.word_count)}."
+    return f"Data: {of_items.items(result.manifest, result.unit, result.word_count)}."
 
 
 def paragraph(result: ComparisonResult, cite: Citations) -> Iterator[str]:
@@ -18,17 +18,17 @@ def paragraph(result: ComparisonResult, cite: Citations) -> Iterator[str]:
     yield (
         f"Extending {cite.in_text('aitsaada2021')} to pairs of models, we compared every layer of "
         f"{len(models)} models on the same "
-        f"{of_layers.items(manifest, result.unit, result.word_count)}: {named}."
+        f"{of_items.items(manifest, result.unit, result.word_count)}: {named}."
     )
     in_catalogue = manifest["input"]["in_catalogue"]
     yield from phrases.credit(settings.source.entry if in_catalogue else None, cite)
-    yield from of_layers.sampling(settings)
+    yield from of_items.sampling(settings)
     yield phrases.skipped(manifest, "one of the models")
-    yield from of_layers.copies(manifest, "One row of each group was kept.")
-    yield of_layers.pooling(result.unit, settings.pooling)
-    yield from of_layers.reading(manifest, models, result.unit)
+    yield from of_items.copies(manifest, "One row of each group was kept.")
+    yield of_items.pooling(result.unit, settings.pooling)
+    yield from of_items.reading(manifest, models, result.unit)
     yield "A model's last layer was read after its final normalisation, if it had one."
-    yield from of_layers.similarity(result.unit, cite, "unbiased")
+    yield from of_items.similarity(result.unit, cite, "unbiased")
     yield "A layer's best match was the most similar layer of the other model."
     if settings.sample or result.unit == "token":
         yield f"The random seed was {settings.seed}."

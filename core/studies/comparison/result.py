@@ -10,11 +10,11 @@ import pandas as pd
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...inputs.units import recorded_paths
-from ...measures.registry import OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ...measures.similarity import NAMES
-from ...models.checkpoints import UNTRAINED, distinct_short_names
+from ...models.loading.checkpoints import UNTRAINED, distinct_short_names
 from ...store.stored import StoredResult
 from ...tabular import nested_lists
+from ..layer_measures import OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ..result import Public, Result
 from .settings import ComparisonSettings
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from ..flags import Repeated
-from ..layers.settings import PooledSettings
+from ..items.settings import PooledSettings
 
 
 @dataclass

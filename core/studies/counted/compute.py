@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from ...hashing import digest
-from ...models.devices import choose_device, clock_for
+from ...models.hardware.devices import choose_device, clock_for
 from ...progress import Progress, duration
 from ...store import checkpoints
 from ...store.stored import StoredResult
-from ..attention.plan import Plan, estimated_seconds, make_plan
-from ..attention.sizes import require_training_fits
-from ..attention.text import Split, split_corpus
+from ..attention.counts.text import Split, split_corpus
+from ..attention.gpt.plan import Plan, estimated_seconds, make_plan
+from ..attention.gpt.sizes import require_training_fits
 from ..base import Run
 from ..corpus_settings import recorded_paths
 from .result import SEEDS, VARIANTS
@@ -61,7 +61,7 @@ def _train_each(
     plans: dict[tuple[int, str], Plan], splits: Split, device: str, progress: Progress
 ) -> Iterator[tuple[dict[str, Any], pd.DataFrame, str]]:
     """Train each model, and yield its scores, its learning curve and its checkpoint's name."""
-    from ..attention import training
+    from ..attention.gpt import training
     from .fixed import fixed_attention
 
     def overall(index: int) -> Progress:

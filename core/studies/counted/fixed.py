@@ -10,9 +10,9 @@ from scipy import sparse
 from torch import Tensor
 
 from ...arrays import Integers
-from ..attention.model import FixedAttention
-from ..attention.plan import Architecture
-from ..attention.text import Text
+from ..attention.counts.text import Text
+from ..attention.gpt.model import FixedAttention
+from ..attention.gpt.plan import Architecture
 
 _ASSOCIATION_SPAN, _SMOOTHING = 5, 5
 

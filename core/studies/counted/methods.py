@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...inputs import corpus_catalogue
+from ...inputs.catalogue import corpus_catalogue
 from ...references import Citations
 from ...wording import counted
 from .. import phrases

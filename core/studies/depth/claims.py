@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from ..claim import ANSWERED, NOISE, Claim, Link, untested
 from . import sentences, training_budgets
+from .analysis.choosing import trained
+from .analysis.noise import Scores
+from .analysis.verdicts import FINDINGS, SMALL, overall, verdict, verdicts
 from .cells import EXPERIMENTS
-from .choosing import trained
-from .noise import Scores
 from .result import DepthResult
-from .verdicts import FINDINGS, SMALL, overall, verdict, verdicts
 
 _DEEP_DECODER = "Decoder layers are worth more than encoder layers."
 _DEEP_ENCODER = "Does a deep encoder need only a shallow decoder, as Kasai et al. find?"

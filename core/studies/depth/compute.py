@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ...inputs import parallel_catalogue
+from ...inputs.catalogue import parallel_catalogue
 from ...progress import Progress, duration
 from ...store import results
 from ...store.manifest import Input
 from ...store.stored import StoredResult, encode
 from ..base import Run
-from . import estimates, notes, parallel_text, scheduling, scoring, storing, vocabulary, workers
-from .noise import BLEU_ORDER
+from . import notes, parallel_text
+from .analysis.noise import BLEU_ORDER
 from .plan import Plan, make_plan, parameters
 from .result import DepthResult, Facts
+from .running import estimates, scheduling, storing, workers
+from .running.workers import Workers, run_timing
 from .settings import DepthSettings
-from .vocabulary import Encoded
-from .workers import Workers, run_timing
+from .translator import scoring, vocabulary
+from .translator.vocabulary import Encoded
 
 
 def compute(settings: DepthSettings, run: Run) -> StoredResult:

@@ -8,8 +8,8 @@ from ...references import Citations
 from ...wording import counted
 from .. import phrases
 from ..phrases import listed
-from .failures import MIN_GAIN
-from .noise import DESIGN, RESAMPLES
+from .analysis.failures import MIN_GAIN
+from .analysis.noise import DESIGN, RESAMPLES
 from .recipes import EVALUATIONS, MAX_TOKENS, TIMED_LENGTH, TIMED_ROUNDS, TIMED_SENTENCES
 from .result import DepthResult
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ...models.devices import kind_of
+from ...models.hardware.devices import kind_of
 from ...models.options import BFLOAT16_NOTE
 from .recipes import MAX_TOKENS
 from .result import Facts

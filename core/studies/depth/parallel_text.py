@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...errors import LayerscopeError
-from ...inputs.parallel import SPLITS, ParallelText
+from ...inputs.parallel.splits import SPLITS, ParallelText
 from ...progress import Progress
 from ...store.stored import StoredResult
 from .plan import Plan, make_plan

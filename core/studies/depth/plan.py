@@ -9,8 +9,8 @@ from statistics import fmean
 
 from ...errors import LayerscopeError
 from ...hashing import digest
-from ...inputs import parallel_catalogue
-from ...inputs.parallel import ParallelText
+from ...inputs.catalogue import parallel_catalogue
+from ...inputs.parallel.splits import ParallelText
 from ...progress import Progress
 from .cells import Cell, grid, languages
 from .recipes import Recipe, recipe_for

@@ -8,15 +8,15 @@ import pandas as pd
 
 from ...arrays import Arrays
 from ...errors import LayerscopeError
-from ...inputs import parallel_catalogue
-from ...inputs.parallel import SPLITS
+from ...inputs.catalogue import parallel_catalogue
+from ...inputs.parallel.splits import SPLITS
 from ...progress import silent
 from ...store.stored import StoredResult
 from ...tabular import records
 from ..result import Public, Result
+from .analysis.failures import ignores_source, is_far_worse
+from .analysis.noise import Scores
 from .cells import Cell
-from .failures import ignores_source, is_far_worse
-from .noise import Scores
 from .settings import DepthSettings
 
 COUNTS_FILE, TEXT_FILE = "counts.npz", "translations.parquet"

@@ -9,9 +9,9 @@ import pandas as pd
 from ...store.manifest import command_line
 from ..result import cached_per_result
 from . import training_budgets
+from .analysis.choosing import baselines, criterion, design_name, trained, within_budget
+from .analysis.noise import Difference, Scores, SeedNoise
 from .cells import EXPERIMENTS
-from .choosing import baselines, criterion, design_name, trained, within_budget
-from .noise import Difference, Scores, SeedNoise
 from .result import DepthResult
 from .settings import DepthSettings
 from .training_budgets import Trend

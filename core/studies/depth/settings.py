@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from ...errors import LayerscopeError
-from ...inputs import parallel_catalogue
-from ...inputs.columns import Choices
+from ...inputs.catalogue import parallel_catalogue
+from ...inputs.tables.columns import Choices
 from ..flags import Columns, CommaList, Flag, Number
 from ..settings import COLUMNS_HELP, ENCODING_HELP, Precision, Settings, Steps
 from .cells import EXPERIMENTS

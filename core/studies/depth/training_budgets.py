@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ...store.stored import StoredResult
-from .choosing import design_key, design_name, trained
-from .noise import Difference
+from .analysis.choosing import design_key, design_name, trained
+from .analysis.noise import Difference
 from .result import DepthResult, is_sweep
 
 _SAME_TEXT = ("train", "dev", "test", "too_long", "vocabulary", "copy_bleu")

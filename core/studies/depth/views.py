@@ -11,13 +11,13 @@ from ...store import results
 from ...wording import counted
 from ..view import View, combine
 from . import sentences, training_budgets
+from .analysis.choosing import criterion, default_rivals, design_key, design_name, within_budget
+from .analysis.noise import bleu_from_counts
+from .analysis.verdicts import verdicts
 from .charts import comparison, costs
 from .charts.sweeps import depth_sweeps
 from .charts.training_budgets import bleu_by_budget, difference_by_budget
-from .choosing import criterion, default_rivals, design_key, design_name, within_budget
-from .noise import bleu_from_counts
 from .result import DepthResult
-from .verdicts import verdicts
 
 _MAX_LINES = 7
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...figures import captions
 from ...measures.groups import name_layers
-from ...models.checkpoints import PRESETS, UNTRAINED, short_name
+from ...models.loading.checkpoints import PRESETS, UNTRAINED, short_name
 from ...papers import published
 from ..claim import ANSWERED, FAILS, HOLDS, NOISE, PARTLY, Claim, Link, untested, verdict_of_cases
 from . import group_scores, sentences

@@ -1,6 +1,5 @@
 """The Layers study, from items and a model to a stored result."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -8,25 +7,26 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
-from ...inputs.items import ItemSet, require_enough
 from ...inputs.units import recorded_paths
 from ...measures.labels import labelling
-from ...measures.registry import MEASURES, Options, measure
 from ...measures.representations import Representations
-from ...measures.similarity import is_constant
-from ...models import checkpoints, estimates
-from ...models.item_vectors import Extraction, ItemVectors
+from ...models import estimates
+from ...models.loading import checkpoints
+from ...models.vectors.item_vectors import Extraction
 from ...progress import Progress
 from ...store.stored import Parts, StoredResult
 from ..base import Run
+from ..items.notes import on_identical_vectors, on_model
+from ..items.result import COLUMNS_FILE, ITEMS_FILE, is_counted, scored_items, types_of
+from ..items.vectors import equalise_constant_layers, extract, other_columns
+from ..layer_measures import MEASURES, Options, measure
 from . import notes
-from .item_result import COLUMNS_FILE, ITEMS_FILE, is_counted, scored_items, types_of
 from .result import vectors_file
-from .settings import LayersSettings, PooledSettings
+from .settings import LayersSettings
 from .traits import TRAITS, nuisances, with_traits
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-METHOD_VERSION = 2
+_METHOD_VERSION = 2
 
 
 def compute(settings: LayersSettings, run: Run) -> StoredResult:
@@ -36,7 +36,7 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     others = other_columns(item_set)
     content = (item_set.fingerprint, others.to_dict("list"), extraction.identity)
     if stored := run.find_stored(
-        METHOD_VERSION, *content, item_set.corpus_copies, settings.method()
+        _METHOD_VERSION, *content, item_set.corpus_copies, settings.method()
     ):
         return stored
 
@@ -74,44 +74,14 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
             **facts,
         },
         notes=[
-            *notes.on_model(found, extraction),
-            *notes.on_identical_vectors(constant, settings.unit),
+            *on_model(found, extraction),
+            *on_identical_vectors(constant, settings.unit),
             *notes.on_clustering(scored_items(items)["label"], settings.unit),
             *notes.on_measures(measured, facts, layers, items, settings.unit),
         ],
         parts=parts,
         device=device,
     )
-
-
-def extract(
-    extraction: Extraction, settings: PooledSettings, progress: Progress
-) -> tuple[ItemVectors, Floats]:
-    """Run a model. Also returns the vectors in the chosen pooling, or else the model's own."""
-    pooling = settings.pooling or extraction.own.poolings[0]
-    found = extraction.run([pooling], settings.device, progress)
-    item_set = extraction.item_set
-    require_enough(item_set.name, item_set.one_of_each(found.items), found.skipped)
-    if (settings.unit, pooling, found.model_facts["kind"]) == ("text", "first", "decoder"):
-        raise LayerscopeError(
-            f'"{extraction.checkpoint.source}" is a decoder, whose first token sees nothing of '
-            "the rest of a text. Choose the pooling mean or last."
-        )
-    return found, found.vectors[pooling]
-
-
-def equalise_constant_layers(vectors: Floats, layers: Iterable[int]) -> list[int]:
-    """Find layers whose vectors differ only by rounding, and remove that noise from them."""
-    constant = [layer for layer in layers if is_constant(vectors[layer])]
-    vectors[constant] = vectors[constant, :1]
-    return constant
-
-
-def other_columns(item_set: ItemSet) -> pd.DataFrame:
-    """List the cells of the table's other columns that are not blank."""
-    rows = ((item.row, item_set.metadata.get(item.row, {})) for item in item_set.items)
-    cells = [(row, *cell) for row, own in rows for cell in own.items()]
-    return pd.DataFrame(cells, columns=["row", "heading", "value"])
 
 
 def _measure(

@@ -1,22 +1,25 @@
-"""The methods paragraph of a Layers result. Other studies of items use its parts."""
+"""The methods paragraph of a Layers result."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from ...inputs.duplicates import THRESHOLD
-from ...measures.effort import NEIGHBOURS, effort_for
+from ...measures.effort import effort_for
 from ...measures.resampling import RESAMPLES
 from ...measures.stack import Cut
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ...references import Citations
-from ...store.manifest import Manifest
 from ...wording import counted
 from .. import phrases
-from .item_result import scored_items
+from ..items.methods import (
+    copies,
+    items,
+    neighbour_agreement,
+    pooling,
+    reading,
+    sampling,
+    similarity,
+)
+from ..items.result import scored_items
 from .result import LayersResult
-from .settings import ItemSettings
-
-_POOLINGS = {"mean": "the mean of its {}s", "first": "its first {}", "last": "its last {}"}
 
 
 def data(result: LayersResult) -> str:
@@ -52,62 +55,6 @@ def paragraph(result: LayersResult, cite: Citations, cut: Cut | None = None) -> 
     yield f"The random seed was {settings.seed}."
 
 
-def items(manifest: Manifest, unit: str, count: int) -> str:
-    context = "" if unit == "text" else " in context"
-    return f"{counted(count, unit)}{context} from {manifest['input']['name']}"
-
-
-def sampling(settings: ItemSettings) -> Iterator[str]:
-    if settings.unit == "token":
-        yield "We drew sentences at random, then one in four of their words, without punctuation."
-    elif settings.sample:
-        yield f"Up to {settings.sample:,} rows were drawn at random."
-
-
-def copies(manifest: Manifest, treatment: str) -> Iterator[str]:
-    if notes := manifest["input"].get("copies"):
-        yield from notes
-        yield (
-            f"Near copies had a Jaccard similarity of {THRESHOLD} or more between their pairs of "
-            f"adjacent words, and were found by MinHash. {treatment}"
-        )
-
-
-def pooling(unit: str, chosen: str | None) -> str:
-    """None is each model's own pooling."""
-    own = "pooled in the model's own way, or else by the mean of its tokens"
-    how = _POOLINGS.get(chosen or "", own).format("token" if unit == "text" else "subword")
-    return f"A {unit}'s vector was {how}."
-
-
-def reading(manifest: Manifest, models: Sequence[Mapping[str, Any]], unit: str) -> Iterator[str]:
-    """The models' precision, and what was added to their input or cut from it."""
-    yield f"Inference was in {phrases.precision(manifest)}."
-    starts: dict[str, list[str]] = {}
-    for model in models:
-        if start := model.get("prompt") if unit == "text" else model.get("prefix"):
-            starts.setdefault(start, []).append(short_name(model["name"]))
-    for start, names in starts.items():
-        shown = "a line break" if start.isspace() else f"“{start}”"
-        yield f"For {phrases.listed(names)}, {shown} was put before each input."
-    if any("is longer than the model's" in note for note in manifest["notes"]):
-        how = "cut short" if unit == "text" else f"cropped around the {unit}"
-        yield f"Inputs longer than a model's limit were {how}."
-
-
-def similarity(unit: str, cite: Citations, kinds_of_cka: str) -> Iterator[str]:
-    yield (
-        f"Similarity between layers was measured by {kinds_of_cka} centred kernel alignment, CKA "
-        f"{cite('kornblith2019', 'song2012')}, by the uncentred RV coefficient "
-        f"{cite('robert1976')}, and by Spearman's ρ between the {unit}s' ranks by cosine with each "
-        "layer's mean vector."
-    )
-    yield (
-        "The baseline of CKA and RV was their exact mean over all shuffles of one layer's "
-        f"{unit}s, and that of ρ was 0."
-    )
-
-
 def _groups(result: LayersResult, cite: Citations, cut: Cut) -> Iterator[str]:
     stack = result.stack
     trees = {
@@ -133,21 +80,6 @@ def _groups(result: LayersResult, cite: Citations, cut: Cut) -> Iterator[str]:
         f"A group's stability was the share of {RESAMPLES} resamples of the {stack.unit}"
         f"{halves if 'adjacent_resampled' in stack.dendrograms else ''} that gave it again."
     )
-
-
-def neighbour_agreement(unit: str, labels_are_senses: bool) -> Iterator[str]:
-    yield (
-        f"Neighbour agreement was the share of a {unit}'s {NEIGHBOURS} nearest neighbours by "
-        "cosine (fewer for a rare label) that had its label, on vectors scaled to unit length and "
-        "then standardised in each dimension."
-    )
-    if labels_are_senses:
-        yield (
-            "As each label belonged to one word, neighbours were sought, and labels shuffled, "
-            "within each word."
-        )
-    else:
-        yield f"Other rows of the same {'text' if unit == 'text' else 'word'} were not neighbours."
 
 
 def _neighbours(result: LayersResult) -> Iterator[str]:

@@ -1,19 +1,14 @@
 """The notes stored with a Layers result: what a reader should know before trusting its scores."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
 from ...arrays import Arrays
 from ...figures import captions
-from ...inputs.tables import name_rows
 from ...measures.effort import MAX_LABELS, MAX_QUERIES, SEEDS, STARTS, can_score, effort_for
-from ...models.item_vectors import Extraction, ItemVectors
-from ...models.options import precision_notes
-from ...models.sentence_models import SentenceModel
-from .item_result import public_names, scored_items
-from .result import DECODER_NOTE, SENSES_NOTE
+from ..items.result import SENSES_NOTE, public_names, scored_items
 
 
 def on_measures(
@@ -59,70 +54,3 @@ def on_clustering(labels: pd.Series, unit: str) -> Iterator[str]:
         if effort.fitted_items < items:
             fitted = f"{effort.fitted_items:,} random {unit}s"
             yield f"k-means is fitted to {fitted}, then applied to all."
-
-
-def on_identical_vectors(layers: Sequence[int], unit: str) -> Iterator[str]:
-    cause = "every row has the same word after the same text, which is all that a decoder sees"
-    if unit == "text":
-        cause = "the pooled token is the same in every text, and has not yet seen the others"
-    if layers:
-        yield (
-            f"The {unit}s' vectors are identical in {captions.layers_named(layers)}, so nothing "
-            f"can be measured there. That happens when {cause}."
-        )
-
-
-def on_model(found: ItemVectors, extraction: Extraction) -> Iterator[str]:
-    """What a reader should know about how this model's vectors were obtained."""
-    facts, unit = found.model_facts, extraction.item_set.unit
-    if facts["kind"] == "encoder-decoder":
-        yield "The model is an encoder-decoder, and these are its encoder's layers."
-    yield from _on_texts(facts, extraction.own) if unit == "text" else _on_words(facts, unit)
-    if facts["final_norm"] and not extraction.as_if_cut:
-        last = len(next(iter(found.vectors.values()))) - 1
-        yield (
-            f"Layer {last} is read after the model's final normalisation, which the other layers "
-            "do not pass through. That alone can set it apart."
-        )
-    yield from precision_notes(extraction.checkpoint.precision, facts.get("precision", "float32"))
-    yield from on_cropping(found, unit)
-
-
-def on_cropping(found: ItemVectors, unit: str) -> Iterator[str]:
-    if found.cropped.any():
-        rows = [item.row for item, cut in zip(found.items, found.cropped, strict=True) if cut]
-        what, how = (
-            ("text", "cut short") if unit == "text" else ("context", "cropped around the word")
-        )
-        yield (
-            f"{name_rows(rows)}: the {what} is longer than the model's "
-            f"{found.model_facts['max_length']} tokens, and was {how}."
-        )
-
-
-def _on_words(facts: Mapping[str, Any], unit: str) -> Iterator[str]:
-    if facts["kind"] == "decoder":
-        note = f"{DECODER_NOTE}, so a {unit}'s vector sees only the text up to that {unit}."
-        if prefix := facts["prefix"]:
-            token = "A line break" if prefix.isspace() else f"The token {prefix}"
-            note += (
-                f" {token} is put before each sentence, to keep {unit}s off the first position, "
-                "whose vector is far longer than any other."
-            )
-        yield note
-
-
-def _on_texts(facts: Mapping[str, Any], own: SentenceModel) -> Iterator[str]:
-    if own.prompt:
-        yield f'The model\'s own prompt, "{own.prompt}", is put before each text.'
-    elif facts["prompt"]:
-        token = "a line break" if facts["prompt"].isspace() else "a full stop"
-        yield (
-            f"{DECODER_NOTE}, so {token} is put before each text and left out of the pooling. It "
-            "takes the first position, whose vector is far longer than any other."
-        )
-    if own.unused_prompts:
-        yield (
-            "The model has prompts that are not its default, and so are not used: "
-            f"{', '.join(own.unused_prompts)}."
-        )

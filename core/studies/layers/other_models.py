@@ -8,7 +8,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...measures.information import nmi
 from ...store.stored import StoredResult
-from .item_result import scored_items
+from ..items.result import scored_items
 from .result import LayersResult
 
 SCORES = {"neighbours": "Neighbour agreement", "nmi": "k-means NMI"}

@@ -11,19 +11,14 @@ from ...errors import LayerscopeError
 from ...inputs.units import recorded_paths
 from ...measures import groups
 from ...measures.adjacent import adjacent_tree
-from ...measures.registry import DENDROGRAM_ARRAYS, OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ...measures.stack import LayerStack
 from ...tabular import nested_lists
+from ..items.result import ItemResult, is_counted
+from ..layer_measures import DENDROGRAM_ARRAYS, OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ..result import Public
-from .item_result import ItemResult, is_counted
 from .settings import LayersSettings
 from .traits import TRAITS
 
-DECODER_NOTE = "The model is a decoder"
-SENSES_NOTE = (
-    "The labels belong to single words, as senses do, so telling the words apart would already "
-    "score well. Neighbours are therefore sought, and labels shuffled, within each word."
-)
 _PUBLIC_MEASURES = {
     "similarity.npz": SIMILARITY_ARRAYS,
     "dendrograms.npz": DENDROGRAM_ARRAYS,

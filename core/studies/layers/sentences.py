@@ -7,7 +7,7 @@ import numpy as np
 from ...figures import captions
 from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
-from .item_result import scored_items
+from ..items.result import scored_items
 from .result import LayersResult
 
 _VISIBLE_GAP = 0.01  # NMI is given to two decimals.

@@ -1,89 +1,12 @@
-"""The settings of a Layers analysis, and those that every study of items shares."""
+"""The settings of a Layers analysis."""
 
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from ...errors import LayerscopeError
-from ...inputs import catalogue
-from ...inputs.items import MAX_ROWS, MIN_ITEMS, UNITS
-from ...inputs.units import ItemSource, Named
-from ...models.options import POOLINGS
-from ..flags import Flag, Number, OneOrMore, Switch
-from ..settings import MODEL_HELP, ColumnChoices, Encoding, ModelPrecision, Seed, Settings
-
-_INPUT_HELP = "A table, or a catalogue name. With --unit token: files, folders or zips."
-_UNIT_HELP = "What gets a vector: a word in its context, a whole text, or tokens of a corpus."
-_SAMPLE_HELP = "How many rows or tokens to draw. By default every row, or 1,000 tokens."
-
-
-@dataclass
-class ItemSettings(Settings):
-    """The settings of any study that gives words, texts or tokens to pretrained models."""
-
-    words: Annotated[Named, OneOrMore(_INPUT_HELP, role="input")]
-    _: KW_ONLY
-    columns: ColumnChoices = None
-    encoding: Encoding = None
-    unit: Annotated[str, Flag(_UNIT_HELP, choices=UNITS)] = "word"
-    sample: Annotated[int | None, Number(_SAMPLE_HELP, MIN_ITEMS, MAX_ROWS)] = None
-    precision: ModelPrecision = "float32"
-    seed: Seed = 0
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.words, str | Path | list | tuple):
-            raise LayerscopeError(
-                f"The input is a {type(self.words).__name__}. Give the path of a file, so that the "
-                "run can be repeated; a DataFrame's to_csv writes one."
-            )
-        super().__post_init__()
-        if self.unit == "word":
-            self.unit = self.defaults()["unit"]
-
-    def defaults(self) -> dict[str, Any]:
-        """A set in the catalogue knows whether it holds words or texts."""
-        entry = catalogue.entry_for(self.words) if isinstance(self.words, str) else None
-        return super().defaults() | {"unit": entry.unit if entry else "word"}
-
-    @property
-    def source(self) -> ItemSource:
-        return ItemSource(
-            self.words, self.unit, self.sample, self.seed, self.columns, self.encoding
-        )
-
-    def title(self, subject: str) -> str:
-        chosen = self.non_default()
-        if chosen.get("unit") == "text":
-            subject += ", whole texts"
-        if "sample" in chosen and self.unit != "token":
-            subject += f", sample of {self.sample:,}"
-        return super().title(subject)
-
-
-@dataclass(kw_only=True)
-class PooledSettings(ItemSettings):
-    """The same, for a study of one pooling."""
-
-    pooling: Annotated[
-        str | None,
-        Flag(
-            "How the tokens of a word or text make its vector. By default the mean, or for texts "
-            "a sentence-transformers model's own pooling.",
-            choices=POOLINGS,
-            phrase="{} subword",
-        ),
-    ] = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.pooling = self.pooling or self.defaults()["pooling"]
-
-    def defaults(self) -> dict[str, Any]:
-        return super().defaults() | {"pooling": None if self.unit == "text" else "mean"}
-
-    def title(self, subject: str) -> str:
-        title, phrase = super().title(subject), f", {self.pooling} subword"
-        return title.replace(phrase, f", {self.pooling} pooling") if self.unit == "text" else title
+from ..flags import Flag, Switch
+from ..items.settings import PooledSettings
+from ..settings import MODEL_HELP
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from ...inputs.items import Item
+from ...inputs.items.item_set import Item
 
 _OF_WORDS = {"split": "subword split", "capital": "capital letter", "position": "position"}
 TRAITS = {

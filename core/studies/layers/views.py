@@ -11,6 +11,7 @@ from ...figures.heatmaps import similarity_heatmap
 from ...figures.trees_compared import trees_compared
 from ...measures.groups import LINKAGES
 from ...measures.stack import Cut
+from ..items.result import SENSES_NOTE
 from ..result import cached_per_result
 from ..view import View, combine
 from . import group_scores, sentences
@@ -18,7 +19,7 @@ from .charts import multiples, neighbours, projection, quality, ranks
 from .charts.models import models_compared
 from .other_models import SCORES, best_rows
 from .questions import questions
-from .result import SENSES_NOTE, LayersResult
+from .result import LayersResult
 
 HEATMAP_MEASURES = ("unbiased", "linear", "rv")
 TOP_WORDS = 30

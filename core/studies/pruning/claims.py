@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...figures.layer_costs import correlations
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ..claim import ANSWERED, Claim, Link
 from . import sentences
 from .result import RULES, PruningResult

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays
-from ...inputs.corpus_catalogue import load_corpus, record_of
+from ...inputs.catalogue.corpus_catalogue import load_corpus, record_of
 from ...measures.resampling import ratio_interval
-from ...models import checkpoints, estimates
+from ...models import estimates
+from ...models.loading import checkpoints
 from ...models.options import precision_notes
 from ...store.stored import StoredResult
 from ..base import Run
@@ -38,7 +39,7 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
     if stored := run.find_stored(*identity):
         return stored
 
-    from ...models.language_model import LanguageModel
+    from ...models.running.language_model import LanguageModel
     from .trials import Trials, speed_ups
 
     estimates.announce([plan.estimate(settings, checkpoint, texts)])

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...measures.resampling import RESAMPLES
-from ...models.checkpoints import short_name
-from ...models.passages import MASKED_SHARE
+from ...models.loading.checkpoints import short_name
+from ...models.tokenising.passages import MASKED_SHARE
 from ...references import Citations
 from .. import phrases
 from .result import PruningResult

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs.corpus import Corpus
-from ...models.passages import Excerpt
+from ...inputs.corpora.corpus import Corpus
+from ...models.tokenising.passages import Excerpt
 from .settings import PASSAGE_TOKENS, SHARED_RUN
 
 _FEWEST, _SHORTEST, _FEWEST_ON_A_SIDE = 8, 8, 4
@@ -65,7 +65,8 @@ def _excerpt(corpus: Corpus, positions: Integers) -> Excerpt:
 
 def _draw(corpus: Corpus, length: int, sample: int, seed: int) -> tuple[list[Integers], int]:
     """Draw enough for both sides. Also count those passed over for repeating one that is drawn."""
-    candidates, drawn, size, repeats = _candidates(corpus, length), [], 0, 0
+    candidates, size, repeats = _candidates(corpus, length), 0, 0
+    drawn: list[Integers] = []
     seen: set[bytes] = set()
     for number in np.random.default_rng(seed).permutation(len(candidates))[:_MOST_TRIED]:
         if size >= 2 * (sample - sample % length) and len(drawn) % 2 == 0:

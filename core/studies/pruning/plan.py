@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...errors import LayerscopeError
 from ...models import estimates
-from ...models.checkpoints import Checkpoint
+from ...models.loading.checkpoints import Checkpoint
 from .passages import Texts
 from .search import RANDOM_DRAWS, RETRIED
 from .settings import PruningSettings
@@ -27,9 +27,9 @@ def count_tries(depth: int, most: int) -> int:
 
 
 def estimate(settings: PruningSettings, checkpoint: Checkpoint, texts: Texts) -> estimates.Estimate:
-    from ...models import loading
+    from ...models.loading import networks
 
-    depth = loading.build_skeleton(checkpoint, True).config.get_text_config().num_hidden_layers
+    depth = networks.build_skeleton(checkpoint, True).config.get_text_config().num_hidden_layers
     tokens = texts.size
     passes = _SHARE_RUN_AGAIN * count_tries(depth, most_to_drop(settings, depth))
     found = estimates.estimate(checkpoint, round(passes * tokens), tokens, with_head=True)

@@ -5,8 +5,8 @@ from functools import partial
 
 from ...errors import LayerscopeError
 from ...models import estimates
-from ...models.language_model import LanguageModel
-from ...models.passages import Excerpt, to_continue
+from ...models.running.language_model import LanguageModel
+from ...models.tokenising.passages import Excerpt, to_continue
 from ...progress import Progress
 from .result import BLANK, PruningResult
 from .saving import checkpoint_of

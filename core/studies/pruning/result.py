@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...errors import LayerscopeError
-from ...inputs import corpus_catalogue
+from ...inputs.catalogue import corpus_catalogue
 from ...tabular import nested_lists, records
 from ..result import Public, Result
 from .settings import PruningSettings

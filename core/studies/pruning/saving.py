@@ -7,10 +7,12 @@ import numpy as np
 from ... import __version__
 from ...errors import LayerscopeError
 from ...figures.captions import layers_named
-from ...models import checkpoints, cutting, estimates
-from ...models.checkpoints import Checkpoint, short_name
-from ...models.language_model import LanguageModel
-from ...models.passages import Excerpt
+from ...models import estimates
+from ...models.editing import cutting
+from ...models.loading import checkpoints
+from ...models.loading.checkpoints import Checkpoint, short_name
+from ...models.running.language_model import LanguageModel
+from ...models.tokenising.passages import Excerpt
 from ...progress import Progress
 from ..model_cards import literal
 from . import sentences

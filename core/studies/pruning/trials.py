@@ -13,10 +13,10 @@ from ...errors import LayerscopeError
 from ...hashing import digest
 from ...measures.outliers import outliers
 from ...measures.redundancy import redundancy
-from ...models import cpu
-from ...models.devices import clock_for
-from ...models.language_model import LanguageModel
-from ...models.passages import Passage
+from ...models.hardware import cpu
+from ...models.hardware.devices import clock_for
+from ...models.running.language_model import LanguageModel
+from ...models.tokenising.passages import Passage
 from ...store import state_cache
 from .search import Layers
 

@@ -13,9 +13,9 @@ from ...measures.labels import Labelling
 from ...measures.neighbours import nearest
 from ...measures.standardising import Standardisation, unit_length
 from ...models import sentence_head
-from ...models.item_vectors import ItemVectors
+from ...models.loading.sentence_models import SentenceModel
 from ...models.sentence_head import Head
-from ...models.sentence_models import SentenceModel
+from ...models.vectors.item_vectors import ItemVectors
 from .settings import OWN_POOLING
 
 _COMPONENTS, _MAX_CLUSTERS, _STARTS = 32, 50, 3

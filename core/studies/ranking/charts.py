@@ -9,8 +9,7 @@ from ...figures import maps, palette, small, widths
 from ...figures.chart import Chart, layered
 from ...figures.encodings import layer_axis, legend_below
 from ...figures.figure import Figure, pick
-from ..layers.charts.projection import sample
-from ..layers.charts.words import LABEL_TOOLTIP, item_tooltip, label_channels
+from ..items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, sample
 from . import sentences
 from .result import RankingResult
 

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays
-from ...inputs.items import Item, Skipped
+from ...inputs.items.item_set import Item, Skipped
 from ...measures.neighbours import possible_neighbours
-from ...models import checkpoints, estimates
-from ...models.item_vectors import Extraction
+from ...models import estimates
+from ...models.loading import checkpoints
 from ...models.options import POOLINGS
+from ...models.vectors.item_vectors import Extraction
 from ...progress import Progress, about
 from ...store.stored import Parts, StoredResult
 from ..base import Run
-from ..layers.compute import other_columns
-from ..layers.item_result import COLUMNS_FILE, ITEMS_FILE
-from ..layers.notes import on_model
-from ..layers.result import SENSES_NOTE
+from ..items.notes import on_model
+from ..items.result import COLUMNS_FILE, ITEMS_FILE, SENSES_NOTE
+from ..items.vectors import other_columns
 from .result import CANDIDATES_FILE, details_file
 from .rows import as_table, code_labels, rows_to_rank, without_copies
 from .settings import RankingSettings

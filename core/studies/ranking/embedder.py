@@ -11,16 +11,17 @@ import pandas as pd
 from ... import environment
 from ...arrays import Floats
 from ...errors import LayerscopeError
-from ...inputs import texts, words
-from ...inputs.items import ItemSet
+from ...inputs.items import texts, words
+from ...inputs.items.item_set import ItemSet
 from ...measures.standardising import Standardisation
-from ...models import checkpoints, estimates
-from ...models.checkpoints import Checkpoint
-from ...models.item_vectors import Extraction, ItemVectors
+from ...models import estimates
+from ...models.loading import checkpoints
+from ...models.loading.checkpoints import Checkpoint
 from ...models.options import check_device_name
 from ...models.sentence_head import read_head
+from ...models.vectors.item_vectors import Extraction, ItemVectors
 from ...progress import Progress
-from ..layers.notes import on_cropping
+from ..items.notes import on_cropping
 from .candidates import own_embedding
 from .settings import OWN_POOLING
 

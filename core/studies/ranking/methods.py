@@ -7,14 +7,14 @@ from ...measures.selection import FOLDS
 from ...references import Citations
 from ...wording import counted
 from .. import phrases
-from ..layers import methods as of_layers
+from ..items import methods as of_items
 from . import sentences
 from .result import RankingResult
 from .settings import DEFAULT_SAMPLE
 
 
 def data(result: RankingResult) -> str:
-    items = of_layers.items(result.manifest, result.unit, len(result.words))
+    items = of_items.items(result.manifest, result.unit, len(result.words))
     return f"Data: {items}, with {counted(len(result.labels), 'label')}."
 
 
@@ -23,7 +23,7 @@ def paragraph(result: RankingResult, cite: Citations) -> Iterator[str]:
     poolings = (sentences.POOLINGS[name] for name in sorted(set(result.candidates["pooling"])))
     yield (
         f"We ranked {len(result.candidates):,} candidate embeddings of "
-        f"{of_layers.items(manifest, unit, len(result.words))}, with "
+        f"{of_items.items(manifest, unit, len(result.words))}, with "
         f"{counted(len(result.labels), 'label')}."
     )
     yield from phrases.credit(result.catalogue_entry, cite)
@@ -37,9 +37,9 @@ def paragraph(result: RankingResult, cite: Citations) -> Iterator[str]:
         f"{settings.sample or DEFAULT_SAMPLE:,} rows were drawn at random."
     )
     yield phrases.skipped(manifest, "one of the models")
-    yield from of_layers.copies(manifest, "One row of each group was kept.")
-    yield from of_layers.reading(manifest, facts["models"], unit)
-    yield from of_layers.neighbour_agreement(unit, facts["labels_are_senses"])
+    yield from of_items.copies(manifest, "One row of each group was kept.")
+    yield from of_items.reading(manifest, facts["models"], unit)
+    yield from of_items.neighbour_agreement(unit, facts["labels_are_senses"])
     yield (
         f"That agreement was the score, on {facts['scored_rows']:,} rows. As the best of many "
         f"scores is partly luck, the choice was cross-validated in {FOLDS} folds, and no candidate "

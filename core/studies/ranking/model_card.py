@@ -3,7 +3,7 @@
 from typing import Any
 
 from ... import __version__
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ..model_cards import literal
 from . import sentences
 from .result import RankingResult

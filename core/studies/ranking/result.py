@@ -11,10 +11,10 @@ import pandas as pd
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
 from ...measures.standardising import Standardisation
-from ...models.checkpoints import distinct_short_names
+from ...models.loading.checkpoints import distinct_short_names
 from ...progress import Progress, silent
 from ...tabular import records
-from ..layers.item_result import ItemResult
+from ..items.result import ItemResult
 from ..result import Public, cached_per_result
 from .settings import RankingSettings
 

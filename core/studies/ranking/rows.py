@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 import pandas as pd
 
 from ...errors import LayerscopeError
-from ...inputs.items import Item, ItemSet
+from ...inputs.items.item_set import Item, ItemSet
 from ...measures.labels import Labelling, labelling
 from ...measures.neighbours import scorable
 from ...measures.representations import Representations
-from ..layers.item_result import types_of
+from ..items.result import types_of
 from .settings import DEFAULT_SAMPLE, MIN_ROWS, RankingSettings
 
 

@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
-from ...models import checkpoints, cutting, estimates, loading
-from ...models.alignment import neutral_prefix
-from ...models.checkpoints import Checkpoint
-from ...models.sentence_folder import make_tokenizer_clean, write_modules
+from ...models import estimates
+from ...models.editing import cutting
+from ...models.editing.sentence_folder import make_tokenizer_clean, write_modules
+from ...models.loading import checkpoints, networks
+from ...models.loading.checkpoints import Checkpoint
+from ...models.loading.sentence_models import read_sentence_model
 from ...models.sentence_head import Dense, Head, Normalize, read_head
-from ...models.sentence_models import read_sentence_model
+from ...models.tokenising.alignment import neutral_prefix
 from ...progress import Progress, silent
 from . import model_card
 from .embedder import Embedder, pooled_layer
@@ -42,7 +44,7 @@ def save_model(
     else:
         np.savez(folder / model_card.STANDARDISATION_FILE, **asdict(embedder.standardisation))
         is_decoder = model["kind"] == "decoder"
-        prefix = neutral_prefix(loading.load_tokenizer(checkpoint)) if is_decoder else []
+        prefix = neutral_prefix(networks.load_tokenizer(checkpoint)) if is_decoder else []
         usage = model_card.usage_for_words(model, embedder.pooling, prefix)
     (folder / "README.md").write_text(model_card.card(result, choice, usage), "utf-8")
     progress("Checking the saved model", 0, 0)
@@ -63,7 +65,7 @@ def _write_sentence_modules(embedder: Embedder, checkpoint: Checkpoint, folder: 
     centre, factor = embedder.standardisation.centre, embedder.standardisation.factor
     own_head = (read_head(checkpoint, own) or ()) if is_own else ()
     head: Head = [*own_head, Normalize(), Dense(np.diag(factor), -centre * factor), Normalize()]
-    width = loading.build_skeleton(checkpoint).config.get_text_config().hidden_size
+    width = networks.build_skeleton(checkpoint).config.get_text_config().hidden_size
     write_modules(folder, saved, width, head)
     make_tokenizer_clean(folder, saved.prompt)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...measures.information import nmi
-from ..layers.result import SENSES_NOTE
+from ..items.result import SENSES_NOTE
 from .result import RankingResult
 from .settings import OWN_POOLING
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Annotated
 
 from ...errors import LayerscopeError
-from ...inputs.items import MAX_ROWS
+from ...inputs.items.item_set import MAX_ROWS
 from ...inputs.units import Named
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ..flags import Flag, Number, Repeated
-from ..layers.settings import ItemSettings
+from ..items.settings import ItemSettings
 from ..settings import MODEL_HELP
 
 UNITS = ("word", "text")

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ...arrays import Integers
-from ...inputs.tokens import is_punctuation, tokenise
+from ...inputs.text.tokens import is_punctuation, tokenise
 from ...measures.labels import Labelling
 from ...measures.neighbours import nearest
 

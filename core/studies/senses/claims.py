@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ..claim import ANSWERED, Claim
 from . import agreement, sentences
 from .result import SensesResult

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Integers
-from ...inputs.corpus import Corpus
-from ...inputs.tokens import is_punctuation
+from ...inputs.corpora.corpus import Corpus
+from ...inputs.text.tokens import is_punctuation
 from ...measures.specificity import NOTABLE, specificity
 from ...measures.uses import COUNTS
 

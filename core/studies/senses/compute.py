@@ -7,17 +7,18 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
-from ...inputs.corpus import Corpus
+from ...inputs.corpora.corpus import Corpus
 from ...measures.pca import projections
 from ...measures.uses import cluster_uses, directions
-from ...models import checkpoints, estimates
-from ...models.item_vectors import Extraction
+from ...models import estimates
+from ...models.loading import checkpoints
+from ...models.vectors.item_vectors import Extraction
 from ...progress import Progress
 from ...store.stored import Parts, StoredResult
 from .. import concordance
 from ..base import Run
 from ..corpus_settings import recorded_paths
-from ..layers.notes import on_model
+from ..items.notes import on_model
 from .collocates import collocates
 from .result import CLUSTERS_FILE, NEIGHBOURS_FILE, SENTENCES_FILE, SOURCES_FILE, USES_FILE, Facts
 from .sampling import sample_uses

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...inputs import tagged_nouns
+from ...inputs.catalogue import tagged_nouns
 from ...measures.partitions import SHUFFLES
 from ...measures.resampling import RESAMPLES
 from ...measures.specificity import NOTABLE
 from ...measures.uses import CLOUDS, COUNTS
-from ...models.checkpoints import short_name
+from ...models.loading.checkpoints import short_name
 from ...references import Citations
 from ...wording import counted
 from .. import phrases

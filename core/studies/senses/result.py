@@ -11,7 +11,7 @@ import pandas as pd
 from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
 from ...hashing import digest
-from ...inputs.sentences import contexts
+from ...inputs.corpora.sentences import contexts
 from ...measures.uses import COUNTS
 from ...tabular import beside, records
 from ..corpus_result import CorpusResult

@@ -9,11 +9,13 @@ import pandas as pd
 
 from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs import duplicates, search, tagged_nouns
-from ...inputs.corpus import Corpus
-from ...inputs.items import Item, ItemSet
-from ...inputs.sentences import contexts
-from ...inputs.tokens import normalise
+from ...inputs.catalogue import tagged_nouns
+from ...inputs.corpora import search
+from ...inputs.corpora.corpus import Corpus
+from ...inputs.corpora.sentences import contexts
+from ...inputs.items.item_set import Item, ItemSet
+from ...inputs.text import duplicates
+from ...inputs.text.tokens import normalise
 from .. import concordance
 from .settings import FEWEST_USES, SensesSettings
 

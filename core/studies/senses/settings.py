@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from ...errors import LayerscopeError
-from ...inputs import tagged_nouns
+from ...inputs.catalogue import tagged_nouns
 from ..corpus_settings import CorpusSettings
 from ..flags import CommaList, Flag, Number, Switch
 from ..settings import MODEL_HELP, ModelPrecision, Seed

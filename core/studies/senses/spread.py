@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...inputs.files import natural_order
+from ...inputs.reading.files import natural_order
 from ...measures.partitions import Difference, Partition
 from .result import Clustering, SensesResult
 

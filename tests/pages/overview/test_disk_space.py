@@ -1,5 +1,5 @@
 from core import environment, list_results
-from core.inputs.uploads import keep_upload
+from core.inputs.reading.uploads import keep_upload
 from core.jobs import control, records
 from tests.support.homes import SWEEP, interrupted, released
 

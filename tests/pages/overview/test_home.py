@@ -5,7 +5,7 @@ import pytest
 from core import analyse_layers
 from core.gallery import summaries
 from core.store.results import scan
-from pages.widgets.screens import QUESTIONS
+from pages.widgets.page.screens import QUESTIONS
 from tests.support.helpers import result_id
 
 

@@ -5,7 +5,7 @@ import pytest
 import streamlit as st
 
 from core import clean, delete_result, open_result, rank_embeddings
-from core.inputs import items
+from core.inputs.items import item_set
 from core.jobs import records
 from tests.support.helpers import write_table
 
@@ -67,7 +67,7 @@ def test_a_label_column_is_found_when_the_texts_columns_are_chosen(owner, rows, 
 
 
 def test_the_form_samples_a_table_past_the_limit(owner, tiny, text_table, monkeypatch):
-    monkeypatch.setattr(items, "MAX_ROWS", 30)
+    monkeypatch.setattr(item_set, "MAX_ROWS", 30)
     owner.open_form("ranking-new", text_table)
     owner.set("Models", [])
     owner.set("Other models, one on each line", str(tiny("bert")))

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from core.jobs import records
-from pages.widgets.screens import SCREENS
+from pages.widgets.page.screens import SCREENS
 from tests.support.inputs import write
 from tests.support.subcorpora import iramuteq
 

@@ -1,5 +1,5 @@
 from core.jobs import records
-from pages.widgets.screens import SCREENS
+from pages.widgets.page.screens import SCREENS
 from tests.release.observing import FIXTURES
 from tests.support.homes import LAYERS, released
 

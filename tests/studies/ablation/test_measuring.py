@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import torch
 
-from core.inputs.parallel import read_parallel
+from core.inputs.parallel.splits import read_parallel
 from core.studies.ablation import measuring
-from core.studies.depth import vocabulary
-from core.studies.depth.model import Translator
-from core.studies.depth.training import dev_loss
+from core.studies.depth.running.training import dev_loss
+from core.studies.depth.translator import vocabulary
+from core.studies.depth.translator.model import Translator
 from tests.support.parallel import TINY
 
 

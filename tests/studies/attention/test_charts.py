@@ -1,7 +1,7 @@
-from core.studies.attention import correlation_tables, paired_maps, pairs
+from core.studies.attention.analysis import correlation_tables, paired_maps, pairs
 from core.studies.attention.charts import correspondence, frequency, training
 from core.studies.attention.charts.pairs import extreme_pairs, top_partners
-from core.studies.attention.generation import generate
+from core.studies.attention.gpt.generation import generate
 from tests.support.figures import drawn_texts
 
 

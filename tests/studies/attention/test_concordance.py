@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import analyse_attention
-from core.inputs.search import find, of_type
-from core.inputs.sentences import contexts
+from core.inputs.corpora.search import find, of_type
+from core.inputs.corpora.sentences import contexts
 from core.studies import concordance
 from tests.support.corpora import SMALL_MODEL, corpus_of
 

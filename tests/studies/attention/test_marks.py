@@ -58,7 +58,7 @@ def test_a_word_whose_score_and_ranks_disagree_is_not_marked(analyse):
 def test_pooling_for_the_shuffles_changes_no_test_or_count(analyse, monkeypatch):
     texts, labels = random_texts(40, 12), ["a", "b"] * 20
     alone = core.tables(analyse(texts, labels))["specificities"]
-    monkeypatch.setattr("core.studies.attention.division.MAX_UNITS", 6)
+    monkeypatch.setattr("core.studies.attention.counts.division.MAX_UNITS", 6)
     pooled = analyse(texts, labels, recompute=True)
     assert len(pooled.parts.partition.parts) == 6
     assert core.tables(pooled)["specificities"].equals(alone)

@@ -6,10 +6,10 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.studies.attention import generation, summing
-from core.studies.attention.plan import Architecture
+from core.studies.attention.gpt import generation, summing
+from core.studies.attention.gpt.plan import Architecture
+from core.studies.attention.gpt.training import untrained
 from core.studies.attention.settings import AttentionSettings
-from core.studies.attention.training import untrained
 from tests.support.corpora import documents_of, random_text
 
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from core import LayerscopeError, open_result
-from core.studies.attention import paired_maps, sentences, views
+from core.studies.attention import sentences, views
+from core.studies.attention.analysis import paired_maps
 
 
 def test_a_word_without_partners_is_dropped_from_the_map_and_named(sample):

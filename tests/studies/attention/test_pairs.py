@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.studies.attention import pairs
+from core.studies.attention.analysis import pairs
 
 
 def test_pair_ratios_compare_shares_and_respect_the_minimum(sample):

@@ -9,9 +9,9 @@ from scipy.stats import hypergeom
 
 import core
 from core import LayerscopeError, analyse_attention
-from core.inputs.tokens import tokenise
+from core.inputs.text.tokens import tokenise
 from core.studies.attention import views
-from core.studies.attention.parts import partners_file
+from core.studies.attention.counts.parts import partners_file
 from core.studies.write_up import methods_of
 from tests.support.corpora import SMALL_MODEL
 from tests.support.inputs import write
@@ -126,7 +126,7 @@ def test_the_counts_map_of_words_in_a_random_order_is_at_its_baseline(tmp_path):
 
 def test_many_documents_are_shuffled_in_groups_that_stay_within_a_part(kinds, monkeypatch):
     alone = analyse_attention(kinds, by="folder", counts_only=True).specificity()
-    monkeypatch.setattr("core.studies.attention.division.MAX_UNITS", 5)
+    monkeypatch.setattr("core.studies.attention.counts.division.MAX_UNITS", 5)
     grouped = analyse_attention(kinds, by="folder", counts_only=True, recompute=True)
     assert grouped.parts.partition.counts.tolist() == [3, 3] and grouped.specificity().equals(alone)
 

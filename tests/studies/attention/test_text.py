@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import LayerscopeError
-from core.inputs.corpora import from_documents
-from core.inputs.documents import Document
-from core.studies.attention.counting import both_sides, left_counts
+from core.inputs.corpora.building import from_documents
+from core.inputs.text.documents import Document
+from core.studies.attention.counts.counting import both_sides, left_counts
+from core.studies.attention.counts.text import Text, split, split_corpus
 from core.studies.attention.settings import WINDOWS
-from core.studies.attention.text import Text, split, split_corpus
 from tests.support.corpora import documents_of, random_text
 
 SIZES = st.lists(st.integers(1, 70), min_size=1, max_size=5)

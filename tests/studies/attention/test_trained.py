@@ -9,11 +9,11 @@ import pytest
 from scipy.stats import pearsonr
 
 from core import analyse_attention
-from core.inputs.tokens import tokenise
+from core.inputs.text.tokens import tokenise
 from core.models.options import BFLOAT16_NOTE
-from core.studies.attention import training
-from core.studies.attention.generation import generate
-from core.studies.attention.plan import preset_steps
+from core.studies.attention.gpt import training
+from core.studies.attention.gpt.generation import generate
+from core.studies.attention.gpt.plan import preset_steps
 from core.studies.attention.sentences import summary
 from core.studies.attention.settings import WINDOWS
 from tests.support.commands import run_command

@@ -4,9 +4,13 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from core import open_result
-from core.studies.attention import paired_maps
+from core.studies.attention.analysis import paired_maps
+from core.studies.attention.analysis.word_classes import (
+    ClassAgreement,
+    class_agreement,
+    same_tag_nearby,
+)
 from core.studies.attention.settings import WINDOWS
-from core.studies.attention.word_classes import ClassAgreement, class_agreement, same_tag_nearby
 
 SEMCOR = "attention-a38503a6ac44"
 

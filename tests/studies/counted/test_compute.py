@@ -7,8 +7,8 @@ from scipy.stats import ttest_rel
 
 from core import analyse_attention, open_result, try_counted_attention
 from core.export import contents
-from core.inputs.tokens import tokenise
-from core.studies.attention import training
+from core.inputs.text.tokens import tokenise
+from core.studies.attention.gpt import training
 from tests.support.commands import run_command
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.figures import drawn_texts

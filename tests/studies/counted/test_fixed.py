@@ -6,8 +6,8 @@ import pytest
 import torch
 from scipy.stats.contingency import expected_freq
 
-from core.studies.attention import training
-from core.studies.attention.plan import Architecture
+from core.studies.attention.gpt import training
+from core.studies.attention.gpt.plan import Architecture
 from core.studies.counted.fixed import fixed_attention
 from core.studies.counted.result import VARIANTS
 from tests.support.corpora import documents_of, random_text

@@ -6,11 +6,12 @@ import pytest
 from core import LayerscopeError, environment, run_sweep
 from core.gallery.publishing import publish
 from core.store.results import scan
-from core.studies.depth import scheduling, sentences, views
+from core.studies.depth import sentences, views
+from core.studies.depth.analysis.verdicts import verdicts
 from core.studies.depth.charts import comparison, costs, sweeps
 from core.studies.depth.result import DepthResult
-from core.studies.depth.verdicts import verdicts
-from core.studies.depth.workers import run_segment
+from core.studies.depth.running import scheduling
+from core.studies.depth.running.workers import run_segment
 from tests.support.figures import drawn_texts
 from tests.support.results import repeat
 

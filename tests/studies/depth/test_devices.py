@@ -9,13 +9,14 @@ import torch
 from torch._subclasses import FakeTensor, FakeTensorMode
 
 from core import LayerscopeError
-from core.inputs.parallel import read_parallel
+from core.inputs.parallel.splits import read_parallel
 from core.progress import silent
-from core.studies.depth import hardware, notes, scheduling, training, workers
+from core.studies.depth import notes
 from core.studies.depth.cells import Cell
 from core.studies.depth.plan import Plan
-from core.studies.depth.tasks import Finished, Hardware, Paused, Segment
-from core.studies.depth.vocabulary import encode
+from core.studies.depth.running import hardware, scheduling, training, workers
+from core.studies.depth.running.tasks import Finished, Hardware, Paused, Segment
+from core.studies.depth.translator.vocabulary import encode
 from tests.support.cards import MPS_FULL, pretend
 from tests.support.parallel import TINY, write_numbers
 

@@ -1,8 +1,8 @@
 import pytest
 
 from core.progress import silent
-from core.studies.depth import estimates
 from core.studies.depth.plan import make_plan
+from core.studies.depth.running import estimates
 from core.studies.depth.settings import DepthSettings
 
 

@@ -4,9 +4,10 @@ import pandas as pd
 import pytest
 
 from core import open_result
-from core.studies.depth import sentences, verdicts, views
-from core.studies.depth.choosing import default_rivals, pareto_front, within_budget
-from core.studies.depth.failures import is_far_worse
+from core.studies.depth import sentences, views
+from core.studies.depth.analysis import verdicts
+from core.studies.depth.analysis.choosing import default_rivals, pareto_front, within_budget
+from core.studies.depth.analysis.failures import is_far_worse
 from tests.support.translations import REFERENCES, noisy_copy, scores_of
 
 GALLERY_SWEEP = "depth-5a8eb58dcd17"

@@ -7,13 +7,14 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from core.studies.depth import batches, decoding, training
 from core.studies.depth.cells import Cell
-from core.studies.depth.decoding import beam_search, start_cache, translate
-from core.studies.depth.model import Translator
 from core.studies.depth.plan import parameters
 from core.studies.depth.recipes import PRESETS
-from core.studies.depth.vocabulary import END, PAD, START, UNKNOWN, Sentences
+from core.studies.depth.running import training
+from core.studies.depth.translator import batches, decoding
+from core.studies.depth.translator.decoding import beam_search, start_cache, translate
+from core.studies.depth.translator.model import Translator
+from core.studies.depth.translator.vocabulary import END, PAD, START, UNKNOWN, Sentences
 from tests.support.parallel import TINY
 
 NORMS = pytest.mark.parametrize("norm", ["post", "pre"])

@@ -3,7 +3,7 @@ from sacrebleu import BLEU
 from sacrebleu.significance import PairedTest
 from scipy import stats
 
-from core.studies.depth.noise import seed_noise
+from core.studies.depth.analysis.noise import seed_noise
 from tests.support.translations import REFERENCES, noisy_copy, scores_of
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.studies.depth import scoring
-from core.studies.depth.noise import bleu_from_counts
+from core.studies.depth.analysis.noise import bleu_from_counts
+from core.studies.depth.translator import scoring
 
 SENTENCES = st.lists(st.sampled_from("abc."), max_size=8).map(" ".join)
 

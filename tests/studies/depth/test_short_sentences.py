@@ -6,7 +6,7 @@ import pandas as pd
 
 from core import charts, run_sweep, tables
 from core.studies.depth import sentences
-from core.studies.depth.choosing import pareto_front, within_budget
+from core.studies.depth.analysis.choosing import pareto_front, within_budget
 
 _COLOURS = {"rot": "red", "blau": "blue", "gelb": "yellow", "grau": "grey", "alt": "old"}
 _THINGS = {f"ding{n}": f"thing{n}" for n in range(12)}

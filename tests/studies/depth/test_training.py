@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 import torch
 
-from core.inputs.parallel import read_parallel
-from core.studies.depth import training
+from core.inputs.parallel.splits import read_parallel
 from core.studies.depth.cells import Cell
 from core.studies.depth.recipes import PRESETS
-from core.studies.depth.tasks import Finished, Hardware, Paused, Segment
-from core.studies.depth.vocabulary import encode
-from core.studies.depth.workers import run_segment
+from core.studies.depth.running import training
+from core.studies.depth.running.tasks import Finished, Hardware, Paused, Segment
+from core.studies.depth.running.workers import run_segment
+from core.studies.depth.translator.vocabulary import encode
 from tests.support.parallel import TINY, write_numbers
 
 CPU = Hardware("cpu", None)

@@ -5,7 +5,7 @@ import pytest
 from core import open_result, run_sweep
 from core.store.results import scan
 from core.studies.depth import claims, sentences, training_budgets
-from core.studies.depth.noise import Difference
+from core.studies.depth.analysis.noise import Difference
 from core.studies.depth.training_budgets import Trend
 from tests.support.commands import run_command
 

@@ -1,7 +1,7 @@
 import pytest
 
-from core.studies.depth import verdicts
-from core.studies.depth.noise import Difference
+from core.studies.depth.analysis import verdicts
+from core.studies.depth.analysis.noise import Difference
 from tests.support.translations import REFERENCES, noisy_copy, scores_of
 
 

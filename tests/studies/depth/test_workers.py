@@ -15,8 +15,8 @@ import pytest
 
 from core import environment, run_sweep
 from core.store.results import scan
-from core.studies.depth import scheduling, workers
 from core.studies.depth.result import DepthResult
+from core.studies.depth.running import scheduling, workers
 from tests.support.commands import run_command
 from tests.support.helpers import free_port, wait_for
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, analyse_layers
-from core.models import item_vectors, word_encoder
+from core.models.vectors import item_vectors, word_encoder
 from core.studies.layers import sentences
 from core.studies.layers.other_models import is_comparable, on_common_rows
 from tests.support import plain, tiny_models

@@ -5,7 +5,7 @@ import pytest
 from transformers import AutoTokenizer
 
 from core import analyse_layers
-from core.models.alignment import neutral_prefix
+from core.models.tokenising.alignment import neutral_prefix
 from tests.support import plain
 from tests.support.helpers import write_table
 

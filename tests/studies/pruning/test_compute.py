@@ -7,9 +7,10 @@ import torch
 import transformers as hf
 
 from core import LayerscopeError, prune_model
-from core.models import blockwise, checkpoints, language_model
-from core.models.language_model import LanguageModel
-from core.models.passages import Excerpt
+from core.models.loading import blockwise, checkpoints
+from core.models.running import language_model
+from core.models.running.language_model import LanguageModel
+from core.models.tokenising.passages import Excerpt
 from core.studies.pruning import search
 from tests.support.commands import run_command
 from tests.support.language_models import held_out_perplexity
@@ -82,7 +83,7 @@ def test_a_block_at_a_time_and_several_threads_change_nothing(
     folder = shutil.copytree(with_head(family), tmp_path / "model")
     loader = hf.AutoModelForMaskedLM if family == "bert" else hf.AutoModelForCausalLM
     loader.from_pretrained(folder, dtype=torch.bfloat16).save_pretrained(folder)
-    monkeypatch.setattr("core.models.runner._CPU_BATCH_TOKENS", 40)
+    monkeypatch.setattr("core.models.running.runner._CPU_BATCH_TOKENS", 40)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
     monkeypatch.setattr(torch, "set_num_threads", lambda count: None)
     loaded = prune_model(prose, folder, **SMALL)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, prune_model
-from core.inputs.documents import Turn
-from core.models import checkpoints
-from core.models.language_model import LanguageModel
-from core.models.passages import Excerpt, to_continue
+from core.inputs.text.documents import Turn
+from core.models.loading import checkpoints
+from core.models.running.language_model import LanguageModel
+from core.models.tokenising.passages import Excerpt, to_continue
 from core.studies.pruning.passages import draw_passages
 from tests.support import tiny_models
 from tests.support.corpora import CHAT_TEMPLATE, chats_of, corpus_of

@@ -6,7 +6,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core import LayerscopeError, analyse_layers, make_gallery, rank_embeddings, tables
-from core.models import loading
+from core.models.loading import networks
 from core.store.results import read_folder
 from core.studies.ranking import sentences
 from core.studies.ranking.result import RankingResult
@@ -62,8 +62,8 @@ def test_an_encoders_words_score_as_they_do_in_layers(tiny, table, quick_kmeans)
 
 def test_adding_a_model_runs_only_that_model(tiny, text_table, monkeypatch):
     rank_embeddings(text_table, [tiny("bert"), tiny("t5")], unit="text")
-    load, loaded = loading.load, []
-    monkeypatch.setattr(loading, "load", lambda *given: loaded.append(given[0]) or load(*given))
+    load, loaded = networks.load, []
+    monkeypatch.setattr(networks, "load", lambda *given: loaded.append(given[0]) or load(*given))
     rank_embeddings(text_table, [tiny("bert"), tiny("gpt2"), tiny("t5")], unit="text")
     assert [checkpoint.source for checkpoint in loaded] == [str(tiny("gpt2"))]
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from core import LayerscopeError, analyse_layers, embed_table, rank_embeddings
-from core.inputs import items
+from core.inputs.items import item_set
 from core.studies.ranking.embedding import read_table
 from tests.support.commands import run_command
 
@@ -89,7 +89,7 @@ def test_a_study_counts_an_empty_row_and_a_repeated_header_as_skipped(tiny, tmp_
 
 @pytest.mark.parametrize("lines", ["a\n" * 11, "a\n" + "\n" * 11 + "b\n"])
 def test_a_table_past_the_limit_is_refused_and_never_cut(lines, ranking, tmp_path, monkeypatch):
-    monkeypatch.setattr(items, "MAX_ROWS", 10)
+    monkeypatch.setattr(item_set, "MAX_ROWS", 10)
     (path := tmp_path / "a.csv").write_text(f"text\n{lines}")
     with pytest.raises(LayerscopeError, match="Split it"):
         read_table(ranking, path, {}, None)

@@ -13,7 +13,7 @@ from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import ZOOM, Figure, pick
 from ....measures.correspondence import SCREE_AXES
-from ..paired_maps import PairedMaps, WordMap
+from ..analysis.paired_maps import PairedMaps, WordMap
 
 _WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 395, 60
 # A finger that moves over a map is scrolling the page.

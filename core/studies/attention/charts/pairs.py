@@ -10,7 +10,7 @@ from ....figures import maps, palette
 from ....figures.chart import Chart, layered
 from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
-from ..pairs import MEASURE_NAMES, best_partners
+from ..analysis.pairs import MEASURE_NAMES, best_partners
 
 ROWS = 14
 _HEIGHT = 266

@@ -12,7 +12,7 @@ from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import named_rows, over_names
 from ....figures.figure import Figure, pick
 from ....measures.partitions import LEVEL
-from ..pairs import MEASURE_NAMES
+from ..analysis.pairs import MEASURE_NAMES
 from .correspondence import word_map
 
 ROWS, PARTNER_ROWS = 15, 8

@@ -12,7 +12,7 @@ from ....figures import palette
 from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
-from ..noise import Difference
+from ..analysis.noise import Difference
 from ..result import DepthResult
 
 _WIDTH, _HEIGHT = 440, 270

@@ -10,7 +10,7 @@ from ....figures import maps, palette
 from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
-from ..choosing import criterion, drawn, pareto_front
+from ..analysis.choosing import criterion, drawn, pareto_front
 from .sweeps import DESIGN_TOOLTIP, SIGNS, norm_shape
 
 _NAMES = {"bleu": "BLEU", "chrf": "chrF"}

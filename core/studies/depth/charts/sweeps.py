@@ -10,10 +10,10 @@ from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import legend_of_panels
 from ....figures.figure import Figure
 from ...result import cached_per_result
-from .. import verdicts
+from ..analysis import verdicts
+from ..analysis.choosing import baselines, drawn
+from ..analysis.noise import DESIGN
 from ..cells import EXPERIMENTS, NORMS
-from ..choosing import baselines, drawn
-from ..noise import DESIGN
 from ..result import DepthResult
 
 _WIDTH, _HEIGHT = 226, 330

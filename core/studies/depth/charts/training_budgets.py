@@ -9,7 +9,7 @@ from ....figures import palette
 from ....figures.chart import Chart, layered
 from ....figures.encodings import legend_below
 from ....figures.figure import Figure
-from ..choosing import design_name
+from ..analysis.choosing import design_name
 from ..training_budgets import Trend
 
 _WIDTH, _HEIGHT = 440, 330

@@ -11,17 +11,16 @@ from ....figures.chart import Chart, layered
 from ....figures.encodings import layer_table
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
+from ...items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, sample
 from ..result import LayersResult
 from .projection import (
     Axes,
     dimension_points,
-    sample,
     scaling,
     status_colour,
     with_axis_names,
     word_points,
 )
-from .words import LABEL_TOOLTIP, item_tooltip, label_channels
 
 _MAX_POINTS = 17000
 _SMALL, _WIDTH = 168, 1008

@@ -14,9 +14,9 @@ from ....figures.encodings import layer_axis, layer_table, legend_below, own_col
 from ....figures.figure import Figure, pick
 from ....measures.pca import top_dimensions
 from ....measures.stack import Cut
+from ...items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, sample, word_table
 from ...result import cached_per_result
 from ..result import LayersResult
-from .words import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 
 Axes = tuple[int, int]
 _WIDTH, _HEIGHT = 520, 385
@@ -39,10 +39,6 @@ def scaling(result: LayersResult) -> str:
 
 def _components(axes: Axes) -> str:
     return f"principal components {axes[0] + 1} and {axes[1] + 1}"
-
-
-def sample(count: int, most: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).permutation(count)[:most])
 
 
 def word_points(result: LayersResult, layers: Sequence[int], axes: Axes) -> pd.DataFrame:

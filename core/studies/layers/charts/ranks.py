@@ -13,8 +13,8 @@ from ....figures.chart import Chart, in_panels, layered
 from ....figures.encodings import layer_axis, layer_table, own_colour
 from ....figures.figure import Figure, pick
 from ....measures.stack import Cut
+from ...items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 from ..result import LayersResult
-from .words import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
 
 _WIDTH, _MIN_COLUMN = 684, 92
 _PHONE_COLUMNS = 4

@@ -1,0 +1,1 @@
+"""Public data by name: its downloads, and the rules that build each set."""

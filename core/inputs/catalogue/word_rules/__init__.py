@@ -1,0 +1,24 @@
+"""Build sets of words or texts from public data, by the seeded rules in docs/catalogue.md."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...items.item_set import Item
+from .lexicon import Lexicon
+from .wordnet import wordnet_words
+from .yahoo import yahoo_texts, yahoo_words
+
+
+def build(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Item, ...]:
+    """Build a set from `files`, which for words start with WordNet's archive. Rows count from 1."""
+    if rule["kind"] == "yahoo-texts":
+        return yahoo_texts(files)
+    lexicon = Lexicon(files[0])
+    if rule["kind"] == "wordnet":
+        words = wordnet_words(rule, lexicon, files[1])
+    else:
+        words = yahoo_words(rule, lexicon, files[1:])
+    ordered = sorted(words, key=lambda word: (word.label, word.word.lower(), word.source))
+    return tuple(replace(word, row=row) for row, word in enumerate(ordered, start=1))

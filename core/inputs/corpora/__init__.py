@@ -1,0 +1,1 @@
+"""Corpora: reading them, searching them, and choosing their words."""

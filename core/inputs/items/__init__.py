@@ -1,0 +1,1 @@
+"""Words in context, whole texts and sampled tokens."""

@@ -1,0 +1,187 @@
+"""What the Layers studies give a model to read: words in context, whole texts, or tokens."""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Integers
+from ...errors import LayerscopeError, LimitError
+from ...hashing import digest
+from ..tables.table import Row, Table, name_rows
+from ..text import duplicates
+
+UNITS = ("word", "text", "token")
+MIN_ITEMS = 3
+MAX_ROWS, MAX_BYTES, MAX_CONTEXT = 100_000, 200 * 2**20, 100_000
+LABEL_HEADINGS = (
+    *("label", "topic", "class", "category", "etiquette", "theme", "thema"),
+    *("categorie", "kategorie", "classe", "klasse", "sujet"),
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One use of a word, written `context[start:end]`. `label` and `source` may be empty.
+
+    A whole text is its `context`, from start to end, and `word` is its opening.
+    """
+
+    row: int
+    word: str
+    context: str
+    start: int
+    end: int
+    label: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading.
+
+    `unread` counts the rows of a long table that `read_rows` did not draw. `corpus_copies` says
+    how many documents were grouped in the corpus that tokens were drawn from.
+    """
+
+    name: str
+    items: tuple[Item, ...]
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    description: str = ""
+    headings: tuple[str, ...] = ()
+    metadata: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
+    unit: str = "word"
+    unread: int = 0
+    corpus_copies: tuple[str, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the rows, the same in every file format.
+
+        It covers the reasons for skipped rows, so rewording a reason changes result ids.
+        """
+        return digest(list(map(astuple, self.items)), list(map(astuple, self.skipped)))
+
+    @cached_property
+    def groups(self) -> Integers:
+        """For each item, the place of the first of those that it is a copy of, or else its own."""
+        if self.unit == "text":
+            return duplicates.groups(item.context for item in self.items)
+        return duplicates.groups_of_uses([(i.context, i.start, i.end) for i in self.items])
+
+    def counted_as(self, kept: Sequence[Item]) -> Integers:
+        """For each of some of the items, the row of the one among them that stands for its group.
+
+        That is the first with the group's label. Where copies differ in their labels, one is drawn:
+        a file is often sorted by label, so the first would favour one class.
+        """
+        group_of = dict(zip((item.row for item in self.items), self.groups.tolist(), strict=True))
+        drawn = (kept[at] for at in np.random.default_rng(0).permutation(len(kept)))
+        labels = {group_of[item.row]: item.label for item in drawn if item.label}
+        rows: dict[int, int] = {}
+        for item in kept:
+            if item.label == labels.get(group := group_of[item.row], ""):
+                rows.setdefault(group, item.row)
+        return np.array([rows[group_of[item.row]] for item in kept], int)
+
+    def one_of_each(self, kept: Sequence[Item]) -> list[Item]:
+        """Of some of the items, those that stand for their groups."""
+        rows = self.counted_as(kept)
+        return [item for item, row in zip(kept, rows, strict=True) if item.row == row]
+
+    def notes_on_copies(self) -> list[str]:
+        notes = duplicates.notes_on(self.groups, "token" if self.unit == "token" else "row")
+        pairs = {(g, i.label) for g, i in zip(self.groups, self.items, strict=True) if i.label}
+        if mixed := sum(count > 1 for count in Counter(group for group, _ in pairs).values()):
+            notes.append(
+                f"Groups of copies whose labels differ, so that one was drawn at random: {mixed:,}."
+            )
+        return [*self.corpus_copies, *notes]
+
+    def sampled(self, size: int | None, seed: int) -> "ItemSet":
+        """Keep so many random items, in their order. With no size, or too few, keep them all."""
+        if size is None or size >= len(self.items):
+            return self
+        kept = np.sort(np.random.default_rng(seed).permutation(len(self.items))[:size])
+        note = f"A random {size:,} of the {len(self.items) + self.unread:,} rows are used."
+        return replace(self, items=tuple(self.items[at] for at in kept), notes=(*self.notes, note))
+
+
+class TooManyRowsError(LimitError):
+    """A table is past `MAX_ROWS`, and no sample was asked for."""
+
+
+def read_rows(table: Table, name: str, seed: int | None) -> tuple[list[Row], int]:
+    """Return a table's rows in order, and how many are left unread.
+
+    With a `seed`, a table past the limit gives that many random rows, by reservoir sampling.
+    Fillers are counted apart, since a spreadsheet may save a million of them after its last row.
+    """
+    rows: list[Row] = []
+    fillers: list[Row] = []
+    count, generator = 0, random.Random(seed)
+    for row in table.every_row:
+        if row.is_filler:
+            if len(fillers) < MAX_ROWS:
+                fillers.append(row)
+            continue
+        if seed is None and MAX_ROWS in (count, len(fillers)):
+            raise TooManyRowsError(
+                f"{name} is past the limit of {MAX_ROWS:,} rows. Say how many to draw: --sample N, "
+                "or Sample under Settings in the app."
+            )
+        count += 1
+        if count <= MAX_ROWS:
+            rows.append(row)
+        elif (at := generator.randrange(count)) < MAX_ROWS:
+            rows[at] = row
+    if count > MAX_ROWS:
+        table.notes.append(
+            f"{name} has {count:,} rows. A random {MAX_ROWS:,} are checked, and a sample is drawn "
+            "from those."
+        )
+    if len(fillers) == MAX_ROWS:
+        table.notes.append(f"{name}: only the first {MAX_ROWS:,} empty rows are counted.")
+    return sorted([*rows, *fillers], key=lambda row: row.number), count - len(rows)
+
+
+def require_enough(name: str, items: Sequence[Item], skipped: Sequence[Skipped]) -> None:
+    distinct = len({(item.context, item.start, item.end) for item in items})
+    if distinct < MIN_ITEMS:
+        advice = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add more rows."
+        raise LayerscopeError(
+            f"{name}: comparing layers needs at least {MIN_ITEMS} different usable rows, and it "
+            f"has {distinct} ({len(skipped)} skipped). {advice}"
+        )
+
+
+def merge_labels(items: Sequence[Item]) -> tuple[tuple[Item, ...], list[str]]:
+    """Give labels that differ only by case their commonest spelling, with a note for each."""
+    spelling: dict[str, str] = {}
+    notes = []
+    for label, _ in Counter(item.label for item in items).most_common():
+        kept = spelling.setdefault(label.casefold(), label)
+        if kept != label:
+            notes.append(f'The label "{label}" is read as "{kept}".')
+    return tuple(replace(item, label=spelling[item.label.casefold()]) for item in items), notes
+
+
+def notes_on_missing_labels(items: Sequence[Item], table: Table, were_chosen: bool) -> list[str]:
+    """Name the rows with no label. If none has one, and no columns `were_chosen`, offer some."""
+    unlabelled = [item.row for item in items if not item.label]
+    if 0 < len(unlabelled) < len(items):
+        return [f"{name_rows(unlabelled)}: no label, so left out of the clustering scores."]
+    spare = [name for name in table.headings if name and name not in table.used.values()]
+    if unlabelled and spare and not were_chosen:
+        return [f"No column is read as the label. Choose one if it is: {', '.join(spare)}."]
+    return []

@@ -1,0 +1,1 @@
+"""Parallel text, for translation."""

@@ -1,0 +1,165 @@
+"""List input files, also in folders and zips, and read them in blocks up to a size limit."""
+
+import bz2
+import gzip
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from ...errors import LayerscopeError, LimitError
+
+BLOCK_BYTES = 2**20
+_COMPRESSIONS: dict[str, tuple[str, Callable[[IO[bytes]], Any]]] = {
+    ".gz": ("gzip", gzip.open),
+    ".xz": ("xz", lzma.open),
+    ".bz2": ("bzip2", bz2.open),
+}
+_NOT_THE_USERS = (
+    *("__MACOSX", "Thumbs.db", "desktop.ini"),
+    *("node_modules", "__pycache__", "site-packages"),
+)
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_READ_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
+
+
+def too_large(name: str, limit: int) -> LimitError:
+    return LimitError(
+        f"{name} is past the limit of {limit // 2**20:,} MB, unpacked. Give a part of it."
+    )
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file or zip member. `size` is its bytes as stored; `limit` applies after decompression.
+
+    `encoding` is the one that the user gave for its text, if any.
+    """
+
+    name: str
+    size: int
+    limit: int
+    _open: Callable[[], IO[bytes]]
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise LayerscopeError(
+                f'"{self.encoding}" is not a known encoding. Give one such as utf-8, utf-16, '
+                "windows-1250 or shift_jis, or leave it out to have it detected."
+            ) from None
+
+    @classmethod
+    def at(cls, path: Path, limit: int, name: str = "", encoding: str | None = None) -> "InputFile":
+        if path.is_dir():
+            raise LayerscopeError(f"{path} is a folder. Give the path of a file inside it.")
+        return cls(name or path.name, path.stat().st_size, limit, lambda: path.open("rb"), encoding)
+
+    @property
+    def plain_name(self) -> str:
+        """The name in lower case, without its folders or a compression suffix such as .gz."""
+        path = PurePosixPath(self.name.lower())
+        return path.stem if path.suffix in _COMPRESSIONS else path.name
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.plain_name).suffix
+
+    def starts_with(self, *signatures: bytes) -> bool:
+        return next(self.blocks(), b"").startswith(signatures)
+
+    def content(self) -> bytes:
+        return b"".join(self.blocks())
+
+    def blocks(self) -> Iterator[bytes]:
+        if self.size > self.limit:
+            raise too_large(self.name, self.limit)
+        kind, unpack = _COMPRESSIONS.get(PurePosixPath(self.name.lower()).suffix, ("zip", None))
+        read = 0
+        try:
+            with self._open() as stored, unpack(stored) if unpack else stored as stream:
+                while block := stream.read(BLOCK_BYTES):
+                    if (read := read + len(block)) > self.limit:
+                        raise too_large(self.name, self.limit)
+                    yield block
+        except _READ_ERRORS as error:
+            if isinstance(error, OSError) and error.errno:
+                raise LayerscopeError(
+                    f"{self.name} cannot be read: {error.strerror}. Check its permissions."
+                ) from None
+            raise LayerscopeError(
+                f"{self.name} is not a whole {kind} file, or has a password. Compress it again."
+            ) from None
+
+
+def _is_system_file(name: str) -> bool:
+    parts = [part for part in PurePosixPath(name).parts if part != ".."]
+    return any(part.startswith((".", "~$")) or part in _NOT_THE_USERS for part in parts)
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    """Yield a folder's files at any depth, without entering a system folder or an environment."""
+    for folder, folders, names in os.walk(top):
+        if Path(folder) != top and _ENVIRONMENT_MARKS.intersection([*folders, *names]):
+            folders.clear()
+        else:
+            folders[:] = [name for name in folders if not _is_system_file(name)]
+            yield from (Path(folder, name) for name in names if not _is_system_file(name))
+
+
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """The files of a zip that `_walk` would give, if it were unpacked."""
+    splits = (name.partition(f"/{m}") for name in archive.namelist() for m in _ENVIRONMENT_MARKS)
+    environments = tuple({f"{folder}/" for folder, mark, _ in splits if mark})
+    return [
+        one
+        for one in archive.infolist()
+        if not (one.is_dir() or _is_system_file(one.filename))
+        and not one.filename.startswith(environments)
+    ]
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A sort key that puts 2.txt before 10.txt."""
+    parts = re.split(r"([0-9]{1,30})", name.casefold())
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)]
+
+
+@contextmanager
+def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[list[InputFile]]:
+    """List a file, or a folder's files at any depth, in order of name. A zip gives its members."""
+    named = {path.name: path}
+    if path.is_dir():
+        named = {f.relative_to(path).as_posix(): f for f in _walk(path) if f.is_file()}
+    with ExitStack() as archives:
+        found = []
+        for name, file in sorted(named.items()):
+            if file.suffix.lower() != ".zip":
+                found.append(InputFile.at(file, limit, name, encoding))
+                continue
+            try:
+                archive = archives.enter_context(zipfile.ZipFile(file))
+            except (zipfile.BadZipFile, NotImplementedError, ValueError):
+                raise LayerscopeError(f"{name} is not a whole zip file. Zip it again.") from None
+            found += [
+                InputFile(one.filename, one.file_size, limit, partial(archive.open, one), encoding)
+                for one in _members(archive)
+            ]
+        yield sorted(found, key=lambda file: natural_order(file.name))

@@ -1,0 +1,125 @@
+"""Read the formats whose rows name their own fields: JSON Lines, a JSON list and Parquet."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...errors import LayerscopeError, LimitError
+from ..reading.decoding import TextFile
+from ..reading.files import InputFile, too_large
+from . import chats
+
+JSON_LINES = (".jsonl", ".ndjson")
+MAX_JSON_BYTES = 200 * 2**20
+Records = Iterator[tuple[int, dict[str, Any] | None]]
+"""Each record with its number from 1, or None in place of one that is not an object."""
+
+
+def is_parquet(file: InputFile) -> bool:
+    return file.starts_with(b"PAR1\x15")
+
+
+def is_json(text: TextFile) -> bool:
+    return text.file.suffix in (*JSON_LINES, ".json") or bool(
+        re.match(r'\{|\[\s*\{\s*"', text.head)
+    )
+
+
+def is_json_lines(text: TextFile) -> bool:
+    """Whether JSON text has a value on each line, rather than being one value."""
+    if text.head.startswith("["):
+        return text.file.suffix in JSON_LINES and bool(re.search(r"\]\s*[\r\n]\s*\[", text.head))
+    return (
+        text.file.suffix != ".json"
+        or bool(re.search(r"\}\s*[\r\n]\s*\{", text.head))
+        or _more(text)
+    )
+
+
+def _more(text: TextFile) -> bool:
+    """Whether a first line too long for `head` is a whole object, and has others after it."""
+    lines = (line.strip() for line in text.lines(longest=MAX_JSON_BYTES) if not line.isspace())
+    return next(lines, "").endswith("}") and next(lines, "").startswith("{")
+
+
+def json_lines(text: TextFile) -> Records:
+    for number, line in enumerate(text.lines(), start=1):
+        if line.strip():
+            try:
+                yield number, _record(json.loads(line))
+            except (ValueError, RecursionError):
+                yield number, None
+
+
+def json_list(text: TextFile, as_chats: bool) -> Records:
+    """Read a list of objects or of texts, which may be wrapped, as in {"data": [...]}.
+
+    With `as_chats`, a list of messages is one record, and not one for each message.
+    """
+    text.file = replace(text.file, limit=min(text.file.limit, MAX_JSON_BYTES))
+    try:
+        content = json.loads("".join(text.blocks()))
+    except LimitError as error:
+        raise LimitError(f"{error} JSON Lines, with one object a line, may be larger.") from None
+    except (ValueError, RecursionError) as error:
+        raise LayerscopeError(
+            f"{text.name}: the JSON is broken or cut short ({error}). Fix it, or export it again."
+        ) from None
+    items = _items(content) if isinstance(content, dict) else content
+    if not isinstance(items, list):
+        raise LayerscopeError(
+            f"{text.name} holds no list. Give a list with an object for each row."
+        )
+    if as_chats and chats.is_conversation(items):
+        wrapper = content if isinstance(content, dict) else {}
+        items = [{k: v for k, v in wrapper.items() if v is not items} | {chats.MESSAGES: items}]
+    for number, item in enumerate(items, start=1):
+        yield number, {"text": item} if isinstance(item, str) else _record(item)
+
+
+def _items(content: dict[str, Any]) -> list[Any]:
+    """Find the rows in a JSON object: its one list of objects, its data or columns, or itself."""
+    values = list(content.values())
+    lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) == 1:
+        return lists[0]
+    if isinstance(rows := content.get("data"), list) and rows:
+        if isinstance(rows[0], dict):
+            return rows
+        names = content.get("columns")
+        if isinstance(names, list) and all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]  # pandas' split.
+    if values and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
+        return [dict(zip(content, row, strict=True)) for row in zip(*values, strict=True)]
+    if values and all(isinstance(v, dict) for v in values):
+        if all(key.isdecimal() for key in values[0]):  # What pandas writes by default.
+            return [{name: content[name].get(key) for name in content} for key in values[0]]
+        return values
+    return [content]
+
+
+def parquet(file: InputFile) -> Records:
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        table = ParquetFile(pyarrow.BufferReader(file.content()))
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        if sum(group.total_byte_size for group in groups) > file.limit:
+            raise too_large(file.name, file.limit)
+        rows = (row for batch in table.iter_batches(1024) for row in batch.to_pylist())
+        yield from enumerate(map(_record, rows), start=1)
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
+        raise LayerscopeError(
+            f"{file.name} is not a whole Parquet file. Export it again."
+        ) from None
+
+
+def _record(value: object) -> dict[str, Any] | None:
+    if not isinstance(value, dict):
+        return {chats.MESSAGES: value} if chats.is_conversation(value) else None
+    # The Hugging Face hub keeps parallel text as {"translation": {"de": ..., "en": ...}}.
+    inner = value.get("translation")
+    return inner if isinstance(inner, dict) else value

@@ -1,0 +1,1 @@
+"""What every kind of input needs of text: tokens, spans, documents and copies."""

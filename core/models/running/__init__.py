@@ -1,0 +1,1 @@
+"""The one forward path of a pretrained model."""

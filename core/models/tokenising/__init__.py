@@ -1,0 +1,1 @@
+"""From words, passages and conversations to the tokens that a model reads."""

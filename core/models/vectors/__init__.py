@@ -1,0 +1,1 @@
+"""Words' and texts' vectors in every layer."""

@@ -1,0 +1,1 @@
+"""A corpus as word ids, its parts, and its co-occurrence counts."""

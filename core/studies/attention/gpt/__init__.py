@@ -1,0 +1,1 @@
+"""The miniature GPT: its plan, its training and its attention."""

@@ -1,0 +1,1 @@
+"""What a sweep's scores show: their noise, failures, choices and verdicts."""

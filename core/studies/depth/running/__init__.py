@@ -1,0 +1,1 @@
+"""Training a sweep's models on workers, and storing what comes back."""

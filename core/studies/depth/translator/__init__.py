@@ -1,0 +1,1 @@
+"""The translation model: its subwords, its decoding and its scores."""

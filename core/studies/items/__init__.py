@@ -1,0 +1,1 @@
+"""What the studies of words, texts and tokens share."""

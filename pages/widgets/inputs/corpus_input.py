@@ -1,0 +1,176 @@
+"""Choosing a corpus, and previewing how it was read."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.inputs.catalogue import corpus_catalogue
+from core.inputs.catalogue.corpus_rules import SPOKEN_RULES
+from core.inputs.corpora.corpus import Corpus
+from core.inputs.corpora.vocabulary import LANGUAGES
+from core.progress import silent
+from core.studies.corpus_settings import CorpusSettings
+from core.tabular import beside
+from core.wording import counted
+
+from ..page import display, text
+from . import columns, forms, sources
+from .columns import Offer, Roles
+
+_HELP = (
+    "Text, Word, HTML, a table's text columns, chat logs, subtitles, notebooks, source code, "
+    "IRaMuTeQ, CoNLL-U, TEI, or a token on each line: files, a folder or a zip."
+)
+_LAYOUTS = {
+    "A document": Roles(("text",), joined="text"),
+    "A prompt and its reply": Roles(("user", "assistant"), ("system", "input")),
+    "A list of messages": Roles(("messages",)),
+    "A token": columns.TOKEN_ROLES,
+}
+_PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
+_VARIABLES_HELP = (
+    'A table with a column "file". Each other column, such as genre or year, becomes a variable.'
+)
+
+
+@dataclass(frozen=True)
+class ChosenCorpus:
+    """A corpus, and the `arguments` of a study's settings that read it."""
+
+    arguments: dict[str, Any]
+    corpus: Corpus
+    changes: str = ""  # Changes with its files.
+    language: str | None = None
+
+
+def choose_corpus() -> ChosenCorpus | None:
+    """Ask for a corpus, and preview it. Gives None until it can be read."""
+    chosen = sources.choose("Corpus", _from_catalogue, _from_upload, _from_paths)
+    if chosen:
+        _preview(chosen.corpus)
+    return chosen
+
+
+def choose_preparation(
+    chosen: ChosenCorpus | None, kind: type[CorpusSettings]
+) -> ChosenCorpus | None:
+    """Ask what counts as a word, what is left out, and for more variables."""
+    if chosen is None:
+        return None
+    corpus, own = chosen.corpus, dict[str, Any]()
+    with display.widget_row():
+        language = _choose_language(chosen)
+        words = st.segmented_control(
+            "Words", ["Forms", "Lemmas"], default="Forms", required=True, **forms.kept("lemmas")
+        )
+        if words == "Lemmas":
+            own["lemmas" if corpus.has_lemmas else "lemmatise"] = True
+        own["fold_case"] = st.checkbox("Fold case", kind.fold_case, **forms.kept("fold-case"))
+        if corpus.name in SPOKEN_RULES or any(
+            name in corpus.description for name in ("TEI", "HTML")
+        ):
+            own["spoken_only"] = st.checkbox(
+                "Spoken text only", help=kind.flags()["spoken_only"].help, **forms.kept("spoken")
+            )
+    if len(corpus.documents) > 1:
+        with st.expander("Add variables from a table of file names"):
+            for table in forms.ask_for_files("Table of file names", about=_VARIABLES_HELP):
+                own["variables"] = str(table)
+    if "lemmatise" in own and not language:
+        text.callout("Choose the language, for its lemmatiser.", "info")
+        return None
+    arguments = (
+        chosen.arguments | own | {"language": None if language == chosen.language else language}
+    )
+    prepared = sources.showing_errors(lambda: _prepared(arguments, chosen.changes, corpus))
+    if prepared is None:
+        return None
+    if len(prepared.tokens) != len(corpus.tokens) or prepared.types != corpus.types:
+        tokens, types = len(prepared.tokens), len(prepared.types)
+        text.small(f"That gives {tokens:,} tokens, {types:,} of them different.")
+    if notes := [note for note in prepared.notes if note not in corpus.notes]:
+        text.callout(" ".join(notes), "warning")
+    return replace(chosen, arguments=arguments, corpus=prepared, language=language)
+
+
+def _choose_language(chosen: ChosenCorpus) -> str | None:
+    """Each corpus has a choice of its own, so that none gets the stop list of the one before."""
+    return st.selectbox(
+        "Language",
+        LANGUAGES,
+        list(LANGUAGES).index(chosen.language) if chosen.language in LANGUAGES else None,
+        format_func=LANGUAGES.__getitem__,
+        placeholder="Choose one",
+        width=150,
+        **forms.kept("language", chosen.arguments["corpus"]),
+    )
+
+
+@st.cache_resource(max_entries=2, show_spinner="Preparing the corpus")
+def _prepared(arguments: dict[str, Any], changes: str, _as_read: Corpus) -> Corpus:
+    asked = CorpusSettings(**arguments)
+    if asked.lemmas or asked.spoken_only:
+        return asked.read_corpus(silent)[0]
+    return asked.prepare(_as_read)
+
+
+def _from_catalogue() -> ChosenCorpus | None:
+    entries = corpus_catalogue.entries()
+    entry = entries[st.selectbox("Name", entries, **forms.kept("name"))]
+    text.small(f"{entry.description}. {entry.credit}")
+    corpus = corpus_catalogue.built(entry)
+    if corpus is None:
+        sources.offer_fetch("Fetch and preview", lambda: corpus_catalogue.load_corpus([entry.name]))
+        text.small("Fetch it first, so that the analysis can be planned.")
+        return None
+    return ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
+
+
+def _from_upload() -> ChosenCorpus | None:
+    return _from_paths(forms.ask_for_files("Texts", several=True))
+
+
+def _from_paths(paths: list[Path]) -> ChosenCorpus | None:
+    if not paths:
+        text.small(_HELP)
+        return None
+    names, changes = [str(path) for path in paths], sources.last_changes(paths)
+    read = partial(_read, names, changes)
+    found = columns.read_choosing(
+        read, lambda one: Offer(one.headings, one.among), _LAYOUTS, *names
+    )
+    if found is None:
+        return None
+    corpus, choices = found
+    text.small(f"Read as {corpus.description}.")
+    return ChosenCorpus({"corpus": names, **choices}, corpus, changes)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Reading the corpus")
+def _read(paths: list[str], changes: str, **choices: Any) -> Corpus:
+    return corpus_catalogue.load_corpus(paths, **choices)
+
+
+def _preview(corpus: Corpus) -> None:
+    openings = [
+        corpus.written(start, min(end, start + _PREVIEW_TOKENS) - 1)
+        for start, end in zip(corpus.bounds[:_PREVIEW_DOCUMENTS], corpus.bounds[1:], strict=False)
+    ]
+    own, variables = (
+        pd.DataFrame({name: values[:_PREVIEW_DOCUMENTS] for name, values in part.items()})
+        for part in (corpus.sizes(), corpus.metadata)
+    )
+    table = beside(own.assign(opening=openings), variables)
+    table["opening"] = table.pop("opening")  # It is the widest, so it goes last.
+    count = len(corpus.documents)
+    text.small(
+        f"Read {len(corpus.tokens):,} tokens, {len(corpus.types):,} of them different, in "
+        f"{counted(count, 'document')}."
+    )
+    st.dataframe(table, hide_index=True, height=min(145, 35 * count + 38))
+    if corpus.notes:
+        text.callout(" ".join(corpus.notes), "warning")

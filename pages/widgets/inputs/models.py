@@ -1,0 +1,68 @@
+"""Saying in a form what its models will take, before any of their weights are downloaded."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from core.models import estimates
+from core.models.estimates import Estimate
+from core.models.loading import checkpoints
+from core.models.options import POOLINGS
+from core.models.vectors.item_vectors import Extraction
+from core.studies.items.settings import ItemSettings
+from core.studies.ranking.rows import rows_to_rank
+from core.studies.ranking.settings import RankingSettings
+
+from ..page import text
+from . import forms, item_input, sources
+
+_SECONDS_TO_KEEP = 20  # A job that ends changes what is left to download and to run.
+
+
+def choose_several(label: str, suggested: Sequence[str], default: Sequence[str] = ()) -> list[str]:
+    """Others are typed in a box of their own: a list would drop a name that is not entered."""
+    chosen = st.multiselect(
+        label, suggested, default, placeholder="Choose some", **forms.kept("models")
+    )
+    typed = st.text_area(
+        "Other models, one on each line",
+        placeholder="A Hugging Face NAME or NAME@REVISION, or a folder",
+        height="content",
+        **forms.kept("typed-models"),
+    )
+    return [*chosen, *filter(None, map(sources.unquoted, typed.splitlines()))]
+
+
+@st.cache_resource(ttl=_SECONDS_TO_KEEP, max_entries=8, show_spinner="Sizing up the models")
+def _recent(description: str, _estimate: Callable[[], list[Estimate]]) -> list[Estimate]:
+    return _estimate()
+
+
+def show_estimates(description: str, estimate: Callable[[], list[Estimate]]) -> bool:
+    """Show the estimates of the run with this description. Returns whether it can go ahead."""
+
+    def show() -> bool:
+        found = _recent(description, estimate)
+        text.small(*map(str, found))
+        estimates.require_fit(found)
+        return True
+
+    return bool(sources.showing_errors(show))
+
+
+def check(settings: ItemSettings, models: Sequence[str | Path]) -> bool:
+    """The same, for models that will read some items."""
+
+    is_ranking = isinstance(settings, RankingSettings)
+
+    def estimate() -> list[Estimate]:
+        found = checkpoints.resolve_distinct(models, settings.precision)
+        if (item_set := item_input.read(settings.source)) is None:
+            return [estimates.estimate(checkpoint, tokens=None) for checkpoint in found]
+        if isinstance(settings, RankingSettings):
+            item_set = rows_to_rank(item_set, settings)
+        extractions = [Extraction(item_set, checkpoint, is_ranking) for checkpoint in found]
+        return estimates.estimate_extractions(extractions, len(POOLINGS) if is_ranking else 1)
+
+    return show_estimates(repr(settings), estimate)

@@ -1,0 +1,122 @@
+"""Choosing parallel text, and previewing a sweep on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.typing import UploadedFile
+
+from core.errors import LayerscopeError
+from core.inputs.catalogue import downloads, parallel_catalogue
+from core.inputs.reading.uploads import keep_together
+from core.progress import duration, silent
+from core.studies.depth.cells import languages
+from core.studies.depth.plan import Plan, make_plan
+from core.studies.depth.running import estimates
+from core.studies.depth.running.storing import reusable
+from core.studies.depth.settings import DepthSettings
+
+from ..page import text
+from . import columns, forms, sources
+from .columns import Offer, Roles
+
+_HELP = (
+    "A file for each language with a sentence on each line, a table, TMX, or the IWSLT layout. "
+    "Name files train, dev and test to set the split; otherwise it is drawn for you."
+)
+_PREVIEWED_LANGUAGE_PAIRS, _PREVIEWED_PAIRS = 2, 3
+Choice = tuple[str | None, list[str]]
+
+
+def choose_data() -> Choice:
+    """The catalogue name or folder, or None until there is one; and its usual language pairs."""
+    return sources.choose("Parallel text", _from_catalogue, _from_upload, _from_paths) or (None, [])
+
+
+def _from_catalogue() -> Choice:
+    entries = parallel_catalogue.entries()
+    entry = entries[st.selectbox("Name", entries, **forms.kept("name"))]
+    text.small(f"{entry.description}. Languages: {', '.join(entry.languages)}. {entry.credit}")
+    if _fetched(entry):
+        return entry.name, entry.pairs
+    sources.offer_fetch("Fetch and preview", lambda: downloads.fetch_all(entry.sources, silent))
+    text.small("Fetch it first, so that the sweep can be planned.")
+    return None, entry.pairs
+
+
+def _fetched(entry: parallel_catalogue.ParallelEntry) -> bool:
+    """Whether the files are here. A yes is remembered, because checking hashes every file."""
+    key = f"fetched-{entry.name}"
+    st.session_state[key] = st.session_state.get(key) or all(
+        map(downloads.local_copy, entry.sources)
+    )
+    return st.session_state[key]
+
+
+def _from_upload() -> Choice:
+    return _from_paths(forms.ask_for_files("Files", several=True, store=_in_one_place))
+
+
+def _in_one_place(uploads: Sequence[UploadedFile]) -> list[Path]:
+    if len(uploads) > 1:
+        return [keep_together({upload.name: upload.getvalue() for upload in uploads})]
+    return forms.keep_each(uploads)
+
+
+def _from_paths(paths: list[Path]) -> Choice:
+    if not paths:
+        text.small(_HELP)
+    return (str(paths[0]) if paths else None), []
+
+
+@st.cache_resource(max_entries=2, show_spinner="Reading the text")
+def _plan(settings: DepthSettings, changes: str, **choices: Any) -> Plan:
+    return make_plan(replace(settings, **choices), silent)
+
+
+def _offer(plan: Plan) -> Offer:
+    first = next(iter(plan.texts.values()))
+    return Offer(first.headings, "files" if first.files else "table", first.files)
+
+
+def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
+    """Preview a sweep. If it can run, return its title and its settings with the columns."""
+    path = Path(settings.data)  # A single file may be read with the other language's, beside it.
+    nearby = (
+        [file for file in path.parent.iterdir() if file.is_file()] if path.is_file() else [path]
+    )
+    read = partial(_plan, settings, sources.last_changes(nearby))
+    try:
+        codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
+        if parallel_catalogue.entry_for(settings.data):
+            found: tuple[Plan, dict[str, Any]] | None = read(), {}
+        else:
+            found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, str(path))
+    except LayerscopeError as error:
+        text.callout(str(error), "error")
+        return None
+    if found is None:
+        return None
+    plan, choices = found
+    rows = [
+        {"pair": pair, **own.counts, "dropped": sum(own.dropped.values())}
+        | {"test pairs in training": own.test_in_training}
+        for pair, own in plan.texts.items()
+    ]
+    st.dataframe(pd.DataFrame(rows), hide_index=True)
+    texts = plan.texts.values()
+    for pair, own in list(plan.texts.items())[:_PREVIEWED_LANGUAGE_PAIRS]:
+        text.table(languages(pair), own.splits["train"][:_PREVIEWED_PAIRS])
+    text.small(*dict.fromkeys(f"Read as {own.description}." for own in texts))
+    if notes := dict.fromkeys(note for own in texts for note in own.notes):
+        text.callout(" ".join(notes), "warning")
+    new = set(plan.cells) - set(reusable(plan, with_outputs=False))
+    text.lead(
+        f"Models: {len(plan.cells)}, of which {len(new)} to train. That takes about "
+        f"{duration(estimates.seconds(plan, new))} on this CPU."
+    )
+    return settings.title(plan.subject(settings.preset)), replace(settings, **choices)

@@ -1,0 +1,90 @@
+"""What the Depth screens share: the sweep and the language pair."""
+
+import pandas as pd
+import streamlit as st
+
+from core import environment
+from core.store.results import among
+from core.store.stored import StoredResult
+from core.studies.ablation.settings import AblationSettings
+from core.studies.depth import sentences, training_budgets
+from core.studies.depth.result import DepthResult
+
+from .. import jobs, results
+from ..page import display, frame, screens, text, url
+from ..page.frame import NothingMoreToShow
+
+_TIED_TO_RESULT = ("pair", "first", "second", "parameters", "speed")
+_RECIPE_WORDS = {"vocabulary": "subword vocabulary", "peak_rate": "peak learning rate"}
+
+
+def choose_sweep() -> DepthResult:
+    result, _ = results.choose("depth", DepthResult, _TIED_TO_RESULT)
+    for state in sentences.unfinished(result):
+        with frame.side():
+            text.callout(state, "info")
+            if result.pending and not result.stored.in_gallery:
+                st.button("Refresh", icon=":material/refresh:")
+    results.describe(result, _facts(result), result.catalogue_entry)
+    return result
+
+
+def _facts(result: DepthResult) -> list[str]:
+    timing = result.facts["timing"]
+    used = result.facts["recipe"] | {"precision": None}  # Each model has its own, stated below.
+    used |= {"batch_sentences": None} if used.get("batch_tokens") else {}
+    recipe = ", ".join(
+        f"{_RECIPE_WORDS.get(name, name.replace('_', ' '))} {value}"
+        for name, value in used.items()
+        if value is not None
+    )
+    stated = ("precision", "bleu_signature", "chrf_signature")
+    return [
+        *(
+            f"{pair}: {n['train']:,} training, {n['dev']:,} dev and {n['test']:,} test pairs; "
+            f"{sum(n['dropped'].values()) + n['too_long']:,} dropped; {n['test_in_training']:,} "
+            "test pairs also in training."
+            for pair, n in result.pairs.items()
+        ),
+        f"Every model: {recipe}.",
+        f"Speeds are on {timing['device']}; threads: {timing['threads']}.",
+        *dict.fromkeys(
+            f"{k.replace('_', ' ')}: {r[k]}" for r in result.records for k in stated if k in r
+        ),
+    ]
+
+
+def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:
+    return training_budgets.related(
+        result, pair, results.scan()[0], lambda stored: results.opened(stored, DepthResult)
+    )
+
+
+def offer_ablation(sweep: StoredResult) -> None:
+    with display.widget_row():
+        cell = st.selectbox("Model", DepthResult(sweep).trained, index=None, width=260)
+        if st.button("Measure its layers", disabled=not cell):
+            jobs.start(f"Layer ablation of {cell}", AblationSettings(sweep.id, str(cell)))
+            st.switch_page(screens.form_of("depth").file)
+    text.small("A model whose weights are not on this machine is trained again.")
+
+
+def own_sweep_last_seen() -> StoredResult | None:
+    """The sweep that the other Depth screens would show, if the user can work on it."""
+    sweeps = results.in_order(results.scan()[0], "depth")
+    (asked,) = frame.carried(screens.first_of("depth")).get("result", [""])
+    shown = among(sweeps, asked) or next(iter(sweeps), None)
+    return None if not shown or shown.in_gallery or environment.read_only() else shown
+
+
+def choose_pair(result: DepthResult) -> str:
+    return url.select("Languages", "pair", {p: p for p in result.pairs}, result.first_pair, 110)
+
+
+def scored_designs(result: DepthResult, pair: str, least: int) -> pd.DataFrame:
+    """Return a language pair's scored designs, or end the screen if there are too few."""
+    if len(designs := result.scores.designs_of(pair)) < least:
+        found = f"Scored {pair} models of different shapes: {len(designs)}."
+        text.callout(f"{found} This screen needs {least}.", "info")
+        raise NothingMoreToShow
+    return designs
