@@ -66,7 +66,8 @@ def _tests(text: Text, words: Integers, division: Division) -> Arrays:
     parts, part_count = division.text_parts, len(division.names)
     places = (rows, text.slots(words))
     counts = coo_array((np.ones(len(rows), np.int32), places), (len(parts), len(words) + 1)).tocsr()
-    sizes, counts = np.asarray(counts.sum(axis=1)), counts[:, 1:]
+    sizes: Integers = counts.sum(axis=1)
+    counts = counts[:, 1:]
     held = counts.tocoo()
     cells = parts[held.row] * len(words) + held.col
     tested = np.flatnonzero(~division.is_shared)
