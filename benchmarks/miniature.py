@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.inputs.loading import load_corpus
 from core.progress import silent
 from core.studies.attention.counts.text import UNKNOWN, Split, Text, Windows, split
 from core.studies.attention.gpt import training

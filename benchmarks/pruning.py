@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
-from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.inputs.loading import load_corpus
 from core.models.loading.checkpoints import resolve, short_name
 from core.models.running.language_model import LanguageModel
 from core.models.tokenising.passages import Passage

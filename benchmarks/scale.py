@@ -23,9 +23,7 @@ import numpy as np
 import pandas as pd
 
 from core import analyse_attention, analyse_layers, run_sweep
-from core.inputs.catalogue.corpus_catalogue import load_corpus
-from core.inputs.catalogue.item_sets import load_table
-from core.inputs.catalogue.parallel_catalogue import load_parallel
+from core.inputs.loading import load_corpus, load_parallel, load_table
 from core.measures import effort
 from core.progress import Progress
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from core.arrays import Floats
-from core.inputs.catalogue.corpus_catalogue import load_corpus
+from core.inputs.loading import load_corpus
 from core.studies.attention.counts.text import Text
 from core.studies.attention.gpt.model import MiniatureGpt
 from core.studies.attention.gpt.plan import make_plan

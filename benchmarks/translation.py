@@ -9,7 +9,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from core.inputs.catalogue.parallel_catalogue import load_parallel
+from core.inputs.loading import load_parallel
 from core.studies.depth.cells import Cell
 from core.studies.depth.recipes import recipe_for
 from core.studies.depth.running import training

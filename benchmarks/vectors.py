@@ -18,8 +18,8 @@ from torch.nn import functional
 
 from core.arrays import Floats
 from core.environment import ROOT
-from core.inputs.catalogue.item_sets import load_table
 from core.inputs.items.item_set import Item, ItemSet
+from core.inputs.loading import load_table
 from core.models.loading import networks
 from core.models.loading.checkpoints import PRESETS, resolve
 from core.models.tokenising.alignment import Sentence

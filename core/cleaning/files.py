@@ -9,12 +9,13 @@ from pathlib import Path
 
 from .. import environment
 from ..hashing import file_digest
-from ..inputs.catalogue import corpus_catalogue, item_sets, parallel_catalogue
+from ..inputs.catalogue import builds
+from ..inputs.catalogue.entries import entries
 from ..store import atomic, results
 
 _UPLOAD_KEY = re.compile("[0-9a-f]{16}")
 _SECONDS_TO_UPLOAD = 60
-_FOLDERS = ("results", "checkpoints", "uploads", "jobs", "runs", "word-sets", "corpora", "parallel")
+_FOLDERS = ("results", "checkpoints", "uploads", "jobs", "runs", builds.FOLDER)
 
 
 def size_of(paths: Iterable[Path]) -> int:
@@ -83,14 +84,7 @@ def abandoned_drafts() -> list[Path]:
 def catalogue_data() -> list[Path]:
     """The catalogue's downloads, and what was built from them."""
     home, found = environment.home(), set[Path]()
-    for folder, listing in (
-        ("word-sets", item_sets),
-        ("corpora", corpus_catalogue),
-        ("parallel", parallel_catalogue),
-    ):
-        for entry in listing.entries().values():
-            found.update(home.glob(f"{folder}/{entry.name}-{'[0-9a-f]' * 12}.*"))
-            for source in entry.sources:
-                found.add(home / "downloads" / source.path)
-                found.update(home.glob(f"parallel/{Path(source.path).stem}-??-??"))
+    for entry in entries().values():
+        found.update(home.glob(f"{builds.FOLDER}/{entry.name}-{'[0-9a-f]' * 12}.zip"))
+        found.update(home / "downloads" / source.path for source in entry.sources)
     return sorted(path for path in found if path.exists())

@@ -7,10 +7,12 @@ from pathlib import Path
 from ..errors import LayerscopeError
 from ..progress import Progress, silent
 from ..store.manifest import Input
-from .catalogue import corpus_catalogue, item_sets
+from .catalogue import builds
+from .catalogue.entries import TABLES, Entry, corpus_entry, entry_for
 from .items import texts
 from .items.item_set import ItemSet, require_enough
 from .items.token_samples import sample_tokens
+from .loading import full_names, load_corpus, load_table
 from .tables.columns import Choices
 
 Named = str | Path | Sequence[str | Path]
@@ -39,17 +41,15 @@ class ItemSource:
         return Path(self.paths[0]).name
 
     @property
-    def entry(self) -> item_sets.Entry | corpus_catalogue.CorpusEntry | None:
+    def entry(self) -> Entry | None:
         if self.unit == "token":
-            return corpus_catalogue.entry_for(self.paths)
-        return item_sets.entry_for(self.paths[0])
+            return corpus_entry(self.paths)
+        return entry_for(self.paths[0], *TABLES)
 
     def load(self, progress: Progress = silent) -> ItemSet:
         """Read the items, downloading and building a catalogue's if need be."""
         if self.unit == "token":
-            corpus = corpus_catalogue.load_corpus(
-                self.paths, progress, self.columns, encoding=self.encoding
-            )
+            corpus = load_corpus(self.paths, progress, self.columns, encoding=self.encoding)
             found = sample_tokens(corpus, self.sample, self.seed)
         else:
             found = self._drawn_from(self._load_table(progress))
@@ -58,15 +58,12 @@ class ItemSource:
 
     def built(self) -> ItemSet | None:
         """A catalogue's items, if they need no download."""
-        if isinstance(entry := self.entry, item_sets.Entry):
-            return self._drawn_from(found) if (found := item_sets.built(entry)) else None
-        corpus = corpus_catalogue.built(entry) if entry else None
-        return sample_tokens(corpus, self.sample, self.seed) if corpus else None
+        return self.load() if self.entry and builds.is_built(self.entry) else None
 
     def record(self, item_set: ItemSet) -> Input:
-        """What a manifest says of the input. Its paths are full, so that they hold anywhere."""
+        """What a manifest says of the input."""
         entry = self.entry
-        full = [entry.name] if entry else [str(Path(p).expanduser().resolve()) for p in self.paths]
+        full = full_names(self.paths, entry)
         record: Input = {
             "name": item_set.name,
             "source": full[0],
@@ -83,14 +80,10 @@ class ItemSource:
         if len(self.paths) != 1:
             raise LayerscopeError(f"Give one table. Several files make a corpus. {_USE_TOKENS}")
         path = Path(named := self.paths[0]).expanduser()
-        if (
-            not self.entry
-            and (path.is_dir() or corpus_catalogue.entry_for([named]))
-            and not path.is_file()
-        ):
+        if not self.entry and (path.is_dir() or corpus_entry([named])) and not path.is_file():
             raise LayerscopeError(f"{named} is a corpus, not a table. {_USE_TOKENS}")
         seed = None if self.sample is None else self.seed
-        return item_sets.load_table(named, progress, self.columns, self.encoding, self.unit, seed)
+        return load_table(named, progress, self.columns, self.encoding, self.unit, seed)
 
     def _drawn_from(self, table: ItemSet) -> ItemSet:
         if table.unit != self.unit:  # A word set of the catalogue, whose sentences are wanted.

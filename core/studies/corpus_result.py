@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
-from ..inputs.catalogue import corpus_catalogue
+from ..inputs.catalogue import builds
+from ..inputs.catalogue.entries import Entry, corpus_entry
 from ..inputs.corpora.corpus import Corpus
 from ..store.stored import StoredResult
 from .corpus_settings import TEXT_FILE, CorpusSettings
@@ -22,19 +23,18 @@ class CorpusResult(Result[Facts]):
     def settings(self) -> CorpusSettings: ...
 
     @property
-    def catalogue_entry(self) -> corpus_catalogue.CorpusEntry | None:
+    def catalogue_entry(self) -> Entry | None:
         if not (source := self.manifest["input"])["in_catalogue"]:
             return None
-        return corpus_catalogue.entry_for(source["sources"], self.settings.spoken_only)
+        return corpus_entry(source["sources"], self.settings.spoken_only)
 
     def corpus(self) -> Corpus | None:
         """A gallery result has no text until its corpus is built here."""
         if self._corpus is None and self.stored.has(TEXT_FILE):
             self._corpus = Corpus.from_arrays(self.stored.arrays(TEXT_FILE))
-        elif self._corpus is None and (entry := self.catalogue_entry):
-            built, wanted = corpus_catalogue.built(entry), self.manifest["input"]["hash"]
-            built = built and self.settings.prepare(built)
-            if built and built.fingerprint == wanted:
+        elif self._corpus is None and (entry := self.catalogue_entry) and builds.is_built(entry):
+            built = self.settings.prepare(builds.corpus(entry))
+            if built.fingerprint == self.manifest["input"]["hash"]:
                 self._corpus = built
         return self._corpus
 

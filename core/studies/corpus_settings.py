@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ..errors import LayerscopeError
-from ..inputs.catalogue import corpus_catalogue
+from ..inputs.catalogue.entries import corpus_entry
 from ..inputs.corpora import variables, vocabulary
 from ..inputs.corpora.corpus import Corpus
+from ..inputs.loading import load_corpus, record_of
 from ..progress import Progress
 from ..store import results
 from ..store.manifest import Input
@@ -49,7 +50,7 @@ class CorpusSettings(Settings):
 
     @property
     def known_language(self) -> str | None:
-        entry = corpus_catalogue.entry_for(self.corpus)
+        entry = corpus_entry(self.corpus)
         return self.language or (entry.language if entry else None)
 
     def language_for(self, purpose: str) -> str:
@@ -75,8 +76,8 @@ class CorpusSettings(Settings):
         if stored and stored.has(TEXT_FILE):
             return Corpus.from_arrays(stored.arrays(TEXT_FILE)), stored.manifest["input"]
         options = (self.columns, self.lemmas, self.encoding, self.spoken_only, divide_by)
-        corpus = self.prepare(corpus_catalogue.load_corpus(self.corpus, progress, *options))
-        source = corpus_catalogue.record_of(self.corpus, corpus)
+        corpus = self.prepare(load_corpus(self.corpus, progress, *options))
+        source = record_of(self.corpus, corpus)
         if self.variables:
             source["variables"] = str(Path(self.variables).expanduser().resolve())
         return corpus, source

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from core import LayerscopeError, clean
-from core.inputs.catalogue import corpus_catalogue
+from core.inputs.catalogue import builds
+from core.inputs.catalogue.entries import entries
 from core.inputs.reading.uploads import keep_upload
 from core.jobs import control, records
 from core.store import checkpoints, runs, state_cache
@@ -50,8 +51,8 @@ def test_clean_frees_what_it_showed_and_keeps_results_and_the_users_files(home):
 
 
 def test_the_catalogues_data_goes_only_on_request(home):
-    entry = corpus_catalogue.entries()["shakespeare"]
-    write(home / "corpora" / entry.file_name)
+    entry = entries()["shakespeare"]
+    write(builds.path_of(entry))
     write(home / "downloads" / entry.sources[0].path)
     assert clean()["freed"] == 0
     assert clean(downloads=True)["freed"] == 8 and contents(home) == {}

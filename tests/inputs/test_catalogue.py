@@ -4,7 +4,9 @@ from functools import cache
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.catalogue import item_sets, word_rules
+from core.inputs.catalogue import word_rules
+from core.inputs.catalogue.entries import entries
+from core.inputs.loading import load_table
 from core.store.results import scan
 from core.studies.layers.result import LayersResult
 
@@ -15,7 +17,7 @@ def under_two_labels(word_set):
 
 
 def test_the_starter_set_reads_whole():
-    starter = item_sets.load_table("starter")
+    starter = load_table("starter")
     assert list(Counter(word.label for word in starter.items).values()) == [50] * 4
     assert (starter.skipped, starter.notes) == ((), ())
     assert under_two_labels(starter) >= 10
@@ -29,11 +31,11 @@ def test_the_rules_rebuild_the_sets_used_in_the_gallery(public_data, monkeypatch
 
 
 def check_against_gallery(name):
-    entry = item_sets.entries()[name]
+    entry = entries()[name]
     on_it = (r for r in scan()[0] if r.study == "layers" and r.manifest["input"]["name"] == name)
     shipped = LayersResult(next(on_it))
     assert "context" not in shipped.readable_words()
-    built = item_sets.load_table(name)
+    built = load_table(name)
     assert built.fingerprint == shipped.stored.manifest["input"]["hash"]
     assert shipped.readable_words()["context"].tolist() == [word.context for word in built.items]
     sizes = Counter(word.label for word in built.items)
@@ -44,4 +46,4 @@ def check_against_gallery(name):
 
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(LayerscopeError, match=r"wordnet5.*starter, wordnet3"):
-        item_sets.load_table("wordnet5")
+        load_table("wordnet5")

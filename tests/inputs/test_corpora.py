@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import LayerscopeError
-from core.inputs.catalogue.corpus_catalogue import load_corpus
 from core.inputs.catalogue.corpus_rules import RULES
 from core.inputs.corpora import building
 from core.inputs.corpora.corpus import Corpus
+from core.inputs.loading import load_corpus
 from core.inputs.reading.uploads import keep_upload
 from core.inputs.reading.web_pages import page_text
 from core.inputs.text import documents

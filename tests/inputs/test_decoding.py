@@ -1,9 +1,7 @@
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.catalogue.corpus_catalogue import load_corpus
-from core.inputs.catalogue.item_sets import load_table
-from core.inputs.catalogue.parallel_catalogue import load_parallel
+from core.inputs.loading import load_corpus, load_parallel, load_table
 from core.inputs.reading.decoding import TextFile
 from core.inputs.reading.files import InputFile
 from tests.support.inputs import write

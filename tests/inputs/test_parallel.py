@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from core.errors import LayerscopeError
-from core.inputs.catalogue import parallel_catalogue
 from core.inputs.catalogue.downloads import SourceFile
-from core.inputs.catalogue.parallel_catalogue import load_parallel
+from core.inputs.catalogue.entries import entries
+from core.inputs.loading import load_parallel
 from core.inputs.parallel.splits import read_parallel
 
 PAIRS = [("eins", "one"), ("fünf", "five")]
@@ -85,9 +85,8 @@ def test_an_iwslt_archive_is_downloaded_and_paired_without_its_tags(
             (tmp_path / name).write_text(content, "utf-8")
             archive.add(tmp_path / name, f"all/{name}")
     checksum = f"sha256:{hashlib.sha256((served / 'all.tgz').read_bytes()).hexdigest()}"
-    entries = parallel_catalogue.entries()
     source = SourceFile("all.tgz", f"{address}/all.tgz", (checksum,))
-    monkeypatch.setitem(entries, "iwslt2017", replace(entries["iwslt2017"], sources=(source,)))
+    monkeypatch.setitem(entries(), "iwslt2017", replace(entries()["iwslt2017"], sources=(source,)))
     monkeypatch.delenv("LAYERSCOPE_MIRROR")
     text = load_parallel("iwslt2017", "de", "en")
     assert text.splits["train"] == [("eins", "one"), ("<3 fünf", "<3 five")]

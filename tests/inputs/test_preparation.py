@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from core import LayerscopeError
-from core.inputs.catalogue import corpus_catalogue
+from core.inputs.catalogue.entries import entries
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.search import find
 from core.inputs.corpora.sentences import contexts
@@ -144,6 +144,6 @@ def test_every_language_on_offer_has_a_stop_list():
 
 @pytest.mark.parametrize("name", ["shakespeare", "cicero"])
 def test_every_catalogue_file_has_one_genre(name):
-    entry = corpus_catalogue.entries()[name]
+    entry = entries()[name]
     listed = [own for names in entry.variables["genre"].values() for own in names]
     assert sorted(listed) == sorted(Path(one.path).stem for one in entry.sources)

@@ -4,8 +4,9 @@ from collections import defaultdict
 from itertools import chain
 
 from ..tables.ufsac import LEXICOGRAPHER_FILES
-from . import corpus_catalogue, downloads
+from . import downloads
 from .corpus_rules import semcor_texts
+from .entries import entries
 
 NAME, CORPUS = "tagged-nouns", "semcor"
 FEWEST, MOST = 15, 25
@@ -17,7 +18,7 @@ def tagged_uses() -> dict[str, dict[str, list[int]]]:
 
     Names, compounds and words with two tags are left out, as is a noun with only one such class.
     """
-    (source,) = corpus_catalogue.entries()[CORPUS].sources
+    (source,) = entries()[CORPUS].sources
     texts = semcor_texts(downloads.fetch(source))
     tokens = chain.from_iterable(sentence for _, sentences in texts for sentence in sentences)
     found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))

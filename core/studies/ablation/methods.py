@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...inputs.catalogue import parallel_catalogue
+from ...inputs.catalogue.entries import recorded_entry
 from ...references import Citations
 from .. import phrases
 from ..depth import methods as of_depth
@@ -24,7 +24,7 @@ def data(result: AblationResult) -> str:
 def paragraph(result: AblationResult, cite: Citations) -> Iterator[str]:
     source, scores = result.manifest["input"], result.facts["scores"]
     yield f"We measured each layer of a Transformer {cite('vaswani2017')} with {_model(result)}."
-    entry = parallel_catalogue.entry_for(source["source"]) if source["in_catalogue"] else None
+    entry = recorded_entry(source)
     yield from phrases.credit(entry, cite)
     yield from of_depth.training(result.facts["recipe"], cite)
     yield (

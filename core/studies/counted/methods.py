@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...inputs.catalogue import corpus_catalogue
+from ...inputs.catalogue.entries import recorded_entry
 from ...references import Citations
 from ...wording import counted
 from .. import phrases
@@ -31,7 +31,7 @@ def paragraph(result: CountedResult, cite: Citations) -> Iterator[str]:
         f"we trained one language model with {len(result.variants)} kinds of attention on the "
         f"corpus {phrases.corpus(manifest)}."
     )
-    entry = corpus_catalogue.entry_for(source["sources"]) if source["in_catalogue"] else None
+    entry = recorded_entry(source)
     yield from phrases.credit(entry, cite)
     yield from phrases.preparation(result.repeat_settings, cite)
     vocabulary = f"a vocabulary of {min(settings.vocabulary - 1, source['types']):,} words"

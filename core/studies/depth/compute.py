@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...inputs.catalogue import parallel_catalogue
+from ...inputs.catalogue.entries import entry_for
 from ...progress import Progress, duration
 from ...store import results
 from ...store.manifest import Input
@@ -95,7 +95,7 @@ def _time_decoding(
 
 
 def _input_record(data: str | Path, plan: Plan) -> Input:
-    entry = parallel_catalogue.entry_for(data)
+    entry = entry_for(data, "parallel")
     return {
         "name": plan.data_name,
         "source": entry.name if entry else str(Path(data).expanduser().resolve()),

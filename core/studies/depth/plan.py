@@ -9,7 +9,7 @@ from statistics import fmean
 
 from ...errors import LayerscopeError
 from ...hashing import digest
-from ...inputs.catalogue import parallel_catalogue
+from ...inputs.loading import load_parallel
 from ...inputs.parallel.splits import ParallelText
 from ...progress import Progress
 from .cells import Cell, grid, languages
@@ -97,9 +97,7 @@ def make_plan(
     texts = {
         pair: known[pair]
         if known
-        else parallel_catalogue.load_parallel(
-            data, *languages(pair), progress, columns, settings.encoding
-        )
+        else load_parallel(data, *languages(pair), progress, columns, settings.encoding)
         for pair in pairs
     }
     if unknown := set(columns) - {code for pair in pairs for code in languages(pair)}:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...arrays import Arrays
 from ...errors import LayerscopeError
-from ...inputs.catalogue import parallel_catalogue
+from ...inputs.catalogue.entries import Entry, recorded_entry
 from ...inputs.parallel.splits import SPLITS
 from ...progress import silent
 from ...store.stored import StoredResult
@@ -151,6 +151,5 @@ class DepthResult(Result[Facts]):
         return stored.with_file(parallel_text.FILE, parallel_text.as_table(plan))
 
     @property
-    def catalogue_entry(self) -> parallel_catalogue.ParallelEntry | None:
-        source = self.manifest["input"]
-        return parallel_catalogue.entry_for(source["source"]) if source["in_catalogue"] else None
+    def catalogue_entry(self) -> Entry | None:
+        return recorded_entry(self.manifest["input"])

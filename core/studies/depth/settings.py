@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from ...errors import LayerscopeError
-from ...inputs.catalogue import parallel_catalogue
+from ...inputs.catalogue.entries import entry_for
 from ...inputs.tables.columns import Choices
 from ..flags import Columns, CommaList, Flag, Number
 from ..settings import COLUMNS_HELP, ENCODING_HELP, Precision, Settings, Steps
@@ -72,7 +72,7 @@ class DepthSettings(Settings):
         if (self.source is None) != (self.target is None):
             raise LayerscopeError("Give both a source and a target language, such as de and en.")
         chosen = [f"{self.source}-{self.target}", *self.pairs] if self.source else self.pairs
-        if not chosen and (entry := parallel_catalogue.entry_for(self.data)):
+        if not chosen and (entry := entry_for(self.data, "parallel")):
             chosen = entry.pairs if self.preset == "paper" else entry.pairs[:1]
         if not chosen:
             raise LayerscopeError("Name the languages, as in: --source de --target en")

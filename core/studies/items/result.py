@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...inputs.catalogue import corpus_catalogue, item_sets
+from ...inputs.catalogue.entries import Entry
 from ...tabular import beside
 from ..result import Facts, Public, Result
 from .settings import ItemSettings
@@ -83,7 +83,7 @@ class ItemResult(Result[Facts]):
         return beside(self.words, others)
 
     @property
-    def catalogue_entry(self) -> item_sets.Entry | corpus_catalogue.CorpusEntry | None:
+    def catalogue_entry(self) -> Entry | None:
         return self.settings.source.entry if self.manifest["input"]["in_catalogue"] else None
 
     def readable_words(self) -> pd.DataFrame:
@@ -99,7 +99,7 @@ class ItemResult(Result[Facts]):
 
     def public_items(self, with_text: bool, facts: str, files: Mapping[str, str]) -> Public:
         """Add the items to what a study publishes. A set that ships keeps its text anyway."""
-        ships = isinstance(entry := self.catalogue_entry, item_sets.Entry) and entry.ships
+        ships = (entry := self.catalogue_entry) is not None and entry.ships
         has_text = with_text or ships
 
         def mask(items: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ...errors import LayerscopeError
-from ...inputs.catalogue import item_sets
+from ...inputs.catalogue.entries import TABLES, entry_for
 from ...inputs.items.item_set import MAX_ROWS, MIN_ITEMS, UNITS
 from ...inputs.units import ItemSource, Named
 from ...models.options import POOLINGS
@@ -42,8 +42,8 @@ class ItemSettings(Settings):
 
     def defaults(self) -> dict[str, Any]:
         """A set in the catalogue knows whether it holds words or texts."""
-        entry = item_sets.entry_for(self.words) if isinstance(self.words, str) else None
-        return super().defaults() | {"unit": entry.unit if entry else "word"}
+        entry = entry_for(self.words, *TABLES)
+        return super().defaults() | {"unit": entry.kind if entry else "word"}
 
     @property
     def source(self) -> ItemSource:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays
-from ...inputs.catalogue.corpus_catalogue import load_corpus, record_of
+from ...inputs.loading import load_corpus, record_of
 from ...measures.resampling import ratio_interval
 from ...models import estimates
 from ...models.loading import checkpoints

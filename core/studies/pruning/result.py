@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...errors import LayerscopeError
-from ...inputs.catalogue import corpus_catalogue
+from ...inputs.catalogue.entries import Entry, recorded_entry
 from ...tabular import nested_lists, records
 from ..result import Public, Result
 from .settings import PruningSettings
@@ -133,9 +133,8 @@ class PruningResult(Result[Facts]):
         return int(max(self._curve.index[is_within], default=0))
 
     @property
-    def catalogue_entry(self) -> corpus_catalogue.CorpusEntry | None:
-        source = self.manifest["input"]
-        return corpus_catalogue.entry_for(source["sources"]) if source["in_catalogue"] else None
+    def catalogue_entry(self) -> Entry | None:
+        return recorded_entry(self.manifest["input"])
 
     @property
     def settings(self) -> PruningSettings:

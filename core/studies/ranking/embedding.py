@@ -6,8 +6,9 @@ from itertools import starmap
 from pathlib import Path
 
 from ...errors import LimitError
-from ...inputs.catalogue import item_sets
+from ...inputs.catalogue.entries import TABLES, entry_for
 from ...inputs.items.item_set import MAX_ROWS, Item, ItemSet, Skipped, TooManyRowsError
+from ...inputs.loading import load_table
 from ...inputs.tables.columns import Choices, UnclearColumnsError, fold
 from ...inputs.tables.table import name_rows
 from ...inputs.units import ItemSource
@@ -33,14 +34,14 @@ def read_table(
         held = result.words[[field.name for field in fields(Item)]].to_numpy().tolist()
         skipped = (Skipped(**row) for row in result.manifest["skipped"])
         return ItemSet(result.id, tuple(starmap(Item, held)), tuple(skipped), unit=result.unit)
-    if item_sets.entry_for(table):
+    if entry_for(table, *TABLES):
         return ItemSource(table, result.unit).load(progress)
 
     def read(chosen: Choices) -> ItemSet:
         # A label is not needed, so two columns that could be one must not get in the way.
         unlabelled = {**chosen, "label": ""}
         try:
-            return item_sets.load_table(table, progress, unlabelled, encoding, result.unit)
+            return load_table(table, progress, unlabelled, encoding, result.unit)
         except TooManyRowsError:
             raise LimitError(
                 f"{Path(table).name} is past the limit of {MAX_ROWS:,} rows. Split it, and embed "

@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.inputs.catalogue import corpus_catalogue
+from core.inputs.catalogue import builds
 from core.inputs.catalogue.corpus_rules import SPOKEN_RULES
+from core.inputs.catalogue.entries import entries, names_of
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.vocabulary import LANGUAGES
+from core.inputs.loading import load_corpus
 from core.progress import silent
 from core.studies.corpus_settings import CorpusSettings
 from core.tabular import beside
@@ -119,15 +121,13 @@ def _prepared(arguments: dict[str, Any], changes: str, _as_read: Corpus) -> Corp
 
 
 def _from_catalogue() -> ChosenCorpus | None:
-    entries = corpus_catalogue.entries()
-    entry = entries[st.selectbox("Name", entries, **forms.kept("name"))]
+    entry = entries()[st.selectbox("Name", names_of("corpus"), **forms.kept("name"))]
     text.small(f"{entry.description}. {entry.credit}")
-    corpus = corpus_catalogue.built(entry)
-    if corpus is None:
-        sources.offer_fetch("Fetch and preview", lambda: corpus_catalogue.load_corpus([entry.name]))
+    if not builds.is_built(entry):
+        sources.offer_fetch("Fetch and preview", lambda: builds.build(entry))
         text.small("Fetch it first, so that the analysis can be planned.")
         return None
-    return ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
+    return ChosenCorpus({"corpus": [entry.name]}, builds.corpus(entry), language=entry.language)
 
 
 def _from_upload() -> ChosenCorpus | None:
@@ -152,7 +152,7 @@ def _from_paths(paths: list[Path]) -> ChosenCorpus | None:
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the corpus")
 def _read(paths: list[str], changes: str, **choices: Any) -> Corpus:
-    return corpus_catalogue.load_corpus(paths, **choices)
+    return load_corpus(paths, **choices)
 
 
 def _preview(corpus: Corpus) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.inputs.catalogue import item_sets
+from core.inputs.catalogue.entries import entries, names_of
 from core.inputs.items.item_set import MAX_BYTES, MAX_ROWS, ItemSet
 from core.inputs.items.words import NoWordColumnError
 from core.inputs.units import ItemSource
@@ -71,10 +71,9 @@ def _load(description: str, changes: str, _source: ItemSource) -> ItemSet:
 
 
 def _from_catalogue(unit: str) -> Choice:
-    entries = item_sets.entries()
-    names = [name for name, entry in entries.items() if entry.unit == unit]
+    names = names_of(unit)
     names += ["starter"] if unit == "text" else []
-    entry = entries[st.selectbox(f"{unit.capitalize()} set", names, **forms.kept("set", unit))]
+    entry = entries()[st.selectbox(f"{unit.capitalize()} set", names, **forms.kept("set", unit))]
     text.small(f"{entry.description}. {entry.credit}")
     source = ItemSource(entry.name, unit)
     if item_set := source.built():

@@ -11,7 +11,8 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.errors import LayerscopeError
-from core.inputs.catalogue import downloads, parallel_catalogue
+from core.inputs.catalogue import downloads
+from core.inputs.catalogue.entries import Entry, entries, entry_for, names_of
 from core.inputs.reading.uploads import keep_together
 from core.progress import duration, silent
 from core.studies.depth.cells import languages
@@ -38,8 +39,7 @@ def choose_data() -> Choice:
 
 
 def _from_catalogue() -> Choice:
-    entries = parallel_catalogue.entries()
-    entry = entries[st.selectbox("Name", entries, **forms.kept("name"))]
+    entry = entries()[st.selectbox("Name", names_of("parallel"), **forms.kept("name"))]
     text.small(f"{entry.description}. Languages: {', '.join(entry.languages)}. {entry.credit}")
     if _fetched(entry):
         return entry.name, entry.pairs
@@ -48,7 +48,7 @@ def _from_catalogue() -> Choice:
     return None, entry.pairs
 
 
-def _fetched(entry: parallel_catalogue.ParallelEntry) -> bool:
+def _fetched(entry: Entry) -> bool:
     """Whether the files are here. A yes is remembered, because checking hashes every file."""
     key = f"fetched-{entry.name}"
     st.session_state[key] = st.session_state.get(key) or all(
@@ -92,7 +92,7 @@ def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
     read = partial(_plan, settings, sources.last_changes(nearby))
     try:
         codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
-        if parallel_catalogue.entry_for(settings.data):
+        if entry_for(settings.data, "parallel"):
             found: tuple[Plan, dict[str, Any]] | None = read(), {}
         else:
             found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, str(path))

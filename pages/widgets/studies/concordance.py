@@ -10,7 +10,7 @@ import streamlit as st
 from core import environment
 from core.arrays import Integers
 from core.export.spreadsheet import to_csv
-from core.inputs.catalogue import corpus_catalogue
+from core.inputs.catalogue import builds
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.search import of_type
 from core.studies import concordance
@@ -101,10 +101,7 @@ def offer_text(result: CorpusResult[Any], subject: str) -> None:
     text.small(f"The passages with {subject} are in a corpus that does not ship with Layerscope.")
     if environment.read_only():
         text.small("Run Layerscope on your own machine to fetch it.")
-    elif corpus_catalogue.built(entry):
+    elif builds.is_built(entry):
         text.small("The corpus has changed since. Run the analysis again to see its passages.")
     else:
-        sources.offer_fetch(
-            "Fetch the corpus",
-            lambda: corpus_catalogue.load_corpus([entry.name], spoken_only=entry.spoken_only),
-        )
+        sources.offer_fetch("Fetch the corpus", lambda: builds.build(entry))

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core import environment
-from core.inputs.catalogue import item_sets
+from core.inputs.catalogue.item_sources import source_in_words
 from core.studies.items.result import ItemResult, types_of
 from core.studies.result import Result
 
@@ -65,7 +65,7 @@ def show(result: ItemResult[Any], items: pd.DataFrame, longest: int = _LONGEST_T
 
 
 def _source(result: ItemResult[Any], stored: str) -> str:
-    return item_sets.source_in_words(stored) if result.catalogue_entry else stored
+    return source_in_words(stored) if result.catalogue_entry else stored
 
 
 def offer_text(result: ItemResult[Any], row: int) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from core import analyse_layers, delete_result, run_sweep
-from core.inputs.catalogue.item_sets import source_in_words
+from core.inputs.catalogue.item_sources import source_in_words
 from core.jobs import records
 from tests.support.helpers import result_id, write_table
 from tests.support.parallel import write_numbers

@@ -11,7 +11,7 @@ from .wordnet import wordnet_words
 from .yahoo import yahoo_texts, yahoo_words
 
 
-def build(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Item, ...]:
+def build_items(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Item, ...]:
     """Build a set from `files`, which for words start with WordNet's archive. Rows count from 1."""
     if rule["kind"] == "yahoo-texts":
         return yahoo_texts(files)
