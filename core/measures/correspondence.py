@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
 from .association import Table, without_diagonal
@@ -13,13 +14,15 @@ from .threads import one_blas_thread
 AXES, SCREE_AXES = 5, 12
 OUTLIER_DISTANCE, MAX_OUTLIERS = 6, 12
 _SHUFFLES = 50
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Analysis:
     """The analysis of a table's non-empty `rows`. An axis that the table lacks is all zeros.
 
-    `coordinates` (principal), `contributions` and `cos2` are (rows, axes).
+    `coordinates` (principal), `contributions` and `cos2` are (rows, axes). `column_coordinates`
+    (principal too) has every column, with an empty one at the origin.
     """
 
     rows: list[int]
@@ -28,6 +31,16 @@ class Analysis:
     cos2: Floats
     eigenvalues: Floats
     shares: Floats
+    column_coordinates: Floats
+
+    def on_plane(self, axes: Sequence[int]) -> dict[str, Floats]:
+        """Each row's `contribution` and `cos2` on these axes together."""
+        plane = list(axes)
+        inertias = self.eigenvalues[plane]
+        return {
+            "contribution": self.contributions[:, plane] @ inertias / (inertias.sum() or 1),
+            "cos2": self.cos2[:, plane].sum(axis=1),
+        }
 
 
 def analyse(table: Table) -> Analysis:
@@ -38,48 +51,32 @@ def analyse(table: Table) -> Analysis:
 # A screen draws three tables, and few of its widgets change all three.
 @lru_cache(maxsize=12)
 def _analysed(content: bytes, height: int) -> Analysis:
+    import prince
+
     table = np.frombuffer(content).reshape(height, -1 if height else 0)
     rows, columns = np.flatnonzero(table.sum(axis=1)), np.flatnonzero(table.sum(axis=0))
     coordinates, contributions, cos2 = np.zeros((3, len(rows), SCREE_AXES))
+    column_coordinates = np.zeros((table.shape[1], SCREE_AXES))
     eigenvalues, shares = np.zeros((2, SCREE_AXES))
     if min(len(rows), len(columns)) > 1:
-        proportions = table.take(rows, 0).take(columns, 1) / table.sum()
-        masses = proportions.sum(axis=1, keepdims=True)
-        expected = masses * proportions.sum(axis=0)
-        residuals = (proportions - expected) / np.sqrt(expected)
-        inertias = np.square(residuals).sum(axis=1, keepdims=True)
-        values, vectors = _first_axes(residuals)
-        eigenvalues[: len(values)] = values
-        shares[: len(values)] = values / inertias.sum()
-        contributions[:, : len(values)] = np.square(vectors)
-        coordinates[:, : len(values)] = vectors * np.sqrt(values / masses)
-        cos2 = contributions * eigenvalues / np.where(inertias > 1e-24, inertias, np.inf)
+        counts = pd.DataFrame(table[np.ix_(rows, columns)])
+        # Several threads gain little, and while a job holds a core they mostly wait for each other.
+        with one_blas_thread(), np.errstate(divide="ignore", invalid="ignore"):
+            fitted = prince.CA(SCREE_AXES, engine="scipy").fit(counts)  # The exact SVD.
+            axes = int((fitted.eigenvalues_ > _ROUNDING).sum())
+            eigenvalues[:axes] = fitted.eigenvalues_[:axes]
+            shares[:axes] = eigenvalues[:axes] / fitted.total_inertia_
+            contributions[:, :axes] = fitted.row_contributions_.iloc[:, :axes]
+            cos2[:, :axes] = fitted.row_cosine_similarities(counts).iloc[:, :axes]
+            coordinates[:, :axes] = fitted.row_coordinates(counts).iloc[:, :axes]
+            column_coordinates[columns, :axes] = fitted.column_coordinates(counts).iloc[:, :axes]
+        cos2[np.abs(coordinates) < _ROUNDING] = 0  # A row at the origin has no direction.
         leaders = coordinates[contributions.round(9).argmax(axis=0), np.arange(SCREE_AXES)]
-        coordinates *= np.where(leaders < 0, -1, 1)
-    return Analysis(rows.tolist(), coordinates, contributions, cos2, eigenvalues, shares)
-
-
-def _first_axes(residuals: Floats) -> tuple[Floats, Floats]:
-    """The largest squared singular values above zero, and their left singular vectors.
-
-    Finding only these, as eigenvectors of the cross-products, is far quicker than a whole SVD.
-    """
-    from scipy.linalg import blas, eigh
-
-    size = residuals.shape[1]
-    wanted = (max(0, size - SCREE_AXES), size - 1)
-    # Several threads gain little, and while a job holds a core they mostly wait for each other.
-    with one_blas_thread():
-        values, right = eigh(blas.dsyrk(1, residuals.T), lower=False, subset_by_index=wanted)
-        real = np.flatnonzero(values > 1e-12)[::-1]
-        return values[real], blas.dgemm(1, residuals, right[:, real]) / np.sqrt(values[real])
-
-
-def column_coordinates(table: Table, analysis: Analysis) -> Floats:
-    """The columns' principal coordinates: each is the mean of its rows', stretched on each axis."""
-    profiles = table[analysis.rows] / table.sum(axis=0).clip(1e-300)
-    roots = np.sqrt(analysis.eigenvalues)
-    return profiles.T @ analysis.coordinates / np.where(roots > 0, roots, np.inf)
+        coordinates[:, leaders < 0] *= -1
+        column_coordinates[:, leaders < 0] *= -1
+    return Analysis(
+        rows.tolist(), coordinates, contributions, cos2, eigenvalues, shares, column_coordinates
+    )
 
 
 def far_rows(table: Floats) -> dict[int, float]:
@@ -120,9 +117,6 @@ def procrustes(reference: Floats, other: Floats) -> tuple[Floats, float]:
 
 def procrustes_by_chance(reference: Floats, other: Floats) -> float:
     """The mean Procrustes correlation when the points of `reference` are shuffled."""
-    one, two = (points - points.mean(axis=0) for points in (reference, other))
     generator = np.random.default_rng(0)
-    shuffled = one[[generator.permutation(len(one)) for _ in range(_SHUFFLES)]]
-    fits = np.linalg.norm(two.T @ shuffled, "nuc", axis=(1, 2))
-    size = np.linalg.norm(one) * np.linalg.norm(two)
-    return float(fits.mean() / size) if size > 0 else np.nan
+    fits = [procrustes(generator.permutation(reference), other)[1] for _ in range(_SHUFFLES)]
+    return float(np.mean(fits))

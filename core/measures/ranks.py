@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats
 
@@ -19,8 +18,10 @@ def cosines_with_mean(matrix: Floats) -> Floats:
 
 def rank_items(vectors: Iterable[Floats]) -> Floats:
     """Rank the items in each layer, from 1 for the closest. Ties share their average rank."""
+    from scipy.stats import rankdata
+
     cosines = np.stack([cosines_with_mean(matrix) for matrix in vectors])
-    return pd.DataFrame(cosines).rank(axis=1, ascending=False).to_numpy()
+    return rankdata(-cosines, axis=1)
 
 
 def spearman(item_ranks: Floats) -> Floats:

@@ -2,12 +2,12 @@ import json
 
 import numpy as np
 import pandas as pd
-import prince
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial import procrustes
+from scipy.spatial.distance import pdist
 
 from core.measures import correspondence
 from core.measures.correspondence import analyse, outliers
@@ -91,18 +91,22 @@ def test_procrustes_by_chance_is_the_mean_of_scipys_over_shuffles():
     assert correspondence.procrustes_by_chance(one, other) == pytest.approx(np.mean(fits))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_analysis_and_its_outliers_agree_with_prince(seed, monkeypatch):
-    table = np.random.default_rng(seed).lognormal(0, 3, (80, 40 + 20 * seed))
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_and_columns_are_at_their_chi_squared_distances_on_the_same_axes(seed):
+    table = np.random.default_rng(seed).lognormal(0, 2, (30, 9))
     table[:, 7] = table[7] = 0
-    frame = pd.DataFrame(table).drop(index=7, columns=7)
-    found, other = analyse(table), prince.CA(n_components=12, engine="scipy").fit(frame)
-    assert found.rows == frame.index.tolist()
-    np.testing.assert_allclose(found.eigenvalues, other.eigenvalues_)
-    np.testing.assert_allclose(100 * found.shares, other.percentage_of_variance_)
-    assert_same_axes(found.coordinates, other.row_coordinates(frame).to_numpy())
-    np.testing.assert_allclose(found.contributions, other.row_contributions_, atol=1e-9)
-    np.testing.assert_allclose(found.cos2, other.row_cosine_similarities(frame), atol=1e-9)
-    standard = other.row_coordinates(frame).iloc[:, :2] / np.sqrt(other.eigenvalues_[:2])
-    monkeypatch.setattr(correspondence, "OUTLIER_DISTANCE", 0)
-    assert correspondence.far_rows(table) == pytest.approx(standard.abs().max(axis=1).to_dict())
+    found, kept = analyse(table), np.delete(np.delete(table, 7, 0), 7, 1)
+    assert found.rows == [row for row in range(30) if row != 7]
+    profiles = kept / kept.sum(axis=1, keepdims=True)
+    scaled = profiles / np.sqrt(kept.sum(axis=0) / kept.sum())
+    np.testing.assert_allclose(pdist(found.coordinates), pdist(scaled))
+    assert (found.coordinates[found.contributions.argmax(axis=0)[:7], range(7)] > 0).all()
+    # A row lies at the mean of its columns, stretched on each axis.
+    means = profiles @ np.delete(found.column_coordinates, 7, 0)
+    np.testing.assert_allclose(means, found.coordinates * np.sqrt(found.eigenvalues), atol=1e-9)
+    assert not found.column_coordinates[7].any()
+
+
+def test_a_row_with_the_mean_profile_is_shown_by_no_axis():
+    found = analyse(np.array([[9, 1, 2], [1, 9, 2], [5, 5, 2]]))
+    np.testing.assert_allclose(found.cos2.sum(axis=1), [1, 1, 0])

@@ -9,6 +9,7 @@ import pandas as pd
 from ...errors import LayerscopeError
 from ...inputs.corpora.vocabulary import Selection
 from ...inputs.text.tokens import is_punctuation
+from ...measures.correspondence import analyse
 from ..view import View
 from . import part_sentences as sentences
 from .charts import parts as charts
@@ -62,11 +63,10 @@ def specificities(
 def words_and_parts(
     parts: StoredParts, words: tuple[int, ...], axes: tuple[int, int], word: str | None = None
 ) -> View:
-    analysis, places = parts.correspondence(words)
+    analysis = analyse(parts.counts[:, list(words)].T)
     if len(words) < 3 or not analysis.eigenvalues[0]:
         raise LayerscopeError("These words are too few, or too evenly used, to map. Choose more.")
     plane = [axis for axis in axes if analysis.eigenvalues[axis]] or [0]
-    inertias = analysis.eigenvalues[plane]
 
     def placed(coordinates: np.ndarray) -> dict[str, np.ndarray]:
         return dict(zip("xy", coordinates[:, plane].T, strict=False))
@@ -74,12 +74,12 @@ def words_and_parts(
     points = parts.words.iloc[list(words)].assign(
         frequency=parts.counts[:, list(words)].sum(axis=0),
         **placed(analysis.coordinates),
-        contribution=analysis.contributions[:, plane] @ inertias / inertias.sum(),
-        cos2=analysis.cos2[:, plane].sum(axis=1),
+        **analysis.on_plane(plane),
         part=parts.scores.iloc[list(words)].idxmax(axis=1).to_numpy(),
     )
     titles = [f"Axis {axis + 1} ({analysis.shares[axis]:.1%} of inertia)" for axis in plane]
-    figure = charts.words_and_parts(points, parts.table.assign(**placed(places)), titles, word)
+    squares = parts.table.assign(**placed(analysis.column_coordinates))
+    figure = charts.words_and_parts(points, squares, titles, word)
     lead = [sentences.vocabularies(parts, words)]
     return View("Map of words and parts", lead, [figure], sentences.no_baseline(parts))
 

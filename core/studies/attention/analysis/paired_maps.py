@@ -140,16 +140,13 @@ def _word_map(
     axes: tuple[int, int],
     rotation: np.ndarray,
 ) -> WordMap:
-    plane = list(axes)
-    x, y = (analysis.coordinates[:, plane] @ rotation).T
-    inertias = analysis.eigenvalues[plane]
+    x, y = (analysis.coordinates[:, list(axes)] @ rotation).T
     columns = {
         "word": [result.words[word] for word in words],
         "frequency": result.frequencies[words],
         "x": x,
         "y": y,
-        "contribution": analysis.contributions[:, plane] @ inertias / (inertias.sum() or 1),
-        "cos2": analysis.cos2[:, plane].sum(axis=1),
+        **analysis.on_plane(axes),
     }
     if "tag" in result.word_table:
         columns["tag"] = result.word_table["tag"].to_numpy()[words]

@@ -1,13 +1,12 @@
 """The stored parts of an Attention result, as labelled tables."""
 
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from ....arrays import Arrays, Floats, Integers
-from ....measures import association, correspondence
+from ....measures import association
 from ....measures.partitions import LEVEL, Difference, Partition
 from ....measures.specificity import specificity
 from ....store.stored import StoredResult
@@ -96,12 +95,6 @@ class StoredParts:
     def _difference(self, words: tuple[int, ...]) -> Difference:
         """How far the parts differ in their use of these words."""
         return self.partition.difference(self._by_unit[:, list(words)])
-
-    def correspondence(self, words: Sequence[int]) -> tuple[correspondence.Analysis, Floats]:
-        """The analysis of the words × parts table, and the parts' principal coordinates."""
-        table = self.counts[:, list(words)].T
-        analysis = correspondence.analyse(table)
-        return analysis, correspondence.column_coordinates(table, analysis)
 
     @cached_property
     def _partners(self) -> dict[str, Arrays]:
