@@ -6,25 +6,27 @@ from functools import cache
 
 from . import environment
 
-_ENTRY = re.compile(r"^@\w+\{(\w+),\n.*?^\}", re.MULTILINE | re.DOTALL)
-_FIELD = re.compile(r"^  (\w+) = \{(.*)\},$", re.MULTILINE)
-
 
 @dataclass(frozen=True)
 class Reference:
-    bibtex: str
+    """`fields` are as BibTeX has them, with their braces. `surnames` are the authors'."""
+
+    key: str
+    kind: str
+    fields: dict[str, str]
+    surnames: list[str]
 
     @property
-    def fields(self) -> dict[str, str]:
-        """Each field as plain text."""
-        found = _FIELD.findall(self.bibtex)
-        return {name: re.sub("[{}]", "", value).replace("--", "–") for name, value in found}
+    def bibtex(self) -> str:
+        """pybtex's own writer would escape the underscore in a DOI."""
+        lines = (f"  {name} = {{{value}}},\n" for name, value in self.fields.items())
+        return f"@{self.kind}{{{self.key},\n{''.join(lines)}}}"
 
     @property
     def authors(self) -> str:
         """As in a citation: "Post", "Li and Luo" or "Men et al."."""
-        surnames = [name.partition(",")[0] for name in self.fields["author"].split(" and ")]
-        return " and ".join(surnames) if len(surnames) < 3 else f"{surnames[0]} et al."
+        names = self.surnames
+        return " and ".join(names) if len(names) < 3 else f"{names[0]} et al."
 
     @property
     def year(self) -> str:
@@ -32,7 +34,7 @@ class Reference:
 
     def __str__(self) -> str:
         """As in a list of references."""
-        fields = self.fields
+        fields = {k: re.sub("[{}]", "", v).replace("--", "–") for k, v in self.fields.items()}
         place = ("journal", "booktitle", "howpublished", "series", "volume", "pages", "publisher")
         parts = [
             f"{fields['author'].replace(' and ', '; ')} ({self.year})",
@@ -46,8 +48,17 @@ class Reference:
 
 @cache
 def references() -> dict[str, Reference]:
-    text = (environment.DATA / "references.bib").read_text("utf-8")
-    return {entry[1]: Reference(entry[0]) for entry in _ENTRY.finditer(text)}
+    from pybtex.database import parse_file
+
+    found = {}
+    for key, entry in parse_file(
+        environment.DATA / "references.bib", encoding="utf-8"
+    ).entries.items():
+        people = entry.persons["author"]
+        fields = {"author": " and ".join(map(str, people)), **entry.fields}
+        surnames = [" ".join([*one.prelast_names, *one.last_names]) for one in people]
+        found[key] = Reference(key, entry.type, fields, surnames)
+    return found
 
 
 class Citations:

@@ -13,7 +13,6 @@ from core.inputs.corpora.corpus import Corpus
 from core.inputs.loading import load_corpus
 from core.inputs.reading.uploads import keep_upload
 from core.inputs.reading.web_pages import page_text
-from core.inputs.text import documents
 from core.inputs.text.documents import Document
 from core.inputs.text.tokens import normalise, spaced, tokenise
 from core.store.results import scan
@@ -67,14 +66,6 @@ def test_a_folder_a_zip_and_renamed_files_are_one_corpus(tmp_path):
     assert len({corpus.fingerprint for corpus in read}) == 1
     assert texts_of(read[0])["a.txt"] == "L' été arrive , n' est-ce pas ? Oui ."
     assert read[0].types[0] == "." and not read[0].notes
-
-
-def test_a_huge_file_reads_the_same_in_chunks(monkeypatch):
-    text = " ".join(TEXTS.values()) * 9
-    whole = building.from_documents("a", [documents.Document.of("a", text)])
-    monkeypatch.setattr(documents, "_CHUNK_SIZE", 7)
-    cut = building.from_documents("a", [documents.Document.of("a", text)])
-    assert cut.fingerprint == whole.fingerprint
 
 
 def test_html_gives_its_running_text_in_its_declared_encoding(tmp_path):
@@ -146,14 +137,8 @@ def test_semcor_keeps_its_own_tokens_and_merges_their_tags_into_word_classes(tmp
     first = '<wf pos="NNS">Cats</wf><wf pos="VBD">took_off</wf><punc>.</punc>'
     files = {"a/2.xml": text('<wf pos="FW">voilà</wf><wf/>'), "b/1.xml": text(first), "README": ""}
     write(tmp_path, {"semcor.zip": zipped(files)})
-    found = [
-        (
-            document.name,
-            [token for chunk in document.chunks for token, _, _ in chunk.tokens],
-            set(document.tags),
-        )
-        for document in RULES["semcor"]([tmp_path / "semcor.zip"])
-    ]
+    read = RULES["semcor"]([tmp_path / "semcor.zip"])
+    found = [(document.name, document.tokens, set(document.tags)) for document in read]
     assert found == [
         ("1", ["Cats", "took_off", "."], {("Cats", "NOUN"), ("took_off", "VERB"), (".", "PUNCT")}),
         ("2", ["voilà"], set()),

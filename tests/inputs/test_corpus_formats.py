@@ -247,6 +247,29 @@ def test_a_gutenberg_book_is_read_without_its_licence(tmp_path, name, start, end
     assert texts_of(corpus) == {name: "The story ."} and "START and END" in corpus.notes[0]
 
 
+def test_a_word_documents_fields_and_text_boxes_are_read_once(tmp_path):
+    def run(text):
+        return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+    box = f"<w:txbxContent><w:p>{run('Boxed')}</w:p></w:txbxContent>"
+    body = (
+        f"<w:sdt><w:sdtContent><w:p>{run('See ')}<w:fldSimple>{run('two')}</w:fldSimple>"
+        f"<w:moveFrom>{run('No')}</w:moveFrom><w:r><c:AlternateContent xmlns:c='urn:c'>"
+        f"<c:Choice>{box}</c:Choice><c:Fallback>{box}</c:Fallback></c:AlternateContent></w:r>"
+        "</w:p></w:sdtContent></w:sdt>"
+    )
+    assert read(tmp_path, "a.docx", docx(body)).document_text(0) == "See two\n\nBoxed"
+
+
+def test_a_long_cell_is_read_and_the_limit_of_the_csv_module_is_left_alone(tmp_path):
+    usual = csv.field_size_limit(1000)
+    try:
+        corpus = read(tmp_path, "a.csv", as_table([["id", "text"], [1, "Yes, no. " * 20_000]]))
+    finally:
+        assert csv.field_size_limit(usual) == 1000
+    assert len(corpus.tokens) == 80_000
+
+
 def test_a_word_document_gives_the_text_that_a_reader_sees(tmp_path):
     body = (
         "<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Un é</w:t></w:r><w:r><w:t>té</w:t>"

@@ -4,6 +4,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
+from docx import Document
 
 from core.inputs.corpora.building import read_corpus
 from core.inputs.corpora.sentences import contexts
@@ -64,7 +65,10 @@ def docx(body="", rows=()):
     table = f"<w:tbl>{_xml_rows(rows, '<w:tr>{}</w:tr>', cell)}</w:tbl>" if rows else ""
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     document = f'<w:document xmlns:w="{space}"><w:body>{body}{table}</w:body></w:document>'
-    return zipped({"word/document.xml": document})
+    Document().save(empty := io.BytesIO())
+    with zipfile.ZipFile(empty) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    return zipped(parts | {"word/document.xml": document})
 
 
 def ods(rows):

@@ -1,12 +1,11 @@
 """Read files, folders and zips into a `Corpus`."""
 
 import hashlib
-from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from itertools import count, takewhile
+from dataclasses import replace
+from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..reading.decoding import encoding_notes
 from ..tables.columns import Choices, UnclearColumnsError
 from ..text.documents import Document
 from .corpus import SEPARATOR, Corpus
-from .formats import source_code, vertical
+from .formats import recognising, source_code, vertical
 from .formats.corpus_file import CorpusFile
 
 MAX_TOKENS, MAX_BYTES = 100_000_000, 2**30
@@ -28,100 +27,63 @@ _ADD_TEXT = "Give a file or a folder with text in it."
 _MAX_NOTES = 10
 
 
-@dataclass(slots=True)
-class _Text:
-    """A document that has been read. `places` has the number, start and end of each token."""
-
-    name: str
-    text: str = ""
-    digest: bytes = b""
-    places: "array[int]" = field(default_factory=lambda: array("i"))
-    sentences: list[int] = field(default_factory=list)
-    turns: list[tuple[int, str]] = field(default_factory=list)
-    metadata: dict[str, str] = field(default_factory=dict)
-
-
-class _Builder:
-    def __init__(self, name: str) -> None:
-        self._name, self._size = name, 0
-        self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._texts: list[_Text] = []
-        self._tags: Counter[tuple[str, str]] = Counter()
-
-    def add(self, documents: Iterable[Document], shared: dict[str, str]) -> int:
-        """Add all the documents, or none if reading fails. Return how many were not empty.
-
-        `shared` is the metadata that they all have, unless they have their own of the same name.
-        """
-        texts, size = [], self._size
-        tags: Counter[tuple[str, str]] = Counter()
-        for document in documents:
-            if (text := self._read(document, MAX_TOKENS - size)).places:
-                text.metadata = shared | document.metadata
-                texts.append(text)
-                tags.update(document.tags)
-                size += len(text.places) // 3
-        self._texts += texts
-        self._tags.update(tags)
-        self._size = size
-        return len(texts)
-
-    def _read(self, document: Document, room: int) -> _Text:
-        found, content, parts, length = _Text(document.name), hashlib.sha256(), [], 0
-        for chunk in document.chunks:
-            if (before := len(found.places) // 3) + len(chunk.tokens) > room:
-                raise LimitError(
-                    f"{self._name} is past the limit of {MAX_TOKENS:,} tokens. Take a sample."
-                )
-            if chunk.tokens:
-                content.update(f"{' '.join(token for token, _, _ in chunk.tokens)} ".encode())
-            for token, start, end in chunk.tokens:
-                found.places.extend((self._numbers[token], length + start, length + end))
-            found.sentences += [before + at for at in chunk.sentences]
-            found.turns += [(before, chunk.role)] if chunk.role else []
-            parts.append(chunk.text)
-            length += len(chunk.text)
-        found.text, found.digest = "".join(parts), content.digest()
-        return found
-
-    def corpus(self) -> Corpus:
-        numbers, texts = self._numbers, self._texts
-        places = np.frombuffer(b"".join(text.places for text in texts), np.int32).reshape(-1, 3)
-        frequencies = np.bincount(places[:, 0], minlength=len(numbers)).tolist()
-        used = (word for word, number in numbers.items() if frequencies[number])
-        types = sorted(used, key=lambda word: (-frequencies[numbers[word]], word))
-        ranks = np.empty(len(numbers), np.int32)
-        ranks[[numbers[word] for word in types]] = np.arange(len(types))
-        bounds = np.cumsum([0, *(len(text.places) // 3 for text in texts)])
-        openings = np.cumsum([0, *(len(text.text) + len(SEPARATOR) for text in texts)])
-        if openings[-1] > np.iinfo(np.int32).max:
-            raise files.too_large(self._name, 2 * MAX_BYTES)
-        shifts = np.repeat(openings[:-1].astype(np.int32), np.diff(bounds))
-        commonest = dict(sorted(self._tags, key=lambda pair: (self._tags[pair], pair)))
-        variables = dict.fromkeys(name for text in texts for name in text.metadata)
-        placed = list(zip(bounds.tolist(), texts, strict=False))
-        return Corpus(
-            self._name,
-            SEPARATOR.join(text.text for text in texts),
-            types,
-            tokens=ranks[places[:, 0]],
-            starts=places[:, 1] + shifts,
-            ends=places[:, 2] + shifts,
-            bounds=bounds,
-            documents=[text.name for text in texts],
-            order=np.array(sorted(range(len(texts)), key=lambda n: texts[n].digest), int),
-            sentences=np.array([first + at for first, one in placed for at in one.sentences], int),
-            turns=np.array([first + at for first, one in placed for at, _ in one.turns], int),
-            roles=[role for text in texts for _, role in text.turns],
-            metadata={name: [text.metadata.get(name, "") for text in texts] for name in variables},
-            tags=tuple(commonest.get(word, "") for word in types) if commonest else (),
-        )
-
-
 def from_documents(name: str, documents: Iterable[Document]) -> Corpus:
-    builder = _Builder(name)
-    builder.add(documents, {})
-    return builder.corpus()
+    """Documents with no tokens are left out."""
+    kept = [document for document in documents if document.tokens]
+    frequencies = Counter(chain.from_iterable(one.tokens for one in kept))
+    types = sorted(frequencies, key=lambda word: (-frequencies[word], word))
+    numbers = {word: number for number, word in enumerate(types)}
+    bounds = np.cumsum([0, *(len(one.tokens) for one in kept)])
+    openings = np.cumsum([0, *(len(one.text) + len(SEPARATOR) for one in kept)])
+    if openings[-1] > np.iinfo(np.int32).max:
+        raise files.too_large(name, 2 * MAX_BYTES)
+    places = np.frombuffer(b"".join(one.places for one in kept), np.int32)
+    shifts = np.repeat(openings[:-1].astype(np.int32), np.diff(bounds))
+    digests = [hashlib.sha256(f"{' '.join(one.tokens)} ".encode()).digest() for one in kept]
+    tags: Counter[tuple[str, str]] = Counter()
+    for one in kept:
+        tags.update(one.tags)
+    commonest = dict(sorted(tags, key=lambda pair: (tags[pair], pair)))
+    variables = dict.fromkeys(variable for one in kept for variable in one.metadata)
+    placed = list(zip(bounds.tolist(), kept, strict=False))
+    return Corpus(
+        name,
+        SEPARATOR.join(one.text for one in kept),
+        types,
+        tokens=np.fromiter((numbers[token] for one in kept for token in one.tokens), np.int32),
+        starts=places[0::2] + shifts,
+        ends=places[1::2] + shifts,
+        bounds=bounds,
+        documents=[one.name for one in kept],
+        order=np.array(sorted(range(len(kept)), key=digests.__getitem__), int),
+        sentences=np.array([first + at for first, one in placed for at in one.sentences], int),
+        turns=np.array([first + at for first, one in placed for at, _ in one.turns], int),
+        roles=[role for one in kept for _, role in one.turns],
+        metadata={key: [one.metadata.get(key, "") for one in kept] for key in variables},
+        tags=tuple(commonest.get(word, "") for word in types) if commonest else (),
+    )
+
+
+def _documents(file: CorpusFile, room: int, is_alone: bool) -> list[Document]:
+    """All of a file's documents that have tokens, of which there is `room` for so many."""
+    found = []
+    for document in recognising.documents(file):
+        if (room := room - len(document.tokens)) < 0:
+            raise LimitError(
+                f"With {file.name}, the corpus is past the limit of {MAX_TOKENS:,} tokens. Take a "
+                "sample."
+            )
+        if document.tokens:
+            found.append(document)
+    if not found and (is_alone or not source_code.is_code(file.stored)):  # Such as __init__.py.
+        advice = [_ADD_TEXT] if is_alone else []
+        raise LayerscopeError(" ".join([f"{file.name} is empty.", *file.notes, *advice]))
+    if found and file.lemmas and not file.has_lemmas:
+        raise LayerscopeError(
+            f"{file.name} has no lemmas. Use --lemmatise in place of --lemmas or, if it has a "
+            "token on each line, choose their column, as in: --column lemma=3"
+        )
+    return found
 
 
 def _folders(path: Path, file: files.InputFile) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -162,7 +124,7 @@ def read_corpus(
 ) -> Corpus:
     """An unreadable file is skipped and named in the notes. The options are a `CorpusFile`'s."""
     name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
-    builder, read = _Builder(name), []
+    documents, read, room = list[Document](), list[CorpusFile](), MAX_TOKENS
     problems: list[LayerscopeError] = []
     unread: list[str] = []
     with ExitStack() as stack:
@@ -181,18 +143,17 @@ def read_corpus(
             raise files.too_large(name, MAX_BYTES * min(factors))
         for file, factor, place in zip(listed, factors, _places(found), strict=True):
             limited = replace(file, limit=MAX_BYTES * factor)
-            corpus_file = CorpusFile(limited, columns or {}, lemmas, spoken_only, divide_by)
+            one = CorpusFile(limited, columns or {}, lemmas, spoken_only, divide_by)
             try:
-                if builder.add(corpus_file.documents(), place):
-                    read.append(corpus_file)
-                elif len(listed) == 1 or not source_code.is_code(file):  # Such as __init__.py.
-                    advice = [_ADD_TEXT] if len(listed) == 1 else []
-                    message = [f"{file.name} is empty.", *corpus_file.notes, *advice]
-                    raise LayerscopeError(" ".join(message))
+                own = _documents(one, room, is_alone=len(listed) == 1)
             except LimitError:
                 raise
             except LayerscopeError as error:
                 problems.append(error)
+                continue
+            documents += (replace(each, metadata={**place, **each.metadata}) for each in own)
+            read += [one] if own else []
+            room -= sum(len(each.tokens) for each in own)
     unclear = [error for error in problems if isinstance(error, UnclearColumnsError)]
     if unclear and not read:
         raise unclear[0]
@@ -202,7 +163,7 @@ def read_corpus(
     notes += dict.fromkeys(note for one in read for note in one.notes)
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"And {len(notes) - _MAX_NOTES:,} more such notes."]
-    notes = [*encoding_notes(one.text for one in read), *notes]
+    notes = [*encoding_notes(one.decoded for one in read), *notes]
     if spoken_only and (unmarked := sum(not one.unspoken for one in read)):
         notes.append(
             f"No markup shows speakers' names or stage directions in {unmarked:,} of the "
@@ -213,7 +174,7 @@ def read_corpus(
     choices += [(error.headings, error.among) for error in unclear]
     headings, among = choices[0] if choices else ([], "table")
     return replace(
-        builder.corpus(),
+        from_documents(name, documents),
         notes=tuple(notes),
         description="; ".join(f"{kind} ({n:,} file{'s' * (n > 1)})" for kind, n in kinds.items()),
         headings=tuple(headings),

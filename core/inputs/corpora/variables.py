@@ -28,7 +28,6 @@ def _read(path: Path) -> tuple[dict[str, dict[str, str]], list[str]]:
     if not path.is_file():
         raise LayerscopeError(f'"{path}": there is no such file. Give a table of file names.')
     rows: dict[str, dict[str, str]] = {}
-    skipped: dict[int, str] = {}
     with files.list_files(path, _MAX_BYTES) as listed:
         if len(listed) != 1:
             raise LayerscopeError(f"{path.name} holds {len(listed)} files. Give one table.")
@@ -41,14 +40,14 @@ def _read(path: Path) -> tuple[dict[str, dict[str, str]], list[str]]:
             ) from None
         for row in table.rows:
             values = {name: " ".join(normalise(v).split()) for name, v in row.others.items()}
-            if row.problem or not (name := _key(row.cells["file"])):
-                skipped[row.number] = row.problem or "it names no file."
+            if not (name := _key(row.cells["file"])):
+                table.skipped[row.number] = "it names no file."
             elif rows.setdefault(name, values) != values:
                 raise LayerscopeError(
                     f'{path.name}, row {row.number}: "{row.cells["file"]}" is listed twice, with '
                     "different values. Keep one row."
                 )
-    notes = [*table.notes, *skipped_notes(path.name, skipped)]
+    notes = [*table.notes, *skipped_notes(path.name, table.skipped)]
     if table.text and table.text.encoding != "UTF-8":  # --encoding is the corpus's.
         advice = "If letters look wrong, save it as UTF-8 (in Excel: CSV UTF-8)."
         notes.append(f"Read as {table.text.encoding}: {path.name}. {advice}")

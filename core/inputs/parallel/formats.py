@@ -102,8 +102,8 @@ def _clean_pairs(sides: Iterable[Sequence[str]], name: str) -> Split:
 def _lines(text: TextFile) -> list[str]:
     # Only a line feed ends a line: a stray carriage return or U+2028 must not add one.
     opening = text.head.rstrip()
-    ending = "\r" if "\r" in opening and "\n" not in opening else "\n"
-    lines = list(islice(text.lines(ending, MAX_SENTENCE), MAX_PAIRS + 1))
+    newline = "" if "\r" in opening and "\n" not in opening else "\n"
+    lines = list(islice(text.lines(newline), MAX_PAIRS + 1))
     if len(lines) > MAX_PAIRS:
         raise _too_many(text.name)
     if text.file.suffix in (".xml", ".sgm"):  # IWSLT's and WMT's are often not well-formed XML.
@@ -175,14 +175,12 @@ def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Split:
     )
     # With stand-ins for the languages, such as src and tgt, the stated ones cannot be matched.
     has_codes = has_codes and fold(source) not in _SOURCE
-    skipped: dict[int, str] = {}
+    skipped = table.skipped
 
     def sides() -> Iterator[Pair]:
         for row in table.rows:
             stated = _stated_languages(row) if has_codes else []
-            if row.problem:
-                skipped[row.number] = row.problem
-            elif not any(stated) or all(map(languages.matches, stated, (source, target))):
+            if not any(stated) or all(map(languages.matches, stated, (source, target))):
                 yield row.cells[source], row.cells[target]
             elif all(map(languages.matches, stated, (target, source))):
                 yield row.cells[target], row.cells[source]

@@ -21,7 +21,7 @@ _PLACEHOLDER = "\0"  # XML cannot contain it.
 def pairs(text: TextFile, codes: Sequence[str], notes: list[str]) -> Iterator[list[str]]:
     """Yield each unit's two sides. "fr" also matches "fr-CA"; of several, the first is used."""
     seen: Counter[str] = Counter()
-    wanted = [code.lower().replace("_", "-") for code in codes]
+    wanted = list(map(_spelt, codes))
     for unit in _units(text):
         seen.update(unit.keys())
         yield [next((_spaced(unit[v]) for v in _variants(unit, code)), "") for code in wanted]
@@ -53,28 +53,25 @@ def _spaced(segment: str) -> str:
 
 
 def _units(text: TextFile) -> Iterator[dict[str, str]]:
-    """Yield each translation unit's text by language, without its formatting codes."""
-    inside: list[str] = []
-    unit: dict[str, str] = {}
-    language = code = ""
-    for kind, value, attributes in markup.events(text):
-        in_segment = "seg" in inside and language in unit
-        if kind == markup.START:
-            inside.append(value)
-            if value == "tuv":
-                language = attributes.get("lang", "").lower().replace("_", "-")
-                unit[language] = ""
-        elif kind == markup.TEXT:
-            if in_segment and _CODE_ELEMENTS.isdisjoint(inside):
-                unit[language] += value
-            elif in_segment:
-                code += value
-        elif inside.pop() == "tu":
-            yield unit
-            unit = {}
-        elif in_segment and value in _CODE_ELEMENTS:
-            if _BREAK.search(code):
-                unit[language] += " "
-            elif value == "ph" and not _STYLE.search(code):
-                unit[language] += _PLACEHOLDER
-            code = ""
+    """Yield each translation unit's text by language."""
+    for unit in markup.elements(text, "tu"):
+        yield {
+            _spelt(markup.attributes_of(side).get("lang", "")): "".join(
+                map(_without_codes, side.iter("{*}seg"))
+            )
+            for side in unit.iter("{*}tuv")
+        }
+
+
+def _spelt(code: str) -> str:
+    return code.lower().replace("_", "-")
+
+
+def _without_codes(element: markup.Element) -> str:
+    """An element's text. A formatting code gives a space, a placeholder or nothing."""
+    if (name := markup.name_of(element)) not in _CODE_ELEMENTS:
+        inner = (_without_codes(child) + (child.tail or "") for child in element)
+        return (element.text or "") + "".join(inner)
+    if _BREAK.search(code := "".join(element.itertext())):
+        return " "
+    return _PLACEHOLDER if name == "ph" and not _STYLE.search(code) else ""

@@ -2,8 +2,8 @@
 
 import bz2
 import gzip
+import io
 import lzma
-import os
 import re
 import zipfile
 import zlib
@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from ...errors import LayerscopeError, LimitError
 
-BLOCK_BYTES = 2**20
+BLOCK_BYTES, MAX_OFFICE_BYTES = 2**20, 500 * 2**20
 _COMPRESSIONS: dict[str, tuple[str, Callable[[IO[bytes]], Any]]] = {
     ".gz": ("gzip", gzip.open),
     ".xz": ("xz", lzma.open),
@@ -26,16 +26,8 @@ _NOT_THE_USERS = (
     *("__MACOSX", "Thumbs.db", "desktop.ini"),
     *("node_modules", "__pycache__", "site-packages"),
 )
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_READ_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    RuntimeError,
-    OSError,
-    ValueError,
-)
+_ENVIRONMENT = re.compile(r"(.*/)(?:pyvenv\.cfg|conda-meta/.*)")
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 def too_large(name: str, limit: int) -> LimitError:
@@ -88,18 +80,29 @@ class InputFile:
     def content(self) -> bytes:
         return b"".join(self.blocks())
 
-    def blocks(self) -> Iterator[bytes]:
-        if self.size > self.limit:
-            raise too_large(self.name, self.limit)
+    def office_content(self) -> bytes:
+        """The same for a workbook or a Word file, which is a zip that may unpack to far more."""
+        content = self.content()
+        if zipfile.is_zipfile(stream := io.BytesIO(content)):
+            members = zipfile.ZipFile(stream).infolist()
+            if sum(member.file_size for member in members) > MAX_OFFICE_BYTES:
+                raise too_large(self.name, MAX_OFFICE_BYTES)
+        return content
+
+    def blocks(self, limit: int | None = None) -> Iterator[bytes]:
+        """A format that is read whole may give a lower `limit`."""
+        limit = min(self.limit, limit or self.limit)
+        if self.size > limit:
+            raise too_large(self.name, limit)
         kind, unpack = _COMPRESSIONS.get(PurePosixPath(self.name.lower()).suffix, ("zip", None))
         read = 0
         try:
             with self._open() as stored, unpack(stored) if unpack else stored as stream:
                 while block := stream.read(BLOCK_BYTES):
-                    if (read := read + len(block)) > self.limit:
-                        raise too_large(self.name, self.limit)
+                    if (read := read + len(block)) > limit:
+                        raise too_large(self.name, limit)
                     yield block
-        except _READ_ERRORS as error:
+        except (*ZIP_ERRORS, lzma.LZMAError) as error:
             if isinstance(error, OSError) and error.errno:
                 raise LayerscopeError(
                     f"{self.name} cannot be read: {error.strerror}. Check its permissions."
@@ -114,26 +117,10 @@ def _is_system_file(name: str) -> bool:
     return any(part.startswith((".", "~$")) or part in _NOT_THE_USERS for part in parts)
 
 
-def _walk(top: Path) -> Iterator[Path]:
-    """Yield a folder's files at any depth, without entering a system folder or an environment."""
-    for folder, folders, names in os.walk(top):
-        if Path(folder) != top and _ENVIRONMENT_MARKS.intersection([*folders, *names]):
-            folders.clear()
-        else:
-            folders[:] = [name for name in folders if not _is_system_file(name)]
-            yield from (Path(folder, name) for name in names if not _is_system_file(name))
-
-
-def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """The files of a zip that `_walk` would give, if it were unpacked."""
-    splits = (name.partition(f"/{m}") for name in archive.namelist() for m in _ENVIRONMENT_MARKS)
-    environments = tuple({f"{folder}/" for folder, mark, _ in splits if mark})
-    return [
-        one
-        for one in archive.infolist()
-        if not (one.is_dir() or _is_system_file(one.filename))
-        and not one.filename.startswith(environments)
-    ]
+def _users_own(names: list[str]) -> list[str]:
+    """Of the files in a folder or a zip, those that are not the system's, or in an environment."""
+    environments = tuple({found[1] for found in map(_ENVIRONMENT.fullmatch, names) if found})
+    return [name for name in names if not (_is_system_file(name) or name.startswith(environments))]
 
 
 def natural_order(name: str) -> list[str | int]:
@@ -147,7 +134,8 @@ def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[
     """List a file, or a folder's files at any depth, in order of name. A zip gives its members."""
     named = {path.name: path}
     if path.is_dir():
-        named = {f.relative_to(path).as_posix(): f for f in _walk(path) if f.is_file()}
+        inside = (file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
+        named = {name: path / name for name in _users_own(list(inside))}
     with ExitStack() as archives:
         found = []
         for name, file in sorted(named.items()):
@@ -158,8 +146,9 @@ def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[
                 archive = archives.enter_context(zipfile.ZipFile(file))
             except (zipfile.BadZipFile, NotImplementedError, ValueError):
                 raise LayerscopeError(f"{name} is not a whole zip file. Zip it again.") from None
+            members = _users_own([one.filename for one in archive.infolist() if not one.is_dir()])
             found += [
                 InputFile(one.filename, one.file_size, limit, partial(archive.open, one), encoding)
-                for one in _members(archive)
+                for one in map(archive.getinfo, members)
             ]
         yield sorted(found, key=lambda file: natural_order(file.name))

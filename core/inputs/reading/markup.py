@@ -1,23 +1,17 @@
-"""Parse XML into a stream of events, without opening any file or address that it names."""
+"""Parse XML an element at a time, without opening any file or address that it names."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from html.entities import html5
 from itertools import chain
 from typing import Any
 
-from ...errors import LayerscopeError, LimitError
-from .decoding import MAX_LINE, TextFile
-from .files import too_large
+from ...errors import LayerscopeError
+from .decoding import TextFile
 
-MAX_DEPTH = 200
-START, TEXT, END = range(3)
-Event = tuple[int, str, dict[str, str]]
-"""START, TEXT or END; the element's name, or the text; and the element's attributes.
-
-Names are in lower case, without their namespace.
-"""
+Element = Any
+"""An element of lxml, which has no public class for them."""
 _ROOT = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|\s)*+<(?:!DOCTYPE\s+)?(?:\w+:)?([\w.-]+)", re.S)
 
 
@@ -27,40 +21,13 @@ def root_of(text: TextFile) -> str:
     return found[1].lower() if found else ""
 
 
-def _local(name: str) -> str:
-    return name.rpartition("}")[2].lower()
+def name_of(element: Element) -> str:
+    """Its name in lower case, without its namespace."""
+    return element.tag.rpartition("}")[2].lower()
 
 
-class _Collector:
-    """The target of lxml's parser."""
-
-    def __init__(self, name: str) -> None:
-        self.name, self.depth = name, 0
-        self.events: list[Event] = []
-        self._text: list[str] = []
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise LimitError(f"{self.name}: elements nest past the limit of {MAX_DEPTH}.")
-        self.flush()
-        self.events.append((START, _local(tag), {_local(k): v for k, v in attributes.items()}))
-
-    def end(self, tag: str) -> None:
-        self.depth -= 1
-        self.flush()
-        self.events.append((END, _local(tag), {}))
-
-    def data(self, text: str) -> None:
-        self._text.append(text)
-
-    def flush(self) -> None:
-        if self._text:
-            self.events.append((TEXT, "".join(self._text), {}))
-            self._text.clear()
-
-    def close(self) -> None:
-        """lxml requires this method."""
+def attributes_of(element: Element) -> dict[str, str]:
+    return {name.rpartition("}")[2].lower(): value for name, value in element.items()}
 
 
 @cache
@@ -74,50 +41,48 @@ def _html_entities() -> str:
     )
 
 
-def _parser(collector: _Collector) -> Any:
+def _events(text: TextFile) -> Iterator[tuple[str, Element]]:
     from lxml import etree
 
     class Offline(etree.Resolver):
-        """Answers every request for another file, so that lxml opens none."""
+        """Answers a request for a DTD with HTML's entities, so that lxml opens no file."""
 
         def resolve(self, url: str, public_id: str, context: Any) -> Any:  # type: ignore[override]
-            if collector.depth:
+            if has_started or any(parser.read_events()):  # The request is not the DTD's.
                 raise LayerscopeError(
-                    f"{collector.name}: an entity stands for another file, which is never "
-                    "fetched. Write its text out."
+                    f"{text.name}: an entity stands for another file, which is never fetched. "
+                    "Write its text out."
                 )
             return self.resolve_string(_html_entities(), context, base_url=None)
 
-    target: Any = collector
-    parser = etree.XMLParser(target=target, encoding="utf-8", resolve_entities=True, load_dtd=True)
+    options: dict[str, Any] = {"remove_comments": True, "remove_pis": True, "load_dtd": True}
+    parser = etree.XMLPullParser(
+        ("start", "end"), encoding="utf-8", resolve_entities=True, **options
+    )
     parser.resolvers.add(Offline())
-    return parser
+    blocks, has_started = text.blocks(), False
+    try:
+        for block in chain([next(blocks, "").lstrip()], blocks):
+            parser.feed(block.encode())
+            for event in parser.read_events():
+                has_started = True
+                yield event
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise LayerscopeError(
+            f"{text.name}: the XML is broken or cut short ({error.msg.strip()}). Fix it, or export "
+            "it again."
+        ) from None
+    yield from parser.read_events()
 
 
-def events(text: TextFile) -> Iterator[Event]:
-    from lxml import etree
-
-    collector, blocks = _Collector(text.name), text.blocks()
-    parser = _parser(collector)
-    unparsed = size = 0
-    for block in chain([next(blocks, "").lstrip()], blocks, [None]):
-        try:
-            parser.close() if block is None else parser.feed(block.encode())
-        except etree.XMLSyntaxError as error:
-            raise LayerscopeError(
-                f"{text.name}: the XML is broken or cut short ({error.msg.strip()}). Fix it, or "
-                "export it again."
-            ) from None
-        for entry in parser.feed_error_log.filter_types(etree.ErrorTypes.WAR_UNDECLARED_ENTITY):
-            raise LayerscopeError(
-                f"{text.name}, line {entry.line:,}: {entry.message}. Write its text out."
-            )
-        collector.flush()
-        found, collector.events = collector.events, []
-        unparsed = 0 if found else unparsed + len(block or "")
-        if unparsed > MAX_LINE:
-            raise LimitError(f"{text.name}: a tag is past the limit of {MAX_LINE:,} characters.")
-        size += sum(len(value) + sum(map(len, more.values())) for _, value, more in found)
-        if size > 2 * text.file.limit:  # An element's name counts at both of its ends.
-            raise too_large(text.name, text.file.limit)
-        yield from found
+def elements(text: TextFile, name: str) -> Iterator[Element]:
+    """Yield each element of this name that is in no other. Only one is held at a time."""
+    depth = 0
+    for event, element in _events(text):
+        if name_of(element) == name:
+            depth += 1 if event == "start" else -1
+            if not depth:
+                yield element
+        if event == "end" and not depth:
+            element.clear()

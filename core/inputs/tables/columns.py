@@ -40,6 +40,10 @@ def parse_choices(written: Iterable[str]) -> dict[str, str]:
     return chosen
 
 
+def columns_in_words(used: Mapping[str, str]) -> str:
+    return ", ".join(f'{role} = "{name}"' for role, name in used.items())
+
+
 def choice_flags(chosen: Choices) -> list[str]:
     return [word for role, heading in chosen.items() for word in ("--column", f"{role}={heading}")]
 

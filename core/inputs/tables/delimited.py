@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -11,15 +12,32 @@ from ...errors import LayerscopeError
 from ..reading.decoding import MAX_LINE
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
-csv.field_size_limit(MAX_LINE)
+_CSV_LOCK = threading.Lock()
+
+
+def csv_rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+    """The rows as `csv` reads them, with cells of any length.
+
+    Its limit on a cell is the whole process's, so it is raised only while a row is read.
+    """
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    while True:
+        with _CSV_LOCK:
+            usual = csv.field_size_limit(MAX_LINE)
+            try:
+                row = next(reader, None)
+            finally:
+                csv.field_size_limit(usual)
+        if row is None:
+            return
+        yield row
 
 
 def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
     """Read the first rows without checking their quotation marks, to look for the header."""
     lines = io.StringIO(text, newline="")
-    if separator == "\t":
-        return list(islice(_tab_rows(lines), count))
-    return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), count))
+    found = _tab_rows(lines) if separator == "\t" else csv_rows(lines, separator)
+    return list(islice(found, count))
 
 
 def likeliest_separator(text: str) -> str:
@@ -50,12 +68,11 @@ def one_column(lines: Iterable[str]) -> Iterator[list[str]]:
 def _quoted_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[list[str]]:
     # A space between a closing quotation mark and the line's end is harmless; csv refuses it.
     trimmed = (re.sub(r'(?<=") +(?=[\r\n]*\Z)', "", line) for line in lines)
-    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
-        for row in reader:
+        for row in csv_rows(trimmed, separator, strict=True):
             yield row
-            line = reader.line_num + 1
+            line += 1 + sum(cell.count("\n") for cell in row)
     except csv.Error:
         raise LayerscopeError(
             f"{name}, line {line}: a cell opens with a quotation mark that does not close at the "

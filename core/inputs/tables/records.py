@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from ...errors import LayerscopeError, LimitError
@@ -13,6 +12,7 @@ from . import chats
 
 JSON_LINES = (".jsonl", ".ndjson")
 MAX_JSON_BYTES = 200 * 2**20
+_NEXT_VALUE = re.compile(r"[]}][ \t]*[\r\n]\s*[\[{]")
 Records = Iterator[tuple[int, dict[str, Any] | None]]
 """Each record with its number from 1, or None in place of one that is not an object."""
 
@@ -27,24 +27,27 @@ def is_json(text: TextFile) -> bool:
     )
 
 
-def is_json_lines(text: TextFile) -> bool:
-    """Whether JSON text has a value on each line, rather than being one value."""
-    if text.head.startswith("["):
-        return text.file.suffix in JSON_LINES and bool(re.search(r"\]\s*[\r\n]\s*\[", text.head))
-    return (
-        text.file.suffix != ".json"
-        or bool(re.search(r"\}\s*[\r\n]\s*\{", text.head))
-        or _more(text)
-    )
+def from_json(text: TextFile, as_chats: bool) -> tuple[str, Records]:
+    """The format's name and the records, of JSON Lines or of one JSON value.
+
+    With `as_chats`, a list of messages is one record, and not one for each message.
+    """
+    is_one_value = text.head.startswith("[") or text.file.suffix == ".json"
+    if not is_one_value or _NEXT_VALUE.search(text.head):
+        return "JSON Lines", _json_lines(text)
+    try:
+        return "JSON", _json_list(json.loads(text.read(MAX_JSON_BYTES)), text.name, as_chats)
+    except LimitError as error:
+        raise LimitError(f"{error} JSON Lines, with one object a line, may be larger.") from None
+    except (ValueError, RecursionError) as error:
+        if str(error).startswith("Extra data"):  # The first line was too long for `head`.
+            return "JSON Lines", _json_lines(text)
+        raise LayerscopeError(
+            f"{text.name}: the JSON is broken or cut short ({error}). Fix it, or export it again."
+        ) from None
 
 
-def _more(text: TextFile) -> bool:
-    """Whether a first line too long for `head` is a whole object, and has others after it."""
-    lines = (line.strip() for line in text.lines(longest=MAX_JSON_BYTES) if not line.isspace())
-    return next(lines, "").endswith("}") and next(lines, "").startswith("{")
-
-
-def json_lines(text: TextFile) -> Records:
+def _json_lines(text: TextFile) -> Records:
     for number, line in enumerate(text.lines(), start=1):
         if line.strip():
             try:
@@ -53,25 +56,11 @@ def json_lines(text: TextFile) -> Records:
                 yield number, None
 
 
-def json_list(text: TextFile, as_chats: bool) -> Records:
-    """Read a list of objects or of texts, which may be wrapped, as in {"data": [...]}.
-
-    With `as_chats`, a list of messages is one record, and not one for each message.
-    """
-    text.file = replace(text.file, limit=min(text.file.limit, MAX_JSON_BYTES))
-    try:
-        content = json.loads("".join(text.blocks()))
-    except LimitError as error:
-        raise LimitError(f"{error} JSON Lines, with one object a line, may be larger.") from None
-    except (ValueError, RecursionError) as error:
-        raise LayerscopeError(
-            f"{text.name}: the JSON is broken or cut short ({error}). Fix it, or export it again."
-        ) from None
+def _json_list(content: object, name: str, as_chats: bool) -> Records:
+    """Read a list of objects or of texts, which may be wrapped, as in {"data": [...]}."""
     items = _items(content) if isinstance(content, dict) else content
     if not isinstance(items, list):
-        raise LayerscopeError(
-            f"{text.name} holds no list. Give a list with an object for each row."
-        )
+        raise LayerscopeError(f"{name} holds no list. Give a list with an object for each row.")
     if as_chats and chats.is_conversation(items):
         wrapper = content if isinstance(content, dict) else {}
         items = [{k: v for k, v in wrapper.items() if v is not items} | {chats.MESSAGES: items}]

@@ -11,7 +11,7 @@ from ...errors import LayerscopeError
 from ..reading.decoding import TextFile
 from ..reading.files import InputFile
 from . import chats, delimited, records, workbooks
-from .columns import Columns
+from .columns import Columns, columns_in_words
 from .headers import SEARCHED_ROWS, filled, find_header
 
 SUFFIXES = (
@@ -46,17 +46,21 @@ class Table:
     text: TextFile | None = None
     notes: list[str] = field(default_factory=list)
     header_row: int = 0
+    skipped: dict[int, str] = field(default_factory=dict)
 
     @property
     def rows(self) -> Iterator[Row]:
-        """The rows without the fillers."""
-        return (row for row in self.every_row if not row.is_filler)
+        """The rows that have cells. Any other but a filler goes to `skipped`."""
+        for row in self.every_row:
+            if not row.problem:
+                yield row
+            elif not row.is_filler:
+                self.skipped[row.number] = row.problem
 
     @property
     def description(self) -> str:
-        """Describe the encoding, format and columns. The encoding is known after the last row."""
         kind = f"{self.text.encoding}, {self.format}" if self.text else self.format
-        return f"{kind}; " + ", ".join(f'{role} = "{name}"' for role, name in self.used.items())
+        return f"{kind}; {columns_in_words(self.used)}"
 
 
 def empty_rows(start: int, stop: int) -> Iterator[Row]:
@@ -89,10 +93,8 @@ def read_table(file: InputFile, *layouts: Columns) -> Table:
     text = TextFile(file)
     if not records.is_json(text):
         return _delimited(text, layouts)
-    if records.is_json_lines(text):
-        return _from_records(records.json_lines(text), file.name, layouts, "JSON Lines", text)
-    found = records.json_list(text, any(chats.MESSAGES in one.headings for one in layouts))
-    return _from_records(found, file.name, layouts, "JSON", text)
+    kind, found = records.from_json(text, any(chats.MESSAGES in one.headings for one in layouts))
+    return _from_records(found, file.name, layouts, kind, text)
 
 
 def _delimited(text: TextFile, layouts: Sequence[Columns]) -> Table:
@@ -118,24 +120,23 @@ def _delimited(text: TextFile, layouts: Sequence[Columns]) -> Table:
 
 def _workbook(file: InputFile, layouts: Sequence[Columns]) -> Table:
     """Read the first sheet that has the wanted header."""
-    kind, sheets = workbooks.sheets(file)
-    candidates = []
-    for title, rows in sheets:
-        head = list(islice(rows, SEARCHED_ROWS))
-        if any(map(filled, head)):
-            candidates.append((find_header(head, layouts) is None, title, chain(head, rows)))
-    if not candidates:
+    heads = {
+        title: (find_header(rows[:SEARCHED_ROWS], layouts), rows)
+        for title, rows in workbooks.sheets(file).items()
+        if any(map(filled, rows[:SEARCHED_ROWS]))
+    }
+    if not heads:
         raise LayerscopeError(f"{file.name} has no table, or its tables are empty.")
-    (_, title, chosen), *others = sorted(candidates, key=lambda sheet: sheet[0])
-    table = _from_rows(chosen, file.name, layouts, f"{kind}, {title}", None)
+    title, *others = sorted(heads, key=lambda title: heads[title][0] is None)
+    kind = {".docx": "Word", ".ods": "OpenDocument"}.get(file.suffix, "Excel")
+    table = _from_rows(heads[title][1], file.name, layouts, f"{kind}, {title}", None)
     if others:
-        names = ", ".join(name for _, name, _ in others)
-        table.notes.append(f"{file.name}: only {title} is read, and not {names}.")
+        table.notes.append(f"{file.name}: only {title} is read, and not {', '.join(others)}.")
     return table
 
 
 def _from_rows(
-    rows: Iterator[list[str]],
+    rows: Iterable[list[str]],
     name: str,
     layouts: Sequence[Columns],
     kind: str,

@@ -40,20 +40,16 @@ def _label(keys: str) -> str:
 
 
 def _rows(text: TextFile) -> Iterator[Row]:
-    words: list[dict[str, str]] = []
     rows = count(1)
-    for kind, name, attributes in markup.events(text):
-        if (kind, name) == (markup.START, "word"):
-            words.append(attributes)
-        elif (kind, name) == (markup.END, "sentence"):
-            forms = [word.get("surface_form", "") for word in words]
-            forms = [" ".join(form.replace("_", " ").split()) or form.strip() for form in forms]
-            parts, end = spaced(forms), 0
-            context = "".join(parts)
-            for word, form, part in zip(words, forms, parts, strict=True):
-                end += len(part)
-                if keys := word.get("wn30_key"):
-                    cells = {"word": form, "context": context, "start": str(end - len(form))}
-                    others = {key: word[key] for key in word if key != "surface_form"}
-                    yield Row(next(rows), cells | {"label": _label(keys)}, others)
-            words = []
+    for sentence in markup.elements(text, "sentence"):
+        words = [markup.attributes_of(word) for word in sentence.iter("{*}word")]
+        forms = [word.get("surface_form", "") for word in words]
+        forms = [" ".join(form.replace("_", " ").split()) or form.strip() for form in forms]
+        parts, end = spaced(forms), 0
+        context = "".join(parts)
+        for word, form, part in zip(words, forms, parts, strict=True):
+            end += len(part)
+            if keys := word.get("wn30_key"):
+                cells = {"word": form, "context": context, "start": str(end - len(form))}
+                others = {key: word[key] for key in word if key != "surface_form"}
+                yield Row(next(rows), cells | {"label": _label(keys)}, others)

@@ -1,22 +1,21 @@
-"""A document of a corpus, read in chunks of text with the places of their tokens."""
+"""A document of a corpus: its text, and the places of its tokens."""
 
+import io
 import re
+import sys
 import unicodedata
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby, islice
 from typing import NamedTuple
-
-import regex
 
 from ...errors import LimitError
 from .tokens import located, needs_space, normalise
 
 MAX_UNBROKEN = 1_000_000
-_CHUNK_SIZE, _CHUNK_TOKENS = 2**18, 50_000
-_LAST_BREAK = regex.compile(r"(?r)[^\S\r]|[。、]")
+_UNBROKEN = re.compile(rf"(?<![^\s。、])[^\s。、]{{{MAX_UNBROKEN + 1}}}")
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -41,88 +40,89 @@ class Turn(NamedTuple):
     content: str
 
 
-class Chunk(NamedTuple):
-    """Some text, and each of its tokens with its start and end there.
-
-    `sentences` numbers the tokens that open a sentence, if the format says. A chunk with a `role`
-    is one turn of a conversation.
-    """
-
-    text: str
-    tokens: Sequence[tuple[str, int, int]] = ()
-    sentences: Sequence[int] = ()
-    role: str = ""
-
-
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Document:
-    """A named stream of chunks, which must be consumed before the next document is read.
+    """`places` has the start and the end of each token in `text`, one after another.
 
-    After that, `metadata` is complete, and `tags` counts each (token, part of speech) pair.
+    `sentences` numbers the tokens that open a sentence, if the format says, and `turns` those that
+    open a turn of a conversation, each with its role. `tags` counts each token's parts of speech.
     """
 
     name: str
-    chunks: Iterable[Chunk]
-    metadata: dict[str, str] = field(default_factory=dict)
-    tags: Counter[tuple[str, str]] = field(default_factory=Counter)
+    metadata: Mapping[str, str]
+    text: str = ""
+    tokens: list[str] = field(default_factory=list)
+    places: "array[int]" = field(default_factory=lambda: array("i"))
+    sentences: Sequence[int] = ()
+    turns: Sequence[tuple[int, str]] = ()
+    tags: Counter[tuple[str, str]] | None = None
 
     @classmethod
     def of(
         cls,
         name: str,
-        text: str | Iterable[str],
-        metadata: dict[str, str] | None = None,
+        text: str,
+        metadata: Mapping[str, str] | None = None,
         compounds: bool = False,
     ) -> "Document":
-        """Make a document from running text."""
-        parts = _split_at_spaces([text] if isinstance(text, str) else text, name)
-        return cls(name, (_chunk(part, compounds) for part in parts), metadata or {})
+        """Make a document from running text. With `compounds`, "_" joins words."""
+        document = cls(name, metadata or {})
+        document._tokenise([text], compounds)
+        return document
 
     @classmethod
-    def of_sentences(cls, name: str, parts: Iterable[tuple[int, str]]) -> "Document":
-        """Make a document from parts of running text, each with the number of its sentence.
-
-        Text before the first sentence that the format marks has the number 0.
-        """
-
-        def chunks() -> Iterator[Chunk]:
-            for number, own in groupby(parts, lambda pair: pair[0]):
-                is_opening = number > 0
-                for chunk in map(_chunk, _split_at_spaces((text for _, text in own), name)):
-                    yield chunk._replace(sentences=[0]) if is_opening and chunk.tokens else chunk
-                    is_opening = is_opening and not chunk.tokens
-
-        return cls(name, chunks())
+    def of_sentences(cls, name: str, opening: str, sentences: Sequence[str]) -> "Document":
+        """Make a document from the sentences that its format marks, and the text before them."""
+        document = cls(name, {})
+        firsts = document._tokenise([opening, *sentences])
+        document.sentences = [first for part, first in firsts.items() if part]
+        return document
 
     @classmethod
-    def of_turns(cls, name: str, turns: Iterable[Turn], metadata: dict[str, str]) -> "Document":
+    def of_turns(cls, name: str, turns: Iterable[Turn], metadata: Mapping[str, str]) -> "Document":
         """Make a document from a conversation. Its text has a blank line between turns."""
-        said = (_chunk(content.strip())._replace(role=role) for role, content in turns)
-        chunks = (chunk for turn in said if turn.tokens for chunk in (turn, Chunk("\n\n")))
-        return cls(name, chunks, metadata)
+        document, said = cls(name, metadata), [turn for turn in turns if turn.content.strip()]
+        firsts = document._tokenise([f"{turn.content.strip()}\n\n" for turn in said])
+        document.turns = [(first, said[part].role) for part, first in firsts.items()]
+        return document
 
     @classmethod
-    def of_tokens(cls, name: str, words: Iterator[Word], metadata: dict[str, str]) -> "Document":
+    def of_tokens(cls, name: str, words: Iterable[Word], metadata: Mapping[str, str]) -> "Document":
         """Make a document from annotated words, keeping their tokenisation."""
+        tokens, places, sentences = list[str](), array("i"), []
         tags: Counter[tuple[str, str]] = Counter()
+        text, previous, start, end = io.StringIO(newline=""), "", 0, 0
+        for word in words:
+            if spelling := as_saved(word.token if word.spelling is None else word.spelling):
+                is_spaced = word.before is None and needs_space(previous, spelling)
+                start = end + text.write(" " if is_spaced else word.before or "")
+                end, previous = start + text.write(spelling), spelling
+            if word.opens_sentence:
+                sentences.append(len(tokens))
+            tokens.append(_normal(word.token))
+            places.extend((start, end))
+            if word.tag:
+                tags[tokens[-1], word.tag] += 1
+        return cls(name, metadata, text.getvalue(), tokens, places, sentences, tags=tags)
 
-        def chunks() -> Iterator[Chunk]:
-            previous = ""
-            while own := list(islice(words, _CHUNK_TOKENS)):
-                parts, tokens, start, end = [], [], 0, 0
-                for word in own:
-                    token = _normal(word.token)
-                    if spelling := as_saved(word.token if word.spelling is None else word.spelling):
-                        guessed = word.before is None and needs_space(previous, spelling)
-                        parts += [gap := word.before or " " * guessed, previous := spelling]
-                        start, end = end + len(gap), end + len(gap) + len(spelling)
-                    tokens.append((token, start, end))
-                    if word.tag:
-                        tags[token, word.tag] += 1
-                openings = [at for at, word in enumerate(own) if word.opens_sentence]
-                yield Chunk("".join(parts), tokens, openings)
-
-        return cls(name, chunks(), metadata, tags)
+    def _tokenise(self, parts: Sequence[str], compounds: bool = False) -> dict[int, int]:
+        """Make these parts the text. Return the first token of each part that has any."""
+        parts, firsts, length = list(map(as_saved, parts)), {}, 0
+        for number, part in enumerate(parts):
+            if len(part) > MAX_UNBROKEN and _UNBROKEN.search(part):
+                raise LimitError(
+                    f"{self.name} is past the limit of {MAX_UNBROKEN:,} characters without a space "
+                    "or a line end. Check that it is running text."
+                )
+            first = len(self.tokens)
+            for token, start, end in located(part, compounds):
+                self.tokens.append(token)
+                self.places.extend((length + start, length + end))
+            if len(self.tokens) > first:
+                firsts[number] = first
+            length += len(part)
+        self.text = "".join(parts)
+        return firsts
 
 
 def as_saved(text: str) -> str:
@@ -130,27 +130,6 @@ def as_saved(text: str) -> str:
     return _LINE_END.sub("\n", unicodedata.normalize("NFC", text))
 
 
-def _chunk(text: str, compounds: bool = False) -> Chunk:
-    return Chunk(text := as_saved(text), located(text, compounds))
-
-
 @lru_cache(maxsize=2**16)
 def _normal(token: str) -> str:
-    return normalise(token) or token
-
-
-def _split_at_spaces(parts: Iterable[str], name: str) -> Iterator[str]:
-    """Cut the text into chunks at spaces, so that a huge one is never one list of tokens."""
-    pending = ""
-    for part in parts:
-        for start in range(0, len(part), _CHUNK_SIZE):
-            pending += part[start : start + _CHUNK_SIZE]
-            if len(pending) >= _CHUNK_SIZE and (gap := _LAST_BREAK.search(pending)):
-                yield pending[: gap.end()]
-                pending = pending[gap.end() :]
-            if len(pending) > MAX_UNBROKEN:
-                raise LimitError(
-                    f"{name} is past the limit of {MAX_UNBROKEN:,} characters without a space or "
-                    "a line end. Check that it is running text."
-                )
-    yield pending
+    return sys.intern(normalise(token) or token)

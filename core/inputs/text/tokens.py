@@ -1,7 +1,8 @@
 """Split text into words and punctuation marks, keeping their case and their places."""
 
+import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -33,7 +34,7 @@ _TOKEN, _COMPOUND_TOKEN = (
     regex.compile(_RULES.replace("JOINERS", joiners), regex.VERBOSE | regex.V1)
     for joiners in (r"'\-", r"'\-_")
 )
-_STRETCH = regex.compile(r"\S+")
+_STRETCH = regex.compile(r"[^\s。、]+[。、]?|[。、]")
 _REPLACEMENTS = str.maketrans({"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 # Text copied from a PDF or a web page has ligatures, soft hyphens and direction marks.
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -65,15 +66,13 @@ def tokenise(text: str, compounds: bool = False) -> list[str]:
     return [token for token, _, _ in located(unicodedata.normalize("NFC", text), compounds)]
 
 
-def located(text: str, compounds: bool = False) -> list[tuple[str, int, int]]:
+def located(text: str, compounds: bool = False) -> Iterator[tuple[str, int, int]]:
     """Each token of a text whose accents are composed, with its start and end there."""
     # No rule looks across a space, so a common stretch between spaces is split only once.
-    return [
-        (token, at + start, at + end)
-        for stretch in _STRETCH.finditer(text)
-        for at in (stretch.start(),)
-        for token, start, end in _split(stretch[0], compounds)
-    ]
+    for stretch in _STRETCH.finditer(text):
+        at = stretch.start()
+        for token, start, end in _split(stretch[0], compounds):
+            yield token, at + start, at + end
 
 
 @lru_cache(maxsize=2**16)
@@ -82,7 +81,7 @@ def _split(stretch: str, compounds: bool) -> list[tuple[str, int, int]]:
     letters = [character.translate(_PLAIN) for character in stretch]
     origins = [at for at, own in enumerate(letters) for _ in own]
     found = (_COMPOUND_TOKEN if compounds else _TOKEN).finditer("".join(letters))
-    return [(one[0], origins[one.start()], origins[one.end() - 1] + 1) for one in found]
+    return [(sys.intern(one[0]), origins[one.start()], origins[one.end() - 1] + 1) for one in found]
 
 
 @lru_cache(maxsize=2**16)

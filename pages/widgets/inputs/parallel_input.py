@@ -30,7 +30,7 @@ _HELP = (
     "Name files train, dev and test to set the split; otherwise it is drawn for you."
 )
 _PREVIEWED_LANGUAGE_PAIRS, _PREVIEWED_PAIRS = 2, 3
-Choice = tuple[str | None, list[str]]
+Choice = tuple[str | None, Sequence[str]]
 
 
 def choose_data() -> Choice:

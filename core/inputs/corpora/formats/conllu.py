@@ -12,6 +12,7 @@ from ....errors import LayerscopeError
 from ...reading.decoding import TextFile
 from ...text.documents import Document, Word, as_saved
 from ...text.tokens import is_unspaced
+from .corpus_file import CorpusFile
 
 if TYPE_CHECKING:
     from conllu import Token, TokenList
@@ -31,51 +32,42 @@ def recognises(text: TextFile) -> bool:
     return bool(_FIRST_WORD.match(text.head))
 
 
-class ConlluFile:
-    """`divide_by` names a comment: wherever its value changes, a new document starts.
+class Treebank:
+    """A file's `divide_by` names a comment: wherever its value changes, a new document starts."""
 
-    Once the documents are read, `varying` names the comments that change within one of them.
-    """
-
-    def __init__(self, text: TextFile, lemmas: bool, divide_by: str | None) -> None:
-        self._text, self._lemmas, self._divide_by = text, lemmas, divide_by
-        self._any_word = self._any_lemma = self._is_divided = False
-        self._records_spacing, self._unlike_text = "SpaceAfter=No" in text.head, 0
-        self.varying: set[str] = set()
-
-    @property
-    def notes(self) -> list[str]:
-        dropped = sorted(self.varying - {SOURCE})[:10]
-        note = (
-            f"{self._text.name}: comments that change within a document are kept only when parts "
-            f"are compared by one of them: {', '.join(dropped)}."
-        )
-        runs = f"A document is each run of consecutive sentences with the same {self._divide_by}."
-        rebuilt = (
-            f'{self._text.name}: the "# text" line does not fit the words in '
-            f"{self._unlike_text:,} of the sentences, so their text is built from the words."
-        )
-        found = {note: dropped, runs: self._is_divided, rebuilt: self._unlike_text}
-        return [one for one, applies in found.items() if applies]
+    def __init__(self, file: CorpusFile) -> None:
+        self._file, self._is_divided, self._unlike_text = file, False, 0
+        self._records_spacing = "SpaceAfter=No" in file.text.head
 
     def documents(self) -> Iterator[Document]:
         """A document keeps the comments that have only one value in it, as its metadata."""
-        name = self._text.name
+        file, name = self._file, self._file.name
         for number, sentences in groupby(self._numbered(), lambda pair: pair[0]):
             metadata: dict[str, str] = {}
             words = self._words((sentence for _, sentence in sentences), metadata)
-            yield Document.of_tokens(
-                f"{name}, document {number}" if number else name, words, metadata
+            title = f"{name}, document {number}" if number else name
+            yield Document.of_tokens(title, words, metadata)
+        if dropped := sorted(file.varying - {SOURCE})[:10]:
+            file.notes.append(
+                f"{name}: comments that change within a document are kept only when parts are "
+                f"compared by one of them: {', '.join(dropped)}."
             )
-        if self._lemmas and self._any_word and not self._any_lemma:
-            raise LayerscopeError(f"{name} has no lemmas. Use --lemmatise in place of --lemmas.")
+        if self._is_divided:
+            file.notes.append(
+                f"A document is each run of consecutive sentences with the same {file.divide_by}."
+            )
+        if self._unlike_text:
+            file.notes.append(
+                f'{name}: the "# text" line does not fit the words in {self._unlike_text:,} of the '
+                "sentences, so their text is built from the words."
+            )
 
     def _numbered(self) -> Iterator[tuple[int, "TokenList"]]:
         """Yield each sentence with the number of its document."""
         number, last = 0, None
-        for sentence in _sentences(self._text):
+        for sentence in _sentences(self._file.text):
             is_new = any(key.startswith("newdoc") for key in sentence.metadata)
-            value = _comments(sentence).get(self._divide_by or "", last)
+            value = _comments(sentence).get(self._file.divide_by or "", last)
             self._is_divided |= last is not None and value != last and not is_new
             number, last = number + (is_new or value != last), value
             yield number, sentence
@@ -96,15 +88,15 @@ class ConlluFile:
                 first, *others = parts
                 yield Word(*self._tagged(first), spelling, before, opens_sentence=at == 0)
                 yield from (Word(*self._tagged(part), "") for part in others)
-        self.varying |= changed
-        for name in changed | ({SOURCE} - {self._divide_by}):
+        self._file.varying |= changed
+        for name in changed | ({SOURCE} - {self._file.divide_by}):
             metadata.pop(name, None)
 
     def _tagged(self, word: "Token") -> tuple[str, str]:
         lemma = word["lemma"].strip()
         has_lemma = lemma not in ("", "_")
-        self._any_word, self._any_lemma = True, self._any_lemma or has_lemma
-        token = lemma if self._lemmas and has_lemma else word["form"].strip()
+        self._file.has_lemmas |= has_lemma
+        token = lemma if self._file.lemmas and has_lemma else word["form"].strip()
         return token, word["upos"].strip(" _")
 
     def _spelt(self, units: Sequence["Token"], text: str | None) -> list[tuple[str | None, str]]:

@@ -37,7 +37,9 @@ def documents(name: str, lines: Iterable[str], notes: list[str]) -> Iterator[Doc
             may_wrap = False
 
     for book, own in groupby(numbered(), lambda pair: pair[0]):
-        yield Document.of(f"{name}, book {book}" if book > 1 else name, (line for _, line in own))
+        yield Document.of(
+            f"{name}, book {book}" if book > 1 else name, "".join(line for _, line in own)
+        )
     notes.append(
         f"{name}: only the text between Project Gutenberg's START and END lines is read, without "
         "its header and licence."

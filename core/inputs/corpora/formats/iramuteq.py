@@ -37,7 +37,7 @@ def documents(text: TextFile, notes: list[str]) -> Iterator[Document]:
 
     for (number, header), lines in groupby(numbered(), lambda pair: pair[0]):
         if number:
-            own = (line for _, line in lines)
+            own = "".join(line for _, line in lines)
             yield Document.of(f"{text.name}, text {number}", own, _variables(header), True)
         else:
             notes.append(f"Left out of {text.name}: the text above its first header line.")

@@ -3,24 +3,25 @@
 Also running text between <doc> lines, which has the same structure.
 """
 
-import csv
 import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from ....errors import LayerscopeError
 from ...reading.decoding import TextFile
 from ...reading.web_pages import INLINE
-from ...tables.columns import Choices, Columns, UnclearColumnsError, fold
+from ...tables import delimited
+from ...tables.columns import Choices, Columns, UnclearColumnsError, columns_in_words, fold
 from ...text.documents import Document, Word
 from ...text.tokens import is_unspaced
+from .corpus_file import CorpusFile
 
 SUFFIXES = (".vrt", ".vert", ".vertical")
+TOKEN_ROLES = ("word", "token", "form")
+"""Choosing a column under one of these names says that the file has a token on each line."""
 COLUMNS = Columns(
     {
         "text": ("text", "token", "word", "form"),
@@ -43,8 +44,7 @@ _ANNOTATION_HEADINGS = {"pos", "upos", "tag", "lemma", "lemme"}
 _SAMPLE_LINES = 500
 
 
-@dataclass(frozen=True)
-class _Section:
+class _Section(NamedTuple):
     """The document that a line belongs to."""
 
     number: int
@@ -101,12 +101,10 @@ class VerticalFile:
         widths = Counter(map(len, self._sample))
         self._width = max(widths, key=widths.__getitem__, default=0)
         self._rows = [row for row in self._sample if len(row) == self._width]
-        self.used: dict[str, str] = {}
-        self.notes: list[str] = []
 
     def _split(self, line: str) -> list[str]:
         if self._is_quoted and self._separator:
-            cells = next(csv.reader([line], delimiter=self._separator))
+            cells = next(delimited.csv_rows([line], self._separator), [])
             if len(cells) > 1:  # Otherwise its quotation mark is the token.
                 return cells
         return line.split(self._separator)
@@ -120,10 +118,6 @@ class VerticalFile:
         return cells
 
     @property
-    def headings(self) -> list[str]:
-        return self._rows[0] if self._width > 1 else []
-
-    @cached_property
     def is_recognised(self) -> bool:
         if self._text.file.suffix in SUFFIXES:
             return True
@@ -150,12 +144,13 @@ class VerticalFile:
         tags = (set(c) for c, share in zip(columns[1:], shares[1:], strict=True) if share >= 0.7)
         return shares[0] < 0.5 and any(len(found) > 1 or found == {"O"} for found in tags)
 
-    def documents(self, chosen: Choices, lemmas: bool) -> Iterator[Document]:
-        name = self._text.name
-        places, header = self._places(chosen)
-        self.used = {r: header[at] if header else f"column {at + 1}" for r, at in places.items()}
-        if lemmas and "lemma" not in places:
-            raise no_lemmas(name)
+    def documents(self, file: CorpusFile) -> Iterator[Document]:
+        name = file.name
+        places, header = self._places(token_choices(file.columns))
+        used = {role: header[at] if header else f"column {at + 1}" for role, at in places.items()}
+        file.describe(f"a token on each line; {columns_in_words(used)}")
+        file.headings = self._rows[0] if self._width > 1 else []
+        file.among, file.has_lemmas = "token lines", "lemma" in places
 
         def rows() -> Iterator[tuple[_Section, dict[str, str], set[str]]]:
             has_started, marks = False, set[str]()
@@ -168,7 +163,7 @@ class VerticalFile:
                     continue
                 has_started = has_started or sum(map(bool, row)) >= min(2, self._width)
                 if not has_started:
-                    self.notes = [f"Left out of {name}: the lines above its first row of columns."]
+                    file.notes = [f"Left out of {name}: the lines above its first row of columns."]
                     continue
                 if places["text"] >= len(row):
                     raise LayerscopeError(
@@ -181,9 +176,9 @@ class VerticalFile:
 
         groups = groupby(rows(), lambda row: (row[0], row[1].get("document")))
         for count, ((section, label), own) in enumerate(groups, start=1):
-            metadata = section.attributes | ({self.used["document"]: label} if label else {})
+            metadata = section.attributes | ({used["document"]: label} if label else {})
             title = f"{name}, document {count}" if section.number or label else name
-            words = self._words(((cells, marks) for _, cells, marks in own), lemmas)
+            words = self._words(((cells, marks) for _, cells, marks in own), file.lemmas)
             yield Document.of_tokens(title, words, metadata)
 
     def _words(
@@ -275,11 +270,13 @@ def tagged(cells: dict[str, str], lemmas: bool) -> Word | None:
     return Word(token, cells.get("tag", "").strip(" _"), form or None) if token else None
 
 
-def no_lemmas(name: str) -> LayerscopeError:
-    return LayerscopeError(
-        f"{name} has no lemmas. Use --lemmatise in place of --lemmas or, if it has a token on each "
-        "line, choose their column, as in: --column lemma=3"
-    )
+def asks_for_tokens(chosen: Choices) -> bool:
+    return any(chosen.get(role) for role in TOKEN_ROLES)
+
+
+def token_choices(chosen: Choices) -> Choices:
+    same_as = dict.fromkeys(TOKEN_ROLES, "text") | {"pos": "tag"}
+    return {same_as.get(role, role): heading for role, heading in chosen.items()}
 
 
 def has_documents(text: TextFile) -> bool:
@@ -290,7 +287,7 @@ def has_documents(text: TextFile) -> bool:
 
 def prose_documents(text: TextFile) -> Iterator[Document]:
     for section, lines in groupby(_lines(text), lambda line: line.section):
-        own = map(_prose, lines)
+        own = "".join(map(_prose, lines))
         yield Document.of(f"{text.name}, document {section.number}", own, section.attributes)
 
 

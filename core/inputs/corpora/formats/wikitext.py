@@ -32,7 +32,7 @@ def documents(name: str, lines: Iterable[str], notes: list[str]) -> Iterator[Doc
 
     for article, own in groupby(numbered(), lambda pair: pair[0]):
         title = f"{name}, article {article}" if article else name
-        yield Document.of(title, (line for _, line in own))
+        yield Document.of(title, "".join(line for _, line in own))
     notes.append(
         f"{name} is tokenised as WikiText is. Its spacing is restored as far as possible, without "
         "<unk>, the @ of @-@ and the = around headings."
