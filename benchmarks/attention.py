@@ -15,7 +15,7 @@ def measure(corpus: str) -> None:
     started = time.monotonic()
     from core import analyse_attention
     from core.studies.attention.analysis import paired_maps
-    from core.studies.attention.charts.correspondence import attention_map
+    from core.studies.attention.charts.correspondence import one_map
 
     stages: dict[str, float] = {}
 
@@ -30,7 +30,7 @@ def measure(corpus: str) -> None:
     outliers = paired_maps.suggested_outliers(result, words, None, window)
     kept = tuple(word for word in words if word not in outliers)
     maps = paired_maps.draw(result, kept, None, window, (0, 1))
-    attention_map(maps, "All heads", None).specification()
+    one_map(maps.attention, (0, 1), "Attention", [], None).specification()
     record_stage("Done")
     for stage, seconds in stages.items():
         print(f"{seconds:7.1f} s  {stage}")

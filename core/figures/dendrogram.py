@@ -1,4 +1,4 @@
-"""The dendrogram of the layers with its cut, and box plots of the mean vectors behind it."""
+"""The dendrogram of the layers, the mean vectors behind it, and the three trees compared."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,20 @@ import pandas as pd
 
 from ..measures import groups
 from ..measures.stack import Cut, LayerStack
-from . import captions, palette, widths
-from .chart import Chart, layered
-from .encodings import group_colours, layer_axis, layer_table, own_colour
+from . import captions, grids, marks, palette
+from .encodings import (
+    DASHED,
+    OWN_COLOUR,
+    OWN_INK,
+    between,
+    group_colours,
+    layer_axis,
+    layer_table,
+    tooltips,
+)
 from .figure import Figure
 
-_WIDTH, _BOX_WIDTH, _HEIGHT = 560, 330, 390
+_WIDTH, _BOX_WIDTH, _HEIGHT, _ROW_HEIGHT = 560, 330, 390, 26
 _HEIGHT_TITLES = {
     "adjacent": "Mean of 1 − unbiased CKA",
     "ward": "Ward distance",
@@ -27,53 +35,49 @@ _METHODS = {
 
 
 def dendrogram(stack: LayerStack, cut: Cut, height: float) -> Figure:
-    merges = stack.dendrograms[cut.linkage]
     branches, nodes = _layout(stack, cut)
-    count, width = len(stack.layers), widths.fitted(_WIDTH)
-    top = float(merges[-1, 2]) * 1.1 or 1.0
-    x_scale = alt.Scale(domain=[-0.6, count - 0.4], nice=False, zero=False)
+    count, top = len(stack.layers), float(branches["height"].iloc[-1]) * 1.1 or 1.0
     no_labels = alt.Axis(labels=False, grid=False, title="Layer", titlePadding=32)
-    x = alt.X("x:Q", scale=x_scale, axis=no_labels)
-    y_scale = alt.Scale(domain=[0, top], nice=False)
-    y = alt.Y("y:Q", scale=y_scale, title=_HEIGHT_TITLES[cut.linkage])
-    lines = Chart(branches).mark_rule(strokeWidth=2.5, strokeCap="square")
-    lines = lines.encode(
-        x, y, x2="x2:Q", y2="y2:Q", color=own_colour(), tooltip=["layers:N", "height:Q"]
+    x = alt.X("x:Q", scale=between(-0.6, count - 0.4), axis=no_labels)
+    y = alt.Y("y:Q", scale=between(0, top), title=_HEIGHT_TITLES[cut.linkage])
+    lines = alt.Chart(branches).mark_rule(strokeWidth=2.5, strokeCap="square")
+    cut_line = alt.Chart(pd.DataFrame({"y": [height]})).mark_rule(
+        strokeDash=DASHED, strokeWidth=1.5
     )
 
     leaves = layer_table(cut).assign(x=[nodes[(n,)] for n in stack.layers], y=0.0)
     leaves["ink"] = leaves["colour"].map(palette.text_on)
-    diameter = min(24, width / count - 2)
-    leaf = Chart(leaves).encode(x, y, tooltip=["layer:Q", "group:N"])
-    discs = leaf.mark_circle(size=diameter**2, opacity=1).encode(color=own_colour())
-    numbers = leaf.mark_text(fontSize=diameter * 0.55, fontWeight="bold")
+    leaf = alt.Chart(leaves).encode(x, y, tooltips("layer:Q", "group:N"))
+    diameter = f"min(24, width / {count} - 2)"
+    numbers = leaf.mark_text(fontSize=alt.expr(f"0.55 * {diameter}"), fontWeight="bold")
 
     middles, found = leaves.groupby("group")["x"].mean(), stack.stability(cut)
     stability = pd.DataFrame({"group": cut.names, "stability": found or np.nan, "y": 0.0}).dropna()
-    closest = min(np.diff(np.sort(middles)), default=count)
-    size = min(12, 0.4 * closest * width / count)
     stability["x"] = stability["group"].map(middles)
     # Formatted here, since Vega rounds 62.5% up and the sentence above the chart rounds it down.
     stability["share"] = [f"{share:.0%}" for share in stability["stability"]]
-    shares = Chart(stability).mark_text(dy=23, fontSize=size)
-    cut_line = Chart(pd.DataFrame({"y": [height]})).mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
-    chart = layered(
-        lines,
-        cut_line.encode(y, tooltip=alt.Tooltip("y:Q", title="cut at")),
-        discs,
-        numbers.encode(text="layer:Q", color=own_colour("ink")),
-        shares.encode(x, y, text="share:N", tooltip="group:N"),
+    closest = min(np.diff(np.sort(middles)), default=count) / count
+    shares = alt.Chart(stability).mark_text(
+        dy=23, fontSize=alt.expr(f"min(12, {0.4 * closest} * width)")
     )
+    layers = [
+        lines.encode(
+            x, y, alt.X2("x2:Q"), alt.Y2("y2:Q"), OWN_COLOUR, tooltips("layers:N", "height:Q")
+        ),
+        cut_line.encode(y, alt.Tooltip("y:Q", title="cut at")),
+        marks.dots(leaf, alt.expr(f"pow({diameter}, 2)")).encode(OWN_COLOUR),
+        numbers.encode(alt.Text("layer:Q"), OWN_INK),
+        shares.encode(x, y, alt.Text("share:N"), tooltips("group:N")),
+    ]
     subtitle = f"Under each group: how often it is found again when the {stack.unit} are resampled"
     of = "adjacent layers, by CKA" if cut.linkage == "adjacent" else "the layers' mean vectors"
-    title = alt.Title(f"Dendrogram of {of}", subtitle=widths.wrapped(subtitle) if found else "")
-    table = _table(branches, cut, found)
-    sized = chart.properties(width=width, height=_HEIGHT, title=title)
+    chart = marks.plot(layers, _WIDTH, _HEIGHT, f"Dendrogram of {of}", subtitle if found else "")
     caption = f"Dendrogram of {_METHODS[cut.linkage]}. The dashed line cuts it at {height:.3g}, "
     caption += f"into the groups {captions.listed(cut)}."
     if found:
         caption += f" Percentages: the share of resamples of the {stack.unit} that give the group."
-    return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", sized, table, caption)
+    table = _table(branches, cut, found)
+    return Figure(f"dendrogram-{cut.linkage}", "Dendrogram", chart, table, caption)
 
 
 def tree_tables(stack: LayerStack, linkage: str, prefix: str = "") -> dict[str, pd.DataFrame]:
@@ -135,26 +139,52 @@ def box_plots(stack: LayerStack, cut: Cut) -> Figure:
         high=np.where(inside, means, -np.inf).max(axis=1),
         outliers=(~inside).sum(axis=1),
     )
-    numbers = [alt.Tooltip(f"{n}:Q", format=".4f") for n in ("high", "q3", "median", "q1", "low")]
-    base = Chart(table).encode(
-        x=alt.X("layer:Q", **layer_axis(stack.layers, _BOX_WIDTH)),
-        tooltip=["layer:Q", "group:N", *numbers, alt.Tooltip("outliers:Q", title="hidden")],
-    )
+    numbers = dict.fromkeys(("high", "q3", "median", "q1", "low"), ".4f")
+    tooltip = tooltips("layer:Q", "group:N", alt.Tooltip("outliers:Q", title="hidden"), **numbers)
+    base = alt.Chart(table).encode(layer_axis(stack.layers), tooltip)
     size = min(26, 0.7 * _BOX_WIDTH / len(table))
     y = alt.Y("low:Q", title="Value in the mean vector", scale=alt.Scale(zero=False))
-    chart = layered(
-        base.mark_rule(strokeWidth=1.5).encode(y, y2="high:Q", color=own_colour()),
-        base.mark_bar(size=size).encode(y="q1:Q", y2="q3:Q", color=own_colour()),
-        base.mark_tick(
-            size=size, color="white", thickness=2, orient="horizontal", opacity=1
-        ).encode(y="median:Q"),
-    )
+    medians = base.mark_tick(size=size, color="white", thickness=2, orient="horizontal", opacity=1)
+    layers = [
+        base.mark_rule(strokeWidth=1.5).encode(y, alt.Y2("high:Q"), OWN_COLOUR),
+        base.mark_bar(size=size).encode(alt.Y("q1:Q"), alt.Y2("q3:Q"), OWN_COLOUR),
+        medians.encode(alt.Y("median:Q")),
+    ]
     subtitle = f"The {means.shape[1]:,} values of each; outliers hidden"
-    title = alt.Title("The mean vectors", subtitle=subtitle)
-    sized = chart.properties(width=_BOX_WIDTH, height=_HEIGHT, title=title)
+    chart = marks.plot(layers, _BOX_WIDTH, _HEIGHT, "The mean vectors", subtitle)
     caption = (
         f"The {means.shape[1]:,} values of each layer's mean vector. Boxes: quartiles and median. "
         "Whiskers reach up to 1.5 times the interquartile range, and values beyond them are "
         f"hidden. Colours: {captions.groups_of(cut)}."
     )
-    return Figure("box-plots", "Box plots", sized, table.drop(columns="colour"), caption)
+    return Figure("box-plots", "Box plots", chart, table.drop(columns="colour"), caption)
+
+
+def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
+    """Cut every tree into as many groups as `cut` has."""
+    tables, count = [], len(cut.groups)
+    for linkage, name in groups.LINKAGES.items():
+        own = stack.cut(linkage, count)
+        agreement = groups.adjusted_rand(own.groups, cut.groups)
+        table = layer_table(own).assign(tree=name, adjusted_rand=agreement)
+        tables.append(table.assign(number=table["group"].map(own.names.index) + 1))
+    table = pd.concat(tables, ignore_index=True)
+    base = alt.Chart(table.assign(ink=table["colour"].map(palette.text_on))).encode(
+        grids.numbered(alt.X, "layer", "Layer", stack.layers),
+        alt.Y("tree:N", sort=list(groups.LINKAGES.values()), title="Tree"),
+        tooltips("tree:N", "layer:Q", "group:N", adjusted_rand=".2f"),
+    )
+    numbers = base.mark_text(fontSize=alt.expr("min(11, bandwidth('x') - 2)"))
+    layers = [
+        base.mark_rect(stroke="white").encode(OWN_COLOUR),
+        numbers.encode(alt.Text("number:Q"), OWN_INK),
+    ]
+    subtitle = f"Each layer's group, when each tree is cut into {count}"
+    chart = marks.plot(layers, _WIDTH, 3 * _ROW_HEIGHT, "Do the three trees agree?", subtitle)
+    indices = ", ".join(f"{own['adjusted_rand'][0]:.2f}" for own in tables)
+    caption = (
+        f"Each layer's group, by number and colour, when each of three trees is cut into {count}. "
+        f"The adjusted Rand index with {captions.TREES[cut.linkage]} is, from the top: {indices}."
+    )
+    data = table[["tree", "layer", "group", "adjusted_rand"]]
+    return Figure("trees-compared", "Trees compared", chart, data, caption)

@@ -3,8 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Iterator
-from copy import deepcopy
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from typing import Any
@@ -24,10 +23,6 @@ Ranges = dict[str, list[float]]
 """A zoom: the lowest and highest value in view, for the field on each axis."""
 _PARTS = ("layer", "concat")
 _MAX_DESCRIBED_MARKS = 5000  # Describing each mark for screen readers doubles a file's size.
-
-# Altair would check each part of a chart against its schema as it is built, which takes longer
-# than all the rest of a screen. The tests check whole charts.
-alt.utils.schemapi.disable_debug_mode()
 
 
 @dataclass(frozen=True)
@@ -60,14 +55,15 @@ class Figure:
     @cached_property
     def _whole(self) -> dict[str, Any]:
         tables: dict[str, pd.DataFrame] = {}
+        written = _as_dict(self.chart, tables)
         return {
             "$schema": alt.SCHEMA_URL,
-            **_as_dict(self.chart, tables),
+            **written,
             "autosize": {"type": "pad"},
             "padding": {"left": 2, "top": 4, "right": 2, "bottom": 4},
             "config": _CONFIG,
             # A canvas would not take the page's text colour.
-            "usermeta": {"embedOptions": {"renderer": "svg"}},
+            "usermeta": written.get("usermeta", {}) | {"embedOptions": {"renderer": "svg"}},
             "datasets": tables,
         }
 
@@ -140,18 +136,10 @@ def zoomed_specification(specification: dict[str, Any], zoom: Ranges) -> dict[st
     """Start a chart at this zoom. A double click still gives the whole chart."""
     if not zoom:
         return specification
-    started = deepcopy(specification | {"datasets": None})
-    for selection in selections(started):
-        if selection["name"] == ZOOM:
-            selection["value"] = zoom
-    return started | {"datasets": specification.get("datasets")}
-
-
-def selections(specification: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    yield from specification.get("params", [])
-    for kind in _PARTS:
-        for part in specification.get(kind, []):
-            yield from selections(part)
+    params = [
+        one | {"value": zoom} if one["name"] == ZOOM else one for one in specification["params"]
+    ]
+    return specification | {"params": params}
 
 
 @cache
@@ -210,8 +198,12 @@ _CONFIG = {
 
 
 def _as_dict(chart: Any, tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
-    """Write a chart as Vega-Lite, adding its data to `tables` and referring to them by name."""
-    written = alt.SchemaBase.to_dict(chart, validate=False, ignore=["data", *_PARTS])
+    """Write a chart as Vega-Lite, adding its data to `tables` and referring to them by name.
+
+    Checking a whole chart against the schema would take longer than all the rest of a screen, so
+    that is left to the tests.
+    """
+    written = alt.SchemaBase.to_dict(chart, validate=False, ignore=["data", "spec", *_PARTS])
     if isinstance(chart.data, pd.DataFrame):
         known = (name for name, table in tables.items() if table is chart.data)
         name = next(known, f"table-{len(tables)}")
@@ -219,9 +211,6 @@ def _as_dict(chart: Any, tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
     for kind in _PARTS:
         if isinstance(parts := getattr(chart, kind, None), list):
             written[kind] = [_as_dict(part, tables) for part in parts]
+    if isinstance(chart, alt.FacetChart):
+        written["spec"] = _as_dict(chart.spec, tables)
     return written
-
-
-def pick(*fields: str) -> Any:
-    """Make marks clickable. A click reports these fields of the mark."""
-    return alt.selection_point(name=PICK, fields=list(fields), toggle=False, clear=False)

@@ -10,8 +10,8 @@ import pandas as pd
 from ..arrays import Floats
 from ..measures.ranks import spearman_noise
 from ..measures.redundancy import rank_correlation
-from . import grids, palette, widths
-from .chart import Chart, layered
+from . import grids, marks, palette
+from .encodings import DASHED, colour_by, layer_axis, tooltips
 from .figure import Figure
 
 SCORES = {
@@ -47,47 +47,36 @@ def by_layer(table: pd.DataFrame, score: str, subtitle: str, series: Sequence[st
         scale = alt.Scale(type="symlog", constant=_LINEAR_BELOW, nice=False, zero=True)
         axis = alt.Axis(values=list(_TICKS), format="~r")
         y = alt.Y(f"{score}:Q", title=f"{unit} (log scale)", scale=scale, axis=axis)
-    colour = alt.Color("series:N", scale=palette.scale(series)).legend(orient="bottom", title=None)
-    base = Chart(table).encode(
-        alt.X(**grids.numbered_axis("layer", "Layer", int(table["layer"].max()), _WIDTH)),
-        color=colour if series else alt.value(palette.ACCENT),
-    )
-    marks = []
+    colour = colour_by("series", series) if series else alt.ColorValue(palette.ACCENT)
+    base = alt.Chart(table).encode(layer_axis(grids.up_to(table["layer"].max())), colour)
+    tooltip = tooltips("layer:Q", alt.Tooltip(f"{score}:Q", title=unit, format=".4f"))
+    layers = [base.mark_line(point=alt.OverlayMarkDef(size=28)).encode(y, tooltip)]
     if score == "loss_increase":
-        marks.append(Chart(pd.DataFrame({score: [0.0]})).mark_rule(opacity=0.4).encode(y))
+        layers.append(alt.Chart(pd.DataFrame({score: [0.0]})).mark_rule(opacity=0.4).encode(y))
     if score == "loss_increase" and "low" in table:
-        marks.append(base.mark_area(opacity=0.25).encode(y="low:Q", y2="high:Q"))
+        layers.append(marks.band(base))
     if f"untrained_{score}" in table:
-        dashed = base.mark_line(strokeDash=[4, 3], strokeWidth=1.2)
-        marks.append(dashed.encode(y=f"untrained_{score}:Q"))
-    tooltip = ["layer:Q", alt.Tooltip(f"{score}:Q", title=unit, format=".4f")]
-    line = base.mark_line(point=alt.OverlayMarkDef(size=28)).encode(y, tooltip=tooltip)
-    chart = layered(line, *marks)
-    return chart.properties(width=_WIDTH, height=_HEIGHT, title=alt.Title(title, subtitle=subtitle))
+        dashed = base.mark_line(strokeDash=DASHED, strokeWidth=1.2)
+        layers.append(dashed.encode(alt.Y(f"untrained_{score}:Q")))
+    return marks.plot(layers, _WIDTH, _HEIGHT, title, subtitle)
 
 
 def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure:
     """`distance` is that of `measures.redundancy`. Each length's closest run is outlined."""
     before, after = np.triu_indices(len(distance), 1)
-    runs = {
-        "first_layer": before + 1,
-        "layers": after - before,
-        "distance": distance[before, after],
-    }
-    table, depth = pd.DataFrame(runs), len(distance) - 1
-    width, height = min(widths.fitted(620), 44 * depth), min(260, 30 * depth)
+    table = pd.DataFrame({"first_layer": before + 1, "layers": after - before})
+    table["distance"], depth = distance[before, after], len(distance) - 1
+    width, height = min(620, 44 * depth), min(260, 30 * depth)
     position = (
-        alt.X(**grids.numbered_axis("first_layer", "First layer of the run", depth, width)),
-        alt.Y(**grids.numbered_axis("layers", "Layers in the run", depth, height)),
+        grids.numbered(alt.X, "first_layer", "First layer of the run", grids.up_to(depth)),
+        grids.numbered(alt.Y, "layers", "Layers in the run", grids.up_to(depth)),
     )
-    tooltip = ["first_layer:Q", "layers:Q", alt.Tooltip("distance:Q", format=".4f")]
-    cell = width / depth if height / depth > 14 else 0
-    shades, *numbers = grids.shaded(table, position, "distance", ".2f", tooltip, cell, height)
-    closest = Chart(table.loc[table.groupby("layers")["distance"].idxmin()]).encode(*position)
-    outline = closest.mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=1.5)
+    channels = [*position, tooltips("first_layer:Q", "layers:Q", distance=".4f")]
+    cells, numbers = grids.shaded(table, channels, "distance", ".2f", height)
+    closest = grids.outlined(table.loc[table.groupby("layers")["distance"].idxmin()], position)
+    title = "Angular distance across a run of layers"
     subtitle = "Unrelated vectors give 0.5. Outlined: the least"
-    title = alt.Title("Angular distance across a run of layers", subtitle=subtitle)
-    chart = layered(shades, outline, *numbers).properties(width=width, height=height, title=title)
+    chart = marks.plot([cells, closest, numbers], width, height, title, subtitle)
     caption = (
         "Angular distance between the input and the output of each run of adjacent layers: their "
         "angle over π, averaged over tokens. Unrelated vectors give 0.5. Outlined: the least for "

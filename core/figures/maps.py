@@ -1,7 +1,7 @@
 """What factor maps share: equal scales on both axes, and labels that do not overlap."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from . import palette
-from .chart import Chart
+from . import marks, palette
 
 LABEL_SIZE = 11
 MARGIN = 1.12
+XY = (alt.X("x:Q"), alt.Y("y:Q"))
 _GAP = 4
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
@@ -64,20 +64,44 @@ class Frame:
         half = self.unit * (self.width, self.height)[axis] / 2
         return [self.centre[axis] - half, self.centre[axis] + half]
 
-    def position(self, x_title: str, y_title: str) -> dict[str, Any]:
+    def position(self, x_title: str, y_title: str) -> list[Any]:
         """The encoding of the columns `x` and `y`."""
-        scales = [alt.Scale(domain=self.domain(axis), nice=False, zero=False) for axis in (0, 1)]
+        x, y = (alt.Scale(domain=self.domain(axis), nice=False, zero=False) for axis in (0, 1))
         axis = alt.Axis(tickCount=5, grid=False)
-        return {
-            "x": alt.X("x:Q", scale=scales[0], title=x_title, axis=axis),
-            "y": alt.Y("y:Q", scale=scales[1], title=y_title, axis=self.y_axis or axis),
-        }
+        return [
+            alt.X("x:Q", scale=x, title=x_title, axis=axis),
+            alt.Y("y:Q", scale=y, title=y_title, axis=self.y_axis or axis),
+        ]
 
-    def cross(self) -> Any:
-        """Faint axes through the origin."""
-        origin = Chart(pd.DataFrame({"x": [0.0], "y": [0.0]}))
-        line = origin.mark_rule(opacity=0.25, clip=True)
-        return line.encode(x="x:Q") + line.encode(y="y:Q")
+    def points(self, table: pd.DataFrame, titles: Sequence[str], size: float) -> Any:
+        """The map's points. Its other layers share their axes."""
+        points = alt.Chart(table).mark_point(filled=True, size=size, opacity=0.7, cursor="pointer")
+        return points.encode(*self.position(*titles))
+
+    def plot(self, layers: Sequence[Any], title: str, subtitle: Any = "") -> Any:
+        """Draw the layers over faint axes through the origin."""
+        origin = alt.Chart(pd.DataFrame({"x": [0.0], "y": [0.0]})).mark_rule(
+            opacity=0.25, clip=True
+        )
+        cross = [origin.encode(channel) for channel in XY]
+        chart = marks.plot([*cross, *layers], self.width, self.height, title, subtitle)
+        return chart.properties(usermeta={"equal_scales": True})
+
+    def names(self, table: pd.DataFrame, tooltip: Sequence[Any]) -> list[Any]:
+        """Write each `text` above its point, from the `zoom` that it needs; bold if `followed`."""
+        # A name by the edge moves in, for as long as its point is in view.
+        x = "scale('x', datum.x)"
+        inside = f"clamp({x}, datum.half_width, width - datum.half_width) - {x}"
+        zoom = f"{self.unit * 1.0001} * width / span(domain('x'))"
+        halo, names = with_halo(
+            table.assign(half_width=table["text"].map(text_width) / 2),
+            dx=alt.expr(f"inrange({x}, [0, width]) ? {inside} : 0"),
+            dy=-9,
+            cursor="pointer",
+            fontSize=alt.expr(f"datum.zoom <= {zoom} ? {LABEL_SIZE} : 0"),
+            fontWeight=alt.expr("datum.followed ? 'bold' : 'normal'"),
+        )
+        return [halo, names.encode(tooltip)]
 
     def place(
         self,
@@ -85,11 +109,11 @@ class Frame:
         texts: Sequence[str],
         most: int,
         reach: int = 0,
-        marks: Floats | None = None,
+        avoided: Floats | None = None,
     ) -> pd.DataFrame:
         """Give each text, in order, the first free spot by its point; leave out the crowded.
 
-        `reach` is how many pixels a text may stray. It covers none of the `marks`, each an x, a y
+        `reach` is how many pixels a text may stray. It covers none of `avoided`, each an x, a y
         and a radius in pixels. Returns the texts' centres `x` and `y`, the `text`, and `at`, its
         position in `texts`.
         """
@@ -100,9 +124,9 @@ class Frame:
         distances = (np.repeat(gaps, len(_SIDES)) / np.hypot(*sides.T))[:, None]
         # Texts that stray would cover other points, so those count as taken.
         taken = np.hstack([pixels, np.ones_like(pixels)]) if reach else np.empty((0, 4))
-        if marks is not None:
-            centres = (marks[:, :2] - self.centre) / self.unit
-            taken = np.vstack([taken, np.hstack([centres, marks[:, [2, 2]]])])
+        if avoided is not None:
+            centres = (avoided[:, :2] - self.centre) / self.unit
+            taken = np.vstack([taken, np.hstack([centres, avoided[:, [2, 2]]])])
         placed: list[tuple[float, float, str, int]] = []
         for at, text in enumerate(texts):
             half = np.array([text_width(text) / 2, LABEL_SIZE * 0.55])
@@ -116,13 +140,18 @@ class Frame:
         return pd.DataFrame(placed, columns=["x", "y", "text", "at"]).astype({"at": int})
 
 
-def label_marks(placed: pd.DataFrame, **style: Any) -> Any:
-    marks = Chart(placed).mark_text(fontSize=LABEL_SIZE, baseline="middle", **style)
-    return marks.encode(x="x:Q", y="y:Q", text="text:N")
+def axis_titles(shares: Floats, axes: Iterable[int], of: str = "variance") -> list[str]:
+    return [f"Axis {axis + 1} ({shares[axis]:.1%} of {of})" for axis in axes]
 
 
-def with_halo(labels: Any, **style: Any) -> list[Any]:
-    """Two layers of text, the lower one an outline that keeps it legible over other marks."""
+def layer(table: pd.DataFrame) -> Any:
+    """A layer whose marks are at the table's `x` and `y`."""
+    return alt.Chart(table).encode(*XY)
+
+
+def with_halo(table: pd.DataFrame, **style: Any) -> list[Any]:
+    """Two layers of `text`, the lower one an outline that keeps it legible over other marks."""
+    labels, style = layer(table).encode(alt.Text("text:N")), {"fontSize": LABEL_SIZE, **style}
     outline = {"stroke": palette.PAPER, "strokeWidth": 3, "strokeJoin": "round", "opacity": 0.8}
     return [labels.mark_text(**style, **outline, aria=False), labels.mark_text(**style)]
 
@@ -136,8 +165,8 @@ def zoom_needed(frame: Frame, points: Floats, texts: Sequence[str]) -> Floats:
     halves = np.array([text_width(text) / 2 + 1 for text in texts])
     across, down = (np.abs(own[:, None] - own).clip(1e-6) for own in pixels.T)
     apart = np.minimum((halves[:, None] + halves) / across, LABEL_SIZE / down)
-    needed = np.ones(len(texts))
+    needed = np.zeros(len(texts))
     for at in range(1, len(texts)):
         clear = apart[at, :at]
-        needed[at] = clear.max(initial=1, where=clear > needed[:at])
+        needed[at] = clear.max(initial=0, where=clear > needed[:at])
     return needed

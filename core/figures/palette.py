@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import cycle, islice
+from typing import Any
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 # Okabe and Ito's colours, for labels and for series.
@@ -26,19 +26,18 @@ _MORE_LABELS = ("#7B52AB", "#8C564B", "#5C7F8A")  # Less distinct, so their shap
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 NEUTRAL = "#8A8F98"
 INK = "currentColor"
-PAPER = (
-    "#FFFFFE"  # White in a file. The app's style sheet finds it, and gives it the page's colour.
-)
-ACCENT = "#2B87C8"
+# White in a file. The app's style sheet finds it, and gives it the page's colour.
+PAPER = "#FFFFFE"
+ACCENT, HIGHLIGHT = "#2B87C8", CATEGORIES[1]
 SEQUENTIAL = ("#F3F7FB", "#9CC3E0", "#3A7CB8", "#0B2F5E")
 NO_LABEL = "(no label)"
 
 
-def repeated(values: Sequence[str], count: int) -> list[str]:
+def repeated(values: Sequence[Any], count: int) -> list[Any]:
     return list(islice(cycle(values), count))
 
 
-def scale(names: Sequence[str], values: Sequence[str] = CATEGORIES) -> alt.Scale:
+def scale(names: Sequence[Any], values: Sequence[Any] = CATEGORIES) -> alt.Scale:
     return alt.Scale(domain=list(names), range=repeated(values, len(names)))
 
 
@@ -47,15 +46,10 @@ def label_colours(labels: Sequence[str], with_unlabelled: bool) -> dict[str, str
     return colours | ({NO_LABEL: NEUTRAL if labels else ACCENT} if with_unlabelled else {})
 
 
-def shades(low: float, high: float) -> alt.Scale:
-    """The colour scale of a heatmap, from light at `low` to dark at `high`."""
-    domain = np.linspace(low, high, len(SEQUENTIAL)).tolist()
-    return alt.Scale(domain=domain, range=list(SEQUENTIAL), clamp=True)
-
-
-def text_on_shades(values: pd.Series, low: float, high: float) -> np.ndarray:
-    """Black or white for each cell of a heatmap, whichever reads better on its shade."""
-    return np.where(values > (low + high) / 2, "#FFFFFF", "#111111")
+def limits(values: pd.Series, least_range: float = 1e-6) -> tuple[float, float]:
+    """The values at the light and the dark end of a heatmap's colours."""
+    low, high = (values.min(), values.max()) if values.notna().any() else (0, 1)
+    return float(min(low, high - least_range)), float(high)
 
 
 def text_on(colour: str) -> str:

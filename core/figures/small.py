@@ -6,24 +6,20 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from . import palette
-from .chart import Chart, layered
-from .encodings import legend_below, named_rows
+from . import marks, palette
+from .encodings import DASHED, DOTTED, OWN_COLOUR, SOLID, line_styles, named_rows, tooltips
 
 WIDTH, HEIGHT = 255, 130
-_DASHES: list[list[float]] = [[1, 0], [6, 3], [1.5, 3]]
+_STYLES = ((palette.ACCENT, SOLID), (palette.NEUTRAL, DASHED), (palette.NEUTRAL, DOTTED))
 
 
 def lines(table: pd.DataFrame, x: alt.X, y: alt.Y, series: Sequence[str]) -> Any:
     """`table` has a column `series`. The first is the score, and the others its baselines."""
-    legend = legend_below(labelFontSize=11, symbolSize=200, symbolType="stroke", columnPadding=5)
-    colours = palette.scale(series, [palette.ACCENT, palette.NEUTRAL, palette.NEUTRAL])
-    dashes = alt.Scale(domain=list(series), range=_DASHES[: len(series)])
-    base = Chart(table).encode(x, y, alt.Color("series:N", scale=colours, legend=legend))
-    return layered(
-        base.mark_line().encode(alt.StrokeDash("series:N", scale=dashes, legend=legend)),
-        base.mark_circle(size=22, opacity=1).encode(tooltip=[f"{name}:N" for name in table]),
-    ).properties(width=WIDTH, height=HEIGHT)
+    styles = dict(zip(series, _STYLES, strict=False))
+    colour, dash = line_styles(styles, labelFontSize=11, symbolSize=200, columnPadding=5)
+    base = alt.Chart(table).encode(x, y, colour)
+    points = marks.dots(base, 22).encode(tooltips(*(f"{name}:N" for name in table)))
+    return marks.plot([base.mark_line().encode(dash), points], WIDTH, HEIGHT, "")
 
 
 def bars(shares: Mapping[str, float], title: str) -> Any:
@@ -32,10 +28,8 @@ def bars(shares: Mapping[str, float], title: str) -> Any:
     colours = [palette.ACCENT, *[palette.NEUTRAL] * (len(rows) - 1)]
     table = pd.DataFrame({"row": rows, "share": list(shares.values()), "colour": colours})
     scale = alt.Scale(domain=[0, 1.25 * max(shares.values())], nice=False)
-    base = Chart(table).encode(
-        alt.X("share:Q", scale=scale, title=title).axis(format=".0%", tickCount=4), y
-    )
-    return layered(
-        base.mark_bar(size=22).encode(color=alt.Color("colour:N", scale=None)),
-        base.mark_text(align="left", dx=4).encode(text=alt.Text("share:Q", format=".1%")),
-    ).properties(width=WIDTH - 45, height=HEIGHT + 20)
+    x = alt.X("share:Q", scale=scale, title=title, axis=alt.Axis(format=".0%", tickCount=4))
+    base = alt.Chart(table).encode(x, y)
+    numbers = base.mark_text(align="left", dx=4).encode(alt.Text("share:Q", format=".1%"))
+    layers = [base.mark_bar(size=22).encode(OWN_COLOUR), numbers]
+    return marks.plot(layers, WIDTH - 45, HEIGHT + 20, "")

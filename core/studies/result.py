@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ..arrays import Arrays
-from ..figures import widths
 from ..store.manifest import split_command
 from ..store.stored import Change, StoredResult
 from .flags import Columns, Repeated, Switch
@@ -109,16 +108,12 @@ class Result(ABC, Generic[Facts]):
 
 
 def cached_per_result(function: _Function) -> _Function:
-    """Cache a function of a result and hashable arguments, for as long as that result is open.
-
-    Phones have a cache of their own, since the function may draw a chart.
-    """
+    """Cache a function of a result and hashable arguments, for as long as that result is open."""
 
     @wraps(function)
     def cached(result: Result[Any], *arguments: Any, **keywords: Any) -> Any:
-        key = function, widths.is_narrow()
-        if key not in result.caches:
-            result.caches[key] = lru_cache(maxsize=32)(partial(function, result))
-        return result.caches[key](*arguments, **keywords)
+        if function not in result.caches:
+            result.caches[function] = lru_cache(maxsize=32)(partial(function, result))
+        return result.caches[function](*arguments, **keywords)
 
     return cast(_Function, cached)

@@ -1,6 +1,6 @@
 """What a paper needs of any result: its methods paragraph, captions and references."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ..figures.figure import Figure
@@ -36,10 +36,7 @@ def methods_of(result: Result[Any], shown: object = None) -> Methods:
 def with_full_caption(result: Result[Any], figure: Figure, *choices: str) -> Figure:
     """End a figure's caption with sentences on a screen's `choices`, and one on the data.
 
-    If the study's `methods` has `caption(result, figure)`, that starts the caption. A figure that
-    nothing describes stays without one, for the tests to find.
+    A figure that has no caption stays without one, for the tests to find.
     """
     methods = STUDIES[result.stored.study].module("methods")
-    if hasattr(methods, "caption"):
-        figure = replace(figure, caption=methods.caption(result, figure)).captioned(figure.caption)
     return figure.captioned(*choices, methods.data(result)) if figure.caption else figure

@@ -10,7 +10,6 @@ import streamlit as st
 
 from core import environment, memory
 from core.errors import LayerscopeError, describe_os_error
-from core.figures import widths
 from core.studies.sharing import message_without_folders
 
 from . import jobs, results
@@ -37,7 +36,7 @@ def run() -> None:
     current = at_path(chosen.url_path)
     st.set_page_config(page_title=f"{chosen.title} · Layerscope")
     st.html(_STYLE)
-    is_narrow = phone.is_narrow()
+    phone.watch()
     side = st.sidebar
     if frame.presenting():
         st.html(_PRESENTATION)
@@ -54,8 +53,7 @@ def run() -> None:
         if current.is_form and environment.read_only():
             _explain_read_only(current)
         else:
-            with widths.for_screen(is_narrow):
-                chosen.run()
+            chosen.run()
     except frame.NothingMoreToShow:
         pass
     except LayerscopeError as error:

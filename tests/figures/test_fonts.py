@@ -1,10 +1,10 @@
 import logging
 
+import altair as alt
 import pandas as pd
 import pytest
 
 from core.figures import fonts
-from core.figures.chart import Chart
 from core.figures.figure import Figure
 
 # Linear B, which hardly any machine has a font for, stands in for a script that is missing.
@@ -31,7 +31,7 @@ def test_a_png_and_its_screen_warn_but_an_svg_does_not(caplog):
     if not fonts.missing_font_warnings(_RARE):
         pytest.skip("this machine has a font for Linear B")
     table = pd.DataFrame({"word": [_RARE], "count": [1]})
-    figure = Figure("words", "Words", Chart(table).mark_text().encode(text="word:N"), table)
+    figure = Figure("words", "Words", alt.Chart(table).mark_text().encode(text="word:N"), table)
     with caplog.at_level(logging.WARNING):
         figure.image("svg")
         assert not caplog.messages

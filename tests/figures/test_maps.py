@@ -32,12 +32,12 @@ def test_a_label_covers_no_mark():
     assert (gaps >= (maps.text_width("12+12") / 2 + 3, maps.LABEL_SIZE / 2 + 3)).any(axis=2).all()
 
 
-@given(st.integers(0, 10**6), st.floats(1, 12))
+@given(st.integers(0, 10**6), st.floats(0.5, 12))
 def test_labels_never_overlap_at_any_zoom_and_the_first_always_shows(seed, zoom):
     points = np.random.default_rng(seed).normal(size=(60, 2)) ** 3
     texts, frame = ["word" * (1 + n % 3) for n in range(60)], maps.Frame.around(points, 400, 400)
     needed = maps.zoom_needed(frame, points, texts)
-    assert needed[0] == 1
+    assert needed[0] == 0
     for one, other in combinations(np.flatnonzero(needed <= zoom), 2):
         across, down = abs(points[one] - points[other]) / frame.unit * zoom + 1e-6
         widths = (maps.text_width(texts[one]) + maps.text_width(texts[other])) / 2

@@ -1,13 +1,10 @@
-"""The methods paragraph of an Attention result, and the captions of its figures."""
+"""The methods paragraph of an Attention result."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...figures.figure import Figure
 from ...inputs.corpora.vocabulary import Selection, is_listed
-from ...measures.association import MEASURES
 from ...measures.correspondence import MAX_OUTLIERS, OUTLIER_DISTANCE
 from ...measures.effort import NEIGHBOURS
 from ...measures.partitions import LEVEL, SHUFFLES
@@ -30,34 +27,6 @@ _CORRELATIONS = {
     "rank": "by rank",
     "residual": "by r between standardised residuals, which removes word frequency",
 }
-_CAPTIONS = {
-    "scree": "Share of inertia on each axis of each correspondence analysis, for the words on the "
-    "maps.",
-    r"\w+-by-window": "Correlation between attention and co-occurrence counts over pairs of "
-    "frequent words, by co-occurrence window. Solid: the trained model. The baselines are the "
-    "untrained model (dashed) and the product of the two words' frequencies (dotted).",
-    "pairs": "Attention against co-occurrence count, on log scales. Each point is a pair of words; "
-    "where there are many, a sample that favours the common pairs is drawn. Dashed: attention "
-    "proportional to the count.",
-    r"partners-by-\w+": "The strongest partners of one word. A standardised residual is the excess "
-    "over what the two words' frequencies predict. Where there are two lists, blue marks "
-    "the partners that are in only one.",
-    "strongest-pairs": "The pairs of words with the highest standardised residual of their count. "
-    "Ticks: the count that the two words' frequencies predict. Rare pairs are left out.",
-    r"\w+-pairs": "The pairs of words on which attention and counts differ most. Bars: a pair's "
-    "share of all attention over its share of all counts, where 1 is proportional. Ticks: the same "
-    "for the untrained model. Rare pairs are left out.",
-    r"\w+-by-head": "Each cell is one head's correlation between attention and co-occurrence "
-    "counts, over pairs of frequent words. The subtitle gives the baselines.",
-    "set-aside": "Each cell is the share of one head's attention that fell on special tokens or on "
-    "a passage's first subword, and was left out of the analysis.",
-    "learning-curves": "Loss, perplexity and next-word accuracy during training, on held-out text; "
-    "the loss also on training text. The baseline is an add-one unigram model.",
-    r"\w+-in-training": "Correlation between attention and co-occurrence counts during training, "
-    "with a line for each window. Step 0, the untrained model, is the baseline.",
-    "attention-matrix": "Each row shows how one token of a generated passage shares its attention "
-    "among itself and the tokens before it.",
-}
 
 
 def data(result: AttentionResult) -> str:
@@ -69,32 +38,6 @@ def data(result: AttentionResult) -> str:
         "; any attention is a miniature GPT's, trained on it" if result.has_attention else ""
     )
     return f"Data: {corpus}{attention}."
-
-
-def caption(result: AttentionResult, figure: Figure) -> str:
-    """What to add to a figure's caption: its title, which names any head or window; its marks."""
-    if figure.caption and not figure.name.endswith("-map"):
-        return ""
-    title = figure.chart.title
-    heading = (title if isinstance(title, str) else title.text).rstrip(".")
-    heading += "" if heading.endswith("?") else "."
-    if figure.name.endswith("-map"):
-        return f"{heading} {' '.join(_map(result, figure))}"
-    if figure.name.endswith(("-by-window", "-in-training")):
-        heading = f"{MEASURES[figure.name.partition('-')[0]]}."
-    found = (text for name, text in _CAPTIONS.items() if re.fullmatch(name, figure.name))
-    return next((f"{heading} {text}" for text in found), "")
-
-
-def _map(result: AttentionResult, figure: Figure) -> Iterator[str]:
-    is_fitted = result.has_attention and figure.name != "attention-map"
-    fitted = ", rotated to fit the attention map" if is_fitted else ""
-    words = len(figure.table)
-    yield f"Correspondence analysis of {words:,} words, in principal coordinates{fitted}."
-    if "tag" in figure.table:
-        yield "Colour and shape: a word's commonest part of speech."
-    else:
-        yield f"Colour: the word's quarter of {'the attention' if is_fitted else 'this'} map."
 
 
 def paragraph(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import LayerscopeError
+from ...figures.maps import axis_titles
 from ...inputs.corpora.vocabulary import Selection
 from ...inputs.text.tokens import is_punctuation
 from ...measures.correspondence import analyse
@@ -77,7 +78,7 @@ def words_and_parts(
         **analysis.on_plane(plane),
         part=parts.scores.iloc[list(words)].idxmax(axis=1).to_numpy(),
     )
-    titles = [f"Axis {axis + 1} ({analysis.shares[axis]:.1%} of inertia)" for axis in plane]
+    titles = axis_titles(analysis.shares, plane, "inertia")
     squares = parts.table.assign(**placed(analysis.column_coordinates))
     figure = charts.words_and_parts(points, squares, titles, word)
     lead = [sentences.vocabularies(parts, words)]

@@ -11,7 +11,7 @@ from ..corpus_settings import TEXT_FILE
 from ..view import View, combine
 from . import part_views, sentences
 from .analysis import correlation_tables, paired_maps, pairs
-from .charts import correspondence, frequency, heads, training
+from .charts import correspondence, frequency, training
 from .charts.pairs import ROWS, extreme_pairs, strongest_pairs, top_partners
 from .result import AttentionResult, Words
 from .settings import WINDOWS
@@ -37,21 +37,21 @@ def maps(
     left_out = [*(result.words[at] for at in chosen if at not in words), *result.settings.without]
     if result.has_attention:
         paired = paired_maps.draw(result, words, head, window, axes)
-        name = "All heads" if head is None else result.heads[head]
+        heads = "all heads" if head is None else result.heads[head].lower()
         figures = [
-            correspondence.attention_map(paired, name, word),
-            correspondence.counts_map(paired, word),
+            correspondence.one_map(paired.attention, axes, f"Attention, {heads}", left_out, word),
+            correspondence.fitted_map(paired, left_out, word),
             correspondence.scree({"Attention": paired.attention, "Co-occurrence": paired.counts}),
         ]
         lead, warnings = sentences.maps(paired), sentences.near_ties(paired)
     else:
         found = paired_maps.draw_counts(result, words, window, axes)
-        scree = correspondence.scree({"Co-occurrence": found})
-        figures = [correspondence.counts_alone(found, axes, window, word), scree]
+        figures = [
+            correspondence.one_map(found, axes, f"Co-occurrence, window {window}", left_out, word),
+            correspondence.scree({"Co-occurrence": found}),
+        ]
         lead = sentences.counts_map(result.counts_table(words, window), found, axes)
         warnings = []
-    is_alone = not result.has_attention
-    figures[:-1] = [correspondence.with_exclusions(one, left_out, is_alone) for one in figures[:-1]]
     mapped = set(figures[0].table["word"])
     alone = " ".join(result.words[at] for at in words if result.words[at] not in mapped)
     notes = [f"Left out, having no partner here: {alone}"] if alone else []
@@ -116,10 +116,10 @@ def by_head(result: AttentionResult, words: Words, measure: str, window: int) ->
     table = result.head_table(words, measure, window)
     baselines = result.correlations(words, measure).T[window]
     lead = [sentences.heads(table, baselines, measure, window)]
-    figure = heads.correlation(table, baselines, measure, window)
+    figure = frequency.by_head(table, baselines, measure, window)
     if result.model:
         return View(
-            "Heads", lead, [figure, heads.set_aside(table)], notes=[sentences.sample(result)]
+            "Heads", lead, [figure, frequency.set_aside(table)], notes=[sentences.sample(result)]
         )
     return View("Heads", lead, [figure])
 

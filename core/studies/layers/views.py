@@ -6,17 +6,15 @@ from dataclasses import replace
 import pandas as pd
 
 from ...figures import captions, small
-from ...figures.dendrogram import box_plots, dendrogram, tree_tables
+from ...figures.dendrogram import box_plots, dendrogram, tree_tables, trees_compared
 from ...figures.heatmaps import similarity_heatmap
-from ...figures.trees_compared import trees_compared
 from ...measures.groups import LINKAGES
 from ...measures.stack import Cut
 from ..items.result import SENSES_NOTE
 from ..result import cached_per_result
 from ..view import View, combine
 from . import group_scores, sentences
-from .charts import multiples, neighbours, projection, quality, ranks
-from .charts.models import models_compared
+from .charts import projection, quality, ranks
 from .other_models import SCORES, best_rows
 from .questions import questions
 from .result import LayersResult
@@ -77,7 +75,7 @@ def pca_of_every_layer(
     result: LayersResult, circles: bool, axes: projection.Axes, cut: Cut, row: int | None = None
 ) -> View:
     figures = [
-        multiples.small_multiples(result, axes, cut, row, circles),
+        projection.small_multiples(result, axes, cut, row, circles),
         projection.top_dimensions_by_layer(result, axes, cut),
     ]
     warnings = sentences.dominance(result, dimensions=not result.settings.standardise)
@@ -88,7 +86,7 @@ def best_layer(result: LayersResult, cut: Cut) -> View:
     """Neighbour agreement, with the k-means NMI of Ait Saada et al. beside it."""
     figures, notes = [], []
     if result.neighbours:
-        figures.append(neighbours.neighbours_by_layer(result, cut))
+        figures.append(quality.neighbours_by_layer(result, cut))
     if result.clustering:
         figures.append(quality.nmi_by_layer(result, cut))
         notes = [sentences.best_by_nmi(result)] if result.neighbours else []
@@ -114,7 +112,7 @@ def against_other_models(
     result: LayersResult, others: tuple[LayersResult, ...], score: str
 ) -> View:
     """It has no figure if no labelled item is read by all of the models."""
-    if (figure := models_compared([result, *others], score)) is None:
+    if (figure := quality.models_compared([result, *others], score)) is None:
         return View("Other models")
     peaks = best_rows(figure.table, score)[["model", "layer", score]].to_numpy()
     notes = [f"At their best: {'; '.join(f'{m} {s:.2f} (layer {n})' for m, n, s in peaks)}."]

@@ -5,24 +5,30 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ...figures import maps, palette, small, widths
-from ...figures.chart import Chart, layered
-from ...figures.encodings import layer_axis, legend_below
-from ...figures.figure import Figure, pick
-from ..items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, sample
+from ...figures import maps, marks, palette, small
+from ...figures.encodings import (
+    DASHED,
+    DOTTED,
+    SOLID,
+    TEXT,
+    colour_by,
+    dash_by,
+    layer_axis,
+    point_styles,
+    tooltips,
+    when,
+)
+from ...figures.figure import Figure
+from ..items.charts import item_tooltips, label_styles, sample
 from . import sentences
 from .result import RankingResult
 
 _HEIGHT, _COST_WIDTH, _LAYER_WIDTH = 340, 560, 330
 _MAP_WIDTH, _MAP_HEIGHT, _MAX_POINTS = 520, 360, 4000
-_DASHES, _OTHER_DASH = {"mean": [1, 0], "last token": [6, 3], "first token": [2, 3]}, [8, 2, 2, 2]
+_DASHES, _OTHER_DASH = {"mean": SOLID, "last token": DASHED, "first token": DOTTED}, [8.0, 2, 2, 2]
 _BASELINES = "Level dotted lines: the baselines, shuffled labels (chance) and TF-IDF."
-_TOOLTIP: list[Any] = [
-    *("choice:Q", "model:N", "layer:Q", "pooling:N"),
-    *(alt.Tooltip(f"{name}:Q", format=".1%") for name in ("score", "low", "high")),
-    "tied:N",
-    "usual:N",
-]
+_FIELDS = ("choice:Q", "model:N", "layer:Q", "pooling:N", "tied:N", "usual:N")
+_TOOLTIP = tooltips(*_FIELDS, score=".1%", low=".1%", high=".1%")
 
 
 def candidate_table(result: RankingResult) -> pd.DataFrame:
@@ -38,62 +44,53 @@ def _score_axis(result: RankingResult) -> alt.Y:
     return alt.Y("score:Q", scale=scale, title=title, axis=alt.Axis(format=".0%", tickCount=6))
 
 
-def _model_colour(result: RankingResult, legend: alt.Legend | None) -> alt.Color:
-    scale = palette.scale(result.names, (*palette.CATEGORIES, *palette.GROUPS))
-    return alt.Color("model:N", scale=scale, legend=legend)
+def _model_colour(result: RankingResult) -> alt.Color:
+    colours = (*palette.CATEGORIES, *palette.GROUPS)
+    return colour_by("model", result.names, colours, columns=4, labelLimit=150, symbolStrokeWidth=0)
 
 
-def _baselines(result: RankingResult, width: int) -> Any:
+def _baselines(result: RankingResult) -> list[Any]:
     found = result.facts["baselines"]
     table = pd.DataFrame({"text": ["Chance", "TF-IDF"], "score": [found["chance"], found["tfidf"]]})
-    base = Chart(table).encode(y="score:Q")
     # The lower one's name goes under its line, so that two close lines can both be read.
-    labels = [
-        Chart(table.sort_values("score").iloc[[at]])
-        .mark_text(align="right", dy=shift, fontSize=11)
-        .encode(x=alt.value(width), y="score:Q", text="text:N")
-        for at, shift in enumerate((8, -7))
-    ]
-    return layered(base.mark_rule(strokeDash=[2, 3], opacity=0.7), *labels)
+    base = alt.Chart(table.sort_values("score").assign(shift=[8, -7])).encode(alt.Y("score:Q"))
+    names = base.mark_text(align="right", dy=alt.expr("datum.shift"), fontSize=11)
+    return [base.mark_rule(strokeDash=DOTTED, opacity=0.7), names.encode(alt.XValue("width"), TEXT)]
 
 
 def score_against_cost(result: RankingResult, choice: int) -> Figure:
-    table, width = candidate_table(result), widths.fitted(_COST_WIDTH)
-    drawn = table.assign(millions=table["cost"] / 1e6)
-    limits = [drawn["millions"].min() / 1.2, drawn["millions"].max() * 1.2]
+    table = candidate_table(result)
     x = alt.X(
         "millions:Q",
-        scale=alt.Scale(type="log", domain=limits, nice=False),
+        scale=alt.Scale(type="log", nice=False, padding=20),
         title="Cost: millions of parameters run for each token (log scale)",
         axis=alt.Axis(format="~r", grid=False),
     )
-    legend = legend_below(
-        columns=width // 140, labelLimit=150, symbolOpacity=1, symbolStrokeWidth=0
+    base = alt.Chart(table.assign(millions=table["cost"] / 1e6)).encode(x, _score_axis(result))
+    usual, chosen = (
+        base.transform_filter(one) for one in (alt.datum.usual, alt.datum.choice == choice)
     )
-    y, colour = _score_axis(result), _model_colour(result, legend)
-    chosen = Chart(drawn[drawn["choice"] == choice]).encode(x)
-    opacity = alt.when(alt.datum.tied).then(alt.value(1)).otherwise(alt.value(0.45))
-    points = Chart(drawn).mark_circle(size=42, cursor="pointer")
-    usual = Chart(drawn[drawn["usual"]]).mark_point(shape="diamond", size=150, opacity=1)
-    chart = layered(
-        _baselines(result, width),
-        usual.encode(x, y, stroke=alt.value(palette.INK), strokeWidth=alt.value(1)),
-        chosen.mark_rule().encode(y="low:Q", y2="high:Q"),
-        chosen.mark_point(size=230, stroke=palette.INK, strokeWidth=2, opacity=1).encode(y),
-        points.encode(x, y, colour, opacity=opacity, tooltip=_TOOLTIP).add_params(pick("choice")),
+    points = base.mark_circle(size=42, cursor="pointer").encode(
+        _model_colour(result), alt.OpacityValue(**when(alt.datum.tied, 1, 0.45)), _TOOLTIP
     )
+    layers = [
+        *_baselines(result),
+        usual.mark_point(shape="diamond", size=150, opacity=1, stroke=palette.INK, strokeWidth=1),
+        chosen.mark_rule().encode(alt.Y("low:Q"), alt.Y2("high:Q")),
+        marks.ring(chosen),
+        marks.clickable(points, "choice"),
+    ]
     subtitle = (
         f"Ring: choice {choice}, and its interval. Diamonds: usual embeddings. Strong colour: tied"
     )
-    title = alt.Title("Every model, layer and pooling", subtitle=widths.wrapped(subtitle))
-    sized = chart.properties(width=width, height=_HEIGHT, title=title)
+    chart = marks.plot(layers, _COST_WIDTH, _HEIGHT, "Every model, layer and pooling", subtitle)
     caption = (
         "Neighbour agreement against the parameters run for each token. Each point is a model, "
         "layer and pooling; strong colours are tied with the highest. Diamonds: each model's "
         f"usual embedding. Ring and bar: {sentences.name(result, choice)}, and its 95% interval. "
         f"{_BASELINES}"
     )
-    return Figure("ranking", "Score against cost", sized, table, caption)
+    return Figure("ranking", "Score against cost", chart, table, caption)
 
 
 def against_baselines(result: RankingResult) -> Figure:
@@ -117,77 +114,47 @@ def score_by_layer(result: RankingResult, choice: int) -> Figure:
     """The chosen candidate's model, with a line for each pooling."""
     table, model = candidate_table(result), result.candidate(choice)
     table = table[table["model"] == model["name"]].sort_values(["pooling", "layer"])
-    poolings, layers = sorted(set(table["pooling"])), sorted(set(table["layer"]))
-    base = Chart(table).encode(
-        alt.X("layer:Q", **layer_axis(layers, _LAYER_WIDTH)), _score_axis(result)
-    )
-    dashes = alt.Scale(domain=poolings, range=[_DASHES.get(name, _OTHER_DASH) for name in poolings])
-    colour, legend = (
-        _model_colour(result, None),
-        legend_below(columns=3, symbolStrokeColor=palette.INK, symbolSize=500),
-    )
-    points = base.mark_circle(size=30, opacity=1, cursor="pointer")
-    chart = layered(
-        _baselines(result, _LAYER_WIDTH),
-        base.mark_line(strokeWidth=1.5).encode(
-            colour, alt.StrokeDash("pooling:N", scale=dashes, legend=legend)
-        ),
-        base.transform_filter(alt.datum.choice == choice).mark_point(
-            size=230, stroke=palette.INK, strokeWidth=2, opacity=1
-        ),
-        points.encode(colour, tooltip=_TOOLTIP).add_params(pick("choice")),
-    )
-    title = alt.Title(
-        maps.shorten(model["name"], _LAYER_WIDTH, 15), subtitle="By layer and pooling"
-    )
-    sized = chart.properties(width=_LAYER_WIDTH, height=_HEIGHT, title=title)
-    name = model["name"]
+    name, x = model["name"], layer_axis(sorted(set(table["layer"])))
+    base = alt.Chart(table).encode(x, _score_axis(result), _model_colour(result).legend(None))
+    dashes = {pooling: _DASHES.get(pooling, _OTHER_DASH) for pooling in table["pooling"]}
+    layers = [
+        *_baselines(result),
+        base.mark_line(strokeWidth=1.5).encode(dash_by("pooling", dashes, columns=3)),
+        marks.ring(base.transform_filter(alt.datum.choice == choice)),
+        marks.clickable(marks.dots(base, 30, cursor="pointer").encode(_TOOLTIP), "choice"),
+    ]
+    title = maps.shorten(name, _LAYER_WIDTH, 15)
+    chart = marks.plot(layers, _LAYER_WIDTH, _HEIGHT, title, "By layer and pooling")
     caption = (
         f"Neighbour agreement in each layer of {name}, with a line for each pooling. Ring: "
         f"{sentences.name(result, choice)}. {_BASELINES}"
     )
-    return Figure(f"layers-of-model-{model['model'] + 1}", "Score by layer", sized, table, caption)
+    return Figure(f"layers-of-model-{model['model'] + 1}", "Score by layer", chart, table, caption)
 
 
 def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | None) -> Figure:
     """The items on a candidate's first two axes. `row` is joined to its neighbours."""
     items = result.placed_items(choice).assign(word=result.short_names())
-    frame = maps.Frame.around(items[["x", "y"]].to_numpy(), widths.fitted(_MAP_WIDTH), _MAP_HEIGHT)
-    shares = enumerate(result.details(choice)["explained"], start=1)
-    position = frame.position(*(f"Axis {n} ({share:.1%} of variance)" for n, share in shares))
-    drawn = items.iloc[sample(len(items), _MAX_POINTS)]
-    points = Chart(drawn).mark_point(filled=True, size=34, opacity=0.7, cursor="pointer")
-    tooltip = [item_tooltip(result), LABEL_TOOLTIP, "cluster:Q", "row:Q"]
-    channels = _cluster_channels(items) if by_cluster else label_channels(result)
-    marks = [
-        frame.cross(),
-        points.encode(**position, **channels, tooltip=tooltip).add_params(pick("row")),
-    ]
+    frame = maps.Frame.around(items[["x", "y"]].to_numpy(), _MAP_WIDTH, _MAP_HEIGHT)
+    drawn, styles = items.iloc[sample(len(items), _MAX_POINTS)], label_styles(result)
+    if by_cluster:
+        clusters = palette.label_colours(sorted(set(items["cluster"])), False)
+        styles = point_styles("cluster", clusters, symbolLimit=12)
+    points = frame.points(drawn, maps.axis_titles(result.details(choice)["explained"], (0, 1)), 34)
+    layers = [marks.clickable(points.encode(*styles, item_tooltips(result, "cluster:Q")), "row")]
     for at in items.index[items["row"] == row]:
         neighbours = items.iloc[result.neighbours_of(choice, at)]
-        spokes = Chart(neighbours.assign(from_x=items["x"][at], from_y=items["y"][at]))
-        ring = Chart(items.iloc[[at]]).mark_point(size=170, stroke=palette.INK, strokeWidth=2)
-        marks.append(spokes.mark_rule().encode(**position, x2="from_x:Q", y2="from_y:Q"))
-        marks.append(ring.encode(**position, opacity=alt.value(1)))
+        ends = alt.X2Datum(float(items["x"][at])), alt.Y2Datum(float(items["y"][at]))
+        spokes = maps.layer(neighbours).mark_rule().encode(*ends)
+        layers += [spokes, marks.ring(maps.layer(items.iloc[[at]]))]
     sampled = f" (a random {len(drawn):,})" if len(drawn) < len(items) else ""
     title = f"{result.unit.capitalize()}s by {'cluster' if by_cluster else 'label'}{sampled}"
-    chart = layered(*marks).properties(width=frame.width, height=_MAP_HEIGHT, title=title)
+    chart = frame.plot(layers, title)
     data = items.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
     colours = "the k-means cluster" if by_cluster else "the label"
-    ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(marks) > 2 else ""
+    ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(layers) > 1 else ""
     caption = (
         f"{result.unit.capitalize()}s{sampled} on the first two principal components of "
         f"{sentences.name(result, choice)}, with equal scales. Colour and shape: {colours}.{ringed}"
     )
     return Figure(f"map-{choice}", f"{result.unit.capitalize()} map", chart, data, caption)
-
-
-def _cluster_channels(items: pd.DataFrame) -> dict[str, Any]:
-    clusters, legend = sorted(set(items["cluster"])), legend_below(symbolLimit=12, symbolOpacity=1)
-    colours = list(palette.label_colours(clusters, False).values())
-    return {
-        "color": alt.Color("cluster:N", scale=palette.scale(clusters, colours), legend=legend),
-        "shape": alt.Shape(
-            "cluster:N", scale=palette.scale(clusters, palette.SHAPES), legend=legend
-        ),
-    }

@@ -5,10 +5,18 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ...figures import maps, palette, small
-from ...figures.chart import Chart, layered
-from ...figures.encodings import layer_axis, legend_below, named_rows
-from ...figures.figure import Figure, pick
+from ...figures import maps, marks, palette, small
+from ...figures.encodings import (
+    DASHED,
+    DOTTED,
+    between,
+    dash_by,
+    layer_axis,
+    named_rows,
+    point_styles,
+    tooltips,
+)
+from ...figures.figure import Figure
 from ...measures.uses import CLOUDS, COUNTS
 from .agreement import BASELINES
 from .result import Clustering, Names, SensesResult
@@ -23,9 +31,8 @@ def _legend(found: Clustering, names: Names) -> dict[int, str]:
     return {n: f"{n}: {maps.shorten(name, 120)}" if name else f"Cluster {n}" for n, name in named}
 
 
-def _colour(labels: dict[int, str]) -> alt.Color:
-    legend = legend_below(columns=3, symbolOpacity=1)
-    return alt.Color("legend:N", scale=palette.scale(list(labels.values())), legend=legend)
+def _styles(labels: dict[int, str]) -> list[Any]:
+    return point_styles("legend", palette.label_colours(list(labels.values()), False), columns=3)
 
 
 def uses_map(
@@ -47,27 +54,13 @@ def uses_map(
         places = table[["context", "start", "end"]].to_numpy()
         drawn["line"] = [text[max(0, start - _REACH) : end + _REACH] for text, start, end in places]
     shares = result.arrays["explained"][result.words.index(found.word), found.layer - 1]
-    titles = [f"Axis {at + 1} ({share:.0%} of variance)" for at, share in enumerate(shares)]
     size = (small.WIDTH, small.HEIGHT) if is_small else (_WIDTH, _HEIGHT)
     frame = maps.Frame.around(drawn[["x", "y"]].to_numpy(), *size)
-    base = Chart(drawn).encode(**frame.position(*titles))
-    colour = _colour(labels)
-    shapes = palette.scale(list(labels.values()), palette.SHAPES)
-    dots = base.mark_point(
-        filled=True, size=20 if is_small else 55, opacity=0.8, cursor="pointer"
-    ).encode(
-        color=colour,
-        shape=alt.Shape("legend:N", scale=shapes, legend=colour["legend"]),
-        tooltip=["line:N", "cluster:O", "document:N"],
-    )
-    ring = base.transform_filter(alt.datum.use == (use or 0)).mark_point(
-        size=200, stroke=palette.INK
-    )
+    dots = frame.points(drawn, maps.axis_titles(shares, (0, 1)), 20 if is_small else 55)
+    dots = dots.encode(*_styles(labels), tooltips("line:N", "cluster:O", "document:N"))
+    layers = [marks.clickable(dots, "use"), marks.ring(maps.layer(drawn[drawn["use"] == use]))]
     title = f"Uses of “{maps.shorten(found.word, 150)}” in layer {found.layer}"
-    chart = layered(frame.cross(), dots.add_params(pick("use")), ring)
-    sized = chart.properties(
-        width=frame.width, height=frame.height, title="" if is_small else title
-    )
+    chart = frame.plot(layers, "" if is_small else title)
     caption = (
         f"{len(table):,} uses of “{found.word}”, on the first two principal components of their "
         f"vectors in layer {found.layer}. Colour and shape: {len(labels)} clusters by Ward's "
@@ -75,17 +68,16 @@ def uses_map(
         f"{found.clouds.max():.2f}."
     )
     placed = table.assign(**{"axis 1": x, "axis 2": y})
-    return Figure("uses-map", "Map of the uses", sized, placed, caption)
+    return Figure("uses-map", "Map of the uses", chart, placed, caption)
 
 
-def _with_layer(base: Any, score: alt.Y, layer: int) -> list[Any]:
+def _with_layer(base: Any, layer: int) -> list[Any]:
     """A line through the layers, whose points can be clicked, with a ring on the chosen one."""
-    line = base.mark_line(color=palette.ACCENT).encode(y=score)
-    points = base.mark_point(
-        filled=True, size=60, opacity=1, color=palette.ACCENT, cursor="pointer"
-    )
-    ring = base.transform_filter(alt.datum.layer == layer).mark_point(size=200, stroke=palette.INK)
-    return [line, points.encode(y=score).add_params(pick("layer")), ring.encode(y=score)]
+    return [
+        base.mark_line(color=palette.ACCENT),
+        marks.clickable(marks.dots(base, 60, color=palette.ACCENT, cursor="pointer"), "layer"),
+        marks.ring(base.transform_filter(alt.datum.layer == layer)),
+    ]
 
 
 def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> Figure:
@@ -103,23 +95,21 @@ def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> F
             "cloud_high": clouds.max(axis=1),
         }
     )
-    numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("silhouette", "cloud_high")]
-    x = alt.X("layer:Q", **layer_axis(result.layers, _SIDE_WIDTH))
-    base = Chart(table).encode(x=x, tooltip=["layer:Q", "clusters:Q", *numbers])
-    band = base.mark_area(color=palette.NEUTRAL, opacity=0.3).encode(
-        y=alt.Y("cloud_low:Q", title="Silhouette"), y2="cloud_high:Q"
+    base = alt.Chart(table).encode(
+        layer_axis(result.layers),
+        alt.Y("silhouette:Q", title="Silhouette").axis(tickCount=5),
+        tooltips("layer:Q", "clusters:Q", silhouette=".3f", cloud_high=".3f"),
     )
-    score = alt.Y("silhouette:Q", title="Silhouette").axis(tickCount=5)
+    band = marks.band(base, "cloud_low", "cloud_high", color=palette.NEUTRAL, opacity=0.3)
     cut = "the suggested clusters" if is_suggested else f"{found.count} clusters"
-    title = alt.Title("Separation by layer", subtitle=f"With {cut}. Grey: {CLOUDS} single clouds")
-    chart = layered(band, *_with_layer(base, score, found.layer))
-    sized = chart.properties(width=_SIDE_WIDTH, height=_HEIGHT, title=title)
+    titles = "Separation by layer", f"With {cut}. Grey: {CLOUDS} single clouds"
+    chart = marks.plot([band, *_with_layer(base, found.layer)], _SIDE_WIDTH, _HEIGHT, *titles)
     caption = (
         f"Silhouette of the uses of “{found.word}” in each layer, with {cut}. Grey: the range of "
         f"the best silhouette in {CLOUDS} Gaussian clouds with the same covariance. Ring: layer "
         f"{found.layer}."
     )
-    return Figure("separation", "Separation by layer", sized, table, caption)
+    return Figure("separation", "Separation by layer", chart, table, caption)
 
 
 def spread(found: Clustering, own: Spread, names: Names) -> Figure:
@@ -133,24 +123,15 @@ def spread(found: Clustering, own: Spread, names: Names) -> Figure:
     drawn = table.assign(
         row=pd.Series(rows).repeat(len(labels)).to_numpy(), legend=table["cluster"].map(labels)
     )
-    chart = (
-        Chart(drawn)
-        .mark_bar()
-        .encode(
-            x=alt.X("share:Q", title="Share of the uses")
-            .axis(format=".0%", tickCount=5)
-            .scale(domain=[0, 1]),
-            y=y,
-            color=_colour(labels),
-            order="cluster:Q",
-            tooltip=["value:N", "cluster:O", "uses:Q", alt.Tooltip("share:Q", format=".0%")],
-        )
-        .properties(
-            width=_WIDTH,
-            height=alt.Step(24),
-            title=f"Clusters by {maps.shorten(own.variable, 200)}",
-        )
+    bars = alt.Chart(drawn).encode(
+        alt.X("share:Q", title="Share of the uses", scale=between(0, 1)).axis(format=".0%"),
+        y,
+        _styles(labels)[0],
+        alt.Order("cluster:Q"),
+        tooltips("value:N", "cluster:O", "uses:Q", share=".0%"),
     )
+    title = f"Clusters by {maps.shorten(own.variable, 200)}"
+    chart = marks.plot([bars.mark_bar()], _WIDTH, alt.Step(24), title)
     named = table.assign(name=table["cluster"].map(found.names(names)))
     caption = (
         f"Each cluster's share of the sampled uses of “{found.word}” in layer {found.layer}, by "
@@ -161,33 +142,21 @@ def spread(found: Clustering, own: Spread, names: Names) -> Figure:
 
 def against_tags(table: pd.DataFrame, layer: int) -> Figure:
     """`table` is from `agreement.by_layer`."""
-    title, x = (
-        "Adjusted Rand index",
-        alt.X("layer:Q", **layer_axis(table["layer"].tolist(), _WIDTH)),
-    )
-    base = Chart(table).encode(x=x, tooltip=["layer:Q", alt.Tooltip("agreement:Q", format=".2f")])
-    band = base.mark_area(color=palette.ACCENT, opacity=0.15).encode(
-        y=alt.Y("low:Q", title=title), y2="high:Q"
-    )
-    long = table.rename(columns=BASELINES).melt("layer", list(BASELINES.values()), "baseline")
-    dashes = alt.Scale(domain=list(BASELINES.values()), range=[[2, 3], [7, 4]])
-    baselines = (
-        Chart(long)
-        .mark_line(color=palette.NEUTRAL)
-        .encode(
-            x=x,
-            y="value:Q",
-            strokeDash=alt.StrokeDash("baseline:N", scale=dashes, legend=legend_below()),
-        )
-    )
-    chart = layered(band, baselines, *_with_layer(base, alt.Y("agreement:Q", title=title), layer))
-    heading = alt.Title(
-        "Clusters against tagged senses", subtitle="Mean over the nouns. Band: 95% interval"
-    )
-    sized = chart.properties(width=_WIDTH, height=240, title=heading)
+    x, y = layer_axis(table["layer"].tolist()), alt.Y("agreement:Q", title="Adjusted Rand index")
+    base = alt.Chart(table).encode(x, y, tooltips("layer:Q", agreement=".2f"))
+    dashes = dict(zip(BASELINES.values(), (DOTTED, DASHED), strict=True))
+    long = table.rename(columns=BASELINES).melt("layer", list(dashes), "baseline")
+    baselines = alt.Chart(long).encode(x, alt.Y("value:Q"), dash_by("baseline", dashes))
+    layers = [
+        marks.band(base, color=palette.ACCENT),
+        baselines.mark_line(color=palette.NEUTRAL),
+        *_with_layer(base, layer),
+    ]
+    titles = "Clusters against tagged senses", "Mean over the nouns. Band: 95% interval"
+    chart = marks.plot(layers, _WIDTH, 240, *titles)
     caption = (
         "Adjusted Rand index between the clusters and the tagged senses in each layer: the mean "
         "over the nouns, with its 95% interval. The baselines are shuffled tags (dotted) and a "
         "grouping by word form (dashed)."
     )
-    return Figure("against-tags", "Clusters against tagged senses", sized, table, caption)
+    return Figure("against-tags", "Clusters against tagged senses", chart, table, caption)

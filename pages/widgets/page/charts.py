@@ -9,7 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
-from core.figures.figure import PICK, ZOOM, Figure, Ranges, selections, zoomed_specification
+from core.figures.figure import PICK, ZOOM, Figure, Ranges, zoomed_specification
+
+from . import phone
 
 OnPick = Callable[[dict[str, Any]], None]
 
@@ -63,7 +65,9 @@ def _used(table: pd.DataFrame, layout: str) -> pa.Table:
 def draw(figure: Figure, on_pick: OnPick | None) -> Figure:
     """Draw a figure, and return it as the user now sees it."""
     specification, options = figure.specification(), dict[str, Any]()
-    names = {one["name"] for one in selections(specification)}
+    if phone.is_narrow():
+        specification = phone.narrowed(specification)
+    names = {one["name"] for one in specification.get("params", [])}
     layout = json.dumps(specification | {"datasets": None})
     if reported := sorted(names & ({PICK, ZOOM} if on_pick else {ZOOM})):
         memory = st.session_state.setdefault(f"memory-{figure.name}", _Memory(figure.name))

@@ -16,8 +16,8 @@ def test_every_figure_draws(sample):
     left = result.correlations(words, "residual", True)
     long = correlation_tables.long_table({"<b>tale": left, "again": left})
     figures = [
-        correspondence.attention_map(both, "All heads", "fox"),
-        correspondence.counts_map(both, None),
+        correspondence.one_map(both.attention, (0, 1), "Attention, all heads", [], "fox"),
+        correspondence.fitted_map(both, ["a"], None),
         correspondence.scree({"Attention": both.attention, "Co-occurrence": both.counts}),
         frequency.correlation_by_window(long, "residual"),
         frequency.pair_scatter(table, 5, ("red", "fox")),

@@ -3,7 +3,7 @@ import pytest
 
 from core import analyse_layers, open_result
 from core.studies.layers import views
-from core.studies.layers.charts import models, projection, quality, ranks
+from core.studies.layers.charts import projection, quality, ranks
 from core.studies.view import figures_in
 from tests.support.figures import drawn_texts
 from tests.support.helpers import result_id, write_table
@@ -32,7 +32,7 @@ def test_every_figure_draws_for_three_words_and_keeps_them_text(tiny, table, qui
     texts = {name: drawn_texts(figure) for name, figure in figures.items()}
     assert all(texts.values()) and {*words, "<b>True"} <= set(texts["top-words"])
     assert drawn_texts(projection.correlation_circle(result, result.layers[-1], (2, 3)))
-    assert drawn_texts(models.models_compared([result], "nmi"))
+    assert drawn_texts(quality.models_compared([result], "nmi"))
 
 
 def test_newcomers_and_rho_are_between_the_chosen_columns(bert):

@@ -1,6 +1,6 @@
-"""The two correspondence maps, and their scree plot."""
+"""The correspondence maps of words, and their scree plot."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
@@ -8,10 +8,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import maps, palette, widths
-from ....figures.chart import Chart, layered
-from ....figures.encodings import legend_below
-from ....figures.figure import ZOOM, Figure, pick
+from ....figures import maps, marks, palette
+from ....figures.encodings import OWN_COLOUR, colour_by, point_styles, tooltips
+from ....figures.figure import ZOOM, Figure
 from ....measures.correspondence import SCREE_AXES
 from ..analysis.paired_maps import PairedMaps, WordMap
 
@@ -30,126 +29,90 @@ _RELATED_TAGS = (
 )
 
 
-def attention_map(paired: PairedMaps, heads: str, followed: str | None) -> Figure:
-    points = paired.attention.points
-    chart = _map(points, points, _axis_titles(paired.attention, paired.axes), followed)
-    titled = chart.properties(title=f"Attention, {heads.lower()}")
-    return Figure("attention-map", "Attention map", titled, paired.attention.points)
+def one_map(
+    found: WordMap, axes: Sequence[int], title: str, excluded: Sequence[str], followed: str | None
+) -> Figure:
+    """The map on its own axes. The `title` starts with "Attention" or "Co-occurrence"."""
+    titles = maps.axis_titles(found.analysis.shares, axes, "inertia")
+    return _figure(found, found, title, titles, excluded, followed)
 
 
-def counts_map(paired: PairedMaps, followed: str | None) -> Figure:
+def fitted_map(paired: PairedMaps, excluded: Sequence[str], followed: str | None) -> Figure:
+    """The counts' map, turned to fit that of the attention."""
     titles = [f"Rotated to match attention's axis {axis + 1}" for axis in paired.axes]
     shares = " + ".join(f"{paired.counts.analysis.shares[axis]:.1%}" for axis in paired.axes)
-    chart = _map(paired.attention.points, paired.counts.points, titles, followed)
-    titled = chart.properties(title=f"Co-occurrence, window {paired.window} ({shares} of inertia)")
-    return Figure("cooccurrence-map", "Co-occurrence map", titled, paired.counts.points)
+    title = f"Co-occurrence, window {paired.window} ({shares} of inertia)"
+    return _figure(paired.counts, paired.attention, title, titles, excluded, followed)
 
 
-def counts_alone(
-    found: WordMap, axes: tuple[int, int], window: int, followed: str | None
+def _figure(
+    found: WordMap,
+    reference: WordMap,
+    title: str,
+    axis_titles: list[str],
+    excluded: Sequence[str],
+    followed: str | None,
 ) -> Figure:
-    chart = _map(found.points, found.points, _axis_titles(found, axes), followed)
-    titled = chart.properties(title=f"Co-occurrence, window {window}")
-    return Figure("cooccurrence-map", "Co-occurrence map", titled, found.points)
-
-
-def with_exclusions(figure: Figure, words: list[str], is_alone: bool) -> Figure:
-    """State on a map which words were taken off it, and what its colours mean."""
-    quoted = [f"“{word}”" for word in words]
-    while maps.text_width(" ".join(quoted)) > widths.fitted(_WIDTH) - 70:
-        quoted.pop()
-    more = f" and {len(words) - len(quoted)} more" if len(quoted) < len(words) else ""
-    lines = [f"Excluded: {' '.join(quoted)}{more}" if words else "No word is excluded"]
-    if "tag" not in figure.table:
-        where = "" if is_alone else " on the first map"
-        lines.append(f"Colour: the quadrant in which a word lies{where}")
-    title = alt.Title(figure.chart.title, subtitle=lines, subtitleFontSize=11)
-    caption = f"Excluded: {', '.join(f'“{word}”' for word in words) or 'no word'}."
-    return replace(figure, chart=figure.chart.properties(title=title)).captioned(caption)
-
-
-def _axis_titles(found: WordMap, axes: tuple[int, int]) -> list[str]:
-    return [f"Axis {axis + 1} ({found.analysis.shares[axis]:.1%} of inertia)" for axis in axes]
-
-
-def _map(
-    reference: pd.DataFrame, points: pd.DataFrame, titles: list[str], followed: str | None
-) -> Any:
     """An untagged word takes the colour of its quarter of the `reference` map."""
-    quarter = (reference["x"] < 0) + 2 * (reference["y"] < 0)
-    height = _HEIGHT - _LEGEND_HEIGHT if "tag" in points else _HEIGHT
-    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), widths.fitted(_WIDTH), height)
+    points, is_fitted = found.points, found is not reference
+    quoted = [f"“{word}”" for word in excluded]
+    subtitle = [maps.shorten(f"Excluded: {' '.join(quoted) or 'no word'}", _WIDTH - 40, 12)]
+    if "tag" in points:
+        height, colours = (
+            _HEIGHT - _LEGEND_HEIGHT,
+            "Colour and shape: a word's commonest part of speech",
+        )
+    else:
+        where = "the attention" if is_fitted else "this"
+        height, colours = _HEIGHT, f"Colour: the word's quarter of {where} map"
+        subtitle.append(colours)
+    quarter = (reference.points["x"] < 0) + 2 * (reference.points["y"] < 0)
+    frame = maps.Frame.around(points[["x", "y"]].to_numpy(), _WIDTH, height)
     coloured = points.assign(colour=np.array(palette.CATEGORIES)[quarter])
-    return word_map(coloured, frame, titles, followed)
+    chart = frame.plot(word_layers(coloured, frame, axis_titles, followed), title, subtitle)
+    fitted = ", rotated to fit the attention map" if is_fitted else ""
+    caption = (
+        f"{title}. Correspondence analysis of {len(points):,} words, in principal coordinates"
+        f"{fitted}. {colours}. Excluded: {', '.join(quoted) or 'no word'}."
+    )
+    kind = title.partition(",")[0]
+    return Figure(f"{kind.lower().replace('-', '')}-map", f"{kind} map", chart, points, caption)
 
 
-def word_map(
+def word_layers(
     points: pd.DataFrame,
     frame: maps.Frame,
     titles: list[str],
     followed: str | None,
     landmarks: pd.DataFrame | None = None,
-) -> Any:
+) -> list[Any]:
     """Words that can be clicked, and more of whose names appear as the user zooms.
 
-    A word has the colour and shape of its `tag`, or else its own `colour`. `landmarks` are larger
-    points, each with a `text` and a `colour`, which are named before any word is.
+    A word has the colour and shape of its `tag`, or else its own `colour`. No name covers the
+    `text` of one of the `landmarks`.
     """
     table = points.assign(
         text=[maps.shorten(word, 110) for word in points["word"]],
         followed=points["word"] == followed,
     ).sort_values(["followed", "contribution"], ascending=False)
-    is_tagged = "tag" in table
     named = pd.concat([landmarks, table])
     needed = maps.zoom_needed(frame, named[["x", "y"]].to_numpy(), named["text"].tolist())
-    table["zoom"] = np.where(table["followed"], 1, needed[len(named) - len(table) :])
-    table["half_width"] = table["text"].map(maps.text_width) / 2
-    tooltip: list[Any] = [
-        "word:N",
-        *(["tag:N"] if is_tagged else []),
-        "frequency:Q",
-        *(alt.Tooltip(f"{name}:Q", format=".4f") for name in ("x", "y", "cos2")),
-        alt.Tooltip("contribution:Q", format=".2%"),
-    ]
-    # Layers share their axes, so only the dots describe them.
-    base = Chart(table).encode(x="x:Q", y="y:Q")
-    zoom = f"{frame.unit * frame.width * 1.0001} / span(domain('x'))"
-    dots = base.mark_point(
-        filled=True, size=45 if is_tagged else 30, opacity=0.75, cursor="pointer"
+    table["zoom"] = np.where(table["followed"], 0, needed[len(named) - len(table) :])
+    tag = ["tag:N"] if "tag" in table else []
+    tooltip = tooltips(
+        "word:N", *tag, "frequency:Q", x=".4f", y=".4f", cos2=".4f", contribution=".2%"
     )
-    own_colour = {"color": alt.Color("colour:N", scale=None)}
-    colours = _by_tag(set(table["tag"])) if is_tagged else own_colour
-    dots = dots.encode(**frame.position(*titles), **colours, tooltip=tooltip)
-    # A name by the edge moves in, for as long as its point is in view.
-    x = "scale('x', datum.x)"
-    inside = f"clamp({x}, datum.half_width, {frame.width} - datum.half_width) - {x}"
-    halo, labels = maps.with_halo(
-        base.encode(text="text:N"),
-        dx=alt.expr(f"inrange({x}, [0, {frame.width}]) ? {inside} : 0"),
-        dy=-9,
-        baseline="middle",
-        cursor="pointer",
-        fontSize=alt.expr(f"datum.zoom <= {zoom} ? {maps.LABEL_SIZE} : 0"),
-        fontWeight=alt.expr("datum.followed ? 'bold' : 'normal'"),
-    )
-    ring = base.transform_filter(alt.datum.followed).mark_point(size=130, stroke=palette.INK)
-    scales = alt.selection_interval(name=ZOOM, bind="scales", translate=_DRAG)
-    layers = [
-        frame.cross(),
-        dots.add_params(pick("word"), scales),
-        ring,
-        halo,
-        labels.encode(tooltip=tooltip),
+    styles = _by_tag(set(table["tag"])) if tag else [OWN_COLOUR]
+    dots = frame.points(table, titles, 45 if tag else 30).encode(*styles, tooltip)
+    zoom = alt.selection_interval(name=ZOOM, bind="scales", translate=_DRAG)
+    return [
+        marks.clickable(dots, "word").add_params(zoom),
+        marks.ring(maps.layer(table[table["followed"]]), 130),
+        *frame.names(table, tooltip),
     ]
-    if landmarks is not None:
-        marks = Chart(landmarks).encode(x="x:Q", y="y:Q", tooltip="text:N")
-        squares = marks.mark_square(size=110, opacity=1, stroke=palette.INK)
-        names = maps.with_halo(marks.encode(text="text:N"), dy=-13, fontSize=13, fontWeight="bold")
-        layers += [squares.encode(**own_colour), *names]
-    return layered(*layers).properties(width=frame.width, height=frame.height)
 
 
-def _by_tag(present: set[str]) -> dict[str, Any]:
+def _by_tag(present: set[str]) -> list[Any]:
     styles = {
         tag: (colour, shape)
         for related, colour in zip(_RELATED_TAGS, palette.CATEGORIES, strict=True)
@@ -158,43 +121,33 @@ def _by_tag(present: set[str]) -> dict[str, Any]:
     }
     others = zip(sorted(present - set(styles)), cycle(palette.SHAPES))
     styles |= {tag: (palette.NEUTRAL, shape) for tag, shape in others}
-    legend = legend_below(
+    return point_styles(
+        "tag",
+        {tag: colour for tag, (colour, _) in styles.items()},
+        [shape for _, shape in styles.values()],
         columns=8,
         columnPadding=6,
         labelFontSize=11,
-        symbolOpacity=1,
         labelExpr="datum.label || 'no tag'",
     )
-    colours, shapes = zip(*styles.values(), strict=True)
-    return {
-        "color": alt.Color("tag:N", scale=palette.scale(list(styles), colours), legend=legend),
-        "shape": alt.Shape("tag:N", scale=palette.scale(list(styles), shapes), legend=legend),
-    }
 
 
 def scree(word_maps: dict[str, WordMap]) -> Figure:
-    analyses = {name: found.analysis for name, found in word_maps.items()}
     rows = [
-        (name, axis + 1, found.eigenvalues[axis], found.shares[axis])
-        for name, found in analyses.items()
+        (name, axis + 1, found.analysis.eigenvalues[axis], found.analysis.shares[axis])
+        for name, found in word_maps.items()
         for axis in range(SCREE_AXES)
     ]
     table = pd.DataFrame(rows, columns=["table", "axis", "eigenvalue", "share"])
-    colours = palette.scale(list(analyses), [palette.ACCENT, palette.NEUTRAL])
-    chart = (
-        Chart(table)
-        .mark_bar()
-        .encode(
-            x=alt.X("axis:O", title="Axis", axis=alt.Axis(labelAngle=0)),
-            xOffset="table:N",
-            y=alt.Y(
-                "share:Q", title="Share of inertia", axis=alt.Axis(format=".0%", tickMinStep=0.01)
-            ),
-            color=alt.Color(
-                "table:N", scale=colours, legend=alt.Legend(orient="top-right", title=None)
-            ),
-            tooltip=["table:N", "axis:O", "eigenvalue:Q", alt.Tooltip("share:Q", format=".2%")],
-        )
-        .properties(width=widths.fitted(_WIDTH), height=200, title="Scree plot")
+    bars = alt.Chart(table).encode(
+        alt.X("axis:O", title="Axis", axis=alt.Axis(labelAngle=0)),
+        alt.XOffset("table:N"),
+        alt.Y("share:Q", title="Share of inertia", axis=alt.Axis(format=".0%", tickMinStep=0.01)),
+        colour_by("table", list(word_maps), [palette.ACCENT, palette.NEUTRAL], orient="top-right"),
+        tooltips("table:N", "axis:O", "eigenvalue:Q", share=".2%"),
     )
-    return Figure("scree", "Scree plot", chart, table)
+    chart = marks.plot([bars.mark_bar()], _WIDTH, 200, "Scree plot")
+    caption = (
+        "Share of inertia on each axis of each correspondence analysis, for the words on the maps."
+    )
+    return Figure("scree", "Scree plot", chart, table, caption)

@@ -1,17 +1,14 @@
 """The grid of depths, and what each design costs."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import maps, palette
-from ....figures.chart import Chart, layered
-from ....figures.encodings import legend_below
+from ....figures import grids, maps, marks, palette
+from ....figures.encodings import TEXT, tooltips, when
 from ....figures.figure import Figure
 from ..analysis.choosing import criterion, drawn, pareto_front
-from .sweeps import DESIGN_TOOLTIP, SIGNS, norm_shape
+from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE, SIGNS
 
 _NAMES = {"bleu": "BLEU", "chrf": "chrF"}
 _SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU", "dev_chrf": "Dev chrF", "chrf": "Test chrF"}
@@ -34,59 +31,36 @@ def grid(
     asked = cells.drop_duplicates(["encoder", "decoder"])[["encoder", "decoder", "status"]]
     table = asked.merge(designs, how="left")
     scored = drawn(table.dropna(subset=score))
-    worst, high = (scored[score].min(), scored[score].max()) if len(scored) else (0.0, 1.0)
-    low = min(high - 0.1, max(worst, _NEAR_THE_BEST * high))
-    depths = [list(range(1, int(table[stack].max()) + 1)) for stack in ("encoder", "decoder")]
-    position: dict[str, Any] = {
-        "x": alt.X(
-            "encoder:O",
-            title="Encoder layers",
-            scale=alt.Scale(domain=depths[0]),
-            axis=alt.Axis(labelAngle=0, labelOverlap=side < _SIDE),
-        ),
-        "y": alt.Y(
-            "decoder:O",
-            title="Decoder layers",
-            scale=alt.Scale(domain=depths[1][::-1]),
-            axis=alt.Axis(labelOverlap=side < _SIDE),
-        ),
-    }
-    shades = palette.shades(low, high)
-    title, is_small = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm", side < _SIDE
-    legend = alt.Legend(title=title, titleOrient="right") if is_small else legend_below()
-    legend.gradientLength, legend.gradientThickness = side, 8
-    base = Chart(scored.assign(ink=palette.text_on_shades(scored[score], low, high)))
-    base = base.encode(**position, tooltip=DESIGN_TOOLTIP)
-    size = min(13, 0.36 * side / max(map(len, depths)))
-    left_out = table.drop(scored.index)
-    missing = Chart(left_out.assign(sign=left_out["status"].map(SIGNS)))
-    missing = missing.encode(**position, tooltip="status:N")
-    best = best[best.index.isin(designs.index)]
-    chart = layered(
-        missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
-        missing.mark_text().encode(text="sign:N"),
-        base.mark_rect().encode(fill=alt.Fill(f"{score}:Q", scale=shades, legend=legend)),
-        base.mark_text(fontSize=max(size, 10), opacity=int(size > 6)).encode(
-            text=alt.Text(f"{score}:Q", format=".1f" if size >= 10 else ".0f"),
-            color=alt.Color("ink:N", scale=None),
-        ),
-        Chart(best)
-        .mark_rect(filled=False, stroke=palette.CATEGORIES[1], strokeWidth=3)
-        .encode(**position),
+    worst, high = palette.limits(scored[score], least_range=0.1)
+    limits = max(worst, min(high - 0.1, _NEAR_THE_BEST * high)), high
+    encoders, decoders = (grids.up_to(table[stack].max()) for stack in ("encoder", "decoder"))
+    position = (
+        grids.numbered(alt.X, "encoder", "Encoder layers", encoders),
+        grids.numbered(alt.Y, "decoder", "Decoder layers", decoders[::-1]),
     )
+    title, is_small = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm", side < _SIDE
+    legend = {"title": title, "titleOrient": "right"} if is_small else {"orient": "bottom"}
+    shades, numbers = grids.shaded(
+        scored, [*position, DESIGN_TOOLTIP], score, ".1f", side, limits, **legend
+    )
+    left_out = table.assign(text=table["status"].map(SIGNS)).drop(scored.index)
+    missing = alt.Chart(left_out).encode(*position, tooltips("status:N"))
+    best = best[best.index.isin(designs.index)]
+    layers = [
+        missing.mark_rect(color=palette.NEUTRAL, opacity=0.15),
+        missing.mark_text().encode(TEXT),
+        shades,
+        numbers,
+        grids.outlined(best, position, 3),
+    ]
+    chart = marks.plot(layers, side, side, "" if is_small else title)
     outlined = " Outlined: the best on dev within the budget." if len(best) else ""
     caption = (
         f"{title}, by encoder and decoder depth, as the mean over seeds.{outlined} Blank: not in "
         "the sweep. Grey: failed to train (!), diverged (×) or pending (○), and left out of the "
         "colour scale."
     )
-    return Figure(
-        "grid",
-        "Grid",
-        chart.properties(width=side, height=side, title="" if is_small else title),
-        table,
-        caption,
-    )
+    return Figure("grid", "Grid", chart, table, caption)
 
 
 def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score: str) -> Figure:
@@ -105,50 +79,34 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     frame = maps.Frame((_WIDTH / 2, _SIDE / 2), 1.0, _WIDTH, _SIDE)
     named = list(dict.fromkeys([*fitting.index[:1], *front.index[::-1]]))
     pixels = (shown - lows) / spans * [_WIDTH, _SIDE]
-    marks = pixels.assign(radius=np.where(designs.index.isin(fitting.index[:1]), 9, 3))
+    avoided = pixels.assign(radius=np.where(designs.index.isin(fitting.index[:1]), 9, 3))
     texts = [f"{e}+{d}" for e, d in designs.loc[named, ["encoder", "decoder"]].to_numpy()]
-    placed = frame.place(pixels.loc[named].to_numpy(float), texts, 8, 6, marks.to_numpy(float))
+    placed = frame.place(pixels.loc[named].to_numpy(float), texts, 8, 6, avoided.to_numpy(float))
     placed[["x", "y"]] = placed[["x", "y"]].to_numpy(float) / (_WIDTH, _SIDE) * spans + lows
-    scales = [
-        alt.Scale(domain=[a, a + b], nice=False, zero=False, clamp=True)
-        for a, b in zip(lows, spans, strict=True)
+    across, up = (
+        alt.Scale(domain=[low, low + span], nice=False, zero=False, clamp=True)
+        for low, span in zip(lows, spans, strict=True)
+    )
+    x = alt.X(f"{cost}:Q", scale=across, title=_COSTS[cost]).axis(format="~s", tickCount=5)
+    y = alt.Y(f"{score}:Q", scale=up, title=_SCORES[score])
+    colour = alt.ColorValue(**when(alt.datum.within_budget, palette.ACCENT, f"{palette.NEUTRAL}66"))
+    points = alt.Chart(table.loc[designs.index]).mark_point(filled=True, size=50, opacity=0.9)
+    layers = [
+        alt.Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(x, y),
+        points.encode(x, y, colour, NORM_SHAPE, DESIGN_TOOLTIP),
+        marks.ring(alt.Chart(fitting.head(1))).encode(x, y, alt.StrokeValue(palette.HIGHLIGHT)),
+        *maps.with_halo(placed),
     ]
-    position = (
-        alt.X(
-            f"{cost}:Q",
-            scale=scales[0],
-            title=_COSTS[cost],
-            axis=alt.Axis(format="~s", tickCount=5),
-        ),
-        alt.Y(f"{score}:Q", scale=scales[1], title=_SCORES[score]),
+    clipped = (
+        "A point on the lower edge is off the scale." if designs[score].min() < lows[1] else ""
     )
-    colours = table["within_budget"].map({True: palette.ACCENT, False: f"{palette.NEUTRAL}66"})
-    is_clipped = designs[score].min() < lows[1]
-    title = alt.Title(
-        f"Against {'size' if cost == 'parameters' else cost}",
-        subtitle="A point on the lower edge is off the scale" if is_clipped else "",
-    )
-    chart = layered(
-        Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(*position),
-        Chart(table.assign(colour=colours).loc[designs.index])
-        .mark_point(filled=True, size=50, opacity=0.9)
-        .encode(
-            *position,
-            color=alt.Color("colour:N", scale=None),
-            shape=norm_shape(),
-            tooltip=DESIGN_TOOLTIP,
-        ),
-        Chart(fitting.head(1))
-        .mark_point(size=200, stroke=palette.CATEGORIES[1], strokeWidth=3, opacity=1)
-        .encode(*position),
-        maps.label_marks(placed),
-    ).properties(width=_WIDTH, height=_SIDE, title=title)
+    title = f"Against {'size' if cost == 'parameters' else cost}"
+    chart = marks.plot(layers, _WIDTH, _SIDE, title, clipped)
     name = _NAMES[score.removeprefix("dev_")]
-    clipped = " A point on the lower edge is off the scale." if is_clipped else ""
     caption = (
         f"{_SCORES[score]} against {_COSTS[cost].lower()}. Each point is a configuration, named by "
         "its encoder + decoder layers; models that failed to train are left out. Line: the Pareto "
         f"front, chosen on dev. Blue: the {len(fitting)} within the budget. Ring: the best of "
-        f"those on dev.{clipped}"
-    )
+        f"those on dev. {clipped}"
+    ).strip()
     return Figure(f"bleu-against-{cost}", f"{name} against {cost}", chart, table, caption)

@@ -5,9 +5,8 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ....figures import palette
-from ....figures.chart import Chart, layered
-from ....figures.encodings import legend_below
+from ....figures import marks, palette
+from ....figures.encodings import DOTTED, colour_by, tooltips
 from ....figures.figure import Figure
 from ..analysis.choosing import design_name
 from ..training_budgets import Trend
@@ -26,27 +25,21 @@ def bleu_by_budget(table: pd.DataFrame) -> Figure:
     names = [design_name(design) for _, design in table.iterrows()]
     shown = table[["steps", "seeds", "dev_bleu", "bleu", "low", "high", "speed"]].copy()
     shown.insert(0, "model", names)
-    colours = palette.scale(list(dict.fromkeys(names)))
-    base = Chart(shown).encode(
+    base = alt.Chart(shown).encode(
         _steps_axis(shown["steps"]),
-        alt.Color("model:N", scale=colours, legend=legend_below(columns=3, symbolOpacity=1)),
+        alt.Y("bleu:Q", title="Test BLEU").scale(zero=False),
+        colour_by("model", list(dict.fromkeys(names)), columns=3),
     )
-    y = alt.Y("bleu:Q", title="Test BLEU").scale(zero=False)
-    numbers = [alt.Tooltip(f"{name}:Q", format=".2f") for name in ("bleu", "dev_bleu")]
-    chart = layered(
-        base.mark_line().encode(y),
-        base.mark_circle(size=70, opacity=1).encode(
-            y, tooltip=["model:N", "steps:Q", "seeds:Q", *numbers]
-        ),
-    )
-    title = alt.Title("BLEU against the training budget", subtitle="The mean of a model's seeds")
-    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    tooltip = tooltips("model:N", "steps:Q", "seeds:Q", bleu=".2f", dev_bleu=".2f")
+    layers = [base.mark_line(), marks.dots(base, 70).encode(tooltip)]
+    title = "BLEU against the training budget"
+    chart = marks.plot(layers, _WIDTH, _HEIGHT, title, "The mean of a model's seeds")
     caption = (
         "Test BLEU against training steps, with a line for each configuration, named by its "
         "encoder + decoder layers. Each point is the mean over seeds of models trained with a "
         "full learning-rate schedule of that length."
     )
-    return Figure("bleu-by-budget", "BLEU by training budget", sized, shown, caption)
+    return Figure("bleu-by-budget", "BLEU by training budget", chart, shown, caption)
 
 
 def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
@@ -57,24 +50,19 @@ def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
     drawn = table.assign(
         low=table["difference"] - table["margin"], high=table["difference"] + table["margin"]
     )
-    base = Chart(drawn).encode(_steps_axis(table["steps"]))
     y = alt.Y("difference:Q", title="Difference in test BLEU").scale(padding=12)
-    numbers = [alt.Tooltip(f"{name}:Q", format=".2f") for name in ("difference", "margin")]
-    chart = layered(
-        Chart(table.head(1)).mark_rule(strokeDash=[2, 3]).encode(y=alt.YDatum(0)),
-        base.mark_line(color=palette.INK).encode(y),
-        base.mark_circle(size=70, opacity=1, color=palette.INK).encode(
-            y, tooltip=["steps:Q", *numbers]
-        ),
-        base.mark_rule(color=palette.INK, opacity=0.35, strokeWidth=4).encode(
-            y=alt.Y("low:Q", title="Difference in test BLEU"), y2="high:Q"
-        ),
-    )
+    base = alt.Chart(drawn).encode(_steps_axis(table["steps"]), y, alt.ColorValue(palette.INK))
+    layers = [
+        alt.Chart(table.head(1)).mark_rule(strokeDash=DOTTED).encode(alt.YDatum(0)),
+        base.mark_line(),
+        marks.dots(base, 70).encode(tooltips("steps:Q", difference=".2f", margin=".2f")),
+        base.mark_rule(opacity=0.35, strokeWidth=4).encode(alt.Y("low:Q"), alt.Y2("high:Q")),
+    ]
     noise = "test sentences and seeds" if trend.has_seed_noise else "test sentences alone"
-    title = alt.Title(f"{one} minus {other}", subtitle=f"Bars: 95% margins for {noise}")
-    sized = chart.properties(width=_WIDTH, height=_HEIGHT, title=title)
+    subtitle = f"Bars: 95% margins for {noise}"
+    chart = marks.plot(layers, _WIDTH, _HEIGHT, f"{one} minus {other}", subtitle)
     caption = (
         f"Test BLEU of {one} minus that of {other}, against training steps. Bars: 95% margins for "
         f"{noise}. Dotted line: no difference."
     )
-    return Figure("difference-by-budget", "Difference by training budget", sized, table, caption)
+    return Figure("difference-by-budget", "Difference by training budget", chart, table, caption)

@@ -1,4 +1,4 @@
-"""Principal components: the words, the correlation circle, and the top dimensions."""
+"""Principal components: the words and the correlation circle, of one layer or of every one."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 
 from ....arrays import Floats
-from ....figures import captions, maps, palette, widths
-from ....figures.chart import Chart, layered
-from ....figures.encodings import layer_axis, layer_table, legend_below, own_colour
-from ....figures.figure import Figure, pick
+from ....figures import captions, grids, maps, marks, palette
+from ....figures.encodings import OWN_COLOUR, TEXT, between, colour_by, layer_table, tooltips
+from ....figures.figure import Figure
 from ....measures.pca import top_dimensions
 from ....measures.stack import Cut
-from ...items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, sample, word_table
+from ...items.charts import item_tooltips, label_styles, sample, word_table
 from ...result import cached_per_result
 from ..result import LayersResult
 
 Axes = tuple[int, int]
 _WIDTH, _HEIGHT = 520, 385
-_MAX_POINTS = 4000
+_MAX_POINTS, _MAX_NAMES = 4000, 45
+_PANEL, _MAX_PANEL_POINTS = 160, 17_000
 _STATUS = {"stays": palette.NEUTRAL, "enters": palette.CATEGORIES[5]}
 
 
@@ -28,12 +28,7 @@ def _points(result: LayersResult, part: str, layer: int, axes: Axes) -> Floats:
     return result.projections[part][result.layers.index(layer)][:, list(axes)].astype(float)
 
 
-def _axis_titles(result: LayersResult, layer: int, axes: Axes) -> list[str]:
-    explained = result.projections["explained"][result.layers.index(layer)]
-    return [f"Axis {axis + 1} ({explained[axis]:.1%} of variance)" for axis in axes]
-
-
-def scaling(result: LayersResult) -> str:
+def _scaling(result: LayersResult) -> str:
     return "standardised" if result.settings.standardise else "centred"
 
 
@@ -41,7 +36,7 @@ def _components(axes: Axes) -> str:
     return f"principal components {axes[0] + 1} and {axes[1] + 1}"
 
 
-def word_points(result: LayersResult, layers: Sequence[int], axes: Axes) -> pd.DataFrame:
+def _word_points(result: LayersResult, layers: Sequence[int], axes: Axes) -> pd.DataFrame:
     """Every word in each layer in turn. The index is the word's position in `words`."""
     x, y = np.vstack([_points(result, "coordinates", layer, axes) for layer in layers]).T
     count = len(result.words)
@@ -49,51 +44,39 @@ def word_points(result: LayersResult, layers: Sequence[int], axes: Axes) -> pd.D
     return words.assign(layer=np.repeat(layers, count), x=x, y=y)
 
 
-def with_axis_names(table: pd.DataFrame, axes: Axes) -> pd.DataFrame:
+def _with_axis_names(table: pd.DataFrame, axes: Axes) -> pd.DataFrame:
     return table.rename(columns={"x": f"axis_{axes[0] + 1}", "y": f"axis_{axes[1] + 1}"})
 
 
 def word_map(
     result: LayersResult, layer: int, axes: Axes, cut: Cut, followed: int | None
 ) -> Figure:
-    table = word_points(result, [layer], axes)
-    frame = maps.Frame.around(table[["x", "y"]].to_numpy(), widths.fitted(_WIDTH), _HEIGHT)
-    chosen = table[table["row"] == followed]
-    drawn = table.iloc[sample(len(table), _MAX_POINTS)]
+    table = _word_points(result, [layer], axes)
+    frame = maps.Frame.around(table[["x", "y"]].to_numpy(), _WIDTH, _HEIGHT)
+    chosen, drawn = table[table["row"] == followed], table.iloc[sample(len(table), _MAX_POINTS)]
     named = pd.concat([chosen, _spread_out(drawn[drawn["row"] != followed], frame)])
     texts = [maps.shorten(word, 110) for word in named["word"]]
-    placed = frame.place(named[["x", "y"]].to_numpy(), texts, 45)
-    placed[["row", "word", "label"]] = named[["row", "word", "label"]].to_numpy()[placed["at"]]
-    position = frame.position(*_axis_titles(result, layer, axes))
+    zoom = maps.zoom_needed(frame, named[["x", "y"]].to_numpy(), texts)
+    named = named.assign(text=texts, zoom=zoom, followed=named["row"] == followed)
+    explained = result.projections["explained"][result.layers.index(layer)]
+    points = frame.points(drawn, maps.axis_titles(explained, axes), 42)
     exact = [alt.Tooltip(f"{n}:Q", title=f"axis {a + 1}") for n, a in zip("xy", axes, strict=True)]
-    points = Chart(drawn).mark_point(filled=True, size=42, opacity=0.65, cursor="pointer")
-    points = points.encode(
-        **position,
-        **label_channels(result),
-        tooltip=[item_tooltip(result), LABEL_TOOLTIP, "row:Q", *exact],
-    )
-    ring = Chart(chosen).mark_point(size=170, stroke=palette.INK, strokeWidth=2, opacity=1)
-    # Only a mark with a tooltip takes clicks.
-    names = Chart(placed.astype({"row": int})).encode(
-        x="x:Q", y="y:Q", text="text:N", tooltip=[item_tooltip(result), LABEL_TOOLTIP, "row:Q"]
-    )
-    chart = layered(
-        frame.cross(),
-        points.add_params(pick("row")),
-        ring.encode(**position),
-        *maps.with_halo(names, fontSize=maps.LABEL_SIZE, baseline="middle", cursor="pointer"),
-    )
+    layers = [
+        marks.clickable(points.encode(*label_styles(result), item_tooltips(result, *exact)), "row"),
+        marks.ring(maps.layer(chosen)),
+        *frame.names(named[zoom <= 1].head(_MAX_NAMES), item_tooltips(result)),
+    ]
     unit = result.unit.capitalize()
     sampled = f" (a random {len(drawn):,} of {len(table):,})" if len(drawn) < len(table) else ""
     title = f"{unit}s in layer {layer}, of group {{{cut.name_of[layer]}}}{sampled}"
-    sized = chart.properties(width=frame.width, height=_HEIGHT, title=title)
     ringed = "".join(f" Ring: “{word}”." for word in chosen["word"])
     caption = (
-        f"{unit}s{sampled} on {_components(axes)} of layer {layer}'s {scaling(result)} vectors, "
+        f"{unit}s{sampled} on {_components(axes)} of layer {layer}'s {_scaling(result)} vectors, "
         "with equal scales. Colour and shape: the label. The outermost in each part of the map "
         f"are named.{ringed}"
     )
-    return Figure(f"pca-words-{layer}", f"{unit} map", sized, with_axis_names(table, axes), caption)
+    data = _with_axis_names(table, axes)
+    return Figure(f"pca-words-{layer}", f"{unit} map", frame.plot(layers, title), data, caption)
 
 
 def _spread_out(words: pd.DataFrame, frame: maps.Frame) -> pd.DataFrame:
@@ -103,7 +86,7 @@ def _spread_out(words: pd.DataFrame, frame: maps.Frame) -> pd.DataFrame:
     return ranked.sort_values("distance", ascending=False).drop_duplicates(list(patches.columns))
 
 
-def dimension_points(result: LayersResult, layer: int, axes: Axes) -> pd.DataFrame:
+def _dimension_points(result: LayersResult, layer: int, axes: Axes) -> pd.DataFrame:
     at, correlations = result.layers.index(layer), result.projections["correlations"]
     top = top_dimensions(correlations[at], axes)
     before = top_dimensions(correlations[max(at - 1, 0)], axes)
@@ -113,76 +96,125 @@ def dimension_points(result: LayersResult, layer: int, axes: Axes) -> pd.DataFra
     return pd.DataFrame({"layer": layer, **columns})
 
 
-def _unit_circle() -> Any:
-    angles = np.linspace(0, 2 * np.pi, 97)
-    ring = pd.DataFrame({"x": np.cos(angles), "y": np.sin(angles), "angle": angles})
-    line = Chart(ring).mark_line(color=palette.INK, opacity=0.35, strokeWidth=1)
-    return line.encode(x="x:Q", y="y:Q", order="angle:Q")
-
-
-def status_colour(shown: bool) -> alt.Color:
+def _spokes(base: Any) -> Any:
+    """A line from the origin to each of the `_dimension_points`."""
     names = "datum.label == 'enters' ? 'new in the top 20' : 'already in the top 20'"
-    legend = legend_below(labelExpr=names)
-    scale = palette.scale(list(_STATUS), list(_STATUS.values()))
-    return alt.Color("status:N", scale=scale, legend=legend if shown else None)
+    colour = colour_by("status", list(_STATUS), list(_STATUS.values()), labelExpr=names)
+    tooltip = tooltips("dimension:Q", "layer:Q", "x:Q", "y:Q", "cos2:Q", "status:N")
+    return base.mark_rule(strokeWidth=1.3).encode(alt.X2Datum(0), alt.Y2Datum(0), colour, tooltip)
+
+
+def _unit_circle(base: Any) -> Any:
+    """`base` plots the `x` and `y` of one row."""
+    size = alt.expr("pow(scale('x', 1) - scale('x', -1), 2)")
+    circle = base.mark_point(size=size, stroke=palette.INK, strokeWidth=1, opacity=0.35, aria=False)
+    return circle.transform_calculate(x="0", y="0")
 
 
 def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
-    table = dimension_points(result, layer, axes)
+    table = _dimension_points(result, layer, axes)
     frame = maps.Frame((0, 0), 2.2 / _HEIGHT, _HEIGHT, _HEIGHT)
-    base = Chart(table).encode(
-        **frame.position(*(f"Correlation with axis {axis + 1}" for axis in axes)),
-        color=status_colour(layer != result.layers[0]),
-        tooltip=["dimension:Q", "x:Q", "y:Q", "cos2:Q", "status:N"],
-    )
+    position = frame.position(*(f"Correlation with axis {axis + 1}" for axis in axes))
     tips = table[["x", "y"]].to_numpy()
     placed = frame.place(tips, table["dimension"].astype(str).tolist(), len(table), reach=60)
     placed[["to_x", "to_y"]] = tips[placed["at"]]
-    chart = layered(
-        frame.cross(),
-        _unit_circle(),
-        base.mark_rule(opacity=0.55).encode(x2=alt.X2Datum(0), y2=alt.Y2Datum(0)),
-        base.mark_circle(size=28, opacity=1),
-        Chart(placed).mark_rule(opacity=0.2).encode(x="x:Q", y="y:Q", x2="to_x:Q", y2="to_y:Q"),
-        maps.label_marks(placed),
-    )
-    title = f"The {len(table)} dimensions best shown on these axes"
-    sized = chart.properties(width=_HEIGHT, height=_HEIGHT, title=title)
+    layers = [
+        _unit_circle(maps.layer(table.head(1))),
+        _spokes(alt.Chart(table).encode(*position)),
+        maps.layer(placed).mark_rule(opacity=0.2).encode(alt.X2("to_x:Q"), alt.Y2("to_y:Q")),
+        *maps.with_halo(placed),
+    ]
+    chart = frame.plot(layers, f"The {len(table)} dimensions best shown on these axes")
     caption = (
         f"Correlation circle of layer {layer}: the correlations with {_components(axes)} of the "
         f"{len(table)} dimensions that they show best (highest cos²). Orange: not among those of "
         "the previous layer."
     )
-    return Figure(
-        f"pca-circle-{layer}", "Correlation circle", sized, with_axis_names(table, axes), caption
+    data = _with_axis_names(table, axes)
+    return Figure(f"pca-circle-{layer}", "Correlation circle", chart, data, caption)
+
+
+def _in_unit_square(words: pd.DataFrame) -> pd.DataFrame:
+    points = words[["x", "y"]].to_numpy()
+    frame = maps.Frame.around(points, 2, 2)
+    x, y = ((points - frame.centre) / frame.unit).T
+    return words.assign(x=x, y=y)
+
+
+def small_multiples(
+    result: LayersResult, axes: Axes, cut: Cut, followed: int | None, circles: bool
+) -> Figure:
+    """Every layer's word map or correlation circle. Each word map has a scale of its own."""
+    subtitle = f"Axis {axes[0] + 1} across, axis {axes[1] + 1} up, with their shares of variance"
+    if circles:
+        drawn = table = _every_circle(result, axes)
+        about = "Lines: the correlations of the 20 dimensions best shown; orange if new among them."
+    else:
+        table, count = _word_points(result, result.layers, axes), len(result.words)
+        kept = sample(count, _MAX_PANEL_POINTS // len(result.layers))
+        drawn = pd.concat(_in_unit_square(words) for _, words in table.groupby("layer"))
+        drawn = drawn[drawn.index.isin(kept) | (drawn["row"] == followed)]
+        subtitle += f"; a random {len(kept):,} {result.unit}s" if len(kept) < count else ""
+        about = (
+            f"Each point is a {result.unit}, coloured by its label. Each panel has its own scale."
+        )
+    shares = zip(result.layers, result.projections["explained"][:, list(axes)], strict=True)
+    panels = layer_table(cut).assign(
+        text=[f"Layer {n}  ·  {a:.0%}, {b:.0%}" for n, (a, b) in shares]
     )
+    every = alt.Chart(drawn.assign(is_first=~drawn["layer"].duplicated()).merge(panels))
+    panel = every.transform_filter(alt.datum.is_first)
+    base = every.encode(  # The room at the top is for a panel's title.
+        alt.X("x:Q", scale=between(-1.17, 1.17), axis=None),
+        alt.Y("y:Q", scale=between(-1.04, 1.3), axis=None),
+    )
+    layers = [
+        panel.mark_rect(filled=False).encode(alt.Stroke("colour:N", scale=None)),
+        panel.mark_text(fontSize=11).encode(alt.YValue(10), TEXT),
+    ]
+    if circles:
+        layers += [_unit_circle(base.transform_filter(alt.datum.is_first)), _spokes(base)]
+    else:
+        # With `opacity`, each point would be an object of its own in a PDF.
+        dots = marks.dots(base, 9, fillOpacity=0.65, cursor="pointer")
+        dots = dots.encode(label_styles(result)[0], item_tooltips(result, "layer:Q"))
+        chosen = base.transform_filter(alt.datum.row == followed)
+        layers += [marks.clickable(dots, "row"), marks.ring(chosen, 70)]
+    name, shown = ("circles", "circles") if circles else ("words", f"{result.unit}s")
+    chart = alt.layer(*layers, width=_PANEL, height=_PANEL).facet(
+        alt.Facet("layer:O", header=alt.Header(labels=False, title=None)),
+        columns=6,
+        spacing=6,
+        title=alt.Title(f"Every layer's {shown}", subtitle=subtitle),
+    )
+    caption = (
+        f"Principal component analysis of every layer's {_scaling(result)} vectors. {subtitle}. "
+        f"{about} Frames: {captions.groups_of(cut)}."
+    )
+    return Figure(f"pca-{name}", "Small multiples", chart, _with_axis_names(table, axes), caption)
+
+
+def _every_circle(result: LayersResult, axes: Axes) -> pd.DataFrame:
+    return pd.concat([_dimension_points(result, layer, axes) for layer in result.layers])
 
 
 @cached_per_result
 def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figure:
     """For each layer, which dimensions are in its top 20."""
-    table = pd.concat([dimension_points(result, layer, axes) for layer in result.layers])
-    table = table.merge(layer_table(cut))
+    table = _every_circle(result, axes).merge(layer_table(cut))
     spans = table.groupby("dimension")["layer"].agg(["min", "max"]).sort_values(["min", "max"])
-    width, height = widths.fitted(900), 13 * len(result.layers)
-    down = layer_axis(result.layers, height * 2, reverse=True)
-    names = alt.Axis(labels=len(spans) <= width / 10, labelFontSize=9, labelOverlap=False)
-    chart = (
-        Chart(table.assign(top=table["layer"] - 0.42, bottom=table["layer"] + 0.42))
-        .mark_rect()
-        .encode(
-            x=alt.X(
-                "dimension:N",
-                sort=spans.index.tolist(),
-                title="Dimension, in order of first appearance",
-                axis=names,
-            ),
-            y=alt.Y("top:Q", **down),
-            y2="bottom:Q",
-            color=own_colour(),
-            tooltip=["dimension:Q", "layer:Q", "cos2:Q", "status:N"],
-        )
-        .properties(width=width, height=height, title="The top 20 dimensions of every layer")
+    names = alt.Axis(
+        labelFontSize=9, labelOverlap=True, title="Dimension, in order of first appearance"
+    )
+    cells = alt.Chart(table).mark_rect()
+    cells = cells.encode(
+        alt.X("dimension:N", sort=spans.index.tolist(), axis=names),
+        grids.numbered(alt.Y, "layer", "Layer", result.layers, gap=0.16),
+        OWN_COLOUR,
+        tooltips("dimension:Q", "layer:Q", "cos2:Q", "status:N"),
+    )
+    chart = marks.plot(
+        [cells], 900, 13 * len(result.layers), "The top 20 dimensions of every layer"
     )
     data = table[["layer", "dimension", "cos2", "status"]]
     caption = (

@@ -8,19 +8,25 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ....figures import captions, maps, palette, widths
-from ....figures.chart import Chart, in_panels, layered
-from ....figures.encodings import layer_axis, layer_table, own_colour
-from ....figures.figure import Figure, pick
+from ....figures import captions, maps, marks, palette
+from ....figures.encodings import (
+    DASHED,
+    OWN_COLOUR,
+    OWN_FILL,
+    TEXT,
+    between,
+    layer_axis,
+    layer_table,
+    tooltips,
+)
+from ....figures.figure import Figure
 from ....measures.stack import Cut
-from ...items.charts import LABEL_TOOLTIP, item_tooltip, label_channels, word_table
+from ...items.charts import item_tooltips, label_styles, word_table
 from ..result import LayersResult
 
-_WIDTH, _MIN_COLUMN = 684, 92
-_PHONE_COLUMNS = 4
+_WIDTH, _COLUMN, _LEAST_COLUMN = 684, 92, 80
 _HALF_CELL = 0.39
 _HEADER = 2.2  # In rows.
-_PATH_WIDTH = 240
 
 
 def spaced_layers(result: LayersResult, including: int | None) -> list[int]:
@@ -52,13 +58,7 @@ def top_words(
 ) -> Figure:
     """`followed` is the row of a word to outline."""
     table = _top_table(result, layers, top)
-    if widths.is_narrow() and len(layers) > _PHONE_COLUMNS:
-        # Each panel starts with the last layer of the one above, so no step between two is lost.
-        starts = range(0, len(layers) - 1, _PHONE_COLUMNS - 1)
-        runs = (layers[start : start + _PHONE_COLUMNS] for start in starts)
-        chart = in_panels(*(_columns(result, table, run, cut, followed) for run in runs))
-    else:
-        chart = _columns(result, table, layers, cut, followed)
+    chart = _columns(result, table, layers, cut, followed)
     data, lines = table[["layer", "rank", "word", "label", "row", "new"]], table["line"].max()
     caption = (
         f"The {lines} {result.unit}s closest by cosine to the mean vector of "
@@ -70,51 +70,32 @@ def top_words(
 
 
 def _columns(
-    result: LayersResult, tops: pd.DataFrame, layers: Sequence[int], cut: Cut, followed: int | None
+    result: LayersResult, table: pd.DataFrame, layers: Sequence[int], cut: Cut, followed: int | None
 ) -> Any:
     """A column of words for each of these layers."""
-    table = tops[tops["layer"].isin(layers)]
-    table = table.assign(column=table["column"] - table["column"].min())
-    lines = int(table["line"].max())
-    width = max(widths.fitted(_WIDTH), _MIN_COLUMN * len(layers))
-    line_height = min(22.0, max(13.5, 470 / (lines + _HEADER)))
-    room = 2 * _HALF_CELL * width / len(layers) - 6
-    cells = _boxed(table, 0.45).assign(
-        text=[maps.shorten(word, room) for word in table["word"]],
-        marker=table["new"].map({True: "●", False: ""}),
-    )
-    x_scale = alt.Scale(domain=[-0.5, len(layers) - 0.5], nice=False, zero=False)
-    y_scale = alt.Scale(domain=[lines + 0.5, 0.5 - _HEADER], nice=False, zero=False)
+    lines, count = int(table["line"].max()), len(layers)
+    cells = _boxed(table, 0.45).assign(marker=np.where(table["new"], "●", ""))
     ticks = alt.Axis(values=[1, *range(5, lines + 1, 5)], grid=False, title="Rank", format="d")
-    box = {
-        "x": alt.X("left:Q", scale=x_scale, axis=None),
-        "y": alt.Y("top:Q", scale=y_scale, axis=ticks),
-        "x2": "right:Q",
-        "y2": "bottom:Q",
-    }
-    tooltip = [item_tooltip(result), LABEL_TOOLTIP, "layer:Q", "rank:Q", "row:Q"]
-    words = Chart(cells).encode(tooltip=tooltip)
-    colour = label_channels(result)["color"]
-    text = words.encode(y="line:Q")
-    return layered(
-        Chart(_links(cells)).mark_rule(opacity=0.22).encode(**box),
-        words.mark_rect(opacity=0.3, cornerRadius=2).encode(**box, color=colour),
-        text.mark_text(align="left", dx=4, dy=0.5, fontSize=11).encode(
-            x=_across("left"), text="text:N"
-        ),
-        text.mark_text(align="right", dx=-3, fontSize=8).encode(
-            x=_across("right"), text="marker:N"
-        ),
-        Chart(cells[cells["row"] == followed])
-        .mark_rect(filled=False, stroke=palette.INK, strokeWidth=1.5, cornerRadius=2)
-        .encode(**box),
+    left = alt.X("left:Q", scale=between(-0.5, count - 0.5), axis=None)
+    top = alt.Y("top:Q", scale=between(lines + 0.5, 0.5 - _HEADER), axis=ticks)
+    box = [left, top, alt.X2("right:Q"), alt.Y2("bottom:Q")]
+    words = alt.Chart(cells).encode(item_tooltips(result, "layer:Q", "rank:Q"))
+    text, room = words.encode(alt.Y("line:Q")), alt.expr(f"{2 * _HALF_CELL / count} * width - 6")
+    names = text.mark_text(align="left", dx=4, dy=0.5, fontSize=11, limit=room)
+    markers = text.mark_text(align="right", dx=-3, fontSize=8)
+    chosen = alt.Chart(cells[cells["row"] == followed]).encode(*box)
+    drawn = [
+        alt.Chart(_links(cells)).mark_rule(opacity=0.22).encode(*box),
+        words.mark_rect(opacity=0.3, cornerRadius=2).encode(*box, label_styles(result)[0]),
+        names.encode(left, alt.Text("word:N")),
+        markers.encode(alt.X("right:Q", axis=None), alt.Text("marker:N")),
+        chosen.mark_rect(filled=False, stroke=palette.INK, strokeWidth=1.5, cornerRadius=2),
         *_header(result, layers, cut, box),
-        words.mark_rect(opacity=0, cursor="pointer").encode(**box).add_params(pick("row")),
-    ).properties(width=width, height=line_height * (lines + _HEADER))
-
-
-def _across(field: str) -> alt.X:
-    return alt.X(f"{field}:Q", axis=None)
+        marks.clickable(words.mark_rect(opacity=0, cursor="pointer").encode(*box), "row"),
+    ]
+    height = np.clip(470 / (lines + _HEADER), 13.5, 22) * (lines + _HEADER)
+    chart = marks.plot(drawn, max(_WIDTH, _COLUMN * count), float(height), "")
+    return chart.properties(usermeta={"least_width": _LEAST_COLUMN * count})
 
 
 def _boxed(table: pd.DataFrame, half_height: float) -> pd.DataFrame:
@@ -138,54 +119,47 @@ def _links(cells: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(links, columns=["left", "top", "right", "bottom"])
 
 
-def _header(
-    result: LayersResult, layers: Sequence[int], cut: Cut, box: dict[str, Any]
-) -> list[Any]:
+def _header(result: LayersResult, layers: Sequence[int], cut: Cut, box: list[Any]) -> list[Any]:
     chosen = layer_table(cut).set_index("layer").loc[list(layers)].reset_index()
     heads = _boxed(chosen.assign(column=range(len(layers)), line=-0.15), 0.52).assign(
         text=[f"Layer {layer}" for layer in layers], ink=chosen["colour"].map(palette.text_on)
     )
     positions = [result.layers.index(layer) for layer in layers]
     rhos = [result.stack.similarity["spearman"][pair] for pair in pairwise(positions)]
-    between = pd.DataFrame(
+    steps = pd.DataFrame(
         [(at + 0.5, -1.35, f"ρ {rho:.2f}", rho) for at, rho in enumerate(rhos)],
         columns=["column", "line", "text", "rho"],
     )
-    centred = {"x": _across("column"), "y": "line:Q", "text": "text:N"}
-    head = Chart(heads).encode(tooltip=["layer:Q", "group:N"])
+    centred = alt.X("column:Q", axis=None), alt.Y("line:Q"), TEXT
+    head = alt.Chart(heads).encode(tooltips("layer:Q", "group:N"))
+    names = head.mark_text(fontWeight="bold", fontSize=11, dy=0.5)
     return [
-        head.mark_rect(cornerRadius=2).encode(**box, fill=alt.Fill("colour:N", scale=None)),
-        head.mark_text(fontWeight="bold", fontSize=11, dy=0.5).encode(
-            **centred, fill=alt.Fill("ink:N", scale=None)
-        ),
-        Chart(between).mark_text(fontSize=12).encode(**centred, tooltip="rho:Q"),
+        head.mark_rect(cornerRadius=2).encode(*box, OWN_FILL),
+        names.encode(*centred, alt.Fill("ink:N", scale=None)),
+        alt.Chart(steps).mark_text(fontSize=12).encode(*centred, tooltips("rho:Q")),
     ]
 
 
 def rank_path(result: LayersResult, row: int, cut: Cut) -> Figure:
     at = result.words["row"].tolist().index(row)
-    count = len(result.words)
-    table = layer_table(cut).assign(word=result.short_names()[at], rank=result.ranks[:, at])
+    word, count = result.short_names()[at], len(result.words)
+    table = layer_table(cut).assign(word=word, rank=result.ranks[:, at])
     scale = alt.Scale(type="log", domain=[count * 1.2, 0.85], nice=False)
     ticks = [10**n for n in range(6) if 10**n < count / 1.6] + [count]
     y = alt.Y("rank:Q", scale=scale, title="Rank (log scale)", axis=alt.Axis(values=ticks))
-    base = Chart(table).encode(alt.X("layer:Q", **layer_axis(result.layers, _PATH_WIDTH)), y)
-    middle = Chart(pd.DataFrame({"rank": [(count + 1) / 2]})).encode(y)
-    chart = layered(
-        middle.mark_rule(strokeDash=[3, 3], opacity=0.5),
+    base = alt.Chart(table).encode(layer_axis(result.layers), y)
+    middle = alt.Chart(pd.DataFrame({"rank": [(count + 1) / 2]})).encode(y)
+    layers = [
+        middle.mark_rule(strokeDash=DASHED, opacity=0.5),
         base.mark_line(color=palette.NEUTRAL, strokeWidth=1.5),
-        base.mark_circle(size=60, opacity=1).encode(
-            color=own_colour(), tooltip=[item_tooltip(result), "layer:Q", "rank:Q"]
-        ),
-    )
-    name = maps.shorten(result.short_names()[at], 150)
-    title = alt.Title(f"“{name}” by layer", subtitle="Dashed: the middle rank")
-    sized = chart.properties(width=_PATH_WIDTH, height=170, title=title)
+        marks.dots(base, 60).encode(OWN_COLOUR, tooltips("layer:Q", "group:N", "rank:Q")),
+    ]
+    title = f"“{maps.shorten(word, 150)}” by layer"
+    chart = marks.plot(layers, 240, 170, title, "Dashed: the middle rank")
     caption = (
-        f"Rank of “{result.short_names()[at]}” (row {row}) among {count:,} {result.unit}s, by "
-        "cosine with each layer's mean vector; 1 is the closest. Dashed baseline: the middle "
-        f"rank. Colours: {captions.groups_of(cut)}."
+        f"Rank of “{word}” (row {row}) among {count:,} {result.unit}s, by cosine with each layer's "
+        "mean vector; 1 is the closest. Dashed baseline: the middle rank. Colours: "
+        f"{captions.groups_of(cut)}."
     )
-    return Figure(
-        f"rank-of-row-{row}", "Rank by layer", sized, table.drop(columns="colour"), caption
-    )
+    data = table.drop(columns="colour")
+    return Figure(f"rank-of-row-{row}", "Rank by layer", chart, data, caption)
