@@ -2,6 +2,7 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.search import with_phrases
@@ -11,7 +12,7 @@ from core.studies.attention.computing.pretrained import estimate_reading
 from core.studies.attention.counts.division import usable_variables
 from core.studies.attention.counts.scope import choose_scope
 from core.studies.attention.counts.text import require_enough
-from core.studies.attention.gpt.plan import Plan, estimated_seconds, make_plan
+from core.studies.attention.gpt.plan import estimated_seconds, make_plan
 from core.studies.attention.gpt.sizes import require_analysis_fits, require_training_fits
 from core.studies.attention.settings import (
     PRESETS,
@@ -23,11 +24,10 @@ from core.studies.attention.settings import (
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
 from core.wording import counted
-from pages.widgets import jobs
-from pages.widgets.inputs import forms, settings
+from pages.widgets.inputs import forms, models, settings, starting
 from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
 from pages.widgets.inputs.models import show_estimates
-from pages.widgets.inputs.sources import showing_errors, unquoted
+from pages.widgets.inputs.sources import showing_errors
 from pages.widgets.page import display, text
 from pages.widgets.studies import vocabulary
 
@@ -62,10 +62,6 @@ def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus | None:
     )
 
 
-def part_settings(chosen: ChosenCorpus | None) -> tuple[str, ...]:
-    return ("span",) if chosen and chosen.arguments.get("by") else ()
-
-
 @st.cache_resource(max_entries=1, show_spinner="Finding the phrases")
 def _with_phrases(fingerprint: str, listed: tuple[str, ...], _corpus: Corpus) -> Corpus:
     return with_phrases(_corpus, listed)
@@ -90,66 +86,44 @@ def checked(chosen: ChosenCorpus, known: int | None = None, **others: Any) -> At
     return asked
 
 
-def offer_counting(chosen: ChosenCorpus | None) -> None:
+def offer_counting(chosen: ChosenCorpus | None, *more: str) -> None:
     text.small("The maps, pairs and specificities of counts, in seconds. No model is used.")
-    own = settings.ask(AttentionSettings, "top", *part_settings(chosen))
+    own = settings.ask(AttentionSettings, "top", *more)
     asked = chosen and showing_errors(lambda: checked(chosen, counts_only=True, **own))
-    if st.button("Start", type="primary", disabled=not asked) and asked and chosen:
-        jobs.start(asked.title(chosen.corpus.name), asked)
+    starting.offer_planned((asked.title(chosen.corpus.name), asked) if asked and chosen else None)
 
 
-def offer_reading(chosen: ChosenCorpus | None) -> None:
-    model = unquoted(
-        st.text_input(
-            "Hugging Face name, or a folder", "openai-community/gpt2", **forms.kept("model")
-        )
-    )
-    names = ("sample", "window", "top", *part_settings(chosen), "precision", "device")
+def offer_reading(chosen: ChosenCorpus | None, *more: str) -> None:
+    model = models.ask_for_one("openai-community/gpt2")
+    names = ("sample", "window", "top", *more, "precision", "device")
     own = settings.ask(AttentionSettings, *names, **PRETRAINED_DEFAULTS)
     asked = chosen and showing_errors(lambda: checked(chosen, model=model, **own))
-    place_for_estimates = st.container()
-    is_started = st.button("Start", type="primary", disabled=not asked)
-    if not (asked and chosen):
-        return
-    words, precision = min(asked.sample, len(chosen.corpus.tokens)), asked.model_precision
-    with place_for_estimates:
-        can_run = show_estimates(
-            repr(asked), lambda: estimate_reading(resolve(model, precision), words)
-        )
-    if is_started and can_run:
-        jobs.start(f"{chosen.corpus.name}, read by {short_name(model)}", asked)
+
+    def plan(ready: tuple[Corpus, AttentionSettings]) -> starting.Planned:
+        corpus, asked = ready
+        words, precision = min(asked.sample, len(corpus.tokens)), asked.model_precision
+        show_estimates(repr(asked), lambda: estimate_reading(resolve(model, precision), words))
+        return f"{corpus.name}, read by {short_name(model)}", asked
+
+    starting.offer((chosen.corpus, asked) if chosen and asked else None, plan)
 
 
 def plan_training(
-    chosen: ChosenCorpus, is_trial: bool, own: dict[str, Any]
-) -> tuple[TrainingSettings, dict[str, Plan]]:
+    chosen: ChosenCorpus, is_trial: bool, own: dict[str, Any], place_for_presets: DeltaGenerator
+) -> starting.Planned:
     asked: TrainingSettings = (
         CountedSettings(**chosen.arguments, **own)
         if is_trial
         else checked(chosen, own["vocabulary"] - 1, **own)
     )
-    top = own.get("top", TOP)
+    top, name = own.get("top", TOP), chosen.corpus.name
     plans = {p: make_plan(chosen.corpus, replace(asked, preset=p), top) for p in PRESETS}
     require_fit = require_training_fits if is_trial else require_analysis_fits
     require_fit(plans["quick"], asked.device)
-    return asked, plans
-
-
-def offer_training(chosen: ChosenCorpus | None, is_trial: bool) -> None:
-    kind = CountedSettings if is_trial else AttentionSettings
-    models = len(SEEDS) * len(VARIANTS) if is_trial else 1
-    place_for_presets = st.container()
-    more = () if is_trial else ("top", *part_settings(chosen), "seed")
-    names = (*SIZES, *more, "steps", "softmax", "precision", "device")
-    own = settings.ask(kind, *names, window=CountedSettings.window)
-    planned = chosen and showing_errors(lambda: plan_training(chosen, is_trial, own))
-    is_started = st.button("Start", type="primary", disabled=not planned)
-    if not (planned and chosen):
-        return
-    asked, plans = planned
+    count = len(SEEDS) * len(VARIANTS) if is_trial else 1
     captions = [
         f"{counted(plan.steps, 'step')}, "
-        f"about {duration(models * estimated_seconds(plan))} on this CPU"
+        f"about {duration(count * estimated_seconds(plan))} on this CPU"
         for plan in plans.values()
     ]
     preset = place_for_presets.radio(
@@ -160,16 +134,25 @@ def offer_training(chosen: ChosenCorpus | None, is_trial: bool) -> None:
         horizontal=True,
         **forms.kept("preset"),
     )
-    if is_started:
-        asked, name = replace(asked, steps=plans[preset].steps), chosen.corpus.name
-        jobs.start(asked.title(f"Counted attention on {name}" if is_trial else name), asked)
+    asked = replace(asked, steps=plans[preset].steps)
+    return asked.title(f"Counted attention on {name}" if is_trial else name), asked
 
 
-with display.heading("New analysis of attention"):
-    text.lead(
-        "Choose a corpus, to map its words by attention and by counts, or to compare its parts."
+def offer_training(chosen: ChosenCorpus | None, is_trial: bool, *more: str) -> None:
+    kind, place = CountedSettings if is_trial else AttentionSettings, st.container()
+    more = () if is_trial else ("top", *more, "seed")
+    names = (*SIZES, *more, "steps", "softmax", "precision", "device")
+    own = settings.ask(kind, *names, window=CountedSettings.window)
+    starting.offer_planned(
+        chosen and showing_errors(lambda: plan_training(chosen, is_trial, own, place))
     )
-form, side = st.columns([3, 2], gap="large")
+
+
+form, _ = starting.layout(
+    "New analysis of attention",
+    "Choose a corpus, to map its words by attention and by counts, or to compare its parts.",
+    "attention",
+)
 with form:
     corpus = choose_preparation(choose_corpus(), AttentionSettings)
     place_for_words = st.container()
@@ -178,11 +161,10 @@ with form:
     if corpus and task != COUNT:
         with place_for_words:
             corpus = choose_parts_and_words(corpus)
+    of_parts = ["span"] if corpus and corpus.arguments.get("by") else []
     if task == NO_MODEL:
-        offer_counting(corpus)
+        offer_counting(corpus, *of_parts)
     elif task == READ:
-        offer_reading(corpus)
+        offer_reading(corpus, *of_parts)
     else:
-        offer_training(corpus, task == COUNT)
-with side:
-    jobs.panel("attention")
+        offer_training(corpus, task == COUNT, *of_parts)

@@ -3,8 +3,9 @@ import streamlit as st
 from core.studies.depth.cells import EXPERIMENTS, NORMS
 from core.studies.depth.recipes import PRESETS
 from core.studies.depth.settings import QUICK_CELLS, DepthSettings
-from pages.widgets import jobs, results
-from pages.widgets.inputs import forms, parallel_input, settings
+from pages.widgets import results
+from pages.widgets.inputs import forms, parallel_input, settings, starting
+from pages.widgets.inputs.sources import showing_errors
 from pages.widgets.page import display, text
 from pages.widgets.studies import depth
 
@@ -23,10 +24,11 @@ def offer_ablation() -> None:
             depth.offer_ablation(sweeps[sweep])
 
 
-with display.heading("New sweep"):
-    text.lead("Choose parallel text and a grid of depths. A model is trained for each.")
-
-form, side = st.columns([3, 2], gap="large")
+form, side = starting.layout(
+    "New sweep",
+    "Choose parallel text and a grid of depths. A model is trained for each.",
+    "depth",
+)
 with form:
     data, usual_pairs = parallel_input.choose_data()
     preset = st.radio(
@@ -67,12 +69,10 @@ with form:
     chosen |= {"cells": cells, "experiments": experiments, "norms": norms, "seeds": range(seeds)}
     ready = None
     if data and pairs.strip(" ,"):
-        ready = parallel_input.preview(DepthSettings(data, **chosen))
+        ready = showing_errors(lambda: parallel_input.preview(DepthSettings(data, **chosen)))
     elif data:
         text.small("Name the language pair, as in de-en.")
-    if st.button("Start", type="primary", disabled=not ready) and ready:
-        jobs.start(*ready)
+    starting.offer_planned(ready)
 with side:
-    jobs.panel("depth")
     text.small("A sweep can be read on the other Depth screens while it runs.")
     offer_ablation()

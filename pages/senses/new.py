@@ -1,5 +1,3 @@
-from functools import partial
-
 import streamlit as st
 
 from core.inputs.corpora.vocabulary import split_list
@@ -8,11 +6,10 @@ from core.models.loading.checkpoints import resolve
 from core.models.vectors.item_vectors import Extraction
 from core.studies.senses.sampling import Sample, sample_uses
 from core.studies.senses.settings import SensesSettings
-from pages.widgets import jobs
-from pages.widgets.inputs import forms, settings, sources
-from pages.widgets.inputs.corpus_input import choose_corpus, choose_preparation
-from pages.widgets.inputs.models import show_estimates
-from pages.widgets.page import display, text
+from pages.widgets.inputs import forms, settings, starting
+from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
+from pages.widgets.inputs.models import ask_for_one, show_estimates
+from pages.widgets.page import text
 
 ENGLISH_MODEL, MULTILINGUAL_MODEL = (
     "google-bert/bert-base-uncased",
@@ -31,11 +28,12 @@ def preview(sample: Sample) -> None:
         text.callout(" ".join(sample.notes), "warning")
 
 
-with display.heading("New study of uses"):
-    text.lead("Choose a corpus and a few words, to see how each word is used.")
-form, side = st.columns([3, 2], gap="large")
-with side:
-    jobs.panel("layers", jobs.runs("senses"))
+form, _ = starting.layout(
+    "New study of uses",
+    "Choose a corpus and a few words, to see how each word is used.",
+    "layers",
+    "senses",
+)
 with form:
     corpus = choose_preparation(choose_corpus(), SensesSettings)
     words = split_list(
@@ -44,32 +42,21 @@ with form:
     place_for_preview = st.container()
     language = (corpus and corpus.language) or "en"
     usual = ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL
-    typed = st.text_input(
-        "Hugging Face name, or a folder", placeholder=usual, help=ABOUT_MODEL, **forms.kept("model")
-    )
-    model = sources.unquoted(typed) or usual
+    model = ask_for_one(placeholder=usual, help=ABOUT_MODEL) or usual
     chosen = settings.ask(SensesSettings, "uses", "layer", "precision", "device", "seed")
-    place_for_estimate = st.container()
-    is_started = st.button("Start", type="primary", disabled=not corpus)
-    if corpus and (words or is_started):
+
+    def plan(read: ChosenCorpus) -> starting.Planned:
+        asked = SensesSettings(**read.arguments, words=words, model=model, **chosen)
+        sample = sample_uses(read.corpus, asked)
         with place_for_preview:
-            loaded, arguments = corpus.corpus, corpus.arguments
-            asked = sources.showing_errors(
-                lambda: SensesSettings(**arguments, words=words, model=model, **chosen)
-            )
-            sample = asked and sources.showing_errors(partial(sample_uses, loaded, asked))
-            if sample:
-                preview(sample)
-        if asked and sample:
-            items, precision = sample.item_set(loaded.name), asked.precision
+            preview(sample)
 
-            def estimate() -> list[Estimate]:
-                return estimate_extractions(
-                    [Extraction(items, resolve(model, precision))], poolings=1
-                )
+        def estimate() -> list[Estimate]:
+            items = sample.item_set(read.corpus.name)
+            extraction = Extraction(items, resolve(model, asked.precision))
+            return estimate_extractions([extraction], poolings=1)
 
-            with place_for_estimate:
-                can_run = show_estimates(repr(asked), estimate)
-            if is_started and can_run:
-                jobs.start(f"{', '.join(words)[:80]} in {loaded.name}", asked)
-                st.rerun()
+        show_estimates(repr(asked), estimate)
+        return f"{', '.join(words)[:80]} in {read.corpus.name}", asked
+
+    starting.offer(corpus, plan, "" if words else "Name the words to study first.")

@@ -47,13 +47,6 @@ def test_conllu_has_its_own_sentences_as_written(tmp_path, lemmas, comments, exp
     assert [corpus.written(n, n) for n in range(4)] == ["Vu", "au", "au", "ch."]
 
 
-def test_conllu_keeps_a_text_line_whose_words_are_spelt_otherwise(tmp_path):
-    words = ("1 `` _", "2 Hi _", "3 '' _", "4 -LRB- _", "5 twice _", "6 -RRB- _")
-    corpus = read_one(tmp_path, "a.conllu", sentence('# text = "Hi" (twice)\n', *words))
-    assert [corpus.written(n, n) for n in range(6)] == ['"', "Hi", '"', "(", "twice", ")"]
-    assert written(corpus) == ['"Hi" (twice)']
-
-
 def test_conllu_with_no_usable_spacing_is_spaced_by_punctuation(tmp_path):
     content = sentence("# text = Quite unlike\n", "1 Ah _", "2 , _", "3 oho _", "4 ! _")
     corpus = read_one(tmp_path, "a.conllu", content)

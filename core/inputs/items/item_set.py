@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 
@@ -153,6 +153,29 @@ def read_rows(table: Table, name: str, seed: int | None) -> tuple[list[Row], int
     if len(fillers) == MAX_ROWS:
         table.notes.append(f"{name}: only the first {MAX_ROWS:,} empty rows are counted.")
     return sorted([*rows, *fillers], key=lambda row: row.number), count - len(rows)
+
+
+class UnusableRowError(Exception):
+    """Its message is the reason for skipping the row."""
+
+
+def as_items(rows: Iterable[Row], read: Callable[[Row], Item]) -> tuple[list[Item], list[Skipped]]:
+    items, skipped = [], []
+    for row in rows:
+        try:
+            if row.problem:
+                raise UnusableRowError(row.problem)
+            if (
+                max(len(row.cells.get(role, "")) for role in ("word", "context", "text"))
+                > MAX_CONTEXT
+            ):
+                raise UnusableRowError(
+                    f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it."
+                )
+            items.append(read(row))
+        except UnusableRowError as error:
+            skipped.append(Skipped(row.number, str(error)))
+    return items, skipped
 
 
 def require_enough(name: str, items: Sequence[Item], skipped: Sequence[Skipped]) -> None:

@@ -14,10 +14,10 @@ from ..tables.text_columns import TEXT_HEADINGS, read_text_table
 from .item_set import (
     LABEL_HEADINGS,
     MAX_BYTES,
-    MAX_CONTEXT,
     Item,
     ItemSet,
-    Skipped,
+    UnusableRowError,
+    as_items,
     merge_labels,
     notes_on_missing_labels,
     read_rows,
@@ -83,7 +83,7 @@ def read_texts(
     """
     table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
     rows, unread = read_rows(table, path.name, seed)
-    found, skipped = _as_items(rows)
+    found, skipped = as_items(rows, _read_row)
     if not found:
         cause = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add some rows."
         raise LayerscopeError(f"{path.name} has no usable text. {cause}")
@@ -110,23 +110,11 @@ def from_values(values: Iterable[object]) -> ItemSet:
         else Row(number, problem=f"it is {type(value).__name__}, not text.")
         for number, value in enumerate(values, start=1)
     )
-    found, skipped = _as_items(rows)
+    found, skipped = as_items(rows, _read_row)
     return ItemSet("the texts", tuple(found), tuple(skipped), unit="text")
 
 
-def _as_items(rows: Iterable[Row]) -> tuple[list[Item], list[Skipped]]:
-    found, skipped = [], []
-    for row in rows:
-        label = " ".join(clean(row.cells.get("label", "")).split())
-        text = clean(row.cells.get("text", ""))
-        if problem := row.problem or _problem_with(text):
-            skipped.append(Skipped(row.number, problem))
-        else:
-            found.append(as_item(row.number, text, label))
-    return found, skipped
-
-
-def _problem_with(text: str) -> str:
-    if len(text) > MAX_CONTEXT:
-        return f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it."
-    return "" if text else "the text is empty. Fill it in."
+def _read_row(row: Row) -> Item:
+    if not (text := clean(row.cells.get("text", ""))):
+        raise UnusableRowError("the text is empty. Fill it in.")
+    return as_item(row.number, text, " ".join(clean(row.cells.get("label", "")).split()))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,10 @@ from . import texts
 from .item_set import (
     LABEL_HEADINGS,
     MAX_BYTES,
-    MAX_CONTEXT,
     Item,
     ItemSet,
-    Skipped,
+    UnusableRowError,
+    as_items,
     merge_labels,
     notes_on_missing_labels,
     read_rows,
@@ -56,10 +57,6 @@ class NoWordColumnError(UnclearColumnsError):
     def __init__(self, error: UnclearColumnsError) -> None:
         advice = "If each row is a whole text, give --unit text; for a corpus, --unit token."
         super().__init__(f"{error} {advice}", error.headings)
-
-
-class _UnusableRowError(Exception):
-    pass
 
 
 def _layouts(chosen: Choices) -> list[Columns]:
@@ -108,22 +105,12 @@ def read_words(
     """
     table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
     rows, unread = read_rows(table, path.name, seed)
-    words, repeated, skipped, metadata = [], [], [], {}
-    for row in rows:
-        try:
-            word, is_repeated = _read_row(row)
-        except _UnusableRowError as error:
-            skipped.append(Skipped(row.number, str(error)))
-            continue
-        words.append(word)
-        if is_repeated:
-            repeated.append(row.number)
-        metadata[row.number] = row.others
-        # Beside a span, the word column may hold a lemma, which the word as written replaces.
-        if (listed := _normalise(row.cells.get("word", ""))) and listed != word.word:
-            metadata[row.number] = {table.used.get("word", "word"): listed, **row.others}
+    repeated: list[int] = []
+    words, skipped = as_items(rows, partial(_read_row, repeated=repeated))
     if not words:
         require_enough(path.name, words, skipped)
+    by_number, heading = {row.number: row for row in rows}, table.used.get("word", "word")
+    metadata = {word.row: _other_columns(by_number[word.row], word, heading) for word in words}
     items, merged = merge_labels(words)
     unlabelled = notes_on_missing_labels(items, table, bool(columns))
     notes = [*encoding_notes([table.text]), *table.notes, *_repeats(repeated), *unlabelled, *merged]
@@ -139,25 +126,29 @@ def read_words(
     )
 
 
+def _other_columns(row: Row, word: Item, heading: str) -> dict[str, str]:
+    """Beside a span, the word column may hold a lemma, which the word as written replaces."""
+    listed = _normalise(row.cells.get("word", ""))
+    return {heading: listed, **row.others} if listed and listed != word.word else row.others
+
+
 def from_values(values: Iterable[object]) -> ItemSet:
     """Take words from a program, each as (word, context) or (word, context, start)."""
-    words, skipped = [], []
-    for number, value in enumerate(values, start=1):
-        if _is_missing(value):
-            skipped.append(Skipped(number, "it is empty."))
-            continue
-        if not isinstance(value, tuple | list) or len(value) not in (2, 3):
-            raise LayerscopeError(
-                f"Item {number} is not a word in context. Give each as a pair, such as "
-                '("bank", "We sat on the bank.").'
-            )
-        written = ("" if _is_missing(cell) else str(cell) for cell in value)
-        cells = dict(zip(("word", "context", "start"), written, strict=False))
-        try:
-            words.append(_read_row(Row(number, cells))[0])
-        except _UnusableRowError as error:
-            skipped.append(Skipped(number, str(error)))
+    rows = (_as_row(number, value) for number, value in enumerate(values, start=1))
+    words, skipped = as_items(rows, partial(_read_row, repeated=[]))
     return ItemSet("the words", tuple(words), tuple(skipped))
+
+
+def _as_row(number: int, value: object) -> Row:
+    if _is_missing(value):
+        return Row(number, problem="it is empty.")
+    if not isinstance(value, tuple | list) or len(value) not in (2, 3):
+        raise LayerscopeError(
+            f"Item {number} is not a word in context. Give each as a pair, such as "
+            '("bank", "We sat on the bank.").'
+        )
+    written = ("" if _is_missing(cell) else str(cell) for cell in value)
+    return Row(number, dict(zip(("word", "context", "start"), written, strict=False)))
 
 
 def _is_missing(value: Any) -> bool:
@@ -174,22 +165,19 @@ def _as_printed(text: str) -> str:
     return texts.clean(without_typography(text))
 
 
-def _read_row(row: Row) -> tuple[Item, bool]:
-    """Return the row's word, and whether it occurs more than once in its context."""
-    if row.problem:
-        raise _UnusableRowError(row.problem)
-    if max(len(row.cells.get("word", "")), len(row.cells["context"])) > MAX_CONTEXT:
-        raise _UnusableRowError(f"it is past the limit of {MAX_CONTEXT:,} characters. Shorten it.")
+def _read_row(row: Row, repeated: list[int]) -> Item:
+    """A row whose word occurs more than once in its context is added to `repeated`."""
     # The text is changed no more than is needed to find the word.
     try:
         word, context, spans = _locate(row.cells, texts.clean)
-    except _UnusableRowError as error:
+    except UnusableRowError as error:
         try:
             word, context, spans = _locate(row.cells, _as_printed)
-        except _UnusableRowError:
+        except UnusableRowError:
             raise error from None
-    label = _normalise(row.cells.get("label", ""))
-    return Item(row.number, word, context, *spans[0], label), len(spans) > 1
+    if len(spans) > 1:
+        repeated.append(row.number)
+    return Item(row.number, word, context, *spans[0], _normalise(row.cells.get("label", "")))
 
 
 def _locate(cells: dict[str, str], clean: Callable[[str], str]) -> tuple[str, str, list[Span]]:
@@ -211,25 +199,25 @@ def _locate(cells: dict[str, str], clean: Callable[[str], str]) -> tuple[str, st
             if given[1] <= len(typed) and is_whole(context, (start, end)):
                 return context[start:end], context, [(start, end)]
         if context and (not word or _SPAN.fullmatch(offset)):
-            raise _UnusableRowError(
+            raise UnusableRowError(
                 f"characters {given[0]} to {given[1]} of its context are not a whole word. Count "
                 "from 0, and end the span just after the word."
             )
     if not word or not context:
-        raise _UnusableRowError(f"the {'context' if word else 'word'} is empty. Fill it in.")
+        raise UnusableRowError(f"the {'context' if word else 'word'} is empty. Fill it in.")
     if offset:
         at = _whole_number(offset)
         if at is None:
-            raise _UnusableRowError(f'the start "{offset}" is not a whole number from 0 up.')
+            raise UnusableRowError(f'the start "{offset}" is not a whole number from 0 up.')
         if span := span_at(word, context, moved(at)) or span_at(word, context, at):
             return word, context, [span]
-        raise _UnusableRowError(
+        raise UnusableRowError(
             f'"{word}" does not begin at character {at} of its context. Count from 0, or leave '
             "the start empty."
         )
     if spans := find_spans(word, context):
         return word, context, spans
-    raise _UnusableRowError(
+    raise UnusableRowError(
         f'"{word}" is not in its context as a whole word. Check the spelling, or give its '
         'offset in a "start" column.'
     )

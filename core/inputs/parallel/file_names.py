@@ -1,9 +1,12 @@
 """Tell from their names which files hold which split and language of a parallel text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from os.path import commonprefix
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from ...errors import LayerscopeError
 from ..reading.decoding import TextFile
@@ -30,10 +33,17 @@ _EXACT, _OTHER_NAME, _ROLE = range(3)
 
 @dataclass(frozen=True)
 class SplitFiles:
-    """The source and target files if `are_aligned`; otherwise the shards of one bilingual file."""
+    """The source and the target file, with how they name their languages.
+
+    With no `naming`, they are the shards of one file that has both languages.
+    """
 
     files: list[InputFile]
-    are_aligned: bool = False
+    naming: int | None = None
+
+    @property
+    def is_directed(self) -> bool:
+        return self.naming == _ROLE
 
 
 @dataclass
@@ -44,11 +54,9 @@ class Found:
     notes: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     choices: tuple[str, ...] = ()
-    is_directed: bool = False
 
 
-@dataclass(frozen=True)
-class _Side:
+class _Side(NamedTuple):
     """A file in one language. `template` is its name without the language; a lower `rank` wins."""
 
     file: InputFile
@@ -64,11 +72,10 @@ def beside(path: Path, file: InputFile, source: str, target: str) -> Found:
         for other in ([] if file.suffix in _BILINGUAL else sorted(path.parent.iterdir()))
         if other.is_file() and len(set(_parts(other.name)) ^ set(_parts(path.name))) <= 6
     ]
-    for one, other in _matching(*_sides(siblings, source, target)):
-        if file.name in (one.file.name, other.file.name):
-            pair = SplitFiles([one.file, other.file], are_aligned=True)
+    for pair in _matching(*_sides(siblings, source, target)):
+        if file.name in (one.name for one in pair.files):
             unused = [s.name for s in siblings if s not in pair.files and _split_of(s.name)[0]]
-            return Found({"train": pair}, unused=unused, is_directed=one.naming == _ROLE)
+            return Found({"train": pair}, unused=unused)
     codes = {f".{source.lower()}": target, f".{target.lower()}": source}
     if file.suffix in codes and not _has_tabs(file):
         raise LayerscopeError(
@@ -83,138 +90,115 @@ def find_splits(
 ) -> Found:
     """Find the splits in a folder or zip. Sub-folders count only if the folder has no text."""
     top = [file for file in listed if "/" not in file.name or not path.is_dir()]
-    if any(not _ABOUT.match(file.plain_name) for file in top):
+    if len(top) < len(listed) and any(not _ABOUT.match(file.plain_name) for file in top):
         try:
-            return _find(top, path.name, source, target, chosen)
+            return _Folder(path.name, top, source, target).find(chosen)
         except UnclearColumnsError:
             raise
         except LayerscopeError:
-            if len(top) == len(listed):
-                raise
-    return _find(listed, path.name, source, target, chosen)
+            pass
+    return _Folder(path.name, listed, source, target).find(chosen)
 
 
-def _find(
-    listed: Sequence[InputFile], name: str, source: str, target: str, chosen: Choices
-) -> Found:
-    found = Found()
-    names = [file.name for file in listed]
-    usable = [file for file in listed if not _ABOUT.match(file.plain_name)] or list(listed)
-    if any(chosen.get(code) in names for code in (source, target)):
-        if lacking := [code for code in (source, target) if chosen.get(code) not in names]:
+class _Folder:
+    def __init__(self, name: str, files: Sequence[InputFile], source: str, target: str) -> None:
+        # Folders that all the files share, such as a zip's outer one, say nothing of any of them.
+        shared = commonprefix([file.name for file in files])  # noqa: RUF071
+        self._outer = shared[: shared.rfind("/") + 1]
+        self._files = [replace(file, name=file.name.removeprefix(self._outer)) for file in files]
+        self._name, self._names = name, [file.name for file in self._files]
+        self._codes, self._found = (source, target), Found()
+
+    def find(self, chosen: Choices) -> Found:
+        found, by_split = self._found, defaultdict(list)
+        for file in [one for one in self._files if not _ABOUT.match(one.plain_name)] or self._files:
+            by_split[_split_of(file.name)[0]].append(file)
+        train = self._chosen(chosen) or self._named("train", by_split["train"])
+        found.splits["train"] = train or self._whole_text(by_split[""])
+        for split in ("dev", "test"):
+            if own := self._named(split, by_split[split]):
+                found.splits[split] = own
+        used = {file.name for own in found.splits.values() for file in own.files}
+        found.unused = [name for name in self._names if name not in used]
+        return found
+
+    def _chosen(self, chosen: Choices) -> SplitFiles | None:
+        picked = {code: chosen.get(code, "").removeprefix(self._outer) for code in self._codes}
+        lacking = [code for code, name in picked.items() if name not in self._names]
+        if len(lacking) == len(picked):
+            return None
+        if lacking:
             raise LayerscopeError(
-                f"{name} has no file chosen for {lacking[0]}. Add --column {lacking[0]}=FILE, "
-                f"with one of: {', '.join(names[:12])}."
+                f"{self._name} has no file chosen for {lacking[0]}. Add --column "
+                f"{lacking[0]}=FILE, with one of: {', '.join(self._names[:12])}."
             )
-        picked = [listed[names.index(chosen[code])] for code in (source, target)]
-        if picked[0] == picked[1]:
-            raise LayerscopeError(
-                f"{picked[0].name} is chosen for both languages. Choose two files."
+        one, other = (self._files[self._names.index(picked[code])] for code in self._codes)
+        if one is other:
+            raise LayerscopeError(f"{one.name} is chosen for both languages. Choose two files.")
+        self._found.choices = tuple(self._names)
+        return SplitFiles([one, other], _EXACT)
+
+    def _named(self, split: str, files: Sequence[InputFile]) -> SplitFiles | None:
+        """Choose among the files that are named for a split. Of several, a note says which."""
+        (source, target), (sources, targets) = self._codes, _sides(files, *self._codes)
+        pairs = _matching(sources, targets)
+        if not pairs and len(sources) == len(targets) == 1:
+            pairs = [SplitFiles([sources[0].file, targets[0].file], sources[0].naming)]
+        if not (candidates := pairs or _bilingual(files, source, target)):
+            lone = [side for side in (*sources, *targets) if side.naming == _EXACT]
+            # OpenNMT's test set often has no translations.
+            if lone and not (split == "test" and source.lower() in _BY_ROLE[0]):
+                raise self._missing(f"{split}.{target if lone[0] in sources else source}")
+            return None
+        best, *others = candidates
+        if others and not _IWSLT.search(best.files[0].name):
+            self._found.notes.append(
+                f"The {split} set is {' and '.join(file.name for file in best.files[:2])}. Not "
+                f"used: {', '.join(other.files[0].name for other in others[:12])}. To use another, "
+                "move these files away."
             )
-        found.splits["train"], found.choices = SplitFiles(picked, are_aligned=True), tuple(names)
-    # Folders that all the files share, such as a zip's outer one, say nothing about any of them.
-    outer = _shared_folder(names)
-    for split in _SPLIT_WORDS:
-        own = [file for file in usable if _split_of(file.name.removeprefix(outer))[0] == split]
-        if split not in found.splits:
-            _add_split(found, split, own, outer, source, target, name, names)
-    if "train" not in found.splits:
-        rest = [file for file in usable if not _split_of(file.name.removeprefix(outer))[0]]
-        _add_whole_text(found, rest, outer, source, target, name, names)
-    found.splits = {split: found.splits[split] for split in _SPLIT_WORDS if split in found.splits}
-    used = {file.name for own in found.splits.values() for file in own.files}
-    found.unused = [one for one in names if one not in used]
-    return found
+        return best
 
+    def _whole_text(self, files: Sequence[InputFile]) -> SplitFiles:
+        """Take the training text from files that are named for no split."""
+        (source, target), (sources, targets) = self._codes, _sides(files, *self._codes)
+        pairs = _matching(sources, targets)
+        pairs = [pair for pair in pairs if pair.naming == pairs[0].naming]
+        candidates = pairs or _bilingual(files, source, target)
+        if len(candidates) > 1:
+            first, second = (one.files[0].name for one in candidates[:2])
+            message = f"Both {first} and {second} could be the text. Give the path of one."
+            raise (
+                UnclearColumnsError(message, self._names, "files")
+                if pairs
+                else LayerscopeError(message)
+            )
+        if pairs and pairs[0].naming != _EXACT:
+            one, other = (file.name for file in pairs[0].files)
+            self._found.notes.append(f"{one} is read as {source}, and {other} as {target}.")
+            self._found.choices = tuple(self._names)
+        if candidates:
+            return candidates[0]
+        if len(files) > 1:
+            raise UnclearColumnsError(
+                f"{self._missing(f'train.{source}')} Or say which file is which, as in: "
+                f'--column "{source}={files[0].name}" --column "{target}={files[1].name}"',
+                [file.name for file in files],
+                "files",
+            )
+        if not files or sources or targets:
+            raise self._missing(f"train.{target if sources else source}")
+        return SplitFiles(list(files))
 
-def _add_split(
-    found: Found,
-    split: str,
-    files: Sequence[InputFile],
-    outer: str,
-    source: str,
-    target: str,
-    name: str,
-    names: Sequence[str],
-) -> None:
-    """Choose among the files that are named for a split. If several would do, a note says which."""
-    sources, targets = _sides(files, source, target, outer)
-    pairs = _matching(sources, targets)
-    if not pairs and len(sources) == len(targets) == 1 and sources[0].file != targets[0].file:
-        pairs = [(sources[0], targets[0])]
-    candidates = [SplitFiles([one.file, other.file], are_aligned=True) for one, other in pairs]
-    candidates = candidates or _bilingual(files, source, target, outer)
-    if not candidates:
-        lone = [side for side in (*sources, *targets) if side.naming == _EXACT]
-        # OpenNMT's test set often has no translations.
-        if lone and not (split == "test" and source.lower() in _BY_ROLE[0]):
-            raise _missing(name, f"{split}.{target if lone[0] in sources else source}", names)
-        return
-    best, *others = candidates
-    found.splits[split] = best
-    found.is_directed |= bool(pairs) and pairs[0][0].naming == _ROLE
-    if others and not _IWSLT.search(best.files[0].name):
-        found.notes.append(
-            f"The {split} set is {' and '.join(file.name for file in best.files[:2])}. Not used: "
-            f"{', '.join(other.files[0].name for other in others[:12])}. To use another, move "
-            "these files away."
+    def _missing(self, wanted: str) -> LayerscopeError:
+        return LayerscopeError(
+            f"{self._name} has no {wanted}; it holds {', '.join(self._names[:12]) or 'nothing'}. "
+            "Give a file for each language, with its code in the name; or a table, or TMX."
         )
-
-
-def _add_whole_text(
-    found: Found,
-    files: Sequence[InputFile],
-    outer: str,
-    source: str,
-    target: str,
-    name: str,
-    names: Sequence[str],
-) -> None:
-    """Take the training text from files that are named for no split."""
-    pairs = _matching(*_sides(files, source, target, outer))
-    pairs = [pair for pair in pairs if pair[0].naming == pairs[0][0].naming]
-    candidates = [SplitFiles([one.file, other.file], are_aligned=True) for one, other in pairs]
-    candidates = candidates or _bilingual(files, source, target, outer)
-    if len(candidates) > 1:
-        first, second = (one.files[0].name for one in candidates[:2])
-        message = f"Both {first} and {second} could be the text. Give the path of the one to use."
-        raise UnclearColumnsError(message, names, "files") if pairs else LayerscopeError(message)
-    if candidates:
-        found.splits["train"] = candidates[0]
-        if pairs and pairs[0][0].naming != _EXACT:
-            one, other = (side.file.name for side in pairs[0])
-            found.notes.append(f"{one} is read as {source}, and {other} as {target}.")
-            found.choices, found.is_directed = tuple(names), pairs[0][0].naming == _ROLE
-    elif len(files) == 1 and not any(_sides(files, source, target, outer)):
-        found.splits["train"] = SplitFiles(list(files))
-    elif len(files) > 1:
-        raise UnclearColumnsError(
-            f"{_missing(name, f'train.{source}', names)} Or say which file is which, as in: "
-            f'--column "{source}={files[0].name}" --column "{target}={files[1].name}"',
-            [file.name for file in files],
-            "files",
-        )
-    else:
-        sources, _ = _sides(files, source, target, outer)
-        raise _missing(name, f"train.{target if sources else source}", names)
-
-
-def _missing(name: str, wanted: str, names: Sequence[str]) -> LayerscopeError:
-    return LayerscopeError(
-        f"{name} has no {wanted}; it holds {', '.join(names[:12]) or 'nothing'}. Give a file for "
-        "each language, with the language's code in its name; or a table, or TMX."
-    )
 
 
 def _parts(name: str) -> list[str]:
     return re.split(r"[._/ -]", name.lower())
-
-
-def _shared_folder(names: Sequence[str]) -> str:
-    folder = names[0].rpartition("/")[0] if names else ""
-    while folder and not all(name.startswith(f"{folder}/") for name in names):
-        folder = folder.rpartition("/")[0]
-    return f"{folder}/" if folder else ""
 
 
 def _split_of(name: str) -> tuple[str, int]:
@@ -236,18 +220,14 @@ def _has_tabs(file: InputFile) -> bool:
     return sum("\t" in line.strip() for line in lines) > 0.8 * len(lines)
 
 
-def _bilingual(
-    files: Sequence[InputFile], source: str, target: str, outer: str
-) -> list[SplitFiles]:
+def _bilingual(files: Sequence[InputFile], source: str, target: str) -> list[SplitFiles]:
     """List the tables and TMX files, the plainest name first, with each one's shards together."""
     shards: dict[str, list[InputFile]] = {}
     for file in sorted(files, key=lambda file: (_split_of(file.name)[1], len(file.name))):
         is_table = file.suffix in (*_BILINGUAL, ".docx") or (
             file.suffix == ".txt" and _has_tabs(file)
         )
-        if is_table and not _is_of_other_pair(
-            file.name.removeprefix(outer).lower(), source, target
-        ):
+        if is_table and not _is_of_other_pair(file.name.lower(), source, target):
             shards.setdefault(_SHARD.sub("", file.name), []).append(file)
     return [SplitFiles(own) for own in shards.values()]
 
@@ -260,13 +240,11 @@ def _is_of_other_pair(name: str, source: str, target: str) -> bool:
     return any(not wanted.issuperset(pair) for pair in known)
 
 
-def _sides(
-    files: Sequence[InputFile], source: str, target: str, outer: str = ""
-) -> tuple[list[_Side], list[_Side]]:
+def _sides(files: Sequence[InputFile], source: str, target: str) -> tuple[list[_Side], list[_Side]]:
     """List the files that are named for the source language, and those for the target."""
     found: tuple[list[_Side], list[_Side]] = ([], [])
     for file in files:
-        folder = PurePosixPath(file.name.removeprefix(outer).lower()).parent
+        folder = PurePosixPath(file.name.lower()).parent
         name = (folder / file.plain_name.removesuffix(".txt")).as_posix()
         if file.suffix in _BILINGUAL or _is_of_other_pair(name, source, target):
             continue
@@ -297,11 +275,11 @@ def _mentions(name: str, codes: tuple[str, str]) -> Iterator[tuple[int, int, int
                 yield naming, match.end(), match.start(), side
 
 
-def _matching(sources: Sequence[_Side], targets: Sequence[_Side]) -> list[tuple[_Side, _Side]]:
+def _matching(sources: Sequence[_Side], targets: Sequence[_Side]) -> list[SplitFiles]:
     """Pair the files whose names differ only in the language, the best-named pair first."""
-    pairs: dict[str, tuple[_Side, _Side]] = {}
+    pairs: dict[str, SplitFiles] = {}
     for one in sorted(sources, key=lambda side: side.rank):
-        same = [other for other in targets if other.template == one.template]
-        if same and one.template not in pairs:
-            pairs[one.template] = one, min(same, key=lambda side: side.rank)
+        if same := [other for other in targets if other.template == one.template]:
+            other = min(same, key=lambda side: side.rank)
+            pairs.setdefault(one.template, SplitFiles([one.file, other.file], one.naming))
     return list(pairs.values())

@@ -3,9 +3,9 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from ...errors import LayerscopeError, LimitError
 from ..reading import markup
@@ -30,11 +30,14 @@ _TARGET = (
 _SOURCE_LANGUAGE = ("sourcelang", "sourcelanguage", "srclang", "sourcelocale")
 _TARGET_LANGUAGE = ("targetlang", "targetlanguage", "tgtlang", "trglang", "targetlocale")
 Pair = tuple[str, str]
+_Sides = Iterator[Sequence[str]]
 
 
 @dataclass
 class Split:
-    pairs: list[Pair]
+    """The pairs of one split. Its readers fill in the rest."""
+
+    pairs: list[Pair] = field(default_factory=list)
     dropped: int = 0
     format: str = ""
     notes: list[str] = field(default_factory=list)
@@ -45,58 +48,41 @@ class Split:
 
 def read_split(found: SplitFiles, source: str, target: str, columns: Choices) -> Split:
     """Read pairs from a file for each language, or from files that hold both."""
-    files = found.files
-    if found.are_aligned:
-        part = _aligned(*map(open_text, files))
+    files, part = found.files, Split(is_directed=found.is_directed)
+    sides: _Sides
+    if found.naming is None:
+        sides = chain.from_iterable(_bilingual(one, source, target, columns, part) for one in files)
     else:
-        part = _bilingual(files[0], source, target, columns)
-        for shard in (_bilingual(file, source, target, columns) for file in files[1:]):
-            part.pairs += shard.pairs
-            part.dropped += shard.dropped
-            part.notes += shard.notes
-            part.texts += shard.texts
-            if len(part.pairs) > MAX_PAIRS:
-                raise _too_many(files[0].name)
-    if not part.pairs:
-        names = " and ".join(file.name for file in files)
-        raise LayerscopeError(
-            f"{names} hold{'s' * (len(files) == 1)} no pair. Give a sentence and its translation "
-            "on each line."
-        )
-    return part
-
-
-def _bilingual(file: InputFile, source: str, target: str, columns: Choices) -> Split:
-    if is_binary(file) or markup.root_of(text := TextFile(file)) != "tmx":
-        return _table(file, source, target, columns)
-    notes: list[str] = []
-    codes = [columns.get(code, code) for code in (source, target)]
-    part = _clean_pairs(tmx.pairs(text, codes, notes), file.name)
-    part.format, part.notes, part.texts = f"{text.encoding}, TMX", notes, [text]
-    return part
-
-
-def _too_many(name: str) -> LimitError:
-    return LimitError(f"{name} is past the limit of {MAX_PAIRS:,} pairs. Take a sample.")
-
-
-def _clean_pairs(sides: Iterable[Sequence[str]], name: str) -> Split:
-    """Normalise the pairs, and drop those with an empty side. Both sides go, to keep alignment."""
-    part = Split([])
+        sides = _aligned(open_text(files[0]), open_text(files[1]), part)
     for number, pair in enumerate(sides, start=1):
         if number > MAX_PAIRS:
-            raise _too_many(name)
+            raise _too_many(files[0].name)
         one, other = (" ".join(unicodedata.normalize("NFC", side).split()) for side in pair)
         if max(len(one), len(other)) > MAX_SENTENCE:
             raise LimitError(
-                f"{name}, pair {number:,} is past the limit of {MAX_SENTENCE:,} characters. Give "
-                "one sentence in each."
+                f"{files[0].name}, pair {number:,} is past the limit of {MAX_SENTENCE:,} "
+                "characters. Give one sentence in each."
             )
         if one and other:
             part.pairs.append((one, other))
         else:
-            part.dropped += 1
+            part.dropped += 1  # Both sides go, to keep the alignment.
+    if not part.pairs:
+        names = " and ".join(file.name for file in files)
+        advice = "".join(part.notes[-1:]) or "Give a sentence and its translation on each line."
+        raise LayerscopeError(f"{names} hold{'s' * (len(files) == 1)} no pair. {advice}")
     return part
+
+
+def _bilingual(file: InputFile, source: str, target: str, columns: Choices, part: Split) -> _Sides:
+    if is_binary(file) or markup.root_of(text := TextFile(file)) != "tmx":
+        return _table(file, source, target, columns, part)
+    part.format, part.texts = f"{text.encoding}, TMX", [text]
+    return tmx.pairs(text, [columns.get(code, code) for code in (source, target)], part.notes)
+
+
+def _too_many(name: str) -> LimitError:
+    return LimitError(f"{name} is past the limit of {MAX_PAIRS:,} pairs. Take a sample.")
 
 
 def _lines(text: TextFile) -> list[str]:
@@ -113,7 +99,7 @@ def _lines(text: TextFile) -> list[str]:
     return lines
 
 
-def _aligned(first: TextFile, second: TextFile) -> Split:
+def _aligned(first: TextFile, second: TextFile, part: Split) -> _Sides:
     one, other = _lines(first), _lines(second)
     # Blank lines at the end of one file cannot move any pair.
     for longer, shorter in ((one, other), (other, one)):
@@ -124,10 +110,9 @@ def _aligned(first: TextFile, second: TextFile) -> Split:
             f"{first.name} has {len(one):,} lines and {second.name} has {len(other):,}. Line "
             "n of one must translate line n of the other: find where they diverge, and fix it."
         )
-    part = _clean_pairs(zip(one, other, strict=True), first.name)
     part.format = f"{' and '.join(dict.fromkeys([first.encoding, second.encoding]))}, aligned files"
     part.texts = [first, second]
-    return part
+    return zip(one, other, strict=True)
 
 
 def _open_table(file: InputFile, source: str, target: str, chosen: Choices) -> tuple[Table, bool]:
@@ -167,7 +152,7 @@ def _stated_languages(row: Row) -> list[str]:
     return [next((cells[name] for name in names if name in cells), "") for names in roles]
 
 
-def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Split:
+def _table(file: InputFile, source: str, target: str, chosen: Choices, part: Split) -> _Sides:
     table, names_languages = _open_table(file, source, target, chosen)
     has_codes = not names_languages and all(
         set(names) & set(map(fold, table.headings))
@@ -175,22 +160,15 @@ def _table(file: InputFile, source: str, target: str, chosen: Choices) -> Split:
     )
     # With stand-ins for the languages, such as src and tgt, the stated ones cannot be matched.
     has_codes = has_codes and fold(source) not in _SOURCE
-    skipped = table.skipped
-
-    def sides() -> Iterator[Pair]:
-        for row in table.rows:
-            stated = _stated_languages(row) if has_codes else []
-            if not any(stated) or all(map(languages.matches, stated, (source, target))):
-                yield row.cells[source], row.cells[target]
-            elif all(map(languages.matches, stated, (target, source))):
-                yield row.cells[target], row.cells[source]
-            else:
-                skipped[row.number] = f"its languages are {' and '.join(stated)}."
-
-    part = _clean_pairs(sides(), file.name)
-    if skipped and not part.pairs:
-        raise LayerscopeError(f"{file.name} holds no pair. {skipped_notes(file.name, skipped)[0]}")
-    part.format, part.headings, part.texts = table.description, tuple(table.headings), [table.text]
-    part.notes = [*table.notes, *skipped_notes(file.name, skipped)]
+    part.format, part.headings = table.description, tuple(table.headings)
+    part.texts.append(table.text)
     part.is_directed = not names_languages and not has_codes
-    return part
+    for row in table.rows:
+        stated = _stated_languages(row) if has_codes else []
+        if not any(stated) or all(map(languages.matches, stated, (source, target))):
+            yield row.cells[source], row.cells[target]
+        elif all(map(languages.matches, stated, (target, source))):
+            yield row.cells[target], row.cells[source]
+        else:
+            table.skipped[row.number] = f"its languages are {' and '.join(stated)}."
+    part.notes += [*table.notes, *skipped_notes(file.name, table.skipped)]

@@ -102,7 +102,7 @@ def read_parallel(
         tuple(dict.fromkeys(notes)),
         "; ".join(dict.fromkeys(part.format for part in parts.values())),
         parts["train"].headings or found.choices,
-        found.is_directed or any(part.is_directed for part in parts.values()),
+        any(part.is_directed for part in parts.values()),
         dict(zip((source, target), trained_on, strict=True)) if found.choices else {},
     )
 

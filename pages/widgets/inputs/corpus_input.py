@@ -10,7 +10,7 @@ import streamlit as st
 
 from core.inputs.catalogue import builds
 from core.inputs.catalogue.corpus_rules import SPOKEN_RULES
-from core.inputs.catalogue.entries import entries, names_of
+from core.inputs.catalogue.entries import Entry, names_of
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.vocabulary import LANGUAGES
 from core.inputs.loading import load_corpus
@@ -51,7 +51,8 @@ class ChosenCorpus:
 
 def choose_corpus() -> ChosenCorpus | None:
     """Ask for a corpus, and preview it. Gives None until it can be read."""
-    chosen = sources.choose("Corpus", _from_catalogue, _from_upload, _from_paths)
+    upload = partial(forms.ask_for_files, "Texts", several=True)
+    chosen = sources.choose("Corpus", names_of("corpus"), _from_entry, _from_paths, upload, _HELP)
     if chosen:
         _preview(chosen.corpus)
     return chosen
@@ -120,24 +121,14 @@ def _prepared(arguments: dict[str, Any], changes: str, _as_read: Corpus) -> Corp
     return asked.prepare(_as_read)
 
 
-def _from_catalogue() -> ChosenCorpus | None:
-    entry = entries()[st.selectbox("Name", names_of("corpus"), **forms.kept("name"))]
-    text.small(f"{entry.description}. {entry.credit}")
-    if not builds.is_built(entry):
-        sources.offer_fetch("Fetch and preview", lambda: builds.build(entry))
+def _from_entry(entry: Entry) -> ChosenCorpus | None:
+    if not sources.is_fetched(entry):
         text.small("Fetch it first, so that the analysis can be planned.")
         return None
     return ChosenCorpus({"corpus": [entry.name]}, builds.corpus(entry), language=entry.language)
 
 
-def _from_upload() -> ChosenCorpus | None:
-    return _from_paths(forms.ask_for_files("Texts", several=True))
-
-
 def _from_paths(paths: list[Path]) -> ChosenCorpus | None:
-    if not paths:
-        text.small(_HELP)
-        return None
     names, changes = [str(path) for path in paths], sources.last_changes(paths)
     read = partial(_read, names, changes)
     found = columns.read_choosing(

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.inputs.catalogue.entries import entries, names_of
+from core.inputs.catalogue.entries import Entry, names_of
 from core.inputs.items.item_set import MAX_BYTES, MAX_ROWS, ItemSet
 from core.inputs.items.words import NoWordColumnError
 from core.inputs.units import ItemSource
@@ -52,8 +52,14 @@ def choose_items(units: Sequence[str]) -> Choice | None:
             return None
         reading = {name: corpus.arguments.get(name) for name in ("columns", "encoding")}
         return {"words": corpus.arguments["corpus"], "unit": unit, **reading}
-    readers = (partial(reader, unit) for reader in (_from_catalogue, _from_upload, _from_paths))
-    chosen = sources.choose(f"{unit.capitalize()}s", *readers)
+    chosen = sources.choose(
+        f"{unit.capitalize()}s",
+        names_of(unit) + (["starter"] if unit == "text" else []),
+        partial(_from_entry, unit),
+        partial(_from_paths, unit),
+        partial(forms.ask_for_files, "A table", max_bytes=MAX_BYTES),
+        _HELP[unit],
+    )
     return chosen and {**chosen, "unit": unit}
 
 
@@ -70,27 +76,13 @@ def _load(description: str, changes: str, _source: ItemSource) -> ItemSet:
     return _source.load()
 
 
-def _from_catalogue(unit: str) -> Choice:
-    names = names_of(unit)
-    names += ["starter"] if unit == "text" else []
-    entry = entries()[st.selectbox(f"{unit.capitalize()} set", names, **forms.kept("set", unit))]
-    text.small(f"{entry.description}. {entry.credit}")
-    source = ItemSource(entry.name, unit)
-    if item_set := source.built():
-        preview(item_set)
-    else:
-        sources.offer_fetch("Fetch and preview", source.load)
+def _from_entry(unit: str, entry: Entry) -> Choice:
+    if sources.is_fetched(entry):
+        preview(ItemSource(entry.name, unit).load())
     return {"words": entry.name}
 
 
-def _from_upload(unit: str) -> Choice | None:
-    return _from_paths(unit, forms.ask_for_files("A table", max_bytes=MAX_BYTES))
-
-
 def _from_paths(unit: str, paths: list[Path]) -> Choice | None:
-    if not paths:
-        text.small(_HELP[unit])
-        return None
     path, question = str(paths[0]), st.container()
 
     def read_table(**choices: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -18,6 +19,11 @@ from ..page import text
 from . import forms, item_input, sources
 
 _SECONDS_TO_KEEP = 20  # A job that ends changes what is left to download and to run.
+
+
+def ask_for_one(default: str = "", **options: Any) -> str:
+    label = "Hugging Face name, or a folder"
+    return sources.unquoted(st.text_input(label, default, **options, **forms.kept("typed-model")))
 
 
 def choose_several(label: str, suggested: Sequence[str], default: Sequence[str] = ()) -> list[str]:
@@ -39,21 +45,15 @@ def _recent(description: str, _estimate: Callable[[], list[Estimate]]) -> list[E
     return _estimate()
 
 
-def show_estimates(description: str, estimate: Callable[[], list[Estimate]]) -> bool:
-    """Show the estimates of the run with this description. Returns whether it can go ahead."""
-
-    def show() -> bool:
-        found = _recent(description, estimate)
-        text.small(*map(str, found))
-        estimates.require_fit(found)
-        return True
-
-    return bool(sources.showing_errors(show))
+def show_estimates(description: str, estimate: Callable[[], list[Estimate]]) -> None:
+    """Show the estimates of the run with this description, and refuse one that cannot fit."""
+    found = _recent(description, estimate)
+    text.small(*map(str, found))
+    estimates.require_fit(found)
 
 
-def check(settings: ItemSettings, models: Sequence[str | Path]) -> bool:
+def check(settings: ItemSettings, models: Sequence[str | Path]) -> None:
     """The same, for models that will read some items."""
-
     is_ranking = isinstance(settings, RankingSettings)
 
     def estimate() -> list[Estimate]:
@@ -65,4 +65,4 @@ def check(settings: ItemSettings, models: Sequence[str | Path]) -> bool:
         extractions = [Extraction(item_set, checkpoint, is_ranking) for checkpoint in found]
         return estimates.estimate_extractions(extractions, len(POOLINGS) if is_ranking else 1)
 
-    return show_estimates(repr(settings), estimate)
+    show_estimates(repr(settings), estimate)

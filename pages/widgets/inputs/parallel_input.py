@@ -10,9 +10,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from core.errors import LayerscopeError
-from core.inputs.catalogue import downloads
-from core.inputs.catalogue.entries import Entry, entries, entry_for, names_of
+from core.inputs.catalogue.entries import Entry, entry_for, names_of
 from core.inputs.reading.uploads import keep_together
 from core.progress import duration, silent
 from core.studies.depth.cells import languages
@@ -35,42 +33,29 @@ Choice = tuple[str | None, Sequence[str]]
 
 def choose_data() -> Choice:
     """The catalogue name or folder, or None until there is one; and its usual language pairs."""
-    return sources.choose("Parallel text", _from_catalogue, _from_upload, _from_paths) or (None, [])
+    chosen = sources.choose(
+        "Parallel text",
+        names_of("parallel"),
+        _from_entry,
+        lambda paths: (str(paths[0]), []),
+        partial(forms.ask_for_files, "Files", several=True, store=_in_one_place),
+        _HELP,
+    )
+    return chosen or (None, [])
 
 
-def _from_catalogue() -> Choice:
-    entry = entries()[st.selectbox("Name", names_of("parallel"), **forms.kept("name"))]
-    text.small(f"{entry.description}. Languages: {', '.join(entry.languages)}. {entry.credit}")
-    if _fetched(entry):
+def _from_entry(entry: Entry) -> Choice:
+    text.small(f"Languages: {', '.join(entry.languages)}.")
+    if sources.is_fetched(replace(entry, part=entry.pairs[0])):
         return entry.name, entry.pairs
-    sources.offer_fetch("Fetch and preview", lambda: downloads.fetch_all(entry.sources, silent))
     text.small("Fetch it first, so that the sweep can be planned.")
     return None, entry.pairs
-
-
-def _fetched(entry: Entry) -> bool:
-    """Whether the files are here. A yes is remembered, because checking hashes every file."""
-    key = f"fetched-{entry.name}"
-    st.session_state[key] = st.session_state.get(key) or all(
-        map(downloads.local_copy, entry.sources)
-    )
-    return st.session_state[key]
-
-
-def _from_upload() -> Choice:
-    return _from_paths(forms.ask_for_files("Files", several=True, store=_in_one_place))
 
 
 def _in_one_place(uploads: Sequence[UploadedFile]) -> list[Path]:
     if len(uploads) > 1:
         return [keep_together({upload.name: upload.getvalue() for upload in uploads})]
     return forms.keep_each(uploads)
-
-
-def _from_paths(paths: list[Path]) -> Choice:
-    if not paths:
-        text.small(_HELP)
-    return (str(paths[0]) if paths else None), []
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the text")
@@ -90,15 +75,11 @@ def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
         [file for file in path.parent.iterdir() if file.is_file()] if path.is_file() else [path]
     )
     read = partial(_plan, settings, sources.last_changes(nearby))
-    try:
-        codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
-        if entry_for(settings.data, "parallel"):
-            found: tuple[Plan, dict[str, Any]] | None = read(), {}
-        else:
-            found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, str(path))
-    except LayerscopeError as error:
-        text.callout(str(error), "error")
-        return None
+    codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
+    if entry_for(settings.data, "parallel"):
+        found: tuple[Plan, dict[str, Any]] | None = read(), {}
+    else:
+        found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, str(path))
     if found is None:
         return None
     plan, choices = found

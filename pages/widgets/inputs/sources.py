@@ -8,6 +8,8 @@ import streamlit as st
 
 from core.errors import LayerscopeError, describe_os_error
 from core.hashing import digest
+from core.inputs.catalogue import builds
+from core.inputs.catalogue.entries import Entry, entries
 
 from ..page import text
 from . import forms
@@ -18,20 +20,43 @@ _PLACES = ("Catalogue", "Upload", "Path")
 
 def choose(
     label: str,
-    from_catalogue: Callable[[], _T | None],
-    from_upload: Callable[[], _T | None],
+    names: Sequence[str],
+    from_entry: Callable[[Entry], _T | None],
     from_paths: Callable[[list[Path]], _T | None],
+    ask_for_upload: Callable[[], list[Path]],
+    about_files: str,
 ) -> _T | None:
-    """Ask where the input is, and read it. An error is shown here, so the form stays usable."""
+    """Ask for one of the catalogue's `names` or for files, and read the input.
+
+    An error is shown here, so the form stays usable.
+    """
     place = st.segmented_control(
         label, _PLACES, default=_PLACES[0], required=True, **forms.kept("place")
     )
-    if place == "Path":
-        typed = unquoted(st.text_input("Path on this machine", **forms.kept("path")))
-        return showing_errors(
-            lambda: from_paths([Path(typed).expanduser().absolute()] if typed else [])
-        )
-    return showing_errors(from_upload if place == "Upload" else from_catalogue)
+
+    def read() -> _T | None:
+        if place == "Catalogue":
+            entry = entries()[st.selectbox("Name", names, **forms.kept("name", names))]
+            text.small(f"{entry.description}. {entry.credit}")
+            return from_entry(entry)
+        if paths := ask_for_upload() if place == "Upload" else _ask_for_path():
+            return from_paths(paths)
+        text.small(about_files)
+        return None
+
+    return showing_errors(read)
+
+
+def _ask_for_path() -> list[Path]:
+    typed = unquoted(st.text_input("Path on this machine", **forms.kept("path")))
+    return [Path(typed).expanduser().absolute()] if typed else []
+
+
+def is_fetched(entry: Entry) -> bool:
+    """Whether an entry is ready to be previewed. If not, this offers to fetch it."""
+    if not builds.is_built(entry):
+        offer_fetch("Fetch and preview", lambda: builds.build(entry))
+    return builds.is_built(entry)
 
 
 def unquoted(typed: str) -> str:

@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import accumulate, groupby, islice, pairwise
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from ....errors import LayerscopeError
 from ...reading.decoding import TextFile
@@ -22,7 +19,7 @@ _FIRST_WORD = re.compile(r"(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]+){9}\s*?
 _FIELDS = ("id", "form", "lemma", "upos", *(f"column {n}" for n in range(5, 12)))
 _MISC = "column 10"
 _ABOUT_SENTENCE = re.compile(r"sent_id|text|translit|newpar|global\.")
-_MAX_SENTENCE_LINES, _MAX_COMPARED_LETTERS = 10_000, 2000
+_MAX_SENTENCE_LINES = 10_000
 SOURCE = "sent_id prefix"
 """The variable for a sentence's id without its number, which in a treebank names its source."""
 _SENTENCE_NUMBER = re.compile(r"[-_:. ]?s?\d{1,12}$")
@@ -128,23 +125,12 @@ def _written_units(sentence: "TokenList") -> list[tuple["Token", list["Token"]]]
 
 
 def _in_text(forms: Sequence[str], text: str) -> list[tuple[str | None, str]]:
-    """Divide a text among its forms, as the space before each and its spelling. Empty if it fails.
-
-    A form may be spelt otherwise than the text has it, as -LRB- is for a bracket.
-    """
-    places = [at for at, letter in enumerate(text) if not letter.isspace()]
+    """The space before each form in a text, and its spelling there. Empty if they differ."""
     squeezed = ["".join(form.split()) for form in forms]
-    given, written = "".join(squeezed), "".join(text.split())
-    cuts = list(accumulate(map(len, squeezed), initial=0))
-    if given != written:
-        if max(len(given), len(written)) > _MAX_COMPARED_LETTERS:
-            return []
-        matcher = SequenceMatcher(None, given, written, autojunk=False)
-        ends = {0: 0} | {end: other for _, _, end, _, other in matcher.get_opcodes() if end}
-        cuts = np.interp(cuts, list(ends), list(ends.values())).round().astype(int).tolist()
-        shared = sum(block.size for block in matcher.get_matching_blocks())
-        if shared < len(written) / 2 or len(set(cuts)) < len(cuts):
-            return []
+    if "".join(squeezed) != "".join(text.split()):
+        return []
+    places = [at for at, letter in enumerate(text) if not letter.isspace()]
+    cuts = accumulate(map(len, squeezed), initial=0)
     spans = [(places[first], places[stop - 1] + 1) for first, stop in pairwise(cuts)]
     return [
         (text[at:start], text[start:end]) for (_, at), (start, end) in pairwise([(0, 0), *spans])
