@@ -1,22 +1,64 @@
 """Refusing work that would not fit in this machine's memory, and freeing what is unused."""
 
 import atexit
-import ctypes
 import gc
-import sys
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 import psutil
 
 from .errors import LayerscopeError
 
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From glibc's malloc.h.
+_Made = TypeVar("_Made")
+_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# By controller, which is empty in cgroup v2: the files of the limit and of the usage, and the
+# lines of memory.stat that count the page cache.
+_CGROUP_NAMES = {
+    "": ("memory.max", "memory.current", ("active_file", "inactive_file")),
+    "memory": (
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        ("total_active_file", "total_inactive_file"),
+    ),
+}
+_DOWNLOADS = ThreadPoolExecutor(1)
+_is_sparing = False
+
+
+def _limits() -> Iterator[tuple[int, int]]:
+    """The limit and the free bytes of the machine, and of each cgroup that holds this process.
+
+    A container or a Slurm job is such a group. Its page cache is free, since Linux reclaims it.
+    """
+    machine = psutil.virtual_memory()
+    yield machine.total, machine.available
+    for line in _OWN_CGROUPS.read_text("utf-8").splitlines() if _OWN_CGROUPS.exists() else []:
+        _, controller, path = line.split(":", 2)
+        if controller not in _CGROUP_NAMES:
+            continue
+        limit_file, usage_file, cache_lines = _CGROUP_NAMES[controller]
+        own = PurePosixPath(path.lstrip("/"))
+        for folder in (_CGROUPS / controller / group for group in (own, *own.parents)):
+            try:
+                limit, used = (int((folder / one).read_bytes()) for one in (limit_file, usage_file))
+                stat = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+            except (OSError, ValueError):  # It is hidden from a container, or its limit is "max".
+                continue
+            yield limit, max(0, limit - used + sum(int(stat.get(one, 0)) for one in cache_lines))
+
+
+def total() -> int:
+    """The machine's memory in bytes, or the limit of a container or a Slurm job."""
+    return min(limit for limit, _ in _limits())
 
 
 def available() -> int:
-    """The bytes that a run can use without the machine swapping."""
-    return psutil.virtual_memory().available
+    """The bytes that a run can use without swapping, or being killed for passing a limit."""
+    return min(free for _, free in _limits())
 
 
 def for_tables() -> int:
@@ -24,7 +66,7 @@ def for_tables() -> int:
 
     The app holds several results open at once, beside whatever else the machine is doing.
     """
-    return min(available(), psutil.virtual_memory().total // 4)
+    return min(available(), total() // 4)
 
 
 def require(what: str, needed: float, limit: float, advice: str) -> None:
@@ -46,23 +88,30 @@ def collect_rarely() -> None:
     atexit.register(gc.freeze)
 
 
-def give_back() -> None:
-    """Return freed memory to the system. Linux's allocator would keep it for each thread."""
-    gc.collect()
-    if trim := _of_glibc("malloc_trim"):
-        trim(0)
-
-
 @cache
 def use_sparingly() -> None:
-    """For a server with little memory: one heap for all threads, and large blocks freed at once."""
+    """For the hosted server, which has little memory: from now on, `give_back` does its work."""
     import pyarrow
 
+    global _is_sparing
+    _is_sparing = True
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())
-    if set_option := _of_glibc("mallopt"):
-        set_option(_M_ARENA_MAX, 1)
-        set_option(_M_MMAP_THRESHOLD, 2**20)
+    # glibc reads these in the processes that draw: one heap, and large blocks freed at once.
+    os.environ.update(MALLOC_ARENA_MAX="1", MALLOC_MMAP_THRESHOLD_=str(2**20))
 
 
-def _of_glibc(name: str) -> Callable[..., int] | None:
-    return getattr(ctypes.CDLL(None), name, None) if sys.platform == "linux" else None
+def give_back() -> None:
+    """Return freed memory to the system. It can take half a second, so only if memory is scarce."""
+    if _is_sparing:
+        import pyarrow
+
+        gc.collect()
+        pyarrow.system_memory_pool().release_unused()
+
+
+def in_turn(make: Callable[[], _Made]) -> _Made:
+    """Make one download at a time. All use one thread, since each thread keeps its own heap."""
+    try:
+        return _DOWNLOADS.submit(make).result()
+    finally:
+        give_back()

@@ -33,7 +33,7 @@ def test_a_job_killed_in_training_resumes_to_the_same_numbers(tmp_path, home, mo
     (corpus := tmp_path / "text.txt").write_text(" ".join(words))
     arguments = {"corpus": str(corpus), "steps": 100, "width": 8, "window": 4}
     (tmp_path / "sitecustomize.py").write_text(
-        "import core.studies.attention.training as t; t.SECONDS_BETWEEN_SAVES = 0"
+        "import core.studies.attention.gpt.training as t; t.SECONDS_BETWEEN_SAVES = 0"
     )
     with monkeypatch.context() as often:
         often.setenv("PYTHONPATH", str(tmp_path))

@@ -6,18 +6,22 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from core import LayerscopeError, analyse_attention, analyse_layers, run_sweep
+from core import LayerscopeError, analyse_attention, analyse_layers, memory, run_sweep
 from core.models import estimates
 from core.studies.attention.gpt import sizes
 from core.studies.attention.gpt.plan import Architecture, Plan
 from tests.support.corpora import patterned_text
+from tests.support.homes import write
 
 
 @pytest.fixture
-def machine_with(monkeypatch):
+def machine_with(monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own-cgroups")
+    monkeypatch.setattr(memory, "_CGROUPS", tmp_path / "cgroup")
+
     def pretend(gigabytes):
-        memory = SimpleNamespace(total=int(gigabytes * 1e9), available=int(gigabytes * 0.9e9))
-        monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+        machine = SimpleNamespace(total=int(gigabytes * 1e9), available=int(gigabytes * 0.9e9))
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: machine)
 
     return pretend
 
@@ -98,3 +102,46 @@ def test_a_sweep_names_depths_that_fit(machine_with, numbers):
     message = refusal(run_sweep, numbers, "de", "en", preset="paper", cells="1x1,48x48")
     assert "48 encoder + 48 decoder" in message
     assert re.search(r"up to (\d+)x\1 fit", message)
+
+
+def version_2(limit, used):
+    stat = "anon 5\nfile 900\nshmem 600\nactive_file 100\ninactive_file 200\n"
+    return {"memory.max": limit, "memory.current": used, "memory.stat": stat}
+
+
+def version_1(limit, used):
+    stat = "cache 9\ninactive_file 7\ntotal_active_file 100\ntotal_inactive_file 200\n"
+    return {"memory.limit_in_bytes": limit, "memory.usage_in_bytes": used, "memory.stat": stat}
+
+
+@pytest.mark.parametrize(
+    ("own", "groups", "total", "free"),
+    [
+        ("0::/", {"": version_2(4000, 1000)}, 4000, 3300),
+        (
+            "0::/job/step",
+            {"job": version_2(4000, 1000), "job/step": version_2("max", 9)},
+            4000,
+            3300,
+        ),
+        (
+            "0::/job/step",
+            {"job": version_2(9000, 8900), "job/step": version_2(4000, 900)},
+            4000,
+            400,
+        ),
+        ("0::/user", {"user": version_2("max", 9), "other": version_2(10, 9)}, 10**9, 9 * 10**8),
+        ("4:memory:/docker/a\n2:cpu:/b\n0::/", {"memory": version_1(4000, 1000)}, 4000, 3300),
+        ("4:memory:/slurm/job/step", {"memory/slurm/job": version_1(4000, 5000)}, 4000, 0),
+        ("4:memory:/", {"memory": version_1(2**63 - 4096, 1000)}, 10**9, 9 * 10**8),
+    ],
+)
+def test_the_limit_of_a_container_or_a_slurm_job_counts(
+    machine_with, tmp_path, own, groups, total, free
+):
+    machine_with(1)
+    write(tmp_path / "own-cgroups", f"{own}\n".encode())
+    for group, files in groups.items():
+        for name, value in files.items():
+            write(tmp_path / "cgroup" / group / name, str(value).encode())
+    assert (memory.total(), memory.available()) == (total, free)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from .. import environment
+from .. import environment, memory
 from ..errors import LayerscopeError
 from ..figures import drawing
 from ..figures.figure import IMAGE_FORMATS, Figure
@@ -133,7 +133,7 @@ def _methods_text(methods: write_up.Methods, figures: Iterable[Figure]) -> str:
 
 def report_of(stored: StoredResult) -> bytes:
     """Make a report for a server to send, leaving none of that work in its memory."""
-    return drawing.in_turn(partial(_report_of, stored))
+    return memory.in_turn(partial(_report_of, stored))
 
 
 def _report_of(stored: StoredResult) -> bytes:

@@ -66,8 +66,9 @@ def measure_layers(
     weights: bytes, recipe: Recipe, cell: Cell, data: Encoded, device: str, progress: Progress
 ) -> tuple[Parts, dict[str, float]]:
     """Return a result's files, and its scores for the whole model."""
-    torch.manual_seed(cell.seed)  # So the baseline is this same model before its first step.
-    model = Translator(recipe, data.size, cell.encoder, cell.decoder, cell.norm).to(device)
+    with torch.random.fork_rng(devices=[]):  # The caller's own random numbers go on undisturbed.
+        torch.default_generator.manual_seed(cell.seed)  # The baseline is this model at its start.
+        model = Translator(recipe, data.size, cell.encoder, cell.decoder, cell.norm).to(device)
     untrained = {stack: hidden_states(model, stack, data) for stack in STACKS}
     model.load_state_dict(translator_weights(safetensors.torch.load(weights)))
     loss = dev_loss(model, data)

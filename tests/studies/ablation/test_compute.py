@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 
 from core import LayerscopeError, look_inside, run_sweep
 from core.export import contents
@@ -15,7 +16,9 @@ def test_the_model_measured_is_the_one_scored_whether_kept_or_trained_again(
     numbers, no_workers, home
 ):
     sweep = run_sweep(numbers, "de", "en", cells="2x1,1x1", steps=10)
+    generator = torch.get_rng_state()
     found = json.loads(run_command("inside", sweep.id, "--cell", "2x1", "--json").stdout)
+    assert torch.get_rng_state().equal(generator), "a notebook's random numbers are left alone"
     assert found["dev_loss"] == pytest.approx(sweep.cells()["dev_loss"].iloc[1], rel=1e-5)
     assert np.shape(found["encoder"]) == (3, 3) and len(found["layers"]) == 3
 

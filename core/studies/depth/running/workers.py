@@ -16,7 +16,7 @@ from typing import Any
 import loky
 import psutil
 
-from .... import environment
+from .... import environment, memory
 from ....errors import LayerscopeError
 from ....hashing import digest
 from ....models.hardware.devices import find_devices, present_devices
@@ -101,8 +101,7 @@ def _start(pools: ExitStack, device: str, size: int, cores: int) -> Workers:
 def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Workers]:
     """Start a process for each GPU, or on a CPU for each core, as models and memory allow."""
     cores = loky.cpu_count(only_physical_cores=True)
-    memory = bytes_to_train(parameters)
-    size = max(1, min(cores, cells, psutil.virtual_memory().total // 2 // memory))
+    size = max(1, min(cores, cells, memory.total() // 2 // bytes_to_train(parameters)))
     try:
         with warnings.catch_warnings(), ExitStack() as pools:
             # Between tasks, loky replaces a worker whose memory has grown. No work is lost.
@@ -117,7 +116,7 @@ def on_this_machine(device: str, cells: int, parameters: int) -> Iterator[Worker
 
 def _zip_our_code(folder: Path) -> Path:
     """Zip this package, so that a cluster needs only the libraries. The name hashes the code."""
-    package = __name__.removesuffix(".studies.depth.workers").replace(".", "/")
+    package = environment.__name__.removesuffix(".environment").replace(".", "/")
     root = environment.ROOT / "core"
     files = {
         f"{package}/{f.relative_to(root).as_posix()}": f.read_text("utf-8")
