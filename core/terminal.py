@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from typing import TextIO
 
@@ -21,16 +21,13 @@ def _write(lines: Iterable[str], stream: TextIO) -> None:
         print(shown, file=stream, flush=True)
 
 
-def print_lines(lines: Iterable[str]) -> None:
-    _write(lines, sys.stdout)
-
-
 def warn(lines: Iterable[str]) -> None:
     _write(lines, sys.stderr)
 
 
-def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+def answer(report: Mapping[str, object], lines: Iterable[str], as_json: bool) -> None:
+    """Print a command's result: `report` for a program, or `lines` for a person."""
+    _write([json.dumps(report, allow_nan=False)] if as_json else lines, sys.stdout)
 
 
 class _OnStderr(logging.Handler):

@@ -1,6 +1,5 @@
 """Which files in the home folder Layerscope wrote. The user may keep their own among them."""
 
-import re
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,8 +12,6 @@ from ..inputs.catalogue import builds
 from ..inputs.catalogue.entries import entries
 from ..store import atomic, results
 
-_UPLOAD_KEY = re.compile("[0-9a-f]{16}")
-_SECONDS_TO_UPLOAD = 60
 _FOLDERS = ("results", "checkpoints", "uploads", "jobs", "runs", builds.FOLDER)
 
 
@@ -42,27 +39,24 @@ def remove(paths: Iterable[Path]) -> None:
                 (environment.home() / folder).rmdir()
 
 
-def of_result(identifier: str) -> list[Path]:
+def folders_of(identifier: str) -> list[Path]:
+    """A result's folder, and the copy that is set aside while it is replaced."""
     folder = environment.home() / "results" / identifier
-    copies = filter(_is_folder, [folder, atomic.set_aside(folder)])
-    return [file for copy in copies for file in results.own_files(copy)]
+    return list(filter(_is_folder, [folder, atomic.set_aside(folder)]))
 
 
-def uploads() -> dict[str, list[Path]]:
-    """The uploaded files, by the hash that names their folder."""
-    folders = environment.home().glob("uploads/*")
-    return {one.name: _uploaded(one) for one in folders if _UPLOAD_KEY.fullmatch(one.name)}
+def of_result(identifier: str) -> list[Path]:
+    return [file for folder in folders_of(identifier) for file in results.own_files(folder)]
 
 
-def _uploaded(folder: Path) -> list[Path]:
-    """A single upload has its folder's hash. Those sent together are as old as their folder."""
-    single = [file for file in folder.glob("*") if file.is_file()]
-    single = [
-        file for file in single if _checksum(file, file.stat().st_mtime).startswith(folder.name)
+def uploads() -> list[Path]:
+    """Each upload: a folder named "upload", or a file whose hash is its folder's name."""
+    return [
+        path
+        for path in environment.home().glob(f"uploads/{'[0-9a-f]' * 16}/*")
+        if path.name == "upload"
+        or (path.is_file() and _checksum(path, path.stat().st_mtime).startswith(path.parent.name))
     ]
-    together = [file for file in folder.glob("upload/[!.]*") if file.is_file()]
-    latest = folder.stat().st_mtime + _SECONDS_TO_UPLOAD
-    return single + [file for file in together if file.stat().st_mtime <= latest]
 
 
 @lru_cache(maxsize=1024)
@@ -75,7 +69,7 @@ def abandoned_drafts() -> list[Path]:
     drafts = [
         path
         for name in _FOLDERS
-        for level in ("", "*/", "*/upload/")
+        for level in ("", "*/")
         for path in environment.home().glob(f"{name}/{level}.*{atomic.DRAFT_SUFFIX}")
     ]
     return [one for one in drafts if one.parent not in drafts and not atomic.is_being_written(one)]

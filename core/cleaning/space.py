@@ -6,10 +6,9 @@ from typing import Any
 
 from .. import environment
 from ..jobs.records import list_jobs
-from ..store import checkpoints, state_cache
-from ..store.runs import list_runs
-from . import files
-from .needs import Needs, open_own, own_ids
+from ..store import checkpoints, results, runs, state_cache
+from ..studies.registry import STUDIES
+from . import files, needs
 
 KINDS = {
     "results": "Results",
@@ -52,71 +51,46 @@ def clean(dry_run: bool = False, *, downloads: bool = False) -> dict[str, Any]:
 
 def _survey(downloads: bool) -> tuple[dict[str, _Stock], list[str]]:
     """List the files of each kind, with notes on what is kept and on what would be lost."""
-    # Files are listed before their users, so that a new one is never taken for unused.
     saved, cache, uploads = checkpoints.list_files(), state_cache.list_files(), files.uploads()
-    ids, jobs, runs = own_ids(), list_jobs(), list_runs()
-    unfinished, finished, kept = Needs(), Needs(), set[str]()
-    unfinished.add_unfinished(jobs, runs)
-    for identifier in ids:
-        finished.add_result(identifier, runs)
-        if result := open_own(identifier):
-            kept |= result.needed_checkpoints
-
-    spare = [file for file in saved if file.name not in kept | unfinished.checkpoints]
-    if unfinished.more_checkpoints:
-        spare = [file for file in spare if file.name in finished.checkpoints]
-    is_cache_needed = bool(unfinished.states) or unfinished.more_states
-    is_running = any(job.state == "running" for job in jobs) or any(run.is_running for run in runs)
-    data = files.catalogue_data()
-    resumable = {job.id for job in jobs if job.state != "done"}
-    stale_jobs = [
-        j
-        for j in jobs
-        if j.state == "done" and (j.action or not (j.result_id in ids or _is_shipped(j.result_id)))
-    ]
-    stale_runs = [
-        r for r in runs if not (r.is_running or r.result_id in ids or r.job_id in resumable)
-    ]
-    drafts = files.abandoned_drafts()
+    records, data, drafts = runs.list_files(), files.catalogue_data(), files.abandoned_drafts()
+    unneeded, running, jobs, ids = (
+        needs.unneeded(),
+        runs.in_progress(),
+        list_jobs(),
+        needs.own_ids(),
+    )
+    spare = [file for file in saved if file in unneeded]
+    unfinished = {job.request["study"] for job in jobs if job.state != "done"}
+    unfinished |= {runs.result_of(record).partition("-")[0] for record in running}
+    is_cache_needed = any(STUDIES[one].result.caches_states for one in unfinished & STUDIES.keys())
+    is_running = bool(running) or any(job.state == "running" for job in jobs)
+    stored = {*ids, *results.ids_in(environment.GALLERY)}
+    stale = [job for job in jobs if job.state == "done" and job.result_id not in stored]
     stocks = {
         "results": _Stock([file for one in ids for file in files.of_result(one)], []),
         "checkpoints": _Stock(saved, spare),
         "cache": _Stock(cache, [] if is_cache_needed else cache),
-        "uploads": _Stock(
-            [file for group in uploads.values() for file in group],
-            [
-                file
-                for key in uploads.keys() - finished.uploads - unfinished.uploads
-                for file in uploads[key]
-            ],
-        ),
+        "uploads": _Stock(uploads, [path for path in uploads if path in unneeded]),
         "downloads": _Stock(data, data if downloads and not is_running else []),
         "jobs": _Stock(
-            [*(file for job in jobs for file in job.files), *(run.path for run in runs)],
-            [
-                *(file for job in stale_jobs for file in job.files),
-                *(run.path for run in stale_runs),
-            ],
+            [*(file for job in jobs for file in job.files), *records],
+            [*(file for job in stale for file in job.files), *(set(records) - set(running))],
         ),
         "drafts": _Stock(drafts, drafts),
     }
 
     notes = []
-    if is_running or resumable:
+    if unfinished:
         notes.append(
             "What running and resumable jobs need is kept, until they finish or are dismissed."
         )
-    if any(file.name in kept for file in saved):
+    if len(spare) < len(saved) and any(one.startswith("depth-") for one in ids):
         notes.append(
             "A sweep's checkpoints are kept until it is deleted, for resuming and ablation."
         )
-    if any(file.name not in finished.checkpoints for file in spare):
+    if any(unneeded[file].isdisjoint(ids) for file in spare):
         notes.append(
             "Some checkpoints belong to no result or job. Without them, a stopped command starts "
             "again from the beginning."
         )
     return stocks, notes
-
-
-def _is_shipped(identifier: str) -> bool:
-    return (environment.GALLERY / identifier).exists()

@@ -16,14 +16,12 @@ To = Annotated[str, typer.Option(help="The folder to write to.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-def print_result(stored: StoredResult, report: dict[str, Any] | list[str]) -> None:
-    """Print a result's notes, and `report`: its JSON object, or the lines of a summary."""
+def print_result(
+    stored: StoredResult, report: dict[str, Any], summary: list[str], as_json: bool
+) -> None:
     terminal.warn([*stored.outdated_notice, *stored.manifest["notes"]])
-    if isinstance(report, dict):
-        terminal.print_json(report)
-    else:
-        where = f"Stored in {stored.folder}. To explore it: layerscope app"
-        terminal.print_lines([f"{stored.title} ({stored.id})", *report, where])
+    where = f"Stored in {stored.folder}. To explore it: layerscope app"
+    terminal.answer(report, [f"{stored.title} ({stored.id})", *summary, where], as_json)
 
 
 @cli.command("list")
@@ -31,10 +29,8 @@ def list_(as_json: Json = False) -> None:
     """List the results, the gallery included."""
     terminal.warn(scan()[1])
     table = list_results()
-    if as_json:
-        terminal.print_json({"results": table.to_dict("records")})
-    else:
-        terminal.print_lines(f"{row.id:<24}{row.title}" for row in table.itertuples())
+    lines = (f"{row.id:<24}{row.title}" for row in table.itertuples())
+    terminal.answer({"results": table.to_dict("records")}, lines, as_json)
 
 
 @cli.command()
@@ -50,10 +46,8 @@ def export(
     with terminal.progress_on_stderr() as progress:
         files = export_result(identifier, to, as_zip=as_zip, progress=progress)
     terminal.warn([_ABOUT_EXPORT])
-    if as_json:
-        terminal.print_json({"id": identifier, "files": [str(file) for file in files]})
-    else:
-        terminal.print_lines(map(str, files))
+    paths = list(map(str, files))
+    terminal.answer({"id": identifier, "files": paths}, paths, as_json)
 
 
 @cli.command("import")
@@ -66,7 +60,7 @@ def import_(
 
     stored = import_result(archive).stored
     facts = {"id": stored.id, "study": stored.study, "title": stored.title}
-    print_result(stored, facts if as_json else [])
+    print_result(stored, facts, [], as_json)
 
 
 @cli.command()
@@ -84,12 +78,10 @@ def gallery(
     copied = make_gallery(to, ids or (), with_text=with_text)
     if as_json:
         terminal.warn([describe(with_text)])
-        terminal.print_json({"ids": copied})
-    else:
-        titles = {stored.id: stored.title for stored in scan()[0]}
-        listed = (f"{identifier:<24}{titles[identifier]}" for identifier in copied)
-        serving = f"To serve them, set LAYERSCOPE_GALLERY to {to}."
-        terminal.print_lines([*listed, describe(with_text), serving])
+    titles = {stored.id: stored.title for stored in scan()[0]}
+    listed = (f"{identifier:<24}{titles[identifier]}" for identifier in copied)
+    serving = f"To serve them, set LAYERSCOPE_GALLERY to {to}."
+    terminal.answer({"ids": copied}, [*listed, describe(with_text), serving], as_json)
 
 
 @cli.command()
@@ -98,10 +90,8 @@ def delete(identifier: Id, as_json: Json = False) -> None:
     from ..cleaning.deleting import delete_result
 
     report = delete_result(identifier)
-    if as_json:
-        terminal.print_json(report)
-    else:
-        terminal.print_lines([f"Deleted {identifier}, which freed {file_size(report['freed'])}."])
+    line = f"Deleted {identifier}, which freed {file_size(report['freed'])}."
+    terminal.answer(report, [line], as_json)
 
 
 @cli.command()
@@ -117,13 +107,11 @@ def clean(
 
     report = space.clean(dry_run, downloads=downloads)
     terminal.warn(report["notes"])
-    if as_json:
-        terminal.print_json(report)
-        return
     freed = "Can be freed" if dry_run else "Freed"
     rows = [
         (space.KINDS[row["kind"]], file_size(row["bytes"]), file_size(row["freed"]))
         for row in report["kinds"]
     ]
-    terminal.print_lines("{:<20}{:>10}{:>14}".format(*row) for row in [("", "Size", freed), *rows])
-    terminal.print_lines([f"{freed}: {file_size(report['freed'])}, in {environment.home()}."])
+    table = ["{:<20}{:>10}{:>14}".format(*row) for row in [("", "Size", freed), *rows]]
+    total = f"{freed}: {file_size(report['freed'])}, in {environment.home()}."
+    terminal.answer(report, [*table, total], as_json)

@@ -43,8 +43,8 @@ def _command(study: Study) -> Callable[..., None]:
         for item in result.manifest.get("skipped", []):
             skipped.setdefault(item["reason"], []).append(item["row"])
         terminal.warn(f"Skipped {name_rows(rows).lower()}: {why}" for why, rows in skipped.items())
-        report = result.to_json() if as_json else study.module("sentences").summary(result)
-        print_result(result.stored, report)
+        summary = [] if as_json else study.module("sentences").summary(result)
+        print_result(result.stored, result.to_json() if as_json else {}, summary, as_json)
 
     declared = inspect.signature(study.settings).parameters
     parameters = [

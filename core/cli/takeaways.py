@@ -14,13 +14,6 @@ cli = typer.Typer()
 _CHOICE_HELP = "A line of a ranking. The first, the default, is the one to use."
 
 
-def _print(report: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        terminal.print_json(report)
-    else:
-        terminal.print_lines(takeaways.describe(report))
-
-
 @cli.command()
 def embed(
     identifier: Id,
@@ -42,7 +35,7 @@ def embed(
     with terminal.progress_on_stderr() as progress:
         running: dict[str, Any] = {"device": device, "precision": precision, "progress": progress}
         report = takeaways.embed_table(identifier, table, to, choice, **reading, **running)
-    _print(report, as_json)
+    terminal.answer(report, takeaways.describe(report), as_json)
 
 
 @cli.command("save-model")
@@ -58,4 +51,4 @@ def save_model(
     """Write a smaller model: the one that rank chose, or one without the layers that prune did."""
     with terminal.progress_on_stderr() as progress:
         report = takeaways.save_model(identifier, to, choice, drop=drop, progress=progress)
-    _print(report, as_json)
+    terminal.answer(report, takeaways.describe(report), as_json)

@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, count
+from os.path import lexists
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,13 +15,13 @@ from ..figures import drawing
 from ..figures.figure import IMAGE_FORMATS, Figure
 from ..models.loading import checkpoints
 from ..progress import Progress, silent
-from ..store import archives, atomic, results
+from ..store import archives, atomic
 from ..store.stored import StoredResult
 from ..studies import registry, write_up
 from ..studies.result import Result
 from ..studies.sharing import without_folders
 from ..studies.view import figures_in
-from . import contents, ownership, report
+from . import contents, report
 from .spreadsheet import to_csv
 
 _log = logging.getLogger(__name__)
@@ -30,22 +32,26 @@ def export_result(
 ) -> list[Path]:
     """Write every table as CSV, every figure as SVG, PNG and PDF, the methods, and report.html.
 
-    If `to` holds another result's export, the files go in a subfolder named by this result's id.
-    With `as_zip`, write instead the one zip that `import_result` takes. Only the unchanged files of
-    this result's earlier export are replaced: if any other file is in the way, nothing is written.
+    With `as_zip`, write instead the one zip that `import_result` takes. Nothing is ever replaced:
+    if any of the names is taken in `to`, the files go in a new subfolder, named by the result's id.
     Returns the paths written.
     """
     environment.require_writable("write an export")
-    opened, folder = registry.open_result(result), Path(to).expanduser()
-    if not as_zip and ownership.holds_other_result(folder, opened.id):
-        folder /= opened.id
+    stored, folder = registry.open_result(result).stored, Path(to).expanduser()
     if folder.is_file():
         raise LayerscopeError(f"{folder} is a file. Give a folder to export to.")
     if as_zip:
-        files = _zip(for_zip(opened.stored), folder)
+        files = {f"{stored.id}.zip": archives.pack(for_zip(stored))}
     else:
-        files = _checked_files(registry.read(without_folders(opened.stored)), folder, progress)
-    atomic.write_files(folder, files)
+        made = _files(registry.read(without_folders(stored)), progress)
+        # A name can hold a language pair, which in an imported result may be any text.
+        files = {re.sub(r"[^\w.-]", "_", name): content for name, content in made}
+    if taken := [name for name in files if lexists(folder / name)]:
+        names = chain([stored.id], (f"{stored.id}-{number}" for number in count(2)))
+        own = next(folder / name for name in names if not lexists(folder / name))
+        _log.warning("%s is left as it is, and this export goes in %s.", folder / taken[-1], own)
+        folder = own
+    atomic.write_new_files(folder, files)
     return [folder / name for name in files]
 
 
@@ -54,51 +60,6 @@ def for_zip(stored: StoredResult) -> StoredResult:
     for model in stored.models:
         checkpoints.remember_folder(model["name"], model["revision"])
     return without_folders(registry.read(stored).self_contained())
-
-
-def _in_the_way(path: Path) -> LayerscopeError:
-    return LayerscopeError(
-        f"{path} would be replaced, and it is not an unchanged file of an earlier export, so "
-        "nothing was written. Export to another folder, or move that file."
-    )
-
-
-def _zip(stored: StoredResult, folder: Path) -> dict[str, bytes]:
-    path = folder / f"{stored.id}.zip"
-    if path.is_symlink() or path.is_dir():
-        raise _in_the_way(path)
-    if path.exists() and not archives.can_replace(path, stored):
-        raise LayerscopeError(
-            f"{path} would be replaced, and it holds something that this copy of the result "
-            "lacks. Export to another folder, or move that file."
-        )
-    return {path.name: archives.pack(stored)}
-
-
-def _checked_files(result: Result[Any], folder: Path, progress: Progress) -> dict[str, bytes]:
-    """Make every file of an export, checking that each may take its place in the folder."""
-    inputs = {Path(path) for stored in results.scan()[0] for path in stored.sources}
-
-    def check(name: str, content: bytes, earlier: dict[str, str]) -> None:
-        path = folder / name
-        if path.is_symlink() or path.is_dir():
-            raise _in_the_way(path)
-        if not path.exists() or (name in earlier and path.resolve() not in inputs):
-            return
-        if (present := path.read_bytes()) != content and not ownership.is_stamped(present):
-            raise _in_the_way(path)
-
-    earlier, files = ownership.unchanged_files(folder), {}
-    for raw_name, content in _files(result, progress):
-        # A name can hold a language pair, which in an imported result may be any text.
-        name = re.sub(r"[^\w.-]", "_", raw_name)
-        check(name, content, earlier)
-        files[name] = content
-    earlier = ownership.unchanged_files(folder)  # A file may have been saved during the drawing.
-    for name, content in files.items():
-        check(name, content, earlier)
-    checksums = earlier | {name: ownership.checksum(content) for name, content in files.items()}
-    return files | {ownership.REPORT: ownership.with_record(files[ownership.REPORT], checksums)}
 
 
 def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes]]:
@@ -112,12 +73,12 @@ def _files(result: Result[Any], progress: Progress) -> Iterator[tuple[str, bytes
             image = figure.image(suffix)
             if suffix == "svg":
                 image = drawing.without_hidden_text(image)
-            yield f"{name}.{suffix}", ownership.stamped(image) if suffix == "pdf" else image
+            yield f"{name}.{suffix}", image
     methods = write_up.methods_of(result)
     yield "methods.txt", _methods_text(methods, figures.values()).encode()
     yield "references.bib", methods.bibtex.encode()
     svgs = {name: figure.image("svg") for name, figure in figures.items()}
-    yield ownership.REPORT, report.page(result.stored, views, methods, svgs)
+    yield "report.html", report.page(result.stored, views, methods, svgs)
 
 
 def _methods_text(methods: write_up.Methods, figures: Iterable[Figure]) -> str:

@@ -13,7 +13,8 @@ from filelock import FileLock
 
 from .. import environment
 from ..hashing import digest
-from ..store import atomic, processes, runs
+from ..store import atomic, processes
+from ..studies.registry import STUDIES
 from . import records
 from .records import Job
 
@@ -88,8 +89,8 @@ def _stop(folder: Path) -> None:
 
 def _may_have_unsaved_work(job: Job) -> bool:
     """Whether it keeps checkpoints, and is counting steps between which it can stop."""
-    own = [run for run in runs.list_runs() if run.job_id == job.id and run.is_running]
-    return any(run.checkpoints for run in own) and records.read_job(job.folder).fraction is not None
+    keeps_checkpoints = not STUDIES[job.request["study"]].result.caches_states
+    return keeps_checkpoints and records.read_job(job.folder).fraction is not None
 
 
 def _ask_to_stop(folder: Path) -> None:

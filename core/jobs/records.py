@@ -15,7 +15,7 @@ from ..studies.registry import STUDIES
 REQUEST, PROCESS, PROGRESS, OUTCOME = (
     f"{name}.json" for name in ("request", "process", "progress", "outcome")
 )
-LOG, RESERVE, STOP, VECTORS = "log.txt", "reserve", "stop", "vectors.npy"
+LOG, RESERVE, STOP, TARGET, VECTORS = "log.txt", "reserve", "stop", "target.txt", "vectors.npy"
 State = Literal["running", "done", "failed", "cancelled", "interrupted"]
 
 
@@ -54,8 +54,18 @@ class Job:
         return self.request.get("action", "")
 
     @property
+    def target(self) -> str:
+        """The id of the result that it makes or works on. A run knows it once it has its input."""
+        if self.action:
+            return self.request["arguments"]["result"]
+        try:
+            return self.result_id or (self.folder / TARGET).read_text("utf-8")
+        except FileNotFoundError:
+            return ""
+
+    @property
     def files(self) -> list[Path]:
-        names = (PROCESS, REQUEST, PROGRESS, OUTCOME, LOG, RESERVE, STOP, VECTORS)
+        names = (PROCESS, REQUEST, PROGRESS, OUTCOME, LOG, RESERVE, STOP, TARGET, VECTORS)
         return [self.folder / name for name in names if (self.folder / name).exists()]
 
     def log(self, most_bytes: int = 8000) -> str:

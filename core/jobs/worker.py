@@ -53,7 +53,7 @@ def _carry_out(request: dict[str, Any], folder: Path) -> dict[str, str]:
 def work(folder: Path) -> None:
     reserve = folder / records.RESERVE  # Deleted at the end, to leave room to report a full disk.
     request = records.read_record(folder / records.REQUEST)
-    outer = runs.current_job.set(folder.name)
+    outer = runs.job_note.set(folder / records.TARGET)
     try:
         reserve.write_bytes(os.urandom(_RESERVE_BYTES))
         with messages_on_stderr():
@@ -68,7 +68,7 @@ def work(folder: Path) -> None:
         traceback.print_exc()
         message = f"An unexpected {type(error).__name__} stopped the job. The log has the details."
         outcome = {"state": "failed", "message": message}
-    runs.current_job.reset(outer)
+    runs.job_note.reset(outer)
     reserve.unlink(missing_ok=True)
     atomic.write_json(folder / records.OUTCOME, outcome)
     print(time.strftime("%H:%M:%S"), outcome.get("message") or outcome["state"].capitalize())

@@ -80,33 +80,6 @@ def _adds_to(here: StoredResult, imported: StoredResult) -> bool:
     return here.in_gallery or "published" in here.manifest
 
 
-def can_replace(path: Path, stored: StoredResult) -> bool:
-    """Whether a file is an unchanged zip of this result, with no part that `stored` lacks."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            manifest = json.loads(archive.read(f"{stored.id}/{MANIFEST}"))
-            checksums = {
-                name.removeprefix(f"{stored.id}/"): hashlib.sha256(archive.read(name)).hexdigest()
-                for name in archive.namelist()
-                if name != f"{stored.id}/{MANIFEST}"
-            }
-        return (
-            checksums == manifest["files"]
-            and all(map(stored.has, checksums))
-            and StoredResult(path, manifest).pending >= stored.pending
-        )
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        KeyError,
-        TypeError,
-    ):
-        return False
-
-
 def _extract(archive: zipfile.ZipFile, folder: Path) -> StoredResult:
     """Extract only the files that the manifest lists, whose names the store has checked."""
     members = {member.filename: member for member in archive.infolist()}

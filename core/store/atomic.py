@@ -7,7 +7,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -197,20 +197,11 @@ def remove_folder(path: Path, own_files: OwnFiles) -> None:
             _discard(old, path, own_files)
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write several files into a folder. None takes its place until all are on the disk."""
-    drafts = {folder / name: _draft_path(folder / name) for name in files}
-    _clear_abandoned(folder)
-    with making_parents(next(iter(drafts))):
-        try:
-            for (path, draft), content in zip(drafts.items(), files.values(), strict=True):
-                with _naming(path):
-                    draft.write_bytes(content)
-                    _flush(draft)
-            for path, draft in drafts.items():
-                with _naming(path):
-                    _replace(draft, path)
-        finally:
-            for draft in drafts.values():
-                with suppress(OSError):
-                    draft.unlink()
+def write_new_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write all of these files or none. If one is there already, that is an error."""
+    with making_parents(folder / next(iter(files))), ExitStack() as undo:
+        for name, content in files.items():
+            (folder / name).touch(exist_ok=False)
+            undo.callback((folder / name).unlink)
+            write_bytes(folder / name, content)
+        undo.pop_all()

@@ -1,15 +1,20 @@
-"""Checkpoints from which a stopped run resumes: checksummed, written atomically, never evicted."""
+"""Checkpoints from which a stopped run resumes: checksummed, written atomically, never evicted.
+
+A file's name is RESULT.KIND-KEY: the result that it was written for, and a hash of what it holds.
+Any run that asks for that hash may read it. Earlier releases left out the result.
+"""
 
 import hashlib
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from .. import environment
 from . import atomic, runs
 
 _FOLDER = "checkpoints"
-_NAME = re.compile(r"[a-z]+-([0-9a-f]{12}){1,2}(-control)?")
+_NAME = re.compile(r"(?:([a-z]+-[0-9a-f]{12})\.)?[a-z]+-((?:[0-9a-f]{12}){1,2})(?:-control)?")
 _CHECKSUM_BYTES = 32
 _log = logging.getLogger(__name__)
 
@@ -24,9 +29,9 @@ def unseal(sealed: bytes) -> bytes | None:
     return content if hashlib.sha256(content).digest() == checksum else None
 
 
-def list_files() -> list[Path]:
+def list_files(pattern: str = "*") -> list[Path]:
     """Every checkpoint, leaving out any other file in their folder."""
-    files = environment.home().glob(f"{_FOLDER}/*")
+    files = environment.home().glob(f"{_FOLDER}/{pattern}")
     return [file for file in files if _NAME.fullmatch(file.name) and file.is_file()]
 
 
@@ -34,25 +39,34 @@ def require_room(size: int) -> None:
     environment.require_room(_FOLDER, size)
 
 
-def _path(name: str) -> Path:
-    return environment.writable_folder(_FOLDER) / name
+def owner_and_key(file: Path) -> tuple[str, ...]:
+    """The result and the hash in the name of one of `list_files`."""
+    return _NAME.findall(file.name)[0]
+
+
+def _own_path(name: str) -> Path:
+    return environment.writable_folder(_FOLDER) / f"{runs.owner()}.{name}".lstrip(".")
+
+
+def _copies(name: str) -> list[Path]:
+    """Where a checkpoint may be, with this run's own place first."""
+    own = _own_path(name)
+    return [own, *(file for file in list_files(f"*{name}") if file != own)]
 
 
 def save(name: str, content: bytes) -> None:
-    runs.note_use("checkpoint", name)
-    atomic.write_bytes(_path(name), seal(content))
+    atomic.write_bytes(_own_path(name), seal(content))
 
 
 def load(name: str) -> bytes | None:
-    runs.note_use("checkpoint", name)
-    try:
-        content = unseal(_path(name).read_bytes())
-    except FileNotFoundError:
-        return None
-    if content is None:
-        _log.warning("The checkpoint %s is damaged, so its work is done again.", _path(name))
-    return content
+    for path in _copies(name):
+        with suppress(FileNotFoundError):
+            if (content := unseal(path.read_bytes())) is not None:
+                return content
+            _log.warning("The checkpoint %s is damaged, so its work is done again.", path)
+    return None
 
 
 def remove(name: str) -> None:
-    _path(name).unlink(missing_ok=True)
+    for path in _copies(name):
+        path.unlink(missing_ok=True)

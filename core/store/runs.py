@@ -1,96 +1,66 @@
-"""A record of the checkpoints and hidden states that each run uses, so that they can be freed.
-
-A record is a file in `runs/`: a line of JSON, then a line for each thing used. Deleting the file
-stops the run, in whichever process it is, before it writes anything more.
-"""
+"""The runs in progress. Each has a file in `runs/`, and stops if that file is deleted."""
 
 import json
 import os
 import re
-import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from .. import environment
 from ..errors import LayerscopeError
 from . import atomic, processes
 
 _NAME = re.compile(r"[a-z]+-[0-9a-f]{12}\.[0-9a-f]{8}\.txt")
-_ENDED = "ended"
-_record: ContextVar[Path | None] = ContextVar("record", default=None)
-current_job: ContextVar[str] = ContextVar("job", default="")
-
-
-@dataclass(frozen=True)
-class RunRecord:
-    path: Path
-    result_id: str
-    job_id: str  # Empty for a command or a Python call.
-    arguments: list[str]
-    started: float
-    is_running: bool
-    checkpoints: set[str]
-    states: set[str]
+_current: ContextVar[Path | None] = ContextVar("run", default=None)
+job_note: ContextVar[Path | None] = ContextVar("job", default=None)
+"""In a job: the file that is to hold its result's id, once the input has decided that."""
 
 
 @contextmanager
 def recording(result_id: str, arguments: Sequence[str]) -> Iterator[None]:
-    """Record what is used within this block."""
-    path = environment.writable_folder("runs") / f"{result_id}.{uuid.uuid4().hex[:8]}.txt"
-    header = {"job": current_job.get(), "arguments": arguments, "started": time.time()}
-    atomic.write_bytes(path, f"{json.dumps(header | processes.describe(os.getpid()))}\n".encode())
-    outer = _record.set(path)
+    """Within this block, checkpoints and cached hidden states belong to this result."""
+    record = environment.writable_folder("runs") / f"{result_id}.{uuid.uuid4().hex[:8]}.txt"
+    atomic.write_json(record, {"arguments": arguments, **processes.describe(os.getpid())})
+    outer = _current.set(record)
     try:
+        if note := job_note.get():
+            atomic.write_bytes(note, result_id.encode())
         yield
     finally:
-        _record.reset(outer)
-        with suppress(OSError):
-            _append(path, _ENDED)
+        _current.reset(outer)
+        record.unlink(missing_ok=True)
 
 
-def _append(path: Path, line: str) -> None:
-    with path.open("r+b") as file:  # Unlike "a", this does not bring back a deleted file.
-        file.seek(0, os.SEEK_END)
-        file.write(f"{line}\n".encode())
+def result_of(record: Path) -> str:
+    return record.name.partition(".")[0]
 
 
 def stop_if_deleted() -> None:
-    if (path := _record.get()) and not path.exists():
-        result_id = path.name.partition(".")[0]
-        raise LayerscopeError(f"{result_id} was deleted while it was running, so it has stopped.")
+    if (record := _current.get()) and not record.exists():
+        raise LayerscopeError(
+            f"{result_of(record)} was deleted while it was running, so it has stopped."
+        )
 
 
-def note_use(kind: Literal["checkpoint", "state"], name: str) -> None:
+def owner() -> str:
+    """The id of the result that this run is writing for. Outside a run, it is empty."""
     stop_if_deleted()
-    if path := _record.get():
-        _append(path, f"{kind} {name}")
+    return result_of(record) if (record := _current.get()) else ""
 
 
-def _read(path: Path) -> RunRecord:
-    first, *lines = path.read_text("utf-8").splitlines()
-    header, uses = json.loads(first), [line.partition(" ") for line in lines]
-    return RunRecord(
-        path,
-        path.name.partition(".")[0],
-        header["job"],
-        header["arguments"],
-        header["started"],
-        _ENDED not in lines and processes.find_alive(header) is not None,
-        {name for kind, _, name in uses if kind == "checkpoint"},
-        {name for kind, _, name in uses if kind == "state"},
-    )
+def list_files() -> list[Path]:
+    """Every run's record, with those that killed processes left."""
+    return [file for file in environment.home().glob("runs/*") if _NAME.fullmatch(file.name)]
 
 
-def list_runs() -> list[RunRecord]:
-    """Every run's record, oldest first."""
-    found = []
-    for path in environment.home().glob("runs/*.txt"):
-        if _NAME.fullmatch(path.name):
-            with suppress(OSError, ValueError, KeyError):
-                found.append(_read(path))
-    return sorted(found, key=lambda run: run.started)
+def in_progress() -> dict[Path, list[str]]:
+    """The arguments of each run whose process is alive, by its record."""
+    found = {}
+    for file in list_files():
+        with suppress(OSError, ValueError):
+            if processes.find_alive(record := json.loads(file.read_bytes())):
+                found[file] = record["arguments"]
+    return found

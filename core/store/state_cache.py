@@ -27,17 +27,11 @@ _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 
-class _BytesOnly(diskcache.Disk):
-    """Refuses the pickles that diskcache would otherwise load."""
-
-    def get(self, key: Any, raw: bool) -> Any:
-        return super().get(key, raw) if raw else None
+class _FilesOnly(diskcache.Disk):
+    """Reads an entry's file as plain bytes, where diskcache would load a pickle."""
 
     def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes | None:
-        if mode not in (diskcache.core.MODE_RAW, diskcache.core.MODE_BINARY):
-            return None
-        content = super().fetch(mode, filename, value, read)
-        return content if isinstance(content, bytes) else None
+        return (environment.home() / _FOLDER / filename).read_bytes() if filename else None
 
 
 def list_files() -> list[Path]:
@@ -50,7 +44,7 @@ def list_files() -> list[Path]:
 def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
     folder = environment.writable_folder(_FOLDER)
     try:
-        with diskcache.Cache(folder, disk=_BytesOnly, size_limit=SIZE_LIMIT) as cache:
+        with diskcache.Cache(folder, disk=_FilesOnly, size_limit=SIZE_LIMIT) as cache:
             return action(cache)
     except (sqlite3.OperationalError, diskcache.Timeout, OSError) as error:
         _log.warning("The hidden-state cache in %s cannot be used (%s).", folder, error)
@@ -65,7 +59,6 @@ def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
 def get(key: str) -> Arrays | None:
     if environment.read_only():
         return None
-    runs.note_use("state", key)
     entry = _with_cache(lambda cache: cache.get(key))
     if entry is None or (content := unseal(entry)) is None:
         return None
@@ -78,14 +71,14 @@ def has(key: str) -> bool:
 
 
 def put(key: str, arrays: Arrays) -> None:
-    runs.note_use("state", key)
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
-    # diskcache writes a file object in large blocks, but plain bytes a line at a time.
-    _with_cache(lambda cache: cache.set(key, io.BytesIO(seal(buffer.getvalue())), read=True))
+    # diskcache gives a file object a file of its own, whatever its size.
+    content, owner = io.BytesIO(seal(buffer.getvalue())), runs.owner()
+    _with_cache(lambda cache: cache.set(key, content, read=True, tag=owner))
 
 
-def remove(is_unwanted: Callable[[str], bool]) -> None:
-    """Delete the entries whose keys are unwanted."""
+def remove(result_id: str) -> None:
+    """Delete the entries that were computed for a result."""
     if list_files():
-        _with_cache(lambda cache: [cache.delete(key) for key in list(cache) if is_unwanted(key)])
+        _with_cache(lambda cache: cache.evict(result_id))

@@ -80,11 +80,6 @@ class Result(ABC, Generic[Facts]):
         """How long the whole computation took, on the machine that did it."""
         return self.manifest["seconds"]
 
-    @property
-    def needed_checkpoints(self) -> set[str]:
-        """The checkpoints that later work on this result reads. `clean` keeps them."""
-        return set()
-
     def public(self, with_text: bool) -> Public | None:
         """Name what may be published. A study that does not override this is never published."""
         return None

@@ -6,21 +6,24 @@ import pytest
 
 from core import LayerscopeError, analyse_attention, clean, delete_result, list_results, open_result
 from core.inputs.reading.uploads import keep_together, keep_upload
-from core.jobs import records
-from core.store import atomic, processes, runs, state_cache
+from core.jobs import control, records
+from core.store import atomic, checkpoints, processes, results, runs, state_cache
+from core.studies.depth.running.scheduling import kept_weights
 from tests.release.observing import FIXTURES
 from tests.support import homes
 from tests.support.commands import command_json
-from tests.support.homes import LAYERS, OTHER_LAYERS, SWEEP, contents, released, write
+from tests.support.homes import ABLATION, LAYERS, OTHER_LAYERS, SWEEP, contents, released, write
 
 SMALL = {"steps": 2, "width": 8, "window": 4}
 
 
-def test_a_checkpoint_and_an_upload_go_with_the_last_result_that_uses_them(home):
+def test_a_checkpoint_goes_with_its_result_and_an_upload_with_the_last_that_names_it(home):
     corpus = keep_upload("corpus.txt", (FIXTURES / "inputs" / "corpus.txt").read_bytes())
-    first, second = (analyse_attention(corpus, top=top, **SMALL) for top in (6, 7))
+    first, stages = analyse_attention(corpus, top=6, **SMALL), set()
+    second = analyse_attention(corpus, top=7, progress=lambda name, *_: stages.add(name), **SMALL)
+    assert "Training" not in stages and len(contents(home / "checkpoints")) == 1
     delete_result(first)
-    assert corpus.exists() and len(contents(home / "checkpoints")) == 1
+    assert corpus.exists() and not contents(home / "checkpoints")
     size = homes.size(home)
     assert command_json("delete", second.id) == {"id": second.id, "freed": size}
     assert contents(home) == {} and not corpus.parent.exists()
@@ -40,8 +43,42 @@ def test_files_uploaded_together_go_together(home):
     assert contents(home) == {}
 
 
-def test_hidden_states_go_with_the_last_result_that_uses_them(home):
-    for identifier, keys in ((LAYERS, "ab"), (OTHER_LAYERS, "bc")):
+def test_an_upload_with_subfolders_stays_while_a_job_names_it_and_then_goes_whole(home):
+    model = home / "uploads" / "0123456789abcdef" / "upload" / "my-model"
+    write(model / "1_Pooling" / "config.json")
+    for identifier in (LAYERS, OTHER_LAYERS):
+        released(home, identifier, model={"name": str(model), "revision": "0"})
+    homes.interrupted(home, "attention")
+    (job,) = records.list_jobs()
+    request = job.request | {"arguments": {"model": str(model)}}
+    atomic.write_json(job.folder / records.REQUEST, request)
+    delete_result(LAYERS)
+    delete_result(OTHER_LAYERS)
+    clean()
+    assert contents(model) and contents(home / "checkpoints")
+    control.dismiss(job)
+    clean()
+    assert contents(home) == {} and not any((home / "uploads").iterdir())
+
+
+@pytest.mark.parametrize("owner", ["", f"{SWEEP}."])
+def test_a_models_weights_go_with_the_last_sweep_that_has_it_whichever_release_saved_them(
+    home, owner
+):
+    sweep, wider = released(home, SWEEP), "depth-0123456789ab"
+    results.write(home / "results", sweep.manifest | {"id": wider}, sweep.read_all())
+    key = sweep.manifest["cells"][0]["key"]
+    write(home / "checkpoints" / f"{owner}weights-{key}", checkpoints.seal(b"weights"))
+    delete_result(SWEEP)
+    clean()
+    with runs.recording(ABLATION, []):
+        assert kept_weights(key) == b"weights"
+    delete_result(wider)
+    assert contents(home) == {}
+
+
+def test_hidden_states_go_with_the_result_that_they_were_computed_for(home):
+    for identifier, keys in ((LAYERS, "a"), (OTHER_LAYERS, "bc")):
         released(home, identifier)
         with runs.recording(identifier, []):
             for key in keys:

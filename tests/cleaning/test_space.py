@@ -83,12 +83,16 @@ def test_a_sweep_keeps_its_checkpoints_without_a_job(home):
     assert contents(home) == before and len(checkpoints.list_files()) == 3
 
 
-@pytest.mark.parametrize(("running", "kept"), [(LAYERS, "cache"), (SWEEP, "checkpoints")])
-def test_a_running_command_keeps_its_input_and_whatever_it_may_yet_read(home, running, kept):
+@pytest.mark.parametrize(("running", "is_cache_kept"), [(LAYERS, True), (SWEEP, False)])
+def test_a_running_command_keeps_its_input_and_its_work(home, running, is_cache_kept):
     litter(home)
-    with runs.recording(running, [str(keep_upload("old.csv", b"old"))]):
-        freed = {row["kind"] for row in clean()["kinds"] if row["freed"]}
-    assert freed == {"checkpoints", "cache", "drafts"} - {kept}
+    with runs.recording(running, [str(upload := keep_upload("old.csv", b"old"))]):
+        checkpoints.save(own := f"leg-{'2' * 24}", b"state")
+        clean()
+        assert upload.exists() and checkpoints.load(own) and not checkpoints.load(ORPHAN)
+        assert state_cache.has("a") == is_cache_kept
+    clean()
+    assert not upload.exists() and not checkpoints.list_files()
 
 
 def test_a_read_only_copy_frees_nothing(home, monkeypatch):

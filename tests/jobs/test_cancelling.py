@@ -93,4 +93,4 @@ def test_a_sweep_saves_the_model_in_training_before_its_segment_ends(monkeypatch
                 progress=cancel,
             )
     assert len(steps) >= 2 and steps == list(range(1, len(steps) + 1))
-    assert [file.name[:3] for file in checkpoints.list_files()] == ["leg"]
+    assert [file.suffix[:4] for file in checkpoints.list_files()] == [".leg"]

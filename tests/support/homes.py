@@ -35,11 +35,11 @@ def interrupted(home, study):
     request = {"study": study, "title": "Killed", "arguments": {}, "started": 0}
     atomic.write_json(job / records.REQUEST, request)
     atomic.write_json(job / records.PROCESS, {})
-    outer = runs.current_job.set(job.name)
+    outer = runs.job_note.set(job / records.TARGET)
     with runs.recording(identifier, []):
         for name in names:
             checkpoints.save(name, b"weights")
-    runs.current_job.reset(outer)
+    runs.job_note.reset(outer)
 
 
 def write(path, content=b"mine"):

@@ -102,12 +102,6 @@ class DepthResult(Result[Facts]):
         """The manifest's `seconds` would leave out the models that an earlier run trained."""
         return float(self.table["training_seconds"].mean() * len(self.table))
 
-    @property
-    def needed_checkpoints(self) -> set[str]:
-        """Each model's training state, for resuming, and its weights, for layer ablation."""
-        kinds = ("leg", "cell", "weights")
-        return {f"{kind}-{record['key']}" for record in self.records for kind in kinds}
-
     @cached_property
     def counts(self) -> Arrays:
         """By key, the BLEU counts of each test sentence."""

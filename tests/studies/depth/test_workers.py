@@ -117,7 +117,7 @@ def test_a_cluster_finishes_a_sweep_though_a_worker_is_killed_in_training(
 
     def freeze_a_worker(*_):
         """The sweep cannot finish, once it has sent this worker another segment."""
-        if len(list(home.glob("checkpoints/leg-*"))) == 2 and not frozen.is_set():
+        if len(list(home.glob("checkpoints/*.leg-*"))) == 2 and not frozen.is_set():
             psutil.Process(processes["a"].pid).suspend()
             frozen.set()
 
