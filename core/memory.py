@@ -1,19 +1,17 @@
 """Refusing work that would not fit in this machine's memory, and freeing what is unused."""
 
 import atexit
+import ctypes
 import gc
-import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import platform
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 import psutil
 
 from .errors import LayerscopeError
 
-_Made = TypeVar("_Made")
 _OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By controller, which is empty in cgroup v2: the files of the limit and of the usage, and the
 # lines of memory.stat that count the page cache.
@@ -25,7 +23,7 @@ _CGROUP_NAMES = {
         ("total_active_file", "total_inactive_file"),
     ),
 }
-_DOWNLOADS = ThreadPoolExecutor(1)
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From glibc's malloc.h.
 _is_sparing = False
 
 
@@ -90,14 +88,19 @@ def collect_rarely() -> None:
 
 @cache
 def use_sparingly() -> None:
-    """For the hosted server, which has little memory: from now on, `give_back` does its work."""
+    """For the hosted server alone: one heap, large blocks freed at once, and `give_back` at work.
+
+    Without mallopt it peaks at 750 MB, of 690. glibc's environment variables would do the same,
+    but the host starts the process before any of our code can set them.
+    """
     import pyarrow
 
     global _is_sparing
     _is_sparing = True
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())
-    # glibc reads these in the processes that draw: one heap, and large blocks freed at once.
-    os.environ.update(MALLOC_ARENA_MAX="1", MALLOC_MMAP_THRESHOLD_=str(2**20))
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
 
 
 def give_back() -> None:
@@ -106,12 +109,4 @@ def give_back() -> None:
         import pyarrow
 
         gc.collect()
-        pyarrow.system_memory_pool().release_unused()
-
-
-def in_turn(make: Callable[[], _Made]) -> _Made:
-    """Make one download at a time. All use one thread, since each thread keeps its own heap."""
-    try:
-        return _DOWNLOADS.submit(make).result()
-    finally:
-        give_back()
+        pyarrow.default_memory_pool().release_unused()

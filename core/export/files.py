@@ -9,7 +9,7 @@ from os.path import lexists
 from pathlib import Path
 from typing import IO, Any
 
-from .. import environment, memory
+from .. import environment
 from ..errors import LayerscopeError
 from ..figures import drawing
 from ..figures.figure import IMAGE_FORMATS, Figure
@@ -94,7 +94,7 @@ def _methods_text(methods: write_up.Methods, figures: Iterable[Figure]) -> str:
 
 def report_of(stored: StoredResult) -> bytes:
     """Make a report for a server to send, leaving none of that work in its memory."""
-    return memory.in_turn(partial(_report_of, stored))
+    return drawing.in_turn(partial(_report_of, stored))
 
 
 def _report_of(stored: StoredResult) -> bytes:

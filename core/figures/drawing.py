@@ -8,21 +8,34 @@ import base64
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from .. import memory
 from ..errors import LayerscopeError
 from . import converting
 from .figure import Figure
 
+_Made = TypeVar("_Made")
+_TURN = threading.Lock()
 _MAX_SECONDS = 150
 _ABOUT_MARK = re.compile(
     rb' aria-label="[^"]*"(?= role="graphics-symbol" aria-roledescription="(?!axis|legend|title))'
 )
 
 
+def in_turn(make: Callable[[], _Made]) -> _Made:
+    """Call `make` once no other download is being made, with as much memory free as can be."""
+    with _TURN:
+        try:
+            return make()
+        finally:
+            memory.give_back()
+
+
 def images(figures: Sequence[Figure], image_format: str) -> list[bytes]:
-    """The same files as `Figure.image` gives. Call it through `memory.in_turn`."""
+    """The same files as `Figure.image` gives. Call it `in_turn`."""
     svgs = _convert((figure.json_for_export().encode() for figure in figures), "svg")
     # In a second process, so that the memory of the two steps does not add up.
     return svgs if image_format == "svg" else _convert(svgs, image_format)
@@ -48,7 +61,7 @@ def _convert(inputs: Iterable[bytes], image_format: str) -> list[bytes]:
 
 
 def image(figure: Figure, image_format: str) -> bytes:
-    content = memory.in_turn(lambda: images([figure], image_format)[0])
+    content = in_turn(lambda: images([figure], image_format)[0])
     return without_hidden_text(content) if image_format == "svg" else content
 
 
