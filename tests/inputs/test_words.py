@@ -131,6 +131,13 @@ def test_labels_that_differ_by_case_or_spaces_are_one(tmp_path):
     assert len(found.notes) == 2
 
 
+def test_labels_that_differ_by_width_or_a_final_full_stop_are_one(tmp_path):
+    labels = ["body", "body.", "ｂｏｄｙ", ".", ""]
+    found = read(tmp_path, "word,context,label\n" + "".join(f"a,a,{one}\n" for one in labels))
+    assert [word.label for word in found.items] == ["body", "body", "body", ".", ""]
+    assert 'The label "body." is read as "body".' in found.notes
+
+
 @pytest.mark.parametrize(
     ("content", "phrase"),
     [

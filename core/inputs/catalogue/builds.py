@@ -44,7 +44,10 @@ def build(entry: Entry, progress: Progress = silent) -> Path:
     """Return the entry's file, which is first built if need be."""
     if not is_built(entry):
         environment.writable_folder(FOLDER)
-        files = downloads.fetch_all(entry.sources, progress)
+        files = []
+        for done, source in enumerate(entry.sources):
+            progress("Fetching the data", done, len(entry.sources))
+            files.append(downloads.fetch(source))
         progress(f"Building {entry.name}", 0, 0)
         atomic.write_bytes(path_of(entry), _BUILDERS[entry.kind](entry, files))
     return path_of(entry)

@@ -10,7 +10,6 @@ from typing import Any
 from ... import environment
 from ...errors import LayerscopeError
 from ...hashing import file_digest
-from ...progress import Progress
 
 _NLTK_PREFIX = "nltk_data/"
 
@@ -43,8 +42,8 @@ def source_files(groups: Sequence[dict[str, Any]]) -> tuple[SourceFile, ...]:
     return tuple(found)
 
 
-def local_copy(source: SourceFile) -> Path | None:
-    """Find a verified copy on this machine. A mirror's copy with a wrong checksum is an error."""
+def fetch(source: SourceFile) -> Path:
+    """Find a verified copy on this machine, or else download one unless a mirror is set."""
     if (mirror := environment.mirror()) and (copy := mirror / source.path).is_file():
         if not source.matches(copy):
             raise LayerscopeError(
@@ -57,26 +56,14 @@ def local_copy(source: SourceFile) -> Path | None:
         folders = [*os.environ.get("NLTK_DATA", "").split(os.pathsep), "~/nltk_data"]
         inside = source.path.removeprefix(_NLTK_PREFIX)
         copies += [Path(folder).expanduser() / inside for folder in folders if folder]
-    return next((copy for copy in copies if copy.is_file() and source.matches(copy)), None)
-
-
-def fetch(source: SourceFile) -> Path:
-    if copy := local_copy(source):
-        return copy
-    if mirror := environment.mirror():
+    if found := next((copy for copy in copies if copy.is_file() and source.matches(copy)), None):
+        return found
+    if mirror:
         raise LayerscopeError(
             f"{mirror / source.path} is missing. Copy it there from {source.url}, or unset "
             "LAYERSCOPE_MIRROR to download it."
         )
     return _download(source)
-
-
-def fetch_all(sources: Sequence[SourceFile], progress: Progress) -> list[Path]:
-    files = []
-    for done, source in enumerate(sources):
-        progress("Fetching the data", done, len(sources))
-        files.append(fetch(source))
-    return files
 
 
 def _download(source: SourceFile) -> Path:

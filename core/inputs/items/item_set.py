@@ -1,6 +1,8 @@
 """What the Layers studies give a model to read: words in context, whole texts, or tokens."""
 
 import random
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -189,14 +191,14 @@ def require_enough(name: str, items: Sequence[Item], skipped: Sequence[Skipped])
 
 
 def merge_labels(items: Sequence[Item]) -> tuple[tuple[Item, ...], list[str]]:
-    """Give labels that differ only by case their commonest spelling, with a note for each."""
-    spelling: dict[str, str] = {}
-    notes = []
+    """Give labels that differ only by case, width or a final full stop their commonest spelling."""
+    commonest: dict[str, str] = {}
+    kept = {}
     for label, _ in Counter(item.label for item in items).most_common():
-        kept = spelling.setdefault(label.casefold(), label)
-        if kept != label:
-            notes.append(f'The label "{label}" is read as "{kept}".')
-    return tuple(replace(item, label=spelling[item.label.casefold()]) for item in items), notes
+        plain = unicodedata.normalize("NFKC", label).casefold()
+        kept[label] = commonest.setdefault(re.sub(r"(?<=\w\w)\.$", "", plain), label)
+    notes = [f'The label "{one}" is read as "{own}".' for one, own in kept.items() if one != own]
+    return tuple(replace(item, label=kept[item.label]) for item in items), notes
 
 
 def notes_on_missing_labels(items: Sequence[Item], table: Table, were_chosen: bool) -> list[str]:

@@ -86,3 +86,5 @@ def elements(text: TextFile, name: str) -> Iterator[Element]:
                 yield element
         if event == "end" and not depth:
             element.clear()
+            if (previous := element.getprevious()) is not None:
+                element.getparent().remove(previous)

@@ -70,7 +70,7 @@ def _recognise(file: CorpusFile) -> tuple[str, Iterator[Document]]:
         return "", table_file.documents(file)
     if vertical.has_documents(text):
         return "text in <doc> elements", vertical.prose_documents(text)
-    if suffix in (".xml", ".tei") or text.head.startswith("<?xml"):
+    if (suffix in (".xml", ".tei") and text.head) or text.head.startswith("<?xml"):
         raise _unsupported(name)
     if gutenberg.recognises(text.head):
         return "plain text", gutenberg.documents(name, text.lines(), file.notes)
