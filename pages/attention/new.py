@@ -143,9 +143,10 @@ def offer_training(chosen: ChosenCorpus | None, is_trial: bool, *more: str) -> N
     more = () if is_trial else ("top", *more, "seed")
     names = (*SIZES, *more, "steps", "softmax", "precision", "device")
     own = settings.ask(kind, *names, window=CountedSettings.window)
-    starting.offer_planned(
-        chosen and showing_errors(lambda: plan_training(chosen, is_trial, own, place))
-    )
+    planned = None
+    if chosen:
+        planned = showing_errors(lambda: plan_training(chosen, is_trial, own, place))
+    starting.offer_planned(planned)
 
 
 form, _ = starting.layout(

@@ -69,7 +69,8 @@ with form:
     chosen |= {"cells": cells, "experiments": experiments, "norms": norms, "seeds": range(seeds)}
     ready = None
     if data and pairs.strip(" ,"):
-        ready = showing_errors(lambda: parallel_input.preview(DepthSettings(data, **chosen)))
+        named = data
+        ready = showing_errors(lambda: parallel_input.preview(DepthSettings(named, **chosen)))
     elif data:
         text.small("Name the language pair, as in de-en.")
     starting.offer_planned(ready)

@@ -61,9 +61,9 @@ def without_accents(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
-def tokenise(text: str) -> list[str]:
-    """Split into tokens; Chinese and Japanese by character."""
-    return [token for token, _, _ in located(unicodedata.normalize("NFC", text))]
+def tokenise(text: str, compounds: bool = False) -> list[str]:
+    """Split into tokens; Chinese and Japanese by character. With `compounds`, "_" joins words."""
+    return [token for token, _, _ in located(unicodedata.normalize("NFC", text), compounds)]
 
 
 def located(text: str, compounds: bool = False) -> Iterator[tuple[str, int, int]]:
