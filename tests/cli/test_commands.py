@@ -38,7 +38,7 @@ def test_layers_prints_json_and_loads_no_model_the_second_time(tiny, table, rows
 @pytest.mark.parametrize(
     ("arguments", "variables", "phrase"),
     [
-        (["layers", "absent.csv", "--model", "x"], {}, "absent.csv: there is no such file"),
+        (["layers", "absent.csv", "--model", "x"], {}, '"absent.csv": there is no such file'),
         (["layers", "starter", "--model", "x", "--pooling", "max"], {}, "mean, first, last"),
         (["layers", "wordnet4", "--model", "x"], {}, "wordnet.zip is missing"),
         (["layers", "starter", "--model", "x"], {"LAYERSCOPE_READ_ONLY": "1"}, "read-only"),
