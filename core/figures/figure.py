@@ -191,7 +191,7 @@ _CONFIG = {
         "subtitleColor": _TEXT,
         "subtitleFontSize": 12,
     },
-    "header": {"labelColor": _TEXT, "labelFontSize": 12},
+    "header": {"labelColor": _TEXT, "labelFontSize": 11, "labelPadding": 2},
     "text": {"color": _TEXT},
     "rule": {"color": _TEXT},
 }

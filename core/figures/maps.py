@@ -103,41 +103,28 @@ class Frame:
         )
         return [halo, names.encode(tooltip)]
 
-    def place(
-        self,
-        points: Floats,
-        texts: Sequence[str],
-        most: int,
-        reach: int = 0,
-        avoided: Floats | None = None,
-    ) -> pd.DataFrame:
+    def place(self, points: Floats, texts: Sequence[str], reach: int) -> pd.DataFrame:
         """Give each text, in order, the first free spot by its point; leave out the crowded.
 
-        `reach` is how many pixels a text may stray. It covers none of `avoided`, each an x, a y
-        and a radius in pixels. Returns the texts' centres `x` and `y`, the `text`, and `at`, its
-        position in `texts`.
+        `reach` is how many pixels a text may stray. Returns the texts' centres `x` and `y`, the
+        `text`, and its point, as `to_x` and `to_y`.
         """
         pixels = (points - self.centre) / self.unit
         limits = np.array([self.width, self.height]) / 2
         gaps = np.arange(_GAP, _GAP + reach + 1, 6)
         sides = np.tile(_SIDES, (len(gaps), 1))
         distances = (np.repeat(gaps, len(_SIDES)) / np.hypot(*sides.T))[:, None]
-        # Texts that stray would cover other points, so those count as taken.
-        taken = np.hstack([pixels, np.ones_like(pixels)]) if reach else np.empty((0, 4))
-        if avoided is not None:
-            centres = (avoided[:, :2] - self.centre) / self.unit
-            taken = np.vstack([taken, np.hstack([centres, avoided[:, [2, 2]]])])
-        placed: list[tuple[float, float, str, int]] = []
+        taken, placed = np.hstack([pixels, np.ones_like(pixels)]), []
         for at, text in enumerate(texts):
             half = np.array([text_width(text) / 2, LABEL_SIZE * 0.55])
             spots = pixels[at] + sides * (half + distances)
             apart = np.abs(taken[:, :2] - spots[:, None]) >= taken[:, 2:] + half + 0.5
             free = apart.any(axis=2).all(axis=1) & (np.abs(spots) + half <= limits).all(axis=1)
-            if free.any() and len(placed) < most:
+            if free.any():
                 taken = np.vstack([taken, [*spots[free.argmax()], *half]])
                 x, y = spots[free.argmax()] * self.unit + self.centre
-                placed.append((x, y, text, at))
-        return pd.DataFrame(placed, columns=["x", "y", "text", "at"]).astype({"at": int})
+                placed.append((x, y, text, *points[at]))
+        return pd.DataFrame(placed, columns=["x", "y", "text", "to_x", "to_y"])
 
 
 def axis_titles(shares: Floats, axes: Iterable[int], of: str = "variance") -> list[str]:
@@ -156,12 +143,11 @@ def with_halo(table: pd.DataFrame, **style: Any) -> list[Any]:
     return [labels.mark_text(**style, **outline, aria=False), labels.mark_text(**style)]
 
 
-def zoom_needed(frame: Frame, points: Floats, texts: Sequence[str]) -> Floats:
+def zoom_needed(pixels: Floats, texts: Sequence[str]) -> Floats:
     """For labels centred above their points, the zoom from which each overlaps no earlier one.
 
     Zooming only moves such labels apart, so one that has appeared never has to go again.
     """
-    pixels = points / frame.unit
     halves = np.array([text_width(text) / 2 + 1 for text in texts])
     across, down = (np.abs(own[:, None] - own).clip(1e-6) for own in pixels.T)
     apart = np.minimum((halves[:, None] + halves) / across, LABEL_SIZE / down)

@@ -25,8 +25,6 @@ the seeds. The time for counts includes the counting.
 
 page = display.Page("Counted attention")
 result, _ = results.choose("counted", CountedResult)
-method = ", ".join(f"{name} {value}" for name, value in result.settings.method().items() if value)
-results.describe(result, [f"Every model: {method}.", *result.settings.softmax_notes])
 view = views.variants(result)
 page.show(view)
 st.dataframe(view.table, hide_index=True, alt="Means and ranges over the seeds")

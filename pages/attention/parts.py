@@ -1,4 +1,3 @@
-from core.export.spreadsheet import to_csv
 from core.studies.attention import part_views
 from core.studies.attention.shown import Shown
 from pages.widgets.page import display, frame, url
@@ -31,12 +30,11 @@ view = part_views.specificities(parts, words, part, word, marked_only)
 page.show(view, attention.follow)
 concordance.show(result, [view.figures[-1].table["word"].iloc[0]], 0, parts.names[part])
 with frame.secondary("specificities"):
-    display.download(
+    display.download_csv(
         f"Download this part's {len(words):,} specificities as CSV",
-        lambda: to_csv(
+        lambda: (
             parts.specificities(part).iloc[list(words)].sort_values("specificity", ascending=False)
         ),
-        f"{result.id}-specificities-{part + 1}.csv",
-        "text/csv",
+        f"{result.id}-specificities-{part + 1}",
     )
 page.finish(EXPLANATION, result, str(choice), shown=Shown("parts", choice, words))

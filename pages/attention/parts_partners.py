@@ -1,6 +1,6 @@
 from core.studies.attention import part_views
 from core.studies.attention.shown import Shown
-from pages.widgets.page import display, text, url
+from pages.widgets.page import display, url
 from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
@@ -33,11 +33,7 @@ with display.widget_row():
         shown = url.several("Parts", "shown", names, first, 520) or first
 at = result.words.index(word) if word else part_views.default_word(parts, words)
 view = part_views.partners(parts, words, at, list(map(parts.names.index, shown)), order)
-page.lead(*view.lead)
-for figure in view.figures:
-    page.draw(figure, attention.follow)
-page.warn(view.warnings)
-text.small(*view.notes)
+page.show(view, attention.follow)
 counted = view.figures[-1].table
 part = url.one("part", shown, shown[0])
 usual = next(iter(counted["partner"][counted["part"] == part]), None)

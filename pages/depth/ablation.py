@@ -22,9 +22,6 @@ To measure another model of a sweep, see Try it on your data.
 
 page = display.Page("Layer ablation")
 result, _ = results.choose("inside", AblationResult)
-results.describe(
-    result, [f"The model {result.settings.cell} of the sweep {result.settings.sweep}."]
-)
 if (own := depth.own_sweep_last_seen()) and own.id != result.settings.sweep:
     text.callout(
         f"This model is not of your sweep, “{own.title}”. To measure one of yours:", "info"

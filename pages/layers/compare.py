@@ -20,8 +20,6 @@ To compare your own, choose more than one model under Try it on your data.
 
 page = display.Page("Compare models")
 result, _ = results.choose("comparison", ComparisonResult, ("first", "second", "layer"))
-revisions = [f"{m['name']}, revision {m['revision'][:8]}." for m in result.facts["models"]]
-results.describe(result, [f"{result.word_count:,} {result.unit}s.", *revisions])
 items.list_skipped(result)
 names = dict(enumerate(result.names, start=1))
 with display.widget_row():
@@ -30,5 +28,5 @@ with display.widget_row():
     with display.optional_widgets():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
-page.show(view, lambda mark: url.write("layer", int(mark["layer"])))
+page.show(view, url.follow)
 page.finish(EXPLANATION.format(unit=result.unit), result)

@@ -51,10 +51,5 @@ with display.widget_row():
         on_click=url.write,
         args=("groups", None, ["height"]),
     )
-view = views.groups(result, cut, height)
-*main_figures, trees = view.figures
-page.lead(*view.lead)
-page.row(main_figures)
-page.warn(view.warnings)
-page.draw(trees)
+page.show(views.groups(result, cut, height), above=2)
 page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from core.export.spreadsheet import to_csv
 from core.studies.layers import views
 from core.studies.layers.other_models import SCORES, has_score, is_comparable
 from core.studies.layers.result import LayersResult
@@ -36,11 +35,10 @@ with frame.secondary("vectors"), display.widget_row():
         f"{result.unit.capitalize()} vectors of", "layer", labels, result.default_layer, 170
     )
     if result.has_vectors(layer):
-        display.download(
+        display.download_csv(
             "Download the vectors as CSV",
-            lambda: to_csv(result.word_vectors(layer).reset_index()),
-            f"{result.id}-vectors-{layer}.csv",
-            "text/csv",
+            lambda: result.word_vectors(layer).reset_index(),
+            f"{result.id}-vectors-{layer}",
         )
     else:
         jobs.offer_recompute(result, "this layer's vectors")

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from core.export.spreadsheet import to_csv
 from core.gallery import summaries
 from core.papers import AUTHORS
 from core.studies import findings
@@ -55,7 +54,5 @@ for paper, claims in found.items():
                     st.html("<span></span>", width=LINK_WIDTH)
 with frame.secondary("footer"):
     display.explain(EXPLANATION)
-    display.download(
-        "Download as CSV", lambda: to_csv(findings.table(found)), "findings.csv", "text/csv"
-    )
+    display.download_csv("Download as CSV", lambda: findings.table(found), "findings")
 scrolling.keep_place()

@@ -1,6 +1,7 @@
 from core.studies.pruning import views
+from core.studies.pruning.result import PruningResult
+from pages.widgets import results
 from pages.widgets.page import display
-from pages.widgets.studies import pruning
 
 EXPLANATION = """
 The first chart is **measured**: how much the model's loss on the calibration text rises when one
@@ -18,11 +19,6 @@ Layers count from 1, and are compared before the model's final normalisation.
 """
 
 page = display.Page("Layer costs")
-result = pruning.choose_result()
-view = views.layer_costs(result)
-*by_layer, heatmap = view.figures
-page.lead(*view.lead)
-page.row(by_layer)
-page.warn(view.warnings)
-page.draw(heatmap)
+result, _ = results.choose("pruning", PruningResult, ["drop"])
+page.show(views.layer_costs(result), above=3)
 page.finish(EXPLANATION, result)

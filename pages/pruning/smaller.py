@@ -4,10 +4,9 @@ from core import environment
 from core.store.manifest import command_line
 from core.studies.pruning import views
 from core.studies.pruning.result import BLANK, PruningResult
-from pages.widgets import jobs
+from pages.widgets import jobs, results
 from pages.widgets.inputs import forms, sources
 from pages.widgets.page import display, frame, text, url
-from pages.widgets.studies import pruning
 
 EXPLANATION = """
 For each number of layers, three similarity rules and a greedy search each propose which to drop.
@@ -48,7 +47,8 @@ def offer_jobs(result: PruningResult, count: int) -> None:
 
 
 page = display.Page("Smaller model")
-result, rise = pruning.choose_result(), None
+result, _ = results.choose("pruning", PruningResult, ["drop"])
+rise = None
 with display.widget_row():
     if url.segments("Budget in", "budget", BUDGETS) == "layers":
         counts = range(1, result.most + 1)

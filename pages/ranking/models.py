@@ -29,7 +29,7 @@ page = display.Page("Models and layers")
 result = ranking.choose_result()
 choice = url.one("choice", result.candidates.index.tolist(), 1)
 view = views.ranking(result, choice)
-page.show(view, ranking.pick_candidate)
+page.show(view, url.follow)
 with frame.secondary("table"):
     with display.widget_row():
         ranking.choose_candidate(result)

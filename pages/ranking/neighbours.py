@@ -1,6 +1,5 @@
 import streamlit as st
 
-from core.export.spreadsheet import to_csv
 from core.studies.ranking import views
 from pages.widgets.page import display, frame, text, url
 from pages.widgets.studies import items, ranking
@@ -53,10 +52,9 @@ else:
         astray, hide_index=True, height=250, column_config={**headings, "among_share": share}
     )
 with frame.secondary("neighbours"):
-    display.download(
+    display.download_csv(
         f"Download each {result.unit}'s neighbours and cluster as CSV",
-        lambda: to_csv(views.neighbours(result, choice)),
-        f"{result.id}-neighbours-{choice}.csv",
-        "text/csv",
+        lambda: views.neighbours(result, choice),
+        f"{result.id}-neighbours-{choice}",
     )
 page.finish(EXPLANATION.format(unit=result.unit), result)

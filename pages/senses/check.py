@@ -1,5 +1,3 @@
-from typing import Any
-
 import streamlit as st
 
 from core.studies.senses import agreement, views
@@ -17,18 +15,13 @@ Grouping by **word form** puts singulars in one group and plurals in another, wi
 Here the senses have about equal shares. In your corpus a rare sense is harder to find.
 """
 
-
-def follow(mark: dict[str, Any]) -> None:
-    url.write("layer", int(mark["layer"]))
-
-
 page = display.Page("Against tagged senses")
 result = senses.choose_result(senses.WITH_TAGS)
 layer = url.slider("Layer", "layer", result.layers, result.facts["layer"], 240)
 view, table = views.against_tags(result, layer), agreement.by_word(result)
 page.lead(*view.lead)
 with display.side_by_side():
-    page.draw(view.figures[0], follow)
+    page.draw(view.figures[0], url.follow)
     own = table[table["layer"] == layer].sort_values("agreement", ascending=False)
     names = {"agreement": "Clusters", "form": "Word form"}
     columns = {

@@ -1,9 +1,6 @@
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from core.export.spreadsheet import to_csv
 from core.figures import palette
 from core.measures.uses import COUNTS
 from core.studies.concordance import ORDERS, contexts_in_order
@@ -28,10 +25,6 @@ clustered by Ward's method, with no labels. Click a point to read it, or a layer
 """
 SORTS = {"typical": "Most typical", "left": ORDERS["left"], "right": ORDERS["right"]}
 LINES = {5: "5", 20: "20", 1000: "All"}
-
-
-def follow(mark: dict[str, Any]) -> None:
-    url.update({name: int(value) for name, value in mark.items()})
 
 
 def show_lines(table: pd.DataFrame) -> None:
@@ -59,7 +52,7 @@ with display.widget_row():
     count = url.segments("Clusters", "clusters", counts)
 found = result.clustering(word, layer, None if count == "suggested" else int(count))
 names, use = senses.names(result), url.one("use", (found.rows + 1).tolist(), None)
-page.show(views.clusters(result, found, names, use), follow)
+page.show(views.clusters(result, found, names, use), url.follow)
 
 table = views.most_typical_first(result, found, names)
 if "context" not in table:
@@ -91,18 +84,12 @@ if not senses.keeps_names(result):
         "This result cannot be changed, so names last for this visit. The downloads have them."
     )
 with frame.secondary("uses", horizontal=True):
-    display.download(
-        "Download this word's uses as CSV",
-        lambda: to_csv(table),
-        f"{result.id}-uses.csv",
-        "text/csv",
-    )
+    display.download_csv("Download this word's uses as CSV", lambda: table, f"{result.id}-uses")
     if len(result.words) > 1:
-        display.download(
+        display.download_csv(
             "Download every word's uses, the others in their suggested clusters",
-            lambda: to_csv(views.every_use(result, found, names)),
-            f"{result.id}-all-uses.csv",
-            "text/csv",
+            lambda: views.every_use(result, found, names),
+            f"{result.id}-all-uses",
         )
 
 if variables := result.variables(word):

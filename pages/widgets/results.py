@@ -11,8 +11,10 @@ from core import environment
 from core.gallery.publishing import for_visitors
 from core.store import results
 from core.store.stored import StoredResult
+from core.studies.registry import STUDIES
 from core.studies.result import Result
 from core.studies.sharing import message_without_folders
+from core.wording import counted
 
 from . import jobs
 from .page import frame, screens, text, url
@@ -105,6 +107,7 @@ def choose(
     if frame.presenting():
         text.credit(names[chosen])
     result = opened(by_id[chosen], kind)
+    _describe(result)
     jobs.warn_if_outdated(result)
     return result, list(by_id.values())
 
@@ -125,14 +128,16 @@ def _offer_others(study: str, cause: str, others: dict[str, StoredResult]) -> No
         frame.link(form, form.title, form.icon, frame.carried(form))
 
 
-def describe(result: Result[Any], facts: Sequence[str], entry: Any = None) -> None:
-    """Show "About this result": notes, a catalogue `entry`'s credit, `facts` and the run."""
-    manifest = result.manifest
+def _describe(result: Result[Any]) -> None:
+    """Show "About this result". The rest of what is known of it is in its methods paragraph."""
+    manifest, entry = result.manifest, getattr(result, "catalogue_entry", None)
     notes = manifest["notes"]
-    count = f" ({len(notes)} {'notes' if len(notes) > 1 else 'note'})" if notes else ""
+    count = f" ({counted(len(notes), 'note')})" if notes else ""
     with frame.side().expander(f"About this result{count}"):
-        ran = f"Computed on {manifest['created'][:10]}, on {manifest['device']}."
-        credit = [f"{entry.description}. {entry.credit}"] if entry else []
-        for line in (*notes, *credit, *facts, ran):
-            text.small(line)
+        text.small(
+            *notes,
+            STUDIES[result.stored.study].module("methods").data(result),
+            *([f"{entry.description}. {entry.credit}"] if entry else []),
+            f"Computed on {manifest['created'][:10]}, on {manifest['device']}.",
+        )
         st.code(manifest["command"], language=None, wrap_lines=True)

@@ -15,28 +15,18 @@ def test_a_map_has_equal_scales_and_its_labels_never_overlap(seed, reach):
     frame = maps.Frame.around(points, 400, 300)
     assert np.ptp(frame.domain(0)) / 400 == pytest.approx(np.ptp(frame.domain(1)) / 300)
     assert all(frame.domain(n)[0] < points[:, n].min() for n in (0, 1))
-    placed = frame.place(points, ["word" * (1 + n % 3) for n in range(40)], 30, reach)
-    assert placed["at"][0] == 0 or reach
+    placed = frame.place(points, ["word" * (1 + n % 3) for n in range(40)], reach)
     for one, other in combinations(placed.itertuples(), 2):
         widths = (maps.text_width(one.text) + maps.text_width(other.text)) / 2
         across, down = abs(one.x - other.x) / frame.unit, abs(one.y - other.y) / frame.unit
         assert across >= widths or down >= maps.LABEL_SIZE
 
 
-def test_a_label_covers_no_mark():
-    points = np.random.default_rng(0).normal(size=(60, 2))
-    frame = maps.Frame.around(points, 400, 300)
-    placed = frame.place(points[:20], ["12+12"] * 20, 20, 6, np.insert(points, 2, 3, axis=1))
-    gaps = np.abs(placed[["x", "y"]].to_numpy(float)[:, None] - points) / frame.unit
-    assert len(placed) > 10
-    assert (gaps >= (maps.text_width("12+12") / 2 + 3, maps.LABEL_SIZE / 2 + 3)).any(axis=2).all()
-
-
 @given(st.integers(0, 10**6), st.floats(0.5, 12))
 def test_labels_never_overlap_at_any_zoom_and_the_first_always_shows(seed, zoom):
     points = np.random.default_rng(seed).normal(size=(60, 2)) ** 3
     texts, frame = ["word" * (1 + n % 3) for n in range(60)], maps.Frame.around(points, 400, 400)
-    needed = maps.zoom_needed(frame, points, texts)
+    needed = maps.zoom_needed(points / frame.unit, texts)
     assert needed[0] == 0
     for one, other in combinations(np.flatnonzero(needed <= zoom), 2):
         across, down = abs(points[one] - points[other]) / frame.unit * zoom + 1e-6

@@ -12,7 +12,7 @@ from ...models.loading.checkpoints import short_name
 from ...models.options import BFLOAT16_NOTE
 from ...references import Citations
 from ...store.manifest import Manifest
-from ...wording import counted
+from ...wording import counted, first_few
 from .. import phrases
 from .analysis.paired_maps import suggested_outliers
 from .counts.parts import StoredParts
@@ -120,8 +120,7 @@ def _kept(selection: Selection, words: Sequence[str]) -> str:
 
 
 def _quoted(words: Sequence[str]) -> str:
-    more = f" and {len(words) - _QUOTED:,} more" if len(words) > _QUOTED else ""
-    return ", ".join(f"“{word}”" for word in words[:_QUOTED]) + more
+    return first_few([f"“{word}”" for word in words], _QUOTED)
 
 
 def _tables(result: AttentionResult, shown: Shown | None) -> Iterator[str]:

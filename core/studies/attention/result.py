@@ -50,14 +50,6 @@ _PUBLIC_FILES = {
 }
 
 
-def _among(table: np.ndarray, words: Sequence[int]) -> np.ndarray:
-    """Some words' rows and columns. This is several times as quick as `np.ix_`."""
-    places = np.array(words, dtype=int)
-    if np.array_equal(places, np.arange(len(places))):  # The usual choice, the most frequent.
-        return table[: len(places), : len(places)]
-    return table.take(places, axis=0).take(places, axis=1)
-
-
 class Facts(TypedDict, total=False):
     architecture: dict[str, int]
     top: int
@@ -214,13 +206,13 @@ class AttentionResult(CorpusResult[Facts]):
             return np.outer(frequencies, frequencies)
         heads = self._attention[source]
         chosen = heads if head is None or source == "untrained" else heads[head : head + 1]
-        table = _among(chosen.mean(axis=0, dtype=np.float64), words)
+        table = chosen.mean(axis=0, dtype=np.float64)[np.ix_(words, words)]
         return table if directed else association.symmetric(table)
 
     def counts_table(self, words: Sequence[int], window: int, directed: bool = False) -> Integers:
         if window not in WINDOWS:
             raise LayerscopeError(f"There is no window {window!r}. Choose from {WINDOWS}.")
-        left = _among(self._left_counts[WINDOWS.index(window)], words)
+        left = self._left_counts[WINDOWS.index(window)][np.ix_(words, words)]
         return left if directed else both_sides(left)
 
     @cached_per_result

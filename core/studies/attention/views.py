@@ -76,7 +76,7 @@ def against_frequency(
     every_pair = pairs.pair_table(result, words, None, window, directed)
     figures = [
         frequency.correlation_by_window(long, measure),
-        frequency.pair_scatter(pairs.as_strings(every_pair), window, pair),
+        frequency.pair_scatter(every_pair, window, pair),
     ]
     lead = [sentences.correlation(tables[name], measure)]
     table = correlation_tables.wide_table(long, measure)
@@ -126,7 +126,9 @@ def by_head(result: AttentionResult, words: Words, measure: str, window: int) ->
 
 def training_curves(result: AttentionResult, measure: str) -> View:
     figures = [training.learning_curves(result), training.drift(result, measure)]
-    return View("Training", [sentences.quality(result)], figures)
+    return View(
+        "Training", [sentences.quality(result)], figures, notes=result.settings.softmax_notes
+    )
 
 
 def _maps_without_outliers(result: AttentionResult, window: int) -> View:

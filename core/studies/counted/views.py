@@ -13,6 +13,7 @@ def variants(result: CountedResult) -> View:
         "Counted attention",
         sentences.findings(result),
         [spread(result, "perplexity"), spread(result, "seconds"), learning_curves(result)],
+        notes=result.settings.softmax_notes,
         table=sentences.table(result),
     )
 

@@ -1,12 +1,12 @@
 """What a sweep shows, in sentences computed from it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
 import pandas as pd
 
 from ...store.manifest import command_line
+from ...wording import counted, first_few
 from ..result import cached_per_result
 from . import training_budgets
 from .analysis.choosing import baselines, criterion, design_name, trained, within_budget
@@ -30,7 +30,7 @@ def outside_experiments(result: DepthResult) -> list[str]:
     """A sentence on the models that the four experiments' charts do not show, if there are any."""
     charted = {depths for _, every in EXPERIMENTS.values() for depths in every}
     others = sorted({(r["encoder"], r["decoder"]) for r in result.records} - charted)
-    names = ", ".join(f"{e}+{d}" for e, d in others[:8]) + (" and more" if others[8:] else "")
+    names = first_few([f"{e}+{d}" for e, d in others], 8)
     return [f"Not in Li and Luo's experiments: {names}. See Grid and cost."] if others else []
 
 
@@ -54,7 +54,7 @@ def failures(result: DepthResult) -> list[str]:
     """A sentence that names the models that failed to train, if there are any."""
     failed = result.table[result.table["status"] == "failed"]
     names = [f"{design_name(cell)} ({cell['bleu']:.1f} BLEU)" for _, cell in failed.iterrows()]
-    listed = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if names[4:] else "")
+    listed = first_few(names, 4)
     return [f"Failed to train, and left out of verdicts and choices: {listed}."] if names else []
 
 
@@ -81,7 +81,7 @@ def seeds(noise: SeedNoise | None) -> str:
         return "No model has a second seed, so seed noise is unknown and no model is said to win."
     return (
         f"Between seeds, BLEU has a standard deviation of {noise.deviation:.2f} "
-        f"({noise.freedom} degrees of freedom)."
+        f"({counted(noise.freedom, 'degree')} of freedom)."
     )
 
 
@@ -147,15 +147,9 @@ def speed_up(table: pd.DataFrame, one: str, other: str) -> str:
     return " to ".join(dict.fromkeys(f"{ratio:.1f}" for ratio in ratios))
 
 
-def changed_by_longer_training(sweeps: Sequence[DepthResult], pair: str) -> list[str]:
-    """A warning if a comparison of the first sweep's models moved in a longer one of `sweeps`."""
-    return _changed_by_longer_training(sweeps[0], tuple(sweeps[1:]), pair)
-
-
 @cached_per_result
-def _changed_by_longer_training(
-    result: DepthResult, others: tuple[DepthResult, ...], pair: str
-) -> list[str]:
+def changed_by_longer_training(result: DepthResult, *others: DepthResult, pair: str) -> list[str]:
+    """A warning if a comparison of a sweep's models moved in a longer one of the `others`."""
     sweeps, steps = (result, *others), result.steps(pair)
     if all(sweep.steps(pair) <= steps for sweep in sweeps):
         return []

@@ -52,7 +52,7 @@ def sweeps(related: Sequence[DepthResult], pair: str) -> View:
         warnings=[
             *sentences.failures(result),
             *sentences.outside_experiments(result),
-            *sentences.changed_by_longer_training(related, pair),
+            *sentences.changed_by_longer_training(*related, pair=pair),
         ],
         notes=[sentences.seeds(result.scores.noise)],
         table=judged,
@@ -71,7 +71,7 @@ def grid_and_cost(
         *(costs.against_cost(designs, fit, cost, score) for cost in ("parameters", "speed")),
     ]
     figures = _of_pair(figures, result, pair)
-    warnings = sentences.changed_by_longer_training(related, pair)
+    warnings = sentences.changed_by_longer_training(*related, pair=pair)
     return View("Grid and cost", [sentences.budget(result.scores, fit)], figures, warnings)
 
 

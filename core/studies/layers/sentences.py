@@ -45,34 +45,24 @@ def projections(result: LayersResult, axes: tuple[int, int]) -> str:
     )
 
 
-def projection(result: LayersResult, layer: int, axes: tuple[int, int]) -> str:
+def projection(result: LayersResult, layer: int, axes: tuple[int, int]) -> tuple[str, list[str]]:
+    """The variance on these axes; and notes on the dimensions that enter and leave the top 20."""
     at = result.layers.index(layer)
-    correlations = result.projections["correlations"]
     shown = result.projections["explained"][at, list(axes)].sum()
     sentence = (
         f"Axes {axes[0] + 1} and {axes[1] + 1} hold {shown:.1%} of layer {layer}'s variance; "
         f"{_even_share(result)}."
     )
-    if at > 0:
-        now, before = (set(top_dimensions(correlations[n], axes)) for n in (at, at - 1))
-        sentence += (
-            f" {len(now - before)} of the top {len(now)} dimensions are new since layer "
-            f"{result.layers[at - 1]}."
-        )
-    return sentence
-
-
-def turnover(result: LayersResult, layer: int, axes: tuple[int, int]) -> list[str]:
-    """The dimensions that enter and leave the top 20 at this layer."""
-    at, correlations = result.layers.index(layer), result.projections["correlations"]
     if at == 0:
-        return []
+        return sentence, []
+    correlations = result.projections["correlations"]
     now, before = (set(top_dimensions(correlations[n], axes)) for n in (at, at - 1))
-    changes = {
-        "New among the top 20 dimensions": now - before,
-        "No longer among them": before - now,
-    }
-    return [f"{k}: {', '.join(map(str, sorted(v))) or 'none'}." for k, v in changes.items()]
+    new, gone = (", ".join(map(str, sorted(own))) or "none" for own in (now - before, before - now))
+    sentence += (
+        f" {len(now - before)} of the top {len(now)} dimensions are new since layer "
+        f"{result.layers[at - 1]}."
+    )
+    return sentence, [f"New among the top 20 dimensions: {new}.", f"No longer among them: {gone}."]
 
 
 def best_layer(result: LayersResult) -> str:

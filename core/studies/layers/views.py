@@ -66,9 +66,9 @@ def pca_of_layer(
         projection.correlation_circle(result, layer, axes),
         projection.top_dimensions_by_layer(result, axes, cut),
     ]
-    lead = [sentences.projection(result, layer, axes)]
+    lead, notes = sentences.projection(result, layer, axes)
     warnings = sentences.dominance(result, dimensions=not result.settings.standardise)
-    return View("PCA", lead, figures, warnings, sentences.turnover(result, layer, axes))
+    return View("PCA", [lead], figures, warnings, notes)
 
 
 def pca_of_every_layer(

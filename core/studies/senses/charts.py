@@ -131,7 +131,7 @@ def spread(found: Clustering, own: Spread, names: Names) -> Figure:
         tooltips("value:N", "cluster:O", "uses:Q", share=".0%"),
     )
     title = f"Clusters by {maps.shorten(own.variable, 200)}"
-    chart = marks.plot([bars.mark_bar()], _WIDTH, alt.Step(24), title)
+    chart = marks.plot([bars.mark_bar()], _SIDE_WIDTH, alt.Step(24), title)
     named = table.assign(name=table["cluster"].map(found.names(names)))
     caption = (
         f"Each cluster's share of the sampled uses of “{found.word}” in layer {found.layer}, by "

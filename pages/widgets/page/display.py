@@ -32,12 +32,17 @@ class Page:
             with self._lead:
                 text.lead(" ".join(sentences))
 
-    def show(self, view: View, on_pick: OnPick | None = None) -> None:
-        """Lay out a view in the usual way. A screen with a layout of its own uses the parts."""
+    def show(self, view: View, on_pick: OnPick | None = None, above: int | None = None) -> None:
+        """Lay out a view in the usual way. A screen with a layout of its own uses the parts.
+
+        If only so many figures stand `above` the warnings, the others follow them.
+        """
         self.lead(*view.lead)
-        self.row(view.figures, on_pick)
+        self.row(first := view.figures[:above], on_pick)
         self.warn(view.warnings)
         text.small(*view.notes)
+        for figure in view.figures[len(first) :]:
+            self.draw(figure, on_pick)
 
     def warn(self, warnings: Sequence[str]) -> None:
         if warnings:
@@ -104,7 +109,7 @@ def explain(explanation: str) -> None:
 
 
 def _downloads(figure: Figure, stem: str) -> None:
-    download("Data as CSV", partial(to_csv, figure.table), f"{stem}.csv", "text/csv")
+    download_csv("Data as CSV", lambda: figure.table, stem)
     for suffix, mime in IMAGE_FORMATS.items():
         label = f"Figure as {suffix.upper()}"
         download(label, partial(drawing.image, figure, suffix), f"{stem}.{suffix}", mime)
@@ -117,9 +122,13 @@ def download(label: str, make: Callable[[], bytes], file_name: str, mime: str) -
     st.download_button(label, make, file_name, mime, key=file_name, on_click="ignore")
 
 
+def download_csv(label: str, make: Callable[[], pd.DataFrame], stem: str) -> None:
+    download(label, lambda: to_csv(make()), f"{stem}.csv", "text/csv")
+
+
 def show_skipped(skipped: Sequence[Mapping[str, Any]], name: str) -> None:
     """Each has a `row` and a `reason`."""
     text.small(*(f"Row {one['row']}: {one['reason']}" for one in skipped[:_MAX_SKIPPED]))
     if len(skipped) > _MAX_SKIPPED:
         label, table = f"Download all {len(skipped):,} as CSV", pd.DataFrame(skipped)
-        download(label, lambda: to_csv(table), f"{name}-skipped.csv", "text/csv")
+        download_csv(label, lambda: table, f"{name}-skipped")

@@ -39,6 +39,11 @@ def write(name: str, value: object, clears: Iterable[str] = ()) -> None:
     update(dict.fromkeys(clears) | {name: value})
 
 
+def follow(mark: Mapping[str, Any]) -> None:
+    """For a chart whose marks have whole numbers, in fields named like the screen's parameters."""
+    update({name: int(value) for name, value in mark.items()})
+
+
 def bind(
     name: str,
     value: object,
@@ -131,22 +136,19 @@ def two(
     second = one("second", others, others[0])
     if st.query_params.get("second") == str(first):
         write("second", second)
-    select(
-        labels[0],
-        "first",
-        options,
-        first,
-        width,
-        also=lambda new: {"second": first if new == second else second},
-    )
-    select(
-        labels[1],
-        "second",
-        options,
-        second,
-        width,
-        also=lambda new: {"first": second if new == first else first},
-    )
+
+    def choose(label: str, name: str, own: _T, other_name: str, other: _T) -> None:
+        select(
+            label,
+            name,
+            options,
+            own,
+            width,
+            also=lambda new: {other_name: own if new == other else other},
+        )
+
+    choose(labels[0], "first", first, "second", second)
+    choose(labels[1], "second", second, "first", first)
     return first, second
 
 

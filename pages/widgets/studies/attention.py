@@ -10,16 +10,17 @@ from core import environment
 from core.inputs.corpora.vocabulary import Selection, is_listed
 from core.progress import duration
 from core.store.stored import StoredResult
-from core.studies.attention import sentences
 from core.studies.attention.counts.parts import StoredParts
 from core.studies.attention.result import ATTENTION_FILE, AttentionResult, Words
 from core.studies.attention.settings import WINDOWS, AttentionSettings
 from core.studies.attention.shown import WordChoice
+from core.wording import first_few
 
 from .. import jobs, results
 from ..page import frame, screens, text, url
 from . import vocabulary
 
+_NAMED = 40
 _TIED_TO_RESULT = (
     *("word", "partner", "head", "top", "without", "compare", "prompt"),
     *("part", "shown", "variable", "in", "page", "language", "tags"),
@@ -33,31 +34,13 @@ WITH_MODEL = results.Need(
 
 
 def choose_result(need: results.Need | None = None) -> tuple[AttentionResult, list[StoredResult]]:
-    result, every = results.choose("attention", AttentionResult, _TIED_TO_RESULT, need)
-    results.describe(result, _facts(result), result.catalogue_entry)
-    return result, every
+    return results.choose("attention", AttentionResult, _TIED_TO_RESULT, need)
 
 
 def choose_divided() -> tuple[AttentionResult, StoredParts]:
     result = choose_result(WITH_PARTS)[0]
     assert result.parts
     return result, result.parts
-
-
-def _facts(result: AttentionResult) -> list[str]:
-    facts, source = result.facts, result.manifest["input"]
-    size = f"Tokens: {source['tokens']:,}. Documents: {source['documents']:,}."
-    if not result.has_attention:
-        return [size]
-    shape = ", ".join(f"{name} {value:,}" for name, value in facts["architecture"].items())
-    if result.model:
-        revision = facts["model"]["revision"][:8]
-        return [f"{result.model}, revision {revision}: {shape}.", sentences.sample(result)]
-    return [
-        f"{size} Outside the vocabulary: {facts['unknown_share']:.1%} of the tokens.",
-        f"Model: {shape}; {facts['parameters']:,} parameters.",
-        *result.settings.softmax_notes,
-    ]
 
 
 def choose_words(result: AttentionResult, with_count: bool = True) -> WordChoice:
@@ -80,7 +63,7 @@ def choose_words(result: AttentionResult, with_count: bool = True) -> WordChoice
         if apart:
             text.callout(
                 f"Not left out, as this result counts a phrase's words apart: "
-                f"{vocabulary.named(apart)}.",
+                f"{first_few(apart, _NAMED)}.",
                 "info",
             )
             if not environment.read_only():
@@ -95,7 +78,7 @@ def compared_words(result: AttentionResult, choice: WordChoice) -> Words:
     absent = selection.absent(result.words)
     is_short = len(words) < choice.count and bool(selection.content or selection.tags)
     if absent or (is_short and selection != result.settings.selection):
-        lacks = f", and not {vocabulary.named(absent)}" if absent else ""
+        lacks = f", and not {first_few(absent, _NAMED)}" if absent else ""
         with frame.secondary("rarer", horizontal=True, vertical_alignment="center"):
             text.small(
                 f"This result's {len(result.words)} words hold {len(words)} of these{lacks}."

@@ -9,7 +9,6 @@ import streamlit as st
 
 from core import environment
 from core.arrays import Integers
-from core.export.spreadsheet import to_csv
 from core.inputs.catalogue import builds
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.search import of_type
@@ -43,11 +42,10 @@ def draw(corpus: Corpus, found: Integers) -> None:
 
 def offer_download(corpus: Corpus, found: Integers, prefix: str) -> None:
     spread = ", evenly spread," if len(found) > _SAVED_LINES else ""
-    display.download(
+    display.download_csv(
         f"Download {counted(min(len(found), _SAVED_LINES), 'line')}{spread} as CSV",
-        lambda: to_csv(concordance.lines(corpus, concordance.evenly_spread(found, _SAVED_LINES))),
-        f"{prefix}-concordance.csv",
-        "text/csv",
+        lambda: concordance.lines(corpus, concordance.evenly_spread(found, _SAVED_LINES)),
+        f"{prefix}-concordance",
     )
 
 

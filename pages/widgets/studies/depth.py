@@ -15,7 +15,6 @@ from ..page import display, frame, screens, text, url
 from ..page.frame import NothingMoreToShow
 
 _TIED_TO_RESULT = ("pair", "first", "second", "parameters", "speed")
-_RECIPE_WORDS = {"vocabulary": "subword vocabulary", "peak_rate": "peak learning rate"}
 
 
 def choose_sweep() -> DepthResult:
@@ -25,33 +24,7 @@ def choose_sweep() -> DepthResult:
             text.callout(state, "info")
             if result.pending and not result.stored.in_gallery:
                 st.button("Refresh", icon=":material/refresh:")
-    results.describe(result, _facts(result), result.catalogue_entry)
     return result
-
-
-def _facts(result: DepthResult) -> list[str]:
-    timing = result.facts["timing"]
-    used = result.facts["recipe"] | {"precision": None}  # Each model has its own, stated below.
-    used |= {"batch_sentences": None} if used.get("batch_tokens") else {}
-    recipe = ", ".join(
-        f"{_RECIPE_WORDS.get(name, name.replace('_', ' '))} {value}"
-        for name, value in used.items()
-        if value is not None
-    )
-    stated = ("precision", "bleu_signature", "chrf_signature")
-    return [
-        *(
-            f"{pair}: {n['train']:,} training, {n['dev']:,} dev and {n['test']:,} test pairs; "
-            f"{sum(n['dropped'].values()) + n['too_long']:,} dropped; {n['test_in_training']:,} "
-            "test pairs also in training."
-            for pair, n in result.pairs.items()
-        ),
-        f"Every model: {recipe}.",
-        f"Speeds are on {timing['device']}; threads: {timing['threads']}.",
-        *dict.fromkeys(
-            f"{k.replace('_', ' ')}: {r[k]}" for r in result.records for k in stated if k in r
-        ),
-    ]
 
 
 def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:

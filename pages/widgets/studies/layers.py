@@ -22,9 +22,5 @@ def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
     with frame.side().container(gap="xxsmall"):
         text.small(f"Layer groups ({LINKAGES[linkage]})")
         text.chips((name, colours[g[0]]) for name, g in zip(cut.names, cut.groups, strict=True))
-    pooling = result.facts["model"]["pooling"]
-    words = f"{len(result.words):,} {result.unit}s; pooling: {pooling}."
-    model = "{name} ({kind}), revision {revision:.8}.".format(**result.facts["model"])
-    results.describe(result, [words, model], result.catalogue_entry)
     items.list_skipped(result)
     return result, cut, every

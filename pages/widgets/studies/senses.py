@@ -9,6 +9,7 @@ from core.studies.senses.result import Clustering, Names, SensesResult
 
 from .. import results
 
+_TIED_TO_RESULT = ("word", "layer", "clusters", "use", "variable")
 WITH_TAGS = results.Need(
     lambda stored: stored.manifest["settings"]["words"] == [tagged_nouns.NAME],
     "has no tagged senses",
@@ -16,13 +17,7 @@ WITH_TAGS = results.Need(
 
 
 def choose_result(need: results.Need | None = None) -> SensesResult:
-    result = results.choose(
-        "senses", SensesResult, ("word", "layer", "clusters", "use", "variable"), need
-    )[0]
-    model = result.facts["model"]
-    facts = [f"{model['name']}, revision {model['revision'][:8]}: {result.facts['depth']} layers."]
-    results.describe(result, facts, result.catalogue_entry)
-    return result
+    return results.choose("senses", SensesResult, _TIED_TO_RESULT, need)[0]
 
 
 def keeps_names(result: SensesResult) -> bool:

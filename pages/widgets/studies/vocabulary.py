@@ -12,7 +12,6 @@ from ..page import text, url
 
 _KINDS = {"content": "Content words", "tags": "Parts of speech", "list": "A list"}
 _USUAL_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
-_NAMED = 40
 
 
 def _choose_language(known: str | None, width: url.Width) -> str | None:
@@ -79,7 +78,3 @@ def as_settings(selection: Selection) -> dict[str, Any]:
     own = {name: getattr(selection, name) for name in ("tags", "words", "without")}
     language = {"language": selection.content} if selection.content in LANGUAGES else {}
     return own | language | {"content_words": bool(selection.content)}
-
-
-def named(words: Sequence[str]) -> str:
-    return ", ".join(words[:_NAMED]) + (", …" if len(words) > _NAMED else "")

@@ -47,10 +47,10 @@ def test_sweeps_are_related_if_they_differ_only_in_steps(numbers, no_workers):
 
 def test_only_the_shorter_sweep_warns_that_longer_training_changes_the_picture():
     short, long = open_result(SHORT_SWEEP), open_result(LONG_SWEEP)
-    (warning,) = sentences.changed_by_longer_training([short, long], "de-en")
+    (warning,) = sentences.changed_by_longer_training(short, long, pair="de-en")
     assert "after 4,800 steps" in warning and "unsettled" in warning
-    assert not sentences.changed_by_longer_training([long, short], "de-en")
-    assert not sentences.changed_by_longer_training([short], "de-en")
+    assert not sentences.changed_by_longer_training(long, short, pair="de-en")
+    assert not sentences.changed_by_longer_training(short, pair="de-en")
 
 
 def test_the_decoders_lead_holds_only_until_the_longer_sweep_is_counted():

@@ -19,26 +19,16 @@ _ENOUGH_PAIRS = 30
 def _counted_pairs(
     result: AttentionResult, words: Sequence[int], window: int, directed: bool
 ) -> pd.DataFrame:
-    """A `word`, a `partner` and their `count`, for each cell of the `pair_mask`.
-
-    The two words are categories, which are far quicker to select from than strings.
-    """
+    """A `word`, a `partner` and their `count`, for each cell of the `pair_mask`."""
     mask = association.pair_mask(len(words), directed)
     first, second = np.nonzero(mask)
     if not directed:  # Name each pair in the order in which it is usually read.
         after = result.counts_table(words, window, directed=True)
         swap = after[first, second] > after[second, first]
         first, second = np.where(swap, second, first), np.where(swap, first, second)
-    names = pd.Categorical([result.words[word] for word in words])
+    names = pd.Index([result.words[word] for word in words])
     counts = result.counts_table(words, window, directed)[mask]
     return pd.DataFrame({"word": names[first], "partner": names[second], "count": counts})
-
-
-def as_strings(pairs: pd.DataFrame) -> pd.DataFrame:
-    words = {name: pairs[name].cat for name in ("word", "partner")}
-    return pairs.assign(
-        **{name: own.categories[own.codes.to_numpy()] for name, own in words.items()}
-    )
 
 
 def strongest(
@@ -51,7 +41,7 @@ def strongest(
         expected=association.expected(counts)[mask], residual=association.residuals(counts)[mask]
     )
     common = table[(table["count"] >= least_count) & (table["residual"] > 0)]
-    return as_strings(common.nlargest(most, "residual"))
+    return common.nlargest(most, "residual")
 
 
 def default_least_count(result: AttentionResult, words: Sequence[int], window: int) -> int:
@@ -88,7 +78,7 @@ def extremes(pairs: pd.DataFrame, least_count: int, most: int) -> tuple[pd.DataF
     """The pairs that attention favours most, and those it neglects most."""
     ratios = pairs["ratio"].where((pairs["count"] >= least_count) & (pairs["attention"] > 0))
     favoured, neglected = ratios[ratios > 1].nlargest(most), ratios[ratios < 1].nsmallest(most)
-    return as_strings(pairs.loc[favoured.index]), as_strings(pairs.loc[neglected.index])
+    return pairs.loc[favoured.index], pairs.loc[neglected.index]
 
 
 def default_word(result: AttentionResult, favoured: pd.DataFrame) -> str:

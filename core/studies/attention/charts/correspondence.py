@@ -96,7 +96,7 @@ def word_layers(
         followed=points["word"] == followed,
     ).sort_values(["followed", "contribution"], ascending=False)
     named = pd.concat([landmarks, table])
-    needed = maps.zoom_needed(frame, named[["x", "y"]].to_numpy(), named["text"].tolist())
+    needed = maps.zoom_needed(named[["x", "y"]].to_numpy() / frame.unit, named["text"].tolist())
     table["zoom"] = np.where(table["followed"], 0, needed[len(named) - len(table) :])
     tag = ["tag:N"] if "tag" in table else []
     tooltip = tooltips(

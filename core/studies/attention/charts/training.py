@@ -47,6 +47,7 @@ def learning_curves(result: AttentionResult) -> Figure:
         panel("Loss, in nats per token", losses, {"zero": False}, {}),
         panel("Perplexity (log scale)", [np.nan, *perplexities], log, {"format": ",d"}),
         panel("Next-word accuracy", accuracies, {}, {"format": ".0%", "tickCount": 5}),
+        columns=3,
         spacing=12,
         title=alt.Title("Did it learn?", subtitle=subtitle),
     )

@@ -9,6 +9,7 @@ from ....errors import LayerscopeError
 from ....inputs.corpora.corpus import Corpus
 from ....inputs.corpora.search import find
 from ....inputs.corpora.vocabulary import Selection, is_listed
+from ....wording import first_few
 from ..settings import MAX_WORDS, AttentionSettings
 from .division import Division, divide
 
@@ -48,8 +49,7 @@ def choose_scope(corpus: Corpus, settings: AttentionSettings, known: int, kept: 
 
 
 def _named(words: list[str]) -> str:
-    more = f" and {len(words) - _NAMED:,} more" if len(words) > _NAMED else ""
-    return ", ".join(word[:40] for word in words[:_NAMED]) + more
+    return first_few([word[:40] for word in words], _NAMED)
 
 
 def _absent_notes(corpus: Corpus, absent: list[str]) -> list[str]:

@@ -70,22 +70,18 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         within_budget=designs.index.isin(fitting.index), on_front=designs.index.isin(front.index)
     )
     designs = drawn(designs)
-    # Labels are placed in a plot whose two axes both run from 0 to 1.
     floor = _NEAR_THE_BEST * designs[score].max()
-    shown = designs[[cost, score]].assign(**{score: designs[score].clip(lower=floor)})
-    lows, spans = shown.min(), np.ptp(shown.to_numpy(float), axis=0)
-    spans = np.where(spans > 0, spans, 1) * 1.2
-    lows = lows.to_numpy(float) - spans / 12
-    frame = maps.Frame((_WIDTH / 2, _SIDE / 2), 1.0, _WIDTH, _SIDE)
-    named = list(dict.fromkeys([*fitting.index[:1], *front.index[::-1]]))
-    pixels = (shown - lows) / spans * [_WIDTH, _SIDE]
-    avoided = pixels.assign(radius=np.where(designs.index.isin(fitting.index[:1]), 9, 3))
-    texts = [f"{e}+{d}" for e, d in designs.loc[named, ["encoder", "decoder"]].to_numpy()]
-    placed = frame.place(pixels.loc[named].to_numpy(float), texts, 8, 6, avoided.to_numpy(float))
-    placed[["x", "y"]] = placed[["x", "y"]].to_numpy(float) / (_WIDTH, _SIDE) * spans + lows
-    across, up = (
-        alt.Scale(domain=[low, low + span], nice=False, zero=False, clamp=True)
-        for low, span in zip(lows, spans, strict=True)
+    shown = designs.assign(**{score: designs[score].clip(lower=floor)})
+    named = shown.loc[list(dict.fromkeys([*fitting.index[:1], *front.index[::-1]]))]
+    texts = [f"{e}+{d}" for e, d in named[["encoder", "decoder"]].to_numpy()]
+    spans = np.ptp(shown[[cost, score]].to_numpy(float), axis=0).clip(1e-9)
+    pixels = named[[cost, score]].to_numpy(float) / spans * (_WIDTH - 40, _SIDE - 40)
+    named = named.assign(x=named[cost], y=named[score], text=texts)[
+        maps.zoom_needed(pixels, texts) <= 1
+    ]
+    across = alt.Scale(zero=False, nice=False, padding=20)
+    up = alt.Scale(
+        domain=[shown[score].min(), shown[score].max()], nice=False, padding=20, clamp=True
     )
     x = alt.X(f"{cost}:Q", scale=across, title=_COSTS[cost]).axis(format="~s", tickCount=5)
     y = alt.Y(f"{score}:Q", scale=up, title=_SCORES[score])
@@ -95,11 +91,9 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         alt.Chart(front).mark_line(color=palette.INK, strokeWidth=1, opacity=0.6).encode(x, y),
         points.encode(x, y, colour, NORM_SHAPE, DESIGN_TOOLTIP),
         marks.ring(alt.Chart(fitting.head(1))).encode(x, y, alt.StrokeValue(palette.HIGHLIGHT)),
-        *maps.with_halo(placed),
+        *maps.with_halo(named, dy=-13),
     ]
-    clipped = (
-        "A point on the lower edge is off the scale." if designs[score].min() < lows[1] else ""
-    )
+    clipped = "A point on the lower edge is off the scale." if designs[score].min() < floor else ""
     title = f"Against {'size' if cost == 'parameters' else cost}"
     chart = marks.plot(layers, _WIDTH, _SIDE, title, clipped)
     name = _NAMES[score.removeprefix("dev_")]

@@ -69,7 +69,7 @@ def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
         "post-norm baseline, if trained. At the foot: failed to train (!), diverged (×) or "
         "pending (○)."
     )
-    chart = alt.concat(*panels, spacing={"column": 10, "row": 24})
+    chart = alt.concat(*panels, columns=len(panels), spacing={"column": 10, "row": 24})
     return Figure("sweeps", "Depth sweeps", chart, result.cells(), caption)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ....arrays import Floats
 from ....figures import captions, grids, maps, marks, palette
-from ....figures.encodings import OWN_COLOUR, TEXT, between, colour_by, layer_table, tooltips
+from ....figures.encodings import OWN_COLOUR, between, colour_by, layer_table, tooltips
 from ....figures.figure import Figure
 from ....measures.pca import top_dimensions
 from ....measures.stack import Cut
@@ -56,7 +56,7 @@ def word_map(
     chosen, drawn = table[table["row"] == followed], table.iloc[sample(len(table), _MAX_POINTS)]
     named = pd.concat([chosen, _spread_out(drawn[drawn["row"] != followed], frame)])
     texts = [maps.shorten(word, 110) for word in named["word"]]
-    zoom = maps.zoom_needed(frame, named[["x", "y"]].to_numpy(), texts)
+    zoom = maps.zoom_needed(named[["x", "y"]].to_numpy() / frame.unit, texts)
     named = named.assign(text=texts, zoom=zoom, followed=named["row"] == followed)
     explained = result.projections["explained"][result.layers.index(layer)]
     points = frame.points(drawn, maps.axis_titles(explained, axes), 42)
@@ -116,8 +116,7 @@ def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
     frame = maps.Frame((0, 0), 2.2 / _HEIGHT, _HEIGHT, _HEIGHT)
     position = frame.position(*(f"Correlation with axis {axis + 1}" for axis in axes))
     tips = table[["x", "y"]].to_numpy()
-    placed = frame.place(tips, table["dimension"].astype(str).tolist(), len(table), reach=60)
-    placed[["to_x", "to_y"]] = tips[placed["at"]]
+    placed = frame.place(tips, table["dimension"].astype(str).tolist(), reach=60)
     layers = [
         _unit_circle(maps.layer(table.head(1))),
         _spokes(alt.Chart(table).encode(*position)),
@@ -163,15 +162,10 @@ def small_multiples(
         text=[f"Layer {n}  ·  {a:.0%}, {b:.0%}" for n, (a, b) in shares]
     )
     every = alt.Chart(drawn.assign(is_first=~drawn["layer"].duplicated()).merge(panels))
-    panel = every.transform_filter(alt.datum.is_first)
-    base = every.encode(  # The room at the top is for a panel's title.
-        alt.X("x:Q", scale=between(-1.17, 1.17), axis=None),
-        alt.Y("y:Q", scale=between(-1.04, 1.3), axis=None),
-    )
-    layers = [
-        panel.mark_rect(filled=False).encode(alt.Stroke("colour:N", scale=None)),
-        panel.mark_text(fontSize=11).encode(alt.YValue(10), TEXT),
-    ]
+    scale = between(-1.08, 1.08)
+    base = every.encode(alt.X("x:Q", scale=scale, axis=None), alt.Y("y:Q", scale=scale, axis=None))
+    border = every.transform_filter(alt.datum.is_first).mark_rect(filled=False)
+    layers = [border.encode(alt.Stroke("colour:N", scale=None))]
     if circles:
         layers += [_unit_circle(base.transform_filter(alt.datum.is_first)), _spokes(base)]
     else:
@@ -182,7 +176,7 @@ def small_multiples(
         layers += [marks.clickable(dots, "row"), marks.ring(chosen, 70)]
     name, shown = ("circles", "circles") if circles else ("words", f"{result.unit}s")
     chart = alt.layer(*layers, width=_PANEL, height=_PANEL).facet(
-        alt.Facet("layer:O", header=alt.Header(labels=False, title=None)),
+        alt.Facet("text:N", title=None, sort=alt.EncodingSortField("layer", "min")),
         columns=6,
         spacing=6,
         title=alt.Title(f"Every layer's {shown}", subtitle=subtitle),
