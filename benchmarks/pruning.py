@@ -10,20 +10,26 @@ from transformers import AutoModelForCausalLM
 
 from core.inputs.loading import load_corpus
 from core.models.loading.checkpoints import resolve, short_name
-from core.models.running.language_model import LanguageModel
+from core.models.plan import Plan
+from core.models.running.model import Model
+from core.models.running.predictions import block_states, load_language_model, token_losses
 from core.models.tokenising.passages import Passage
 from core.studies.pruning.passages import draw_passages
+from core.tasks.token_loss import TokenLoss
 
 from .rows import Row, faster, require, timed
 
 _MODEL, _TOKENS = "HuggingFaceTB/SmolLM2-135M", 1024
 
 
-def _ours(model: LanguageModel, passages: Sequence[Passage], stores: bool) -> list[float]:
+def _ours(model: Model, passages: Sequence[Passage], stores: bool) -> list[float]:
     """The whole model's loss, then that without each layer. Storing the inputs is timed too."""
-    states = model.states(passages) if stores else ()
+    states = block_states(model, passages) if stores else ()
     tries = [(), *((layer,) for layer in range(1, model.depth + 1))]
-    return [float(np.mean(model.losses(passages, dropped, states))) for dropped in tries]
+    return [
+        float(np.mean(token_losses(model, passages, Plan.first(model.depth, dropped), states)))
+        for dropped in tries
+    ]
 
 
 @torch.inference_mode()
@@ -40,11 +46,11 @@ def _plain(model: Any, passages: Sequence[Passage]) -> list[float]:
 
 def measure(device: str) -> Iterator[Row]:
     model, texts = (
-        LanguageModel(resolve(_MODEL), device),
+        load_language_model(resolve(_MODEL), device),
         draw_passages(load_corpus(["semcor"]), _TOKENS, 0),
     )
-    passages = model.passages(texts.calibration, texts.length, 0)
-    plain = AutoModelForCausalLM.from_pretrained(_MODEL, dtype=torch.float32).to(model.model.device)
+    passages = TokenLoss(model, texts.calibration, texts.length, 0).passages
+    plain = AutoModelForCausalLM.from_pretrained(_MODEL, dtype=torch.float32).to(model.device)
     found, ours = timed(partial(_ours, model, passages, stores=True))
     peers = {
         "a plain loop": partial(_plain, plain, passages),

@@ -10,8 +10,8 @@ import pandas as pd
 
 from core import rank_embeddings
 from core.inputs.units import ItemSource
-from core.models.loading import networks
 from core.models.loading.checkpoints import resolve, short_name
+from core.models.running.model import Model
 
 from .rows import Row, faster, timed, use_peers
 
@@ -50,7 +50,7 @@ def _row(what: str, texts: Sequence[str], labels: Sequence[str], device: str) ->
 def measure(device: str) -> Iterator[Row]:
     use_peers()
     for model in _MODELS:  # Neither side's time includes a download.
-        networks.load(resolve(model), "cpu")
+        Model(resolve(model), "cpu")
     items = ItemSource("yahoo-questions", "text").load().items
     texts, labels = [item.context for item in items], [item.label for item in items]
     openings = [" ".join(text.split()[:_OPENING_WORDS]) for text in texts]

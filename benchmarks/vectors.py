@@ -20,8 +20,8 @@ from core.arrays import Floats
 from core.environment import ROOT
 from core.inputs.items.item_set import Item, ItemSet
 from core.inputs.loading import load_table
-from core.models.loading import networks
 from core.models.loading.checkpoints import PRESETS, resolve
+from core.models.running.model import Model
 from core.models.tokenising.alignment import Sentence
 
 from .rows import Row, faster, in_turns, require, timed, use_peers
@@ -92,7 +92,7 @@ def best_flops(device: str) -> float:
 
 def _needed_operations(words: Sequence[Item]) -> int:
     """Count the linear layers' operations, with no padding and only the words in the last block."""
-    model = networks.load(resolve(PRESETS[0]), "cpu")
+    model = Model(resolve(PRESETS[0]), "cpu")
     sentences = {w.context: Sentence(model.tokenizer, w.context) for w in words}
     aligned = [(w.context, sentences[w.context].align((w.start, w.end), 512)) for w in words]
     tokens = sum({text: len(one.inputs["input_ids"]) for text, one in aligned}.values())

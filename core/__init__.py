@@ -1,41 +1,46 @@
-"""Layerscope's public Python interface: the names below, and each study's function.
+"""Layerscope's public Python interface: the names in `__all__`. Anything else is internal.
 
-Anything else is internal. Names are imported on first use, so that `import` itself is quick.
+Wherever a function takes a file, it also takes a DataFrame, a `datasets.Dataset` or a list of
+texts. Wherever it takes a model's name, it also takes a loaded model. Names are imported on first
+use, so that `import` itself is quick.
 """
 
 from importlib import import_module
-from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.3.0"
+__all__ = [
+    "LayerscopeError",
+    "analyse_attention",
+    "analyse_layers",
+    "charts",
+    "clean",
+    "cluster_uses",
+    "compare_models",
+    "delete_result",
+    "embed_table",
+    "export_result",
+    "import_result",
+    "list_results",
+    "look_inside",
+    "make_gallery",
+    "open_result",
+    "prune_model",
+    "rank_embeddings",
+    "run_sweep",
+    "save_model",
+    "tables",
+    "try_counted_attention",
+]
 
-_MODULES = {
-    "LayerscopeError": ".errors",
-    "charts": ".export.contents",
-    "clean": ".cleaning.space",
-    "delete_result": ".cleaning.deleting",
-    "embed_table": ".studies.takeaways",
-    "export_result": ".export.files",
-    "import_result": ".export.files",
-    "list_results": ".store.results",
-    "make_gallery": ".gallery.publishing",
-    "open_result": ".studies.registry",
-    "save_model": ".studies.takeaways",
-    "tables": ".export.contents",
-}
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+else:
 
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(".api", __name__), name)
 
-def _studies_by_function() -> dict[str, Any]:
-    studies = import_module(".studies.registry", __name__).STUDIES
-    return {study.function_name: study for study in studies.values()}
-
-
-def __getattr__(name: str) -> Any:
-    if name in _MODULES:
-        return getattr(import_module(_MODULES[name], __name__), name)
-    if name == "__all__":
-        return sorted([*_MODULES, *_studies_by_function()])
-    # `from . import store` asks here too, and must not load the studies while they load it.
-    if not find_spec(f".{name}", __name__) and name in (studies := _studies_by_function()):
-        return studies[name].function
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

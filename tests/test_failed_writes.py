@@ -49,8 +49,13 @@ def test_a_command_names_the_cause_and_leaves_no_folder(
 
 def test_a_tokenizer_that_cannot_be_written_gives_the_systems_error(tiny, tmp_path):
     checkpoint, to = checkpoints.resolve(tiny("bert")), tmp_path / "saved"
-    with pytest.raises(OSError) as failed, files_of_at_most(2000), atomic.new_folder(to) as draft:
-        cutting.save_tokenizer(checkpoint, draft, for_embedding=True)
+    with (
+        pytest.raises(OSError) as failed,
+        files_of_at_most(2000),
+        atomic.new_folder(to) as draft,
+        cutting.saving(checkpoint),
+    ):
+        networks.load_tokenizer(checkpoint).save_pretrained(draft)
     assert (failed.value.errno, failed.value.filename) == (errno.EFBIG, str(to))
 
 

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from .. import environment
-from ..models.loading.checkpoints import ModelNotFoundError
+from ..models.loading.hub import ModelNotFoundError
 from ..progress import Progress
 from ..store import atomic, results
 from ..store.stored import StoredResult

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Arrays, Floats, Integers
 from ..progress import Progress
+from .comparison import Comparison
 from .effort import can_score, effort_for
 from .information import nmi, weighted_nmi
 from .labels import Labelling, labelling
@@ -78,8 +79,7 @@ def tied_with_best(labels: Integers, clusters: Integers, seed: int) -> np.ndarra
     scores = np.array([[weighted_nmi(labels, run, weights) for run in runs] for runs in clusters])
     drawn = resampling_weights(clusters.shape[1], seed + 1) / clusters.shape[1]
     resampled = np.einsum("lsr,rs->lr", scores, drawn)
-    best = nmi(labels, clusters).mean(axis=1).argmax()
-    return np.asarray((resampled >= resampled[best] - 1e-12).mean(axis=1) > 0.025)
+    return Comparison(nmi(labels, clusters).mean(axis=1), resampled).tied
 
 
 def _scorable(data: Representations) -> Labelling | None:

@@ -2,22 +2,15 @@
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats
 
 RESAMPLES = 200
 
 
-def resampling_weights(items: int, seed: int) -> Floats:
+def resampling_weights(items: int, seed: int, resamples: int = RESAMPLES) -> Floats:
     """Draw bootstrap resamples, as (resamples, items) counts of how often each item is drawn."""
     generator = np.random.default_rng(seed)
-    return generator.multinomial(items, np.full(items, 1 / items), RESAMPLES).astype(np.float64)
-
-
-def ratio_interval(totals: Floats, counts: Integers, seed: int) -> tuple[float, float, float]:
-    """The sum of some items' `totals` over that of their `counts`, and its 95% interval."""
-    weights = resampling_weights(len(totals), seed)
-    low, high = np.percentile(weights @ totals / (weights @ counts), [2.5, 97.5])
-    return float(totals.sum() / counts.sum()), float(low), float(high)
+    return generator.multinomial(items, np.full(items, 1 / items), resamples).astype(np.float64)
 
 
 def random_halves(items: int, seed: int) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Arrays, Floats, Integers
-from .resampling import resampling_weights
+from .comparison import compare
 
 COUNTS = (2, 3, 4, 5, 6)
 """The numbers of clusters that are tried."""
@@ -36,9 +36,7 @@ def suggested_count(scores: Floats, seed: int) -> int:
 
     `scores` has each point's silhouette for each of the `COUNTS`.
     """
-    resampled = scores @ resampling_weights(scores.shape[1], seed).T
-    is_tied = (resampled >= resampled[scores.mean(axis=1).argmax()] - 1e-9).mean(axis=1) > 0.025
-    return COUNTS[int(is_tied.argmax())]
+    return COUNTS[int(compare(scores, seed=seed).tied.argmax())]
 
 
 def _by_size(clusters: Integers) -> Integers:

@@ -11,7 +11,8 @@ from ..errors import LayerscopeError
 from ..progress import duration, file_size
 from .hardware.speed import multiplications_per_second
 from .loading.checkpoints import Checkpoint, short_name
-from .loading.weight_files import sizes_to_download
+from .loading.files import sizes_to_download
+from .plan import Plan
 from .vectors.item_vectors import MEMORY_FACTOR, Extraction
 
 _CHARACTERS_PER_TOKEN = 4
@@ -47,7 +48,7 @@ def estimate(
     checkpoint: Checkpoint,
     tokens: int | None,
     vectors_per_layer: int = 0,
-    only_layer: int | None = None,
+    plan: Plan | None = None,
     with_head: bool = False,
 ) -> Estimate:
     """Estimate a run over so many tokens, if known, which keeps so many vectors of each layer."""
@@ -58,19 +59,21 @@ def estimate(
         config = network.config.get_text_config()
         width, depth = config.hidden_size, config.num_hidden_layers
         download = 0 if checkpoint.is_untrained else sum(sizes_to_download(checkpoint).values())
+        per_layer = blockwise.parameters_per_layer(networks.text_part(network))
     itemsize = 2 if networks.working_precision(checkpoint, "cpu") == "bfloat16" else 4
     size = blockwise.count_parameters(network) * itemsize
-    per_layer = blockwise.parameters_per_layer(network)
-    is_large = blockwise.is_large(size) and not checkpoint.is_untrained
-    vectors = MEMORY_FACTOR * 4 * vectors_per_layer * (1 if only_layer else depth + 1) * width
-    head = config.vocab_size * width if with_head else 0
+    is_large = networks.is_mapped(checkpoint, size)
+    vectors = MEMORY_FACTOR * 4 * vectors_per_layer * (1 if plan else depth + 1) * width
+    work = (len(plan.layers) if plan else depth) * per_layer + (
+        config.vocab_size * width if with_head else 0
+    )
     batch = _BATCH_BYTES_PER_DIMENSION * width
     speed = _SHARE_OF_TOP_SPEED * multiplications_per_second() * 4 / itemsize
     return Estimate(
         short_name(checkpoint.name),
         download,
-        batch + ((per_layer + head) * itemsize if is_large else size),
-        tokens and _SECONDS_TO_START + tokens * ((only_layer or depth) * per_layer + head) / speed,
+        batch + (blockwise.parameters_in_memory(network) * itemsize if is_large else size),
+        tokens and _SECONDS_TO_START + tokens * work / speed,
         is_large,
         vectors,
     )
@@ -83,7 +86,7 @@ def estimate_extractions(extractions: Sequence[Extraction], poolings: int) -> li
         if contexts := {item.context for item in extraction.items_to_run()}:
             tokens = sum(2 + len(context) // _CHARACTERS_PER_TOKEN for context in contexts)
             rows = len(extraction.item_set.items)
-            found = estimate(extraction.checkpoint, tokens, poolings * rows, extraction.only_layer)
+            found = estimate(extraction.checkpoint, tokens, poolings * rows, extraction.plan)
             estimates.append(replace(found, rows=rows))
     return estimates
 

@@ -1,7 +1,6 @@
-"""What may be asked of a model: its device, its precision, its states. This needs no torch."""
+"""What may be asked of a model: its device, its precision, its pooling. This needs no torch."""
 
 import re
-from dataclasses import dataclass
 
 from ..errors import LayerscopeError
 
@@ -11,24 +10,12 @@ PRECISIONS = ("auto", "float32", "bfloat16")
 MODEL_PRECISIONS = ("float32", "bfloat16")
 """The precisions in which a pretrained model runs."""
 POOLINGS = ("mean", "first", "last")
+OWN_POOLING = "own"
+"""A sentence-transformers model's whole embedding, where that is more than one pooling."""
 BFLOAT16_NOTE = (
     "Training in bfloat16 is quicker on hardware that supports it, and changes the scores. "
     "Set the precision to float32 to turn it off."
 )
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a model's hidden states are read.
-
-    Each of the `poolings` makes one vector of a sentence's positions; with none, all are kept.
-    With `as_if_cut`, every layer passes through the model's final norm, as it would if the model
-    ended there. With `only_layer`, that layer alone is kept, and later blocks are not run.
-    """
-
-    poolings: tuple[str, ...] = ()
-    as_if_cut: bool = False
-    only_layer: int | None = None
 
 
 def precision_notes(asked: str, used: str) -> list[str]:

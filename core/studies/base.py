@@ -1,11 +1,9 @@
 """The record that describes a study, and the steps that every run of one goes through."""
 
-import inspect
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -42,7 +40,6 @@ class Study:
     name: str  # Starts its results' ids, and is their `study` in JSON.
     paper: str  # A key of `papers.AUTHORS`: the section of the app that it belongs to.
     command: str
-    function_name: str
 
     def __post_init__(self) -> None:
         if self.paper not in AUTHORS:
@@ -73,22 +70,8 @@ class Study:
         ):
             return self.result(self.module("compute").compute(settings, run))
 
-    @cached_property
-    def function(self) -> Callable[..., Result[Any]]:
-        """The public Python function. It takes the settings as its arguments, and `progress`."""
-
-        def function(*arguments: Any, progress: Progress = silent, **keywords: Any) -> Result[Any]:
-            return self.run(self.settings(*arguments, **keywords), progress)
-
-        flags, declared = self.settings.flags(), inspect.signature(self.settings).parameters
-        parameters = [declared[name].replace(annotation=inspect.Parameter.empty) for name in flags]
-        parameters.append(inspect.Parameter("progress", parameters[-1].kind, default=silent))
-        function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        function.__name__ = function.__qualname__ = self.function_name
-        function.__module__ = __name__.removesuffix(".studies.base")
-        described = "\n".join(f"{name}: {flag.help}" for name, flag in flags.items())
-        function.__doc__ = f"{inspect.getdoc(self.settings)}\n\n{described}"
-        return function
+    def function(self, progress: Progress = silent, **settings: Any) -> Result[Any]:
+        return self.run(self.settings(**settings), progress)
 
 
 class Run(ExitStack):

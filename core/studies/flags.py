@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
+from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Literal, cast
 
@@ -57,11 +58,11 @@ class Number(Flag):
     command_line_type = int
 
     def parse(self, setting: str, value: Any) -> int:
-        if not isinstance(value, int) or not self.low <= value <= self.high:
+        if not isinstance(value, Integral) or not self.low <= int(value) <= self.high:
             raise LayerscopeError(
                 f"{setting} is {value!r}. Give a whole number from {self.low} to {self.high:,}."
             )
-        return value
+        return int(value)
 
 
 class Switch(Flag):
@@ -103,8 +104,8 @@ class CommaList(Flag):
     """A list, which may also be written a,b,c. An item that holds a comma goes in "quotes"."""
 
     def parse(self, setting: str, value: str | int | Iterable[object] | None) -> tuple[str, ...]:
-        items = value or ()
-        if isinstance(value, str | int):
+        items = () if value is None else value
+        if isinstance(value, str | Integral):
             items = chain.from_iterable(csv.reader(str(value).splitlines(), skipinitialspace=True))
         return tuple(
             str(item).strip() for item in cast(Iterable[object], items) if str(item).strip()

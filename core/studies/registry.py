@@ -9,16 +9,16 @@ from .base import Study
 from .result import Result
 
 _RECORDS = (
-    # The folder, the stored name, the paper, the command and the Python function.
-    Study("layers", "layers", "layers", "layers", "analyse_layers"),
-    Study("comparison", "comparison", "layers", "compare", "compare_models"),
-    Study("ranking", "ranking", "layers", "rank", "rank_embeddings"),
-    Study("pruning", "pruning", "layers", "prune", "prune_model"),
-    Study("senses", "senses", "layers", "senses", "cluster_uses"),
-    Study("attention", "attention", "attention", "attention", "analyse_attention"),
-    Study("counted", "counted", "attention", "counted", "try_counted_attention"),
-    Study("depth", "depth", "depth", "sweep", "run_sweep"),
-    Study("ablation", "inside", "depth", "inside", "look_inside"),
+    # The folder, the stored name, the paper and the command.
+    Study("layers", "layers", "layers", "layers"),
+    Study("comparison", "comparison", "layers", "compare"),
+    Study("ranking", "ranking", "layers", "rank"),
+    Study("pruning", "pruning", "layers", "prune"),
+    Study("senses", "senses", "layers", "senses"),
+    Study("attention", "attention", "attention", "attention"),
+    Study("counted", "counted", "attention", "counted"),
+    Study("depth", "depth", "depth", "sweep"),
+    Study("ablation", "inside", "depth", "inside"),
 )
 STUDIES = {study.name: study for study in _RECORDS}
 

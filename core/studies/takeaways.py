@@ -1,5 +1,6 @@
 """What a result gives that needs its model again: vectors, a saved model, a prompt's answer."""
 
+import gc
 import io
 import shutil
 from collections.abc import Callable
@@ -12,6 +13,7 @@ import numpy as np
 from .. import environment
 from ..errors import LayerscopeError
 from ..figures.captions import layers_named
+from ..inputs import in_memory
 from ..inputs.tables.columns import Choices
 from ..progress import Progress, silent
 from ..store import atomic, vector_files
@@ -30,7 +32,7 @@ def _module(result: Result[Any], name: str, lacking: str) -> ModuleType:
 
 def embed_table(
     result: str | Result[Any],
-    table: str | Path,
+    table: in_memory.Data,
     to: str | Path,
     choice: int = 1,
     *,
@@ -55,7 +57,9 @@ def embed_table(
     vector_files.require_replaceable(file)
     atomic.try_writing(file)
     chosen = Columns("").parse("columns", columns or {})
-    item_set = embedding.read_table(opened, table, chosen, encoding, progress)
+    item_set = embedding.read_table(
+        opened, in_memory.as_file(table, ("word", "context", "start")), chosen, encoding, progress
+    )
     embedder = embedding.embedder(opened, choice, precision)
     vectors = embedder.embed(item_set, device, progress)
     np.save(content := io.BytesIO(), vectors)
@@ -89,6 +93,7 @@ def save_model(
         raise LayerscopeError(f"{opened.id} takes --{saving.OPTION}, and not --{others[0]}.")
     with atomic.new_folder(folder) as draft:
         layers = saving.save_model(opened, draft, own, progress)
+        gc.collect()  # Windows renames no folder while a model that was checked maps its files.
         for weights in draft.rglob("*.safetensors"):  # The library lets only its owner read them.
             shutil.copymode(draft / "config.json", weights)
     return {"folder": str(folder), "layers": layers}

@@ -11,6 +11,7 @@ from core.measures.clustering import clustering_scores
 from core.measures.labels import labelling
 from core.measures.representations import Representations
 from core.progress import silent
+from core.studies.layer_measures import Options, neighbour_agreement
 
 
 def items(vectors, labels, words=None):
@@ -19,7 +20,7 @@ def items(vectors, labels, words=None):
 
 
 def scores_of(*arguments):
-    return neighbours.neighbour_agreement(items(*arguments), 0, silent)
+    return neighbour_agreement(items(*arguments), Options())
 
 
 def plain_agreement(matrix, labels, is_candidate):
@@ -157,7 +158,7 @@ def test_labels_with_nothing_to_tell_apart_have_no_score(words, labels):
 def test_many_items_are_sampled_and_searched_in_blocks(monkeypatch):
     vectors, labels = np.random.default_rng(0).normal(size=(2, 90, 5)), np.arange(90) % 3
     whole = scores_of(vectors, labels)
-    monkeypatch.setattr(neighbours, "MAX_QUERIES", 30)
+    monkeypatch.setattr("core.studies.layer_measures.MAX_QUERIES", 30)
     monkeypatch.setattr(neighbours, "_BLOCK_VALUES", 700)
     part = scores_of(vectors, labels)
     assert len(part["items"]) == 30

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
-from scipy.stats import bootstrap, spearmanr
+from scipy.stats import spearmanr
 
 from core.measures.redundancy import rank_correlation, redundancy
-from core.measures.resampling import ratio_interval
 from tests.support import plain
 
 
@@ -29,13 +28,6 @@ def test_a_layer_that_only_rescales_is_wholly_redundant_and_one_that_negates_is_
     np.testing.assert_allclose(found["cka"], 1)
 
 
-def test_the_rank_correlation_and_the_interval_agree_with_scipy():
-    generator = np.random.default_rng(0)
-    totals, counts = generator.normal(50, 9, 60), generator.integers(10, 30, 60)
-    assert rank_correlation(totals, counts) == pytest.approx(spearmanr(totals, counts).statistic)
-    options = {"paired": True, "vectorized": False, "method": "percentile", "rng": 0}
-    expected = bootstrap((totals, counts), lambda t, c: t.sum() / c.sum(), **options)
-    found = ratio_interval(totals, counts, 0)
-    assert found == pytest.approx(
-        (totals.sum() / counts.sum(), *expected.confidence_interval), rel=0.02
-    )
+def test_the_rank_correlation_agrees_with_scipy():
+    from_scipy = spearmanr(*(pair := np.random.default_rng(0).integers(10, size=(2, 60)))).statistic
+    assert rank_correlation(*pair) == pytest.approx(from_scipy)

@@ -1,13 +1,14 @@
 import pytest
 
-from core.models.loading import checkpoints, networks
+from core.models.loading import checkpoints
+from core.models.running.model import Model
 from core.models.tokenising.alignment import Sentence, UnalignedError
 from tests.support.tiny_models import FAMILIES
 
 
 @pytest.fixture
 def tokenizer(tiny):
-    return lambda family: networks.load(checkpoints.resolve(tiny(family)), "cpu").tokenizer
+    return lambda family: Model(checkpoints.resolve(tiny(family)), "cpu").tokenizer
 
 
 def align(tokenizer, text, word, max_length=512):

@@ -9,7 +9,8 @@ import transformers as hf
 
 from core import analyse_layers
 from core.models.loading import blockwise, checkpoints, networks
-from core.models.running.runner import Runner, Selection
+from core.models.running.model import Model
+from core.models.vectors.word_encoder import Selection, WordEncoder
 from tests.support import odd_models
 
 SENTENCES = [Selection({"input_ids": list(range(5, 5 + n))}, [0, n - 1]) for n in (3, 9, 4)]
@@ -43,10 +44,10 @@ def sharded(tiny, tmp_path):
 
 
 def assert_same_as_a_plain_load(folder):
-    model = networks.load(checkpoints.resolve(folder), "cpu")
+    model = Model(checkpoints.resolve(folder), "cpu")
     assert model.is_blockwise and model.precision == "float32"
     plain = networks.studied_part(hf.AutoModel.from_pretrained(folder, dtype=torch.float32))
-    for sentence, found in zip(SENTENCES, Runner(model).hidden_states(SENTENCES), strict=True):
+    for sentence, found in zip(SENTENCES, WordEncoder(model).hidden_states(SENTENCES), strict=True):
         with torch.no_grad():
             output = plain(torch.tensor([sentence.inputs["input_ids"]]), output_hidden_states=True)
         expected = torch.stack(output.hidden_states, dim=2)[0, sentence.positions]
@@ -78,7 +79,7 @@ def test_a_large_model_that_fits_on_the_card_is_sent_there_whole(
     sharded, all_are_large, monkeypatch
 ):
     monkeypatch.setattr(blockwise, "fits_on_card", lambda size, device: True)
-    model = networks.load(checkpoints.resolve(sharded("llama")), "cpu")
+    model = Model(checkpoints.resolve(sharded("llama")), "cpu")
     assert not model.is_blockwise
     assert {weights.dtype for weights in model.network.parameters()} == {torch.float32}
     assert len(model.network.embed_tokens.weight) == len(model.tokenizer)

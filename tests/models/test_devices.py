@@ -1,7 +1,5 @@
 """Choosing a device and running out of its memory, with stand-ins for the GPUs."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
@@ -9,9 +7,9 @@ import torch
 from core import LayerscopeError, analyse_attention, analyse_layers
 from core.models.hardware.devices import choose_device, find_devices
 from core.models.hardware.out_of_memory import OutOfMemoryRetry
-from core.models.loading import checkpoints, networks
-from core.models.running.inspection import inspect_model
-from core.models.running.runner import Runner, Selection
+from core.models.loading import checkpoints
+from core.models.running.model import Model
+from core.models.vectors.word_encoder import Selection, WordEncoder
 from tests.support.cards import MPS_FULL, NO_KERNEL, pretend
 from tests.support.corpora import SMALL_MODEL, patterned_text
 
@@ -32,7 +30,7 @@ def raising(error):
 
 @pytest.fixture
 def bert(tiny):
-    return networks.load(checkpoints.resolve(tiny("bert")), "cpu")
+    return Model(checkpoints.resolve(tiny("bert")), "cpu")
 
 
 def test_the_device_is_the_best_that_works(monkeypatch, caplog):
@@ -67,15 +65,18 @@ def test_a_result_says_once_why_it_was_computed_on_the_cpu(monkeypatch, caplog, 
 
 
 def test_an_operation_that_a_device_lacks_is_not_blamed_on_the_model(bert, monkeypatch):
-    monkeypatch.setattr(networks.LoadedModel, "forward", raising(NotImplementedError("no aten::x")))
-    with pytest.raises(LayerscopeError, match=r"on mps: no aten::x\. Choose the device cpu"):
-        inspect_model(replace(bert, device="mps"))
+    bert.device, lacking = "mps", raising(NotImplementedError("no aten::x"))
+    with (
+        pytest.raises(LayerscopeError, match=r"on mps: no aten::x\. Choose the device cpu"),
+        bert.refusing("it fails"),
+    ):
+        lacking()
 
 
 @pytest.mark.parametrize("error", FULL, ids=repr)
 def test_batches_shrink_for_every_form_of_the_out_of_memory_error(error, bert, monkeypatch):
     sentences = [Selection({"input_ids": [5, 6, 7 + n] * 10}, [3]) for n in range(12)]
-    roomy, forward, refused = Runner(bert).hidden_states(sentences), bert.network.forward, []
+    roomy, forward, refused = WordEncoder(bert).hidden_states(sentences), bert.network.forward, []
 
     def limited(input_ids, **others):
         if len(input_ids) > 3:
@@ -85,7 +86,7 @@ def test_batches_shrink_for_every_form_of_the_out_of_memory_error(error, bert, m
 
     monkeypatch.setattr(bert.network, "forward", limited)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
-    np.testing.assert_allclose(Runner(bert).hidden_states(sentences), roomy, atol=1e-5)
+    np.testing.assert_allclose(WordEncoder(bert).hidden_states(sentences), roomy, atol=1e-5)
     assert refused
 
 
@@ -97,7 +98,7 @@ def test_other_errors_are_not_taken_for_a_lack_of_memory():
 @pytest.mark.parametrize("error", FULL[:2], ids=repr)
 def test_a_lack_of_memory_outside_any_batch_is_explained(error, tiny, table, tmp_path, monkeypatch):
     (corpus := tmp_path / "tale.txt").write_text(patterned_text(100), "utf-8")
-    monkeypatch.setattr(networks.LoadedModel, "forward", raising(error))
+    monkeypatch.setattr(Model, "forward", raising(error))
     with pytest.raises(LayerscopeError, match="out of memory"):
         analyse_layers(table, tiny("bert"))
     monkeypatch.setattr(torch.nn.Module, "to", raising(error))

@@ -10,9 +10,10 @@ from huggingface_hub import constants
 
 from core import LayerscopeError
 from core.models import estimates
-from core.models.loading import checkpoints
+from core.models.loading import blockwise, checkpoints
+from core.models.running.model import Model
 from core.progress import file_size
-from tests.support import odd_models
+from tests.support import families, odd_models
 from tests.support.helpers import run_python
 
 SEVEN_BILLION = {
@@ -37,6 +38,17 @@ def test_a_large_model_is_sized_by_one_block_from_its_config_alone(llama):
     assert short.is_large and block < short.model < 3e9 and "a block at a time" in str(short)
     assert 5 < long.seconds / short.seconds < 10
     assert estimates.estimate(checkpoints.resolve(f"untrained:{llama}"), 1000).model > 32 * block
+
+
+def test_embeddings_for_each_layer_stay_on_disk_as_the_estimate_says(tmp_path, monkeypatch):
+    monkeypatch.setattr(blockwise, "LARGE_BYTES", 0)
+    families.save("gemma4_text", tmp_path)
+    hf.AutoModelForCausalLM.from_pretrained(tmp_path, dtype="bfloat16").save_pretrained(tmp_path)
+    model = Model(checkpoint := checkpoints.resolve(tmp_path), "cpu")
+    held = 4 * blockwise.count_parameters(model.network)
+    monkeypatch.setattr(estimates, "_BATCH_BYTES_PER_DIMENSION", 0)
+    assert estimates.estimate(checkpoint, 10).model == pytest.approx(held, rel=0.1)
+    assert len(model.body.embed_tokens_per_layer.weight) < 20
 
 
 def test_a_download_that_the_disk_cannot_hold_is_refused(monkeypatch, tmp_path):

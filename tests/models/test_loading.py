@@ -6,8 +6,9 @@ import torch
 import transformers
 
 from core import LayerscopeError
-from core.models.loading import checkpoints, networks
-from tests.support.helpers import run_cli
+from core.models.loading import checkpoints
+from core.models.running.model import Model
+from tests.support.odd_models import last_states
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def folder(tiny, tmp_path):
 
 
 def load(folder):
-    return networks.load(checkpoints.resolve(folder), "cpu")
+    return Model(checkpoints.resolve(folder), "cpu")
 
 
 def change_config(folder, **changes):
@@ -57,7 +58,7 @@ def test_cut_or_missing_weights_are_not_filled_in_at_random(folder):
 def test_a_half_precision_checkpoint_with_a_task_head_loads_as_float32(folder):
     config = transformers.AutoConfig.from_pretrained(folder)
     transformers.BertForMaskedLM(config).to(torch.bfloat16).save_pretrained(folder)
-    assert load(folder).forward([{"input_ids": [0, 9, 2]}])[0].dtype == torch.float32
+    assert last_states(load(folder)).dtype == torch.float32
 
 
 def test_a_model_of_images_is_refused(folder):
@@ -65,13 +66,3 @@ def test_a_model_of_images_is_refused(folder):
     transformers.ViTModel(transformers.ViTConfig(**sizes)).save_pretrained(folder)
     with pytest.raises(LayerscopeError, match="does not read text"):
         load(folder)
-
-
-def test_a_missing_model_says_so(file_server, tmp_path):
-    with pytest.raises(LayerscopeError, match="neither a folder nor"):
-        checkpoints.resolve(tmp_path / "absent")
-    hub = {"HF_ENDPOINT": file_server[1], "HF_HOME": str(tmp_path / "hub")}
-    for variables, cause in ((hub, "does not serve"), (hub | {"HF_HUB_OFFLINE": "1"}, "reached")):
-        done = run_cli("layers", "starter", "--model", "nobody/nothing", **variables)
-        assert done.returncode == 2
-        assert '"nobody/nothing" was not found' in done.stderr and cause in done.stderr

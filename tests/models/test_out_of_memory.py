@@ -72,6 +72,6 @@ def test_a_model_that_never_fits_is_explained(tiny, table, monkeypatch):
     def never(*_):
         raise torch.OutOfMemoryError
 
-    monkeypatch.setattr("core.models.running.runner.Runner._run_all", never)
+    monkeypatch.setattr("core.models.running.model.Model._run_all", never)
     with pytest.raises(LayerscopeError, match="even with tiny batches"):
         analyse_layers(table, tiny("bert"))

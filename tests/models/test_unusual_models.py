@@ -5,13 +5,12 @@ import shutil
 import numpy as np
 import pytest
 import torch
-import transformers as hf
 
 from core import analyse_attention, analyse_layers
-from core.models.loading import checkpoints, networks
-from core.models.running import runner
+from core.models.loading import checkpoints
 from core.models.running.batching import by_tokens
-from core.models.running.runner import Runner, Selection
+from core.models.running.model import Model
+from core.models.vectors.word_encoder import Selection, WordEncoder
 from core.studies.attention.computing import pretrained_sums
 from tests.support.corpora import patterned_text
 from tests.support.helpers import write_table
@@ -27,7 +26,7 @@ def folder(tiny, tmp_path):
 
 
 def load(folder):
-    return networks.load(checkpoints.resolve(folder), "cpu")
+    return Model(checkpoints.resolve(folder), "cpu")
 
 
 @pytest.mark.parametrize(
@@ -37,9 +36,9 @@ def load(folder):
 def test_batches_equal_sentences_run_one_by_one(folder, model_type, settings):
     model, generator = load(save_as(model_type, folder, **settings)), np.random.default_rng(0)
     rows = [generator.integers(4, 90, length).tolist() for length in (9, 3, 30, 9, 4, 3)]
-    run = Runner(model)
+    run = WordEncoder(model)
     found = run.hidden_states([Selection({"input_ids": row}, [len(row) - 1]) for row in rows])
-    assert not run.can_pad
+    assert not model.can_pad
     for row, states in zip(rows, found, strict=True):
         with torch.no_grad():
             alone = model.network(torch.tensor([row]), output_hidden_states=True).hidden_states
@@ -48,7 +47,7 @@ def test_batches_equal_sentences_run_one_by_one(folder, model_type, settings):
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "albert", "gpt2", "t5", "bart"])
 def test_the_usual_models_are_still_padded(family, tiny):
-    assert Runner(load(tiny(family))).can_pad
+    assert load(tiny(family)).can_pad
 
 
 def test_batches_without_padding_hold_one_length_and_keep_to_the_budget():
@@ -68,7 +67,7 @@ def test_attention_is_summed_without_padding(folder, tmp_path, monkeypatch):
     one_by_one = attention(recompute=True)
     np.testing.assert_allclose(batched, one_by_one, atol=1e-4)
     monkeypatch.setattr(pretrained_sums, "_BATCH_WORDS", 10**4)
-    monkeypatch.setattr(runner, "ignores_padding", lambda model: True)
+    monkeypatch.setattr(Model, "can_pad", True)
     assert not np.allclose(attention(recompute=True), one_by_one, atol=1e-3)
 
 
@@ -81,12 +80,14 @@ def test_a_multimodal_model_reads_contexts_of_its_real_length(folder, rows, tmp_
     assert "cropped" not in str(result.manifest["notes"])
 
 
-def test_a_length_is_found_under_its_other_name():
-    assert networks.stated_positions(hf.MptConfig(max_seq_len=900)) == 900
+def test_a_length_is_found_under_its_other_name(folder):
+    assert (
+        load(save_as("mpt", folder, max_seq_len=900, max_position_embeddings=0)).max_length == 900
+    )
 
 
 def test_rounding_that_depends_on_a_batchs_shape_is_not_taken_for_a_leak(tiny):
     model = load(tiny("bert"))
     last = model.network.encoder.layer[-1].output
     last.register_forward_hook(lambda _module, _args, output: output * (1 + 1e-4 * len(output)))
-    assert Runner(model).can_pad
+    assert model.can_pad

@@ -3,16 +3,18 @@
 import json
 import shutil
 
+import peft
 import pytest
-import safetensors.torch
 import torch
 import transformers as hf
 
 from core import LayerscopeError
-from core.models.loading import checkpoints, networks
-from tests.support.helpers import run_python
-from tests.support.hub import stand_in_hub
-from tests.support.odd_models import change_config, change_weights, save_as
+from core.models.loading import checkpoints
+from core.models.plan import Plan
+from core.models.running.model import Model
+from core.studies.pruning.saving import save_checked
+from tests.support import families
+from tests.support.odd_models import change_config, change_weights, last_states, save_as
 
 ADAPTER = json.dumps({"peft_type": "LORA", "base_model_name_or_path": "someone/base"})
 
@@ -23,7 +25,7 @@ def bert(tiny, tmp_path):
 
 
 def load(folder):
-    return networks.load(checkpoints.resolve(folder), "cpu")
+    return Model(checkpoints.resolve(folder), "cpu")
 
 
 def test_missing_weights_of_a_decoder_are_refused_whatever_its_modules_are_called(bert):
@@ -37,8 +39,7 @@ def test_missing_weights_of_a_decoder_are_refused_whatever_its_modules_are_calle
 def test_a_part_that_is_never_read_may_be_missing(family, part, tiny, tmp_path):
     folder = shutil.copytree(tiny(family), tmp_path / "model")
     change_weights(folder, without=part)
-    sentence = [{"input_ids": [0, 9, 2]}]
-    assert torch.equal(*(load(one).forward(sentence)[0] for one in (folder, tiny(family))))
+    assert torch.equal(*(last_states(load(one)) for one in (folder, tiny(family))))
 
 
 @pytest.mark.parametrize("head", [hf.BertModel, hf.BertForMaskedLM])
@@ -64,7 +65,7 @@ def test_blocks_or_biases_that_the_configuration_leaves_out_are_refused(bert):
 def test_constants_that_older_libraries_saved_are_not_weights(bert):
     names = ("bias", "masked_bias", "rotary_emb.inv_freq")
     change_weights(save_as("gpt_neox", bert), adding=[f"layers.0.attention.{n}" for n in names])
-    assert load(bert).forward([{"input_ids": [0, 9, 2]}])[0].isfinite().all()
+    assert last_states(load(bert)).isfinite().all()
 
 
 def test_pruned_heads_and_other_wrong_sizes_are_named(bert):
@@ -87,31 +88,16 @@ def test_an_adapter_is_named_with_its_base_and_the_cure(bert):
             load(bert)
 
 
-FROM_THE_HUB = """
-import pathlib, sys, threading, transformers.modeling_utils as library
-from core import LayerscopeError
-from core.models import checkpoints, loading
-
-library.auto_conversion = lambda *_, **__: print("conversion asked for")
-print(networks.load(checkpoints.resolve("someone/old"), "cpu").max_length)
-for file in ("config.json", "adapter_config.json"):
-    pathlib.Path(sys.argv[1], file).unlink()
-    try:
-        checkpoints.resolve(f"someone/without-{file}")
-    except LayerscopeError as error:
-        print(error)
-"""
-
-
-def test_the_hub_is_not_asked_to_convert_weights_and_its_adapters_are_named(bert, tmp_path):
-    weights = bert / "model.safetensors"
-    torch.save(safetensors.torch.load_file(weights), bert / "pytorch_model.bin")
-    weights.unlink()
-    (bert / "adapter_config.json").write_text(ADAPTER)
-    with stand_in_hub(bert) as hub:
-        variables = {"HF_ENDPOINT": hub.address, "HF_HOME": str(tmp_path / "hub")}
-        done = run_python("-c", FROM_THE_HUB, bert, DISABLE_SAFETENSORS_CONVERSION="", **variables)
-    assert done.returncode == 0, done.stderr
-    length, adapter, neither = done.stdout.splitlines()
-    assert length == "40" and 'PEFT adapter for "someone/base"' in adapter
-    assert "on the Hugging Face hub, but has no config.json" in neither
+@pytest.mark.parametrize("task", ["CAUSAL_LM", "FEATURE_EXTRACTION", None])
+def test_an_adapter_beside_its_bases_weights_is_applied_and_saved(task, tmp_path):
+    folder = families.save("llama", tmp_path / "model")
+    without = last_states(load(folder))
+    loader = hf.AutoModel if task == "FEATURE_EXTRACTION" else hf.AutoModelForCausalLM
+    lora = peft.LoraConfig(task_type=task, target_modules=["v_proj"], init_lora_weights=False)
+    adapted = peft.get_peft_model(loader.from_pretrained(folder), lora)
+    adapted.save_pretrained(folder)
+    expected = adapted(torch.tensor([[0, 9, 2]]), output_hidden_states=True).hidden_states[-1]
+    assert not torch.allclose(without, expected, atol=1e-2)
+    torch.testing.assert_close(last_states(load(folder)), expected, atol=1e-4, rtol=0)
+    save_checked(checkpoints.resolve(folder), Plan.first(4), tmp_path / "saved")
+    torch.testing.assert_close(last_states(load(tmp_path / "saved")), expected, atol=1e-4, rtol=0)

@@ -1,6 +1,5 @@
 """What a new study gets from `Study`, `Settings` and `Run`, tried on a toy one."""
 
-import inspect
 import json
 import runpy
 import sys
@@ -17,7 +16,7 @@ from core.studies.base import Study
 from core.studies.registry import STUDIES
 from core.studies.result import Public
 
-TOY = Study("toy", "toy", "layers", "letters", "count_letters")
+TOY = Study("toy", "toy", "layers", "letters")
 
 
 @pytest.fixture(autouse=True)
@@ -28,14 +27,18 @@ def registered(monkeypatch):
     monkeypatch.setitem(STUDIES, "toy", TOY)
 
 
+def count_letters(word, **settings):
+    return TOY.function(word=word, **settings)
+
+
 def stages_of(word, **settings):
     stages = []
-    core.count_letters(word, **settings, progress=lambda stage, *_: stages.append(stage))
+    count_letters(word, **settings, progress=lambda stage, *_: stages.append(stage))
     return stages
 
 
 def test_a_run_is_stored_with_its_title_settings_and_command():
-    result = core.count_letters("Banana's", top=2, lower_case=False, device="cpu")
+    result = count_letters("Banana's", top=2, lower_case=False, device="cpu")
     assert result.to_json()["counts"] == {"a": 3, "n": 2}
     assert result.title == "Letters of Banana's, top 2, with capitals"
     assert result.manifest["settings"] == {"top": 2, "lower_case": False}
@@ -57,7 +60,7 @@ def test_a_result_saved_part_way_or_outdated_is_not_reused(monkeypatch, fault):
 
 
 def test_the_study_is_exported_with_its_methods_and_references(tmp_path):
-    core.export_result(core.count_letters("banana", top=2), tmp_path / "out")
+    core.export_result(count_letters("banana", top=2), tmp_path / "out")
     assert "We kept the 2 commonest letters (Lafon, 1980)." in (
         tmp_path / "out/methods.txt"
     ).read_text("utf-8")
@@ -67,15 +70,8 @@ def test_the_study_is_exported_with_its_methods_and_references(tmp_path):
 def test_a_read_only_copy_runs_nothing(monkeypatch, home):
     monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
     with pytest.raises(core.LayerscopeError, match="cannot run an analysis"):
-        core.count_letters("banana")
+        count_letters("banana")
     assert not home.exists()
-
-
-def test_the_function_has_the_settings_as_parameters_and_their_help_as_its_docstring():
-    parameters = inspect.signature(core.count_letters).parameters
-    assert list(parameters) == ["word", "top", "lower_case", "device", "recompute", "progress"]
-    assert parameters["top"].default == 3 and "count_letters" in core.__all__
-    assert "top: Letters to keep." in core.count_letters.__doc__
 
 
 def test_the_study_gets_a_command(monkeypatch):
@@ -99,7 +95,7 @@ def test_the_study_runs_as_a_job(tmp_path):
 
 
 def test_its_result_is_exported_and_imported(tmp_path, monkeypatch):
-    result = core.count_letters("banana")
+    result = count_letters("banana")
     files = core.export_result(result, tmp_path / "out")
     assert [file.name for file in files] == [
         "counts.csv",
@@ -113,7 +109,7 @@ def test_its_result_is_exported_and_imported(tmp_path, monkeypatch):
 
 
 def test_a_result_of_an_unknown_study_asks_for_an_update(monkeypatch):
-    result = core.count_letters("banana")
+    result = count_letters("banana")
     monkeypatch.delitem(STUDIES, "toy")
     with pytest.raises(core.LayerscopeError, match="Update Layerscope"):
         core.open_result(result.id)
@@ -121,17 +117,17 @@ def test_a_result_of_an_unknown_study_asks_for_an_update(monkeypatch):
 
 def test_a_study_must_belong_to_a_section_of_the_app():
     with pytest.raises(ValueError, match="one of layers, attention, depth"):
-        Study("toy", "toy", "toys", "letters", "count_letters")
+        Study("toy", "toy", "toys", "letters")
 
 
 def test_a_study_that_names_nothing_as_public_is_never_published(tmp_path):
-    result = core.count_letters("banana")
+    result = count_letters("banana")
     assert core.make_gallery(tmp_path / "site", with_text=True) == []
     assert not (tmp_path / "site").exists() and for_visitors([result.stored]) == ([], [])
 
 
 def test_a_file_column_or_fact_that_its_study_does_not_name_stays_home(monkeypatch):
-    stored = core.count_letters("banana").stored.with_file("new.npz", {})
+    stored = count_letters("banana").stored.with_file("new.npz", {})
     public = Public("", {"counts.parquet": "count"})
     monkeypatch.setattr(TOY.result, "public", lambda self, with_text: public)
     (copy,), _ = for_visitors([stored])

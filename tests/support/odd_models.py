@@ -49,3 +49,7 @@ def change_weights(folder, without=None, adding=()):
     kept = {name: value for name, value in weights.items() if not (without and without in name)}
     assert adding or len(kept) < len(weights)
     safetensors.torch.save_file(kept | {name: torch.ones(8, WIDTH) for name in adding}, path)
+
+
+def last_states(model):
+    return model.forward(model.padded([{"input_ids": [0, 9, 2]}]))[0]

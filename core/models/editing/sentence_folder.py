@@ -1,47 +1,91 @@
-"""Writing the files that make a transformers folder one that sentence-transformers loads.
-
-They use that library's older names, which its newer releases still read.
-"""
+"""Having sentence-transformers save a cut model, with a pooling and a linear layer after it."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import safetensors.numpy
+import torch
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import (
+    Dense,
+    Normalize,
+    Pooling,
+    Transformer,
+)
 from tokenizers import Regex, normalizers
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-from ...store.atomic import write_json
-from ..loading.sentence_models import POOLING_MODES, SentenceModel
-from ..sentence_head import Dense, Head
-
-_PROMPT_NAME = "default"
-
-
-def write_modules(folder: Path, model: SentenceModel, width: int, head: Head) -> None:
-    """Describe a `model` whose blocks are `width` wide, and whose pooling is followed by `head`."""
-    kinds = ["Transformer", "Pooling", *(type(module).__name__ for module in head)]
-    paths = [f"{at}_{kind}" if at else "" for at, kind in enumerate(kinds)]
-    listed = [
-        {"idx": at, "name": str(at), "path": path, "type": f"sentence_transformers.models.{kind}"}
-        for at, (kind, path) in enumerate(zip(kinds, paths, strict=True))
-    ]
-    for path in paths[1:]:
-        (folder / path).mkdir()
-    write_json(folder / "modules.json", listed)
-    reading = {"max_seq_length": model.max_length, "do_lower_case": model.lower_case}
-    write_json(folder / "sentence_bert_config.json", reading)
-    prompts = {"prompts": {_PROMPT_NAME: model.prompt}, "default_prompt_name": _PROMPT_NAME}
-    whole = {"similarity_fn_name": "cosine", **(prompts if model.prompt else {})}
-    write_json(folder / "config_sentence_transformers.json", whole)
-    write_json(folder / paths[1] / "config.json", _pooling_config(model, width))
-    for module, path in zip(head, paths[2:], strict=True):
-        if isinstance(module, Dense):
-            _write_dense(folder / path, module)
+from ...arrays import Floats
+from ..loading import files, networks, sentence_models
+from ..loading.checkpoints import Checkpoint
+from ..options import OWN_POOLING
+from ..plan import Plan
+from . import cutting
 
 
-def make_tokenizer_clean(folder: Path, prompt: str) -> None:
+def save(
+    checkpoint: Checkpoint,
+    plan: Plan,
+    facts: Mapping[str, Any],
+    pooling: str,
+    linear: tuple[Floats, Floats],
+    folder: Path,
+) -> None:
+    """`facts` are a `TextEncoder`'s. `linear` is a weight and a bias, for unit vectors."""
+    model = sentence_models.load(checkpoint) or _from_plain(checkpoint, facts)
+    transformer, *own = model
+    transformer.model = cutting.cut(checkpoint, plan, with_head=False, config=transformer.config)
+    weight, bias = (torch.tensor(one, dtype=torch.float32) for one in linear)
+    if pooling != OWN_POOLING:
+        mode = sentence_models.POOLING_MODES[pooling]
+        own = [Pooling(transformer.get_embedding_dimension(), mode, facts["pools_prompt"])]
+    elif width := model.truncate_dim:  # The library would cut the vectors after our modules.
+        model.truncate_dim = None
+        own.append(_dense(torch.eye(model.get_embedding_dimension())[:width]))
+    with cutting.saving(checkpoint):
+        SentenceTransformer(
+            modules=[transformer, *own, Normalize(), _dense(weight, bias), Normalize()],
+            device="cpu",
+            prompts=model.prompts,
+            default_prompt_name=model.default_prompt_name,
+            similarity_fn_name="cosine",
+        ).save(str(folder), create_model_card=False)
+        _make_tokenizer_clean(folder, facts["prompt"])
+
+
+def _dense(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Dense:
+    outputs, inputs = weight.shape
+    return Dense(inputs, outputs, bias is not None, torch.nn.Identity(), weight, bias)
+
+
+def _from_plain(checkpoint: Checkpoint, facts: Mapping[str, Any]) -> SentenceTransformer:
+    """Read texts as a `TextEncoder` does: with no chat template, and special tokens as text."""
+    networks.load_tokenizer(checkpoint)
+    with networks.explaining_failure(checkpoint):
+        transformer = Transformer(
+            str(files.folder_of(checkpoint)),
+            model_kwargs={"dtype": networks.stored_type(checkpoint)},
+            # On the left, padding would shift the positions.
+            processor_kwargs={"split_special_tokens": True, "padding_side": "right"},
+            max_seq_length=facts["max_length"],
+            modality_config={
+                "text": {"method": "forward", "method_output_name": "last_hidden_state"}
+            },
+            module_output_name="token_embeddings",
+        )
+    tokenizer = transformer.tokenizer
+    tokenizer.pad_token = tokenizer.pad_token or next(iter(tokenizer.all_special_tokens), None)
+    prompts = {"default": facts["prompt"]} if facts["prompt"] else {}
+    return SentenceTransformer(
+        modules=[transformer],
+        device="cpu",
+        prompts=prompts,
+        default_prompt_name=next(iter(prompts), None),
+    )
+
+
+def _make_tokenizer_clean(folder: Path, prompt: str) -> None:
     """Have a saved tokenizer do to each text after the prompt what `texts.clean` does.
 
     It is saved under the generic class, since a family's own class would drop these steps.
@@ -59,27 +103,10 @@ def make_tokenizer_clean(folder: Path, prompt: str) -> None:
         normalizers.Replace(Regex(rf"(?<=\S)(?<!\A{re.escape(prompt.rstrip())})\s+\z"), ""),
     ]
     backend.normalizer = normalizers.Sequence([*steps, *filter(None, [backend.normalizer])])
+    kept = ("model_input_names", "model_max_length", "padding_side", "truncation_side")
     PreTrainedTokenizerFast(
         tokenizer_object=backend,
-        model_input_names=original.model_input_names,
-        model_max_length=original.model_max_length,
-        truncation_side=original.truncation_side,
-        split_special_tokens=True,
+        split_special_tokens=original.split_special_tokens,
+        **{name: getattr(original, name) for name in kept},
         **original.special_tokens_map,
     ).save_pretrained(folder)
-
-
-def _pooling_config(model: SentenceModel, width: int) -> dict[str, Any]:
-    config = {"word_embedding_dimension": width, "include_prompt": model.pools_prompt}
-    if len(model.poolings) > 1:  # Only the newer form keeps their order.
-        return {**config, "pooling_mode": [POOLING_MODES[name][0] for name in model.poolings]}
-    return config | {switch: name in model.poolings for name, (_, switch) in POOLING_MODES.items()}
-
-
-def _write_dense(folder: Path, dense: Dense) -> None:
-    outputs, inputs = dense.weight.shape
-    sizes = {"in_features": inputs, "out_features": outputs, "bias": True}
-    write_json(folder / "config.json", {**sizes, "activation_function": dense.activation})
-    tensors = {"linear.weight": dense.weight, "linear.bias": dense.bias}
-    as_stored = {name: np.ascontiguousarray(one, np.float32) for name, one in tensors.items()}
-    safetensors.numpy.save_file(as_stored, folder / "model.safetensors", {"format": "pt"})

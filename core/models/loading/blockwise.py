@@ -38,6 +38,22 @@ def parameters_per_layer(network: nn.Module) -> int:
     return sum(count_parameters(blocks) // len(blocks) for blocks in lists if len(blocks))
 
 
+def _vocabularies(network: Any) -> list[nn.Embedding]:
+    """The input embeddings, and any others as large, such as those that some give each layer."""
+    first = network.get_input_embeddings()
+    same = (module for module in network.modules() if type(module) is type(first))
+    return [module for module in same if module.weight.numel() >= first.weight.numel()]
+
+
+def parameters_in_memory(network: Any) -> int:
+    """What a blockwise run holds: one block of each shape, and what is no block or vocabulary."""
+    blocks = [block for found in block_lists(network) for block in found]
+    shapes = {(name, one.shape) for block in blocks for name, one in block.named_parameters()}
+    later = {part for module in (*blocks, *_vocabularies(network)) for part in module.modules()}
+    others = (one for part in set(network.modules()) - later for one in part.parameters(False))
+    return sum(shape.numel() for _, shape in shapes) + sum(one.numel() for one in others)
+
+
 def is_large(size: int) -> bool:
     """Whether weights of so many bytes should be mapped, and not copied into memory."""
     return size > min(LARGE_BYTES, memory.available() // 2)
@@ -49,11 +65,14 @@ def fits_on_card(size: int, device: str) -> bool:
 
 
 def map_tensors(files: Iterable[Path]) -> dict[str, Tensor]:
-    """The tensors of some safetensors files. Nothing is read until it is used."""
+    """The tensors of some files. In a safetensors file, none is read until it is used."""
     tensors: dict[str, Tensor] = {}
     for file in files:
-        with safe_open(file, "pt") as opened:
-            tensors |= {name: opened.get_tensor(name) for name in opened.keys()}  # noqa: SIM118
+        if file.suffix == ".safetensors":
+            with safe_open(file, "pt") as opened:
+                tensors |= {name: opened.get_tensor(name) for name in opened.keys()}  # noqa: SIM118
+        else:
+            tensors |= torch.load(file, "cpu", weights_only=True)
     return tensors
 
 
@@ -88,7 +107,7 @@ def place(network: Any, device: str, dtype: torch.dtype, blockwise: bool) -> Non
     """Cast a mapped model and send it to the device. If `blockwise`, leave its bulk for later."""
     network.requires_grad_(False)
     blocks = [block for found in block_lists(network) for block in found] if blockwise else []
-    embeddings = [network.get_input_embeddings()] if blockwise else []
+    embeddings = _vocabularies(network) if blockwise else []
     later = {part for module in (*blocks, *embeddings) for part in module.modules()}
     for module in network.modules():
         for name, buffer in module.named_buffers(recurse=False):

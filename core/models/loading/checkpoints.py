@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from ... import environment
 from ...errors import LayerscopeError
 from ...hashing import digest, file_digest
 from ...store import atomic
+from . import hub
 
 PRESETS = (
     "google-bert/bert-base-cased",
@@ -26,18 +28,14 @@ PRESETS = (
 UNTRAINED = "untrained:"
 """A prefix to a model's name that asks for its architecture with seeded random weights."""
 _HUB_NAME = re.compile(r"(\w[\w.-]*(?:/\w[\w.-]*)?)(?:@(\w[\w./-]*))?", re.ASCII)
+_HUB_ADDRESS = re.compile(
+    r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([^/?#]+(?:/(?!tree/)[^/?#]+)?)"
+    r"(?:/(?:tree|blob|resolve|commit)/([^/?#]+))?.*"
+)
+ADAPTER_FILE = "adapter_config.json"
 _KNOWN_FOLDERS = "model-folders"
-_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".codes"}
+_MODEL_FILES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm", ".codes", ".jinja"}
 _TRAINER_FILES = re.compile(r"train|optimizer|scheduler|rng_state|(all|eval)_results")
-
-
-class ModelNotFoundError(LayerscopeError):
-    def __init__(self, model: str, cause: str) -> None:
-        super().__init__(
-            f'The model "{model}" was not found: there is no such folder or downloaded copy, and '
-            f"{cause}. Check the spelling and the connection; for a private model, set HF_TOKEN."
-        )
-        self.model = model
 
 
 @dataclass(frozen=True)
@@ -127,20 +125,6 @@ def resolve_again(name: str, revision: str, precision: str) -> Checkpoint:
     return replace(found, asked_revision="")
 
 
-def fetch(checkpoint: Checkpoint, name: str) -> Path | None:
-    """Give the path of one of a checkpoint's files, downloaded if need be. None if it has none."""
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
-
-    if checkpoint.is_folder:
-        return path if (path := Path(checkpoint.source, name)).is_file() else None
-    if known := try_to_load_from_cache(checkpoint.source, name, revision=checkpoint.revision):
-        return Path(known) if isinstance(known, str) else None
-    try:
-        return Path(hf_hub_download(checkpoint.source, name, revision=checkpoint.revision))
-    except errors.EntryNotFoundError:
-        return None
-
-
 def _find(name: str) -> Checkpoint:
     if not name:
         raise LayerscopeError(f"No model is named. Give a folder, or a name such as {PRESETS[0]}.")
@@ -151,6 +135,8 @@ def _find(name: str) -> Checkpoint:
         raise LayerscopeError(f"{name} is a file. Give the model's folder, which has config.json.")
     if "@" in name and Path(name.rpartition("@")[0] or name).expanduser().is_dir():
         raise LayerscopeError(f'"{name}": a folder has no revisions. Leave out the @ and the rest.')
+    if address := _HUB_ADDRESS.fullmatch(name):
+        return _from_hub(address[1], "" if address[2] in (None, "main") else unquote(address[2]))
     if not (on_hub := _HUB_NAME.fullmatch(name)):
         raise LayerscopeError(
             f'The model "{name}" was not found: it is neither a folder nor a Hugging Face name '
@@ -159,17 +145,8 @@ def _find(name: str) -> Checkpoint:
     return _from_hub(on_hub[1], on_hub[2] or "")
 
 
-def refuse_adapter(source: str, is_folder: bool) -> None:
-    """If what failed to load is a PEFT adapter, say so, and how to make a model of it."""
-    from huggingface_hub import errors, hf_hub_download
-
-    with suppress(OSError, ValueError, AttributeError, errors.EntryNotFoundError):
-        name = "adapter_config.json"
-        file = Path(source, name) if is_folder else Path(hf_hub_download(source, name))
-        raise adapter_error(source, json.loads(file.read_bytes()).get("base_model_name_or_path"))
-
-
-def adapter_error(source: str, base: str | None = None) -> LayerscopeError:
+def adapter_error(source: str, config: Path | None = None) -> LayerscopeError:
+    base = json.loads(config.read_bytes()).get("base_model_name_or_path") if config else None
     of_base = f' for "{base}"' if base else ""
     return LayerscopeError(
         f'"{source}" holds a PEFT adapter{of_base}, not a plain model. Merge it into its base '
@@ -179,8 +156,9 @@ def adapter_error(source: str, base: str | None = None) -> LayerscopeError:
 
 
 def _from_folder(folder: Path) -> Checkpoint:
-    if not (folder / "config.json").is_file():
-        refuse_adapter(str(folder), is_folder=True)
+    if not any(folder.glob("config.json")) and not any(folder.glob("0_*/config.json")):
+        if (folder / ADAPTER_FILE).is_file():
+            raise adapter_error(str(folder), folder / ADAPTER_FILE)
         raise LayerscopeError(
             f"{folder} has no config.json, so it is not a model. Give a folder written by "
             "save_pretrained, holding both the model and its tokenizer."
@@ -202,35 +180,33 @@ def _hash(file: Path, *times_of_last_change: int) -> str:
 
 
 def _from_hub(source: str, revision: str) -> Checkpoint:
-    """Ask the hub for the revision's commit. Offline, take that of the downloaded copy."""
-    from huggingface_hub import errors, hf_hub_download
-
-    name = f"{source}@{revision}" if revision else source
-    not_served = "the Hugging Face hub does not serve it" + (
-        " at that revision" if revision else ""
-    )
+    """A name with no owner may be one of the hub's oldest, or one of sentence-transformers' own."""
     try:
-        config = Path(hf_hub_download(source, "config.json", revision=revision or None))
-    except errors.RevisionNotFoundError:
-        raise LayerscopeError(
-            f'The model "{source}" has no revision "{revision}". After the @, give a branch, a '
-            "tag or a commit."
-        ) from None
-    except errors.GatedRepoError:
-        raise LayerscopeError(
-            f'The model "{name}" is gated. Accept its terms on the Hugging Face hub, then sign in '
-            "with: hf auth login"
-        ) from None
-    except errors.RemoteEntryNotFoundError:
-        refuse_adapter(source, is_folder=False)
+        return _at_revision(source, revision)
+    except hub.ModelNotFoundError:
+        owners = [name for name in PRESETS if name.endswith(f"/{source}")]
+        if "/" not in source:
+            with suppress(hub.ModelNotFoundError):
+                return _at_revision(next(iter(owners), f"sentence-transformers/{source}"), revision)
+        raise
+
+
+def _at_revision(source: str, revision: str) -> Checkpoint:
+    """Ask the hub for the revision's commit. Offline, take that of the downloaded copy."""
+    name = f"{source}@{revision}" if revision else source
+    try:
+        config = hub.download(source, "config.json", revision)
+    except hub.NetworkError as error:
+        if error.status:
+            raise
+        raise hub.ModelNotFoundError(name, "the Hugging Face hub cannot be reached") from None
+    except hub.NoSuchFileError as error:
+        with suppress(hub.NoSuchFileError):
+            raise adapter_error(source, hub.download(source, ADAPTER_FILE, revision)) from None
+        if not error.is_certain:
+            raise hub.ModelNotFoundError(name, "the Hugging Face hub does not serve it") from None
         raise LayerscopeError(
             f'"{name}" is on the Hugging Face hub, but has no config.json, so transformers cannot '
             "load it. Choose a copy of the model in the transformers format."
         ) from None
-    except (errors.HfHubHTTPError, errors.HFValidationError):
-        raise ModelNotFoundError(name, not_served) from None
-    except errors.EntryNotFoundError as error:
-        if isinstance(error.__cause__, errors.HfHubHTTPError):
-            raise ModelNotFoundError(name, not_served) from None
-        raise ModelNotFoundError(name, "the Hugging Face hub cannot be reached") from None
     return Checkpoint(source, config.parent.name, False, asked_revision=revision)

@@ -1,90 +1,81 @@
-"""How a sentence-transformers model reads a text, from the files beside its weights."""
+"""Having sentence-transformers load one of its own models, once all its files are here."""
 
-import json
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import Normalize, Pooling
+from sentence_transformers.util import import_from_string
+
 from ...errors import LayerscopeError
-from .checkpoints import Checkpoint, fetch
+from . import files, networks
+from .checkpoints import Checkpoint
 
 POOLING_MODES = {
-    "first": ("cls", "pooling_mode_cls_token"),
-    "max": ("max", "pooling_mode_max_tokens"),
-    "mean": ("mean", "pooling_mode_mean_tokens"),
-    "sqrt": ("mean_sqrt_len_tokens", "pooling_mode_mean_sqrt_len_tokens"),
-    "weighted": ("weightedmean", "pooling_mode_weightedmean_tokens"),
-    "last": ("lasttoken", "pooling_mode_lasttoken"),
+    "mean": "mean",
+    "first": "cls",
+    "last": "lasttoken",
+    "max": "max",
+    "weighted": "weightedmean",
+    "sqrt": "mean_sqrt_len_tokens",
 }
-"""For each of our poolings: its name in that library, and its switch in older files."""
+"""Our name for each pooling, and the library's."""
 
 
-@dataclass(frozen=True)
-class SentenceModel:
-    """A model's own way of embedding a text. The defaults are those of a plain transformers model.
-
-    The vectors of its `poolings` are joined end to end, and then pass through the `head`: modules,
-    each as its kind and its folder. `prompt` goes before every text.
-    """
-
-    is_declared: bool = False
-    poolings: tuple[str, ...] = ("mean",)
-    prompt: str = ""
-    pools_prompt: bool = True
-    unused_prompts: tuple[str, ...] = ()
-    max_length: int | None = None
-    lower_case: bool = False
-    head: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def is_one_pooling(self) -> bool:
-        """Whether its embedding is just one pooling of the last layer, but for its length."""
-        return len(self.poolings) == 1 and all(kind == "Normalize" for kind, _ in self.head)
+def _fetch_modules(checkpoint: Checkpoint, listed: list[dict[str, str]]) -> None:
+    """The library would take a file that it could not download for one that the model lacks."""
+    files.fetch(checkpoint, "config_sentence_transformers.json")
+    for name in networks.PROCESSOR_FILES:
+        files.fetch_optional(checkpoint, name)
+    for module in listed:
+        if not module["type"].startswith("sentence_transformers."):
+            raise networks.needs_remote_code(checkpoint.source)
+        kind, folder = import_from_string(module["type"]), Path(module["path"])
+        if kind is not Normalize:
+            files.fetch(checkpoint, (folder / kind.config_file_name).as_posix())
+        if module["path"] and kind not in (Pooling, Normalize):
+            names = ((folder / name).as_posix() for name in files.WEIGHTS)
+            any(files.fetch(checkpoint, name) for name in names)
 
 
-def read_json(checkpoint: Checkpoint, name: str) -> Any:
-    """One of a checkpoint's JSON files, or an empty dict if it has no such file."""
-    path = fetch(checkpoint, name)
-    return json.loads(path.read_bytes()) if path else {}
-
-
-def read_sentence_model(checkpoint: Checkpoint) -> SentenceModel:
-    try:
-        return _read(checkpoint)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+def load(checkpoint: Checkpoint) -> Any:
+    """None for a plain transformers model. The weights of its first module are only mapped."""
+    if not (listed := files.read_json(checkpoint, "modules.json")):
+        return None
+    with networks.explaining_failure(checkpoint):
+        _fetch_modules(checkpoint, listed)
+        networks.load_tokenizer(checkpoint)
+        root = checkpoint.source if checkpoint.is_folder else str(files.folder_of(checkpoint))
+        as_stored = {"dtype": networks.stored_type(checkpoint)}
+        model = SentenceTransformer(
+            root, device="cpu", local_files_only=True, model_kwargs=as_stored
+        )
+        for at, module in enumerate(list(model)):
+            if at and list(module.parameters()):  # They were rounded to the first module's type.
+                model[at] = type(module).load(root, subfolder=listed[at]["path"])
+    if not hasattr(model[0], "auto_model"):
         raise LayerscopeError(
-            f'The sentence-transformers files of "{checkpoint.source}" cannot be read: {error}. '
-            "Save the model again with that library."
-        ) from None
+            f'The model "{checkpoint.source}" starts with a {type(model[0]).__name__} module, and '
+            "not with a Transformer's layers. Choose another."
+        )
+    return model.eval()
 
 
-def _read(checkpoint: Checkpoint) -> SentenceModel:
-    listed = read_json(checkpoint, "modules.json")
-    modules = [(module["type"].rpartition(".")[2], module["path"]) for module in listed]
-    kinds = [kind for kind, _ in modules]
-    if "Pooling" not in kinds:
-        return SentenceModel()
-    (_, folder), *head = modules[kinds.index("Pooling") :]
-    if not (pooling := read_json(checkpoint, f"{folder}/config.json")):
-        raise ValueError(f"{folder}/config.json is missing")
-    transformer = read_json(checkpoint, "sentence_bert_config.json")
-    whole = read_json(checkpoint, "config_sentence_transformers.json")
-    prompts = {name: prompt for name, prompt in (whole.get("prompts") or {}).items() if prompt}
-    prompt = prompts.pop(whole.get("default_prompt_name"), "")
-    return SentenceModel(
-        True,
-        _poolings(pooling),
-        prompt,
-        pooling.get("include_prompt", True),
-        tuple(prompts),
-        transformer.get("max_seq_length"),
-        transformer.get("do_lower_case", False),
-        tuple(head),
+def pooling_of(model: Any) -> tuple[list[str], bool]:
+    """Our names for a model's poolings, and whether they take in its prompt."""
+    pooling = next((module for module in model if isinstance(module, Pooling)), Pooling(1))
+    modes, ours = pooling.pooling_mode, {mode: name for name, mode in POOLING_MODES.items()}
+    names = [ours[one] for one in ([modes] if isinstance(modes, str) else modes)]
+    return names, pooling.include_prompt
+
+
+def is_one_pooling(model: Any) -> bool:
+    """Whether its embedding is just one pooling of the last layer, but for its length."""
+    kinds = [type(module) for module in list(model)[1:]]
+    output = model[0].modality_config.get("text", {}).get("method_output_name")
+    return (
+        kinds in ([Pooling], [Pooling, Normalize])
+        and output == "last_hidden_state"
+        and len(pooling_of(model)[0]) == 1
+        and not model.truncate_dim
     )
-
-
-def _poolings(config: dict[str, Any]) -> tuple[str, ...]:
-    if modes := config.get("pooling_mode"):
-        ours = {mode: name for name, (mode, _) in POOLING_MODES.items()}
-        return tuple(ours[mode] for mode in ([modes] if isinstance(modes, str) else modes))
-    switched_on = (name for name, (_, switch) in POOLING_MODES.items() if config.get(switch))
-    return tuple(switched_on) or ("mean",)

@@ -7,8 +7,8 @@ after its last chunk.
 
 import json
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -21,20 +21,26 @@ from ...inputs.items.item_set import Item, ItemSet, Skipped
 from ...progress import Progress
 from ...store import state_cache
 from ..loading.checkpoints import Checkpoint
-from ..loading.sentence_models import SentenceModel, read_sentence_model
-from ..options import POOLINGS, Reading
+from ..options import POOLINGS
+from ..plan import Plan
 
 if TYPE_CHECKING:
     from .encoder import Encoder
 
 # Raise this with any change to what an `Encoder` returns.
-_STATES_VERSION = 3
+_STATES_VERSION = 4
 _CHUNK_WORDS, _CHUNK_TEXTS = 256, 128
 _IN_MEMORY_BYTES = 2**26  # More vectors than this are mapped from a temporary file.
 MEMORY_FACTOR = 2
 """Measuring and storing vectors takes up to so many times their size."""
+EVERY_POOLING = "every"
 Chunk = list[int]
 """The positions of some items."""
+
+
+def _pool_subwords(states: Floats) -> Floats:
+    """From a word's (subwords, layers, width) to the same for each of the `POOLINGS`."""
+    return np.array([states.mean(axis=0), states[0], states[-1]])
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class ItemVectors:
     """The usable items, and for each pooling their vectors, as (layers from 0, items, width).
 
     `split` flags the words of several subwords, and `cropped` the items that were cut to fit.
+    `usual` is (items, width): a model's own embedding if that is more than one pooling, or empty.
     """
 
     items: list[Item]
@@ -50,46 +57,44 @@ class ItemVectors:
     cropped: np.ndarray
     skipped: list[Skipped]
     model_facts: dict[str, Any]
+    usual: Floats
 
 
 @dataclass(frozen=True)
 class Extraction:
-    """One model's reading of some items. `as_if_cut` and `only_layer` are those of a `Reading`.
+    """One model's reading of some items. `as_if_cut` and `plan` are those of an `Encoder`.
 
-    With `only_layer`, the cache is neither read nor written.
+    With a plan, the cache is neither read nor written.
     """
 
     item_set: ItemSet
     checkpoint: Checkpoint
     as_if_cut: bool = False
-    only_layer: int | None = None
-
-    @cached_property
-    def own(self) -> SentenceModel:
-        """The model's own way of embedding an item. For a word, it is the mean."""
-        return read_sentence_model(self.checkpoint) if self._has_texts else SentenceModel()
-
-    @property
-    def poolings(self) -> tuple[str, ...]:
-        """Those that can be asked for."""
-        return tuple(dict.fromkeys([*POOLINGS, *self.own.poolings]))
+    plan: Plan | None = None
 
     @property
     def identity(self) -> object:
         """What decides the vectors, apart from the items."""
-        return self.checkpoint.identity, self._has_texts, astuple(self.own), self.as_if_cut
+        return self.checkpoint.identity, self._has_texts, self.as_if_cut
 
     def items_to_run(self) -> list[Item]:
         """The items that the cache does not have."""
         missing = (chunk for key, chunk in self._chunks if not state_cache.has(key))
         return [self.item_set.items[at] for chunk in missing for at in chunk]
 
-    def run(self, poolings: Sequence[str], device: str, progress: Progress) -> ItemVectors:
-        """Give each item its vectors, and list the rows that the model cannot read."""
+    def run(self, pooling: str | None, device: str, progress: Progress) -> ItemVectors:
+        """Give each item its vectors, and list the rows that the model cannot read.
+
+        The `pooling` may be `EVERY_POOLING`, or None for the model's own.
+        """
         items, skipped = self.item_set.items, list(self.item_set.skipped)
-        vectors = np.empty((len(poolings), 0, len(items), 0), np.float32)
+        vectors, usual = np.empty(0), {}
         usable, split, cropped = np.zeros((3, len(items)), bool)
         for chunk, encoded in self._encoded_chunks(device, progress):
+            facts = json.loads(str(encoded["facts"]))
+            offered = facts.get("poolings", POOLINGS)
+            poolings = [pooling or facts.get("default_pooling", "mean")]
+            poolings = offered if pooling == EVERY_POOLING else poolings
             split[chunk], cropped[chunk] = encoded["split"], encoded["cropped"]
             by_item = np.split(encoded["states"], np.cumsum(encoded["counts"])[:-1])
             for at, states, problem in zip(chunk, by_item, encoded["problems"], strict=True):
@@ -99,30 +104,25 @@ class Extraction:
                     continue
                 if not vectors.size:
                     vectors = self._allocate(len(poolings), *states.shape[1:])
-                vectors[:, :, at] = [self._pool(states, pooling) for pooling in poolings]
+                pooled = states if self._has_texts else _pool_subwords(states)
+                vectors[:, :, at] = [pooled[offered.index(name)] for name in poolings]
                 usable[at] = True
-            facts = json.loads(str(encoded["facts"]))
+            usual |= zip((at for at in chunk if usable[at]), encoded.get("usual", ()), strict=False)
             del encoded, by_item, states  # They would stay in memory while the next chunk runs.
+        kept = vectors if usable.all() or not usable.any() else vectors[:, :, usable]
         return ItemVectors(
             [item for item, is_usable in zip(items, usable, strict=True) if is_usable],
-            dict(zip(poolings, vectors if usable.all() else vectors[:, :, usable], strict=True)),
+            dict(zip(poolings, kept, strict=False)),
             split[usable],
             cropped[usable],
             sorted(skipped, key=lambda row: row.row),
             facts,
+            np.array([usual[at] for at in sorted(usual)]),
         )
 
     @property
     def _has_texts(self) -> bool:
         return self.item_set.unit == "text"
-
-    def _pool(self, states: Floats, pooling: str) -> Floats:
-        """From an item's cached (subwords or poolings, layers, width) to (layers, width)."""
-        if self._has_texts:
-            return states[self.poolings.index(pooling)]
-        if pooling == "mean":
-            return states.mean(axis=0)
-        return states[-1] if pooling == "last" else states[0]
 
     def _allocate(self, poolings: int, layers: int, width: int) -> Floats:
         """Make room for the vectors, unless they would not fit on disk or in memory."""
@@ -153,7 +153,7 @@ class Extraction:
 
     def _encoded_chunks(self, device: str, progress: Progress) -> Iterator[tuple[Chunk, Arrays]]:
         """Yield each chunk with its states: first those in the cache, then the model's."""
-        items, uses_cache, missing = self.item_set.items, self.only_layer is None, []
+        items, uses_cache, missing = self.item_set.items, self.plan is None, []
         for key, chunk in self._chunks:
             if uses_cache and (encoded := state_cache.get(key)):
                 yield chunk, encoded
@@ -174,10 +174,14 @@ class Extraction:
             del encoded
 
     def _load_encoder(self, device: str) -> "Encoder":
-        from .text_encoder import TextEncoder
-        from .word_encoder import WordEncoder
+        from ..running.model import Model
 
-        reading = Reading(self.poolings if self._has_texts else (), self.as_if_cut, self.only_layer)
-        if self._has_texts:
-            return TextEncoder(self.checkpoint, device, reading, self.own)
-        return WordEncoder(self.checkpoint, device, reading)
+        if not self._has_texts:
+            from .word_encoder import WordEncoder
+
+            return WordEncoder(Model(self.checkpoint, device), self.as_if_cut, self.plan)
+        from ..loading import sentence_models
+        from .text_encoder import TextEncoder
+
+        model = Model(self.checkpoint, device, pipeline=sentence_models.load(self.checkpoint))
+        return TextEncoder(model, self.as_if_cut, self.plan)

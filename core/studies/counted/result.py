@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
+from ...measures.comparison import seed_margin
 from ...tabular import records
 from ..result import Public, Result
 from .settings import CountedSettings
@@ -60,8 +60,7 @@ class CountedResult(Result[None]):
         """The mean difference in perplexity, and its 95% margin: a t interval, paired by seed."""
         table = self.by_seed("perplexity")
         gaps = table[one] - table[other]
-        margin = stdtrit(len(gaps) - 1, 0.975) * gaps.std() / np.sqrt(len(gaps))
-        return float(gaps.mean()), float(margin)
+        return float(gaps.mean()), seed_margin(gaps.std() / np.sqrt(len(gaps)), len(gaps) - 1)
 
     @property
     def settings(self) -> CountedSettings:

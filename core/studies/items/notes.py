@@ -5,7 +5,6 @@ from typing import Any
 
 from ...figures import captions
 from ...inputs.tables.table import name_rows
-from ...models.loading.sentence_models import SentenceModel
 from ...models.options import precision_notes
 from ...models.vectors.item_vectors import Extraction, ItemVectors
 from .result import DECODER_NOTE
@@ -27,7 +26,7 @@ def on_model(found: ItemVectors, extraction: Extraction) -> Iterator[str]:
     facts, unit = found.model_facts, extraction.item_set.unit
     if facts["kind"] == "encoder-decoder":
         yield "The model is an encoder-decoder, and these are its encoder's layers."
-    yield from _on_texts(facts, extraction.own) if unit == "text" else _on_words(facts, unit)
+    yield from _on_texts(facts) if unit == "text" else _on_words(facts, unit)
     if facts["final_norm"] and not extraction.as_if_cut:
         last = len(next(iter(found.vectors.values()))) - 1
         yield (
@@ -62,17 +61,17 @@ def _on_words(facts: Mapping[str, Any], unit: str) -> Iterator[str]:
         yield note
 
 
-def _on_texts(facts: Mapping[str, Any], own: SentenceModel) -> Iterator[str]:
-    if own.prompt:
-        yield f'The model\'s own prompt, "{own.prompt}", is put before each text.'
+def _on_texts(facts: Mapping[str, Any]) -> Iterator[str]:
+    if facts["has_own_prompt"]:
+        yield f'The model\'s own prompt, "{facts["prompt"]}", is put before each text.'
     elif facts["prompt"]:
         token = "a line break" if facts["prompt"].isspace() else "a full stop"
         yield (
             f"{DECODER_NOTE}, so {token} is put before each text and left out of the pooling. It "
             "takes the first position, whose vector is far longer than any other."
         )
-    if own.unused_prompts:
+    if facts["unused_prompts"]:
         yield (
             "The model has prompts that are not its default, and so are not used: "
-            f"{', '.join(own.unused_prompts)}."
+            f"{', '.join(facts['unused_prompts'])}."
         )

@@ -1,10 +1,8 @@
 """The settings that every study of words, texts or tokens shares."""
 
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
-from ...errors import LayerscopeError
 from ...inputs.catalogue.entries import TABLES, entry_for
 from ...inputs.items.item_set import MAX_ROWS, MIN_ITEMS, UNITS
 from ...inputs.units import ItemSource, Named
@@ -31,11 +29,6 @@ class ItemSettings(Settings):
     seed: Seed = 0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.words, str | Path | list | tuple):
-            raise LayerscopeError(
-                f"The input is a {type(self.words).__name__}. Give the path of a file, so that the "
-                "run can be repeated; a DataFrame's to_csv writes one."
-            )
         super().__post_init__()
         if self.unit == "word":
             self.unit = self.defaults()["unit"]

@@ -17,16 +17,16 @@ def extract(
     extraction: Extraction, settings: PooledSettings, progress: Progress
 ) -> tuple[ItemVectors, Floats]:
     """Run a model. Also returns the vectors in the chosen pooling, or else the model's own."""
-    pooling = settings.pooling or extraction.own.poolings[0]
-    found = extraction.run([pooling], settings.device, progress)
+    found = extraction.run(settings.pooling, settings.device, progress)
     item_set = extraction.item_set
     require_enough(item_set.name, item_set.one_of_each(found.items), found.skipped)
+    ((pooling, vectors),) = found.vectors.items()
     if (settings.unit, pooling, found.model_facts["kind"]) == ("text", "first", "decoder"):
         raise LayerscopeError(
             f'"{extraction.checkpoint.source}" is a decoder, whose first token sees nothing of '
             "the rest of a text. Choose the pooling mean or last."
         )
-    return found, found.vectors[pooling]
+    return found, vectors
 
 
 def equalise_constant_layers(vectors: Floats, layers: Iterable[int]) -> list[int]:

@@ -1,12 +1,14 @@
 """The claims of Ait Saada, Role and Nadif, checked against the results on our rebuilt word sets."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
 from itertools import pairwise
 
 import numpy as np
 
 from ...arrays import Floats
 from ...figures import captions
+from ...measures.comparison import compare
 from ...measures.groups import name_layers
 from ...models.loading.checkpoints import PRESETS, UNTRAINED, short_name
 from ...papers import published
@@ -22,7 +24,6 @@ _WORDS = "wordnet4"
 _WORD_SETS = ("wordnet3", _WORDS, "yahoo-topics")
 _LINKAGES = ("ward", "average")  # The two of Ait Saada et al.
 _NEAR_NMI = 0.1
-_RESAMPLES = 200
 ByModelAndWords = Mapping[tuple[str, str], LayersResult]
 
 
@@ -143,14 +144,13 @@ def _end_layer(result: LayersResult | None, end: str) -> Claim:
     if result is None:
         return _absent(statement, _BERT)
     at = [0, 1, 2] if end == "first" else [-1, -2, -3]
-    ranks, generator = result.ranks[at], np.random.default_rng(0)
+    ranks = result.ranks[at]
 
-    def gap(words: Floats) -> float:
-        outer, inner = np.diagonal(np.corrcoef(words), 1)
-        return float(inner - outer)
+    def correlation(pair: Floats, weights: Floats) -> Floats:
+        covariances = np.array([np.cov(pair.T, fweights=own) for own in weights])
+        return covariances[:, 0, 1] / np.sqrt(covariances[:, 0, 0] * covariances[:, 1, 1])
 
-    gaps = [gap(generator.choice(ranks, ranks.shape[1], axis=1)) for _ in range(_RESAMPLES)]
-    low, high = np.percentile(gaps, [2.5, 97.5])
+    _, low, high = astuple(compare([ranks[1:].T, ranks[:2].T], correlation).difference())
     rhos = result.stack.similarity["spearman"][at[:-1], at[1:]]
     return Claim(
         statement,

@@ -1,7 +1,7 @@
 """From a corpus and a language model to the stored cost of dropping its layers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
@@ -10,16 +10,16 @@ import pandas as pd
 
 from ...arrays import Arrays
 from ...inputs.loading import load_corpus, record_of
-from ...measures.resampling import ratio_interval
 from ...models import estimates
 from ...models.loading import checkpoints
 from ...models.options import precision_notes
+from ...models.plan import Plan
 from ...store.stored import StoredResult
+from ...tasks.token_loss import TokenLoss
 from ..base import Run
-from . import plan, search
+from . import estimating, search
 from .passages import draw_passages
 from .result import PASSAGES_FILE
-from .search import Layers
 from .settings import PruningSettings
 
 if TYPE_CHECKING:
@@ -39,36 +39,31 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
     if stored := run.find_stored(*identity):
         return stored
 
-    from ...models.running.language_model import LanguageModel
+    from ...models.running.predictions import load_language_model
     from .trials import Trials, speed_ups
 
-    estimates.announce([plan.estimate(settings, checkpoint, texts)])
+    estimates.announce([estimating.estimate(settings, checkpoint, texts)])
     run.progress("Loading the model", 0, 0)
-    model = LanguageModel(checkpoint, settings.device)
-    most, tried = plan.most_to_drop(settings, model.depth), count()
-    passages = {
-        "calibration": model.passages(texts.calibration, texts.length, settings.seed),
-        "held_out": model.passages(texts.held_out, texts.length, settings.seed + 1),
-    }
+    model = load_language_model(checkpoint, settings.device)
+    most, tried = estimating.most_to_drop(settings, model.depth), count()
 
-    def trials_on(part: str) -> Trials:
-        def report() -> None:
-            run.progress("Leaving out layers", next(tried), plan.count_tries(model.depth, most))
+    def report() -> None:
+        run.progress("Leaving out layers", next(tried), estimating.count_tries(model.depth, most))
 
-        return Trials(model, passages[part], (_METHOD_VERSION, checkpoint.identity), report)
-
-    trials = trials_on("calibration")
-    measures, calibration_tokens = trials.redundancy(), int(trials.counts.sum())
+    calibration = TokenLoss(model, texts.calibration, texts.length, settings.seed)
+    held_out = TokenLoss(model, texts.held_out, texts.length, settings.seed + 1)
+    trials = Trials(model, calibration, (_METHOD_VERSION, checkpoint.identity), report)
+    measures = trials.redundancy()
     layers = _layer_table(trials, measures, settings.seed)
     choices = pd.DataFrame(_choices(trials, measures, most, settings.seed))
-    trials = trials_on("held_out")
+    trials = Trials(model, held_out, (_METHOD_VERSION, checkpoint.identity), report)
     choices = choices.join(pd.DataFrame(_on_held_out(trials, choices, settings.seed)))
     run.progress("Timing the smaller models", 0, 0)
     best = choices["layers"][choices["chosen"]].tolist()
-    speeds = speed_ups(model, max(passages["held_out"], key=len), best[-1])
+    speeds = speed_ups(model, max(held_out.passages, key=len), best[-1])
 
     source = record_of(settings.corpus, corpus)
-    notes = precision_notes(checkpoint.precision, model.model.precision)
+    notes = precision_notes(checkpoint.precision, model.precision)
     notes += texts.notes
     return run.save(
         replace(settings, corpus=source["sources"], model=checkpoint.name),
@@ -78,15 +73,17 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
             "model": {
                 "name": checkpoint.name,
                 "revision": checkpoint.revision,
-                "kind": "decoder" if model.is_decoder else "encoder",
+                "kind": "decoder" if model.is_causal else "encoder",
                 "layers": model.depth,
             },
             "loss": trials.loss(()),
             "predictions": {
-                "calibration": calibration_tokens,
-                "held_out": int(trials.counts.sum()),
+                "calibration": int(calibration.counts.sum()),
+                "held_out": int(held_out.counts.sum()),
             },
-            "parameters": [model.parameters_without(layers) for layers in [(), *best]],
+            "parameters": [
+                model.parameter_count(Plan.first(model.depth, dropped)) for dropped in [(), *best]
+            ],
             "speed_ups": speeds.tolist(),
         },
         notes=notes,
@@ -94,20 +91,15 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
             "layers.parquet": layers,
             "distance.npz": {"distance": measures["distance"]},
             "choices.parquet": choices.assign(layers=choices["layers"].map(list)),
-            PASSAGES_FILE: pd.DataFrame(map(vars, passages["held_out"])),
+            PASSAGES_FILE: pd.DataFrame(map(vars, held_out.passages)),
         },
-        device=model.model.device,
+        device=model.device,
     )
-
-
-def _increase(trials: "Trials", layers: Layers, over: Layers, seed: int) -> tuple[float, ...]:
-    """How much higher the loss is without `layers` than without `over`, with its interval."""
-    return ratio_interval(trials.totals(layers) - trials.totals(over), trials.counts, seed)
 
 
 def _layer_table(trials: "Trials", measures: Arrays, seed: int) -> pd.DataFrame:
     layers = np.arange(1, len(measures["cka"]) + 1)
-    increases = [_increase(trials, (int(layer),), (), seed) for layer in layers]
+    increases = [astuple(trials.increase((int(layer),), (), seed)) for layer in layers]
     table = pd.DataFrame(increases, columns=["loss_increase", "low", "high"])
     table.insert(0, "layer", layers)
     table = table.assign(block_influence=measures["influence"], cka=measures["cka"])
@@ -140,8 +132,5 @@ def _on_held_out(trials: "Trials", choices: pd.DataFrame, seed: int) -> Iterator
     best = choices[choices["chosen"]].set_index("count")["layers"]
     names = ("increase", "low", "high", "excess", "excess_low", "excess_high")
     for number, layers in zip(choices["count"], choices["layers"], strict=True):
-        values = (
-            *_increase(trials, layers, (), seed),
-            *_increase(trials, layers, best[number], seed),
-        )
-        yield dict(zip(names, values, strict=True))
+        increase, excess = (trials.increase(layers, over, seed) for over in ((), best[number]))
+        yield dict(zip(names, (*astuple(increase), *astuple(excess)), strict=True))

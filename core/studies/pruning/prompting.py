@@ -5,7 +5,9 @@ from functools import partial
 
 from ...errors import LayerscopeError
 from ...models import estimates
-from ...models.running.language_model import LanguageModel
+from ...models.plan import Plan
+from ...models.running.model import Model
+from ...models.running.predictions import likeliest, load_language_model
 from ...models.tokenising.passages import Excerpt, to_continue
 from ...progress import Progress
 from .result import BLANK, PruningResult
@@ -16,50 +18,48 @@ _NEW_TOKENS, _LONGEST_PROMPT, _FILLERS = 30, 200, 5
 
 def answer(result: PruningResult, prompt: str, drop: int, progress: Progress) -> dict[str, str]:
     """A decoder continues the prompt, and an encoder fills its blank. Returns each model's text."""
-    dropped = result.step(drop)["dropped"]
+    plans = {"whole": Plan.first(result.depth), "smaller": result.plan(drop)}
     if not prompt.strip() or (not result.is_decoder and prompt.count(BLANK) != 1):
         blank = "" if result.is_decoder else f", with {BLANK} once, in place of a word"
         raise LayerscopeError(f"Write a prompt{blank}.")
     checkpoint = checkpoint_of(result, result.settings.precision)
     estimates.announce([estimates.estimate(checkpoint, tokens=None, with_head=True)])
     progress("Loading the model", 0, 0)
-    model, answers = LanguageModel(checkpoint, "auto"), {}
-    for name, layers in {"whole": [], "smaller": dropped}.items():
+    model, answers = load_language_model(checkpoint, "auto"), {}
+    for name, plan in plans.items():
         report = partial(progress, f"Running the {name} model")
         if result.is_decoder:
-            answers[name] = _continued(model, prompt, layers, report)
+            answers[name] = _continued(model, prompt, plan, report)
         else:
-            answers[name] = _filled(model, prompt, layers)
+            answers[name] = _filled(model, prompt, plan)
     return answers
 
 
-def _continued(
-    model: LanguageModel, prompt: str, dropped: list[int], report: Callable[[int, int], None]
-) -> str:
+def _continued(model: Model, prompt: str, plan: Plan, report: Callable[[int, int], None]) -> str:
     """Take the likeliest token each time."""
-    tokenizer = model.model.tokenizer
+    tokenizer = model.tokenizer
     ids = to_continue(tokenizer, Excerpt(prompt), _LONGEST_PROMPT + 1, _LONGEST_PROMPT + 1).ids
     _require_short(model, ids)
-    count = min(_NEW_TOKENS, model.model.max_length - len(ids) + 1)
+    count = min(_NEW_TOKENS, model.max_length - len(ids) + 1)
     for done in range(count):
         report(done, count)
-        ids = ids + model.likeliest(ids, len(ids) - 1, dropped, 1)
+        ids = ids + likeliest(model, ids, len(ids) - 1, plan, 1)
         if ids[-1] == tokenizer.eos_token_id:
             break
     return tokenizer.decode(ids[1:], skip_special_tokens=True)
 
 
-def _filled(model: LanguageModel, prompt: str, dropped: list[int]) -> str:
-    tokenizer = model.model.tokenizer
+def _filled(model: Model, prompt: str, plan: Plan) -> str:
+    tokenizer = model.tokenizer
     ids = tokenizer(
         prompt.replace(BLANK, tokenizer.mask_token), split_special_tokens=False
     ).input_ids
     _require_short(model, ids)
-    likeliest = model.likeliest(ids, ids.index(tokenizer.mask_token_id), dropped, _FILLERS)
-    words = " | ".join(tokenizer.decode([token]).strip() for token in likeliest)
+    fillers = likeliest(model, ids, ids.index(tokenizer.mask_token_id), plan, _FILLERS)
+    words = " | ".join(tokenizer.decode([token]).strip() for token in fillers)
     return prompt.replace(BLANK, f"[{words}]")
 
 
-def _require_short(model: LanguageModel, ids: list[int]) -> None:
-    if len(ids) > (longest := min(_LONGEST_PROMPT, model.model.max_length)):
+def _require_short(model: Model, ids: list[int]) -> None:
+    if len(ids) > (longest := min(_LONGEST_PROMPT, model.max_length)):
         raise LayerscopeError(f"The prompt is over {longest} tokens. Shorten it.")

@@ -9,6 +9,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...errors import LayerscopeError
 from ...inputs.catalogue.entries import Entry, recorded_entry
+from ...models.plan import Plan
 from ...tabular import nested_lists, records
 from ..result import Public, Result
 from .settings import PruningSettings
@@ -126,6 +127,10 @@ class PruningResult(Result[Facts]):
                 f"and not {count!r}. To drop more, run prune again with a larger --most."
             )
         return self._curve.loc[[count]].to_dict("records")[0]
+
+    def plan(self, count: int) -> Plan:
+        """What was measured of the model without so many layers."""
+        return Plan.first(self.depth, without=self.step(count)["dropped"])
 
     def most_within(self, rise: float) -> int:
         """The most layers that can go if perplexity may rise by this share. It may be none."""

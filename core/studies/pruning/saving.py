@@ -11,9 +11,11 @@ from ...models import estimates
 from ...models.editing import cutting
 from ...models.loading import checkpoints
 from ...models.loading.checkpoints import Checkpoint, short_name
-from ...models.running.language_model import LanguageModel
+from ...models.plan import Plan
+from ...models.running.predictions import load_language_model, token_losses
 from ...models.tokenising.passages import Excerpt
 from ...progress import Progress
+from ...tasks.token_loss import TokenLoss
 from ..model_cards import literal
 from . import sentences
 from .result import PruningResult
@@ -34,29 +36,27 @@ def save_model(
     """Write the model into an empty folder and check it. Returns the layers kept."""
     if drop is None:
         raise LayerscopeError(f"Say how many layers to drop: --drop, from 1 to {result.most}.")
-    dropped, checkpoint = result.step(drop)["dropped"], checkpoint_of(result, "float32")
-    kept = [layer for layer in range(1, result.depth + 1) if layer not in dropped]
+    plan, checkpoint = result.plan(drop), checkpoint_of(result, "float32")
     estimates.announce([estimates.estimate(checkpoint, tokens=None, with_head=True)])
-    progress("Writing the model", 0, 0)
-    cutting.save_layers(checkpoint, kept, folder, with_head=True)
-    cutting.save_tokenizer(checkpoint, folder, for_embedding=False)
-    (folder / "README.md").write_text(_card(result, drop, kept), "utf-8")
-    progress("Checking the saved model", 0, 0)
-    _check(checkpoint, dropped, folder)
-    return kept
+    progress("Writing and checking the model", 0, 0)
+    save_checked(checkpoint, plan, folder)
+    (folder / "README.md").write_text(_card(result, drop), "utf-8")
+    return list(plan.layers)
 
 
-def _trial_losses(checkpoint: Checkpoint, dropped: list[int]) -> np.ndarray:
-    model = LanguageModel(checkpoint, "cpu")
-    return model.losses(model.passages([Excerpt(_TRIAL_TEXT)], _TRIAL_TOKENS, seed=0), dropped)[0]
+def _trial_losses(checkpoint: Checkpoint, plan: Plan) -> np.ndarray:
+    model = load_language_model(checkpoint, "cpu")
+    task = TokenLoss(model, [Excerpt(_TRIAL_TEXT)], _TRIAL_TOKENS, seed=0)
+    return token_losses(model, task.passages, plan)[0]
 
 
-def _check(original: Checkpoint, dropped: list[int], folder: Path) -> None:
-    """Load the folder as any other model, and compare its losses with those that are measured."""
-    expected = _trial_losses(original, dropped)
+def save_checked(original: Checkpoint, plan: Plan, folder: Path) -> None:
+    """Save a plan, load the folder as any other model, and compare its losses with the plan's."""
+    cutting.save(original, plan, folder, with_head=True)
+    expected = _trial_losses(original, plan)
     by_place = "its blocks are built or run according to their place in the model"
     try:
-        found = _trial_losses(checkpoints.resolve(folder), [])
+        found = _trial_losses(checkpoints.resolve(folder), Plan.first(len(plan.layers)))
     except LayerscopeError:
         cause = f"{by_place}, and those that move no longer fit their weights"
         raise cutting.cannot_cut(original, cause) from None
@@ -65,12 +65,12 @@ def _check(original: Checkpoint, dropped: list[int], folder: Path) -> None:
         raise cutting.cannot_cut(original, cause)
 
 
-def _card(result: PruningResult, drop: int, kept: list[int]) -> str:
+def _card(result: PruningResult, drop: int) -> str:
     model, dropped = result.facts["model"], result.step(drop)["dropped"]
     name = literal(short_name(model["name"]))
     loader = "AutoModelForCausalLM" if result.is_decoder else "AutoModelForMaskedLM"
     return f"""\
-# {name}, with {len(kept)} of its {result.depth} layers
+# {name}, with {result.depth - drop} of its {result.depth} layers
 
 This is {name} (revision {model["revision"][:12]}) without {layers_named(dropped)}. It has not \
 been trained since. The original model's licence applies.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -12,11 +13,8 @@ from ...measures.clustering import fitting_kmeans
 from ...measures.labels import Labelling
 from ...measures.neighbours import nearest
 from ...measures.standardising import Standardisation, unit_length
-from ...models import sentence_head
-from ...models.loading.sentence_models import SentenceModel
-from ...models.sentence_head import Head
+from ...models.options import OWN_POOLING
 from ...models.vectors.item_vectors import ItemVectors
-from .settings import OWN_POOLING
 
 _COMPONENTS, _MAX_CLUSTERS, _STARTS = 32, 50, 3
 
@@ -32,28 +30,17 @@ class Candidate:
     vectors: Floats
 
 
-def own_embedding(last_layer: dict[str, Floats], own: SentenceModel, head: Head) -> Floats:
-    """A sentence-transformers model's own vectors, from its last layer in each pooling."""
-    return sentence_head.apply(head, np.hstack([last_layer[name] for name in own.poolings]))
-
-
-def candidates_of(
-    found: ItemVectors, unit: str, own: SentenceModel, head: Head | None
-) -> Iterator[Candidate]:
+def candidates_of(found: ItemVectors, unit: str) -> Iterator[Candidate]:
     """Every layer in every pooling, and the model's own embedding if it is none of those."""
     facts, poolings = found.model_facts, list(found.vectors)
-    if unit == "text" and facts["kind"] == "decoder" and "first" not in own.poolings:
+    depth, usual = len(found.vectors["mean"]) - 1, facts.get("usual_pooling", "mean")
+    if unit == "text" and facts["kind"] == "decoder" and usual != "first":
         poolings.remove("first")  # That token sees nothing of the rest of a text.
-    depth, has_own = len(found.vectors["mean"]) - 1, head is not None and not own.is_one_pooling
-    for pooling in poolings:
-        for layer in range(1, depth + 1):
-            is_usual = not has_own and (layer, pooling) == (depth, own.poolings[0])
-            cost = layer * facts["layer_parameters"]
-            yield Candidate(layer, pooling, cost, is_usual, found.vectors[pooling][layer])
-    if has_own:
-        last_layer = {name: vectors[-1] for name, vectors in found.vectors.items()}
-        vectors = own_embedding(last_layer, own, head or ())
-        yield Candidate(depth, OWN_POOLING, depth * facts["layer_parameters"], True, vectors)
+    for pooling, layer in product(poolings, range(1, depth + 1)):
+        cost, is_usual = layer * facts["layer_parameters"], (layer, pooling) == (depth, usual)
+        yield Candidate(layer, pooling, cost, is_usual, found.vectors[pooling][layer])
+    if usual == OWN_POOLING:
+        yield Candidate(depth, usual, depth * facts["layer_parameters"], True, found.usual)
 
 
 def arrangement(vectors: Floats, items: Labelling, seed: int) -> Arrays:

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Arrays
+from ...errors import LayerscopeError
 from ...inputs.items.item_set import Item, Skipped
 from ...measures.neighbours import possible_neighbours
 from ...models import estimates
-from ...models.loading import checkpoints
+from ...models.loading import checkpoints, files
 from ...models.options import POOLINGS
-from ...models.vectors.item_vectors import Extraction
+from ...models.vectors.item_vectors import EVERY_POOLING, Extraction
 from ...progress import Progress, about
 from ...store.stored import Parts, StoredResult
 from ..base import Run
@@ -27,10 +28,7 @@ from .settings import RankingSettings
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 2
 _ONE_OF_EACH = "One row of each group of copies is ranked, and the others are left out."
-_UNSUPPORTED_HEAD = (
-    "A module after its pooling is of a kind that Layerscope does not run, so its usual embedding "
-    "is taken to be the pooling alone."
-)
+_HEAD_UNUSED = "The model is a classifier. Only its layers are ranked, without its head."
 
 
 @dataclass(frozen=True)
@@ -59,6 +57,8 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
     from .scoring import score
     from .tfidf import tfidf_neighbours
 
+    for model in models:
+        _refuse_cross_encoder(model)
     estimates.announce(estimates.estimate_extractions(extractions, len(POOLINGS)))
     runs = _run_models(extractions, settings, run.progress)
     run.progress("Ranking the candidates", 0, 0)
@@ -107,6 +107,20 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
     )
 
 
+def _refuse_cross_encoder(checkpoint: checkpoints.Checkpoint) -> None:
+    config = files.read_json(checkpoint, "config.json")
+    is_classifier = "ForSequenceClassification" in str(config.get("architectures"))
+    has_one_score = is_classifier and len(config.get("id2label", ())) == 1
+    saved_as = {}
+    if has_modules := files.fetch_optional(checkpoint, "modules.json"):
+        saved_as = files.read_json(checkpoint, "config_sentence_transformers.json")
+    if saved_as.get("model_type") == "CrossEncoder" or (has_one_score and not has_modules):
+        raise LayerscopeError(
+            f'"{checkpoint.name}" is a cross-encoder, which scores a pair of texts, and is no '
+            "embedder. Leave it out of the ranking. To make such a model smaller, see prune."
+        )
+
+
 def _run_models(
     extractions: Sequence[Extraction], settings: RankingSettings, progress: Progress
 ) -> list[_ModelRun]:
@@ -124,16 +138,15 @@ def _run_models(
 def _run_model(
     extraction: Extraction, rows: set[int], settings: RankingSettings, progress: Progress
 ) -> _ModelRun:
-    from ...models.sentence_head import read_head
     from .candidates import arrangement, candidates_of
 
-    checkpoint, own = extraction.checkpoint, extraction.own
+    checkpoint = extraction.checkpoint
     progress = about(checkpoints.short_name(checkpoint.name), progress)
-    found = extraction.run(extraction.poolings, settings.device, progress)
+    found = extraction.run(EVERY_POOLING, settings.device, progress)
     kept = [at for at, item in enumerate(found.items) if item.row in rows]
     items = [found.items[at] for at in kept]
-    coded, head = code_labels(items, extraction.item_set), read_head(checkpoint, own)
-    candidates, arrangements = list(candidates_of(found, settings.unit, own, head)), []
+    coded = code_labels(items, extraction.item_set)
+    candidates, arrangements = list(candidates_of(found, settings.unit)), []
     for done, candidate in enumerate(candidates):
         progress("Finding each candidate's neighbours", done, len(candidates))
         arrangements.append(arrangement(candidate.vectors[kept], coded, settings.seed))
@@ -143,7 +156,7 @@ def _run_model(
     ]
     facts = {"name": checkpoint.name, "revision": checkpoint.revision, **found.model_facts}
     facts["layers"] = max(candidate.layer for candidate in candidates)
-    notes = [*on_model(found, extraction), *([_UNSUPPORTED_HEAD] if head is None else [])]
+    notes = [*on_model(found, extraction), *([_HEAD_UNUSED] if facts["is_classifier"] else [])]
     return _ModelRun(items, found.skipped, described, arrangements, facts, notes)
 
 

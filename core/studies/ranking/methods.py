@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ...measures.comparison import FOLDS
 from ...measures.resampling import RESAMPLES
-from ...measures.selection import FOLDS
 from ...references import Citations
 from ...wording import counted
 from .. import phrases

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...arrays import Arrays, Floats
 from ...errors import LayerscopeError
+from ...inputs.in_memory import as_file
 from ...measures.standardising import Standardisation
 from ...models.loading.checkpoints import distinct_short_names
 from ...progress import Progress, silent
@@ -82,9 +83,14 @@ class RankingResult(ItemResult[Facts]):
         """Give new texts the vectors that were ranked, as (texts, width), each of unit length.
 
         For a ranking of words, give pairs of a word and its context. A third value may give the
-        word's offset. An item that cannot be read gets a row of NaN, and a warning.
+        word's offset. A DataFrame or a Dataset is read as a table is. An item that cannot be read
+        gets a row of NaN, and a warning.
         """
         embedder = self.embedder(choice, precision)
+        if isinstance(texts, pd.DataFrame) or hasattr(texts, "features"):
+            from .embedding import read_table
+
+            return embedder.embed(read_table(self, as_file(texts), {}, None), device, progress)
         return embedder.embed(embedder.read(texts), device, progress)
 
     def embedder(self, choice: int, precision: str | None) -> "Embedder":

@@ -8,8 +8,8 @@ import pandas as pd
 from ...errors import LayerscopeError
 from ...inputs.items.item_set import Item, ItemSet
 from ...measures.labels import Labelling, labelling
-from ...measures.neighbours import scorable
 from ...measures.representations import Representations
+from ...tasks.labels import NeighbourAgreement
 from ..items.result import types_of
 from .settings import DEFAULT_SAMPLE, MIN_ROWS, RankingSettings
 
@@ -46,7 +46,7 @@ def code_labels(items: Sequence[Item], item_set: ItemSet) -> Labelling:
         table = as_table(items)
         types = types_of(table, item_set.unit)
         coded = labelling(Representations([], table["label"], types=types, texts=table["context"]))
-    count = int(scorable(coded).sum()) if coded else 0
+    count = len(NeighbourAgreement(coded).rows) if coded else 0
     if coded is None or count < MIN_ROWS:
         raise LayerscopeError(
             f"{item_set.name}: a ranking needs at least {MIN_ROWS} rows that can be scored, and it "

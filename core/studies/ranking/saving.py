@@ -1,6 +1,6 @@
 """Saving one of a ranking's candidates as a model folder that needs none of our code."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -8,17 +8,14 @@ import numpy as np
 from ...arrays import Floats
 from ...models import estimates
 from ...models.editing import cutting
-from ...models.editing.sentence_folder import make_tokenizer_clean, write_modules
 from ...models.loading import checkpoints, networks
 from ...models.loading.checkpoints import Checkpoint
-from ...models.loading.sentence_models import read_sentence_model
-from ...models.sentence_head import Dense, Head, Normalize, read_head
+from ...models.options import OWN_POOLING
 from ...models.tokenising.alignment import neutral_prefix
 from ...progress import Progress, silent
 from . import model_card
 from .embedder import Embedder, pooled_layer
 from .result import RankingResult
-from .settings import OWN_POOLING
 
 OPTION = "choice"
 _TOLERANCE = 1e-4
@@ -33,41 +30,26 @@ def save_model(
     choice = 1 if choice is None else choice
     embedder = result.embedder(choice, "float32")
     checkpoint, model = embedder.checkpoint(), embedder.model
-    kept = list(range(1, embedder.layer + 1))
     estimates.announce([estimates.estimate(checkpoint, tokens=None)])
     progress("Writing the model", 0, 0)
-    cutting.save_layers(checkpoint, kept, folder, with_head=False)
-    cutting.save_tokenizer(checkpoint, folder, for_embedding=True)
     if result.unit == "text":
-        _write_sentence_modules(embedder, checkpoint, folder)
+        from ...models.editing import sentence_folder
+
+        centre, factor = embedder.standardisation.centre, embedder.standardisation.factor
+        linear = np.diag(factor), -centre * factor
+        sentence_folder.save(checkpoint, embedder.plan, model, embedder.pooling, linear, folder)
         usage = model_card.usage_for_texts(model)
     else:
+        cutting.save(checkpoint, embedder.plan, folder, with_head=False)
         np.savez(folder / model_card.STANDARDISATION_FILE, **asdict(embedder.standardisation))
         is_decoder = model["kind"] == "decoder"
         prefix = neutral_prefix(networks.load_tokenizer(checkpoint)) if is_decoder else []
         usage = model_card.usage_for_words(model, embedder.pooling, prefix)
+    cutting.ask_for_float32(folder)  # Standardising would magnify the rounding of a narrower type.
     (folder / "README.md").write_text(model_card.card(result, choice, usage), "utf-8")
     progress("Checking the saved model", 0, 0)
     _check(embedder, checkpoint, checkpoints.resolve(folder))
-    return kept
-
-
-def _write_sentence_modules(embedder: Embedder, checkpoint: Checkpoint, folder: Path) -> None:
-    """Standardising becomes a linear layer with a diagonal matrix, between two normalisations."""
-    own, is_own = read_sentence_model(checkpoint), embedder.pooling == OWN_POOLING
-    saved = replace(
-        own,
-        poolings=own.poolings if is_own else (embedder.pooling,),
-        prompt=embedder.model["prompt"],
-        pools_prompt=embedder.model["pools_prompt"],
-        max_length=embedder.model["max_length"],
-    )
-    centre, factor = embedder.standardisation.centre, embedder.standardisation.factor
-    own_head = (read_head(checkpoint, own) or ()) if is_own else ()
-    head: Head = [*own_head, Normalize(), Dense(np.diag(factor), -centre * factor), Normalize()]
-    width = networks.build_skeleton(checkpoint).config.get_text_config().hidden_size
-    write_modules(folder, saved, width, head)
-    make_tokenizer_clean(folder, saved.prompt)
+    return list(embedder.plan.layers)
 
 
 def _check(embedder: Embedder, original: Checkpoint, saved: Checkpoint) -> None:

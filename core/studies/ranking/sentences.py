@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ...measures.information import nmi
+from ...models.options import OWN_POOLING
 from ..items.result import SENSES_NOTE
 from .result import RankingResult
-from .settings import OWN_POOLING
 
 POOLINGS = {
     "mean": "mean",

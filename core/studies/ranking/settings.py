@@ -14,8 +14,6 @@ from ..items.settings import ItemSettings
 from ..settings import MODEL_HELP
 
 UNITS = ("word", "text")
-OWN_POOLING = "own"
-"""A sentence-transformers model's whole embedding, where that is more than one pooling."""
 MIN_ROWS, DEFAULT_SAMPLE = 10, 5000
 _SAMPLE_HELP = f"How many rows to draw. By default up to {DEFAULT_SAMPLE:,}."
 

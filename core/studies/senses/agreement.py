@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ...measures.comparison import compare
 from ...measures.groups import adjusted_rand_of_labels
 from ..result import cached_per_result
 from .result import SensesResult
@@ -37,8 +38,10 @@ def by_word(result: SensesResult) -> pd.DataFrame:
 
 def by_layer(result: SensesResult) -> pd.DataFrame:
     """The means over the words, with a 95% interval of the agreement from `low` to `high`."""
-    groups = by_word(result).drop(columns="word").groupby("layer")
-    table, margin = groups.mean(), 1.96 * groups["agreement"].sem()
-    return table.assign(
-        low=table["agreement"] - margin, high=table["agreement"] + margin
-    ).reset_index()
+    table = by_word(result)
+    low, high = compare(
+        table.pivot(index="layer", columns="word", values="agreement").to_numpy()
+    ).bounds
+    return (
+        table.drop(columns="word").groupby("layer").mean().assign(low=low, high=high).reset_index()
+    )

@@ -43,7 +43,7 @@ def compute(settings: SensesSettings, run: Run) -> StoredResult:
         return stored
 
     estimates.announce(estimates.estimate_extractions([extraction], poolings=1))
-    found = extraction.run(["mean"], settings.device, run.progress)
+    found = extraction.run("mean", settings.device, run.progress)
     readable = sample.uses.iloc[[item.row - 1 for item in found.items]]
     is_kept = (readable.groupby("word")["word"].transform("size") >= FEWEST_USES).to_numpy()
     notes = list(sample.notes)

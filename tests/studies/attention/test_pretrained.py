@@ -9,7 +9,8 @@ from core import LayerscopeError, analyse_attention, open_result
 from core.export import contents
 from core.inputs.corpora.building import from_documents
 from core.inputs.text.documents import Document
-from core.models.loading import checkpoints, networks
+from core.models.loading import checkpoints
+from core.models.running.model import Model
 from core.studies.attention.computing import pretrained_sums
 from core.studies.attention.computing.pretrained import passages
 from tests.support.commands import run_command
@@ -64,14 +65,14 @@ def test_subwords_merge_as_a_sum_over_keys_and_a_mean_over_queries(family, tiny,
 
 
 def test_a_subword_that_spans_two_words_loses_no_attention(tiny):
-    model = networks.load(checkpoints.resolve(tiny("t5")), "cpu")
+    model = Model(checkpoints.resolve(tiny("t5")), "cpu")
     read = pretrained_sums.passage(model, corpus_of("don't go水."), 0, 4)
     np.testing.assert_allclose(read.keys.sum(axis=1), 1)
     np.testing.assert_allclose(read.queries.sum(axis=1), 1, rtol=1e-6)
 
 
 def test_the_model_reads_the_text_as_written_and_a_conversation_in_its_template(tiny):
-    model = networks.load(checkpoints.resolve(tiny("gpt2")), "cpu")
+    model = Model(checkpoints.resolve(tiny("gpt2")), "cpu")
     text = "if x:\n    go(“a”)"
     assert model.tokenizer.decode(pretrained_sums.passage(model, corpus_of(text), 0, 8).ids) == text
     model.tokenizer.chat_template = CHAT_TEMPLATE

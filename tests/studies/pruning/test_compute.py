@@ -8,10 +8,12 @@ import transformers as hf
 
 from core import LayerscopeError, prune_model
 from core.models.loading import blockwise, checkpoints
-from core.models.running import language_model
-from core.models.running.language_model import LanguageModel
+from core.models.plan import Plan
+from core.models.running import predictions
+from core.models.running.predictions import block_states, load_language_model, token_losses
 from core.models.tokenising.passages import Excerpt
 from core.studies.pruning import search
+from core.tasks.token_loss import TokenLoss
 from tests.support.commands import run_command
 from tests.support.language_models import held_out_perplexity
 
@@ -64,14 +66,22 @@ def test_a_layer_that_does_nothing_costs_nothing_and_is_found_by_every_measure(
 
 
 def test_a_try_runs_only_the_blocks_after_the_first_dropped_and_few_logits(with_head, monkeypatch):
-    monkeypatch.setattr(language_model, "_HEAD_ROWS", 4)
-    model = LanguageModel(checkpoints.resolve(with_head("gpt2")), "cpu")
-    passages = model.passages([Excerpt("The bank was closed today."), Excerpt("A knee.")], 30, 0)
-    expected, states, ran, rows = model.losses(passages, [3]), model.states(passages), [], []
-    for number, block in enumerate(model.model.network.transformer.h, start=1):
+    monkeypatch.setattr(predictions, "_HEAD_ROWS", 4)
+    model = load_language_model(checkpoints.resolve(with_head("gpt2")), "cpu")
+    passages = TokenLoss(
+        model, [Excerpt("The bank was closed today."), Excerpt("A knee.")], 30, 0
+    ).passages
+    plan = Plan((1, 2, 4, 5))
+    expected, states, ran, rows = (
+        token_losses(model, passages, plan),
+        block_states(model, passages),
+        [],
+        [],
+    )
+    for number, block in enumerate(model.network.transformer.h, start=1):
         block.mlp.register_forward_hook(lambda *_, number=number: ran.append(number))
-    model.model.network.lm_head.register_forward_hook(lambda _m, _x, y: rows.append(len(y)))
-    found = model.losses(passages, [3], states)
+    model.network.lm_head.register_forward_hook(lambda _m, _x, y: rows.append(len(y)))
+    found = token_losses(model, passages, plan, states)
     assert ran == [4, 5] and max(rows) == 4
     np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected), atol=1e-5)
 
@@ -83,7 +93,7 @@ def test_a_block_at_a_time_and_several_threads_change_nothing(
     folder = shutil.copytree(with_head(family), tmp_path / "model")
     loader = hf.AutoModelForMaskedLM if family == "bert" else hf.AutoModelForCausalLM
     loader.from_pretrained(folder, dtype=torch.bfloat16).save_pretrained(folder)
-    monkeypatch.setattr("core.models.running.runner._CPU_BATCH_TOKENS", 40)
+    monkeypatch.setattr("core.models.running.model._CPU_BATCH_TOKENS", 40)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
     monkeypatch.setattr(torch, "set_num_threads", lambda count: None)
     loaded = prune_model(prose, folder, **SMALL)
@@ -96,18 +106,18 @@ def test_a_block_at_a_time_and_several_threads_change_nothing(
 
 
 def test_a_stopped_search_tries_nothing_twice(with_head, prose, monkeypatch):
-    losses, tried = LanguageModel.losses, []
+    tried = []
 
-    def counting(self, texts, dropped=(), states=()):
+    def counting(model, texts, plan, states=()):
         if len(texts) > 1:
-            tried.append((tuple(texts[0].ids), tuple(dropped)))
-        return losses(self, texts, dropped, states)
+            tried.append((tuple(texts[0].ids), plan.layers))
+        return token_losses(model, texts, plan, states)
 
     def stop(stage, done, total):
         if done == 8:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(LanguageModel, "losses", counting)
+    monkeypatch.setattr("core.studies.pruning.trials.token_losses", counting)
     with pytest.raises(KeyboardInterrupt):
         prune_model(prose, with_head("gpt2"), **SMALL, progress=stop)
     assert len(tried) == 8

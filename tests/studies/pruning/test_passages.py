@@ -4,9 +4,10 @@ import pytest
 from core import LayerscopeError, prune_model
 from core.inputs.text.documents import Turn
 from core.models.loading import checkpoints
-from core.models.running.language_model import LanguageModel
+from core.models.running.predictions import load_language_model
 from core.models.tokenising.passages import Excerpt, to_continue
 from core.studies.pruning.passages import draw_passages
+from core.tasks.token_loss import TokenLoss
 from tests.support import tiny_models
 from tests.support.corpora import CHAT_TEMPLATE, chats_of, corpus_of
 
@@ -74,6 +75,6 @@ def test_a_conversation_goes_through_the_template_and_its_prompt_is_not_predicte
 
 
 def test_a_chat_marker_in_the_text_is_the_models_own_token(with_head):
-    model = LanguageModel(checkpoints.resolve(with_head("gpt2")), "cpu")
-    (passage,) = model.passages([Excerpt("Hello[SEP]")], 30, 0)
-    assert passage.targets[-1] == model.model.tokenizer.convert_tokens_to_ids("[SEP]")
+    model = load_language_model(checkpoints.resolve(with_head("gpt2")), "cpu")
+    (passage,) = TokenLoss(model, [Excerpt("Hello[SEP]")], 30, 0).passages
+    assert passage.targets[-1] == model.tokenizer.convert_tokens_to_ids("[SEP]")

@@ -29,7 +29,7 @@ def dropping(monkeypatch, prose):
     return prune
 
 
-@pytest.mark.parametrize("family", language_models.SETTINGS)
+@pytest.mark.parametrize("family", ["llama", "gemma2", "bert", "albert"])
 def test_the_folder_has_the_measured_perplexity_and_generates(
     family, with_head, dropping, tmp_path
 ):

@@ -1,7 +1,6 @@
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -99,11 +98,6 @@ def test_labels_that_cannot_be_scored_are_refused_before_any_model(
     write_table(text_table, [{"text": text, "label": label(n)} for n, text in enumerate(texts)])
     with pytest.raises(LayerscopeError, match=message):
         rank_embeddings(text_table, "no/such-model/at-all", unit="text")
-
-
-def test_a_dataframe_is_refused_with_what_to_do(rows):
-    with pytest.raises(LayerscopeError, match=r"is a DataFrame\. Give the path"):
-        rank_embeddings(pd.DataFrame(rows), "any")
 
 
 def test_an_item_among_another_label_is_listed(tiny, tmp_path):

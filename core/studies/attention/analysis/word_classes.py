@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ....arrays import Floats, Integers
+from ....measures.comparison import compare
 from ....measures.effort import NEIGHBOURS
 from ....measures.labels import group_sizes
 from .paired_maps import PairedMaps
@@ -29,8 +30,8 @@ class ClassAgreement:
 
         Two words are often each other's neighbours, so each counts as half an observation.
         """
-        gaps = self.shares["attention"] - self.shares[other]
-        return float(gaps.mean()), float(1.96 * gaps.std() / np.sqrt(len(gaps) / 2))
+        gap = compare(self.shares[["attention", other]].to_numpy().T).difference()
+        return gap.value, (gap.high - gap.low) / np.sqrt(2)
 
 
 def same_tag_nearby(places: Floats, tags: Integers) -> Floats:

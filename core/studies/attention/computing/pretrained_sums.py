@@ -15,9 +15,8 @@ from ....errors import LayerscopeError
 from ....inputs.corpora.corpus import Corpus
 from ....models.hardware.devices import summing_device
 from ....models.hardware.out_of_memory import OutOfMemoryRetry
-from ....models.loading import networks
 from ....models.loading.checkpoints import Checkpoint
-from ....models.running.runner import Runner
+from ....models.running.model import Model
 from ....models.tokenising.conversations import in_template
 from ....progress import Progress, saving_if_stopped
 from ....store import checkpoints
@@ -57,7 +56,7 @@ class Passage:
     keys: Floats
 
 
-def passage(model: networks.LoadedModel, corpus: Corpus, opening: int, closing: int) -> Passage:
+def passage(model: Model, corpus: Corpus, opening: int, closing: int) -> Passage:
     """Tokenise the text of these positions as it is written, and find each word's subwords.
 
     A conversation goes through the model's chat template, whose own tokens count as special.
@@ -118,13 +117,12 @@ def summed_attention(
     """
     report = partial(progress, f"Reading {checkpoint.name}")
     report(0, 0)
-    model = networks.load(checkpoint, device, with_attention=True)
+    model = Model(checkpoint, device, with_attention=True)
     if not model.tokenizer.is_fast:
         raise LayerscopeError(
             f'The tokenizer of "{model.name}" does not say which characters a token covers. '
             "Choose another model."
         )
-    runner = Runner(model)
     text, kept = sample.text, len(sample.kept)
     order = np.argsort(-np.diff(text.bounds), kind="stable")
     documents = [text.ids[text.bounds[number] : text.bounds[number + 1]] for number in order]
@@ -140,10 +138,12 @@ def summed_attention(
         batch = documents[done : done + max(1, budget // divisor // len(documents[done]))]
         placed = zip(sample.openings[order[done : done + len(batch)]], batch, strict=True)
         passages = [passage(model, sample.corpus, at, at + len(ids) - 1) for at, ids in placed]
-        if not runner.can_pad:
+        if not model.can_pad:
             equal = list(takewhile(lambda one: len(one.ids) == len(passages[0].ids), passages))
             batch, passages = batch[: len(equal)], equal
-        return batch, passages, runner.attentions([{"input_ids": one.ids} for one in passages])
+        features = model.padded([{"input_ids": one.ids} for one in passages])
+        output = model.forward(features | {"output_attentions": True})
+        return batch, passages, getattr(output, "attentions", None) or ()
 
     def save() -> str:
         checkpoints.save(key, safetensors.torch.save(sums | {"done": torch.tensor(done)}))
@@ -162,7 +162,7 @@ def summed_attention(
                 sums["units"] = torch.zeros(sample.unit_count, kept, kept, device=sum_device)
         for row, (word_ids, one) in enumerate(zip(batch, passages, strict=True)):
             unit = None if sample.units is None else int(sample.units[order[done + row]])
-            attention = torch.stack([layer[row] for layer in layers])
+            attention = torch.stack([layer[row] for layer in layers]).float()
             _add_passage(sums, slots.take(word_ids, mode="clip"), unit, one, attention)
         done += len(batch)
         if done == len(documents) or time.monotonic() - last_save >= SECONDS_BETWEEN_SAVES:

@@ -5,9 +5,9 @@ from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ....arrays import Arrays, Floats, Integers
+from ....measures.comparison import Interval, compare, seed_margin
 
 RESAMPLES = 1000
 BLEU_ORDER = 4
@@ -28,16 +28,8 @@ def bleu_from_counts(counts: Floats | Integers) -> Floats:
     return np.where(possible, bleu, 0.0)
 
 
-@cache
-def _weights(sentences: int) -> Floats:
-    """Draw the bootstrap resamples. Every model gets the same, so comparisons are paired."""
-    generator = np.random.default_rng(0)
-    shares = np.full(sentences, 1 / sentences)
-    return generator.multinomial(sentences, shares, RESAMPLES).astype(np.float32)
-
-
-def resampled_bleu(counts: Integers) -> Floats:
-    return bleu_from_counts(_weights(len(counts)) @ counts.astype(np.float32))
+def _weighted_bleu(counts: Floats, weights: Floats) -> Floats:
+    return bleu_from_counts(weights @ counts)
 
 
 @dataclass(frozen=True)
@@ -91,7 +83,10 @@ class Scores:
         }
         self._keys = list(self._seeds)
         self.lead = cache(self._lead)  # Of one row of `designs` over another, by their numbers.
-        self._resampled = {key: resampled_bleu(counts[key]) for key in self.cells["key"]}
+        self._resampled: dict[str, Floats] = {}
+        for _, keys in self.cells.groupby("pair")["key"]:
+            found = compare([counts[key] for key in keys], _weighted_bleu, resamples=RESAMPLES)
+            self._resampled |= zip(keys, found.resampled, strict=True)
 
     def of(self, design: pd.Series) -> pd.DataFrame:
         """Find the models, one for each seed, of a row of `designs`."""
@@ -108,13 +103,11 @@ class Scores:
         shares = np.concatenate([_shares(one), -_shares(other)])
         value = float(shares @ [*one["bleu"].tolist(), *other["bleu"].tolist()])
         draws = shares @ self._draws(one, other)
-        low, high = np.percentile(draws, [2.5, 97.5])
         p = (1 + (np.abs(draws - draws.mean()) >= abs(value) - 1e-9).sum()) / (1 + len(draws))
-        margin = None
-        if self.noise:
-            spread = np.linalg.norm(shares)
-            margin = float(stdtrit(self.noise.freedom, 0.975) * self.noise.deviation * spread)
-        return Difference(value, float(low), float(high), float(p), margin)
+        found, margin = Interval.around(value, draws), None
+        if noise := self.noise:
+            margin = seed_margin(noise.deviation * float(np.linalg.norm(shares)), noise.freedom)
+        return Difference(value, found.low, found.high, float(p), margin)
 
     @cached_property
     def designs(self) -> pd.DataFrame:
@@ -122,9 +115,9 @@ class Scores:
         rows, averaged = [], [name for name in _AVERAGED if name in self.cells]
         for design, cells in self._seeds.items():
             counted = self.of(cells.iloc[0])
-            low, high = np.percentile(self.resampled(counted), [2.5, 97.5])
             means, failed = counted[averaged].mean(), int((cells["status"] == "failed").sum())
-            rows.append([*design, *means, len(cells), failed, low, high])
+            bleu = Interval.around(means["bleu"], self.resampled(counted))
+            rows.append([*design, *means, len(cells), failed, bleu.low, bleu.high])
         return pd.DataFrame(rows, columns=[*DESIGN, *averaged, "seeds", "failed", "low", "high"])
 
     def _lead(self, one: int, other: int) -> Difference:

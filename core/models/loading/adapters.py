@@ -1,0 +1,51 @@
+"""Applying a PEFT adapter that lies beside its base model's weights."""
+
+import warnings
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor
+
+from . import blockwise, files
+from .checkpoints import ADAPTER_FILE, Checkpoint
+
+_LOADERS = {
+    "FEATURE_EXTRACTION": "AutoModel",
+    "CAUSAL_LM": "AutoModelForCausalLM",
+    "SEQ_2_SEQ_LM": "AutoModelForSeq2SeqLM",
+    "SEQ_CLS": "AutoModelForSequenceClassification",
+    "TOKEN_CLS": "AutoModelForTokenClassification",
+    "QUESTION_ANS": "AutoModelForQuestionAnswering",
+}
+
+
+def merged_weights(checkpoint: Checkpoint, config: Any) -> dict[str, Tensor]:
+    """The base model's weights with the adapter's added, in float32 so that none is rounded."""
+    from peft import PeftModel
+
+    adapter = files.read_json(checkpoint, ADAPTER_FILE)
+    if not files.fetch(checkpoint, "adapter_model.safetensors"):
+        files.fetch(checkpoint, "adapter_model.bin")
+    # An adapter's weights are named after the class that it was trained in.
+    trained_in = (
+        (adapter.get("auto_mapping") or {}).get("base_model_class")
+        or _LOADERS.get(adapter.get("task_type"))
+        or config.architectures[0]
+    )
+    with torch.device("meta"):
+        named = getattr(transformers, trained_in)
+        own = type(named.from_config(config)) if trained_in.startswith("Auto") else named
+    stored = blockwise.map_tensors(files.fetch_weights(checkpoint))
+    base = own.from_pretrained(None, config=config, state_dict=stored, dtype=torch.float32)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Found missing adapter keys")
+        adapted = PeftModel.from_pretrained(base, files.folder_of(checkpoint), torch_device="cpu")
+    merged = adapted.merge_and_unload()
+    body, prefix = merged.base_model.state_dict(), f"{merged.base_model_prefix}."
+    if not any(name.startswith(prefix) for name in stored):
+        return body
+    # The head is the stored one: that of the adapter's class may be absent, or random.
+    changed = merged.state_dict()
+    head = {name: changed.get(name, stored[name]) for name in stored if not name.startswith(prefix)}
+    return head | {prefix + name: weights for name, weights in body.items()}

@@ -1,0 +1,1 @@
+"""Tasks: some rows, and how to score what a model makes of them."""
