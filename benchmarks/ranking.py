@@ -25,7 +25,7 @@ def _ours(table: pd.DataFrame, device: str) -> str:
         os.environ["LAYERSCOPE_HOME"] = home
         table.to_csv(path := Path(home, "texts.csv"), index=False)
         ranking = rank_embeddings(path, _MODELS, unit="text", device=device).ranking()
-        return ranking["model"][ranking["uncorrected"].idxmax()]
+        return ranking.nlargest(1, "uncorrected")["model"].item()
 
 
 def _theirs(table: pd.DataFrame, device: str) -> str:

@@ -13,7 +13,7 @@ from sentence_transformers.sentence_transformer.modules import (
     Pooling,
     Transformer,
 )
-from tokenizers import Regex, normalizers
+from tokenizers import AddedToken, Regex, normalizers
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 from ...arrays import Floats
@@ -42,16 +42,21 @@ def save(
         own = [Pooling(transformer.get_embedding_dimension(), mode, facts["pools_prompt"])]
     elif width := model.truncate_dim:  # The library would cut the vectors after our modules.
         model.truncate_dim = None
-        own.append(_dense(torch.eye(model.get_embedding_dimension())[:width]))
+        own.append(_dense(torch.eye(width, model.get_embedding_dimension())))
+    saved = SentenceTransformer(
+        modules=[transformer],
+        device="cpu",
+        prompts=model.prompts,
+        default_prompt_name=model.default_prompt_name,
+        similarity_fn_name="cosine",
+    )
+    # Given at the start, they would be rounded to the type of the first module.
+    for module in (*own, Normalize(), _dense(weight, bias), Normalize()):
+        saved.append(module)
     with cutting.saving(checkpoint):
-        SentenceTransformer(
-            modules=[transformer, *own, Normalize(), _dense(weight, bias), Normalize()],
-            device="cpu",
-            prompts=model.prompts,
-            default_prompt_name=model.default_prompt_name,
-            similarity_fn_name="cosine",
-        ).save(str(folder), create_model_card=False)
-        _make_tokenizer_clean(folder, facts["prompt"])
+        saved.save(str(folder), create_model_card=False)
+        if "message" not in transformer.modality_config:  # A chat template has spaces of its own.
+            _make_tokenizer_clean(folder, facts["prompt"])
 
 
 def _dense(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Dense:
@@ -59,7 +64,7 @@ def _dense(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Dense:
     return Dense(inputs, outputs, bias is not None, torch.nn.Identity(), weight, bias)
 
 
-def _from_plain(checkpoint: Checkpoint, facts: Mapping[str, Any]) -> SentenceTransformer:
+def _from_plain(checkpoint: Checkpoint, facts: Mapping[str, Any]) -> Any:
     """Read texts as a `TextEncoder` does: with no chat template, and special tokens as text."""
     networks.load_tokenizer(checkpoint)
     with networks.explaining_failure(checkpoint):
@@ -94,6 +99,10 @@ def _make_tokenizer_clean(folder: Path, prompt: str) -> None:
     if not original.is_fast:
         return
     backend = original.backend_tokenizer
+    if isinstance(backend.normalizer, normalizers.NFC | None) and not original.split_special_tokens:
+        # Otherwise a text is cut at its special tokens first, and each part loses its outer spaces.
+        special = (one for one in backend.get_added_tokens_decoder().values() if one.special)
+        backend.add_special_tokens([AddedToken(one.content, normalized=True) for one in special])
     steps = [
         normalizers.NFC(),
         normalizers.Replace("\N{NO-BREAK SPACE}", " "),

@@ -30,7 +30,8 @@ def _fetch_modules(checkpoint: Checkpoint, listed: list[dict[str, str]]) -> None
     for module in listed:
         if not module["type"].startswith("sentence_transformers."):
             raise networks.needs_remote_code(checkpoint.source)
-        kind, folder = import_from_string(module["type"]), Path(module["path"])
+        kind: Any = import_from_string(module["type"])
+        folder = Path(module["path"])
         if kind is not Normalize:
             files.fetch(checkpoint, (folder / kind.config_file_name).as_posix())
         if module["path"] and kind not in (Pooling, Normalize):
@@ -47,7 +48,7 @@ def load(checkpoint: Checkpoint) -> Any:
         networks.load_tokenizer(checkpoint)
         root = checkpoint.source if checkpoint.is_folder else str(files.folder_of(checkpoint))
         as_stored = {"dtype": networks.stored_type(checkpoint)}
-        model = SentenceTransformer(
+        model: Any = SentenceTransformer(
             root, device="cpu", local_files_only=True, model_kwargs=as_stored
         )
         for at, module in enumerate(list(model)):

@@ -78,7 +78,7 @@ def find_layout(body: nn.Module, run: Callable[[], Any]) -> tuple[Layout, list[T
         if "Norm" in type(one).__name__ and one not in inside
     }
     with ExitStack() as stack:
-        for name, modules in (*lists.items(), *norms.items()):
+        for name, modules in {**norms, **{name: list(one) for name, one in lists.items()}}.items():
             stack.enter_context(wrapping(set(modules), partial(record, name)))
         states = list(run())
     depth = len(states) - 1

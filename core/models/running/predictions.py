@@ -88,7 +88,7 @@ def _last_states(
     plan: Plan | None,
     start: tuple[int, Tensor] | None = None,
 ) -> Tensor:
-    kept = {}
+    kept: dict[str, Tensor] = {}
     model.forward(features, plan, lambda _, own: kept.update(last=own), finish=False, start=start)
     return kept["last"]
 

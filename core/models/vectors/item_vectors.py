@@ -88,7 +88,8 @@ class Extraction:
         The `pooling` may be `EVERY_POOLING`, or None for the model's own.
         """
         items, skipped = self.item_set.items, list(self.item_set.skipped)
-        vectors, usual = np.empty(0), {}
+        vectors: Floats = np.empty(0)
+        usual: dict[int, Floats] = {}
         usable, split, cropped = np.zeros((3, len(items)), bool)
         for chunk, encoded in self._encoded_chunks(device, progress):
             facts = json.loads(str(encoded["facts"]))

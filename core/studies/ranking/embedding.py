@@ -4,6 +4,7 @@ import logging
 from dataclasses import fields, replace
 from itertools import starmap
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...errors import LimitError
 from ...inputs.catalogue.entries import TABLES, entry_for
@@ -13,14 +14,20 @@ from ...inputs.tables.columns import Choices, UnclearColumnsError, fold
 from ...inputs.tables.table import name_rows
 from ...inputs.units import ItemSource
 from ...progress import Progress, silent
-from .result import RankingResult
+
+if TYPE_CHECKING:
+    from .embedder import Embedder
+    from .result import RankingResult
 
 _log = logging.getLogger(__name__)
-embedder = RankingResult.embedder
+
+
+def embedder(result: "RankingResult", choice: int, precision: str | None) -> "Embedder":
+    return result.embedder(choice, precision)
 
 
 def read_table(
-    result: RankingResult,
+    result: "RankingResult",
     table: str | Path,
     columns: Choices,
     encoding: str | None,

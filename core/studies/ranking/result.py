@@ -17,6 +17,7 @@ from ...progress import Progress, silent
 from ...tabular import records
 from ..items.result import ItemResult
 from ..result import Public, cached_per_result
+from .embedding import read_table
 from .settings import RankingSettings
 
 if TYPE_CHECKING:
@@ -88,8 +89,6 @@ class RankingResult(ItemResult[Facts]):
         """
         embedder = self.embedder(choice, precision)
         if isinstance(texts, pd.DataFrame) or hasattr(texts, "features"):
-            from .embedding import read_table
-
             return embedder.embed(read_table(self, as_file(texts), {}, None), device, progress)
         return embedder.embed(embedder.read(texts), device, progress)
 
