@@ -25,6 +25,7 @@ def measure(device: str) -> Iterator[Row]:
         for number, text in enumerate(shuffled_plays(_COPIES)):
             Path(folder, f"{number}.txt").write_text(text, "utf-8")
         corpus = analyse_attention(folder, counts_only=True).corpus()
+    assert corpus
 
     def search(query: str) -> int:
         found = concordance.occurrences(corpus, find(corpus, query), None, 0)

@@ -1,6 +1,6 @@
 from core.models.estimates import Estimate
 from core.models.loading.checkpoints import resolve, short_name
-from core.studies.pruning import plan
+from core.studies.pruning import estimating
 from core.studies.pruning.passages import draw_passages
 from core.studies.pruning.settings import PruningSettings
 from pages.widgets.inputs import settings, starting
@@ -24,7 +24,7 @@ with form:
 
         def estimate() -> list[Estimate]:
             texts = draw_passages(text.corpus, asked.sample, asked.seed)
-            return [plan.estimate(asked, resolve(model, asked.precision), texts)]
+            return [estimating.estimate(asked, resolve(model, asked.precision), texts)]
 
         show_estimates(repr(asked), estimate)
         return f"Pruning {short_name(model)} on {text.corpus.name}", asked

@@ -61,7 +61,7 @@ class TextEncoder(Encoder):
     ) -> tuple[list[Inputs], dict[str, Any]]:
         """Each text's inputs, cut to the model's length unless `whole`, and what they all share."""
         options: dict[str, Any] = {"padding": False}
-        options |= ({"truncation": False, "max_length": None} if whole else {})
+        options |= {"truncation": False, "max_length": None} if whole else {}
         if pipeline := self.model.pipeline:
             as_lists = {"text": options, "common": {"return_tensors": None}}
             features = dict(pipeline.preprocess(texts, self._prompt, processing_kwargs=as_lists))

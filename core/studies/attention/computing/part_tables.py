@@ -71,8 +71,8 @@ def _tests(text: Text, words: Integers, division: Division) -> Arrays:
     held = counts.tocoo()
     cells = parts[held.row] * len(words) + held.col
     tested = np.flatnonzero(~division.is_shared)
-    rates = counts[tested].tocoo()
-    rates.data = rates.data / sizes[tested][rates.row]
+    rates = counts[tested].tocoo().astype(float)
+    rates.data /= sizes[tested][rates.row]
     found = rank_sums(rates, parts[tested], part_count)
     return {
         "holders": np.bincount(cells, minlength=found.p.size).reshape(found.p.shape),
