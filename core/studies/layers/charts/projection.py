@@ -20,7 +20,8 @@ from ..result import LayersResult
 Axes = tuple[int, int]
 _WIDTH, _HEIGHT = 520, 385
 _MAX_POINTS, _MAX_NAMES = 4000, 45
-_PANEL, _MAX_PANEL_POINTS = 160, 17_000
+_PANEL = 160
+_MAX_PANEL_POINTS = 8500  # In all panels. Drawing more would strain the hosted copy's memory.
 _STATUS = {"stays": palette.NEUTRAL, "enters": palette.CATEGORIES[5]}
 
 
@@ -136,7 +137,7 @@ def correlation_circle(result: LayersResult, layer: int, axes: Axes) -> Figure:
 def _in_unit_square(words: pd.DataFrame) -> pd.DataFrame:
     points = words[["x", "y"]].to_numpy()
     frame = maps.Frame.around(points, 2, 2)
-    x, y = ((points - frame.centre) / frame.unit).T
+    x, y = ((points - frame.centre) / frame.unit).T.round(3)
     return words.assign(x=x, y=y)
 
 
