@@ -16,7 +16,8 @@ from .figure import PICK
 
 def plot(layers: Sequence[Any], width: float, height: Any, title: str, subtitle: Any = "") -> Any:
     """Draw the layers over each other. `subtitle` is a line, or a list of lines."""
-    return alt.layer(*layers, width=width, height=height, title=alt.Title(title, subtitle=subtitle))
+    heading = alt.Title(title, subtitle=subtitle) if subtitle else title
+    return alt.layer(*layers, width=width, height=height, title=heading)
 
 
 def clickable(marks: Any, *fields: str) -> Any:
