@@ -71,7 +71,7 @@ def _tests(text: Text, words: Integers, division: Division) -> Arrays:
     held = counts.tocoo()
     cells = parts[held.row] * len(words) + held.col
     tested = np.flatnonzero(~division.is_shared)
-    rates = coo_array(counts[tested], dtype=float)
+    rates = coo_array(counts[tested], dtype=np.float64)
     rates.data /= sizes[tested][rates.row]
     found = rank_sums(rates, parts[tested], part_count)
     return {
