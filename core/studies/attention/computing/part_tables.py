@@ -1,5 +1,7 @@
 """The stored tables of the parts: each word's counts and test, and its partners."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -71,7 +73,7 @@ def _tests(text: Text, words: Integers, division: Division) -> Arrays:
     held = counts.tocoo()
     cells = parts[held.row] * len(words) + held.col
     tested = np.flatnonzero(~division.is_shared)
-    rates = coo_array(counts[tested], dtype=np.float64)
+    rates: Any = coo_array(counts[tested], dtype=np.float64)  # SciPy's stubs lose the dtype.
     rates.data /= sizes[tested][rates.row]
     found = rank_sums(rates, parts[tested], part_count)
     return {
