@@ -60,12 +60,14 @@ def test_parallel_text_may_be_a_table(numbers, no_workers):
 
 def test_a_loaded_model_is_read_as_it_is_now_and_left_alone(table, tiny, home, quick_kmeans):
     model = hf.AutoModel.from_pretrained(tiny("bert")).train()
+    model.config.dtype = None
     expected = core.analyse_layers(table, tiny("bert")).word_vectors(2)
     np.testing.assert_allclose(core.analyse_layers(table, model).word_vectors(2), expected, 0, 1e-5)
     with torch.no_grad():
         model.encoder.layer[1].output.LayerNorm.bias += 1
     changed = core.analyse_layers(table, (model, hf.AutoTokenizer.from_pretrained(tiny("bert"))))
     np.testing.assert_allclose(changed.word_vectors(2), expected + 1, atol=1e-5)
+    assert model.config.dtype is None
     assert model.training and changed.title.startswith("tiny-bert on")
     core.delete_result(changed)
     assert len(list(home.glob("uploads/**/model.safetensors"))) == 1
@@ -80,7 +82,9 @@ def test_a_loaded_embedder_keeps_its_modules_and_can_be_saved(text_table, tiny, 
         for one in (SentenceTransformer(str(folder)), folder)
     )
     assert loaded.ranking().drop(columns="model").equals(named.ranking().drop(columns="model"))
+    random_state = torch.get_rng_state()
     core.save_model(loaded.id, tmp_path / "saved")
+    assert torch.get_rng_state().equal(random_state)
     found = sentence_models.encode(tmp_path / "saved", ["A loan."])
     np.testing.assert_allclose(found, named.embed(["A loan."]), atol=1e-4)
 

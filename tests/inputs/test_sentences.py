@@ -23,6 +23,11 @@ def test_a_sentence_is_whole_and_as_written():
     assert sentences(corpus, "memo") == [*wanted, "A memo"]
 
 
+def test_closing_hashtags_belong_to_the_sentence_before_them():
+    corpus = corpus_of("It rained. The train is late again! #Delays #sad")
+    assert sentences(corpus, "delays") == ["The train is late again! #Delays #sad"]
+
+
 def test_text_with_no_full_stops_is_read_a_line_at_a_time():
     lines = [f"    total_{n} += rows[{n}]" for n in range(200)]
     assert sentences(corpus_of("\n".join(lines)), "total_99") == [lines[99].strip()]

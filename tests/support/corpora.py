@@ -1,7 +1,9 @@
+from itertools import starmap
+
 import numpy as np
 
 from core.inputs.corpora.building import from_documents
-from core.inputs.text.documents import Document
+from core.inputs.text.documents import Document, Turn
 from core.studies.attention.counts.text import Text
 
 CHAT_TEMPLATE = "{% for m in messages %}[CLS]{{ m.role }}\n{{ m.content }}[SEP]{% endfor %}"
@@ -34,4 +36,6 @@ def corpus_of(*texts):
 def chats_of(*conversations):
     """Each conversation is a list of a role and its words."""
     numbered = enumerate(conversations)
-    return from_documents("chats", (Document.of_turns(str(n), turns, {}) for n, turns in numbered))
+    return from_documents(
+        "chats", (Document.of_turns(str(n), [*starmap(Turn, turns)], {}) for n, turns in numbered)
+    )

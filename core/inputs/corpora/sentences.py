@@ -1,5 +1,6 @@
 """The sentence around a word of a corpus, as a slice of its text."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from .corpus import Corpus
 
 _REACH = 100
 """A sentence is cut to so many tokens on either side of the word."""
+_ONLY_HASHTAGS = re.compile(r"(#\w+[^\w#]*)+")  # They belong to the sentence before them.
 
 
 def _by_library(corpus: Corpus, low: int, high: int) -> Integers:
@@ -21,7 +23,8 @@ def _by_library(corpus: Corpus, low: int, high: int) -> Integers:
 
     found = get_sentence_boundaries(corpus.language or "en", corpus.written(low, high - 1))
     starts = corpus.starts[low:high] - corpus.starts[low]
-    return low + starts.searchsorted([sentence["start_index"] for sentence in found])
+    opened = (one["start_index"] for one in found if not _ONLY_HASHTAGS.fullmatch(one["text"]))
+    return low + starts.searchsorted(list(opened))
 
 
 def _line_openings(corpus: Corpus, low: int, high: int) -> Integers:

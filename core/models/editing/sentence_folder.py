@@ -61,7 +61,8 @@ def save(
 
 def _dense(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Dense:
     outputs, inputs = weight.shape
-    return Dense(inputs, outputs, bias is not None, torch.nn.Identity(), weight, bias)
+    with torch.random.fork_rng(devices=[]):  # It draws weights first, from the caller's numbers.
+        return Dense(inputs, outputs, bias is not None, torch.nn.Identity(), weight, bias)
 
 
 def _from_plain(checkpoint: Checkpoint, facts: Mapping[str, Any]) -> Any:

@@ -36,7 +36,10 @@ def as_folder(given: ModelLike) -> Any:
             atomic.DRAFT_SUFFIX, ".", environment.writable_folder("uploads")
         ) as draft:
             for part, options in parts:
+                config = getattr(part, "config", part)
+                before = dict(vars(config))  # The library's saving rewrites some settings.
                 part.save_pretrained(str(Path(draft, name)), **options)
+                vars(config).update(before)
             key = checkpoints.resolve(Path(draft, name)).revision[:16]
             folder = Path(draft).with_name(key) / "upload" / name
             if not folder.exists():

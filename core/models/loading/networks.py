@@ -89,9 +89,8 @@ def load(checkpoint: Checkpoint, skeleton: Any, device: str) -> tuple[Any, bool]
     dtype, mapped = skeleton.dtype, is_mapped(checkpoint, size)
     with explaining_failure(checkpoint):
         if checkpoint.is_untrained:
-            with torch.random.fork_rng(devices=[]):
-                torch.manual_seed(0)
-                whole = type(skeleton)(skeleton.config).to(dtype)
+            torch.manual_seed(0)
+            whole = type(skeleton)(skeleton.config).to(dtype)
         elif mapped:
             as_stored = pretrained(checkpoint, skeleton, stored_type(checkpoint))
             whole = blockwise.fill(skeleton, as_stored, stored_tensors(checkpoint))
@@ -171,7 +170,8 @@ def quietly() -> Iterator[None]:
 def explaining_failure(checkpoint: Checkpoint) -> Iterator[None]:
     """Within this context, any failure to read a checkpoint becomes a message."""
     try:
-        with quietly():
+        # A module draws weights as it is built, which must not use up the caller's random numbers.
+        with quietly(), torch.random.fork_rng(devices=[]):
             yield
     except LayerscopeError:
         raise

@@ -69,12 +69,14 @@ def _draw(corpus: Corpus, length: int, sample: int, seed: int) -> tuple[list[Int
     drawn: list[Integers] = []
     seen: set[bytes] = set()
     for number in np.random.default_rng(seed).permutation(len(candidates))[:_MOST_TRIED]:
-        if size >= 2 * (sample - sample % length) and len(drawn) % 2 == 0:
+        is_enough = size >= 2 * (sample - sample % length) and len(drawn) >= 2 * _FEWEST
+        if is_enough and len(drawn) % 2 == 0:
             break
         tokens = corpus.tokens[candidates[number]]
         starts = range(max(1, len(tokens) - SHARED_RUN + 1))
         runs = {tokens[start : start + SHARED_RUN].tobytes() for start in starts}
-        if seen.isdisjoint(runs):
+        # Conversations often open with the same instruction, which does not make them copies.
+        if len(runs & seen) <= (len(runs) // 2 if len(corpus.turns) else 0):
             drawn.append(candidates[number])
             seen |= runs
             size += len(tokens)
@@ -92,10 +94,10 @@ def draw_passages(corpus: Corpus, sample: int, seed: int) -> Texts:
             f"{2 * _FEWEST * _SHORTEST}. Give more text."
         )
     if len(corpus.turns):  # A conversation is a passage by itself, however short the corpus is.
-        length = min(PASSAGE_TOKENS, sample // _FEWEST)
+        length = PASSAGE_TOKENS
     drawn, repeats = _draw(corpus, length, sample, seed)
     while len(drawn) < 2 * _FEWEST_ON_A_SIDE:
-        if (length := length // 2) < _SHORTEST:
+        if (length := length // 2) < _SHORTEST or len(corpus.turns):
             raise LayerscopeError(
                 f"{corpus.name} has too little text once its repeats are left out. Give more "
                 "varied text."

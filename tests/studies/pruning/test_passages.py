@@ -62,6 +62,16 @@ def test_a_conversation_keeps_its_turns_and_its_system_prompt():
     assert sorted(drawn) == sorted(chats) and len(texts.held_out) == 10
 
 
+def test_conversations_that_open_with_one_instruction_are_not_taken_for_copies():
+    opening = numbered(10, "s")
+    chats = [
+        [("user", f"{opening} {numbered(15, f'q{n}x')}"), ("assistant", numbered(15, f"a{n}x"))]
+        for n in range(20)
+    ]
+    texts = draw_passages(chats_of(*chats), 512, 0)
+    assert len(texts.calibration) == len(texts.held_out) == 10
+
+
 def test_a_conversation_goes_through_the_template_and_its_prompt_is_not_predicted():
     tokenizer = tiny_models.tokenizer_of("gpt2")
     turns = [Turn("system", "Be brief."), Turn("user", "Hi"), Turn("assistant", "Hello")]
