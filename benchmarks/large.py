@@ -5,25 +5,19 @@ of mapped files, which the system takes back whenever it needs them. It is measu
 """
 
 import json
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
 import safetensors.torch
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from core import open_result
-from core.environment import ROOT
 from core.studies.layers.result import LayersResult
 
-from .rows import Row, require
+from .rows import Row, require, watched
 
 _MODEL, _TOKENS, _CHECKED = "HuggingFaceTB/SmolLM2-1.7B", 1000, 20
 _PLAIN_LOAD = """
@@ -47,24 +41,8 @@ np.save(to, np.stack(vectors, axis=1))
 """
 
 
-def _watched(*arguments: object) -> tuple[str, float, float]:
-    """Run Python. Returns what it prints, its peak of private memory in GB, and its seconds."""
-    with tempfile.TemporaryFile("w+") as output:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, stdout=output)
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                memory = process.memory_info()
-                peak = max(peak, memory.rss - memory.shared)
-            time.sleep(0.005)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        output.seek(0)
-        return output.read(), peak / 1e9, time.perf_counter() - started
-
-
 def _layers(model: str | Path, device: str) -> tuple[LayersResult, float, float]:
-    printed, gigabytes, seconds = _watched(
+    printed, gigabytes, seconds = watched(
         *("-m", "core", "layers", "shakespeare", "--unit", "token", "--sample", _TOKENS),
         *("--model", model, "--device", device, "--json"),
     )
@@ -105,7 +83,7 @@ def measure(device: str) -> Iterator[Row]:
         result, gigabytes, seconds = _layers(_MODEL, device)
         checked, file = result.words[:: _TOKENS // _CHECKED], Path(folder, "plain.npy")
         items = json.dumps(checked[["context", "start", "end"]].to_numpy().tolist())
-        _, plain, _ = _watched("-c", _PLAIN_LOAD, _MODEL, items, file)
+        _, plain, _ = watched("-c", _PLAIN_LOAD, _MODEL, items, file)
         expected = np.load(file)
         found = np.array([result.word_vectors(n).to_numpy()[checked.index] for n in result.layers])
         gap = (np.linalg.norm(found - expected, axis=-1) / np.linalg.norm(expected, axis=-1)).max()

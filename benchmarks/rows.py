@@ -1,10 +1,15 @@
 """A row of the benchmark's table, and what every row needs to measure it."""
 
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
+
+import psutil
 
 from core.environment import ROOT
 
@@ -73,3 +78,19 @@ def time_to_reach(train: Callable[[int], tuple[bool, float]], steps: int) -> tup
         if reached:
             return longer, seconds
     raise SystemExit(f"The peer's score is not reached in {longer} steps.")
+
+
+def watched(*arguments: object) -> tuple[str, float, float]:
+    """Run Python. Returns what it prints, its peak of private memory in GB, and its seconds."""
+    with tempfile.TemporaryFile("w+") as output:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen([sys.executable, *map(str, arguments)], cwd=ROOT, stdout=output)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                memory = process.memory_info()
+                peak = max(peak, memory.rss - memory.shared)
+            time.sleep(0.005)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        output.seek(0)
+        return output.read(), peak / 1e9, time.perf_counter() - started

@@ -34,6 +34,13 @@ from .studies.takeaways import save_model as save_model
 
 Several: TypeAlias = str | int | Iterable[str | int]
 """A list, which may also be written "a,b,c"."""
+_ROLES = {
+    "word": ("word", "context", "label"),
+    "retrieval": ("query", "document", "score"),
+    "pairs": ("first", "second", "score"),
+    "parallel": ("source", "target"),
+}
+"""The columns of rows that are tuples."""
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -57,13 +64,16 @@ def _run(study: str, given: dict[str, Any]) -> Any:
     """Data and models that are in memory become files first."""
     given, first = dict(given), next(iter(given))
     if study != "inside" and not in_memory.names_files(given[first]):
-        roles = ("word", "context", "label") if given.get("unit") == "word" else ("text", "label")
-        table = in_memory.as_table(given[first], ("source", "target") if first == "data" else roles)
+        kind = "parallel" if first == "data" else given.get("task") or given.get("unit")
+        table = in_memory.as_table(given[first], _ROLES.get(str(kind), ("text", "label")))
+        if study == "ranking" and list(table) == ["text", "label", 2]:
+            are_words = all(str(word) in str(context) for word, context, _ in table.to_numpy()[:20])
+            table = table.set_axis(_ROLES["word" if are_words else "pairs"], axis=1)
         if given.get("unit") == "word" and list(table) == ["text"]:
             given["unit"] = "text"
         given[first] = in_memory.as_file(table)
-    if "variables" in given:
-        given["variables"] = in_memory.as_file(given["variables"])
+    for name in given.keys() & {"variables", "documents"}:
+        given[name] = in_memory.as_file(given[name])
     if "model" in given:
         given["model"] = as_folder(given["model"])
     if (models := given.get("models")) is not None:
@@ -120,15 +130,19 @@ def rank_embeddings(
     *,
     columns: Choices | None = None,
     encoding: str | None = None,
-    unit: str = "word",
+    unit: str | None = None,
     sample: int | None = None,
     precision: str = "float32",
+    task: str | None = None,
+    documents: Data | None = None,
+    query_prompt: str | None = None,
+    document_prompt: str | None = None,
     seed: int = 0,
     device: str = "auto",
     recompute: bool = False,
     progress: Progress = silent,
 ) -> RankingResult:
-    """Rank every model, layer and pooling as an embedding of labelled words or texts."""
+    """Rank every model, layer and pooling on labelled words or texts, a search, or pairs."""
     return _run("ranking", locals())
 
 

@@ -24,6 +24,7 @@ def embed(
         list[str] | None, typer.Option(metavar="ROLE=HEADING", help=COLUMNS_HELP)
     ] = None,
     encoding: Annotated[str | None, typer.Option(help=ENCODING_HELP)] = None,
+    role: Annotated[str | None, typer.Option(help="For a search: query or document.")] = None,
     precision: Annotated[
         str | None, typer.Option(help="float32 or bfloat16. By default, the ranking's.")
     ] = None,
@@ -34,7 +35,9 @@ def embed(
     reading: dict[str, Any] = {"columns": parse_choices(column or []), "encoding": encoding}
     with terminal.progress_on_stderr() as progress:
         running: dict[str, Any] = {"device": device, "precision": precision, "progress": progress}
-        report = takeaways.embed_table(identifier, table, to, choice, **reading, **running)
+        report = takeaways.embed_table(
+            identifier, table, to, choice, role=role, **reading, **running
+        )
     terminal.answer(report, takeaways.describe(report), as_json)
 
 

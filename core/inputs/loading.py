@@ -19,12 +19,10 @@ from .tables.columns import Choices
 from .text import duplicates
 
 
-def _existing(named: str | Path, wanted: str, *kinds: str) -> Path:
+def existing(named: str | Path, wanted: str, *kinds: str) -> Path:
     if not named or not (path := Path(named).expanduser()).exists():
-        raise LayerscopeError(
-            f'"{named}": there is no such file or folder. Give {wanted}, or a catalogue name: '
-            f"{', '.join(names_of(*kinds))}."
-        )
+        names = f", or a catalogue name: {', '.join(names_of(*kinds))}" if kinds else ""
+        raise LayerscopeError(f'"{named}": there is no such file or folder. Give {wanted}{names}.')
     return path
 
 
@@ -39,7 +37,7 @@ def load_table(
     """A file's rows are of `unit`. One past the limit of rows needs a `seed`, to draw some."""
     if entry := entry_for(named, *TABLES):
         return builds.table(entry, progress)
-    path = _existing(named, "the path of a table", *TABLES)
+    path = existing(named, "the path of a table", *TABLES)
     return (read_texts if unit == "text" else read_words)(path, columns, encoding, seed)
 
 
@@ -58,7 +56,7 @@ def load_corpus(
                 f"{entry.name} has no lemmas. Use --lemmatise in place of --lemmas."
             )
         return builds.corpus(entry, progress)
-    paths = [_existing(one, "text files, a folder, a zip", "corpus") for one in sources or [""]]
+    paths = [existing(one, "text files, a folder, a zip", "corpus") for one in sources or [""]]
     progress("Reading the corpus", 0, 0)
     return read_corpus(paths, columns, lemmas, encoding, spoken_only, divide_by)
 
@@ -72,7 +70,7 @@ def load_parallel(
     encoding: str | None = None,
 ) -> ParallelText:
     if (entry := entry_for(named, "parallel")) is None:
-        path = _existing(named, "the path of parallel text", "parallel")
+        path = existing(named, "the path of parallel text", "parallel")
         return read_parallel(path, source, target, columns, encoding)
     if missing := [code for code in (source, target) if code not in entry.languages]:
         raise LayerscopeError(

@@ -4,7 +4,7 @@ Every candidate gets the same resamples of the rows, so their differences are pa
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from .resampling import RESAMPLES, resampling_weights
 FOLDS = 5
 Aggregate = Callable[[Floats, Floats], Floats]
 """From a candidate's values, and (draws, rows) of weights, to a score for each draw."""
-Rule = Callable[[Floats, np.ndarray], int]
-"""Chooses a candidate, given each one's score and whether it is tied with the highest."""
+Rule = Callable[["Comparison"], int]
+"""Chooses a candidate."""
 
 
 def mean(values: Floats, weights: Floats) -> Floats:
@@ -44,10 +44,10 @@ class Interval:
 
 @dataclass(frozen=True)
 class Folds:
-    """Each row's fold, and for each fold the candidates' values with no help from its rows."""
+    """Each row's fold. If rows help to score each other, `values_without` each fold are needed."""
 
     of_rows: Integers
-    values_without: Sequence[Floats]
+    values_without: Sequence[Floats] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,13 @@ class Comparison:
         highest = self.resampled[self.scores.argmax()]
         return (self.resampled >= highest - 1e-12).mean(axis=1) > 0.025
 
+    def no_worse_than(self, other: int, margin: float) -> np.ndarray:
+        """Mark those whose whole interval against another is within the margin, or above it.
+
+        A tie only fails to show a difference. This shows that there is none that matters.
+        """
+        return np.percentile(self.resampled - self.resampled[other], 2.5, axis=1) >= -margin
+
     @property
     def bounds(self) -> Floats:
         """(2, candidates): the ends of every 95% interval."""
@@ -84,7 +91,7 @@ class Comparison:
 
         The highest of hundreds of scores is partly luck, and the score of these values is not.
         """
-        chosen = np.array([rule(one.scores, one.tied) for one in self.by_fold])
+        chosen = np.array([rule(one) for one in self.by_fold])
         return values[chosen[folds.of_rows], np.arange(len(folds.of_rows))]
 
 
@@ -105,11 +112,15 @@ def compare(
     drawn = resampling_weights(int(numbers.max()) + 1, seed, resamples)[:, numbers]
     weights = np.vstack([np.ones(rows), drawn])
 
-    def scored(candidates: Floats | Sequence[Floats], *by_fold: Comparison) -> Comparison:
-        found = np.array([aggregate(own, weights) for own in candidates])
-        return Comparison(found[:, 0], found[:, 1:], by_fold)
+    def scored(candidates: Floats | Sequence[Floats], own: Floats) -> Comparison:
+        found = np.array([aggregate(one, own) for one in candidates])
+        return Comparison(found[:, 0], found[:, 1:])
 
-    return scored(values, *map(scored, folds.values_without if folds else ()))
+    if folds is None:
+        return scored(values, weights)
+    without = enumerate(folds.values_without or [values] * FOLDS)
+    by_fold = [scored(own, weights * (folds.of_rows != number)) for number, own in without]
+    return replace(scored(values, weights), by_fold=by_fold)
 
 
 def seed_margin(deviation: float, freedom: int) -> float:

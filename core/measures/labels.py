@@ -1,6 +1,7 @@
 """Items' labels, and how to shuffle them so that the shuffle is a fair baseline."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,9 @@ class Labelling:
     With topics as labels there is one family and one stratum, and all rows of "bank" are repeats of
     each other. With senses as labels "bank" and "banks" make a family of two strata, so that a
     label's tie to its form stays in the baseline, and only duplicate texts are repeats.
+
+    An item may have several labels, and each combination has its own number. `classes` is then
+    (combinations, single labels), and marks those that each holds.
     """
 
     positions: Integers
@@ -32,6 +36,15 @@ class Labelling:
     repeats: Integers
     unit: Integers
     are_senses: bool
+    classes: np.ndarray | None = None
+
+    @cached_property
+    def overlap(self) -> np.ndarray | None:
+        """Which combinations have a label in common."""
+        return None if self.classes is None else self.classes @ self.classes.T > 0
+
+    def share_a_label(self, ones: Integers, others: Integers) -> np.ndarray:
+        return ones == others if self.overlap is None else self.overlap[ones, others]
 
     def shuffled(self, generator: np.random.Generator) -> Integers:
         """The labels, shuffled among the units of each stratum."""
@@ -43,8 +56,11 @@ class Labelling:
         return labels[self.unit]
 
 
-def labelling(data: Representations) -> Labelling | None:
-    """Code the labels, and find out whether they are senses. None if no item has a label."""
+def labelling(data: Representations, joiner: str = "") -> Labelling | None:
+    """Code the labels, and find out whether they are senses. None if no item has a label.
+
+    A `joiner` stands between an item's several labels. Without it, each combination is a class.
+    """
     if data.labels is None:
         return None
     is_counted = True if data.is_counted is None else data.is_counted
@@ -58,13 +74,16 @@ def labelling(data: Representations) -> Labelling | None:
 
     labels, types = codes(data.labels), codes(data.types)
     family = _families(types, labels)
-    if senses := _are_senses(types, labels, family):
+    names, classes = pd.Series(sorted(set(data.labels.iloc[positions]))), None
+    if joiner and names.str.contains(joiner, regex=False).any():
+        classes = names.str.get_dummies(joiner).to_numpy(np.float32)
+    if senses := classes is None and _are_senses(types, labels, family):
         stratum, repeats = types, pair_codes(family, codes(data.texts))
     else:
         family = stratum = np.zeros_like(types)
         repeats = types
     unit = pair_codes(repeats, labels)
-    return Labelling(positions, labels, family, stratum, repeats, unit, senses)
+    return Labelling(positions, labels, family, stratum, repeats, unit, senses, classes)
 
 
 def group_sizes(codes: Integers) -> Integers:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .. import memory
 from ..errors import LayerscopeError
+from ..inputs.items.item_set import Item
 from ..progress import duration, file_size
 from .hardware.speed import multiplications_per_second
 from .loading.checkpoints import Checkpoint, short_name
@@ -79,12 +80,15 @@ def estimate(
     )
 
 
+def count_tokens(items: Sequence[Item]) -> int:
+    return sum(2 + len(text) // _CHARACTERS_PER_TOKEN for text in {item.context for item in items})
+
+
 def estimate_extractions(extractions: Sequence[Extraction], poolings: int) -> list[Estimate]:
     """Estimate each model that has anything left to run, keeping so many poolings of each item."""
     estimates = []
     for extraction in extractions:
-        if contexts := {item.context for item in extraction.items_to_run()}:
-            tokens = sum(2 + len(context) // _CHARACTERS_PER_TOKEN for context in contexts)
+        if tokens := count_tokens(extraction.items_to_run()):
             rows = len(extraction.item_set.items)
             found = estimate(extraction.checkpoint, tokens, poolings * rows, extraction.plan)
             estimates.append(replace(found, rows=rows))

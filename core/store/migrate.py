@@ -307,7 +307,51 @@ def _from_format_2(stored: StoredResult) -> StoredResult:
     return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), changes)
 
 
-_STEPS = (_from_format_1, _from_format_2)
+def _with_todays_ranking(stored: StoredResult) -> StoredResult:
+    """Format 3 ranked only on labels, standardised every candidate, and stored each one's map."""
+    manifest: Record = deepcopy(dict(stored.manifest))
+    scores = stored.table("candidates.parquet")["uncorrected"]
+    manifest["settings"] |= {"task": "labels", "query_prompt": None, "document_prompt": None}
+    manifest |= {
+        "metric": "neighbour agreement",
+        "neighbours_used": None,
+        "highest": int(scores.to_numpy().argmax()) + 1,
+        "as_good_if": "not shown to be below it",
+        "map_method": "the first two principal components",
+        "first_over_lexical": manifest.pop("first_over_tfidf"),
+        "outdated": [
+            *stored.outdated,
+            "What it calls a stock model was standardised first, and it could advise a candidate "
+            "that was several points worse than the best. No projection was tried.",
+        ],
+    }
+
+    def with_forms(table: pd.DataFrame) -> pd.DataFrame:
+        usual = table[table["usual"]].reset_index().set_index("model")
+        of_usual = usual["index"].map(width_of)
+        widths = [width_of(at) or of_usual[model] for at, model in enumerate(table["model"])]
+        gain = table["score"] - table["model"].map(usual["score"])
+        return table.assign(
+            form="standardised",
+            width=widths,
+            projection=False,
+            gain=gain,
+            gain_low=np.nan,
+            gain_high=np.nan,
+        )
+
+    def width_of(at: int) -> int:
+        name = f"candidate-{at + 1}.npz"
+        return len(stored.arrays(name)["centre"]) if stored.has(name) else 0
+
+    return stored.changed(manifest, {"candidates.parquet": with_forms})
+
+
+def _from_format_3(stored: StoredResult) -> StoredResult:
+    return _with_todays_ranking(stored) if stored.study == "ranking" else stored
+
+
+_STEPS = (_from_format_1, _from_format_2, _from_format_3)
 FORMAT = len(_STEPS) + 1
 
 

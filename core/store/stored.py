@@ -80,7 +80,7 @@ class StoredResult:
         source = self.manifest["input"]
         named = [source.get("source", ""), *source.get("sources", [])]
         own = [] if source.get("in_catalogue") else named
-        return list(filter(None, [*own, source.get("variables", "")]))
+        return list(filter(None, [*own, *map(source.get, ("variables", "further_documents"))]))
 
     @property
     def models(self) -> list[dict[str, Any]]:

@@ -38,6 +38,7 @@ def embed_table(
     *,
     columns: Choices | None = None,
     encoding: str | None = None,
+    role: str | None = None,
     device: str = "auto",
     precision: str | None = None,
     copy: Path | None = None,
@@ -45,9 +46,9 @@ def embed_table(
 ) -> dict[str, Any]:
     """Write a .npy file with a ranking's vector for each row of a table, in the table's order.
 
-    `choice` is a line of the ranking. Only an unchanged file that this function wrote is replaced.
-    A job keeps a `copy` of its own. Returns the `file`, its `rows` and `width`, and how many rows
-    are `unusable`, and so hold NaN.
+    `choice` is a line of the ranking. For a search, the texts' `role` is "query" or "document".
+    Only an unchanged file that this function wrote is replaced. A job keeps a `copy` of its own.
+    Returns the `file`, its `rows` and `width`, and how many rows are `unusable`, and hold NaN.
     """
     environment.require_writable("write vectors")
     opened, file = open_result(result), Path(to).expanduser().absolute()
@@ -57,9 +58,8 @@ def embed_table(
     vector_files.require_replaceable(file)
     atomic.try_writing(file)
     chosen = Columns("").parse("columns", columns or {})
-    item_set = embedding.read_table(
-        opened, in_memory.as_file(table, ("word", "context", "start")), chosen, encoding, progress
-    )
+    source = in_memory.as_file(table, ("word", "context", "start"))
+    item_set = embedding.read_table(opened, source, chosen, encoding, role, progress)
     embedder = embedding.embedder(opened, choice, precision)
     vectors = embedder.embed(item_set, device, progress)
     np.save(content := io.BytesIO(), vectors)

@@ -1,13 +1,18 @@
 """Neighbour agreement: the share of an item's nearest neighbours that have its label."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..measures.comparison import FOLDS, Folds
 from ..measures.labels import Labelling
-from ..measures.neighbours import has_rival, neighbour_counts
+from ..measures.neighbours import has_rival, nearest, neighbour_counts, possible_neighbours
+from ..measures.projections import discriminants
 from ..measures.resampling import RESAMPLES
+from ..measures.standardising import LinearMap
 from .task import Task
+from .vectors import VectorTask, folds_of
 
 
 class NeighbourAgreement(Task[Integers]):
@@ -29,7 +34,7 @@ class NeighbourAgreement(Task[Integers]):
         """For each query: the share of neighbours that are hits, and the share that count."""
         counts = neighbour_counts(self._items, labels)[self.queries, None]
         weights = (np.arange(neighbours.shape[-1]) < counts) / np.maximum(counts, 1) * among
-        hits = (labels[neighbours] == labels[self.queries, None]) * weights
+        hits = self._items.share_a_label(labels[neighbours], labels[self.queries, None]) * weights
         return np.stack(np.broadcast_arrays(hits.sum(axis=-1), weights.sum(axis=-1)), axis=-1)
 
     def score(self, outputs: Integers, among: np.ndarray | bool = True) -> Floats:
@@ -42,15 +47,57 @@ class NeighbourAgreement(Task[Integers]):
         sums = np.array([self._shares(neighbours, own, True).sum(axis=-2) for own in labels])
         return sums[..., 0] / np.maximum(sums[..., 1], 1)
 
-    def folds(self, neighbours: Integers, generator: np.random.Generator) -> Folds:
+
+class Labels(NeighbourAgreement, VectorTask):
+    """The same for a ranking. A case is an item, and every item has its neighbours as outputs.
+
+    Accuracy is the share of items whose nearest neighbour has their label, or one of their labels.
+    """
+
+    metric, second_metric = "neighbour agreement", "accuracy"
+    shrinkages = (0.1, 0.5, 0.9)
+
+    def __init__(self, items: Labelling, seed: int) -> None:
+        super().__init__(items)
+        self.texts, self.fold = np.arange(len(items.labels)), folds_of(items.repeats, seed)
+        self.are_senses, self.possible = items.are_senses, possible_neighbours(items)
+        self._order = np.random.default_rng(seed).permutation(self.texts)
+
+    def outputs(self, points: Any, cases: Integers) -> Integers:
+        return nearest(points, self._items, cases, self._order)
+
+    def score(self, outputs: Integers, among: np.ndarray | bool = True) -> Floats:
+        return super().score(outputs[self.queries], among)
+
+    def second_score(self, outputs: Integers) -> Floats:
+        labels = self._items.labels
+        is_right = self._items.share_a_label(labels[outputs[self.rows, 0]], labels[self.rows])
+        return np.column_stack([is_right, np.ones(len(is_right))])
+
+    def texts_of(self, cases: Integers) -> Integers:
+        return cases
+
+    def projections(self, points: Floats, cases: Integers) -> list[LinearMap]:
+        labels, classes = self._items.labels, self._items.classes
+        members = (
+            labels[cases, None] == np.unique(labels) if classes is None else classes[labels[cases]]
+        )
+        return discriminants(points[cases], members, self.shrinkages)
+
+    def chance(self, outputs: Integers, generator: np.random.Generator) -> Floats:
+        return self.by_chance(outputs[self.queries], generator)
+
+    @property
+    def folds(self) -> Folds:
+        return Folds(self.fold[self.rows])
+
+    def folds_for(self, outputs: Integers) -> Folds:
         """Without a fold, only the pairs of an item and a neighbour that are both outside it count.
 
         Neighbours are often mutual, so any other pair would give away a held-out item's score.
         """
-        repeats = self._items.repeats
-        fold = generator.permutation(repeats.max() + 1)[repeats] % FOLDS
-        outside = (fold != number for number in range(FOLDS))
         values = [
-            self.score(neighbours, own[neighbours] & own[self.queries, None]) for own in outside
+            np.array([self.score(own, self.fold[own[self.queries]] != number) for own in outputs])
+            for number in range(FOLDS)
         ]
-        return Folds(fold[self.rows], values)
+        return Folds(self.fold[self.rows], values)

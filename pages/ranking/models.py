@@ -5,25 +5,34 @@ from pages.widgets.page import display, frame, screens, scrolling, text, url
 from pages.widgets.studies import ranking
 
 EXPLANATION = """
-Each point is a **candidate**: a model cut after one layer, with one way of pooling a {unit}'s
-tokens into a vector. Higher is better, and further left is cheaper. Click one to choose it.
+A **candidate** is a model cut after one layer, with one way of pooling a {unit}'s tokens into a
+vector. Higher is better, and further left is cheaper. Click one to choose it; the table has them
+all.
 
-- The **score** is neighbour agreement: the share of a {unit}'s 10 nearest neighbours that have its
-  label, after each dimension is standardised. It says how well plain cosine search and clustering
-  would work, not how well a fine-tuned model would.
-- A model's **usual embedding** is its sentence-transformers pooling and prompt if it has them, and
-  otherwise the mean of its last layer. It is standardised like the rest.
-- A candidate is **tied** if it does at least as well as the highest in more than 2.5% of resamples
-  of the {unit}s. **Choice 1 is the cheapest of the tied**, and the others follow by score. Ties are
-  judged {unit} by {unit}, so a candidate that is steadily a little worse can be untied, while a
-  lower but less steady one is tied.
+- The **stock model** is exactly what sentence-transformers gives, with its prompts. For any other
+  model it is the mean of the last layer.
+- The other candidates are **standardised** in each dimension, **shortened** to their main
+  directions, or **projected** to suit your answers. What is fitted is scored on other rows.
+- **Choice 1 is the cheapest candidate that is shown to be as good as the highest** (`tied` in the
+  table). With too few rows to show that, it is the highest. The others follow by score.
 - The highest of many scores is partly luck. So the choice is made again on four fifths of the rows
-  and scored on the other fifth, five times over, and no candidate is shown above that score.
-  **Uncorrected** is the score before that, by which ties are judged.
+  and scored on the other fifth, five times over, and no changed model is shown above that score.
+  **Uncorrected** is the score before that.
+- **Gain** is the score less that of the same model as it is.
 - An encoder's **first** and **last token** are its special ones, such as [CLS] and [SEP].
 - **Cost** counts the parameters in the layers that are run. Time is roughly in proportion to it.
 """
-SHARE = st.column_config.NumberColumn(format="percent", step=0.001)
+SCORES = (
+    "score",
+    "low",
+    "high",
+    "uncorrected",
+    "gain",
+    "gain_low",
+    "gain_high",
+    "accuracy",
+    "recall",
+)
 
 page = display.Page("Models and layers")
 result = ranking.choose_result()
@@ -33,14 +42,12 @@ page.show(view, url.follow)
 with frame.secondary("table"):
     with display.widget_row():
         ranking.choose_candidate(result)
-        for screen in map(screens.at_path, ("ranking-neighbours", "ranking-vectors")):
+        for screen in map(screens.at_path, ("ranking-vectors", "ranking-cases")):
             frame.link(screen, screen.title, "arrow_forward", frame.carried(screen))
     with scrolling.section("layers"):
         text.small(*sentences.earlier_against_last(result))
-    shares = dict.fromkeys(("score", "low", "high", "uncorrected"), 3)
-    columns = dict.fromkeys(shares, SHARE)
+    page.row(views.widths(result, choice), url.follow)
+    columns = dict.fromkeys(SCORES, ranking.score_column(result))
     columns["cost"] = st.column_config.NumberColumn(format="compact")
-    st.dataframe(
-        charts.candidate_table(result).round(shares), hide_index=True, column_config=columns
-    )
+    st.dataframe(charts.candidate_table(result), hide_index=True, column_config=columns)
 page.finish(EXPLANATION.format(unit=result.unit), result)

@@ -1,16 +1,16 @@
 import streamlit as st
 
 from core.studies.ranking import views
-from pages.widgets.page import display, frame, text, url
+from pages.widgets.page import display, frame, screens, text, url
 from pages.widgets.studies import items, ranking
 
 EXPLANATION = """
-The map shows the {unit}s on the first two principal components of one candidate's vectors, at equal
-scales. Click a point to read it and its 10 nearest neighbours, which the lines lead to.
+The {unit}s stand on {method}. Click a point to read it and its nearest neighbours, which the
+lines lead to.
 
-- Two axes hold a small share of the variance, so true neighbours can look far apart here.
-- **Clusters** come from k-means on the first 32 components, with as many clusters as labels, up to
-  50. It does not see the labels.
+- A map cannot keep every distance, so true neighbours can look far apart here, and the gaps between
+  its islands mean little.
+- **Clusters** are found without the labels. There are as many as labels, up to 50.
 - A {unit} **sits among another label** if over half of its neighbours have that one. It may be
   mislabelled, or belong to both; or the model may have misread it.
 """
@@ -19,13 +19,19 @@ SHOWN_CHARACTERS = 130
 
 page = display.Page("Map and neighbours")
 result = ranking.choose_result()
+if result.task != "labels":
+    page.lead("This ranking has no labels to map. Its neighbours are under Gains and losses.")
+    screen = screens.at_path("ranking-cases")
+    frame.link(screen, screen.title, "arrow_forward", frame.carried(screen))
+    raise frame.NothingMoreToShow
 with display.widget_row():
     choice = ranking.choose_candidate(result)
     with display.optional_widgets():
         colour = url.segments("Colour by", "colour", COLOURS)
     row = items.choose(result, 290)
 ranking.require_details(result, choice)
-astray, readable = views.astray(result, choice), result.readable_words()
+with st.spinner("Drawing the map"):
+    astray, readable = views.astray(result, choice), result.readable_words()
 if row is None:
     row = int(next(iter(astray["row"]), readable["row"][0]))
 view, at = views.arrangement(result, choice, colour == "cluster", row), result.position_of(row)
@@ -57,4 +63,4 @@ with frame.secondary("neighbours"):
         lambda: views.neighbours(result, choice),
         f"{result.id}-neighbours-{choice}",
     )
-page.finish(EXPLANATION.format(unit=result.unit), result)
+page.finish(EXPLANATION.format(unit=result.unit, method=result.facts["map_method"]), result)

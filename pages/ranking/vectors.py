@@ -8,7 +8,7 @@ from core import environment
 from core.inputs.items.item_set import MAX_BYTES
 from core.store.manifest import command_line
 from core.studies.ranking import sentences
-from core.studies.ranking.embedding import read_table
+from core.studies.ranking.embedding import ROLES, read_table
 from core.studies.ranking.result import RankingResult
 from pages.widgets import jobs
 from pages.widgets.inputs import columns, forms, item_input, sources
@@ -17,8 +17,9 @@ from pages.widgets.studies import ranking
 
 EXPLANATION = """
 - **The vectors** are a NumPy file with a row for each row of the table, in its order. They are
-  standardised as the ranked ones were, and have unit length, so a dot product is a cosine. A row
-  that is empty or cannot be read holds NaN, and the job's log says why.
+  made as the ranked ones were, to compare by dot product. For a search, embed the queries and the
+  documents apart, since a model may have a prompt for each. A row that is empty or cannot be
+  read holds NaN, and the job's log says why.
 - **The model** is cut after the candidate's layer. For texts, sentence-transformers loads the
   folder and gives those same vectors. For words it is a transformers folder, and its README.md has
   the few lines that do. Neither needs Layerscope.
@@ -26,13 +27,16 @@ EXPLANATION = """
 RANKED, UPLOAD = "The ranked table", "Another table"
 
 
-def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
+def ask_for_table(result: RankingResult, role: str | None) -> dict[str, Any] | None:
     """The arguments that name the table to embed; None until it can be read."""
     rows = st.segmented_control(
         "Rows", (RANKED, UPLOAD), default=RANKED, required=True, **forms.kept("rows")
     )
-    if rows == RANKED and not all(Path(path).is_file() for path in result.stored.sources):
-        text.small("That file is no longer here, so these are the rows that the result holds.")
+    is_here = all(Path(path).is_file() for path in result.stored.sources)
+    if rows == RANKED and not (is_here and result.task == "labels"):
+        text.small(
+            "These are the texts that the result holds, in the order of its exported tables."
+        )
         return {"table": result.id}
     if rows == RANKED:
         settings = result.repeat_settings
@@ -43,7 +47,7 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
     if not (paths := forms.ask_for_files(f"A table of {result.unit}s", max_bytes=MAX_BYTES)):
         return None
     path = str(paths[0])
-    read, layouts = partial(read_table, result, path), item_input.LAYOUTS[result.unit]
+    read, layouts = partial(read_table, result, path, role=role), item_input.LAYOUTS[result.unit]
     if not (
         found := columns.read_choosing(read, lambda one: columns.Offer(one.headings), layouts, path)
     ):
@@ -55,12 +59,15 @@ def ask_for_table(result: RankingResult) -> dict[str, Any] | None:
 
 
 def offer_vectors(result: RankingResult, choice: int) -> None:
-    table = sources.showing_errors(partial(ask_for_table, result))
+    role = None
+    if result.task == "retrieval":
+        role = st.radio("Each text is a", ROLES[::-1], horizontal=True, **forms.kept("role"))
+    table = sources.showing_errors(partial(ask_for_table, result, role))
     stem = Path(table["table"]).stem if table and table["table"] != result.id else "vectors"
     to = sources.ask_for_destination("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
     if st.button("Embed", type="primary", disabled=not table) and table:
         title = f"Vectors of {stem}, choice {choice}"
-        jobs.start_action(result, "embed", title, choice=choice, to=to, **table)
+        jobs.start_action(result, "embed", title, choice=choice, to=to, role=role, **table)
 
 
 def offer_model(result: RankingResult, choice: int) -> None:
@@ -73,6 +80,7 @@ page = display.Page("Vectors and model")
 result = ranking.choose_result()
 choice = ranking.choose_candidate(result)
 page.lead(sentences.takeaway(result, choice))
+text.small(*sentences.gains(result, choice), sentences.FORMS[result.candidate(choice)["form"]])
 ranking.require_details(result, choice)
 form, side = st.columns([3, 2], gap="large")
 with form:
@@ -83,8 +91,9 @@ with form:
         offer_model(result, choice)
         text.small("From the command line, with names of your own:")
     chosen = ["--choice", str(choice)] if choice > 1 else []
+    role = ["--role", "document"] if result.task == "retrieval" else []
     commands = (
-        ["embed", result.id, "new.csv", "--to", "vectors.npy", *chosen],
+        ["embed", result.id, "new.csv", "--to", "vectors.npy", *chosen, *role],
         ["save-model", result.id, "--to", "my-model", *chosen],
     )
     st.code("\n".join(map(command_line, commands)), language=None, wrap_lines=True)

@@ -46,12 +46,13 @@ def test_each_shipped_model_on_a_word_set_can_be_compared_with_bert():
         assert result.unit == "text" or any(pair <= set(one.models) for one in own)
 
 
-def test_the_shipped_ranking_has_both_kinds_of_model_and_no_text():
-    (result,) = map(read, shipped("ranking"))
-    models = result.facts["models"]
-    assert len(models) >= 5 and {model["kind"] for model in models} == {"encoder", "decoder"}
-    assert "context" not in result.words and result.words["word"].str.fullmatch(r"row \d+").all()
-    assert all(map(result.has_details, (1, result.highest(), result.best_usual)))
+def test_each_task_has_a_shipped_ranking_of_four_models_with_no_text():
+    found = list(map(read, shipped("ranking")))
+    assert {result.task for result in found} == {"labels", "retrieval", "pairs"}
+    for result in found:
+        assert len(result.names) >= 4 and all(map(result.has_details, result.deciding))
+        assert "context" not in result.words
+        assert result.words["word"].str.fullmatch(r"row \d+").all()
 
 
 def test_the_shipped_sweeps_are_finished_and_hold_no_text():

@@ -79,6 +79,10 @@ def _zipped(members: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
+def _as_they_are(entry: Entry, files: Sequence[Path]) -> bytes:
+    return _zipped({file.name: file.read_bytes() for file in files})
+
+
 def _build_table(entry: Entry, files: Sequence[Path]) -> bytes:
     from .word_rules import build_items
 
@@ -94,7 +98,7 @@ def _build_corpus(entry: Entry, files: Sequence[Path]) -> bytes:
 def _build_parallel(entry: Entry, files: Sequence[Path]) -> bytes:
     """The sources are a file for each split and language, or one archive of all the pairs."""
     if len(files) > 1:
-        return _zipped({file.name: file.read_bytes() for file in files})
+        return _as_they_are(entry, files)
     members = {}
     with tarfile.open(files[0]) as archive:
         for member in archive:
@@ -107,6 +111,8 @@ def _build_parallel(entry: Entry, files: Sequence[Path]) -> bytes:
 _BUILDERS: dict[str, Callable[[Entry, Sequence[Path]], bytes]] = {
     "word": _build_table,
     "text": _build_table,
+    "retrieval": _as_they_are,
+    "pairs": _as_they_are,
     "corpus": _build_corpus,
     "parallel": _build_parallel,
 }

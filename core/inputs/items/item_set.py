@@ -1,11 +1,9 @@
 """What the Layers studies give a model to read: words in context, whole texts, or tokens."""
 
 import random
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +11,7 @@ import numpy as np
 from ...arrays import Integers
 from ...errors import LayerscopeError, LimitError
 from ...hashing import digest
-from ..tables.table import Row, Table, name_rows
+from ..tables.table import Row, Table
 from ..text import duplicates
 
 UNITS = ("word", "text", "token")
@@ -21,7 +19,7 @@ MIN_ITEMS = 3
 MAX_ROWS, MAX_BYTES, MAX_CONTEXT = 100_000, 200 * 2**20, 100_000
 LABEL_HEADINGS = (
     *("label", "topic", "class", "category", "etiquette", "theme", "thema"),
-    *("categorie", "kategorie", "classe", "klasse", "sujet"),
+    *("categorie", "kategorie", "classe", "klasse", "sujet", "labels"),
 )
 
 
@@ -48,11 +46,22 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Link:
+    """A `row` of a table that gives a score to two texts, by their own rows among the items."""
+
+    row: int
+    first: int
+    second: int
+    score: float
+
+
+@dataclass(frozen=True)
 class ItemSet:
     """Items of one of the `UNITS`. `metadata` has each row's other columns, by row and heading.
 
     `unread` counts the rows of a long table that `read_rows` did not draw. `corpus_copies` says
-    how many documents were grouped in the corpus that tokens were drawn from.
+    how many documents were grouped in the corpus that tokens were drawn from. The `task` of
+    retrieval or of pairs has `links`. `columns` are those that were chosen, or were guessed.
     """
 
     name: str
@@ -65,6 +74,9 @@ class ItemSet:
     unit: str = "word"
     unread: int = 0
     corpus_copies: tuple[str, ...] = ()
+    task: str = "labels"
+    links: tuple[Link, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -72,7 +84,8 @@ class ItemSet:
 
         It covers the reasons for skipped rows, so rewording a reason changes result ids.
         """
-        return digest(list(map(astuple, self.items)), list(map(astuple, self.skipped)))
+        parts = (self.items, self.skipped, *([self.links] if self.links else []))
+        return digest(*([tuple(vars(one).values()) for one in part] for part in parts))
 
     @cached_property
     def groups(self) -> Integers:
@@ -101,7 +114,16 @@ class ItemSet:
         rows = self.counted_as(kept)
         return [item for item, row in zip(kept, rows, strict=True) if item.row == row]
 
+    @cached_property
+    def link_groups(self) -> Integers:
+        """For each link, a number that it shares with those whose first texts are copies of its."""
+        return duplicates.groups(self.items[link.first - 1].context for link in self.links)
+
     def notes_on_copies(self) -> list[str]:
+        if self.links:
+            first = np.unique([link.first for link in self.links], return_index=True)[1]
+            noun = "query text" if self.task == "retrieval" else "first text"
+            return duplicates.notes_on(self.link_groups[first], noun)
         notes = duplicates.notes_on(self.groups, "token" if self.unit == "token" else "row")
         pairs = {(g, i.label) for g, i in zip(self.groups, self.items, strict=True) if i.label}
         if mixed := sum(count > 1 for count in Counter(group for group, _ in pairs).values()):
@@ -188,25 +210,3 @@ def require_enough(name: str, items: Sequence[Item], skipped: Sequence[Skipped])
             f"{name}: comparing layers needs at least {MIN_ITEMS} different usable rows, and it "
             f"has {distinct} ({len(skipped)} skipped). {advice}"
         )
-
-
-def merge_labels(items: Sequence[Item]) -> tuple[tuple[Item, ...], list[str]]:
-    """Give labels that differ only by case, width or a final full stop their commonest spelling."""
-    commonest: dict[str, str] = {}
-    kept = {}
-    for label, _ in Counter(item.label for item in items).most_common():
-        plain = unicodedata.normalize("NFKC", label).casefold()
-        kept[label] = commonest.setdefault(re.sub(r"(?<=\w\w)\.$", "", plain), label)
-    notes = [f'The label "{one}" is read as "{own}".' for one, own in kept.items() if one != own]
-    return tuple(replace(item, label=kept[item.label]) for item in items), notes
-
-
-def notes_on_missing_labels(items: Sequence[Item], table: Table, were_chosen: bool) -> list[str]:
-    """Name the rows with no label. If none has one, and no columns `were_chosen`, offer some."""
-    unlabelled = [item.row for item in items if not item.label]
-    if 0 < len(unlabelled) < len(items):
-        return [f"{name_rows(unlabelled)}: no label, so left out of the clustering scores."]
-    spare = [name for name in table.headings if name and name not in table.used.values()]
-    if unlabelled and spare and not were_chosen:
-        return [f"No column is read as the label. Choose one if it is: {', '.join(spare)}."]
-    return []

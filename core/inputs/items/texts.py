@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ...errors import LayerscopeError
 from ..reading.decoding import TextFile, encoding_notes
-from ..reading.files import InputFile
+from ..reading.files import InputFile, list_files
 from ..tables.columns import Choices, Columns, UnclearColumnsError
-from ..tables.table import Row, Table, empty_rows
+from ..tables.fasttext import is_fasttext, text_and_labels
+from ..tables.table import Row, Table, empty_rows, is_binary
 from ..tables.text_columns import TEXT_HEADINGS, read_text_table
 from .item_set import (
     LABEL_HEADINGS,
@@ -18,10 +20,9 @@ from .item_set import (
     ItemSet,
     UnusableRowError,
     as_items,
-    merge_labels,
-    notes_on_missing_labels,
     read_rows,
 )
+from .labels import notes_on_missing_labels, one_hot_labels, read_labels
 
 _TEXT_HEADINGS = (
     *TEXT_HEADINGS,
@@ -45,22 +46,27 @@ def as_item(row: int, text: str, label: str = "", source: str = "") -> Item:
 
 def _lines(file: InputFile) -> Table:
     text = TextFile(file)
+    has_labels = is_fasttext(text)
 
     def rows() -> Iterator[Row]:
         previous = 0
         for number, line in enumerate(text.lines(), start=1):
             if line.strip():
                 yield from empty_rows(previous + 1, number)
-                yield Row(number, {"text": line})
+                own, labels = text_and_labels(line) if has_labels else (line, [])
+                yield Row(number, {"text": own, "label": str(labels)})
                 previous = number
 
-    return Table("a text on each line", rows(), [], {"text": "the line"}, text)
+    used = {"text": "the line"} | ({"label": "__label__"} if has_labels else {})
+    return Table("a text on each line", rows(), [], used, text)
 
 
-def _open_table(file: InputFile, chosen: Choices) -> Table:
+def open_table(file: InputFile, chosen: Choices) -> Table:
     def may_be_lines() -> bool:
         return file.suffix == ".txt" and "text" not in chosen and "\t" not in TextFile(file).head
 
+    if not is_binary(file) and is_fasttext(TextFile(file)):
+        return _lines(file)
     try:
         table = read_text_table(file, COLUMNS, chosen)
     except UnclearColumnsError:
@@ -81,16 +87,29 @@ def read_texts(
 
     A table past the limit of rows needs a `seed`, with which some are drawn.
     """
-    table = _open_table(InputFile.at(path, MAX_BYTES, encoding=encoding), columns or {})
-    rows, unread = read_rows(table, path.name, seed)
+    with list_files(path, MAX_BYTES, encoding) as files:
+        if len(files) != 1:
+            raise LayerscopeError(f"{path.name} holds {len(files)} files. Give one table.")
+        return from_table(path.name, open_table(files[0], columns or {}), columns or {}, seed)
+
+
+def from_table(name: str, table: Table, chosen: Choices, seed: int | None) -> ItemSet:
+    rows, unread = read_rows(table, name, seed)
+    is_unlabelled = "label" not in table.used and "label" not in chosen
+    if is_unlabelled and (labels := one_hot_labels([row.others for row in rows])):
+        table.used["label"] = "the columns of 0 and 1"
+        rows = [
+            replace(row, cells=row.cells | {"label": own})
+            for row, own in zip(rows, labels, strict=True)
+        ]
     found, skipped = as_items(rows, _read_row)
     if not found:
         cause = f"Row {skipped[0].row}: {skipped[0].reason}" if skipped else "Add some rows."
-        raise LayerscopeError(f"{path.name} has no usable text. {cause}")
-    items, merged = merge_labels(found)
-    unlabelled = notes_on_missing_labels(items, table, "label" in (columns or {}))
+        raise LayerscopeError(f"{name} has no usable text. {cause}")
+    items, merged = read_labels(found)
+    unlabelled = notes_on_missing_labels(items, table, "label" in chosen)
     return ItemSet(
-        path.name,
+        name,
         items,
         tuple(skipped),
         (*encoding_notes([table.text]), *table.notes, *unlabelled, *merged),

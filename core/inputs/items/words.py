@@ -27,11 +27,10 @@ from .item_set import (
     ItemSet,
     UnusableRowError,
     as_items,
-    merge_labels,
-    notes_on_missing_labels,
     read_rows,
     require_enough,
 )
+from .labels import notes_on_missing_labels, read_labels
 
 COLUMNS = Columns(
     {
@@ -59,7 +58,7 @@ class NoWordColumnError(UnclearColumnsError):
         super().__init__(f"{error} {advice}", error.headings)
 
 
-def _layouts(chosen: Choices) -> list[Columns]:
+def layouts(chosen: Choices) -> list[Columns]:
     """List the ways in which a table may give its words, the usual one first."""
     if any(chosen.get(role) for role in _KWIC.required):
         roles = {"node" if role == "word" else role: name for role, name in chosen.items() if name}
@@ -83,7 +82,7 @@ def _open_table(file: InputFile, chosen: Choices) -> Table:
             f"{file.name} is XML but not UFSAC: it opens with <{root}>, not <corpus>. Give a table."
         )
     try:
-        table = read_table(file, *_layouts(chosen))
+        table = read_table(file, *layouts(chosen))
     except UnclearColumnsError as error:
         if concordances.neighbours(error.headings) and set(chosen) <= {"label"}:
             table = read_table(file, replace(_KWIC, required=("node",)).with_choices(chosen))
@@ -111,7 +110,7 @@ def read_words(
         require_enough(path.name, words, skipped)
     by_number, heading = {row.number: row for row in rows}, table.used.get("word", "word")
     metadata = {word.row: _other_columns(by_number[word.row], word, heading) for word in words}
-    items, merged = merge_labels(words)
+    items, merged = read_labels(words)
     unlabelled = notes_on_missing_labels(items, table, bool(columns))
     notes = [*encoding_notes([table.text]), *table.notes, *_repeats(repeated), *unlabelled, *merged]
     return ItemSet(

@@ -106,9 +106,22 @@ def parquet(file: InputFile) -> Records:
         ) from None
 
 
+def _choices(annotations: list[Any]) -> list[str]:
+    """The labels in the first of a Label Studio task's annotations that was not cancelled."""
+    done = (one for one in annotations if isinstance(one, dict) and not one.get("was_cancelled"))
+    results = next(done, {}).get("result") or []
+    return [label for one in results for label in one.get("value", {}).get("choices", [])]
+
+
 def _record(value: object) -> dict[str, Any] | None:
+    if chats.is_conversation(value):
+        return {chats.MESSAGES: value}
+    if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str):
+        return {"text": value[0], "label": value[1]}
     if not isinstance(value, dict):
-        return {chats.MESSAGES: value} if chats.is_conversation(value) else None
+        return None
+    if isinstance(value.get("data"), dict) and isinstance(value.get("annotations"), list):
+        return value["data"] | {"label": _choices(value["annotations"])}
     # The Hugging Face hub keeps parallel text as {"translation": {"de": ..., "en": ...}}.
     inner = value.get("translation")
     return inner if isinstance(inner, dict) else value

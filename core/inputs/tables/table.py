@@ -18,6 +18,7 @@ SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     *(".json", *records.JSON_LINES, ".parquet"),
 )
+_NESTED_ROLES = {*chats.COLUMN_ROLES, "label"}
 
 
 @dataclass(frozen=True)
@@ -235,7 +236,7 @@ def _from_records(
                 yield Row(number, problem=not_object)
             elif not (keys := keys_by_role(tuple(record))):
                 yield Row(number, problem=f"it needs the keys {' and '.join(required)}.")
-            elif any(_is_nested(record[keys[role]]) for role in keys.keys() - chats.COLUMN_ROLES):
+            elif any(_is_nested(record[keys[role]]) for role in keys.keys() - _NESTED_ROLES):
                 yield Row(number, problem="it has a list or an object where text is needed.")
             else:
                 cells = {role: _as_cell(record[key]) for role, key in keys.items()}

@@ -1,7 +1,7 @@
 """Having sentence-transformers save a cut model, with a pooling and a linear layer after it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,34 +29,42 @@ def save(
     plan: Plan,
     facts: Mapping[str, Any],
     pooling: str,
-    linear: tuple[Floats, Floats],
+    linear: tuple[Floats, Floats] | None,
     folder: Path,
 ) -> None:
-    """`facts` are a `TextEncoder`'s. `linear` is a weight and a bias, for unit vectors."""
+    """`facts` are a `TextEncoder`'s, with any `prompts` by role.
+
+    `linear` is a weight and a bias, for unit vectors. Without it, they stay as the model has them.
+    """
     model = sentence_models.load(checkpoint) or _from_plain(checkpoint, facts)
     transformer, *own = model
     transformer.model = cutting.cut(checkpoint, plan, with_head=False, config=transformer.config)
-    weight, bias = (torch.tensor(one, dtype=torch.float32) for one in linear)
     if pooling != OWN_POOLING:
         mode = sentence_models.POOLING_MODES[pooling]
         own = [Pooling(transformer.get_embedding_dimension(), mode, facts["pools_prompt"])]
     elif width := model.truncate_dim:  # The library would cut the vectors after our modules.
         model.truncate_dim = None
         own.append(_dense(torch.eye(width, model.get_embedding_dimension())))
+    if linear:
+        own += [Normalize(), _dense(*(torch.tensor(one, dtype=torch.float32) for one in linear))]
+    similarity = "cosine" if linear else facts.get("similarity", "cosine")
+    prompts = facts.get("prompts") or {"default": facts["prompt"]}
+    default = "document" if "document" in prompts else "default"  # What `embed` takes a text for.
     saved = SentenceTransformer(
         modules=[transformer],
         device="cpu",
-        prompts=model.prompts,
-        default_prompt_name=model.default_prompt_name,
-        similarity_fn_name="cosine",
+        prompts=model.prompts
+        | {name: text for name, text in prompts.items() if text or name != "default"},
+        default_prompt_name=default if prompts[default] else None,
+        similarity_fn_name=similarity,
     )
     # Given at the start, they would be rounded to the type of the first module.
-    for module in (*own, Normalize(), _dense(weight, bias), Normalize()):
+    for module in [*own, Normalize()] if similarity == "cosine" else own:
         saved.append(module)
     with cutting.saving(checkpoint):
         saved.save(str(folder), create_model_card=False)
         if "message" not in transformer.modality_config:  # A chat template has spaces of its own.
-            _make_tokenizer_clean(folder, facts["prompt"])
+            _make_tokenizer_clean(folder, prompts.values())
 
 
 def _dense(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Dense:
@@ -82,16 +90,10 @@ def _from_plain(checkpoint: Checkpoint, facts: Mapping[str, Any]) -> Any:
         )
     tokenizer = transformer.tokenizer
     tokenizer.pad_token = tokenizer.pad_token or next(iter(tokenizer.all_special_tokens), None)
-    prompts = {"default": facts["prompt"]} if facts["prompt"] else {}
-    return SentenceTransformer(
-        modules=[transformer],
-        device="cpu",
-        prompts=prompts,
-        default_prompt_name=next(iter(prompts), None),
-    )
+    return SentenceTransformer(modules=[transformer], device="cpu")
 
 
-def _make_tokenizer_clean(folder: Path, prompt: str) -> None:
+def _make_tokenizer_clean(folder: Path, prompts: Collection[str]) -> None:
     """Have a saved tokenizer do to each text after the prompt what `texts.clean` does.
 
     It is saved under the generic class, since a family's own class would drop these steps.
@@ -104,13 +106,14 @@ def _make_tokenizer_clean(folder: Path, prompt: str) -> None:
         # Otherwise a text is cut at its special tokens first, and each part loses its outer spaces.
         special = (one for one in backend.get_added_tokens_decoder().values() if one.special)
         backend.add_special_tokens([AddedToken(one.content, normalized=True) for one in special])
+    # A prompt alone keeps its spaces: that library counts its tokens.
+    not_after_a_prompt = "".join(rf"(?<!\A{re.escape(one.rstrip())})" for one in prompts)
     steps = [
         normalizers.NFC(),
         normalizers.Replace("\N{NO-BREAK SPACE}", " "),
         normalizers.Replace(Regex(r"\r\n?"), "\n"),
-        normalizers.Replace(Regex(rf"(?<=\A{re.escape(prompt)})\s+"), ""),
-        # A prompt alone keeps its spaces: that library counts its tokens.
-        normalizers.Replace(Regex(rf"(?<=\S)(?<!\A{re.escape(prompt.rstrip())})\s+\z"), ""),
+        *(normalizers.Replace(Regex(rf"(?<=\A{re.escape(one)})\s+"), "") for one in prompts),
+        normalizers.Replace(Regex(rf"(?<=\S){not_after_a_prompt}\s+\z"), ""),
     ]
     backend.normalizer = normalizers.Sequence([*steps, *filter(None, [backend.normalizer])])
     kept = ("model_input_names", "model_max_length", "padding_side", "truncation_side")

@@ -79,4 +79,5 @@ def is_one_pooling(model: Any) -> bool:
         and output == "last_hidden_state"
         and len(pooling_of(model)[0]) == 1
         and not model.truncate_dim
+        and (model.similarity_fn_name != "dot" or Normalize not in kinds)
     )

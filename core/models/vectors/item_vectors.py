@@ -23,6 +23,7 @@ from ...store import state_cache
 from ..loading.checkpoints import Checkpoint
 from ..options import POOLINGS
 from ..plan import Plan
+from ..tokenising.prompts import prompt_for
 
 if TYPE_CHECKING:
     from .encoder import Encoder
@@ -64,18 +65,21 @@ class ItemVectors:
 class Extraction:
     """One model's reading of some items. `as_if_cut` and `plan` are those of an `Encoder`.
 
-    With a plan, the cache is neither read nor written.
+    With a plan, the cache is neither read nor written. Texts may have the `role` query or document,
+    and a `prompt` in place of the model's own.
     """
 
     item_set: ItemSet
     checkpoint: Checkpoint
     as_if_cut: bool = False
     plan: Plan | None = None
+    role: str | None = None
+    prompt: str | None = None
 
     @property
     def identity(self) -> object:
         """What decides the vectors, apart from the items."""
-        return self.checkpoint.identity, self._has_texts, self.as_if_cut
+        return self.checkpoint.identity, self._has_texts, self.as_if_cut, self.role, self.prompt
 
     def items_to_run(self) -> list[Item]:
         """The items that the cache does not have."""
@@ -184,5 +188,8 @@ class Extraction:
         from ..loading import sentence_models
         from .text_encoder import TextEncoder
 
-        model = Model(self.checkpoint, device, pipeline=sentence_models.load(self.checkpoint))
-        return TextEncoder(model, self.as_if_cut, self.plan)
+        pipeline, prompt = sentence_models.load(self.checkpoint), self.prompt
+        if self.role and prompt is None:
+            prompt = prompt_for(self.role, self.checkpoint, pipeline.prompts if pipeline else {})
+        model = Model(self.checkpoint, device, pipeline=pipeline)
+        return TextEncoder(model, self.as_if_cut, self.plan, self.role, prompt)

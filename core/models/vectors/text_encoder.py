@@ -27,23 +27,34 @@ class TextEncoder(Encoder):
     longer vector than any other, so a neutral prompt takes it, and is not pooled.
     """
 
-    def __init__(self, model: Model, as_if_cut: bool = False, plan: Plan | None = None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        as_if_cut: bool = False,
+        plan: Plan | None = None,
+        role: str | None = None,
+        prompt: str | None = None,
+    ) -> None:
+        """A `role` is query or document. A `prompt` takes the place of the model's default one."""
         super().__init__(model, as_if_cut, plan)
         own, pools_prompt, prompts, is_simple = ["mean"], not model.is_causal, {}, True
-        self._prompt = next(filter(self._count_tokens, _NEUTRAL_PROMPTS)) if model.is_causal else ""
+        neutral = next(filter(self._count_tokens, _NEUTRAL_PROMPTS)) if model.is_causal else ""
+        self._role, self._prompt = role, prompt or neutral
         if pipeline := model.pipeline:
             own, pools_prompt = sentence_models.pooling_of(pipeline)
-            prompts = {name: prompt for name, prompt in pipeline.prompts.items() if prompt}
-            self._prompt = prompts.pop(pipeline.default_prompt_name, "")
+            prompts = {name: text for name, text in pipeline.prompts.items() if text}
+            default = prompts.pop(pipeline.default_prompt_name, "")
+            self._prompt = default if prompt is None else prompt
             is_simple = sentence_models.is_one_pooling(pipeline)
         self.facts |= {
             "prompt": self._prompt,
-            "has_own_prompt": bool(pipeline and self._prompt),
+            "has_own_prompt": bool(self._prompt if pipeline else prompt),
             "pools_prompt": pools_prompt,
-            "unused_prompts": list(prompts),
+            "unused_prompts": [] if role or prompt else list(prompts),
             "poolings": list(dict.fromkeys([*POOLINGS, *own])),
             "default_pooling": own[0],
             "usual_pooling": own[0] if is_simple else OWN_POOLING,
+            "similarity": "dot" if pipeline and pipeline.similarity_fn_name == "dot" else "cosine",
         }
         if pipeline and not isinstance(pipeline[1], Pooling):  # A convolution reads the padding.
             model.can_pad = self.facts["ignores_padding"] = False
@@ -64,7 +75,10 @@ class TextEncoder(Encoder):
         options |= {"truncation": False, "max_length": None} if whole else {}
         if pipeline := self.model.pipeline:
             as_lists = {"text": options, "common": {"return_tensors": None}}
-            features = dict(pipeline.preprocess(texts, self._prompt, processing_kwargs=as_lists))
+            role = {"task": self._role} if self._role else {}
+            features = dict(
+                pipeline.preprocess(texts, self._prompt, processing_kwargs=as_lists, **role)
+            )
         else:
             options = {"truncation": True, "max_length": self.model.max_length} | options
             found = self.model.tokenizer([self._prompt + text for text in texts], **options)

@@ -71,11 +71,10 @@ def similarity(unit: str, cite: Citations, kinds_of_cka: str) -> Iterator[str]:
     )
 
 
-def neighbour_agreement(unit: str, labels_are_senses: bool) -> Iterator[str]:
+def neighbours(unit: str, labels_are_senses: bool) -> Iterator[str]:
     yield (
         f"Neighbour agreement was the share of a {unit}'s {NEIGHBOURS} nearest neighbours by "
-        "cosine (fewer for a rare label) that had its label, on vectors scaled to unit length and "
-        "then standardised in each dimension."
+        "cosine (fewer for a rare label) that had its label."
     )
     if labels_are_senses:
         yield (

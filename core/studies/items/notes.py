@@ -26,7 +26,9 @@ def on_model(found: ItemVectors, extraction: Extraction) -> Iterator[str]:
     facts, unit = found.model_facts, extraction.item_set.unit
     if facts["kind"] == "encoder-decoder":
         yield "The model is an encoder-decoder, and these are its encoder's layers."
-    yield from _on_texts(facts) if unit == "text" else _on_words(facts, unit)
+    yield from (
+        _on_texts(facts, extraction.role or "text") if unit == "text" else _on_words(facts, unit)
+    )
     if facts["final_norm"] and not extraction.as_if_cut:
         last = len(next(iter(found.vectors.values()))) - 1
         yield (
@@ -61,9 +63,9 @@ def _on_words(facts: Mapping[str, Any], unit: str) -> Iterator[str]:
         yield note
 
 
-def _on_texts(facts: Mapping[str, Any]) -> Iterator[str]:
+def _on_texts(facts: Mapping[str, Any], noun: str) -> Iterator[str]:
     if facts["has_own_prompt"]:
-        yield f'The model\'s own prompt, "{facts["prompt"]}", is put before each text.'
+        yield f'The prompt "{facts["prompt"]}" is put before each {noun}.'
     elif facts["prompt"]:
         token = "a line break" if facts["prompt"].isspace() else "a full stop"
         yield (

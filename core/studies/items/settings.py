@@ -31,7 +31,7 @@ class ItemSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.unit == "word":
-            self.unit = self.defaults()["unit"]
+            self.unit = self.defaults()["unit"] or "word"
 
     def defaults(self) -> dict[str, Any]:
         """A set in the catalogue knows whether it holds words or texts."""

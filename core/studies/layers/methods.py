@@ -12,7 +12,7 @@ from .. import phrases
 from ..items.methods import (
     copies,
     items,
-    neighbour_agreement,
+    neighbours,
     pooling,
     reading,
     sampling,
@@ -83,7 +83,8 @@ def _groups(result: LayersResult, cite: Citations, cut: Cut) -> Iterator[str]:
 
 
 def _neighbours(result: LayersResult) -> Iterator[str]:
-    yield from neighbour_agreement(result.unit, result.labels_are_senses)
+    yield from neighbours(result.unit, result.labels_are_senses)
+    yield "For that, vectors were scaled to unit length and then standardised in each dimension."
     yield (
         f"Agreement was scored on {counted(len(result.neighbours['items']), result.unit)} with "
         f"{counted(len(result.labels), 'label')}, against {RESAMPLES} shuffles of the labels, and "

@@ -1,4 +1,4 @@
-"""A ranking's figures: score against cost, score by layer, and one candidate's map."""
+"""A ranking's figures: score against cost, by layer and by width, and one candidate's map."""
 
 from typing import Any
 
@@ -11,24 +11,24 @@ from ...figures.encodings import (
     DOTTED,
     SOLID,
     TEXT,
+    between,
     colour_by,
-    dash_by,
     layer_axis,
+    line_styles,
     point_styles,
     tooltips,
-    when,
 )
 from ...figures.figure import Figure
 from ..items.charts import item_tooltips, label_styles, sample
 from . import sentences
 from .result import RankingResult
 
-_HEIGHT, _COST_WIDTH, _LAYER_WIDTH = 340, 560, 330
+_HEIGHT, _COST_WIDTH, _LAYER_WIDTH = 320, 520, 330
 _MAP_WIDTH, _MAP_HEIGHT, _MAX_POINTS = 520, 360, 4000
 _DASHES, _OTHER_DASH = {"mean": SOLID, "last token": DASHED, "first token": DOTTED}, [8.0, 2, 2, 2]
-_BASELINES = "Level dotted lines: the baselines, shuffled labels (chance) and TF-IDF."
-_FIELDS = ("choice:Q", "model:N", "layer:Q", "pooling:N", "tied:N", "usual:N")
-_TOOLTIP = tooltips(*_FIELDS, score=".1%", low=".1%", high=".1%")
+_BASELINES = "Level dotted lines: the baselines that lie within the axis."
+_FIELDS = ("choice:Q", "model:N", "layer:Q", "pooling:N", "form:N", "width:Q")
+_BYTES = 4  # For each number of a vector.
 
 
 def candidate_table(result: RankingResult) -> pd.DataFrame:
@@ -37,58 +37,60 @@ def candidate_table(result: RankingResult) -> pd.DataFrame:
     return table.assign(pooling=table["pooling"].map(sentences.POOLINGS))
 
 
-def _score_axis(result: RankingResult) -> alt.Y:
-    top = max(result.candidates["high"].max(), *result.facts["baselines"].values())
-    scale = alt.Scale(domain=[0, min(1, 1.08 * top)], nice=False)
-    title = "Neighbours with the same label"
-    return alt.Y("score:Q", scale=scale, title=title, axis=alt.Axis(format=".0%", tickCount=6))
+def _tooltip(result: RankingResult) -> list[alt.Tooltip]:
+    return tooltips(*_FIELDS, **dict.fromkeys(("score", "low", "high"), result.metric.form))
+
+
+def _scores(result: RankingResult, drawn: pd.DataFrame) -> tuple[alt.Y, list[Any]]:
+    """An axis for these candidates and the best baseline, and a line for each baseline on it."""
+    found = {sentences.BASELINES[key]: value for key, value in result.facts["baselines"].items()}
+    ends = [*drawn["low"], *drawn["high"], max(found.values())]
+    room = 0.06 * (max(ends) - min(ends)) + 0.002
+    low, high = min(ends) - room, min(1, max(ends) + room)
+    axis = alt.Axis(format=f"{result.metric.form[:-1]}~{result.metric.form[-1]}", tickCount=6)
+    y = alt.Y("score:Q", scale=between(low, high), title=result.metric.title, axis=axis)
+    table = pd.DataFrame({"text": list(found), "score": list(found.values())})
+    table = table[table["score"] >= low].sort_values("score", ascending=False)
+    # The lower ones' names go under their lines, so that two close lines can both be read.
+    base = alt.Chart(table.assign(shift=[-7, 8, 8][: len(table)])).encode(y)
+    names = base.mark_text(align="right", dy=alt.expr("datum.shift"), fontSize=11)
+    rules = base.mark_rule(strokeDash=DOTTED, opacity=0.7)
+    return y, [rules, names.encode(alt.XValue("width"), TEXT)]
 
 
 def _model_colour(result: RankingResult) -> alt.Color:
     colours = (*palette.CATEGORIES, *palette.GROUPS)
-    return colour_by("model", result.names, colours, columns=4, labelLimit=150, symbolStrokeWidth=0)
-
-
-def _baselines(result: RankingResult) -> list[Any]:
-    found = result.facts["baselines"]
-    table = pd.DataFrame({"text": ["Chance", "TF-IDF"], "score": [found["chance"], found["tfidf"]]})
-    # The lower one's name goes under its line, so that two close lines can both be read.
-    base = alt.Chart(table.sort_values("score").assign(shift=[8, -7])).encode(alt.Y("score:Q"))
-    names = base.mark_text(align="right", dy=alt.expr("datum.shift"), fontSize=11)
-    return [base.mark_rule(strokeDash=DOTTED, opacity=0.7), names.encode(alt.XValue("width"), TEXT)]
+    return colour_by("model", result.names, colours, columns=3, labelLimit=190, symbolStrokeWidth=0)
 
 
 def score_against_cost(result: RankingResult, choice: int) -> Figure:
+    """Only the deciding candidates are drawn. The table has them all."""
     table = candidate_table(result)
+    drawn = table[table["choice"].isin([choice, *result.deciding])]
     x = alt.X(
         "millions:Q",
-        scale=alt.Scale(type="log", nice=False, padding=20),
+        scale=alt.Scale(type="log", nice=False, padding=40),
         title="Cost: millions of parameters run for each token (log scale)",
         axis=alt.Axis(format="~r", grid=False),
     )
-    base = alt.Chart(table.assign(millions=table["cost"] / 1e6)).encode(x, _score_axis(result))
-    usual, chosen = (
-        base.transform_filter(one) for one in (alt.datum.usual, alt.datum.choice == choice)
+    y, baselines = _scores(result, drawn)
+    kinds = drawn["usual"].map({True: "stock model", False: "changed"})
+    base = alt.Chart(drawn.assign(millions=drawn["cost"] / 1e6, kind=kinds)).encode(x, y)
+    shapes = palette.scale(["stock model", "changed"], ["diamond", "circle"])
+    points = base.mark_point(size=110, filled=True, opacity=1, cursor="pointer").encode(
+        _model_colour(result), alt.Shape("kind:N", scale=shapes, legend=None), _tooltip(result)
     )
-    points = base.mark_circle(size=42, cursor="pointer").encode(
-        _model_colour(result), alt.OpacityValue(**when(alt.datum.tied, 1, 0.45)), _TOOLTIP
+    bars = base.mark_rule(opacity=0.45).encode(
+        alt.Y("low:Q"), alt.Y2("high:Q"), _model_colour(result)
     )
-    layers = [
-        *_baselines(result),
-        usual.mark_point(shape="diamond", size=150, opacity=1, stroke=palette.INK, strokeWidth=1),
-        chosen.mark_rule().encode(alt.Y("low:Q"), alt.Y2("high:Q")),
-        marks.ring(chosen),
-        marks.clickable(points, "choice"),
-    ]
-    subtitle = (
-        f"Ring: choice {choice}, and its interval. Diamonds: usual embeddings. Strong colour: tied"
-    )
-    chart = marks.plot(layers, _COST_WIDTH, _HEIGHT, "Every model, layer and pooling", subtitle)
+    chosen = base.transform_filter(alt.datum.choice == choice)
+    layers = [*baselines, bars, marks.ring(chosen, 320), marks.clickable(points, "choice")]
+    subtitle = f"Diamonds: stock models. Circles: each at its best. Ring: choice {choice}"
+    chart = marks.plot(layers, _COST_WIDTH, _HEIGHT, "Each model, stock and at its best", subtitle)
     caption = (
-        "Neighbour agreement against the parameters run for each token. Each point is a model, "
-        "layer and pooling; strong colours are tied with the highest. Diamonds: each model's "
-        f"usual embedding. Ring and bar: {sentences.name(result, choice)}, and its 95% interval. "
-        f"{_BASELINES}"
+        f"{result.metric.title} against the parameters run for each token, with 95% intervals. "
+        "Diamonds: each model as it is. Circles: its highest candidate, and the one to use. Ring: "
+        f"{sentences.name(result, choice)}. {_BASELINES}"
     )
     return Figure("ranking", "Score against cost", chart, table, caption)
 
@@ -97,50 +99,94 @@ def against_baselines(result: RankingResult) -> Figure:
     found = result.facts["baselines"]
     scores = {
         "Our choice": result.candidate(1)["score"],
-        "Usual embedding": result.candidate(result.best_usual)["score"],
-        "TF-IDF": found["tfidf"],
-        "Chance": found["chance"],
+        "Best stock model": result.candidate(result.best_usual)["score"],
+        **{sentences.BASELINES[key]: found[key] for key in (list(found)[-1], "chance")},
     }
     table = pd.DataFrame({"embedding": list(scores), "score": list(scores.values())})
-    chart = small.bars(scores, "Neighbours with the same label")
+    chart = small.bars(scores, result.metric.title)
     caption = (
-        f"Neighbour agreement of {sentences.name(result, 1)}, beside the best of the models' usual "
-        "embeddings, TF-IDF and shuffled labels."
+        f"{result.metric.title} of {sentences.name(result, 1)}, beside the best stock model, a "
+        "baseline that needs no model, and chance."
     )
     return Figure("against-baselines", "Choice against baselines", chart, table, caption)
 
 
 def score_by_layer(result: RankingResult, choice: int) -> Figure:
-    """The chosen candidate's model, with a line for each pooling."""
+    """The chosen candidate's model, with a line for each pooling, and one for the projections."""
     table, model = candidate_table(result), result.candidate(choice)
     table = table[table["model"] == model["name"]].sort_values(["pooling", "layer"])
+    widest = table.sort_values("width").drop_duplicates(["layer", "pooling", "form"], keep="last")
+    projected = (
+        widest[widest["projection"]].sort_values("score").drop_duplicates("layer", keep="last")
+    )
+    lines = pd.concat([widest[widest["form"] == "standardised"], projected])
+    lines = lines.assign(series=lines["pooling"].where(~lines["projection"], "projected"))
     name, x = model["name"], layer_axis(sorted(set(table["layer"])))
-    base = alt.Chart(table).encode(x, _score_axis(result), _model_colour(result).legend(None))
-    dashes = {pooling: _DASHES.get(pooling, _OTHER_DASH) for pooling in table["pooling"]}
+    y, baselines = _scores(result, table)
+    styles = {one: (palette.ACCENT, _DASHES.get(one, _OTHER_DASH)) for one in lines["series"]}
+    styles |= {"projected": (palette.HIGHLIGHT, SOLID)} if len(projected) else {}
+    colour, dash = line_styles(styles, columns=2)
+    base = alt.Chart(lines).encode(x, y, colour)
     layers = [
-        *_baselines(result),
-        base.mark_line(strokeWidth=1.5).encode(dash_by("pooling", dashes, columns=3)),
-        marks.ring(base.transform_filter(alt.datum.choice == choice)),
-        marks.clickable(marks.dots(base, 30, cursor="pointer").encode(_TOOLTIP), "choice"),
+        *baselines,
+        base.mark_line(strokeWidth=1.5).encode(dash),
+        marks.ring(alt.Chart(table[table["choice"] == choice]).encode(x, y)),
+        marks.clickable(marks.dots(base, 30, cursor="pointer").encode(_tooltip(result)), "choice"),
     ]
     title = maps.shorten(name, _LAYER_WIDTH, 15)
     chart = marks.plot(layers, _LAYER_WIDTH, _HEIGHT, title, "By layer and pooling")
     caption = (
-        f"Neighbour agreement in each layer of {name}, with a line for each pooling. Ring: "
-        f"{sentences.name(result, choice)}. {_BASELINES}"
+        f"{result.metric.title} in each layer of {name}, with a line for each pooling, and for any "
+        f"projections. Ring: {sentences.name(result, choice)}. {_BASELINES}"
     )
     return Figure(f"layers-of-model-{model['model'] + 1}", "Score by layer", chart, table, caption)
 
 
+def widths(result: RankingResult, choice: int) -> pd.DataFrame:
+    """The stock embedding of this candidate's model, and those made from it, the widest first."""
+    table, stock = candidate_table(result), result.candidate(result.usual_of(choice))
+    table = table[(table["model"] == stock["name"]) & (table["layer"] == stock["layer"])]
+    table = table[table["pooling"] == sentences.POOLINGS[stock["pooling"]]]
+    table = table[table["usual"] | (table["form"] != "standardised")]
+    table = table.assign(megabytes_per_million=table["width"] * _BYTES)
+    return table.sort_values(["projection", "width"], ascending=[True, False])
+
+
+def score_by_width(result: RankingResult, choice: int) -> Figure:
+    table, model = widths(result, choice), result.candidate(choice)
+    styles = {"shortened": (palette.ACCENT, SOLID), "projected": (palette.HIGHLIGHT, SOLID)}
+    series = table["projection"].map({False: "shortened", True: "projected"})
+    labels = f"[datum.value, format(datum.value * {_BYTES}, ',') + ' MB']"
+    x = alt.X(
+        "width:Q",
+        scale=alt.Scale(type="log", nice=False, padding=24),
+        title="Dimensions, and the index of a million vectors",
+        axis=alt.Axis(values=sorted(set(table["width"])), labelExpr=labels, labelOverlap=True),
+    )
+    y, baselines = _scores(result, table)
+    colour, _ = line_styles({one: styles[one] for one in series})
+    base = alt.Chart(table.assign(series=series)).encode(x, y, colour)
+    points = marks.dots(base, 50, cursor="pointer").encode(_tooltip(result))
+    layers = [*baselines, marks.band(base), base.mark_line(), marks.clickable(points, "choice")]
+    title = f"Shorter vectors of {maps.shorten(model['name'], 340, 15)}"
+    caption = (
+        f"{result.metric.title} of {model['name']} at each width, with 95% intervals, and the size "
+        f"of an index of a million vectors in float32. The widest unprojected one is the stock "
+        f"model. {_BASELINES}"
+    )
+    chart = marks.plot(layers, _COST_WIDTH, 240, title)
+    return Figure(f"widths-of-model-{model['model'] + 1}", "Score by width", chart, table, caption)
+
+
 def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | None) -> Figure:
-    """The items on a candidate's first two axes. `row` is joined to its neighbours."""
+    """The items on a candidate's map. `row` is joined to its neighbours."""
     items = result.placed_items(choice).assign(word=result.short_names())
     frame = maps.Frame.around(items[["x", "y"]].to_numpy(), _MAP_WIDTH, _MAP_HEIGHT)
     drawn, styles = items.iloc[sample(len(items), _MAX_POINTS)], label_styles(result)
     if by_cluster:
         clusters = palette.label_colours(sorted(set(items["cluster"])), False)
         styles = point_styles("cluster", clusters, symbolLimit=12)
-    points = frame.points(drawn, maps.axis_titles(result.details(choice)["explained"], (0, 1)), 34)
+    points = frame.points(drawn, ["Axis 1", "Axis 2"], 34)
     layers = [marks.clickable(points.encode(*styles, item_tooltips(result, "cluster:Q")), "row")]
     for at in items.index[items["row"] == row]:
         neighbours = items.iloc[result.neighbours_of(choice, at)]
@@ -151,10 +197,10 @@ def item_map(result: RankingResult, choice: int, by_cluster: bool, row: int | No
     title = f"{result.unit.capitalize()}s by {'cluster' if by_cluster else 'label'}{sampled}"
     chart = frame.plot(layers, title)
     data = items.rename(columns={"x": "axis_1", "y": "axis_2", "word": result.unit})
-    colours = "the k-means cluster" if by_cluster else "the label"
+    colours = "the cluster" if by_cluster else "the label"
     ringed = f" Ring and lines: row {row} and its nearest neighbours." if len(layers) > 1 else ""
     caption = (
-        f"{result.unit.capitalize()}s{sampled} on the first two principal components of "
-        f"{sentences.name(result, choice)}, with equal scales. Colour and shape: {colours}.{ringed}"
+        f"{result.unit.capitalize()}s{sampled} on {result.facts['map_method']}, for "
+        f"{sentences.name(result, choice)}. Colour and shape: {colours}.{ringed}"
     )
     return Figure(f"map-{choice}", f"{result.unit.capitalize()} map", chart, data, caption)

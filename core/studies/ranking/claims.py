@@ -6,23 +6,32 @@ from ..claim import ANSWERED, Claim
 from . import sentences
 from .result import RankingResult
 
+_QUESTIONS = {
+    "banking77": "a bank's customer questions, by intent",
+    "xquad": "questions and the paragraphs that answer them",
+    "stsb": "sentences, to tell how alike they are",
+    "yahoo-questions": "Yahoo questions, by topic",
+}
+
 
 def claims(results: Sequence[RankingResult]) -> Iterator[Claim]:
-    found = [result for result in results if result.settings.words == "yahoo-questions"]
-    if result := min(found, key=lambda one: (-len(one.names), one.id), default=None):
-        yield Claim(
-            f"Which of {len(result.names)} models, and which layer, should embed Yahoo questions?",
-            ANSWERED,
-            sentences.advice(result),
-            sentences.baselines(result),
-            "ranking-models",
-            {"result": result.id},
-        )
-        yield _earlier_against_last(result)
+    for name, texts in _QUESTIONS.items():
+        found = [result for result in results if result.settings.words == name]
+        if result := min(found, key=lambda one: (-len(one.names), one.id), default=None):
+            yield Claim(
+                f"Which of {len(result.names)} models, and which layer, should embed {texts}?",
+                ANSWERED,
+                sentences.advice(result),
+                sentences.baselines(result),
+                "ranking-models",
+                {"result": result.id},
+            )
+            if name == "yahoo-questions":
+                yield _earlier_against_last(result)
 
 
 def _half_way_shortfall(result: RankingResult, model: int) -> float:
-    own = result.candidates[result.candidates["model"] == model]
+    own = result.candidates.query("model == @model and form == 'standardised'")
     by_layer = own.groupby("layer")["uncorrected"].max().to_numpy()
     return 100 * (by_layer[-1] - by_layer[(len(by_layer) - 1) // 2])
 

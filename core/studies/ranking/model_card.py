@@ -15,16 +15,20 @@ _SUBWORDS = {"mean": "states.mean(axis=0)", "first": "states[0]", "last": "state
 def usage_for_texts(model: dict[str, Any]) -> str:
     """A model whose vectors change with padding must take one text at a time."""
     batches = "" if model["ignores_padding"] else ", batch_size=1"
-    return f"""\
-from sentence_transformers import SentenceTransformer
+    lines = [f'vectors = model.encode(["A first text.", "Another text."]{batches})']
+    if "prompts" in model:
+        lines = [
+            f'queries = model.encode_query(["A question?"]{batches})',
+            f'documents = model.encode_document(["A first text.", "Another text."]{batches})',
+            "scores = model.similarity(queries, documents)",
+        ]
+    opening = "from sentence_transformers import SentenceTransformer\n"
+    return "\n".join([opening, 'model = SentenceTransformer(".")  # This folder.', *lines, ""])
 
-folder = "."  # This folder.
-vectors = SentenceTransformer(folder).encode(["A first text.", "Another text."]{batches})
-"""
 
-
-def usage_for_words(model: dict[str, Any], pooling: str, prefix: list[int]) -> str:
-    """`prefix` is the tokens that go before each sentence."""
+def usage_for_words(model: dict[str, Any], pooling: str, prefix: list[int], axes: int) -> str:
+    """`prefix` is the tokens that go before each sentence. The map's factor has so many `axes`."""
+    times = "*" if axes == 1 else "@"
     longest = model["max_length"] - len(prefix)
     loader = "AutoModelForTextEncoding" if model["kind"] == "encoder-decoder" else "AutoModel"
     return f'''\
@@ -46,7 +50,7 @@ def embed(sentence, start, end):
     with torch.no_grad():
         states = model(torch.tensor([prefix + tokens["input_ids"]]))[0][0, subwords].numpy()
     vector = {_SUBWORDS[pooling]}
-    vector = (vector / np.linalg.norm(vector) - standard["centre"]) * standard["factor"]
+    vector = (vector / np.linalg.norm(vector) - standard["centre"]) {times} standard["factor"]
     return vector / np.linalg.norm(vector)
 
 
@@ -56,7 +60,7 @@ vector = embed("We sat on the bank of the river.", 14, 18)
 
 def card(result: RankingResult, choice: int, usage: str) -> str:
     candidate, model = result.candidate(choice), result.model_of(choice)
-    name, baselines = literal(short_name(model["name"])), result.facts["baselines"]
+    name = literal(short_name(model["name"]))
     columns = getattr(result.repeat_settings, "columns", None) or {}
     joined = (
         f" A text was made of the columns {literal(columns['text'])}." if "text" in columns else ""
@@ -65,17 +69,16 @@ def card(result: RankingResult, choice: int, usage: str) -> str:
 # {name}, cut after layer {candidate["layer"]}
 
 This is {name} (revision {model["revision"]}) with the first {candidate["layer"]} of its \
-{model["layers"]} layers, counted from 1. It gives each {result.unit} a vector of unit length, to \
-compare by cosine. Pooling: {sentences.POOLINGS[candidate["pooling"]]}. The original model's \
-licence applies.
+{model["layers"]} layers, counted from 1. It gives each {result.unit} a vector of \
+{candidate["width"]} numbers. Pooling: {sentences.POOLINGS[candidate["pooling"]]}. The original \
+model's licence applies.
 
-Layerscope {__version__} ranked it on {len(result.words):,} {result.unit}s of \
-{literal(result.manifest["input"]["name"])}, as choice {choice} of {result.id}. There, \
-{sentences.score(result, choice)}. Chance gives {baselines["chance"]:.1%}, and TF-IDF \
-{baselines["tfidf"]:.1%}.{joined}
+Layerscope {__version__} ranked it on {literal(result.manifest["input"]["name"])}, as choice \
+{choice} of {result.id}. {sentences.understood(result)}{joined} It scored \
+{sentences.score(result, choice)}. {" ".join(sentences.gains(result, choice))} \
+{sentences.baselines(result)}
 
-Each dimension is standardised by its mean and spread on those {result.unit}s. For \
-{result.unit}s of another kind, rank again.
+{sentences.FORMS[candidate["form"]]}
 
 ```python
 {usage}```

@@ -1,56 +1,90 @@
-"""Choosing the rows of a ranking, and refusing labels that could not tell candidates apart."""
+"""Making a task of an input's rows, and refusing rows that could not tell candidates apart."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from ...arrays import Integers
 from ...errors import LayerscopeError
-from ...inputs.items.item_set import Item, ItemSet
-from ...measures.labels import Labelling, labelling
+from ...inputs.items.item_set import ItemSet
+from ...inputs.items.labels import JOINER
+from ...measures.labels import labelling
 from ...measures.representations import Representations
-from ...tasks.labels import NeighbourAgreement
+from ...tasks.labels import Labels
+from ...tasks.pairs import Pairs
+from ...tasks.retrieval import Retrieval
+from ...tasks.vectors import VectorTask
+from ...wording import counted
 from ..items.result import types_of
-from .settings import DEFAULT_SAMPLE, MIN_ROWS, RankingSettings
-
-
-def rows_to_rank(item_set: ItemSet, settings: RankingSettings) -> ItemSet:
-    """Keep the labelled rows. Unless a sample was asked for, there is a limit to their number."""
-    labelled = tuple(item for item in item_set.items if item.label)
-    if not labelled:
-        raise LayerscopeError(
-            f"{item_set.name} has no labels, and a ranking needs them to score by. Add a column "
-            'named "label", or choose one: --column label=HEADING'
-        )
-    kept = replace(item_set, items=labelled)
-    if settings.sample is None:
-        kept = kept.sampled(DEFAULT_SAMPLE, settings.seed)
-    return kept
+from .settings import MIN_ROWS
 
 
 def without_copies(item_set: ItemSet) -> ItemSet:
-    """Keep one row of each group, so that no search, fold, shuffle or resample meets a copy."""
-    kept = replace(item_set, items=tuple(item_set.one_of_each(item_set.items)))
-    code_labels(kept.items, kept)
-    return kept
+    """Keep one labelled row of each group. Other tasks keep a group within one fold or resample."""
+    if item_set.links or not item_set.items:
+        return item_set
+    return replace(item_set, items=tuple(item_set.one_of_each(item_set.items)))
 
 
-def as_table(items: Sequence[Item]) -> pd.DataFrame:
-    return pd.DataFrame([asdict(item) for item in items])
+def tables_of(item_set: ItemSet) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The items and the links."""
+    return pd.DataFrame(map(vars, item_set.items)), pd.DataFrame(map(vars, item_set.links))
 
 
-def code_labels(items: Sequence[Item], item_set: ItemSet) -> Labelling:
-    """Code the labels of some of a set's items, which must be enough to score."""
-    coded = None
-    if items:
-        table = as_table(items)
-        types = types_of(table, item_set.unit)
-        coded = labelling(Representations([], table["label"], types=types, texts=table["context"]))
-    count = len(NeighbourAgreement(coded).rows) if coded else 0
-    if coded is None or count < MIN_ROWS:
+def linked_task(
+    name: str, items: pd.DataFrame, links: pd.DataFrame, groups: Integers, seed: int
+) -> Retrieval | Pairs:
+    places = links.assign(first=links["first"] - 1, second=links["second"] - 1)
+    if name == "pairs":
+        return Pairs(places, groups, seed)
+    return Retrieval((items["label"] == "query").to_numpy(), places, groups, seed)
+
+
+def task_of(item_set: ItemSet, seed: int) -> VectorTask:
+    items, links = tables_of(item_set)
+    task: VectorTask | None = None
+    if item_set.task == "labels":
+        needs = (
+            "There must be two labels or more, and a row is scored only if a different "
+            f"{item_set.unit} has its label."
+        )
+        if len(items):
+            types = types_of(items, item_set.unit)
+            data = Representations([], items["label"], types=types, texts=items["context"])
+            task = (coded := labelling(data, JOINER)) and Labels(coded, seed)
+    else:
+        needs = "The pairs' scores must differ."
+        varied = len(links) and links["score"].nunique() > 1
+        if item_set.task == "retrieval":
+            needs = "Each query needs a relevant document, and there must be two documents or more."
+            varied = len(links) and (items["label"] == "document").sum() > 1
+        if varied:
+            task = linked_task(item_set.task, items, links, item_set.link_groups, seed)
+    count = len(np.unique(task.groups)) if task and task.groups is not None else 0
+    if task is None or count < MIN_ROWS:
+        first = "".join(f" Row {row.row}: {row.reason}" for row in item_set.skipped[:1])
         raise LayerscopeError(
             f"{item_set.name}: a ranking needs at least {MIN_ROWS} rows that can be scored, and it "
-            f"has {count}. There must be two labels or more, and a row is scored only if a "
-            f"different {item_set.unit} has its label. Near copies count as one row."
+            f"has {count}. {needs} Near copies count as one row.{first}"
         )
-    return coded
+    return task
+
+
+def understood(items: pd.DataFrame, links: pd.DataFrame, task: str, unit: str) -> str:
+    """Say which task this is, and how large."""
+    if task == "retrieval":
+        queries = int((items["label"] == "query").sum())
+        return f"Retrieval: {queries:,} queries and {counted(len(items) - queries, 'document')}"
+    if task == "pairs":
+        low, high = links["score"].min(), links["score"].max()
+        scores = (
+            "a yes or a no" if links["score"].nunique() == 2 else f"scores from {low:g} to {high:g}"
+        )
+        return f"Pairs: {counted(len(links), 'pair')} of texts, with {scores}"
+    labels = items["label"].str.split(JOINER, regex=False)
+    rows = (
+        counted(len(items), "whole text") if unit == "text" else f"{len(items):,} words in context"
+    )
+    several = ", several to a row" if (labels.map(len) > 1).any() else ""
+    return f"Labels: {rows}, with {counted(labels.explode().nunique(), 'label')}{several}"

@@ -3,42 +3,82 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from ...errors import LayerscopeError
+from ...inputs.catalogue.entries import entry_for
 from ...inputs.items.item_set import MAX_ROWS
+from ...inputs.tasks.source import DEFAULT_SAMPLE, KINDS, TASKS, TaskSource
 from ...inputs.units import Named
 from ...models.loading.checkpoints import short_name
 from ..flags import Flag, Number, Repeated
 from ..items.settings import ItemSettings
-from ..settings import MODEL_HELP
+from ..settings import MODEL_HELP, Settings
 
 UNITS = ("word", "text")
-MIN_ROWS, DEFAULT_SAMPLE = 10, 5000
-_SAMPLE_HELP = f"How many rows to draw. By default up to {DEFAULT_SAMPLE:,}."
+MIN_ROWS = 10
+MARGIN = 0.01
+"""A cheaper candidate is as good as the best if it is shown to be within this of it."""
+_INPUT_HELP = "A table, SQuAD's JSON, a BEIR folder, a folder for each class, or a catalogue name."
+_SAMPLE_HELP = f"How many rows, queries or pairs to draw. By default up to {DEFAULT_SAMPLE:,}."
+_UNIT_HELP = "What has a label: a word in its context, or a text. By default, the columns decide."
+_QUERY_HELP = (
+    "Goes before each query, in place of the model's own. In other tasks, before each text."
+)
 
 
 @dataclass
 class RankingSettings(ItemSettings):
-    """Rank every model, layer and pooling as an embedding of labelled words or texts.
+    """Find which model and layer best embed your labelled texts, your search, or your pairs.
 
-    A row with no label, or that one model cannot read, is left out for all of them.
+    The table's columns decide the task: text and label (or word, context and label); query and
+    document; or first, second and score. A labelled row that one model cannot read is left out for
+    all of them.
     """
 
-    words: Annotated[Named, Flag("A labelled table, or a catalogue name.", role="input")]
+    words: Annotated[Named, Flag(_INPUT_HELP, role="input")]
     models: Annotated[
         Sequence[str | Path], Repeated(f"{MODEL_HELP} Repeatable.", role="input", name="model")
     ]
     _: KW_ONLY
-    unit: Annotated[
-        str, Flag("What gets a vector: a word in its context, or a whole text.", choices=UNITS)
-    ] = "word"
+    unit: Annotated[str, Flag(_UNIT_HELP, choices=UNITS)] = None  # type: ignore[assignment]
     sample: Annotated[int | None, Number(_SAMPLE_HELP, MIN_ROWS, MAX_ROWS)] = None
+    task: Annotated[str | None, Flag("By default, the columns decide.", choices=TASKS)] = None
+    documents: Annotated[
+        str | Path | None,
+        Flag("Further documents to search: a table, or one to a line.", role="input"),
+    ] = None
+    query_prompt: Annotated[str | None, Flag(_QUERY_HELP, phrase="own prompt")] = None
+    document_prompt: Annotated[
+        str | None, Flag("The same, for documents.", phrase="own prompt for documents")
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self.unit, self.task = (
+            self.unit or self.defaults()["unit"],
+            self.task or self.defaults()["task"],
+        )
         if not self.models:
             raise LayerscopeError("No model is named. Give one or more, each after --model.")
+
+    def defaults(self) -> dict[str, Any]:
+        """The catalogue knows what its entries hold."""
+        known: dict[str, Any] = {"unit": None, "task": None}
+        if entry := entry_for(self.words, *KINDS):
+            unit, task = (entry.kind, "labels") if entry.kind in UNITS else ("text", entry.kind)
+            known = {"unit": unit, "task": task}
+        return Settings.defaults(self) | known
+
+    @property
+    def source(self) -> TaskSource:
+        reading = (self.sample, self.seed, self.columns, self.encoding, self.task, self.documents)
+        return TaskSource(self.words, self.unit, *reading)
+
+    def title(self, subject: str) -> str:
+        return Settings.title(
+            self, f"{subject}, sample of {self.sample:,}" if self.sample else subject
+        )
 
     def subject(self, input_name: str) -> str:
         names = [short_name(str(model)) for model in self.models]

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from ...figures.figure import Figure
 from ..view import View, combine
-from . import charts, sentences
+from . import cases, charts, sentences
 from .result import RankingResult
 
 
@@ -18,13 +19,24 @@ def ranking(result: RankingResult, choice: int) -> View:
         "Models and layers",
         [sentences.advice(result)],
         [charts.score_against_cost(result, choice), charts.score_by_layer(result, choice)],
-        sentences.warnings(result),
+        list(sentences.warnings(result, choice)),
         [
+            " ".join(
+                [
+                    f"Choice {choice} scores {sentences.score(result, choice)}.",
+                    *sentences.gains(result, choice),
+                ]
+            ),
             sentences.baselines(result),
             " ".join([sentences.ties(result), *sentences.correction(result)]),
         ],
         charts.candidate_table(result),
     )
+
+
+def widths(result: RankingResult, choice: int) -> list[Figure]:
+    """Nothing, if the model's vectors are too short to shorten."""
+    return [charts.score_by_width(result, choice)] if len(charts.widths(result, choice)) > 1 else []
 
 
 def astray(result: RankingResult, choice: int) -> pd.DataFrame:
@@ -56,14 +68,24 @@ def neighbours(result: RankingResult, choice: int) -> pd.DataFrame:
 
 def report(result: RankingResult) -> Iterator[View]:
     each_model = [result.highest(result.candidates["name"] == name) for name in result.names]
-    yield combine([ranking(result, choice) for choice in (1, *each_model)])
-    yield arrangement(result, 1)
+    others = (ranking(result, choice).figures[1] for choice in each_model)
+    yield combine([ranking(result, 1), View("", figures=list(others))])
+    if figures := widths(result, 1):
+        yield View("Shorter vectors", figures=figures)
+    if result.task == "labels":
+        yield arrangement(result, 1)
     if skipped := result.manifest["skipped"]:
         yield View("Skipped rows", table=pd.DataFrame(skipped))
 
 
 def tables(result: RankingResult) -> dict[str, pd.DataFrame]:
+    own = {
+        "texts": result.words[
+            [name for name in ("row", "label", "context") if name in result.words]
+        ]
+    }
     return {
-        "neighbours-1": neighbours(result, 1),
+        **({"neighbours-1": neighbours(result, 1)} if result.task == "labels" else own),
+        "cases-1": cases.table(result, 1),
         "skipped": pd.DataFrame(result.manifest["skipped"], columns=["row", "reason"]),
     }

@@ -9,9 +9,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.inputs.catalogue import builds
 from core.inputs.catalogue.entries import Entry, names_of
 from core.inputs.items.item_set import MAX_BYTES, MAX_ROWS, ItemSet
 from core.inputs.items.words import NoWordColumnError
+from core.inputs.tasks.source import TaskSource
 from core.inputs.units import ItemSource
 from core.tabular import beside
 
@@ -65,9 +67,10 @@ def choose_items(units: Sequence[str]) -> Choice | None:
 
 def read(source: ItemSource) -> ItemSet | None:
     """The items, read once for as long as their files stay the same. None if not yet fetched."""
-    if source.entry:
-        return source.built()
-    paths = [Path(path) for path in source.paths if source.unit == "token" or Path(path).is_file()]
+    if source.entry and not builds.is_built(source.entry):
+        return None
+    has_folders = source.unit == "token" or isinstance(source, TaskSource)
+    paths = [Path(path) for path in source.paths if has_folders or Path(path).is_file()]
     return _load(repr(source), sources.last_changes(paths), source)
 
 
@@ -128,7 +131,11 @@ def preview(item_set: ItemSet) -> None:
             show_skipped(list(map(asdict, skipped)), "preview")
         else:
             text.small("Every row can be used.")
-    if skipped:
+    show_problems(item_set)
+
+
+def show_problems(item_set: ItemSet) -> None:
+    if skipped := item_set.skipped:
         more = f" {len(skipped) - 1:,} more are under Skipped." if len(skipped) > 1 else ""
         text.callout(f"Row {skipped[0].row} is skipped: {skipped[0].reason}{more}", "warning")
     text.small(*item_set.notes)

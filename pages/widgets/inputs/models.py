@@ -9,10 +9,10 @@ import streamlit as st
 from core.models import estimates
 from core.models.estimates import Estimate
 from core.models.loading import checkpoints
-from core.models.options import POOLINGS
 from core.models.vectors.item_vectors import Extraction
 from core.studies.items.settings import ItemSettings
-from core.studies.ranking.rows import rows_to_rank
+from core.studies.ranking import running
+from core.studies.ranking.rows import without_copies
 from core.studies.ranking.settings import RankingSettings
 
 from ..page import text
@@ -54,15 +54,13 @@ def show_estimates(description: str, estimate: Callable[[], list[Estimate]]) -> 
 
 def check(settings: ItemSettings, models: Sequence[str | Path]) -> None:
     """The same, for models that will read some items."""
-    is_ranking = isinstance(settings, RankingSettings)
 
     def estimate() -> list[Estimate]:
         found = checkpoints.resolve_distinct(models, settings.precision)
         if (item_set := item_input.read(settings.source)) is None:
             return [estimates.estimate(checkpoint, tokens=None) for checkpoint in found]
         if isinstance(settings, RankingSettings):
-            item_set = rows_to_rank(item_set, settings)
-        extractions = [Extraction(item_set, checkpoint, is_ranking) for checkpoint in found]
-        return estimates.estimate_extractions(extractions, len(POOLINGS) if is_ranking else 1)
+            return running.estimate(without_copies(item_set), found, settings)
+        return estimates.estimate_extractions([Extraction(item_set, one) for one in found], 1)
 
     show_estimates(repr(settings), estimate)

@@ -33,8 +33,8 @@ QUESTIONS = {
     "ranking": Question(
         "Which model and layer should embed my data?",
         "The best embedding",
-        "labelled texts or words",
-        "a ranking, vectors and a saved model",
+        "labelled texts, queries and documents, or pairs",
+        "a ranking, vectors and a model that suits your task",
         "ranking-models",
     ),
     "pruning": Question(
@@ -119,6 +119,7 @@ SCREENS = (
     Screen("layers", "compare", "Compare models", "difference", "comparison"),
     _form("layers"),
     Screen("ranking", "models", "Models and layers", "leaderboard"),
+    Screen("ranking", "cases", "Gains and losses", "compare_arrows"),
     Screen("ranking", "neighbours", "Map and neighbours", "hub"),
     Screen("ranking", "vectors", "Vectors and model", "download"),
     _form("ranking"),

@@ -12,16 +12,17 @@ from tests.support.helpers import write_table
 
 def test_a_visitor_follows_a_candidate_through_the_gallerys_ranking(visitor):
     visitor.open("ranking-models")
-    visitor.assert_whole_screen(2)
-    assert "skips" in visitor.lead and "TF-IDF" in visitor.text
-    assert len(visitor.table("-ranking")) == len(visitor.widget("choice").options) > 200
-    visitor.set("choice", 3)
+    visitor.assert_whole_screen(3)
+    assert "above the best stock model" in visitor.lead and "TF-IDF" in visitor.text
+    assert len(visitor.table("-ranking")) == len(visitor.widget("choice").options) > 100
     visitor.go("ranking-neighbours")
-    assert visitor.parameters["choice"] == "3" and len(visitor.texts("sentence")) == 11
-    assert "does not ship" in visitor.text
+    assert len(visitor.texts("sentence")) == 11 and "does not ship" in visitor.text
     visitor.set("colour", "cluster")
     assert "by cluster" in visitor.title_of_chart()
-    assert visitor.table("-neighbours-3")["cluster"].nunique() == 10
+    assert visitor.table("-neighbours-1")["cluster"].nunique() == 50
+    visitor.go("ranking-cases")
+    visitor.set("choice", 3)
+    assert "does better on" in visitor.lead
     visitor.go("ranking-vectors")
     assert "--choice 3" in visitor.text and not visitor.widgets("Embed")
     visitor.set("choice", len(visitor.widget("choice").options))
@@ -35,10 +36,10 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     ]
     owner.open_form("ranking-new", write_table(tmp_path / "posts.csv", split))
     owner.set("Columns for text, joined in this order", ["Objet", "Suite"])
-    owner.set("Models", [])
-    owner.set("Other models, one on each line", str(tiny("bert")))
     assert "has no labels" in owner.texts("error")[0]
     owner.set("Column for label", "Rayon")
+    owner.set("Models", [])
+    owner.set("Other models, one on each line", str(tiny("bert")))
     assert "40 rows, 4 labels" in owner.text and "tiny-bert: nothing to download" in owner.text
     owner.press("Start")
     owner.finish_job("layers")
@@ -71,7 +72,7 @@ def test_the_form_samples_a_table_past_the_limit(owner, tiny, text_table, monkey
     owner.open_form("ranking-new", text_table)
     owner.set("Models", [])
     owner.set("Other models, one on each line", str(tiny("bert")))
-    assert "has 40 rows" in owner.text and "Sample under Settings" in owner.texts("error")[0]
+    assert "has 40 rows" in owner.text and not owner.texts("error")
     owner.set("Sample", 20)
     owner.press("Start")
     owner.finish_job("layers")
@@ -104,3 +105,23 @@ def test_a_job_keeps_its_own_vectors_until_it_is_freed(
         assert (clean() if freeing == "clean" else delete_result(result))["freed"] > kept
     assert not list(home.rglob("*.npy")) and not records.list_jobs()
     assert len(np.load(tmp_path / "same.npy")) == 3
+
+
+def test_an_uploaded_search_leads_to_its_cases_which_are_searched_in_full(
+    owner, tiny, texts, tmp_path
+):
+    opening = "Please tell me, as soon as you possibly can, all about"
+    search = [{"query": f"{opening} {text[4:]}", "document": text} for text in texts]
+    owner.open_form("ranking-new", write_table(tmp_path / "search.csv", search))
+    owner.set("Models", [])
+    owner.set("Other models, one on each line", str(tiny("bert")))
+    assert "Retrieval: 40 queries and 40 documents" in owner.text
+    owner.press("Start")
+    owner.finish_job("layers")
+    assert "nDCG@10" in owner.lead and "BM25" in owner.text
+    owner.go("ranking-cases")
+    owner.set("find", texts[7][-15:].upper())
+    assert owner.table("-cases-1")["query"].tolist() == [search[7]["query"]]
+    assert texts[7] in owner.texts("sentence")[1]
+    owner.go("ranking-neighbours")
+    assert "no labels to map" in owner.lead

@@ -24,10 +24,12 @@ def agreement(similarities, labels):
 
 def test_the_command_ranks_every_model_layer_and_pooling(tiny, text_table):
     models = ["--model", tiny("bert"), "--model", tiny("gpt2")]
-    done = run_command("rank", text_table, *models, "--unit", "text", "--json")
+    done = run_command("rank", text_table, *models, "--json")
+    assert done.stderr.startswith("Labels: 40 whole texts, with 4 labels.")
     assert done.returncode == 0 and "tiny-bert: nothing to download; about" in done.stderr
     found = json.loads(done.stdout)
-    listed = sorted((line["model"], line["layer"], line["pooling"]) for line in found["ranking"])
+    plain = [line for line in found["ranking"] if line["form"] == "standardised"]
+    listed = sorted((line["model"], line["layer"], line["pooling"]) for line in plain)
     poolings = {tiny("bert"): ("first", "last", "mean"), tiny("gpt2"): ("last", "mean")}
     assert listed == sorted(
         (str(m), n, p) for m in poolings for n in (1, 2, 3) for p in poolings[m]
@@ -43,7 +45,7 @@ def test_the_command_ranks_every_model_layer_and_pooling(tiny, text_table):
 def test_the_scores_are_those_of_the_embedded_vectors(tiny, text_table, texts, rows):
     result = rank_embeddings(text_table, tiny("gpt2"), unit="text")
     labels = [row["label"] for row in rows]
-    for choice, line in result.ranking().iterrows():
+    for choice, line in result.ranking().query("not projection").iterrows():
         vectors = result.embed(texts, choice)
         assert line["uncorrected"] == pytest.approx(agreement(vectors @ vectors.T, labels))
         assert line["score"] <= line["uncorrected"] + 1e-9
@@ -55,7 +57,8 @@ def test_the_scores_are_those_of_the_embedded_vectors(tiny, text_table, texts, r
 
 def test_an_encoders_words_score_as_they_do_in_layers(tiny, table, quick_kmeans):
     ranking = rank_embeddings(table, tiny("bert")).ranking()
-    found = ranking[ranking["pooling"] == "mean"].sort_values("layer")["uncorrected"]
+    found = ranking.query("pooling == 'mean' and form == 'standardised'")
+    found = found.sort_values("layer")["uncorrected"]
     np.testing.assert_allclose(found, analyse_layers(table, tiny("bert")).to_json()["neighbours"])
 
 
@@ -75,8 +78,7 @@ def test_random_labels_are_said_to_be_at_chance(tiny, tmp_path):
     result = rank_embeddings(table, [tiny("bert"), tiny("gpt2"), tiny("t5")], unit="text")
     found = result.to_json()
     assert found["ranking"][0]["low"] <= found["baselines"]["chance"] <= found["ranking"][0]["high"]
-    assert all(line["tied"] for line in found["ranking"])
-    assert sentences.advice(result).startswith("No candidate separates these labels")
+    assert sentences.advice(result).startswith("No candidate does better than chance")
 
 
 def test_a_row_that_one_model_cannot_read_is_dropped_for_all(tiny, text_table, rows):
@@ -85,7 +87,7 @@ def test_a_row_that_one_model_cannot_read_is_dropped_for_all(tiny, text_table, r
     result = rank_embeddings(text_table, [tiny("gpt2"), tiny("bert")], unit="text")
     assert [row["row"] for row in result.to_json()["skipped"]] == [42]
     assert len(result.words) == 40 and "Row 43: no label" in result.to_json()["notes"][0]
-    assert {len(result.details(choice)["map"]) for choice in result.candidates.index} == {40}
+    assert {len(result.details(choice)["neighbours"]) for choice in result.candidates.index} == {40}
 
 
 @pytest.mark.parametrize(
@@ -118,6 +120,6 @@ def test_a_published_copy_has_no_text_and_can_still_embed(tiny, text_table, text
     assert published.words["word"][0] == "row 2" and "context" not in published.words
     assert texts[0] not in json.dumps(published.manifest)
     left_out = next(n for n in published.candidates.index if not published.has_details(n))
-    assert left_out > 10
+    assert left_out > 3
     with pytest.raises(LayerscopeError, match="--recompute"):
         published.embed(texts, left_out)

@@ -6,6 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 from core.measures.labels import labelling
 from core.measures.representations import Representations
 from core.studies.ranking.scoring import score
+from core.tasks.labels import Labels
 
 
 def coded(labels):
@@ -34,7 +35,8 @@ def separated(labels, gaps, seed=0):
 def ranked(neighbours, labels, costs=None, usual=0, seed=0):
     places = np.arange(len(neighbours))
     candidates = {"model": 0, "layer": 1, "cost": costs or 1, "usual": places == usual}
-    return score(pd.DataFrame(candidates), neighbours, neighbours[0], coded(labels), seed)
+    table = pd.DataFrame(candidates).assign(form="standardised", projection=False)
+    return score(Labels(coded(labels), seed), table, neighbours, {"tfidf": neighbours[0]}, seed)
 
 
 def test_a_score_is_the_share_of_neighbours_with_the_label_and_a_clear_winner_keeps_it():
@@ -65,3 +67,11 @@ def test_of_tied_candidates_the_cheapest_comes_first_and_then_a_usual_one():
     neighbours, costs = np.array([good, poor, good, good]), [9, 1, 5, 5]
     assert ranked(neighbours, labels, costs)[0].index.tolist() == [2, 0, 3, 1]
     assert ranked(neighbours, labels, costs, usual=3)[0].index[0] == 3
+
+
+def test_a_cheaper_candidate_is_not_chosen_just_because_it_is_not_shown_to_be_worse():
+    labels = np.arange(40) % 4
+    neighbours = separated(labels, [2.6, 2.0], seed=1)
+    table, _ = ranked(neighbours, labels, costs=[9, 1])
+    assert table["gain_low"][1] < -0.02 < 0 < table["gain_high"][1]
+    assert table.index[0] == 0 and not table["tied"][1]

@@ -27,15 +27,10 @@ ODD = {
 }
 
 
-def choice_of(result, layer, pooling):
-    return result.ranking().query("layer == @layer and pooling == @pooling").index.item()
-
-
-def standardised_on(vectors, training):
-    def unit(matrix):
-        return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
-
-    return unit((unit(vectors) - unit(training).mean(axis=0)) / unit(training).std(axis=0))
+def choice_of(result, layer, pooling, form="standardised"):
+    return (
+        result.ranking().query("layer == @layer and pooling == @pooling and form == @form").index[0]
+    )
 
 
 def assert_saved_model_gives_the_embedded_vectors(result, choice, folder):
@@ -55,7 +50,7 @@ def test_sentence_transformers_gives_the_ranked_vectors(
     family, pooling, tiny, text_table, tmp_path
 ):
     result = rank_embeddings(text_table, tiny(family), unit="text")
-    choice = choice_of(result, 2, pooling)
+    choice = choice_of(result, 2, pooling, "projected" if pooling == "mean" else "standardised")
     assert_saved_model_gives_the_embedded_vectors(result, choice, tmp_path / "saved")
 
 
@@ -79,13 +74,13 @@ def test_a_final_norm_and_layer_types_survive_the_cut(model_type, tiny, text_tab
     ],
 )
 def test_the_usual_embedding_is_that_of_sentence_transformers(
-    family, settings, pooling, tiny, text_table, texts, tmp_path
+    family, settings, pooling, tiny, text_table, tmp_path
 ):
     folder = sentence_models.save(tiny(family), tmp_path / "model", **settings)
     result = rank_embeddings(text_table, folder, unit="text")
-    choice, new = choice_of(result, 3, pooling), ["A loan.", NEW[2].strip()]
+    choice, new = choice_of(result, 3, pooling, "stock"), ["A loan.", NEW[2].strip()]
     assert result.ranking().query("usual").index.tolist() == [choice]
-    expected = standardised_on(*(sentence_models.encode(folder, own) for own in (new, texts)))
+    expected = sentence_models.encode(folder, new, normalize_embeddings=True)
     np.testing.assert_allclose(result.embed(new, choice), expected, atol=1e-4)
     assert_saved_model_gives_the_embedded_vectors(result, choice, tmp_path / "saved")
 
@@ -97,7 +92,7 @@ def test_the_snippet_for_words_gives_the_ranked_vectors(
     family, pooling, tiny, table, tmp_path, monkeypatch
 ):
     result = rank_embeddings(table, tiny(family))
-    choice = choice_of(result, 2, pooling)
+    choice = choice_of(result, 2, pooling, "projected" if pooling == "mean" else "standardised")
     monkeypatch.chdir(save_model(result, tmp_path / "saved", choice)["folder"])
     snippet, names = (
         re.search("```python\n(.*)```", (tmp_path / "saved/README.md").read_text(), re.S),
@@ -115,10 +110,10 @@ def test_embed_keeps_a_row_for_each_row_and_reads_the_rankings_columns(tiny, row
     result = rank_embeddings(table, tiny("bert"), unit="text", columns={"text": ["a", "b"]})
     new = [{"b": "loan", "a": "The", "id": 1}, {}, {"a": "銀行", "id": 3}, {"b": "Knee"}]
     arguments = [write_table(tmp_path / "new.csv", new), "--to", tmp_path / "out" / "v.npy"]
-    done = run_command("embed", result.id, *arguments, "--choice", 2, "--json")
+    done = run_command("embed", result.id, *arguments, "--choice", result.best_usual, "--json")
     assert json.loads(done.stdout).items() >= {"rows": 4, "width": 16, "unusable": 2}.items()
     assert "Row 3 gets a vector of NaN" in done.stderr and "Row 4 gets" in done.stderr
-    expected = result.embed(["The loan", "", None, "Knee"], 2)
+    expected = result.embed(["The loan", "", None, "Knee"], result.best_usual)
     np.testing.assert_allclose(np.load(tmp_path / "out" / "v.npy"), expected, atol=1e-5)
     assert np.isnan(expected).all(axis=1).tolist() == [False, True, True, False]
 
@@ -141,7 +136,7 @@ def test_what_cannot_be_done_is_refused_and_nothing_is_lost(tiny, text_table, sa
     model = shutil.copytree(tiny("bert"), tmp_path / "model")
     result, before = rank_embeddings(text_table, model, unit="text"), text_table.read_bytes()
     refusals = {
-        "from 1 to 9": ["embed", result.id, text_table, "--to", "v.npy", "--choice", 0],
+        "from 1 to 15": ["embed", result.id, text_table, "--to", "v.npy", "--choice", 0],
         "not the name of a .npy file": ["embed", result.id, text_table, "--to", text_table],
         "is in use": ["save-model", result.id, "--to", model],
         "result of rank": ["save-model", sample("layers").id, "--to", tmp_path / "new"],

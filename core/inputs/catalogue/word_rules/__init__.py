@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...items.item_set import Item
+from ...items.texts import read_texts
 from .lexicon import Lexicon
 from .wordnet import wordnet_words
 from .yahoo import yahoo_texts, yahoo_words
@@ -13,6 +14,8 @@ from .yahoo import yahoo_texts, yahoo_words
 
 def build_items(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Item, ...]:
     """Build a set from `files`, which for words start with WordNet's archive. Rows count from 1."""
+    if rule["kind"] == "texts":
+        return read_texts(files[0]).items
     if rule["kind"] == "yahoo-texts":
         return yahoo_texts(files)
     lexicon = Lexicon(files[0])

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ...reading.decoding import TextFile
 from ...tables import delimited
+from ...tables.fasttext import text_and_labels
 from ...tables.table import name_rows, skipped_notes
 from ...text.documents import Document
 from .vertical import is_phrase
 
 _SAMPLE_ROWS, _LONGEST_LABEL, _MOST_WORDS = 1000, 60, 3
 _LAST_SEMICOLON = re.compile(r";(?=[^;\s]+\s*$)")
-_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
 class Layout(NamedTuple):
@@ -77,12 +77,8 @@ def documents(text: TextFile, layout: Layout, notes: list[str]) -> Iterator[Docu
         notes.append(f"Read with no label in {text.name}: {name_rows(unlabelled).lower()}.")
 
 
-def is_fasttext(text: TextFile) -> bool:
-    return bool(_FASTTEXT_LABEL.match(text.head))
-
-
 def fasttext_documents(text: TextFile) -> Iterator[Document]:
     for number, line in enumerate(text.lines(), start=1):
-        labels = " ".join(_FASTTEXT_LABEL.findall(line))
-        own = _FASTTEXT_LABEL.sub("", line).strip()
-        yield Document.of(f"{text.name}, row {number}", own, {"label": labels} if labels else {})
+        own, labels = text_and_labels(line)
+        metadata = {"label": " ".join(labels)} if labels else {}
+        yield Document.of(f"{text.name}, row {number}", own, metadata)

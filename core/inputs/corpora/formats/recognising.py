@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ....errors import LayerscopeError
 from ...reading import markup, web_pages
+from ...tables.fasttext import is_fasttext
 from ...tables.table import SUFFIXES
 from ...text.documents import Document
 from . import (
@@ -76,7 +77,7 @@ def _recognise(file: CorpusFile) -> tuple[str, Iterator[Document]]:
         return "plain text", gutenberg.documents(name, text.lines(), file.notes)
     if layout := labelled_lines.layout_of(text):
         return _LABELLED, labelled_lines.documents(text, layout, file.notes)
-    if labelled_lines.is_fasttext(text):
+    if is_fasttext(text):
         return _LABELLED, labelled_lines.fasttext_documents(text)
     if wikitext.recognises(text.head.splitlines()):
         return "WikiText", wikitext.documents(name, text.lines(), file.notes)

@@ -1,0 +1,1 @@
+"""A user's task for embeddings: labelled rows, queries and their documents, or pairs."""
