@@ -15,6 +15,8 @@ PARTS = (
     "ranking",
     "large",
     "pruning",
+    "smaller",
+    "decoders",
     "summing",
     "miniature",
     "translation",

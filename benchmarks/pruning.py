@@ -8,13 +8,14 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
-from core.inputs.loading import load_corpus
 from core.models.loading.checkpoints import resolve, short_name
 from core.models.plan import Plan
 from core.models.running.model import Model
-from core.models.running.predictions import block_states, load_language_model, token_losses
+from core.models.running.outputs import block_states, load_to_cut
+from core.models.running.predictions import token_losses
 from core.models.tokenising.passages import Passage
-from core.studies.pruning.passages import draw_passages
+from core.studies.pruning import reading
+from core.studies.pruning.settings import PruningSettings
 from core.tasks.token_loss import TokenLoss
 
 from .rows import Row, faster, require, timed
@@ -46,8 +47,8 @@ def _plain(model: Any, passages: Sequence[Passage]) -> list[float]:
 
 def measure(device: str) -> Iterator[Row]:
     model, texts = (
-        load_language_model(resolve(_MODEL), device),
-        draw_passages(load_corpus(["semcor"]), _TOKENS, 0),
+        load_to_cut(resolve(_MODEL), device),
+        reading.read(PruningSettings("semcor", _MODEL, sample=_TOKENS), "decoder").texts,
     )
     passages = TokenLoss(model, texts.calibration, texts.length, 0).passages
     plain = AutoModelForCausalLM.from_pretrained(_MODEL, dtype=torch.float32).to(model.device)

@@ -72,12 +72,13 @@ def _run(study: str, given: dict[str, Any]) -> Any:
         if given.get("unit") == "word" and list(table) == ["text"]:
             given["unit"] = "text"
         given[first] = in_memory.as_file(table)
-    for name in given.keys() & {"variables", "documents"}:
-        given[name] = in_memory.as_file(given[name])
+    for name in given.keys() & {"variables", "documents", "test"}:
+        given[name] = in_memory.as_file(given[name], ("text", "label") if name == "test" else ())
     if "model" in given:
         given["model"] = as_folder(given["model"])
-    if (models := given.get("models")) is not None:
-        given["models"] = list(map(as_folder, [models] if is_one_model(models) else models))
+    for name in ("models", "against"):
+        if (models := given.get(name)) is not None:
+            given[name] = list(map(as_folder, [models] if is_one_model(models) else models))
     return STUDIES[study].function(**given)
 
 
@@ -153,7 +154,14 @@ def prune_model(
     *,
     columns: Choices | None = None,
     encoding: str | None = None,
+    test: Data | None = None,
+    test_columns: Choices | None = None,
+    test_rows: int = 10_000,
+    keep: int = 95,
+    against: ModelLike | Sequence[ModelLike] = (),
     most: int | None = None,
+    repair: bool = True,
+    distil: int | None = None,
     sample: int = 2048,
     precision: str = "float32",
     seed: int = 0,
@@ -161,7 +169,7 @@ def prune_model(
     recompute: bool = False,
     progress: Progress = silent,
 ) -> PruningResult:
-    """Measure what each layer of a language model is worth on a corpus, and find which can go."""
+    """Drop layers from a model, repair the rest, and measure each size's quality and speed."""
     return _run("pruning", locals())
 
 

@@ -9,7 +9,7 @@ import typer
 from .. import terminal
 from ..inputs.tables.table import name_rows
 from ..studies.base import Study
-from ..studies.flags import Flag, Switch
+from ..studies.flags import Flag, Repeated, Switch
 from ..studies.registry import STUDIES
 from .results import Json, print_result
 
@@ -28,10 +28,11 @@ def _parameter(declared: inspect.Parameter, flag: Flag, is_argument: bool) -> in
         if is_argument
         else typer.Option(option, help=described, metavar=flag.metavar)
     )
+    is_written_list = isinstance(default, tuple) and not isinstance(flag, Repeated)
     return declared.replace(
         kind=inspect.Parameter.KEYWORD_ONLY,
         annotation=Annotated[flag.command_line_type, shown],
-        default=",".join(default) if isinstance(default, tuple) else default,
+        default=",".join(default) if is_written_list else default,
     )
 
 

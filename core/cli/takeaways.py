@@ -47,7 +47,7 @@ def save_model(
     to: Annotated[str, typer.Option(metavar="FOLDER", help="A new or empty folder.")],
     choice: Annotated[int | None, typer.Option(help=_CHOICE_HELP)] = None,
     drop: Annotated[
-        int | None, typer.Option(help="For prune: how many layers to drop, not which.")
+        int | None, typer.Option(help="For prune: how many layers to drop. By default, as advised.")
     ] = None,
     as_json: Json = False,
 ) -> None:

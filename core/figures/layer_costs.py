@@ -35,13 +35,15 @@ _LINEAR_BELOW = 0.01  # The first layer often costs a hundred times as much as a
 _TICKS = (-0.1, -0.01, 0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 
 
-def by_layer(table: pd.DataFrame, score: str, subtitle: str, series: Sequence[str] = ()) -> Any:
+def by_layer(
+    table: pd.DataFrame, score: str, subtitle: str, series: Sequence[str] = (), unit: str = ""
+) -> Any:
     """Plot one of the `SCORES`, from the column of that name, against `layer`.
 
     A column `untrained_SCORE` is dashed, and `low` and `high` are a band around the loss increase.
     If there are several `series`, the column `series` names each row's.
     """
-    title, unit = SCORES[score]
+    title, unit = SCORES[score][0], unit or SCORES[score][1]
     y = alt.Y(f"{score}:Q", title=unit, scale=alt.Scale(zero=False))
     if score in ("loss_increase", "block_influence"):
         scale = alt.Scale(type="symlog", constant=_LINEAR_BELOW, nice=False, zero=True)

@@ -89,7 +89,8 @@ def _stop(folder: Path) -> None:
 
 def _may_have_unsaved_work(job: Job) -> bool:
     """Whether it keeps checkpoints, and is counting steps between which it can stop."""
-    keeps_checkpoints = not STUDIES[job.request["study"]].result.caches_states
+    kind = STUDIES[job.request["study"]].result
+    keeps_checkpoints = kind.also_trains or not kind.caches_states
     return keeps_checkpoints and records.read_job(job.folder).fraction is not None
 
 

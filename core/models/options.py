@@ -1,6 +1,7 @@
 """What may be asked of a model: its device, its precision, its pooling. This needs no torch."""
 
 import re
+from dataclasses import dataclass
 
 from ..errors import LayerscopeError
 
@@ -28,3 +29,20 @@ def precision_notes(asked: str, used: str) -> list[str]:
 def check_device_name(name: str) -> None:
     if name not in DEVICES and not re.fullmatch(r"cuda:\d+", name):
         raise LayerscopeError(f'The device "{name}" is unknown. Choose from: {", ".join(DEVICES)}.')
+
+
+@dataclass(frozen=True)
+class Distilling:
+    """Training ends after so many `epochs` or `steps`, or `patience` checks with no gain."""
+
+    batch_tokens: int = 512
+    epochs: int = 4
+    steps: int = 400
+    check_every: int = 32
+    patience: int = 4
+
+    def learning_rate(self, kind: str) -> float:
+        return 2e-4 if kind == "embedder" else 5e-5
+
+
+DISTILLING = Distilling()

@@ -24,6 +24,7 @@ class Input(TypedDict):
     sources: NotRequired[list[str]]
     variables: NotRequired[str]  # The path of a table of file names.
     further_documents: NotRequired[str]  # The path of a file of them, for a search.
+    test_table: NotRequired[str]  # The path of the user's own test.
     description: NotRequired[str]  # Its format, and the columns that were read.
     notes: NotRequired[list[str]]  # Those of the result's notes that may quote the input.
     copies: NotRequired[list[str]]  # Those that say how many copies were grouped. They quote none.

@@ -351,7 +351,44 @@ def _from_format_3(stored: StoredResult) -> StoredResult:
     return _with_todays_ranking(stored) if stored.study == "ranking" else stored
 
 
-_STEPS = (_from_format_1, _from_format_2, _from_format_3)
+def _from_format_4(stored: StoredResult) -> StoredResult:
+    """Format 4 pruned only language models, with no repair, and kept scores with the choices."""
+    if stored.study != "pruning":
+        return stored
+    manifest: Record = deepcopy(dict(stored.manifest))
+    loss, parameters, speed_ups = map(manifest.pop, ("loss", "parameters", "speed_ups"))
+    best = stored.table("choices.parquet").query("chosen").sort_values("count")
+    sizes = pd.DataFrame(
+        {
+            "dropped": [[], *map(list, best["layers"])],
+            "method": ["", *best["method"]],
+            "repair": "none",
+            "parameters": parameters,
+            "speed_up": [1.0, *speed_ups],
+            "speed_low": np.nan,
+            "speed_high": np.nan,
+        }
+    )
+    losses = loss + np.vstack([np.zeros(3), best[["increase", "low", "high"]]])
+    scores = pd.DataFrame(np.exp(np.fmin(losses, 700)), columns=["score", "low", "high"])
+    scores = scores.assign(count=sizes.index, data="held-out")
+    variants = {"whole": scores[:1], "small": scores[1:], "unrepaired": scores[1:]}
+    scores = pd.concat(
+        [own.assign(variant=name) for name, own in variants.items()], ignore_index=True
+    )
+    manifest["model"]["kind"] = manifest["model"]["kind"].replace("encoder", "masked")
+    manifest["settings"]["repair"] = False
+    manifest |= {"against": [], "metric": "perplexity", "test": None, "texts": {}}
+    manifest["outdated"] = [
+        *stored.outdated,
+        "Its search could not undo a choice, and so may have missed better layers to drop. Today "
+        "it tries swaps, and can repair the layers that are kept.",
+    ]
+    changed = stored.changed(manifest, {})
+    return changed.with_file("sizes.parquet", sizes).with_file("scores.parquet", scores)
+
+
+_STEPS = (_from_format_1, _from_format_2, _from_format_3, _from_format_4)
 FORMAT = len(_STEPS) + 1
 
 

@@ -7,8 +7,9 @@ import io
 import logging
 import re
 import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ SIZE_LIMIT = 8 * 2**30
 _FOLDER = "hidden-states"
 _FILE = re.compile(r"cache\.db(-wal|-shm)?|([0-9a-f]{2}/){2}[0-9a-f]{28}\.val")
 _log = logging.getLogger(__name__)
+_kept: ContextVar[list[diskcache.Cache]] = ContextVar("kept")
 _T = TypeVar("_T")
 
 
@@ -41,11 +43,34 @@ def list_files() -> list[Path]:
     return [file for file in files if _FILE.fullmatch(file.relative_to(folder).as_posix())]
 
 
+@contextmanager
+def kept_open() -> Iterator[None]:
+    """For many small entries: opening the cache takes far longer than reading one."""
+    token = _kept.set(kept := list[diskcache.Cache]())
+    try:
+        yield
+    finally:
+        _kept.reset(token)
+        for cache in kept:
+            cache.close()
+
+
+def _act(folder: Path, action: Callable[[diskcache.Cache], _T]) -> _T:
+    kept = _kept.get(None)
+    cache = kept.pop() if kept else diskcache.Cache(folder, disk=_FilesOnly, size_limit=SIZE_LIMIT)
+    with ExitStack() as closing:
+        closing.callback(cache.close)
+        found = action(cache)
+        if kept is not None:
+            kept.append(cache)
+            closing.pop_all()
+    return found
+
+
 def _with_cache(action: Callable[[diskcache.Cache], _T]) -> _T | None:
     folder = environment.writable_folder(_FOLDER)
     try:
-        with diskcache.Cache(folder, disk=_FilesOnly, size_limit=SIZE_LIMIT) as cache:
-            return action(cache)
+        return _act(folder, action)
     except (sqlite3.OperationalError, diskcache.Timeout, OSError) as error:
         _log.warning("The hidden-state cache in %s cannot be used (%s).", folder, error)
     except sqlite3.DatabaseError as error:

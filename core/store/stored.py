@@ -80,13 +80,15 @@ class StoredResult:
         source = self.manifest["input"]
         named = [source.get("source", ""), *source.get("sources", [])]
         own = [] if source.get("in_catalogue") else named
-        return list(filter(None, [*own, *map(source.get, ("variables", "further_documents"))]))
+        others = map(source.get, ("variables", "further_documents", "test_table"))
+        return list(filter(None, [*own, *others]))
 
     @property
     def models(self) -> list[dict[str, Any]]:
         """The `name` and `revision` of each pretrained model that it read."""
         facts = cast(dict[str, Any], self.manifest)
-        return [facts["model"]] if "model" in facts else facts.get("models", [])
+        named = [facts["model"]] if "model" in facts else facts.get("models", [])
+        return [*named, *facts.get("against", [])]
 
     @property
     def pending(self) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, cast
 
 from ..errors import LayerscopeError
-from ..inputs.tables.columns import choice_flags, parse_choices
+from ..inputs.tables.columns import parse_choices
 
 
 @dataclass(frozen=True)
@@ -128,4 +128,5 @@ class Columns(Flag):
         return {k: "+".join(v) if isinstance(v, list | tuple) else v for k, v in value.items()}
 
     def arguments(self, setting: str, value: Any) -> list[str]:
-        return choice_flags(value)
+        pairs = (f"{role}={heading}" for role, heading in value.items())
+        return [word for pair in pairs for word in (self.option(setting), pair)]

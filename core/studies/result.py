@@ -38,6 +38,7 @@ class Result(ABC, Generic[Facts]):
     """
 
     caches_states: ClassVar[bool] = False  # Whether its study uses the hidden-state cache.
+    also_trains: ClassVar[bool] = False  # Whether such a study keeps checkpoints as well.
 
     def __init__(self, stored: StoredResult) -> None:
         self.stored, self.manifest = stored, stored.manifest

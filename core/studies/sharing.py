@@ -24,8 +24,8 @@ _PUBLIC_KEYS = (
     "command versions"
 )
 _PUBLIC_INPUT = (
-    "name in_catalogue hash source sources variables further_documents copies words tokens types "
-    "documents"
+    "name in_catalogue hash source sources variables further_documents test_table copies words "
+    "tokens types documents"
 )
 _WITHHELD = "the reason is not published, since it may quote the row."
 

@@ -82,7 +82,8 @@ def save_model(
     """Write a model with fewer layers to a new or empty folder.
 
     For a ranking it is that of line `choice`, by default the first. For a result of `prune_model`,
-    `drop` says how many layers go. Returns the `folder`, and the `layers` that are kept.
+    `drop` says how many layers go, by default as advised. Returns the `folder`, and the `layers`
+    that are kept.
     """
     environment.require_writable("save a model")
     opened, folder = open_result(result), Path(to).expanduser().resolve()

@@ -30,5 +30,21 @@ METRICS = {
     "average precision": Metric(
         "average precision", "how well the pairs' similarities put each yes above each no"
     ),
+    "accuracy": Metric("accuracy", "the share of rows that are answered rightly", ".1%"),
+    "perplexity": Metric(
+        "perplexity", "how surprised it is by each token; lower is better", ",.1f"
+    ),
+    "agreement on neighbours": Metric(
+        "agreement on neighbours",
+        "how near a text's ten neighbours are, as the whole model judges it, where its own give "
+        "100% and random ones 0%",
+        ".1%",
+    ),
+    "agreement on labels": Metric(
+        "agreement on labels", "the share of the whole model's labels that are given again", ".1%"
+    ),
+    "agreement on scores": Metric(
+        "agreement on scores", "Spearman's ρ with the whole model's scores of the same pairs"
+    ),
 }
 """By their names in JSON."""

@@ -60,6 +60,12 @@ class Retrieval(VectorTask):
         every = np.concatenate([found, np.stack([places[best], scores], axis=1)], axis=2)
         return np.take_along_axis(every, highest(every[:, 1])[:, None], axis=2)
 
+    def all_outputs(self, every: Any) -> np.ndarray:
+        found, further = super().all_outputs(every), self.further
+        if not len(further):
+            return found
+        return self.with_more(found, every[self.queries], every[further], further)
+
     def _gains_of(self, outputs: np.ndarray) -> Floats:
         found = outputs[:, 0].astype(int).ravel()
         pairs = pd.MultiIndex.from_arrays([self.queries.repeat(NEIGHBOURS), found])

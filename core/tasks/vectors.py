@@ -34,6 +34,10 @@ class VectorTask(Task[np.ndarray]):
     def outputs(self, points: Any, cases: Integers) -> np.ndarray:
         """What the points, which may be sparse, give for these cases."""
 
+    def all_outputs(self, every: Any) -> np.ndarray:
+        """The same for every case, from a point for each of the input's items."""
+        return self.outputs(every[self.texts], np.arange(len(self.fold)))
+
     @abstractmethod
     def texts_of(self, cases: Integers) -> Integers:
         """The points that a map may be fitted to, if it is to be scored on the other cases."""

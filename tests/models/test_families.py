@@ -12,23 +12,25 @@ import transformers as hf
 
 from core import LayerscopeError
 from core.environment import ROOT
-from core.models.loading import checkpoints
+from core.models.loading import checkpoints, networks
 from core.models.plan import Plan
 from core.models.running.model import Model
-from core.models.running.predictions import block_states, load_language_model, token_losses
-from core.models.tokenising.passages import Passage
+from core.models.running.outputs import block_states, load_to_cut, outputs
+from core.models.running.predictions import token_losses
+from core.models.tokenising.passages import Encoded, Passage
 from core.models.vectors.word_encoder import Selection, WordEncoder
 from core.studies.pruning.saving import save_checked
 from tests.support import families
 
-BETWEEN, NO_HEAD = "work of its own between its blocks", "no head that predicts tokens"
+BETWEEN = "work of its own between its blocks"
 BY_PLACE, REUSE = "according to their place", "later blocks reuse what earlier ones compute"
 # A kind of model, its families, how many of the three steps work, and why the next does not.
 TABLE = [
     ("encoders", "bert roberta xlm-roberta distilbert albert electra deberta-v2 mpnet", 3, ""),
     ("encoders", "modernbert convbert nomic_bert eurobert", 3, ""),
     ("encoders", "xlm xlnet longformer", 1, BETWEEN),
-    ("encoder-decoders", "t5 bart", 1, NO_HEAD),
+    ("encoder-decoders", "t5", 3, ""),
+    ("encoder-decoders", "bart", 2, "encoder cannot load alone"),
     (
         "decoders",
         "gpt2 gpt_neo gpt_neox gptj opt bloom falcon mpt llama mistral qwen2 qwen3",
@@ -36,7 +38,7 @@ TABLE = [
         "",
     ),
     ("decoders", "gemma2 gemma3_text phi phi3 olmo2 olmo3 granite cohere2 smollm3 glm4", 3, ""),
-    ("decoders made bidirectional", "gemma3_text,bidirectional", 1, NO_HEAD),
+    ("decoders made bidirectional", "gemma3_text,bidirectional", 3, ""),
     (
         "mixtures of experts",
         "mixtral qwen2_moe qwen3_moe olmoe gpt_oss deepseek_v3 glm4_moe",
@@ -82,7 +84,7 @@ def plain_losses(model):
 
 def check_dropped_layer(folder):
     """Returns the losses. Plainly, the second block is run, and its output is thrown away."""
-    model = load_language_model(checkpoints.resolve(folder), "cpu")
+    model = load_to_cut(checkpoints.resolve(folder), "cpu")
     passages = [Passage(ids, list(range(len(ids))), [9] * len(ids), []) for ids in TEXTS]
     found = np.concatenate(token_losses(model, passages, PLAN, block_states(model, passages)))
     plain = families.loader_of(model.network.config).from_pretrained(folder)
@@ -112,6 +114,22 @@ def check_saved_folder(folder, losses):
         assert torch.equal(*(plain.generate(ids, use_cache=c, **options) for c in (True, False)))
 
 
+def mean_vectors(folder, without):
+    plain = hf.AutoModel.from_pretrained(folder)
+    plain = plain.get_encoder() if plain.config.is_encoder_decoder else plain
+    blocks = next(one for one in plain.modules() if isinstance(one, torch.nn.ModuleList))
+    blocks[without].register_forward_hook(
+        lambda _, args, out: args[0] if torch.is_tensor(out) else (args[0], *out[1:])
+    )
+    return [plain(torch.tensor([ids]))[0][0].mean(dim=0) for ids in TEXTS]
+
+
+def embedded(folder, plan=None):
+    model = load_to_cut(checkpoints.resolve(folder), "cpu")
+    texts = [Encoded({"input_ids": ids}) for ids in TEXTS]
+    return outputs(model, texts, plan or Plan.first(model.depth), block_states(model, texts))
+
+
 @torch.no_grad()
 def outcome(family, folder):
     """How many of the three steps work, and the refusal of the next."""
@@ -120,9 +138,17 @@ def outcome(family, folder):
     try:
         check_hidden_states(folder)
         done = 1
-        losses = check_dropped_layer(folder)
-        done = 2
-        check_saved_folder(folder, losses)
+        if networks.kind_of(checkpoints.resolve(folder)) == "embedder":
+            np.testing.assert_allclose(embedded(folder, PLAN), mean_vectors(folder, 1), atol=1e-3)
+            done = 2
+            save_checked(checkpoints.resolve(folder), PLAN, folder / "saved")
+            np.testing.assert_allclose(
+                embedded(folder / "saved"), mean_vectors(folder, 1), atol=1e-3
+            )
+        else:
+            losses = check_dropped_layer(folder)
+            done = 2
+            check_saved_folder(folder, losses)
     except LayerscopeError as error:
         return done, str(error)
     return 3, ""
@@ -172,7 +198,7 @@ def test_a_saved_model_keeps_the_originals_type(tmp_path):
     [
         ("bert", hf.AutoModel, "embedder"),
         ("bert", hf.AutoModelForMaskedLM, "masked"),
-        ("bert", hf.AutoModelForTokenClassification, "classifier"),
+        ("bert", hf.AutoModelForTokenClassification, "token classifier"),
         ("gpt2", hf.AutoModelForCausalLM, "decoder"),
         ("llama", hf.AutoModelForSequenceClassification, "classifier"),
         ("qwen3", hf.AutoModel, "embedder"),

@@ -12,7 +12,8 @@ from core.models.hardware import cpu
 from core.models.loading import checkpoints
 from core.models.plan import Plan
 from core.models.running.model import Model
-from core.models.running.predictions import load_language_model, token_losses
+from core.models.running.outputs import load_to_cut
+from core.models.running.predictions import token_losses
 from core.models.tokenising.passages import Passage
 from core.models.vectors.word_encoder import Selection, WordEncoder
 from core.studies.pruning.saving import save_checked
@@ -128,7 +129,7 @@ def test_a_replica_shares_the_weights_but_not_the_modules(load):
 
 def test_a_plans_weights_are_measured_and_saved_and_leave_the_model_as_it_was(tmp_path):
     checkpoint = checkpoints.resolve(families.save("llama", tmp_path / "model"))
-    model, ids = load_language_model(checkpoint, "cpu"), list(range(5, 15))
+    model, ids = load_to_cut(checkpoint, "cpu"), list(range(5, 15))
     passages, name = [Passage(ids, list(range(9)), ids[1:], [])], "layers.3.mlp.down_proj.weight"
     plain, changed = Plan((1, 4)), Plan((1, 4), {name: torch.eye(16, 32)})
     before, found, after = (token_losses(model, passages, p)[0] for p in (plain, changed, plain))

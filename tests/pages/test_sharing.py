@@ -33,6 +33,7 @@ QUERIES = {
 def run_every_study(folder, tiny, rows):
     """Every text has the marker, and so has each spare column, folder and document's name."""
     bert, gpt2 = (shutil.copytree(tiny(name), folder / name) for name in ("bert", "gpt2"))
+    other = shutil.copytree(tiny("roberta"), folder / "other")
     marked = [
         {**row, "context": f"{TEXT} {row['context']}", "email": f"{COLUMN}{n}@example.org"}
         for n, row in enumerate(rows)
@@ -77,6 +78,7 @@ def run_every_study(folder, tiny, rows):
         core.try_counted_attention(tales, **SMALL_MODEL | {"steps": 2}),
         sweep,
         core.look_inside(sweep, "2x2"),
+        core.prune_model(tales, bert, test=texts, against=other, most=1, sample=128),
     ]
 
 
@@ -148,7 +150,7 @@ def markers_on_screens(session, result):
 
 
 def shows_text(result):
-    return result.stored.study not in ("comparison", "pruning", "counted", "inside")
+    return result.stored.study not in ("comparison", "counted", "inside")
 
 
 def test_the_search_finds_every_marker_in_the_owners_own_results_and_screens(marked, owner):
@@ -185,7 +187,7 @@ def test_no_export_or_saved_model_names_a_folder(marked, tmp_path):
     for result in marked:
         core.export_result(result, tmp_path / "out")
         core.export_result(result, tmp_path / "out", as_zip=True)
-    for number, options in ((4, {}), (5, {}), (6, {"drop": 1})):
+    for number, options in ((4, {}), (5, {}), (6, {"drop": 1}), (-1, {"drop": 1})):
         core.save_model(marked[number], tmp_path / "models" / str(number), **options)
     assert markers_under(tmp_path / "out") == {TEXT, COLUMN, DOCUMENT}
     assert markers_under(tmp_path / "models") == set()

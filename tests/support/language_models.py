@@ -7,6 +7,7 @@ import transformers as hf
 from tests.support import tiny_models
 
 DEPTH = 5
+TOPICS = sorted({row["label"] for row in tiny_models.starter_rows()})
 _GROUPED = {"num_key_value_heads": 1, "head_dim": 8}
 _ALTERNATING = ["sliding_attention", "full_attention"] * 2 + ["sliding_attention"]
 SETTINGS = {
@@ -50,3 +51,26 @@ def held_out_perplexity(model, result):
         chances = logits.log_softmax(dim=-1)[range(len(logits)), passage.targets.tolist()]
         losses += (-chances).tolist()
     return np.exp(np.mean(losses))
+
+
+def save_served(kind, folder, family="bert", **changes):
+    """An embedder, a reranker, or a classifier of texts or of tokens."""
+    from tests.support import sentence_models
+
+    plain = folder / "plain" if kind == "embedder" else folder
+    loader, labels = {
+        "embedder": (hf.AutoModel, None),
+        "reranker": (hf.AutoModelForSequenceClassification, ["score"]),
+        "classifier": (hf.AutoModelForSequenceClassification, TOPICS),
+        "token classifier": (hf.AutoModelForTokenClassification, ["O", *TOPICS]),
+    }[kind]
+    changes |= {"id2label": dict(enumerate(labels))} if labels else {}
+    tokenizer = tiny_models.tokenizer_of("bert" if family in ENCODERS else "gpt2")
+    tokenizer.model_max_length = tiny_models.POSITIONS
+    config = tiny_models.config_of(family, len(tokenizer), DEPTH, **SETTINGS[family] | changes)
+    torch.manual_seed(0)
+    loader.from_config(config).save_pretrained(plain)
+    tokenizer.save_pretrained(plain)
+    if kind == "embedder":
+        return sentence_models.save(plain, folder / "embedder", "mean", prompt="A ")
+    return folder

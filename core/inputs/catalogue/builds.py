@@ -113,6 +113,7 @@ _BUILDERS: dict[str, Callable[[Entry, Sequence[Path]], bytes]] = {
     "text": _build_table,
     "retrieval": _as_they_are,
     "pairs": _as_they_are,
+    "questions": _as_they_are,
     "corpus": _build_corpus,
     "parallel": _build_parallel,
 }

@@ -14,7 +14,7 @@ from .corpus_rules import SPOKEN_RULES
 from .downloads import SourceFile, source_files
 
 TABLES = ("word", "text")
-"""The kinds of entry that are tables of items. Others are retrieval, pairs, corpus and parallel."""
+"""The kinds of entry that are tables of items. data/catalogue.toml lists the others."""
 SPOKEN = "spoken"
 
 

@@ -44,10 +44,6 @@ def columns_in_words(used: Mapping[str, str]) -> str:
     return ", ".join(f'{role} = "{name}"' for role, name in used.items())
 
 
-def choice_flags(chosen: Choices) -> list[str]:
-    return [word for role, heading in chosen.items() for word in ("--column", f"{role}={heading}")]
-
-
 @dataclass(frozen=True)
 class Columns:
     """The headings accepted for each role. If a table has a role's first heading, that one wins."""

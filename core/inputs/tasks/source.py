@@ -48,7 +48,7 @@ class TaskSource(ItemSource):
             return replace(found, name=self.name)
         if not (labelled := tuple(item for item in found.items if item.label)):
             raise LayerscopeError(
-                f"{found.name} has no labels, and a ranking needs them to score by. Add a column "
+                f"{found.name} has no labels, and a task needs them to score by. Add a column "
                 'named "label", or choose one: --column label=HEADING'
             )
         return replace(found, items=labelled).sampled(self._size, self.seed)

@@ -18,6 +18,8 @@ from ..loading import blockwise, files, networks
 from ..loading.checkpoints import Checkpoint
 from ..plan import Plan
 
+_RERANKER_FILES = ("modules.json", "config_sentence_transformers.json", "sentence_bert_config.json")
+
 
 def cannot_cut(checkpoint: Checkpoint, cause: str) -> LayerscopeError:
     return LayerscopeError(
@@ -38,6 +40,17 @@ def saving(checkpoint: Checkpoint) -> Iterator[None]:
         raise cannot_cut(checkpoint, f"its config refuses that ({first_line(error)})") from None
 
 
+def saved_type(checkpoint: Checkpoint) -> torch.dtype:
+    """The checkpoint's own type, unless its weights are mixed or merged, and so need a wider
+    one.
+    """
+    stored = networks.stored_tensors(checkpoint).values()
+    types = {one.dtype for one in stored if one.is_floating_point()}
+    if len(types) > 1 or files.has_adapter(checkpoint):
+        return torch.float32
+    return next(iter(types), None) or networks.build_skeleton(checkpoint).dtype
+
+
 def cut(checkpoint: Checkpoint, plan: Plan, with_head: bool, config: Any = None) -> Any:
     """The network with only the plan's layers. Its weights keep the checkpoint's type."""
     if checkpoint.is_untrained:
@@ -50,11 +63,7 @@ def cut(checkpoint: Checkpoint, plan: Plan, with_head: bool, config: Any = None)
             skeleton = AutoModelForTextEncoding.from_config(skeleton.config)
     with networks.explaining_failure(checkpoint):
         files.fetch_optional(checkpoint, "generation_config.json")
-        stored = networks.stored_tensors(checkpoint).values()
-        types = {one.dtype for one in stored if one.is_floating_point()}
-        is_exact = len(types) < 2 and not files.has_adapter(checkpoint)
-        dtype = next(iter(types), "auto") if is_exact else torch.float32
-        network = networks.pretrained(checkpoint, skeleton, dtype)
+        network = networks.pretrained(checkpoint, skeleton, saved_type(checkpoint))
     body = networks.text_part(network)
     changed = {name: weights.to("cpu", network.dtype) for name, weights in plan.weights.items()}
     body.load_state_dict(changed, strict=False, assign=True)
@@ -86,7 +95,8 @@ def save(checkpoint: Checkpoint, plan: Plan, folder: Path, with_head: bool) -> N
     with saving(checkpoint):
         network.save_pretrained(folder, max_shard_size="2GB")
         tokenizer.save_pretrained(folder)
-    for name in networks.PROCESSOR_FILES:
+    is_reranker = with_head and networks.kind_of(checkpoint) == "reranker"
+    for name in (*networks.PROCESSOR_FILES, *(_RERANKER_FILES if is_reranker else ())):
         if path := files.fetch_optional(checkpoint, name):
             shutil.copyfile(path, folder / name)
 

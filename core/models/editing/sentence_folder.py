@@ -67,6 +67,20 @@ def save(
             _make_tokenizer_clean(folder, prompts.values())
 
 
+def save_as_it_is(checkpoint: Checkpoint, plan: Plan, max_length: int, folder: Path) -> None:
+    """Keep the model's own modules, prompts and settings. A plain one is pooled by the mean."""
+    if (model := sentence_models.load(checkpoint)) is None:
+        model = _from_plain(checkpoint, {"max_length": max_length})
+        model.append(Pooling(model[0].get_embedding_dimension(), "mean"))
+    model[0].model = cutting.cut(checkpoint, plan, with_head=False, config=model[0].config)
+    if plan.dense:
+        ending = [Normalize()] if sentence_models.normalises(model) else []
+        for module in (_dense(plan.dense["weight"].float(), plan.dense["bias"].float()), *ending):
+            model.append(module)
+    with cutting.saving(checkpoint):
+        model.save(str(folder), create_model_card=False)
+
+
 def _dense(weight: torch.Tensor, bias: torch.Tensor | None = None) -> Dense:
     outputs, inputs = weight.shape
     with torch.random.fork_rng(devices=[]):  # It draws weights first, from the caller's numbers.

@@ -4,8 +4,13 @@ from typing import Any, Literal
 
 import transformers
 
-Kind = Literal["embedder", "classifier", "decoder", "masked"]
-_CLASSIFIERS = ("ForSequenceClassification", "ForTokenClassification")
+Kind = Literal["embedder", "classifier", "token classifier", "reranker", "decoder", "masked"]
+CLASSIFIERS = {
+    "classifier": transformers.AutoModelForSequenceClassification,
+    "reranker": transformers.AutoModelForSequenceClassification,
+    "token classifier": transformers.AutoModelForTokenClassification,
+}
+"""Each kind's loader. A reranker is a classifier with one output."""
 
 
 def is_causal(config: Any) -> bool:
@@ -40,8 +45,10 @@ def head_loader(config: Any) -> Any:
 def kind_of(config: Any, with_head: bool) -> Kind:
     """By the head that it was saved with, or else by the language-model head it is loaded with."""
     saved_as = next(iter(config.architectures or ()), "")
-    if saved_as.endswith(_CLASSIFIERS):
-        return "classifier"
+    if saved_as.endswith("ForTokenClassification"):
+        return "token classifier"
+    if saved_as.endswith("ForSequenceClassification"):
+        return "reranker" if config.num_labels == 1 else "classifier"
     has_head = with_head or "For" in saved_as or "LMHead" in saved_as
     if has_head and is_causal(config):
         return "decoder"

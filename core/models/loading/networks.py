@@ -35,14 +35,27 @@ def build_skeleton(
         config = copy.deepcopy(config) or AutoConfig.from_pretrained(
             files.folder_of(checkpoint), trust_remote_code=False
         )
-        if with_head and kinds.kind_of(config, with_head) not in ("decoder", "masked"):
+        kind = kinds.kind_of(config, with_head)
+        if with_head and (kind == "embedder" or getattr(config, "is_encoder_decoder", False)):
             raise no_head_error(name)
         with torch.device("meta"):
-            loader = kinds.head_loader(config) if with_head else AutoModel
+            loader = (
+                kinds.CLASSIFIERS.get(kind, kinds.head_loader(config)) if with_head else AutoModel
+            )
             skeleton = loader.from_config(config, trust_remote_code=False, **settings)
     if studied_part(skeleton).main_input_name != "input_ids":
         raise LayerscopeError(f'The model "{name}" does not read text. Choose a language model.')
     return skeleton
+
+
+def kind_of(checkpoint: Checkpoint) -> kinds.Kind:
+    """What its users run it as. A decoder that was saved without its head may have a tied one."""
+    config = build_skeleton(checkpoint).config
+    kind = kinds.kind_of(config, with_head=kinds.is_causal(config) or not config.architectures)
+    if not files.fetch_optional(checkpoint, "modules.json"):
+        return kind
+    saved_as = files.read_json(checkpoint, "config_sentence_transformers.json").get("model_type")
+    return kind if saved_as == "CrossEncoder" else "embedder"
 
 
 def studied_part(whole: Any) -> Any:

@@ -81,3 +81,8 @@ def is_one_pooling(model: Any) -> bool:
         and not model.truncate_dim
         and (model.similarity_fn_name != "dot" or Normalize not in kinds)
     )
+
+
+def normalises(model: Any) -> bool:
+    """Whether this is a sentence-transformers model whose vectors have unit length."""
+    return model is not None and isinstance(model[-1], Normalize)

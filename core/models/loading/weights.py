@@ -49,14 +49,13 @@ def check_weights_match(name: str, whole: Any, studied: nn.Module, report: dict[
 
 def no_head_error(name: str) -> LayerscopeError:
     return LayerscopeError(
-        f'The model "{name}" has no head that predicts tokens from one text, so it has no loss to '
-        "measure. Choose a decoder, or an encoder saved with its masked-word head. To cut an "
-        "embedding model, use rank."
+        f'The model "{name}" has no head that Layerscope can run on one text. Choose an embedder, '
+        "a classifier, a reranker, a decoder, or an encoder saved with its masked-word head."
     )
 
 
 def check_head(name: str, whole: Any, report: dict[str, Any]) -> None:
-    """Refuse a checkpoint for which the library would make up a language-model head."""
+    """Refuse a checkpoint for which the library would make up a head."""
     if any(not key.startswith(f"{whole.base_model_prefix}.") for key in report["missing_keys"]):
         raise no_head_error(name)
 

@@ -63,27 +63,46 @@ class Model:
         skeleton = networks.build_skeleton(
             checkpoint, with_head, config, dtype=getattr(torch, self.precision), **settings
         )
-        self.kind = kinds.kind_of(skeleton.config, with_head)
+        self.checkpoint = checkpoint
+        self.kind = "embedder" if pipeline else kinds.kind_of(skeleton.config, with_head)
         self.is_causal = kinds.is_causal(skeleton.config)
         self.is_encoder_decoder = networks.studied_part(skeleton) is not skeleton
         self._parameters = blockwise.count_parameters(networks.studied_part(skeleton))
         self.tokenizer = pipeline.tokenizer if pipeline else networks.load_tokenizer(checkpoint)
         self.network, self.is_blockwise = networks.load(checkpoint, skeleton, self.device)
+        self.network.requires_grad_(False)
         self.body = networks.text_part(self.network)
         self.max_length = networks.max_length(self.body, self.tokenizer)
+        if with_head and self.is_causal and self.kind != "decoder":  # It seeks the last real token.
+            self.network.config.get_text_config().pad_token_id = self._filler
         if pipeline:
             pipeline[0].model = self.network
             for module in list(pipeline)[1:]:
                 module.to(self.device, self.network.dtype)
         self._retry, self._replicas = OutOfMemoryRetry(), list[Model]()
-        self.layout = self._find_layout()
+        self.layout, self.width = self._find_layout()
         self.depth = self.layout.depth
 
     def parameter_count(self, plan: Plan) -> int:
         """Layers that share a block free no parameters."""
-        blocks = self._blocks if len(self._blocks) == self.depth else []
+        blocks = [] if self.shares_blocks else self.blocks
         dropped = (block for layer, block in enumerate(blocks, 1) if layer not in plan.layers)
-        return self._parameters - sum(map(blockwise.count_parameters, dropped))
+        added = sum(weights.numel() for weights in plan.dense.values())
+        return self._parameters + added - sum(map(blockwise.count_parameters, dropped))
+
+    @property
+    def shares_blocks(self) -> bool:
+        return len(self.blocks) != self.depth
+
+    def unchanged_by(self, plan: Plan) -> int:
+        """How many layers, from the first, give in this plan what they give in the whole model."""
+        kept = sum(layer == place for place, layer in enumerate(plan.layers, 1))
+        places = (
+            name.removeprefix(f"{self.layout.blocks}.").split(".")[0] for name in plan.weights
+        )
+        return min(
+            [kept, *(int(at) if at.isdecimal() and not self.shares_blocks else 0 for at in places)]
+        )
 
     def as_if_last(self, layer: int, states: Tensor) -> Tensor:
         """Pass an earlier layer's states through the final norm, as a model cut there would."""
@@ -94,9 +113,7 @@ class Model:
         """Padding goes on the right, where it shifts no position."""
         rows = {name: [inputs[name] for inputs in batch] for name in batch[0]}
         rows.setdefault("attention_mask", [[1] * len(ids) for ids in rows["input_ids"]])
-        # A padding token may have been added to the tokenizer alone.
-        vocabulary = getattr(self.body.config, "vocab_size", 1)
-        fillers = {"input_ids": (self.tokenizer.pad_token_id or 0) % vocabulary}
+        fillers = {"input_ids": self._filler}
         return {
             name: pad_sequence(list(map(torch.tensor, own)), True, fillers.get(name, 0)).to(
                 self.device
@@ -113,13 +130,15 @@ class Model:
         finish: bool = True,
         start: tuple[int, Tensor] | None = None,
         only: tuple[Tensor, ...] | None = None,
+        gradients: bool = False,
     ) -> Any:
         """Run a `padded` batch as the plan says, and `read` layer 0 and each of the plan's layers.
 
         With `finish`, the pass goes on through the final norm and any head, and returns the
         library's output; the model's last layer is then read after that norm. Without, it ends at
         the plan's last layer. `start` is a layer and its states, so that no earlier one is run.
-        With `only`, the last block may compute just these (texts, tokens) after its attention.
+        With `only`, the last block may compute just these (texts, tokens) after its attention. With
+        `gradients`, those of the plan's weights that are parameters can be trained.
         """
         plan, linear = plan or Plan.first(self.depth), cpu.QuickLinear()
         layer = 0
@@ -156,11 +175,11 @@ class Model:
                 read(self.depth, output[0])
             return output
 
-        with ExitStack() as stack, torch.inference_mode(), suppress(_LastLayerRead):
+        with ExitStack() as stack, torch.inference_mode(not gradients), suppress(_LastLayerRead):
             stack.enter_context(self._with_weights(plan))
-            stack.enter_context(wrapping(self._blocks, run_block))
+            stack.enter_context(wrapping(self.blocks, run_block))
             stack.enter_context(wrapping([self.body], run_body))
-            if self.device == "cpu":
+            if self.device == "cpu" and not gradients:
                 stack.enter_context(linear)
             return self.pipeline(features) if self.pipeline else self.network(**features)
         return None
@@ -180,7 +199,12 @@ class Model:
         return self.device == "cpu" and not self.is_blockwise
 
     @property
-    def _blocks(self) -> list[torch.nn.Module]:
+    def _filler(self) -> int:
+        """A padding token may have been added to the tokenizer alone."""
+        return (self.tokenizer.pad_token_id or 0) % getattr(self.body.config, "vocab_size", 1)
+
+    @property
+    def blocks(self) -> list[torch.nn.Module]:
         name = self.layout.blocks
         return list(self.body.get_submodule(name).children()) if name else []
 
@@ -191,7 +215,9 @@ class Model:
                 owner, _, name = path.rpartition(".")
                 own = getattr(module := self.body.get_submodule(owner), name)
                 undo.callback(setattr, module, name, own)
-                setattr(module, name, torch.nn.Parameter(weights.to(own), requires_grad=False))
+                if not weights.requires_grad:
+                    weights = torch.nn.Parameter(weights.to(own), requires_grad=False)
+                setattr(module, name, weights)
             yield
 
     def _run_all(
@@ -266,7 +292,8 @@ class Model:
         leak = (other - padded).norm() / padded.norm()
         return self.is_close(alone, padded) and bool(leak <= 1e-5)
 
-    def _find_layout(self) -> Layout:
+    def _find_layout(self) -> tuple[Layout, int]:
+        """Also returns the width of the hidden states."""
         features = self.padded(self.trial_texts())
         layout, states = find_layout(self.body, partial(self._library_states, features))
         if any(one.shape != (2, _TRIAL_TOKENS, states[0].shape[-1]) for one in states):
@@ -275,7 +302,7 @@ class Model:
             raise self.not_finite()
         if self.is_causal and not self.is_close(*states[-1][:, :-1]):
             raise self.refusal("it is configured as a decoder, but its tokens see later ones")
-        return layout
+        return layout, states[0].shape[-1]
 
     def _library_states(self, features: dict[str, Any]) -> Sequence[Tensor]:
         with self.refusing("it does not run on text alone"), torch.inference_mode():

@@ -6,80 +6,49 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from ...arrays import Floats, Integers
-from ..loading.checkpoints import Checkpoint
+from ...arrays import Floats
 from ..plan import Plan
 from ..tokenising.passages import Passage
 from .model import Model
+from .outputs import features_of, for_each, start_of
 
 _HEAD_ROWS = 256  # All the tokens' logits at once would outweigh a small model.
 
 
-def load_language_model(checkpoint: Checkpoint, device: str) -> Model:
-    """Load a model with its head, and refuse it unless leaving out a block leaves out a layer."""
-    model = Model(checkpoint, device, with_head=True)
-    cannot = "layers cannot be dropped from it, since"
-    if not model.is_causal and model.tokenizer.mask_token_id is None:
-        raise model.refusal("it is an encoder, and its tokenizer has no mask token")
-    if not model.layout.chained:
-        raise model.refusal(f"{cannot} it does work of its own between its blocks")
-    reuse = f"{cannot} later blocks reuse what earlier ones compute, such as keys and values"
-    features, states = model.padded(model.trial_texts()[:1]), list[Tensor]()
-    with model.refusing(reuse):
-        expected = model.forward(features, read=lambda _, own: states.append(own.clone())).logits
-        # Starting at the last block from its stored input must give what a whole pass does.
-        (last,) = _last_states(model, features, None, (model.depth - 1, states[-2]))
-        model.forward(features, Plan.first(model.depth, without=[1]), finish=False)
-        if not model.is_close(torch.cat(list(_logits(model, last))), expected[0]):
-            raise model.refusal(reuse)
-    return model
-
-
-def block_states(model: Model, passages: Sequence[Passage]) -> list[Tensor]:
-    """Each passage's (layers from 0, tokens, width). None has passed the final norm."""
-
-    def run(model: Model, chosen: Integers) -> list[Tensor]:
-        batch, layers = [passages[at] for at in chosen], list[Tensor]()
-        features = model.padded([{"input_ids": one.ids} for one in batch])
-        model.forward(features, read=lambda _, own: layers.append(own.clone()), finish=False)
-        if not (states := torch.stack(layers, dim=1)).isfinite().all():
-            raise model.not_finite()
-        return [own[:, : len(one)].cpu() for own, one in zip(states, batch, strict=True)]
-
-    return model.in_batches(list(map(len, passages)), run)
-
-
 def token_losses(
-    model: Model, passages: Sequence[Passage], plan: Plan, states: Sequence[Tensor] = ()
+    model: Model,
+    passages: Sequence[Passage],
+    plan: Plan,
+    states: Sequence[Tensor] = (),
+    zero_one: bool = False,
 ) -> list[Floats]:
-    """Each passage's loss on each of its targets, in nats.
+    """Each passage's loss on each of its targets: in nats, or else 1 unless it is the likeliest.
 
-    Given the passages' `block_states`, no layer before the plan's first change is run again.
+    `states` are the passages' `block_states`, if they are at hand.
     """
-    unchanged = sum(layer == place for place, layer in enumerate(plan.layers, 1))
 
-    def run(model: Model, chosen: Integers) -> list[Floats]:
-        batch, start = [passages[at] for at in chosen], None
-        if states and not plan.weights:
-            stored = pad_sequence([states[at][unchanged] for at in chosen], batch_first=True)
-            start = unchanged, stored.to(model.device)
-        features = model.padded([{"input_ids": one.ids} for one in batch])
-        last = _last_states(model, features, plan, start)
+    def loss(logits: Tensor, targets: Tensor) -> Tensor:
+        if zero_one:
+            return (logits.argmax(dim=1) != targets).float()
+        return functional.cross_entropy(logits, targets, reduction="none")
+
+    def run(model: Model, places: list[int], batch: Sequence[Passage]) -> list[Floats]:
+        start = start_of(model, plan, states, places)
+        last = _last_states(model, features_of(model, batch), plan, start)
         rows = torch.cat([row[one.positions] for row, one in zip(last, batch, strict=True)])
         targets = torch.tensor([n for one in batch for n in one.targets], device=model.device)
-        parts = zip(_logits(model, rows, plan), targets.split(_HEAD_ROWS), strict=True)
-        losses = torch.cat([functional.cross_entropy(*part, reduction="none") for part in parts])
+        parts = zip(logits_of(model, rows, plan), targets.split(_HEAD_ROWS), strict=True)
+        losses = torch.cat([loss(*part) for part in parts])
         return np.split(losses.cpu().numpy(), np.cumsum([len(one.targets) for one in batch])[:-1])
 
-    return model.in_batches(list(map(len, passages)), run)
+    return for_each(model, passages, run)
 
 
 def likeliest(model: Model, ids: list[int], at: int, plan: Plan, count: int) -> list[int]:
     """The tokens that the model thinks likeliest at one position, the likeliest first."""
     (last,) = _last_states(model, model.padded([{"input_ids": ids}]), plan)
-    return next(_logits(model, last[[at]], plan))[0].topk(count).indices.tolist()
+    return next(logits_of(model, last[[at]], plan))[0].topk(count).indices.tolist()
 
 
 def _last_states(
@@ -93,7 +62,7 @@ def _last_states(
     return kept["last"]
 
 
-def _logits(model: Model, rows: Tensor, plan: Plan | None = None) -> Iterator[Tensor]:
+def logits_of(model: Model, rows: Tensor, plan: Plan | None = None) -> Iterator[Tensor]:
     """Pass the last block's (rows, width) through all that follows it, a few rows at a time.
 
     Each row goes in as a text of one token, which skips every block.

@@ -1,17 +1,30 @@
 """Passages as a language model is tested on them: each token predicted, or some masked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 
 from ...inputs.text.documents import Turn
 from .alignment import neutral_prefix
 from .conversations import in_template
 
 MASKED_SHARE = 0.15
+_SPACED = regex.compile(r"[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A text's `inputs`, by token, and the settings that it `shares` with its whole batch."""
+
+    inputs: dict[str, list[int]]
+    shares: dict[str, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.inputs["input_ids"])
 
 
 @dataclass(frozen=True)
@@ -29,12 +42,28 @@ class Passage:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def inputs(self) -> dict[str, list[int]]:
+        return {"input_ids": self.ids}
+
+    @property
+    def shares(self) -> dict[str, Any]:
+        return {}
+
+
+Texts = Sequence[Encoded] | Sequence[Passage]
+
 
 class Excerpt(NamedTuple):
-    """Text for a model to read. If it is from a conversation, `turns` has that turn by turn."""
+    """Text for a model to read. If it is from a conversation, `turns` has that turn by turn.
+
+    A reranker reads a `second` text with it. For an embedder, its `role` may be query or document.
+    """
 
     text: str
     turns: Sequence[Turn] = ()
+    second: str = ""
+    role: str | None = None
 
 
 def to_continue(tokenizer: Any, excerpt: Excerpt, length: int, limit: int) -> Passage:
@@ -55,6 +84,21 @@ def to_continue(tokenizer: Any, excerpt: Excerpt, length: int, limit: int) -> Pa
     ids = ids[: min(max(1, opening) + length - 1, limit)]
     own = list(range(max(1, opening), len(ids)))
     return Passage(ids, [at - 1 for at in own], [ids[at] for at in own], own)
+
+
+def to_answer(tokenizer: Any, context: str, answer: str, limit: int) -> Passage:
+    """For a decoder: only the answer is predicted, and a long context loses its start.
+
+    As in lm-evaluation-harness, a space joins them, and goes with the answer's first token.
+    """
+    encode = partial(tokenizer, add_special_tokens=False, split_special_tokens=False)
+    start = [n for n in tokenizer("a")["input_ids"][:1] if n == tokenizer.bos_token_id]
+    is_joined = context[-1:].isspace() or answer[:1].isspace() or not _SPACED.match(answer)
+    ids = start + encode(context + ("" if is_joined else " ") + answer)["input_ids"]
+    count = len(ids) - len(start) - len(encode(context.rstrip())["input_ids"])
+    ids = ids[-limit - 1 :]
+    own = list(range(max(1, len(ids) - max(1, count)), len(ids)))
+    return Passage(ids[:-1], [at - 1 for at in own], [ids[at] for at in own], [])
 
 
 def to_fill(tokenizer: Any, text: str, length: int, generator: np.random.Generator) -> Passage:

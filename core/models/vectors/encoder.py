@@ -13,6 +13,7 @@ from ...arrays import Arrays, Floats, Integers
 from ...errors import LayerscopeError
 from ...inputs.items.item_set import Item
 from ..loading.blockwise import parameters_per_layer
+from ..loading.kinds import CLASSIFIERS
 from ..plan import Plan
 from ..running.model import Model
 
@@ -31,7 +32,7 @@ class Encoder(ABC):
         kind = "decoder" if model.is_causal else "encoder"
         self.facts: dict[str, Any] = {
             "kind": "encoder-decoder" if model.is_encoder_decoder else kind,
-            "is_classifier": model.kind == "classifier",
+            "is_classifier": model.kind in CLASSIFIERS,
             "max_length": model.max_length,
             "final_norm": model.layout.norm is not None,
             "prefix": "",

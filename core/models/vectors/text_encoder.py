@@ -67,7 +67,7 @@ class TextEncoder(Encoder):
         ids = tokenizer(prompt)["input_ids"]
         return len(ids) - (ids[-1] in tokenizer.all_special_ids) if ids else 0
 
-    def _tokenise(
+    def tokenise(
         self, texts: list[str], whole: bool = False
     ) -> tuple[list[Inputs], dict[str, Any]]:
         """Each text's inputs, cut to the model's length unless `whole`, and what they all share."""
@@ -89,7 +89,7 @@ class TextEncoder(Encoder):
 
     def encode(self, items: Sequence[Item]) -> Arrays:
         texts = list(dict.fromkeys(item.context for item in items))
-        inputs, shared = self._tokenise(texts)
+        inputs, shared = self.tokenise(texts)
         in_prompt = shared.get("prompt_length", 0) if shared else self._count_tokens(self._prompt)
         left_out = 0 if self.facts["pools_prompt"] else in_prompt
         if self.model.is_causal and not self._as_if_cut:  # No norm will even out the lengths.
@@ -144,7 +144,7 @@ class TextEncoder(Encoder):
         most = max(lengths.values(), default=0)
         longest = [text for text, length in lengths.items() if length == most]
         with networks.quietly():  # The tokenizer warns of texts that are too long.
-            whole = self._tokenise(longest, whole=True)[0] if longest else []
+            whole = self.tokenise(longest, whole=True)[0] if longest else []
         cut = {
             text for text, one in zip(longest, whole, strict=True) if len(one["input_ids"]) > most
         }

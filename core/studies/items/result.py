@@ -23,11 +23,6 @@ _PUBLIC_COLUMNS = (
 )
 
 
-def types_of(items: pd.DataFrame, unit: str) -> pd.Series:
-    """Items with the same value are the same word, or the same text."""
-    return items["context" if unit == "text" else "word"].str.casefold()
-
-
 def is_counted(items: pd.DataFrame) -> np.ndarray:
     """Mark the items of a Layers result that stand for their groups of copies."""
     return (items["counted_as"] == items["row"]).to_numpy()

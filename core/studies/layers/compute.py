@@ -15,9 +15,10 @@ from ...models.loading import checkpoints
 from ...models.vectors.item_vectors import Extraction
 from ...progress import Progress
 from ...store.stored import Parts, StoredResult
+from ...tasks.rows import types_of
 from ..base import Run
 from ..items.notes import on_identical_vectors, on_model
-from ..items.result import COLUMNS_FILE, ITEMS_FILE, is_counted, scored_items, types_of
+from ..items.result import COLUMNS_FILE, ITEMS_FILE, is_counted, scored_items
 from ..items.vectors import equalise_constant_layers, extract, other_columns
 from ..layer_measures import MEASURES, Options, measure
 from . import notes

@@ -1,86 +1,176 @@
-"""The figures of the smaller model: perplexity against layers dropped, and which layers go."""
+"""The figures of the smaller models: quality against speed, and which layers go."""
 
 import altair as alt
 import pandas as pd
 
-from ...figures import grids, marks, palette, small
+from ...figures import grids, maps, marks, palette, small
 from ...figures.encodings import DASHED, DOTTED, SOLID, between, line_styles, tooltips, when
 from ...figures.figure import Figure
-from ...measures.groups import name_layers
 from . import sentences
 from .result import BASELINES, RULES, PruningResult
 
-_WIDTH, _HEIGHT, _GRID_WIDTH = 480, 300, 430
+_WIDTH, _HEIGHT, _GRID_WIDTH = 560, 290, 330
 _COUNT = alt.Tooltip("count:Q", title="layers dropped")
-_DROPPED = alt.X("count:Q", title="Layers dropped").axis(format="d", tickMinStep=1, grid=False)
-_BEST = "Best found"
+_OURS, _PLAIN, _FIRST, _STOCK = "Repaired", "Plain cut", "First layers alone", "Stock model"
+_SERIES = {"small": _OURS, "unrepaired": _PLAIN, "first layers": _FIRST, "stock": _STOCK}
 _STYLES = {
-    _BEST: (palette.INK, SOLID),
-    **{name: (palette.CATEGORIES[at], SOLID) for at, name in enumerate(RULES.values())},
-    BASELINES["random"]: (palette.NEUTRAL, DASHED),
-    BASELINES["deepest"]: (palette.NEUTRAL, DOTTED),
+    _OURS: (palette.ACCENT, SOLID),
+    _PLAIN: (palette.NEUTRAL, DASHED),
+    _FIRST: (palette.NEUTRAL, DOTTED),
+    _STOCK: (palette.HIGHLIGHT, SOLID),
 }
+_SPEEDS = ["speed_up", "speed_low", "speed_high"]
 
 
-def curve_table(result: PruningResult) -> pd.DataFrame:
-    """The curve as plain cells, from no layer dropped."""
-    curve = result.curve()
-    whole = dict.fromkeys(curve.columns, result.perplexity) | {"dropped": "", "method": ""}
-    whole |= {"parameters": result.facts["parameters"][0], "speed_up": 1.0}
-    table = curve.assign(dropped=curve["dropped"].map(name_layers)).reset_index()
-    return pd.concat([pd.DataFrame([{"count": 0, **whole}]), table], ignore_index=True)
+def _points(result: PruningResult) -> pd.DataFrame:
+    """A row for each model. Every series but that of the stock models starts at the whole one."""
+    data, stock, parts = result.judged_on, result.against(), []
+    for variant, series in _SERIES.items():
+        own = result.scored(data, variant).drop(columns=["variant", "data"])
+        if variant == "stock":
+            own = own.join(stock[_SPEEDS]).assign(label=stock["name"], count=0)
+        elif len(own) and (variant != "small" or (result.sizes["repair"] != "none").any()):
+            whole = result.scored(data, "whole")[own.columns]
+            own = pd.concat([whole, own]).join(result.sizes[_SPEEDS]).reset_index()
+            is_distilled = (result.sizes["repair"] == "distilled") & (variant == "small")
+            own["label"] = (result.depth - own["count"]).astype(str) + is_distilled.map(
+                {True: ", distilled", False: ""}
+            )
+        else:
+            continue
+        parts.append(own.assign(series=series))
+    return pd.concat([part for part in parts if len(part)], ignore_index=True)
 
 
-def perplexity_curve(result: PruningResult, count: int, limit: float | None) -> Figure:
-    """`limit` is a perplexity to stay under. A line far worse than random leaves the top."""
-    table = curve_table(result)
-    names = {"perplexity": _BEST, **RULES, **BASELINES}
-    lines = table.melt("count", list(names), "series", "value")
-    lines["series"] = lines["series"].map(names)
-    top = max(table["high"].max(), table["random"].clip(upper=20 * table["high"].max()).max())
-    domain = [0.95 * min(table["low"].min(), lines["value"].min()), 1.25 * max(top, limit or 0)]
-    x, title = _DROPPED.scale(between(0, result.most)), f"Held-out {sentences.measure_name(result)}"
-    y = alt.Y("value:Q", title=f"{title} (log scale)").scale(type="log", domain=domain, nice=False)
-    width = alt.StrokeWidthValue(**when(alt.datum.series == _BEST, 2.5, 1.5))
-    tooltip = tooltips(
-        _COUNT, "series:N", alt.Tooltip("value:Q", title="perplexity", format=",.4r")
+def _kept_title(result: PruningResult) -> str:
+    name = result.metric(result.judged_on).name
+    if name == "perplexity":
+        return "Whole model's perplexity ÷ this one's"
+    return name.capitalize() if name.startswith("agreement") else f"Share kept of the {name}"
+
+
+def quality_against_speed(result: PruningResult, count: int, keep: float | None) -> Figure:
+    """The axis suits the first series. A baseline that is far worse leaves the bottom."""
+    table = _points(result)
+    first = table["series"].iloc[0]
+    shown = table[table["series"].isin([first, _STOCK])]
+    top = max(1.0, shown["kept_high"].max())
+    least = min(shown["kept_low"].min(), keep or 1, 0.99)
+    bottom = max(min(table["kept"].min(), least), least - 2 * (top - least), 0) - 0.02 * (
+        top - least
     )
-    base, best = alt.Chart(lines).encode(x, y), alt.Chart(table).encode(x, alt.Y("perplexity:Q"))
-    unseen = base.mark_circle(size=200, opacity=0, clip=True, cursor="pointer")
+    fastest = table[_SPEEDS].max(axis=None)
+    x = alt.X(
+        "speed_up:Q",
+        title=f"Speed, as a multiple of the whole model's ({result.manifest['device'].upper()})",
+    )
+    x = x.scale(between(1 - 0.04 * abs(fastest - 1), fastest + 0.08 * abs(fastest - 1))).axis(
+        labelExpr="datum.label + '×'", tickCount=7
+    )
+    y = alt.Y("kept:Q", title=_kept_title(result)).axis(format=".0%", tickCount=6)
+    y = y.scale(between(bottom, top + 0.1 * (top - bottom)))
+    styles = {name: style for name, style in _STYLES.items() if name in set(table["series"])}
+    colour, dash = line_styles(styles)
+    base = alt.Chart(table).encode(x, y, colour)
+    leading = base.transform_filter((alt.datum.series == first) | (alt.datum.series == _STOCK))
+    tooltip = tooltips(
+        "series:N",
+        alt.Tooltip("label:N", title="layers or name"),
+        speed_up=".2f",
+        score=",.4r",
+        kept=".1%",
+    )
+    lines = base.transform_filter(alt.datum.series != _STOCK).mark_line(clip=True)
     layers = [
-        base.mark_line(clip=True).encode(*line_styles(_STYLES, columns=2), width),
-        marks.band(best, color=palette.INK),
-        marks.dots(best, 45, color=palette.INK),
-        marks.ring(best.transform_filter(alt.datum.count == count)),
-        marks.clickable(unseen.encode(tooltip), "count"),
+        lines.encode(dash, alt.Order("count:Q")),
+        leading.mark_rule(clip=True, opacity=0.6).encode(
+            alt.Y("kept_low:Q"), alt.Y2("kept_high:Q")
+        ),
+        leading.mark_rule(clip=True, opacity=0.6).encode(
+            alt.X("speed_low:Q"), alt.X2("speed_high:Q")
+        ),
+        marks.dots(base, 22, clip=True),
+        marks.dots(leading, 60),
+        leading.mark_text(dy=-11, dx=4, align="left", fontSize=12).encode(
+            alt.Text("label:N"), alt.ColorValue(palette.INK)
+        ),
+        marks.ring(
+            base.transform_filter((alt.datum.series == first) & (alt.datum.count == count)), 260
+        ),
+        marks.clickable(
+            base.mark_circle(size=220, opacity=0, clip=True, cursor="pointer").encode(tooltip),
+            "count",
+        ),
     ]
-    if limit:
-        budget = alt.Chart(pd.DataFrame({"value": [limit]})).encode(y)
-        layers.append(budget.mark_rule(color=palette.CATEGORIES[3], strokeWidth=2))
-    subtitle = "Band: 95% interval of the rise" + (". Level line: the budget" if limit else "")
-    chart = marks.plot(layers, _WIDTH, _HEIGHT, "What dropping layers costs", subtitle)
-    level = f" Level line: a budget of {limit:,.1f}." if limit else ""
+    level = ""
+    if keep:
+        line = alt.Chart(pd.DataFrame({"kept": [keep]})).encode(y)
+        layers.insert(0, line.mark_rule(color=palette.CATEGORIES[2], strokeWidth=1.5))
+        level = f" Green line: {keep:.0%}."
+    name = sentences.measure_name(result, result.judged_on)
+    subtitle = f"Numbers: layers kept. Bars: 95% intervals.{level}"
+    chart = marks.plot(
+        layers, _WIDTH, _HEIGHT, maps.shorten(name[0].upper() + name[1:], _WIDTH - 90), subtitle
+    )
     caption = (
-        f"Held-out {sentences.measure_name(result)} against the number of layers dropped, with no "
-        "further training. Heavy line: the best set found on the calibration text, with the 95% "
-        "interval of its rise. Coloured lines: three similarity rules. The baselines are random "
-        f"inner layers (dashed) and the deepest but the last (dotted). Ring: {count} "
-        f"dropped.{level}"
+        f"The {name}, relative to the whole model's, against measured speed. Numbers: layers kept. "
+        "Bars: 95% intervals, over rows and over rounds of timing. The plain cut has the chosen "
+        "layers with no repair. A line that leaves the bottom is far worse than the rest. Ring: "
+        f"{count} dropped.{level}"
+    )
+    return Figure("quality-against-speed", "Quality against speed", chart, table, caption)
+
+
+def for_home(result: PruningResult) -> Figure:
+    table = (
+        _points(result)
+        .query("series in [@_OURS, @_PLAIN]")[["series", "speed_up", "kept"]]
+        .round(3)
+    )
+    x = alt.X("speed_up:Q", title="Times as fast").scale(zero=False, nice=False).axis(tickCount=4)
+    y = alt.Y("kept:Q", title="Quality kept").scale(zero=False).axis(format=".0%", tickCount=3)
+    chart = small.lines(table, x, y, list(table["series"].unique()))
+    caption = (
+        f"The {sentences.measure_name(result, result.judged_on)}, relative to the whole model's, "
+        "against measured speed."
+    )
+    return Figure("quality-kept", "Quality against speed", chart, table, caption)
+
+
+def against_rules(result: PruningResult) -> Figure:
+    """For a language model. A line far worse than random leaves the top."""
+    names = {"unrepaired": "Chosen by measurement", **RULES, **BASELINES}
+    dashes = [SOLID] * (1 + len(RULES)) + [DASHED, DOTTED]
+    colours = [palette.INK, *palette.CATEGORIES[: len(RULES)], palette.NEUTRAL, palette.NEUTRAL]
+    table = result.curve()[list(names)].reindex(range(result.most + 1))
+    table.loc[0] = result.whole("held-out")
+    table = (
+        table.rename(columns=names)
+        .reset_index()
+        .melt("count", var_name="series", value_name="perplexity")
+    )
+    chosen, random = (
+        table["perplexity"][table["series"] == names[key]].max() for key in ("unrepaired", "random")
+    )
+    domain = [0.95 * table["perplexity"].min(), 1.25 * max(chosen, min(random, 20 * chosen))]
+    x = alt.X("count:Q", title="Layers dropped").axis(format="d", tickMinStep=1, grid=False)
+    y = alt.Y("perplexity:Q", title="Perplexity (log scale)").scale(
+        type="log", domain=domain, nice=False
+    )
+    styles = line_styles(
+        dict(zip(names.values(), zip(colours, dashes, strict=True), strict=True)), columns=2
+    )
+    lines = alt.Chart(table).mark_line(clip=True, point=True)
+    lines = lines.encode(x, y, *styles, tooltips(_COUNT, "series:N", perplexity=",.4r"))
+    chart = marks.plot(
+        [lines], 480, 260, "Ways of choosing the layers", "On held-out text, with no repair"
+    )
+    caption = (
+        "Held-out perplexity against the number of layers dropped, with no repair: for the chosen "
+        "layers, for three similarity rules, for random inner layers (dashed), and for the deepest "
+        "but the last (dotted)."
     )
     return Figure("perplexity", "Perplexity against layers dropped", chart, table, caption)
-
-
-def against_random(result: PruningResult) -> Figure:
-    names = {"perplexity": _BEST, "random": BASELINES["random"]}
-    table = curve_table(result).rename(columns=names).round(1)
-    table = table.melt("count", list(names.values()), "series", "perplexity")
-    y = alt.Y("perplexity:Q", title="Perplexity (log scale)").scale(type="log", nice=False)
-    chart = small.lines(table, _DROPPED, y.axis(tickCount=3), list(names.values()))
-    caption = (
-        f"Held-out {sentences.measure_name(result)} against the number of layers dropped: the best "
-        "set found, and the median of random sets (dashed)."
-    )
-    return Figure("against-random", "Perplexity against layers dropped", chart, table, caption)
 
 
 def dropped_layers(result: PruningResult, count: int) -> Figure:
@@ -91,7 +181,7 @@ def dropped_layers(result: PruningResult, count: int) -> Figure:
         for number, layers in chosen.items()
         for layer in range(1, result.depth + 1)
     )
-    width, height = min(_GRID_WIDTH, 34 * result.depth), min(_HEIGHT, 34 * result.most)
+    width, height = min(_GRID_WIDTH, 34 * result.depth), min(_HEIGHT, 30 * result.most)
     cells = alt.Chart(table).encode(
         grids.numbered(alt.X, "layer", "Layer", grids.up_to(result.depth), gap=0.12),
         grids.numbered(alt.Y, "count", "Layers dropped", grids.up_to(result.most), gap=0.12),
@@ -100,7 +190,7 @@ def dropped_layers(result: PruningResult, count: int) -> Figure:
         tooltips(_COUNT, "layer:Q", "dropped:N"),
     )
     cells = marks.clickable(cells.mark_rect(cursor="pointer", cornerRadius=2), "count")
-    subtitle = "Orange: dropped. Strong: your budget"
+    subtitle = "Orange: dropped. Strong: the ringed model"
     chart = marks.plot([cells], width, height, "Which layers go", subtitle)
     chosen_row = f" Strong colour: {count} dropped." if count else ""
     caption = (

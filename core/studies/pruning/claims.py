@@ -19,6 +19,7 @@ _THIRDS = ("first", "middle", "last")
 def claims(results: Sequence[PruningResult]) -> Iterator[Claim]:
     """Each model counts once, by its largest sample."""
     usable = [r for r in results if r.settings.corpus == [_CORPUS] and r.depth >= _FEWEST_LAYERS]
+    usable = [result for result in usable if result.is_language_model]
     usable.sort(key=lambda result: (result.settings.sample, result.id))
     by_name = {short_name(result.facts["model"]["name"]): result for result in usable}
     if found := dict(sorted(by_name.items(), key=lambda item: (-item[1].depth, item[0]))):
@@ -36,14 +37,16 @@ def _alike_can_go(found: dict[str, PruningResult]) -> Claim:
     inner = [correlations(result.layers()[1:-1])[0] for result in results]
     choices = pd.concat(result.choices for result in results)
     is_worse = (choices["excess_low"] > 0).groupby(choices["method"])
-    rules = ", ".join(f"{sentences.method_name(rule)} in {is_worse.sum()[rule]}" for rule in RULES)
+    rules = ", ".join(
+        f"{name[0].lower()}{name[1:]} in {is_worse.sum()[rule]}" for rule, name in RULES.items()
+    )
     answer = "Not reliably" if is_worse.mean()[list(RULES)].min() > _OFTEN else "Mostly"
     return Claim(
         "Are the layers that look alike the ones that can go?",
         ANSWERED,
         f"{answer}. In {len(results)} models, a layer's measured cost has a rank correlation of "
         f"{_span(whole)} with its block influence. Of {is_worse.count()['cka']} budgets, a rule's "
-        f"choice is worse than the measured best, beyond noise: {rules}.",
+        f"choice is worse than the measured one, beyond noise and before any repair: {rules}.",
         f"Without the first and last layers the correlation is "
         f"{_span(inner)}. Random choices are worse in {is_worse.mean()['random']:.0%} of cases.",
         "pruning-costs",
@@ -72,16 +75,14 @@ def _deepest_are_redundant(found: dict[str, PruningResult]) -> Claim:
         for name, step in steps.items()
     )
     answer = {0: "No", len(found): "Yes"}.get(list(thirds.values()).count("last"), "In some models")
-    links: dict[str, Link] = {
-        name: {"result": result.id, "drop": str(result.most)} for name, result in found.items()
-    }
+    links: dict[str, Link] = {name: {"result": result.id} for name, result in found.items()}
     return Claim(
         "Are the deepest layers the most redundant?",
         ANSWERED,
         f"{answer}. The cheapest inner layers to drop are {'; '.join(places)}. Dropping the "
         f"deepest but the last is worse than dropping at random in {worse} of {len(found)} models.",
         f"Perplexity at the largest budget, for the deepest and for random layers: {figures}.",
-        "pruning-smaller",
+        "pruning-costs",
         next(iter(links.values())),
         links,
     )

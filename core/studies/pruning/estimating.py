@@ -1,36 +1,57 @@
 """What a search will read and try, worked out before any weights are downloaded."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import LayerscopeError
 from ...models import estimates
+from ...models.loading import networks
 from ...models.loading.checkpoints import Checkpoint
-from .passages import Texts
-from .search import RANDOM_DRAWS, RETRIED
-from .settings import PruningSettings
+from ...models.options import DISTILLING
+from .drawing import size_of
+from .reading import Reading
+from .search import RANDOM_DRAWS, RETRIED, SEARCH_SHARE, count_tries
+from .settings import LANGUAGE_MODELS, PruningSettings
 
-_SHARE_RUN_AGAIN = 0.65  # Of a whole pass, by a try that starts at the first dropped layer.
-
-
-def most_to_drop(settings: PruningSettings, depth: int) -> int:
-    most = settings.most or max(1, depth // 4)
-    if depth < 2:
-        raise LayerscopeError("The model has one layer, so none can go. Choose a deeper one.")
-    if most >= depth:
-        raise LayerscopeError(f"The model has {depth} layers. Give --most from 1 to {depth - 1}.")
-    return most
+_SHARE_RUN_AGAIN = 0.6  # Of a whole pass, by a try that starts at the first dropped layer.
+_TOKENS_TO_A_WORD = 1.15
+_PASSES_TO_A_STEP = 1.5  # The whole model's, and the small one's forward and backward, in bfloat16.
 
 
-def count_tries(depth: int, most: int) -> int:
-    """At most: each layer alone, then for each number dropped the search, and the held-out text."""
-    return 2 + depth + (most - 1) * (RETRIED + 3) + most * (5 + RANDOM_DRAWS)
-
-
-def estimate(settings: PruningSettings, checkpoint: Checkpoint, texts: Texts) -> estimates.Estimate:
-    from ...models.loading import networks
-
-    depth = networks.build_skeleton(checkpoint, True).config.get_text_config().num_hidden_layers
-    tokens = texts.size
-    passes = _SHARE_RUN_AGAIN * count_tries(depth, most_to_drop(settings, depth))
-    found = estimates.estimate(checkpoint, round(passes * tokens), tokens, with_head=True)
-    return replace(found, rows=tokens, unit="token")
+def estimate(
+    settings: PruningSettings,
+    checkpoint: Checkpoint,
+    stock: Sequence[Checkpoint],
+    reading: Reading,
+) -> list[estimates.Estimate]:
+    """Also refuses stock models of another kind."""
+    kind, texts = networks.kind_of(checkpoint), reading.texts
+    for other in stock:
+        if (other_kind := networks.kind_of(other)) != kind:
+            raise LayerscopeError(
+                f'"{other.name}" is of another kind than the model ({other_kind}, and not {kind}), '
+                "so the two cannot be compared. Leave it out."
+            )
+    depth = networks.build_skeleton(checkpoint).config.get_text_config().num_hidden_layers
+    most, is_language_model = settings.most_of(depth, kind), kind in LANGUAGE_MODELS
+    calibration, repair = size_of(texts.calibration), size_of(texts.repair) * settings.repair
+    scored = size_of([*texts.held_out, *reading.general])
+    if test := reading.test:
+        readings = 10 if kind == "reranker" and test.task == "retrieval" else 1
+        by_item = sum(max(1, len(getattr(item, "choices", ()))) for item in test.items)
+        scored += estimates.count_tokens(test.items) * readings * by_item // len(test.items)
+    tries = (
+        calibration * (depth + (RETRIED + 3) * most)
+        + (calibration + SEARCH_SHARE * repair) * count_tries(depth, most)
+        + (repair + 2 * scored + is_language_model * calibration * (4 + RANDOM_DRAWS)) * most
+    )
+    steps = min(
+        DISTILLING.steps * DISTILLING.batch_tokens, DISTILLING.epochs * size_of(texts.training)
+    )
+    tokens = _SHARE_RUN_AGAIN * tries + scored + _PASSES_TO_A_STEP * steps * bool(settings.distil)
+    found = estimates.estimate(
+        checkpoint, round(_TOKENS_TO_A_WORD * tokens), with_head=is_language_model
+    )
+    # A trained weight has a gradient, two moments and a best copy.
+    found = replace(found, model=found.model * (5 if settings.distil else 1))
+    return [found, *(estimates.estimate(one, scored, with_head=is_language_model) for one in stock)]

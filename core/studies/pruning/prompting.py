@@ -7,28 +7,35 @@ from ...errors import LayerscopeError
 from ...models import estimates
 from ...models.plan import Plan
 from ...models.running.model import Model
-from ...models.running.predictions import likeliest, load_language_model
+from ...models.running.outputs import load_to_cut
+from ...models.running.predictions import likeliest
 from ...models.tokenising.passages import Excerpt, to_continue
 from ...progress import Progress
 from .result import BLANK, PruningResult
-from .saving import checkpoint_of
+from .saving import checkpoint_of, with_weights
 
 _NEW_TOKENS, _LONGEST_PROMPT, _FILLERS = 30, 200, 5
 
 
 def answer(result: PruningResult, prompt: str, drop: int, progress: Progress) -> dict[str, str]:
     """A decoder continues the prompt, and an encoder fills its blank. Returns each model's text."""
-    plans = {"whole": Plan.first(result.depth), "smaller": result.plan(drop)}
-    if not prompt.strip() or (not result.is_decoder and prompt.count(BLANK) != 1):
-        blank = "" if result.is_decoder else f", with {BLANK} once, in place of a word"
+    is_decoder = result.kind == "decoder"
+    if not result.is_language_model:
+        raise LayerscopeError(f"{result.id} is not of a language model, and takes no prompt.")
+    if not prompt.strip() or (not is_decoder and prompt.count(BLANK) != 1):
+        blank = "" if is_decoder else f", with {BLANK} once, in place of a word"
         raise LayerscopeError(f"Write a prompt{blank}.")
+    plans = {
+        "whole": Plan.first(result.depth),
+        "smaller": with_weights(result, drop, progress).plan(drop),
+    }
     checkpoint = checkpoint_of(result, result.settings.precision)
     estimates.announce([estimates.estimate(checkpoint, tokens=None, with_head=True)])
     progress("Loading the model", 0, 0)
-    model, answers = load_language_model(checkpoint, "auto"), {}
+    model, answers = load_to_cut(checkpoint, "auto"), {}
     for name, plan in plans.items():
         report = partial(progress, f"Running the {name} model")
-        if result.is_decoder:
+        if is_decoder:
             answers[name] = _continued(model, prompt, plan, report)
         else:
             answers[name] = _filled(model, prompt, plan)

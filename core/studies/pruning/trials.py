@@ -1,8 +1,9 @@
-"""Trying a model on a task with layers left out. Every try is cached, so a run resumes."""
+"""Running a model's plans on one task. Every output is cached, so a stopped run resumes."""
 
-import time
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -10,82 +11,79 @@ from torch import Tensor
 
 from ...arrays import Arrays, Floats
 from ...hashing import digest
-from ...measures.comparison import Interval
 from ...measures.outliers import outliers
 from ...measures.redundancy import redundancy
-from ...models.hardware import cpu
-from ...models.hardware.devices import clock_for
 from ...models.plan import Plan
 from ...models.running.model import Model
-from ...models.running.predictions import block_states, token_losses
+from ...models.running.outputs import block_states
 from ...models.tokenising.passages import Passage
 from ...store import state_cache
-from ...tasks.token_loss import TokenLoss
-from .search import Layers
+from ...tasks.served import Outputs, ServedTask, UnlabelledTask
 
-_TIMED_TURNS, _SECONDS_OF_TIMING = 24, 60
+METHOD_VERSION = 3
+"""Raise this with any change to the numbers, so that older ones are not taken for new ones."""
+_Task = TypeVar("_Task", bound=ServedTask)
 
 
-class Trials:
-    """`identity` is that of the model. `on_try` is called before each try that is new to it."""
+class Trials(Generic[_Task]):
+    """A plan starts from the whole model's states before its first change.
 
-    def __init__(
-        self, model: Model, task: TokenLoss, identity: object, on_try: Callable[[], None]
-    ) -> None:
-        self._model, self.task, self._on_try = model, task, on_try
-        self._key = digest(identity, [(one.ids, one.targets) for one in task.passages])
-        self._values: dict[Layers, Floats] = {}
+    Those are held for one part of the texts at a time, of about `part_tokens`.
+    """
 
-    @cached_property
-    def _states(self) -> list[Tensor]:
-        return block_states(self._model, self.task.passages)
+    def __init__(self, model: Model, task: _Task, part_tokens: float = np.inf) -> None:
+        self.model, self.task, self.texts = model, task, task.texts_for(model)
+        parts = np.cumsum(list(map(len, self.texts))) // part_tokens
+        cuts = [0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(parts)]
+        self._parts = [self.texts[start:end] for start, end in pairwise(cuts)]
+        identity = (METHOD_VERSION, model.checkpoint.identity, model.device, task.metric)
+        self.keys = [digest(identity, list(map(vars, own))) for own in self._parts]
+        self.states = lru_cache(1)(self._states)
 
-    def values(self, dropped: Layers) -> Floats:
-        """The task's value for each passage, without these layers."""
-        if dropped not in self._values:
-            self._on_try()
-            if not (known := state_cache.get(key := digest(self._key, dropped))):
-                plan = Plan.first(self._model.depth, without=dropped)
-                losses = token_losses(self._model, self.task.passages, plan, self._states)
-                state_cache.put(key, known := {"totals": self.task.score(losses)[:, 0]})
-            self._values[dropped] = self.task.score(list(known["totals"]))
-        return self._values[dropped]
+    def _states(self, part: int) -> list[Tensor]:
+        return block_states(self.model, self._parts[part])
 
-    def loss(self, dropped: Layers) -> float:
-        """In nats per token. A model that has broken down has the worst of all."""
-        total, count = self.values(dropped).sum(axis=0)
-        return float(np.nan_to_num(total / count, nan=np.inf))
+    def _outputs(self, part: int, plan: Plan) -> list[Floats]:
+        if known := state_cache.get(key := digest(self.keys[part], plan.fingerprint)):
+            return np.split(known["outputs"], known["ends"][:-1])
+        found = self.task.run(self.model, self._parts[part], plan, self.states(part))
+        ends = np.cumsum(list(map(len, found)))
+        state_cache.put(key, {"outputs": np.concatenate(found), "ends": ends})
+        return list(found)
 
-    def increase(self, dropped: Layers, over: Layers, seed: int) -> Interval:
-        """How much higher the loss is without the one set of layers than without the other."""
-        return self.task.compare([self.values(dropped), self.values(over)], seed).difference()
+    def outputs(self, plan: Plan) -> Outputs:
+        return [own for part in range(len(self._parts)) for own in self._outputs(part, plan)]
+
+    def run_all(self, plans: Sequence[Plan], report: Callable[[int, int], None]) -> None:
+        """Fill the cache a part at a time, so that no part's states are made twice."""
+        for part in range(len(self._parts)):
+            for at, plan in enumerate(plans):
+                report(part * len(plans) + at, len(self._parts) * len(plans))
+                self._outputs(part, plan)
+        self.states.cache_clear()
+
+
+class Calibration(Trials[UnlabelledTask]):
+    """The text by which layers and repairs are chosen."""
+
+    def losses(self, plan: Plan) -> Floats:
+        return self.task.losses(self.outputs(plan))
+
+    def loss(self, plan: Plan) -> float:
+        """A model that has broken down has the worst of all."""
+        total, count = self.losses(plan).sum(axis=0)
+        return float(np.nan_to_num(total / max(count, 1), nan=np.inf))
 
     def redundancy(self) -> Arrays:
         """The similarity measures, on the texts' own tokens, and where a `few_tokens` dominate."""
-        pairs = zip(self._states, self.task.passages, strict=True)
-        states = torch.cat([own[:, passage.text_positions] for own, passage in pairs], dim=1)
-        vectors = states.float().numpy()
+        tokenizer = self.model.tokenizer
+        special = list({*tokenizer.all_special_ids} - {tokenizer.unk_token_id})
+
+        def own_tokens(text: Any) -> Any:
+            if isinstance(text, Passage):
+                return text.text_positions
+            return np.flatnonzero(~np.isin(text.inputs["input_ids"], special))
+
+        pairs = zip(self.states(0), self.texts, strict=True)
+        vectors = torch.cat([own[:, own_tokens(text)] for own, text in pairs], dim=1).numpy()
         return redundancy(vectors) | {"few_tokens": outliers(vectors)["few_items"]}
-
-
-def speed_ups(model: Model, passage: Passage, most: Layers) -> Floats:
-    """How many times as fast the model reads a passage without one layer, two, and so on to `most`.
-
-    Timing is too noisy to tell one layer from none. So only the whole model and the smallest are
-    timed, in turns, and the median saving is shared among the layers. A CPU uses one thread.
-    """
-    savings, started = [], time.monotonic()
-    with cpu.on_one_thread():
-        clock = clock_for(model.device)
-
-        def seconds(dropped: Layers) -> float:
-            before = clock()
-            token_losses(model, [passage], Plan.first(model.depth, without=dropped))
-            return max(clock() - before, 1e-9)
-
-        for turn in range(_TIMED_TURNS):
-            times = {layers: seconds(layers) for layers in ([(), most] if turn % 2 else [most, ()])}
-            savings.append(1 - times[most] / times[()])
-            if time.monotonic() - started > _SECONDS_OF_TIMING:
-                break
-    return 1 / (1 - np.median(savings) * np.arange(1, len(most) + 1) / len(most))

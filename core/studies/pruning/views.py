@@ -1,4 +1,4 @@
-"""The views of a search for layers to drop, for its screens and its export."""
+"""The views of a search for a smaller model, for its screens and its export."""
 
 from collections.abc import Iterator
 
@@ -18,58 +18,76 @@ _SUBTITLES = {
 }
 
 
-def _score_by_layer(table: pd.DataFrame, score: str) -> Figure:
-    chart = by_layer(table, score, _SUBTITLES[score])
-    band = "Band: 95% interval over passages." if score == "loss_increase" else ""
-    figure = Figure(score.replace("_", "-"), SCORES[score][0], chart, table, CAPTIONS[score])
-    return figure.captioned(band, "Measured on the calibration text.")
+def _score_by_layer(result: PruningResult, score: str) -> Figure:
+    table, caption, unit = result.layers(), CAPTIONS[score], ""
+    if score == "loss_increase":
+        loss, unit = sentences.LOSSES[result.facts["metric"]]
+        caption = caption.replace("nats per token", unit).replace("Rise in loss", f"Rise in {loss}")
+        caption += " Band: 95% interval over passages."
+    chart = by_layer(table, score, _SUBTITLES[score], unit=unit.capitalize())
+    figure = Figure(score.replace("_", "-"), SCORES[score][0], chart, table, caption)
+    return figure.captioned("Measured on the calibration text.")
 
 
 def layer_costs(result: PruningResult) -> View:
-    """The last figure is the heatmap."""
-    table = result.layers()
-    figures = [_score_by_layer(table, score) for score in _SUBTITLES]
-    lead = [sentences.layer_costs(result)]
-    return View(
-        "Layer costs",
-        lead,
-        [*figures, distance_heatmap(result.distance)],
-        [*sentences.small_sample(result), *sentences.dominance(result)],
-    )
+    figures = [
+        *(_score_by_layer(result, score) for score in _SUBTITLES),
+        distance_heatmap(result.distance),
+    ]
+    if result.is_language_model:
+        figures.append(charts.against_rules(result))
+    warnings = [*sentences.small_sample(result), *sentences.dominance(result)]
+    return View("Layer costs", [sentences.layer_costs(result)], figures, warnings)
 
 
-def default_count(result: PruningResult) -> int:
-    """A tenth of the layers."""
-    return min(result.most, max(1, round(result.depth / 10)))
+def count_for(result: PruningResult, keep: float) -> int:
+    """The size to show for a share to keep: the advised one, or else the one that comes closest."""
+    return result.advised(keep) or sentences.closest(result)
 
 
 def overview(result: PruningResult) -> View:
-    lead = [sentences.cost(result, default_count(result))]
-    return View(result.title, lead, [charts.against_random(result)])
+    count = count_for(result, result.settings.keep / 100)
+    return View(result.title, [sentences.about_size(result, count)], [charts.for_home(result)])
 
 
-def smaller_model(result: PruningResult, count: int, rise: float | None = None) -> View:
-    """`rise` is a budget in perplexity, as a share. `count` may be 0, if no layer is within it."""
-    limit = None if rise is None else result.perplexity * (1 + rise)
-    figures = [charts.perplexity_curve(result, count, limit), charts.dropped_layers(result, count)]
-    if not count:
-        return View("Smaller model", [sentences.none_within(result, rise or 0)], figures)
-    lead = [sentences.cost(result, count), sentences.saving(result, count)]
-    notes = [sentences.against_rules(result, count)]
+def smaller_model(result: PruningResult, count: int, keep: float | None = None) -> View:
+    """With a share to `keep`, it leads with advice. Its table has the texts that differ most."""
+    lead = sentences.answer(result, keep) if keep else sentences.about_size(result, count)
+    is_outsold = keep and result.better_buy(keep) is not None
+    examples = result.examples(count)[1]
     return View(
         "Smaller model",
-        lead,
-        figures,
-        [*sentences.small_sample(result), sentences.NOT_ACCURACY],
-        notes,
+        [lead],
+        [charts.quality_against_speed(result, count, keep), charts.dropped_layers(result, count)],
+        [*sentences.small_sample(result), *sentences.untested(result)],
+        [
+            *(
+                [sentences.about_size(result, count)]
+                if is_outsold
+                else sentences.stock_models(result)
+            ),
+            sentences.making(result, count),
+            *sentences.limits(result, count),
+        ],
+        examples.set_axis(["text", "whole model", "smaller model"], axis=1)
+        if len(examples)
+        else None,
     )
 
 
 def report(result: PruningResult) -> Iterator[View]:
+    keep = result.settings.keep / 100
+    yield smaller_model(result, count_for(result, keep), keep)
     yield layer_costs(result)
-    yield smaller_model(result, default_count(result))
 
 
 def tables(result: PruningResult) -> dict[str, pd.DataFrame]:
-    layers = result.choices["layers"].map(lambda own: name_layers(list(own)))
-    return {"choices": result.choices.assign(layers=layers)}
+    curve = result.curve()
+    found = {
+        "curve": curve.assign(dropped=curve["dropped"].map(name_layers)),
+        "scores": result.scores,
+    }
+    if result.is_language_model:
+        layers = result.choices["layers"].map(lambda own: name_layers(list(own)))
+        found["choices"] = result.choices.assign(layers=layers)
+    return found

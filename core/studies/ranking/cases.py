@@ -5,9 +5,9 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...tasks.retrieval import Retrieval
+from ...tasks.rows import linked_task
 from ..result import cached_per_result
 from .result import RankingResult
-from .rows import linked_task
 
 NOUNS = {"labels": "rows", "retrieval": "queries", "pairs": "pairs"}
 MEANINGS = {

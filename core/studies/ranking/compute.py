@@ -12,10 +12,11 @@ from ...arrays import Arrays
 from ...errors import LayerscopeError
 from ...inputs.items.item_set import ItemSet, Skipped
 from ...models import estimates
-from ...models.loading import checkpoints, files
+from ...models.loading import checkpoints
 from ...progress import Progress, about
 from ...store.stored import Parts, StoredResult
 from ...tasks.labels import Labels
+from ...tasks.rows import tables_of, task_of, understood, without_copies
 from ...tasks.vectors import VectorTask
 from ..base import Run
 from ..items.result import COLUMNS_FILE, ITEMS_FILE, SENSES_NOTE
@@ -24,7 +25,6 @@ from . import running
 from .arranging import MAP_METHOD
 from .candidates import Candidate
 from .result import CANDIDATES_FILE, LINKS_FILE, details_file
-from .rows import tables_of, task_of, understood, without_copies
 from .scoring import score
 from .settings import MARGIN, RankingSettings
 
@@ -48,7 +48,7 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
     if stored := run.find_stored(_METHOD_VERSION, *content, settings.method()):
         return stored
 
-    from .lexical import lexical_outputs
+    from ...tasks.lexical import lexical_outputs
 
     for model in models:
         _refuse_cross_encoder(model)
@@ -109,13 +109,9 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
 
 
 def _refuse_cross_encoder(checkpoint: checkpoints.Checkpoint) -> None:
-    config = files.read_json(checkpoint, "config.json")
-    is_classifier = "ForSequenceClassification" in str(config.get("architectures"))
-    has_one_score = is_classifier and len(config.get("id2label", ())) == 1
-    saved_as = {}
-    if has_modules := files.fetch_optional(checkpoint, "modules.json"):
-        saved_as = files.read_json(checkpoint, "config_sentence_transformers.json")
-    if saved_as.get("model_type") == "CrossEncoder" or (has_one_score and not has_modules):
+    from ...models.loading import networks
+
+    if networks.kind_of(checkpoint) == "reranker":
         raise LayerscopeError(
             f'"{checkpoint.name}" is a cross-encoder, which scores a pair of texts, and is no '
             "embedder. Leave it out of the ranking. To make such a model smaller, see prune."

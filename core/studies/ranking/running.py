@@ -16,10 +16,10 @@ from ...models.options import OWN_POOLING, POOLINGS
 from ...models.vectors.item_vectors import EVERY_POOLING, Extraction, ItemVectors
 from ...progress import Progress
 from ...tasks.retrieval import DOCUMENTS_AT_ONCE, Retrieval
+from ...tasks.rows import task_of
 from ...tasks.vectors import VectorTask
 from ..items.notes import on_model
 from .candidates import Candidate, candidates_of
-from .rows import task_of
 from .settings import RankingSettings
 
 

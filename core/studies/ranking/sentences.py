@@ -7,8 +7,9 @@ import pandas as pd
 
 from ...measures.information import nmi
 from ...models.options import OWN_POOLING
+from ...tasks import rows
 from ..items.result import SENSES_NOTE
-from . import cases, rows
+from . import cases
 from .result import RankingResult
 
 POOLINGS = {

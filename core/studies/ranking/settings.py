@@ -11,12 +11,12 @@ from ...inputs.items.item_set import MAX_ROWS
 from ...inputs.tasks.source import DEFAULT_SAMPLE, KINDS, TASKS, TaskSource
 from ...inputs.units import Named
 from ...models.loading.checkpoints import short_name
+from ...tasks.rows import MIN_ROWS
 from ..flags import Flag, Number, Repeated
 from ..items.settings import ItemSettings
 from ..settings import MODEL_HELP, Settings
 
 UNITS = ("word", "text")
-MIN_ROWS = 10
 MARGIN = 0.01
 """A cheaper candidate is as good as the best if it is shown to be within this of it."""
 _INPUT_HELP = "A table, SQuAD's JSON, a BEIR folder, a folder for each class, or a catalogue name."

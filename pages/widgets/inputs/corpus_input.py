@@ -14,6 +14,7 @@ from core.inputs.catalogue.entries import Entry, names_of
 from core.inputs.corpora.corpus import Corpus
 from core.inputs.corpora.vocabulary import LANGUAGES
 from core.inputs.loading import load_corpus
+from core.inputs.tasks.unlabelled import load_unlabelled
 from core.progress import silent
 from core.studies.corpus_settings import CorpusSettings
 from core.tabular import beside
@@ -51,8 +52,21 @@ class ChosenCorpus:
 
 def choose_corpus() -> ChosenCorpus | None:
     """Ask for a corpus, and preview it. Gives None until it can be read."""
+    return _choose("Corpus", names_of("corpus"), None)
+
+
+def choose_text(in_pairs: bool) -> ChosenCorpus | None:
+    """The same, where the texts of a task will do too. See `load_unlabelled`."""
+    tasks, corpora = names_of("text", "retrieval", "pairs"), names_of("corpus")
+    names = sorted(tasks, key=lambda name: name != "banking77") + corpora
+    return _choose("Text like yours", names if in_pairs else corpora + tasks, in_pairs)
+
+
+def _choose(label: str, names: list[str], in_pairs: bool | None) -> ChosenCorpus | None:
     upload = partial(forms.ask_for_files, "Texts", several=True)
-    chosen = sources.choose("Corpus", names_of("corpus"), _from_entry, _from_paths, upload, _HELP)
+    chosen = sources.choose(
+        label, names, _from_entry, partial(_from_paths, in_pairs), upload, _HELP
+    )
     if chosen:
         _preview(chosen.corpus)
     return chosen
@@ -125,12 +139,13 @@ def _from_entry(entry: Entry) -> ChosenCorpus | None:
     if not sources.is_fetched(entry):
         text.small("Fetch it first, so that the analysis can be planned.")
         return None
-    return ChosenCorpus({"corpus": [entry.name]}, builds.corpus(entry), language=entry.language)
+    corpus = builds.corpus(entry) if entry.kind == "corpus" else _read([entry.name], "", True)
+    return ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
 
 
-def _from_paths(paths: list[Path]) -> ChosenCorpus | None:
+def _from_paths(in_pairs: bool | None, paths: list[Path]) -> ChosenCorpus | None:
     names, changes = [str(path) for path in paths], sources.last_changes(paths)
-    read = partial(_read, names, changes)
+    read = partial(_read, names, changes, in_pairs)
     found = columns.read_choosing(
         read, lambda one: Offer(one.headings, one.among), _LAYOUTS, *names
     )
@@ -142,8 +157,10 @@ def _from_paths(paths: list[Path]) -> ChosenCorpus | None:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the corpus")
-def _read(paths: list[str], changes: str, **choices: Any) -> Corpus:
-    return load_corpus(paths, **choices)
+def _read(paths: list[str], changes: str, in_pairs: bool | None, **choices: Any) -> Corpus:
+    if in_pairs is None:
+        return load_corpus(paths, **choices)
+    return load_unlabelled(paths, in_pairs, **choices).corpus
 
 
 def _preview(corpus: Corpus) -> None:

@@ -12,8 +12,8 @@ from core.models.loading import checkpoints
 from core.models.vectors.item_vectors import Extraction
 from core.studies.items.settings import ItemSettings
 from core.studies.ranking import running
-from core.studies.ranking.rows import without_copies
 from core.studies.ranking.settings import RankingSettings
+from core.tasks.rows import without_copies
 
 from ..page import text
 from . import forms, item_input, sources

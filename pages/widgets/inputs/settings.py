@@ -25,7 +25,8 @@ def ask(kind: type[Settings], *names: str, **defaults: object) -> dict[str, Any]
     with st.expander("Settings", key=forms.key("settings")), display.widget_row():
         chosen = {name: _widget(name, flags[name], defaults[name]) for name in names}
     changed = [
-        f"{_label(name, flags[name])}: {'on' if value is True else value}"
+        f"{_label(name, flags[name])}: "
+        f"{('on' if value else 'off') if isinstance(value, bool) else value}"
         for name, value in chosen.items()
         if value not in (defaults[name], None, "")
     ]

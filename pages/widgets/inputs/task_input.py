@@ -10,7 +10,7 @@ import streamlit as st
 from core.inputs.catalogue.entries import Entry, names_of
 from core.inputs.items.item_set import MAX_BYTES, ItemSet
 from core.inputs.tasks.source import KINDS, TaskSource
-from core.studies.ranking.rows import tables_of, understood
+from core.tasks.rows import tables_of, understood
 
 from ..page import text
 from . import columns, forms, item_input, sources

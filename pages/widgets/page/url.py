@@ -72,9 +72,11 @@ def _resend(name: str) -> None:
     st.session_state.pop(f"url-{name}", None)
 
 
-def segments(label: str, name: str, options: dict[str, str], clears: Iterable[str] = ()) -> str:
-    """A choice among a few; `options` gives each one's label, and the first is the default."""
-    value = one(name, options, next(iter(options)))
+def segments(
+    label: str, name: str, options: dict[str, str], clears: Iterable[str] = (), default: str = ""
+) -> str:
+    """A choice among a few; `options` gives each one's label. The first is the usual default."""
+    value = one(name, options, default or next(iter(options)))
     st.segmented_control(
         label,
         list(options),

@@ -7,8 +7,9 @@ import streamlit as st
 
 from core import environment
 from core.inputs.catalogue.item_sources import source_in_words
-from core.studies.items.result import ItemResult, types_of
+from core.studies.items.result import ItemResult
 from core.studies.result import Result
+from core.tasks.rows import types_of
 
 from ..inputs import sources
 from ..page import display, frame, text, url

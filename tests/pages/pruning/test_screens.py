@@ -1,22 +1,28 @@
-from core import open_result
+from core import list_results, open_result
 from core.measures.groups import name_layers
 
 
-def test_a_visitor_sets_a_budget_in_layers_or_in_perplexity(visitor):
-    visitor.open("pruning-costs")
-    visitor.assert_whole_screen(4)
+def test_a_visitor_chooses_by_quality_by_layers_or_by_perplexity(visitor):
+    visitor.open("pruning-smaller")
+    visitor.assert_whole_screen(2)
     result = open_result(visitor.parameters["result"])
+    assert result.kind == "embedder" and f"--drop {result.advised(0.95)}" in visitor.text
+    visitor.set("keep", 100)
+    assert visitor.lead.startswith("No smaller model is shown to keep 100%")
+    visitor.open(f"pruning-smaller?result={result.id}&drop=6")
+    assert name_layers(result.step(6)["dropped"]) in visitor.text and "--drop 6" in visitor.text
+    assert "index that the whole model built" in visitor.text and not visitor.widgets("A prompt")
+
+    decoder = list_results().query("title.str.startswith('Pruning SmolLM2')").iloc[0]
+    visitor.open(f"pruning-costs?result={decoder['id']}")
+    visitor.assert_whole_screen(5)
     assert len(visitor.table("-angular-distance")) == 30 * 31 / 2
     visitor.go("pruning-smaller")
-    visitor.set("drop", 6)
-    visitor.assert_whole_screen(2)
-    assert name_layers(result.step(6)["dropped"]) in visitor.lead and "--drop 6" in visitor.text
-    assert "not task accuracy" in visitor.texts("warning")[0] and not visitor.widgets("A prompt")
     visitor.set("budget", "perplexity")
     visitor.set("rise", 50)
-    assert f"--drop {result.most_within(0.5)}" in visitor.text
+    assert f"--drop {open_result(decoder['id']).most_within(0.5)}" in visitor.text
     visitor.set("rise", 1)
-    assert "No layer can go" in visitor.lead and "--drop" not in visitor.text
+    assert "No layer can go" in visitor.lead
 
 
 def test_an_upload_leads_to_a_prompt_and_a_saved_model(owner, with_head, prose, tmp_path):

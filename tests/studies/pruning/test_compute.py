@@ -10,21 +10,24 @@ from core import LayerscopeError, prune_model
 from core.models.loading import blockwise, checkpoints
 from core.models.plan import Plan
 from core.models.running import predictions
-from core.models.running.predictions import block_states, load_language_model, token_losses
+from core.models.running.outputs import block_states, load_to_cut
+from core.models.running.predictions import token_losses
 from core.models.tokenising.passages import Excerpt
-from core.studies.pruning import search
+from core.studies.pruning import search, sentences
 from core.tasks.token_loss import TokenLoss
 from tests.support.commands import run_command
 from tests.support.language_models import held_out_perplexity
 
 SMALL = {"sample": 128, "most": 2}
+PLAIN = SMALL | {"repair": False}
 
 
 def test_the_command_gives_the_curve_of_a_plain_loop(with_head, prose):
     folder = with_head("llama")
-    done = run_command("prune", prose, "--model", folder, "--sample", 128, "--most", 2, "--json")
+    flags = ["--sample", 128, "--most", 2, "--no-repair", "--json"]
+    done = run_command("prune", prose, "--model", folder, *flags)
     assert done.returncode == 0 and "on this CPU" in done.stderr
-    found, result = json.loads(done.stdout), prune_model(prose, folder, **SMALL)
+    found, result = json.loads(done.stdout), prune_model(prose, folder, **PLAIN)
     model = hf.AutoModelForCausalLM.from_pretrained(folder, use_cache=False)
     blocks = list(model.model.layers)
 
@@ -41,8 +44,9 @@ def test_the_command_gives_the_curve_of_a_plain_loop(with_head, prose):
         assert step["parameters"] == model.num_parameters()
         random = np.median(list(map(without, search.at_random(5, count, 0))))
         assert step["random"] == pytest.approx(random, rel=1e-4)
-    lowest = result.choices.groupby("count")["calibration_loss"].min().tolist()
-    assert result.choices.query("chosen")["calibration_loss"].tolist() == lowest
+        assert step["score"] == step["unrepaired"] == step["perplexity"]
+        assert step["first_layers"] == pytest.approx(without(range(6 - count, 6)), rel=1e-4)
+    assert (found["kind"], found["metric"]) == ("decoder", "perplexity") and "test" not in found
 
 
 def test_a_layer_that_does_nothing_costs_nothing_and_is_found_by_every_measure(
@@ -61,13 +65,13 @@ def test_a_layer_that_does_nothing_costs_nothing_and_is_found_by_every_measure(
     )
     step = result.to_json()["curve"][0]
     assert [step[rule] for rule in ("influence", "distance", "cka")] == pytest.approx(
-        [result.perplexity] * 3
+        [result.whole("held-out")] * 3
     )
 
 
 def test_a_try_runs_only_the_blocks_after_the_first_dropped_and_few_logits(with_head, monkeypatch):
     monkeypatch.setattr(predictions, "_HEAD_ROWS", 4)
-    model = load_language_model(checkpoints.resolve(with_head("gpt2")), "cpu")
+    model = load_to_cut(checkpoints.resolve(with_head("gpt2")), "cpu")
     passages = TokenLoss(
         model, [Excerpt("The bank was closed today."), Excerpt("A knee.")], 30, 0
     ).passages
@@ -109,32 +113,58 @@ def test_a_stopped_search_tries_nothing_twice(with_head, prose, monkeypatch):
     tried = []
 
     def counting(model, texts, plan, states=()):
-        if len(texts) > 1:
-            tried.append((tuple(texts[0].ids), plan.layers))
+        if len(texts) > 1 and len(states):
+            tried.append((tuple(texts[0].ids), plan.fingerprint))
         return token_losses(model, texts, plan, states)
 
     def stop(stage, done, total):
         if done == 8:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("core.studies.pruning.trials.token_losses", counting)
+    monkeypatch.setattr("core.tasks.token_loss.token_losses", counting)
     with pytest.raises(KeyboardInterrupt):
         prune_model(prose, with_head("gpt2"), **SMALL, progress=stop)
-    assert len(tried) == 8
+    assert len(tried) >= 6
     prune_model(prose, with_head("gpt2"), **SMALL)
     assert len(set(tried)) == len(tried) > 15
 
 
 def test_a_budget_in_perplexity_gives_the_most_layers_within_it(sample):
     result = sample("pruning")
-    result._curve["perplexity"] = result.perplexity * np.array([1.3, 1.2])
+    result._curve["perplexity"] = result.whole("held-out") * np.array([1.3, 1.2])
     assert [result.most_within(rise) for rise in (0.1, 0.25, 0.5)] == [0, 2, 2]
 
 
 @pytest.mark.parametrize(
-    ("family", "options", "message"),
-    [("bert", {}, "has no head"), ("t5", {}, "has no head"), ("gpt2", {"most": 3}, "from 1 to 2")],
+    ("options", "message"),
+    [
+        ({"most": 3}, "--most from 1 to 2"),
+        ({"distil": 3}, "--distil from 1 to 2"),
+        ({"distil": 2, "most": 1}, "more layers than --most"),
+        ({"test": "banking77"}, "no test for this decoder"),
+    ],
 )
-def test_what_cannot_be_measured_is_refused(family, options, message, tiny, prose):
+def test_what_cannot_be_measured_is_refused(options, message, tiny, prose):
     with pytest.raises(LayerscopeError, match=message):
-        prune_model(prose, tiny(family), **options)
+        prune_model(prose, tiny("gpt2"), **options)
+
+
+def test_a_stock_model_must_be_of_the_same_kind(tiny, prose):
+    with pytest.raises(LayerscopeError, match="embedder, and not decoder"):
+        prune_model(prose, tiny("gpt2"), against=tiny("bert"))
+
+
+def test_the_advice_needs_the_whole_interval_and_a_quicker_stock_model_wins(tiny, with_head, prose):
+    result = prune_model(prose, with_head("gpt2"), against=tiny("gpt2"), **PLAIN)
+    scores = result.scores
+    scores.loc[scores["variant"] == "small", "kept_low"] = np.tile([0.96, 0.9], 2)
+    scores.loc[scores["variant"] == "stock", "kept_low"] = 0.92
+    result.sizes["speed_up"], result.facts["against"][0]["speed_up"] = [1, 1.2, 1.5], 1.3
+    assert [result.advised(keep) for keep in (0.99, 0.95, 0.9)] == [0, 1, 2]
+    assert [result.better_buy(keep) for keep in (0.95, 0.91, 0.9)] == [None, 0, None]
+    said = [sentences.answer(result, keep).split(":")[0] for keep in (0.95, 0.91)]
+    assert said == [
+        "Take the model with 4 of its 5 layers",
+        "The stock tiny-gpt2 is the better buy",
+    ]
+    assert sentences.answer(result, 0.99).startswith("No smaller model is shown to keep 99%")

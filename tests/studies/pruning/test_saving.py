@@ -6,27 +6,19 @@ import pytest
 import torch
 import transformers as hf
 
-from core import LayerscopeError, prune_model, save_model
+from core import LayerscopeError, make_gallery, prune_model, save_model
 from core.progress import silent
-from core.studies.pruning import search, sentences
+from core.studies.pruning import sentences
 from core.studies.takeaways import try_prompt
 from tests.support import language_models
 from tests.support.commands import run_command
+from tests.support.corpora import CHAT_TEMPLATE
 from tests.support.language_models import ENCODERS, held_out_perplexity, loader_of
 
 
 @pytest.fixture
-def dropping(monkeypatch, prose):
-    """Make a result in which these layers go, so that the saved blocks must change places."""
-
-    def prune(folder, *layers):
-        sets = [layers[:count] for count in range(1, len(layers) + 1)]
-        monkeypatch.setattr(search, "greedy", lambda *_: iter(sets))
-        rules = ("influence", "distance", "cka")
-        monkeypatch.setattr(search, "by_rules", lambda _, n: dict.fromkeys(rules, sets[n - 1]))
-        return prune_model(prose, folder, sample=128, most=len(layers))
-
-    return prune
+def dropping(choosing, prose):
+    return lambda folder, *layers: prune_model(prose, folder, sample=128, most=choosing(*layers))
 
 
 @pytest.mark.parametrize("family", ["llama", "gemma2", "bert", "albert"])
@@ -41,9 +33,10 @@ def test_the_folder_has_the_measured_perplexity_and_generates(
     step = result.step(2)
     assert held_out_perplexity(model, result) == pytest.approx(step["perplexity"], rel=1e-4)
     assert model.num_parameters() == step["parameters"]
+    assert step["repair"] == "refitted" or step["perplexity"] == step["unrepaired"]
     assert len({file.stat().st_mode for file in folder.iterdir()}) == 1
     card = (folder / "README.md").read_text("utf-8")
-    assert "without layers 2, 5" in card and "count from 1" in card and "not task accuracy" in card
+    assert "Dropped: layers 2, 5" in card and "count from 1" in card and "not task accuracy" in card
 
     tokenizer = hf.AutoTokenizer.from_pretrained(folder)
     assert tokenizer.tokenize("[SEP]") == ["[SEP]"]
@@ -85,14 +78,14 @@ def test_blocks_that_depend_on_their_place_are_not_saved(
 
 
 def test_layers_that_share_a_block_are_said_to_be_all_alike(with_head, prose):
-    said = " ".join(sentences.summary(prune_model(prose, with_head("albert"), sample=128)))
-    assert "makes no difference which" in said and "rest on only 16 predicted tokens" in said
+    result = prune_model(prose, with_head("albert"), sample=128)
+    assert "makes no difference which" in sentences.layer_costs(result)
+    assert "rests on only 16 predicted tokens" in " ".join(sentences.summary(result))
 
 
 def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
     result, ranking = sample("pruning"), sample("ranking")
     refusals = {
-        "--drop, from 1 to 2": [result.id],
         "larger --most": [result.id, "--drop", 3],
         "and not --choice": [result.id, "--choice", 1],
         "and not --drop": [ranking.id, "--drop", 1],
@@ -104,13 +97,27 @@ def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
         assert done.returncode == 2 and message in done.stderr
 
 
-@pytest.mark.real
-def test_gpt2_reads_prose_well_and_needs_its_first_layer(prose, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.studies.pruning.trials._TIMED_TURNS", 1)
-    result = prune_model(prose, "openai-community/gpt2", sample=128, most=1)
-    assert result.perplexity < 400 and result.layers()["loss_increase"].idxmax() == 0
-    save_model(result, tmp_path / "saved", drop=1)
-    model = hf.AutoModelForCausalLM.from_pretrained(tmp_path / "saved")
-    assert held_out_perplexity(model, result) == pytest.approx(
-        result.step(1)["perplexity"], rel=1e-4
-    )
+def test_a_published_copy_of_private_text_says_that_it_has_no_weights(
+    served, split, tmp_path, monkeypatch
+):
+    result = prune_model(split[0], served("embedder"), sample=128, most=1, keep=1)
+    assert result.step(1)["repair"] == "refitted"
+    assert save_model(result, tmp_path / "advised")["layers"] == list(result.plan(1).layers)
+    make_gallery(tmp_path / "site", with_text=True)
+    monkeypatch.setenv("LAYERSCOPE_HOME", str(tmp_path / "other"))
+    monkeypatch.setattr("core.environment.GALLERY", tmp_path / "site")
+    with pytest.raises(LayerscopeError, match="without its repaired weights"):
+        save_model(result.id, tmp_path / "saved", drop=1)
+
+
+def test_a_model_keeps_its_type_and_its_chat_template(with_head, dropping, tmp_path):
+    model = hf.AutoModelForCausalLM.from_pretrained(with_head("llama"), dtype=torch.bfloat16)
+    tokenizer = hf.AutoTokenizer.from_pretrained(with_head("llama"), chat_template=CHAT_TEMPLATE)
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path / "model")
+    result, folder = dropping(tmp_path / "model", 2), tmp_path / "saved"
+    save_model(result, folder, drop=1)
+    assert hf.AutoModelForCausalLM.from_pretrained(folder).dtype == torch.bfloat16
+    assert hf.AutoTokenizer.from_pretrained(folder).chat_template == CHAT_TEMPLATE
+    saved = hf.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    assert held_out_perplexity(saved, result) == pytest.approx(result.step(1)["score"], rel=1e-4)

@@ -30,3 +30,26 @@ def test_random_choices_spare_the_ends_while_they_can():
     assert {layer for layers in search.at_random(6, 3, 0) for layer in layers} == {2, 3, 4, 5}
     assert {len(set(layers)) for layers in search.at_random(6, 5, 0)} == {5}
     assert search.deepest(6, 2) == (4, 5)
+
+
+def test_every_set_is_tried_where_there_are_few():
+    def loss(layers):
+        return {(2, 5): 1, (3, 5): 2}.get(layers, 3)
+
+    assert search.best(loss, {"greedy": (3, 5)}, (3,), np.arange(6.0)) == ("exhaustive", (2, 5))
+
+
+def test_a_swap_undoes_an_early_choice():
+    """Layer 3 is the cheapest alone, but goes badly with every other."""
+    costs = np.array([9, 1.1, 1, 5, 1.2, 5, 5, 5, 5, 5, 5, 9])
+
+    def loss(layers):
+        return costs[np.array(layers) - 1].sum() + 2 * (3 in layers) + 4 * ({2, 3} <= set(layers))
+
+    assert search.best(loss, {"greedy": (3, 5)}, (3,), costs) == ("swaps", (2, 5))
+
+
+def test_evenly_spaced_layers_keep_the_last():
+    assert search.evenly_spaced(12, 8) == (1, 2, 4, 5, 7, 8, 10, 11)
+    sizes = [(depth, count) for depth in range(2, 41) for count in range(1, depth)]
+    assert all(len(search.evenly_spaced(*size)) == size[1] for size in sizes)

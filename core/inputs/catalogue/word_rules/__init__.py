@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...items.item_set import Item
-from ...items.texts import read_texts
+from ...items.texts import as_item, clean, read_texts
 from .lexicon import Lexicon
 from .wordnet import wordnet_words
 from .yahoo import yahoo_texts, yahoo_words
@@ -16,6 +16,10 @@ def build_items(rule: dict[str, Any], files: Sequence[Path]) -> tuple[Item, ...]
     """Build a set from `files`, which for words start with WordNet's archive. Rows count from 1."""
     if rule["kind"] == "texts":
         return read_texts(files[0]).items
+    if rule["kind"] == "labelled-lines":  # Their quotation marks are text, and not CSV's.
+        lines = (line for file in files for line in file.read_text("utf-8").split("\n") if line)
+        rows = enumerate((line.rpartition("\t") for line in lines), start=1)
+        return tuple(as_item(row, clean(text), label.strip()) for row, (text, _, label) in rows)
     if rule["kind"] == "yahoo-texts":
         return yahoo_texts(files)
     lexicon = Lexicon(files[0])
