@@ -17,6 +17,7 @@ PARTS = (
     "pruning",
     "smaller",
     "decoders",
+    "trace",
     "summing",
     "miniature",
     "translation",

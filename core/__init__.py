@@ -30,6 +30,7 @@ __all__ = [
     "run_sweep",
     "save_model",
     "tables",
+    "trace_sentence",
     "try_counted_attention",
 ]
 

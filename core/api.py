@@ -31,6 +31,7 @@ from .studies.registry import open_result as open_result
 from .studies.senses.result import SensesResult
 from .studies.takeaways import embed_table as embed_table
 from .studies.takeaways import save_model as save_model
+from .studies.trace.result import TraceResult
 
 Several: TypeAlias = str | int | Iterable[str | int]
 """A list, which may also be written "a,b,c"."""
@@ -63,7 +64,9 @@ def _documented(study: str) -> Callable[[_Function], _Function]:
 def _run(study: str, given: dict[str, Any]) -> Any:
     """Data and models that are in memory become files first."""
     given, first = dict(given), next(iter(given))
-    if study != "inside" and not in_memory.names_files(given[first]):
+    if study == "trace":
+        first = "corpus"
+    if study != "inside" and given[first] is not None and not in_memory.names_files(given[first]):
         kind = "parallel" if first == "data" else given.get("task") or given.get("unit")
         table = in_memory.as_table(given[first], _ROLES.get(str(kind), ("text", "label")))
         if study == "ranking" and list(table) == ["text", "label", 2]:
@@ -171,6 +174,25 @@ def prune_model(
 ) -> PruningResult:
     """Drop layers from a model, repair the rest, and measure each size's quality and speed."""
     return _run("pruning", locals())
+
+
+@_documented("trace")
+def trace_sentence(
+    text: str,
+    model: ModelLike,
+    *,
+    lens: str = "fitted",
+    follow: str | Sequence[str] = (),
+    corpus: Data | None = None,
+    columns: Choices | None = None,
+    encoding: str | None = None,
+    precision: str = "float32",
+    device: str = "auto",
+    recompute: bool = False,
+    progress: Progress = silent,
+) -> TraceResult:
+    """Follow a sentence through a model. The last two models stay loaded, for the next one."""
+    return _run("trace", locals())
 
 
 @_documented("senses")

@@ -44,7 +44,17 @@ def studies(table, text_table, prose, numbers, tiny, with_head):
         ),
         "pruning": (
             lambda device: core.prune_model(prose, with_head("llama"), sample=128, device=device),
-            lambda result: result.layers()["loss_increase"],
+            lambda result: [*result.layers()["loss_increase"], *np.log(result.curve()["score"])],
+            1e-2,
+        ),
+        "distilling": (
+            lambda device: core.prune_model(prose, bert, sample=128, distil=1, device=device),
+            lambda result: result.curve()["score"],
+            0.1,
+        ),
+        "trace": (
+            lambda device: core.trace_sentence("The river ran by the", gpt2, device=device),
+            lambda result: result.predictions()["probability"],
             1e-2,
         ),
         "senses": (
@@ -90,7 +100,7 @@ needs_card = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a C
 
 
 @needs_card
-@pytest.mark.parametrize("study", [*STUDIES, "pretrained attention"])
+@pytest.mark.parametrize("study", [*STUDIES, "pretrained attention", "distilling"])
 def test_a_study_gives_the_cpus_numbers(study, studies, tmp_path, monkeypatch):
     assert_agree(*studies[study], tmp_path, monkeypatch)
 

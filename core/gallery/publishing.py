@@ -85,7 +85,8 @@ def make_gallery(to: str | Path, ids: Sequence[str] = (), *, with_text: bool = F
         if publish(stored, folder, with_text):
             copied.append(stored.id)
         else:
-            _log.warning("%s is left out: its study allows nothing to be published.", stored.id)
+            unless = "" if with_text else " without --with-text"
+            _log.warning("%s is left out: none of it may be published%s.", stored.id, unless)
     return copied
 
 

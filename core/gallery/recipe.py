@@ -23,7 +23,7 @@ def _calls(study: Study, item: dict[str, Any]) -> list[dict[str, Any]]:
     choices = {
         name: value if isinstance(value, list) and name not in lists else [value]
         for name, value in item.items()
-        if name != "featured"
+        if name not in ("featured", "with_text")
     }
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
@@ -52,8 +52,8 @@ def build(recipe: dict[str, list[dict[str, Any]]], progress: Progress) -> Iterat
             else:
                 missing.discard(call.get("model", ""))
                 if not stored.in_gallery:
-                    featured = item.get("featured", False)
-                    publish(stored, environment.GALLERY, id=_lasting_id(stored), featured=featured)
+                    changes = {"id": _lasting_id(stored), "featured": item.get("featured", False)}
+                    publish(stored, environment.GALLERY, item.get("with_text", False), **changes)
                 yield stored.title
             environment.GALLERY.mkdir(exist_ok=True)
             atomic.write_json(environment.GALLERY / NOT_COMPUTED, sorted(missing))

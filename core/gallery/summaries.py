@@ -80,6 +80,8 @@ def _public(found: Sequence[StoredResult], study: str) -> list[StoredResult]:
 
 
 def _claims_record(study: str, public: Sequence[StoredResult]) -> Record:
+    if not registry.STUDIES[study].has_module("claims"):
+        return {"claims": []}
     intact = (stored for stored in public if results.find_intact(stored.id))
     claims = registry.STUDIES[study].module("claims").claims(list(map(registry.read, intact)))
     return {"claims": list(map(asdict, claims))}

@@ -50,25 +50,27 @@ def resume(job: Job) -> Job:
     return start(request["study"], request["title"], request["arguments"], job.action)
 
 
-def _launch(folder: Path) -> None:
+def spawn(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    """Run one of our modules. -P keeps a "core" in the working folder from standing in for ours."""
     paths = [str(environment.ROOT), *filter(None, [os.environ.get("PYTHONPATH")])]
     variables = {
         "PYTHONPATH": os.pathsep.join(paths),
         "PYTHONIOENCODING": "utf-8",
         "LAYERSCOPE_HOME": str(environment.home()),
     }
+    return subprocess.Popen(
+        [sys.executable, "-P", "-u", "-m", module, *arguments],
+        env=os.environ | variables,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        **options,
+    )
+
+
+def _launch(folder: Path) -> None:
     with (folder / records.LOG).open("ab") as log:
-        # Detached, so that stopping the server does not stop the job. -P keeps a folder named
-        # "core" in the working directory from standing in for ours.
-        worker = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-m", "core.jobs", str(folder)],
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            env=os.environ | variables,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        # Detached, so that stopping the server does not stop the job.
+        streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+        worker = spawn("core.jobs", str(folder), start_new_session=True, **streams)
     try:
         atomic.write_json(folder / records.PROCESS, processes.describe(worker.pid))
     except OSError:

@@ -50,6 +50,16 @@ def _carry_out(request: dict[str, Any], folder: Path) -> dict[str, str]:
     return {"result": STUDIES[request["study"]].function(**arguments).id}
 
 
+def explain(error: Exception) -> str:
+    """A message for the user. An unexpected error's traceback goes to the log."""
+    if isinstance(error, LayerscopeError):
+        return str(error)
+    if isinstance(error, OSError):
+        return describe_os_error(error)
+    traceback.print_exception(error)
+    return f"An unexpected {type(error).__name__} stopped the job. The log has the details."
+
+
 def work(folder: Path) -> None:
     reserve = folder / records.RESERVE  # Deleted at the end, to leave room to report a full disk.
     request = records.read_record(folder / records.REQUEST)
@@ -60,14 +70,8 @@ def work(folder: Path) -> None:
             outcome = {"state": "done", **_carry_out(request, folder)}
     except Cancelled as stop:
         outcome = {"state": "cancelled", "message": " ".join(getattr(stop, "__notes__", []))}
-    except LayerscopeError as error:
-        outcome = {"state": "failed", "message": str(error)}
-    except OSError as error:
-        outcome = {"state": "failed", "message": describe_os_error(error)}
     except Exception as error:
-        traceback.print_exc()
-        message = f"An unexpected {type(error).__name__} stopped the job. The log has the details."
-        outcome = {"state": "failed", "message": message}
+        outcome = {"state": "failed", "message": explain(error)}
     runs.job_note.reset(outer)
     reserve.unlink(missing_ok=True)
     atomic.write_json(folder / records.OUTCOME, outcome)

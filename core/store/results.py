@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,7 +18,7 @@ from ..hashing import digest
 from . import atomic
 from .manifest import Manifest
 from .migrate import FORMAT, migrate
-from .stored import DamagedError, Part, StoredResult, encode
+from .stored import DamagedError, Part, StoredResult, decode, encode
 
 Files = Mapping[str, Part | bytes]
 """A result's contents by file name. Those not yet encoded are, in turn, as they are written."""
@@ -225,6 +226,16 @@ def save(manifest: Mapping[str, Any], files: Files) -> StoredResult:
         given = {key: value for key, value in earlier.manifest.items() if key in ("name", "labels")}
         manifest = {**manifest, **given}
     return write(parent, manifest, files)
+
+
+def in_memory(manifest: Mapping[str, Any], files: Files) -> StoredResult:
+    """A result that reads like any other, but has no folder."""
+    derived: dict[str, Callable[[], Part]] = {
+        name: partial(decode, name, part) if isinstance(part, bytes) else part.copy
+        for name, part in files.items()
+    }
+    whole = {"format": FORMAT, **manifest, "files": dict.fromkeys(files, "")}
+    return StoredResult(Path(manifest["id"]), cast(Manifest, whole), derived)
 
 
 def rename(stored: StoredResult, name: str) -> None:

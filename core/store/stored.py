@@ -107,11 +107,7 @@ class StoredResult:
     def part(self, name: str) -> Part:
         if self.has(name) and name in self.derived:
             return self.derived[name]()
-        content = io.BytesIO(self.read(name))
-        if name.endswith(".parquet"):
-            return pd.read_parquet(content)
-        with np.load(content, allow_pickle=False) as archive:
-            return dict(archive)
+        return decode(name, self.read(name))
 
     def read(self, name: str) -> bytes:
         if self.has(name) and name in self.derived:
@@ -138,6 +134,13 @@ class StoredResult:
 
     def _changed(self, name: str, change: Change) -> Part:
         return change(self.part(name))
+
+
+def decode(name: str, content: bytes) -> Part:
+    if name.endswith(".parquet"):
+        return pd.read_parquet(io.BytesIO(content))
+    with np.load(io.BytesIO(content), allow_pickle=False) as archive:
+        return dict(archive)
 
 
 def encode(content: Part) -> bytes:

@@ -33,7 +33,7 @@ class Study:
     - `sentences`, with `summary(result) -> list[str]`, which the command prints;
     - `views`, with `report(result) -> Iterable[View]` and `tables(result) -> dict`;
     - `methods`, with `paragraph(result, cite) -> Iterable[str]` and `data(result) -> str`;
-    - `claims`, with `claims(results) -> Iterable[Claim]`.
+    - optionally `claims`, with `claims(results) -> Iterable[Claim]`.
     """
 
     folder: str
@@ -49,7 +49,7 @@ class Study:
         return import_module(f".{self.folder}.{name}", __package__)
 
     def has_module(self, name: str) -> bool:
-        """Some modules are optional: those that `takeaways` calls."""
+        """Some modules are optional: `claims`, and those that `takeaways` calls."""
         return find_spec(f".{self.folder}.{name}", __package__) is not None
 
     @property
@@ -60,11 +60,16 @@ class Study:
     def result(self) -> type[Result[Any]]:
         return getattr(self.module("result"), f"{self.folder.capitalize()}Result")
 
-    def run(self, settings: Settings, progress: Progress = silent) -> Result[Any]:
-        """Compute and store the result of these settings, or open it if it exists."""
+    def run(
+        self, settings: Settings, progress: Progress = silent, keep: bool = True
+    ) -> Result[Any]:
+        """Compute the result of these settings, or open it if it exists.
+
+        It is stored if it is one to `keep`, and otherwise stays in memory.
+        """
         environment.require_writable("run an analysis")
         with (
-            Run(self, settings, progress) as run,
+            Run(self, settings, progress, keep) as run,
             if_out_of_memory(_NO_MEMORY),
             recording_skipped_devices(run.device_notes),
         ):
@@ -79,8 +84,9 @@ class Run(ExitStack):
 
     id: str
 
-    def __init__(self, study: Study, settings: Settings, progress: Progress) -> None:
+    def __init__(self, study: Study, settings: Settings, progress: Progress, keep: bool) -> None:
         super().__init__()
+        self._store = results.save if keep else results.in_memory
         self.device_notes: list[str] = []
         self._study, self._settings, self._report = study, settings, progress
         self._started = time.monotonic()
@@ -138,4 +144,4 @@ class Run(ExitStack):
             **provenance(command, device, self._started),
         }
         runs.stop_if_deleted()
-        return results.save(manifest, parts)
+        return self._store(manifest, parts)

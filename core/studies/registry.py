@@ -14,6 +14,7 @@ _RECORDS = (
     Study("comparison", "comparison", "layers", "compare"),
     Study("ranking", "ranking", "layers", "rank"),
     Study("pruning", "pruning", "layers", "prune"),
+    Study("trace", "trace", "layers", "trace"),
     Study("senses", "senses", "layers", "senses"),
     Study("attention", "attention", "attention", "attention"),
     Study("counted", "counted", "attention", "counted"),

@@ -1,7 +1,9 @@
+import streamlit as st
+
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
 from pages.widgets import results
-from pages.widgets.page import display, url
+from pages.widgets.page import display, text, url
 from pages.widgets.studies import items
 
 EXPLANATION = """
@@ -12,6 +14,9 @@ alike. **Colours are stretched over the range found.** Click a row to follow tha
   **RV** (vector correlation) keeps each layer's mean, so it is high even by chance. **Spearman ρ**
   compares how the layers rank the {unit}s.
 - A row always has a best match, however poor. The right-hand chart says how good it is.
+- Two models of **one architecture**, such as a base and its fine-tune, are first compared layer for
+  layer. A {unit} has **moved** by 0 if it is as near to each other one as before, and by 1 if those
+  distances are unrelated.
 - An **untrained** model has the same architecture and tokenizer, with random weights. What it
   matches comes from those alone, such as a {unit}'s spelling and position, and is not learned.
 
@@ -28,5 +33,16 @@ with display.widget_row():
     with display.optional_widgets():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
-page.show(view, url.follow)
+is_related = len(result.changes(first, second)) > 0
+page.lead(*view.lead)
+page.row(view.figures[: 1 if is_related else None], url.follow)
+page.warn(view.warnings)
+if view.table is not None:
+    st.header(f"The {result.unit}s that moved most", anchor=False)
+    text.table(
+        [name.capitalize() for name in view.table], view.table.astype(str).to_numpy().tolist()
+    )
+if is_related:
+    page.draw(view.figures[1], url.follow)
+text.small(*view.notes)
 page.finish(EXPLANATION.format(unit=result.unit), result)

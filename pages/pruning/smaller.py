@@ -17,6 +17,7 @@ and 100%. The advice is the smallest model whose whole interval keeps the qualit
 - The **plain cut** has the same layers with no repair. **First layers alone** just stops early.
 - With a **test**, quality is the score on your task. Without, it is agreement with the whole model
   on held-out text, or a language model's perplexity. Neither had a part in choosing or repairing.
+- **General text** is everyday English, which the repair has not seen.
 - **Speed** is that of reading text, and not of generating it. The embeddings and the head still
   run, so it grows more slowly than the layers fall.
 

@@ -12,11 +12,12 @@ from core import LayerscopeError
 from core.models.loading import checkpoints
 from core.models.plan import Plan
 from core.models.running.model import Model
+from core.models.running.outputs import load_whole
 from core.studies.pruning.saving import save_checked
 from tests.support import families
 from tests.support.odd_models import change_config, change_weights, last_states, save_as
 
-ADAPTER = json.dumps({"peft_type": "LORA", "base_model_name_or_path": "someone/base"})
+ADAPTER = json.dumps({"peft_type": "LORA", "base_model_name_or_path": "./gone"})
 
 
 @pytest.fixture
@@ -82,10 +83,27 @@ def test_an_adapter_is_named_with_its_base_and_the_cure(bert):
     with pytest.raises(LayerscopeError, match=r"PEFT adapter.*merge_and_unload"):
         load(bert)
     (bert / "adapter_config.json").write_text(ADAPTER)
-    for file in ("model.safetensors", "config.json"):
-        (bert / file).unlink()
-        with pytest.raises(LayerscopeError, match='PEFT adapter for "someone/base"'):
-            load(bert)
+    (bert / "model.safetensors").unlink()
+    with pytest.raises(LayerscopeError, match=r'PEFT adapter for "\./gone".*base_model_name'):
+        load(bert)
+
+
+@pytest.mark.parametrize("task", ["CAUSAL_LM", "SEQ_CLS"])
+def test_an_adapter_alone_is_a_model_with_its_own_head(task, tmp_path):
+    base, folder = families.save("llama", tmp_path / "base"), tmp_path / "adapter"
+    loader, options = hf.AutoModelForCausalLM, {}
+    if task == "SEQ_CLS":
+        loader, options = hf.AutoModelForSequenceClassification, {"num_labels": 3}
+    lora = peft.LoraConfig(task_type=task, target_modules=["v_proj"], init_lora_weights=False)
+    adapted = peft.get_peft_model(loader.from_pretrained(base, **options), lora)
+    adapted.save_pretrained(folder)
+    ids = [5, 9, 7]
+    model = load_whole(checkpoint := checkpoints.resolve(folder), "cpu")
+    found = model.forward(model.padded([{"input_ids": ids}])).logits
+    torch.testing.assert_close(found, adapted(torch.tensor([ids])).logits, atol=1e-4, rtol=0)
+    save_checked(checkpoint, Plan.first(4), tmp_path / "saved")
+    (base / "generation_config.json").write_text("{}")
+    assert checkpoints.resolve(folder).identity != checkpoint.identity
 
 
 @pytest.mark.parametrize("task", ["CAUSAL_LM", "FEATURE_EXTRACTION", None])

@@ -14,7 +14,7 @@ from core.studies.depth import recipes
 from core.studies.registry import STUDIES
 from pages.widgets.page.screens import SCREENS
 from tests.release.observing import FIXTURES
-from tests.support import results
+from tests.support import language_models, results
 from tests.support.corpora import SMALL_MODEL, patterned_text
 from tests.support.helpers import write_table
 from tests.support.parallel import TINY, write_numbers
@@ -34,6 +34,7 @@ def run_every_study(folder, tiny, rows):
     """Every text has the marker, and so has each spare column, folder and document's name."""
     bert, gpt2 = (shutil.copytree(tiny(name), folder / name) for name in ("bert", "gpt2"))
     other = shutil.copytree(tiny("roberta"), folder / "other")
+    twin = language_models.retrained(bert, folder / "twin")
     marked = [
         {**row, "context": f"{TEXT} {row['context']}", "email": f"{COLUMN}{n}@example.org"}
         for n, row in enumerate(rows)
@@ -78,6 +79,8 @@ def run_every_study(folder, tiny, rows):
         core.try_counted_attention(tales, **SMALL_MODEL | {"steps": 2}),
         sweep,
         core.look_inside(sweep, "2x2"),
+        core.compare_models(texts, [bert, twin], unit="text"),
+        core.trace_sentence(f"The {TEXT} ran", gpt2, corpus=tales),
         core.prune_model(tales, bert, test=texts, against=other, most=1, sample=128),
     ]
 
@@ -150,7 +153,7 @@ def markers_on_screens(session, result):
 
 
 def shows_text(result):
-    return result.stored.study not in ("comparison", "counted", "inside")
+    return result.stored.study not in ("counted", "inside")
 
 
 def test_the_search_finds_every_marker_in_the_owners_own_results_and_screens(marked, owner):
@@ -163,7 +166,10 @@ def test_the_search_finds_every_marker_in_the_owners_own_results_and_screens(mar
 def test_a_gallery_has_texts_only_on_request_and_nothing_else(marked, tmp_path, with_text):
     core.make_gallery(tmp_path / "site", with_text=with_text)
     for result in marked:
-        has_text = with_text and (shows_text(result) or result.stored.study == "comparison")
+        has_text = with_text and shows_text(result)
+        if result.stored.study == "trace" and not with_text:
+            assert not (tmp_path / "site" / result.id).exists()
+            continue
         found = markers_under(tmp_path / "site" / result.id)
         assert found == ({TEXT} if has_text else set()), result.title
     # A pruning's passages are a model's token ids, in which no marker can be seen.
@@ -175,7 +181,7 @@ def test_a_visitor_gets_what_a_gallery_would_hold(marked, owner, monkeypatch, wi
     monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
     monkeypatch.setenv("LAYERSCOPE_WITH_TEXT", "1" * with_text)
     for result in marked:
-        has_text = with_text and (shows_text(result) or result.stored.study == "comparison")
+        has_text = with_text and shows_text(result)
         assert markers_on_screens(owner, result) == ({TEXT} if has_text else set()), result.title
     for path in ("", "findings", *(screen.path for screen in SCREENS if screen.is_form)):
         owner.open(path)

@@ -16,7 +16,8 @@ def gallery():
 def check_claims(results):
     def claims_of(study):
         own = [result for result in results if result.stored.study == study]
-        return STUDIES[study].module("claims").claims(own)
+        has_claims = STUDIES[study].has_module("claims")
+        return STUDIES[study].module("claims").claims(own) if has_claims else []
 
     return findings.by_paper(claims_of)
 

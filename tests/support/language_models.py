@@ -74,3 +74,15 @@ def save_served(kind, folder, family="bert", **changes):
     if kind == "embedder":
         return sentence_models.save(plain, folder / "embedder", "mean", prompt="A ")
     return folder
+
+
+def retrained(source, folder, layer=-1):
+    """A copy in which one block has other weights."""
+    model = hf.AutoModel.from_pretrained(source)
+    blocks = next(one for one in model.modules() if isinstance(one, torch.nn.ModuleList))
+    torch.manual_seed(1)
+    for weights in blocks[layer].parameters():
+        weights.data += torch.randn_like(weights)
+    model.save_pretrained(folder)
+    hf.AutoTokenizer.from_pretrained(source).save_pretrained(folder)
+    return folder

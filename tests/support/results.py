@@ -57,6 +57,7 @@ def compute(kind, folder, tiny, rows):
         "comparison": lambda: core.compare_models(table, [tiny("bert"), tiny("gpt2")]),
         "ranking": lambda: core.rank_embeddings(table, [tiny("bert"), tiny("gpt2")], unit="text"),
         "pruning": lambda: core.prune_model(corpus, tiny("gpt2"), most=2, sample=128),
+        "trace": lambda: core.trace_sentence("The red fox ran to the", tiny("gpt2")),
         "senses": lambda: core.cluster_uses(corpus, "the", tiny("bert"), uses=80),
         "parts": lambda: core.analyse_attention(corpus, by="file", counts_only=True),
         "attention": lambda: core.analyse_attention(corpus, **SMALL_MODEL),

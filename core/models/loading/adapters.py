@@ -1,5 +1,6 @@
-"""Applying a PEFT adapter that lies beside its base model's weights."""
+"""Applying a PEFT adapter to its base model's weights."""
 
+import re
 import warnings
 from typing import Any
 
@@ -7,6 +8,7 @@ import torch
 import transformers
 from torch import Tensor
 
+from ...errors import LayerscopeError
 from . import blockwise, files
 from .checkpoints import ADAPTER_FILE, Checkpoint
 
@@ -20,13 +22,34 @@ _LOADERS = {
 }
 
 
+_HEADS = {"SEQ_CLS": "ForSequenceClassification", "TOKEN_CLS": "ForTokenClassification"}
+
+
+def _folder_of(checkpoint: Checkpoint) -> str:
+    """Where the adapter's files are, once they are downloaded."""
+    weights = files.fetch(checkpoint, "adapter_model.safetensors")
+    if not (weights := weights or files.fetch(checkpoint, "adapter_model.bin")):
+        raise LayerscopeError(f'The PEFT adapter "{checkpoint.source}" has no weights.')
+    return str(weights.parent)
+
+
+def add_head(checkpoint: Checkpoint, config: Any) -> None:
+    """Describe any classifier's head that an adapter brings, in its base's configuration."""
+    if not (head := _HEADS.get(files.read_json(checkpoint, ADAPTER_FILE).get("task_type"))):
+        return
+    from peft import load_peft_weights
+
+    weights = load_peft_weights(_folder_of(checkpoint), "cpu").items()
+    sizes = (len(one) for name, one in weights if re.search(r"\b(classifier|score)\.", name))
+    config.num_labels = min(sizes, default=config.num_labels)
+    config.architectures = [type(config).__name__.removesuffix("Config") + head]
+
+
 def merged_weights(checkpoint: Checkpoint, config: Any) -> dict[str, Tensor]:
     """The base model's weights with the adapter's added, in float32 so that none is rounded."""
     from peft import PeftModel
 
     adapter = files.read_json(checkpoint, ADAPTER_FILE)
-    if not files.fetch(checkpoint, "adapter_model.safetensors"):
-        files.fetch(checkpoint, "adapter_model.bin")
     # An adapter's weights are named after the class that it was trained in.
     trained_in = (
         (adapter.get("auto_mapping") or {}).get("base_model_class")
@@ -40,8 +63,10 @@ def merged_weights(checkpoint: Checkpoint, config: Any) -> dict[str, Tensor]:
     base = own.from_pretrained(None, config=config, state_dict=stored, dtype=torch.float32)
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Found missing adapter keys")
-        adapted = PeftModel.from_pretrained(base, files.folder_of(checkpoint), torch_device="cpu")
+        adapted = PeftModel.from_pretrained(base, _folder_of(checkpoint), torch_device="cpu")
     merged = adapted.merge_and_unload()
+    if checkpoint.base and adapter.get("task_type") in _HEADS:
+        return dict(merged.state_dict())
     body, prefix = merged.base_model.state_dict(), f"{merged.base_model_prefix}."
     if not any(name.startswith(prefix) for name in stored):
         return body

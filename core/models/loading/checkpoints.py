@@ -43,7 +43,7 @@ class Checkpoint:
     """`source` is a hub name or a folder; `revision` is the commit, or a hash of the files.
 
     `asked_revision` is the branch, tag or commit written after an @, if any. The weights are to be
-    run in `precision`.
+    run in `precision`. A PEFT adapter has a `base`, which supplies every file that it lacks.
     """
 
     source: str
@@ -52,6 +52,7 @@ class Checkpoint:
     is_untrained: bool = False
     asked_revision: str = ""
     precision: str = "float32"
+    base: "Checkpoint | None" = None
 
     @property
     def name(self) -> str:
@@ -62,7 +63,8 @@ class Checkpoint:
     @property
     def identity(self) -> str:
         """What identifies the weights in cache keys and result ids, wherever they are kept."""
-        return f"{UNTRAINED if self.is_untrained else ''}{self.revision}:{self.precision}"
+        revision = f"{self.revision}+{self.base.revision}" if self.base else self.revision
+        return f"{UNTRAINED if self.is_untrained else ''}{revision}:{self.precision}"
 
 
 def short_name(model: str) -> str:
@@ -145,20 +147,31 @@ def _find(name: str) -> Checkpoint:
     return _from_hub(on_hub[1], on_hub[2] or "")
 
 
-def adapter_error(source: str, config: Path | None = None) -> LayerscopeError:
-    base = json.loads(config.read_bytes()).get("base_model_name_or_path") if config else None
-    of_base = f' for "{base}"' if base else ""
-    return LayerscopeError(
-        f'"{source}" holds a PEFT adapter{of_base}, not a plain model. Merge it into its base '
-        "model with peft's merge_and_unload, save that and the tokenizer with save_pretrained, "
-        "and give the new folder."
-    )
+def _base_of(source: str, config: Path) -> Checkpoint:
+    """The model that an adapter's configuration names."""
+    try:
+        settings = json.loads(config.read_bytes())
+        name, revision = settings["base_model_name_or_path"].strip(), settings.get("revision")
+    except (ValueError, LookupError, AttributeError, TypeError):
+        name = revision = ""
+    advice = f"Correct base_model_name_or_path in its {ADAPTER_FILE}."
+    if not name or name == source or Path(name).resolve() == config.parent:
+        raise LayerscopeError(f'The PEFT adapter "{source}" names no base model. {advice}')
+    try:
+        return _find(f"{name}@{revision}" if revision and not Path(name).is_dir() else name)
+    except (LayerscopeError, RecursionError) as error:
+        cause = f'"{source}" is a PEFT adapter for "{name}", which cannot be read.'
+        raise LayerscopeError(f"{cause} {error} {advice}") from None
 
 
 def _from_folder(folder: Path) -> Checkpoint:
-    if not any(folder.glob("config.json")) and not any(folder.glob("0_*/config.json")):
-        if (folder / ADAPTER_FILE).is_file():
-            raise adapter_error(str(folder), folder / ADAPTER_FILE)
+    base, has_weights = (
+        None,
+        any(folder.glob("model*.safetensors")) or any(folder.glob("pytorch_*")),
+    )
+    if (folder / ADAPTER_FILE).is_file() and not has_weights:
+        base = _base_of(str(folder), folder / ADAPTER_FILE)
+    elif not any(folder.glob("config.json")) and not any(folder.glob("0_*/config.json")):
         raise LayerscopeError(
             f"{folder} has no config.json, so it is not a model. Give a folder written by "
             "save_pretrained, holding both the model and its tokenizer."
@@ -170,7 +183,8 @@ def _from_folder(folder: Path) -> Checkpoint:
         if file.is_file() and file.suffix in _MODEL_FILES and not _TRAINER_FILES.match(file.name)
     ]
     hashes = [_hash(file, file.stat().st_ctime_ns, file.stat().st_mtime_ns) for file in files]
-    return Checkpoint(str(folder), digest(hashes)[:40], True)
+    hashes += [base.revision] if base else []
+    return Checkpoint(str(folder), digest(hashes)[:40], True, base=base)
 
 
 @lru_cache(maxsize=1024)
@@ -202,7 +216,9 @@ def _at_revision(source: str, revision: str) -> Checkpoint:
         raise hub.ModelNotFoundError(name, "the Hugging Face hub cannot be reached") from None
     except hub.NoSuchFileError as error:
         with suppress(hub.NoSuchFileError):
-            raise adapter_error(source, hub.download(source, ADAPTER_FILE, revision)) from None
+            adapter = hub.download(source, ADAPTER_FILE, revision)
+            base = _base_of(source, adapter)
+            return Checkpoint(source, adapter.parent.name, False, False, revision, base=base)
         if not error.is_certain:
             raise hub.ModelNotFoundError(name, "the Hugging Face hub does not serve it") from None
         raise LayerscopeError(

@@ -32,8 +32,14 @@ def fetch(checkpoint: Checkpoint, name: str) -> Path | None:
     if isinstance(known := _at_hand(checkpoint, name), Path):
         return known
     if _size_to_download(checkpoint, name) is None:
-        return None
+        return fetch(checkpoint.base, name) if checkpoint.base else None
     return hub.download(checkpoint.source, name, checkpoint.revision)
+
+
+def holder_of(checkpoint: Checkpoint, name: str) -> Checkpoint:
+    """An adapter's base, unless the adapter has this file itself."""
+    is_lacking = checkpoint.base and _size_to_download(checkpoint, name) is None
+    return holder_of(checkpoint.base, name) if checkpoint.base and is_lacking else checkpoint
 
 
 def fetch_optional(checkpoint: Checkpoint, name: str) -> Path | None:
@@ -71,6 +77,8 @@ def sizes_to_download(checkpoint: Checkpoint) -> dict[str, int]:
 
     It is empty if there are no weights. Loading the model then says what is wrong.
     """
+    if checkpoint.base:
+        return sizes_to_download(checkpoint.base)
     downloaded = [name for name in _WEIGHT_FILES if isinstance(_at_hand(checkpoint, name), Path)]
     for name in downloaded or _WEIGHT_FILES:
         if name in WEIGHTS and (size := _size_to_download(checkpoint, name)) is not None:
@@ -86,5 +94,5 @@ def fetch_weights(checkpoint: Checkpoint) -> list[Path]:
 
 
 def has_adapter(checkpoint: Checkpoint) -> bool:
-    """Whether a PEFT adapter lies beside the weights."""
+    """Whether it is a PEFT adapter, or has one beside its weights."""
     return fetch_optional(checkpoint, ADAPTER_FILE) is not None

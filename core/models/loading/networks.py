@@ -15,7 +15,7 @@ from ...errors import LayerscopeError, describe_os_error
 from ..hardware.devices import has_bfloat16
 from ..hardware.failures import first_line, if_out_of_memory
 from . import adapters, blockwise, files, kinds
-from .checkpoints import ADAPTER_FILE, Checkpoint, adapter_error
+from .checkpoints import Checkpoint
 from .weights import check_head, check_weights_match, no_head_error
 
 PROCESSOR_FILES = (
@@ -35,6 +35,8 @@ def build_skeleton(
         config = copy.deepcopy(config) or AutoConfig.from_pretrained(
             files.folder_of(checkpoint), trust_remote_code=False
         )
+        if checkpoint.base:
+            adapters.add_head(checkpoint, config)
         kind = kinds.kind_of(config, with_head)
         if with_head and (kind == "embedder" or getattr(config, "is_encoder_decoder", False)):
             raise no_head_error(name)
@@ -149,9 +151,10 @@ def load_tokenizer(checkpoint: Checkpoint, split_special_tokens: bool = True) ->
         # The library would take one that it could not download for one that the model lacks.
         for name in ("tokenizer_config.json", "tokenizer.json", "chat_template.jinja"):
             files.fetch_optional(checkpoint, name)
+        holder = files.holder_of(checkpoint, "tokenizer_config.json")
         tokenizer = AutoTokenizer.from_pretrained(
-            files.folder_of(checkpoint) if checkpoint.is_folder else checkpoint.source,
-            revision=checkpoint.revision,
+            files.folder_of(holder) if holder.is_folder and not holder.base else holder.source,
+            revision=holder.revision,
             trust_remote_code=False,
             split_special_tokens=split_special_tokens,
         )
@@ -206,8 +209,6 @@ def _cannot_load(checkpoint: Checkpoint, error: Exception) -> LayerscopeError:
         return needs_remote_code(name)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return LayerscopeError(f'The model "{name}" cannot be stored. {describe_os_error(error)}')
-    if files.has_adapter(checkpoint) and not files.sizes_to_download(checkpoint):
-        return adapter_error(name, files.fetch(checkpoint, ADAPTER_FILE))
     cause = first_line(error)
     if "above report" in cause:  # That report is not shown.
         cause = "its weights do not fit the architecture in its config.json"

@@ -1,7 +1,7 @@
 """Having sentence-transformers load one of its own models, once all its files are here."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Normalize, Pooling
@@ -46,7 +46,8 @@ def load(checkpoint: Checkpoint) -> Any:
     with networks.explaining_failure(checkpoint):
         _fetch_modules(checkpoint, listed)
         networks.load_tokenizer(checkpoint)
-        root = checkpoint.source if checkpoint.is_folder else str(files.folder_of(checkpoint))
+        holder = files.holder_of(checkpoint, "modules.json")
+        root = str(cast(Path, files.fetch(holder, "modules.json")).parent)
         as_stored = {"dtype": networks.stored_type(checkpoint)}
         model: Any = SentenceTransformer(
             root, device="cpu", local_files_only=True, model_kwargs=as_stored

@@ -9,7 +9,6 @@ from typing import Any
 from torch import nn
 
 from ...errors import LayerscopeError
-from .checkpoints import adapter_error
 
 # Older releases of the library saved these constants among the weights.
 _CONSTANTS = {"masked_bias", "causal_mask", "inv_freq", "position_ids"}
@@ -23,7 +22,10 @@ def check_weights_match(name: str, whole: Any, studied: nn.Module, report: dict[
         return sorted(key for key in keys if not unused_modules & set(key.split(".")))
 
     if any(".lora_" in key for key in report["unexpected_keys"]):
-        raise adapter_error(name)
+        raise LayerscopeError(
+            f'The weights of "{name}" have a PEFT adapter mixed into them. Save the adapter with '
+            "peft's save_pretrained, or merge it with merge_and_unload and save that."
+        )
     if resized := needed(key for key, *_ in report["mismatched_keys"]):
         if getattr(whole.config, "pruned_heads", None):
             raise LayerscopeError(

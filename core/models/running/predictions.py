@@ -69,4 +69,5 @@ def logits_of(model: Model, rows: Tensor, plan: Plan | None = None) -> Iterator[
     """
     for part in rows.split(_HEAD_ROWS):
         features = model.padded([{"input_ids": [0]}] * len(part))
-        yield model.forward(features, plan, start=(model.depth, part[:, None])).logits[:, 0].float()
+        logits = model.forward(features, plan, start=(model.depth, part[:, None])).logits
+        yield logits.flatten(1).float()

@@ -7,10 +7,10 @@ import pandas as pd
 
 from ...figures import grids, marks, palette
 from ...figures.captions import decimals_for
-from ...figures.encodings import DASHED, SOLID, colour_by, layer_axis, tooltips, when
+from ...figures.encodings import DASHED, SOLID, colour_by, layer_axis, line_styles, tooltips, when
 from ...figures.figure import Figure
 from ...measures.similarity import FULL_NAMES
-from .result import MEASURES, ComparisonResult
+from .result import ALIKE, MEASURES, ComparisonResult
 
 _WIDTH, _HEIGHT = 528, 396
 
@@ -54,6 +54,34 @@ def cross_heatmap(
         f"{layer}. With the {result.unit}s shuffled, chance gives {chance:.2f} on average."
     )
     return Figure(name, "Heatmap", chart, table.rename(columns={"value": measure}), caption)
+
+
+def layer_by_layer(result: ComparisonResult, first: int, second: int) -> Figure:
+    """For two models of one architecture."""
+    own = result.changes(first, second)
+    names = {"cka": f"Whole {result.unit}s"}
+    if token := own["token"].iloc[0]:
+        names["head_cka"] = f"The {token} token, which the head reads"
+    table = own.rename(columns=names).melt("layer", list(names.values()), "series", "cka")
+    styles = {
+        name: (colour, SOLID)
+        for name, colour in zip(names.values(), palette.CATEGORIES, strict=False)
+    }
+    y = alt.Y("cka:Q", title="Unbiased CKA").scale(domain=[min(0, table["cka"].min()), 1])
+    colour, dash = line_styles(styles, labelLimit=300)
+    base = alt.Chart(table).encode(layer_axis(result.layers(first)), y, colour)
+    level = alt.Chart(pd.DataFrame({"cka": [ALIKE]})).mark_rule(strokeDash=DASHED, opacity=0.5)
+    dots = marks.dots(base, 70, cursor="pointer").encode(tooltips("series:N", "layer:Q", cka=".3f"))
+    layers = [level.encode(y), base.mark_line().encode(dash), marks.clickable(dots, "layer")]
+    key = f"1 is unchanged, and 0 unrelated. Dashed: {ALIKE}"
+    chart = marks.plot(layers, _WIDTH, _HEIGHT - 80, "Where the two models part", key)
+    caption = (
+        f"Unbiased CKA between each layer of {result.names[first]} and the same layer of "
+        f"{result.names[second]}. {key}."
+    )
+    return Figure(
+        f"changes-{first + 1}-against-{second + 1}", "Where they part", chart, table, caption
+    )
 
 
 def best_matches(result: ComparisonResult, first: int, second: int, measure: str) -> Figure:

@@ -19,10 +19,11 @@ from ..base import Run
 from ..items.notes import on_identical_vectors, on_model
 from ..items.vectors import equalise_constant_layers, extract
 from ..layer_measures import similarity
+from .changes import changes
 from .settings import ComparisonSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
-_METHOD_VERSION = 2
+_METHOD_VERSION = 3
 
 
 def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
@@ -49,14 +50,15 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
     require_enough(item_set.name, kept, list(skipped.values()))
     rows = {item.row for item in kept}
     run.progress("Comparing the layers", 0, 0)
-    every_layer: list[Floats] = []
+    by_model: list[list[Floats]] = []
     notes = []
     for name, extraction, (one, vectors) in zip(names, extractions, found, strict=True):
         constant = equalise_constant_layers(vectors, range(1, len(vectors)))
         own_notes = (*on_model(one, extraction), *on_identical_vectors(constant, settings.unit))
         notes += [f"{name}: {note}" for note in own_notes]
         shared = [item.row in rows for item in one.items]
-        every_layer.extend(vectors[1:] if all(shared) else vectors[1:, shared])
+        by_model.append(list(vectors[1:] if all(shared) else vectors[1:, shared]))
+    every_layer = [layer for own in by_model for layer in own]
     measures = similarity(Representations(every_layer))
 
     source = settings.source.record(item_set)
@@ -80,6 +82,7 @@ def compute(settings: ComparisonSettings, run: Run) -> StoredResult:
         parts={
             "similarity.npz": {name: m.astype(np.float32) for name, m in measures.items()},
             "outliers.npz": outliers(every_layer),
+            **changes(extractions, by_model, kept, settings),
         },
         device=found[0][0].model_facts["device"],
     )

@@ -30,5 +30,11 @@ def paragraph(result: ComparisonResult, cite: Citations) -> Iterator[str]:
     yield "A model's last layer was read after its final normalisation, if it had one."
     yield from of_items.similarity(result.unit, cite, "unbiased")
     yield "A layer's best match was the most similar layer of the other model."
+    if result.stored.has("related.parquet"):
+        yield (
+            "Models of one architecture were also compared layer for layer, and for texts also in "
+            "the token that a classifier's head reads. A row's movement was 1 less the "
+            "correlation, between the two last layers, of its centred cosines with the other rows."
+        )
     if settings.sample or result.unit == "token":
         yield f"The random seed was {settings.seed}."

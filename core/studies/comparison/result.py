@@ -13,12 +13,13 @@ from ...inputs.units import recorded_paths
 from ...measures.similarity import NAMES
 from ...models.loading.checkpoints import UNTRAINED, distinct_short_names
 from ...store.stored import StoredResult
-from ...tabular import nested_lists
+from ...tabular import nested_lists, records
 from ..layer_measures import OUTLIER_ARRAYS, SIMILARITY_ARRAYS
 from ..result import Public, Result
 from .settings import ComparisonSettings
 
 MEASURES = {name: NAMES[name] for name in ("unbiased", "rv", "spearman")}
+ALIKE = 0.9
 
 
 class Facts(TypedDict):
@@ -47,11 +48,50 @@ class ComparisonResult(Result[Facts]):
                     measure: nested_lists(self.block(first, second, measure))
                     for measure in MEASURES
                 }
+                | {"changes": self._changes_as_json(first, second)}
                 for first, second in self.pairs
             ],
             "skipped": self.manifest["skipped"],
             "notes": self.manifest["notes"],
         }
+
+    def _changes_as_json(self, first: int, second: int) -> dict[str, Any] | None:
+        if (layers := self.changes(first, second)).empty:
+            return None
+        return {
+            "parts_at": self.parts_at(first, second),
+            "layers": records(layers[["layer", "cka", "head_cka"]]),
+            "moved": records(self.moved(first, second)),
+        }
+
+    def _of_pair(self, name: str, first: int, second: int) -> pd.DataFrame:
+        if not self.stored.has(name):
+            return pd.DataFrame()
+        table, (low, high) = self.stored.table(name), sorted((first, second))
+        return table[(table.pop("first") == low) & (table.pop("second") == high)]
+
+    def changes(self, first: int, second: int) -> pd.DataFrame:
+        """Each `layer`'s `cka` with the other model's, and `head_cka` in the `token` a head reads.
+
+        It is empty unless the two have one architecture.
+        """
+        if (table := self._of_pair("related.parquet", first, second)).empty:
+            return table
+        same = self.block(first, second, "unbiased").diagonal()
+        return table.rename(columns={"cka": "head_cka"}).assign(cka=same)
+
+    def parts_at(self, first: int, second: int) -> int | None:
+        """The first layer from which two related models always agree by less than `ALIKE`."""
+        table = self.changes(first, second).set_index("layer")
+        is_alike = ~(table[["cka", "head_cka"]].min(axis=1) < ALIKE)
+        return None if is_alike.iloc[-1] else 1 + int(max(table.index[is_alike], default=0))
+
+    def moved(self, first: int, second: int) -> pd.DataFrame:
+        """The rows that move most, with the nearest other in the first model and in the second."""
+        table = self._of_pair("moved.parquet", first, second)
+        if first > second and len(table):
+            table = table.rename(columns={"before": "after", "after": "before"})[table.columns]
+        return table
 
     def similarity(self, first: str, second: str, measure: str = "unbiased") -> pd.DataFrame:
         """A row for each layer of one of `models`, and a column for each layer of another."""
@@ -110,4 +150,7 @@ class ComparisonResult(Result[Facts]):
 
     def public(self, with_text: bool) -> Public:
         files = {"similarity.npz": SIMILARITY_ARRAYS, "outliers.npz": OUTLIER_ARRAYS}
+        files["related.parquet"] = "first second layer token cka"
+        if with_text:
+            files["moved.parquet"] = "first second row moved text before after"
         return Public("models", files)

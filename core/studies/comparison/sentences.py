@@ -1,5 +1,6 @@
 """What a comparison shows, in sentences computed from it."""
 
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ...figures.captions import decimals_for, dominated_by_dimensions, dominated_by_items
 from ...measures.ranks import spearman_noise
 from ...measures.similarity import FULL_NAMES
-from .result import ComparisonResult
+from .result import ALIKE, ComparisonResult
 
 
 def match(result: ComparisonResult, first: int, second: int, measure: str, layer: int) -> str:
@@ -60,12 +61,40 @@ def dominance(result: ComparisonResult, *models: int) -> list[str]:
     return warnings
 
 
+def parting(result: ComparisonResult, first: int, second: int) -> str:
+    """Where two models of one architecture part."""
+    table, layer = result.changes(first, second), result.parts_at(first, second)
+    last, both = table.iloc[-1], f"{result.names[first]} and {result.names[second]}"
+    opening = (
+        f"{both} part at layer {layer} of {len(table)}, where unbiased CKA falls below {ALIKE}."
+    )
+    if layer is None:
+        opening = f"{both} end up alike, with unbiased CKA of {ALIKE} or more."
+    head = f", and at {last['head_cka']:.2f} in the {last['token']} token, which the head reads"
+    return f"{opening} Their last layers agree at {last['cka']:.2f}{head if last['token'] else ''}."
+
+
+def _changes(result: ComparisonResult, first: int, second: int) -> list[str]:
+    table, moved = result.changes(first, second), result.moved(first, second)[:5]
+    token = table["token"].iloc[0]
+    lines = [parting(result, first, second), f"layer   CKA{f'  {token} token' if token else ''}"]
+    for row in table.to_dict("records"):
+        head = f"  {row['head_cka']:>{len(token) + 6}.2f}" if token else ""
+        lines.append(f"{row['layer']:>5}  {row['cka']:.2f}{head}")
+    if len(moved):
+        lines.append(f"The {result.unit}s that moved most (0 is no change, and 1 is unrelated):")
+    for row in moved.to_dict("records"):
+        lines.append(f"  {row['moved']:.2f}  row {row['row']}: {shorten(row['text'], 200)}")
+    return lines
+
+
 def summary(result: ComparisonResult) -> list[str]:
     """The first model against each of the others."""
-    middle = result.middle_layer(0)
-    return [
-        f"{result.word_count:,} {result.unit}s. These are the matches of one middle layer; "
-        "the screen and the JSON have every layer's.",
-        *(match(result, 0, other, "unbiased", middle) for other in range(1, len(result.models))),
-        *dominance(result, *range(len(result.models))),
-    ]
+    lines = [f"{result.word_count:,} {result.unit}s. The screen and the JSON have every layer."]
+    for other in range(1, len(result.models)):
+        if len(result.changes(0, other)):
+            lines += _changes(result, 0, other)
+        else:
+            lines.append(match(result, 0, other, "unbiased", result.middle_layer(0)))
+            lines += ends(result, 0, other, "unbiased")
+    return [*lines, *dominance(result, *range(len(result.models)))]

@@ -1,17 +1,19 @@
 """The views of a comparison of models, for its screen and its export."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from ..view import View, combine
 from . import sentences
-from .charts import best_matches, cross_heatmap
+from .charts import best_matches, cross_heatmap, layer_by_layer
 from .result import MEASURES, ComparisonResult
 
 
 def two_models(result: ComparisonResult, first: int, second: int, measure: str, layer: int) -> View:
-    return View(
+    """Two of one architecture lead with where they part, and list the rows that moved most."""
+    view = View(
         f"{result.names[first]} against {result.names[second]}",
         [sentences.match(result, first, second, measure, layer)],
         [
@@ -20,6 +22,17 @@ def two_models(result: ComparisonResult, first: int, second: int, measure: str, 
         ],
         warnings=sentences.dominance(result, first, second),
         notes=sentences.ends(result, first, second, measure),
+    )
+    if result.changes(first, second).empty:
+        return view
+    moved = result.moved(first, second)
+    names = {"before": "nearest in the first", "after": "nearest in the second"}
+    return replace(
+        view,
+        lead=[sentences.parting(result, first, second)],
+        figures=[layer_by_layer(result, first, second), view.figures[0]],
+        notes=view.lead,
+        table=moved.round(2).rename(columns=names) if len(moved) else None,
     )
 
 

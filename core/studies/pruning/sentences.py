@@ -176,7 +176,7 @@ def limits(result: PruningResult, count: int) -> list[str]:
         )
     if len(general := result.scored("general")):
         quality = _quality(result, general.loc[count], "general")
-        lines.append(f"A repair helps most on text like yours. In everyday English, {quality}.")
+        lines.append(f"A repair helps most on text like yours: {quality}.")
     if len(index := result.scored("index")):
         row, name = index.loc[count], result.metric("index").name
         advice = "Embed your documents again."

@@ -44,6 +44,13 @@ QUESTIONS = {
         "a quicker model, and what it costs on your task",
         "pruning-smaller",
     ),
+    "trace": Question(
+        "What happens to this sentence?",
+        "Follow a sentence",
+        "a sentence and a model",
+        "its predictions, layer by layer",
+        "trace-sentence",
+    ),
     "senses": Question(
         "How is this word used?",
         "How a word is used",
@@ -126,6 +133,7 @@ SCREENS = (
     Screen("pruning", "smaller", "Smaller model", "content_cut"),
     Screen("pruning", "costs", "Layer costs", "bar_chart"),
     _form("pruning"),
+    Screen("trace", "sentence", "Follow a sentence", "route"),
     Screen("senses", "uses", "Clusters", "bubble_chart", group="A word's uses"),
     Screen("senses", "check", "Against tagged senses", "rule", group="A word's uses"),
     _form("senses"),
@@ -167,7 +175,9 @@ def shared_parameters(study: str) -> tuple[str, ...]:
 
 
 def form_of(section: str) -> Screen:
-    return next(screen for screen in SCREENS if screen.section == section and screen.is_form)
+    """A section with no form takes its input on its first screen."""
+    forms = (screen for screen in SCREENS if screen.section == section and screen.is_form)
+    return next(forms, first_of(section))
 
 
 def first_of(study: str) -> Screen:

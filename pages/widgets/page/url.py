@@ -226,9 +226,11 @@ def number(label: str, name: str, highest: int) -> int:
     return value
 
 
-def line(label: str, name: str, example: str, width: Width, clears: Iterable[str] = ()) -> str:
+def line(
+    label: str, name: str, example: str, width: Width, clears: Iterable[str] = (), default: str = ""
+) -> str:
     """A line of text. `example` may be a user's word: a placeholder is not read as Markdown."""
-    value = st.query_params.get(name, "")
+    value = st.query_params.get(name, default)
     st.text_input(label, value, placeholder=example, width=width, **bind(name, value, clears))
     return value.strip()
 

@@ -1,0 +1,1 @@
+"""Reading what each layer would predict, through the model's own head."""

@@ -1,0 +1,1 @@
+"""One sentence through the layers: what each of them would predict."""

@@ -1,0 +1,74 @@
+"""Tracing a sentence as it is typed, in a worker that keeps the model loaded."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.jobs.resident import Resident
+from core.models.loading import checkpoints, files
+from core.progress import file_size
+from core.store import results
+from core.studies.trace.result import TraceResult
+from core.studies.trace.settings import TraceSettings
+
+from ..page import frame, text
+
+_REMEMBERED = 16
+
+
+@st.cache_resource(show_spinner=False)
+def _worker() -> Resident:
+    return Resident()
+
+
+@st.cache_data(ttl=600, show_spinner="Looking up the model")
+def _download_size(model: str) -> int:
+    checkpoint = checkpoints.resolve(model)
+    return 0 if checkpoint.is_untrained else sum(files.sizes_to_download(checkpoint).values())
+
+
+def _confirm_download(model: str) -> None:
+    """A link must not be able to start a download."""
+    allowed = st.session_state.setdefault("models-to-download", set())
+    if model not in allowed and (size := _download_size(model)):
+        text.callout(f"{model} is not on this machine yet.", "info")
+        label = f"Download it ({file_size(size)})"
+        st.button(label, key=f"get-{model}", type="primary", on_click=allowed.add, args=(model,))
+        raise frame.NothingMoreToShow
+
+
+def traced(settings: TraceSettings) -> TraceResult:
+    """Each visit remembers its last few."""
+    known = st.session_state.setdefault("traces", {})
+    if (key := repr(settings)) not in known:
+        _confirm_download(str(settings.model))
+        place = st.empty()
+
+        def report(stage: str, done: int, total: int) -> None:
+            place.progress(done / max(1, total), stage)
+
+        report("Starting", 0, 0)
+        try:
+            known[key] = TraceResult(_worker().run("trace", settings, report))
+        finally:
+            place.empty()
+        for earlier in list(known)[:-_REMEMBERED]:
+            del known[earlier]
+    return known[key]
+
+
+def varied(result: TraceResult, sentence: str, model: str, word: str) -> TraceResult:
+    """The same trace with this sentence, model and word to follow. An empty one is as before."""
+    usual = result.repeat_settings
+    is_new = sentence not in ("", usual.text.strip())
+    asked = replace(usual, text=sentence if is_new else usual.text, model=model or usual.model)
+    if word or asked != usual:
+        asked = replace(asked, follow=[word] if word else [])
+    return result if asked == usual else traced(asked)
+
+
+def keep(result: TraceResult) -> str:
+    """Store a trace that is only in memory, and give its id."""
+    if not results.find_intact(result.id):
+        results.save(result.manifest, result.stored.read_all())
+    return result.id
