@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sentence_transformers import SentenceTransformer
 
@@ -78,7 +77,7 @@ def measure(device: str) -> Iterator[Row]:
 def _many_documents(device: str) -> Row:
     """The documents are runs of Shakespeare's words. Their length changes only the time."""
     corpus = load_corpus(["shakespeare"])
-    starts = np.arange(_DOCUMENTS) * _DOCUMENT_TOKENS
+    starts = range(0, _DOCUMENTS * _DOCUMENT_TOKENS, _DOCUMENT_TOKENS)
     texts = [corpus.written(start, start + _DOCUMENT_TOKENS - 1) for start in starts]
     with tempfile.TemporaryDirectory() as folder:
         pd.DataFrame({"document": texts}).to_csv(path := Path(folder, "more.csv"), index=False)

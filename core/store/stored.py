@@ -80,7 +80,7 @@ class StoredResult:
         source = self.manifest["input"]
         named = [source.get("source", ""), *source.get("sources", [])]
         own = [] if source.get("in_catalogue") else named
-        others = map(source.get, ("variables", "further_documents", "test_table"))
+        others = source.get("variables"), source.get("further_documents"), source.get("test_table")
         return list(filter(None, [*own, *others]))
 
     @property

@@ -93,7 +93,7 @@ class SameLabels(UnlabelledTask):
 
     def score(self, outputs: Outputs) -> Floats:
         """How many labels differ, and how many count."""
-        usual = np.flatnonzero(self._names == "O") if self._by_token else []
+        usual: list[int] = np.flatnonzero(self._names == "O").tolist() if self._by_token else []
         usual = [0] if self._is_multi_label else usual
         counts = []
         for both in zip(self._whole, self._decisions(outputs), strict=True):

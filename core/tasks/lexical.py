@@ -39,7 +39,10 @@ def bm25_outputs(task: Retrieval, texts: Sequence[str]) -> np.ndarray:
 
     places, index = np.setdiff1d(np.arange(len(texts)), task.queries), bm25s.BM25()
     index.index([list(map(sys.intern, _terms(texts[at]))) for at in places], show_progress=False)
-    count, queries = min(NEIGHBOURS, len(places)), [_terms(texts[at]) for at in task.queries]
+    count, queries = (
+        min(NEIGHBOURS, len(places)),
+        [_terms(texts[at]) for at in task.queries.tolist()],
+    )
     best, scores = index.retrieve(queries, k=count, show_progress=False)
     return np.pad(
         np.stack([places[best], scores], axis=1), ((0, 0), (0, 0), (0, NEIGHBOURS - count))

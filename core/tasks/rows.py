@@ -57,7 +57,8 @@ def task_of(item_set: ItemSet, seed: int) -> VectorTask:
         if len(items):
             types = types_of(items, item_set.unit)
             data = Representations([], items["label"], types=types, texts=items["context"])
-            task = (coded := labelling(data, JOINER)) and Labels(coded, seed)
+            coded = labelling(data, JOINER)
+            task = Labels(coded, seed) if coded else None
     else:
         needs = "The pairs' scores must differ."
         varied = len(links) and links["score"].nunique() > 1

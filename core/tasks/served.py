@@ -10,7 +10,8 @@ from ..arrays import Floats
 from ..measures.standardising import unit_length
 from ..models.plan import Plan
 from ..models.running.model import Model
-from ..models.running.outputs import encode, outputs
+from ..models.running.outputs import outputs
+from ..models.served_inputs import encode
 from ..models.tokenising.passages import Excerpt, Texts
 from .task import Task
 

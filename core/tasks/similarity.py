@@ -50,7 +50,9 @@ class Reranking(_OfRanking):
             found = bm25_outputs(self._task, texts)[:, 0].astype(int)
             self._found = found[:, : len(texts) - len(self._task.queries)]
             pairs = [
-                (q, d) for q, own in zip(self._task.queries, self._found, strict=True) for d in own
+                (q, d)
+                for q, own in zip(self._task.queries.tolist(), self._found, strict=True)
+                for d in own
             ]
         self.excerpts = [Excerpt(texts[first], second=texts[second]) for first, second in pairs]
 

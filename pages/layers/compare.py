@@ -40,7 +40,8 @@ page.warn(view.warnings)
 if view.table is not None:
     st.header(f"The {result.unit}s that moved most", anchor=False)
     text.table(
-        [name.capitalize() for name in view.table], view.table.astype(str).to_numpy().tolist()
+        [name.capitalize() for name in view.table.columns],
+        view.table.astype(str).to_numpy().tolist(),
     )
 if is_related:
     page.draw(view.figures[1], url.follow)

@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 from core.inputs.catalogue.entries import names_of
@@ -20,7 +22,7 @@ def kind_of(model: str) -> str:
     return networks.kind_of(resolve(model))
 
 
-def choose_test(kind: str) -> dict[str, object]:
+def choose_test(kind: str) -> dict[str, Any]:
     tasks = reading.TESTS[kind]
     with st.expander("Test it on your task (optional)"):
         about = (

@@ -92,5 +92,7 @@ with frame.secondary("takeaway"):
             jobs.panel("layers", jobs.works_on(result))
     if view.table is not None:
         st.header(f"Where it differs most, on {result.examples(count)[0]} text", anchor=False)
-        text.table([name.capitalize() for name in view.table], view.table.to_numpy().tolist())
+        text.table(
+            [name.capitalize() for name in view.table.columns], view.table.to_numpy().tolist()
+        )
 page.finish(EXPLANATION, result)

@@ -63,7 +63,10 @@ if not shown.empty:
     columns = dict.fromkeys(("score", "stock", "change"), ranking.score_column(result))
     st.dataframe(shown, hide_index=True, height=215, column_config=columns)
     names = shown.select_dtypes(exclude="number").iloc[:, 1 if result.task == "labels" else 0]
-    options = {at + 1: f"Row {shown['row'][at]}: {name[:90]}" for at, name in names.items()}
+    options = {
+        at + 1: f"Row {shown['row'][at]}: {name[:90]}"
+        for at, name in zip(names.index, names, strict=True)
+    }
     at = url.select("Read a case", "case", options, next(iter(options)), 720) - 1
     show_case(result, at)
     for column, own in zip(st.columns(2), dict.fromkeys([choice, stock]), strict=False):

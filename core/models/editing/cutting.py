@@ -41,9 +41,7 @@ def saving(checkpoint: Checkpoint) -> Iterator[None]:
 
 
 def saved_type(checkpoint: Checkpoint) -> torch.dtype:
-    """The checkpoint's own type, unless its weights are mixed or merged, and so need a wider
-    one.
-    """
+    """The checkpoint's own type. Mixed or merged weights need a wider one."""
     stored = networks.stored_tensors(checkpoint).values()
     types = {one.dtype for one in stored if one.is_floating_point()}
     if len(types) > 1 or files.has_adapter(checkpoint):

@@ -36,7 +36,7 @@ def batches_of(model: Model, texts: Texts, seed: int) -> list[Texts]:
     ]
     generator = np.random.default_rng(seed)
     order = np.concatenate([generator.permutation(len(batches)) for _ in range(DISTILLING.epochs)])
-    return [batches[at] for at in order[: DISTILLING.steps]]  # type: ignore[misc]
+    return [batches[at] for at in order[: DISTILLING.steps]]
 
 
 def _loss(model: Model, batch: Texts, small: Tensor, whole: Tensor) -> Tensor:
@@ -47,8 +47,8 @@ def _loss(model: Model, batch: Texts, small: Tensor, whole: Tensor) -> Tensor:
     if small.ndim == 3:
         is_real = features_of(model, batch)["attention_mask"] > 0
         small, whole = small[is_real], whole[is_real]
-    logs = (one.log_softmax(dim=1) for one in (small, whole))
-    return functional.kl_div(*logs, reduction="batchmean", log_target=True)
+    small, whole = small.log_softmax(dim=1), whole.log_softmax(dim=1)
+    return functional.kl_div(small, whole, reduction="batchmean", log_target=True)
 
 
 class _Student(nn.Module):

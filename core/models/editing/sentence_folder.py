@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from sentence_transformers import SentenceTransformer
@@ -56,7 +56,7 @@ def save(
         prompts=model.prompts
         | {name: text for name, text in prompts.items() if text or name != "default"},
         default_prompt_name=default if prompts[default] else None,
-        similarity_fn_name=similarity,
+        similarity_fn_name=cast(Any, similarity),
     )
     # Given at the start, they would be rounded to the type of the first module.
     for module in [*own, Normalize()] if similarity == "cosine" else own:

@@ -15,10 +15,7 @@ from ...arrays import Floats
 from ..loading import networks, sentence_models
 from ..loading.checkpoints import Checkpoint
 from ..plan import Plan
-from ..tokenising.alignment import MODEL_INPUTS
-from ..tokenising.passages import Encoded, Excerpt, Texts
-from ..tokenising.prompts import prompt_for
-from ..vectors.text_encoder import TextEncoder
+from ..tokenising.passages import Encoded, Texts
 from .model import Model
 
 Start = tuple[int, Tensor] | None
@@ -51,24 +48,6 @@ def load_to_cut(checkpoint: Checkpoint, device: str) -> Model:
         if not model.is_close(final(model, texts, whole, start), expected):
             raise model.refusal(reuse)
     return model
-
-
-def encode(model: Model, excerpts: Sequence[Excerpt]) -> list[Encoded]:
-    """For an embedder, a classifier or a reranker. Each text is cut to the model's length."""
-    if model.kind != "embedder":
-        options = {"truncation": True, "max_length": model.max_length}
-        found = (model.tokenizer(one.text, one.second or None, **options) for one in excerpts)
-        return [Encoded({name: one[name] for name in MODEL_INPUTS if name in one}) for one in found]
-    encoded = {}
-    for role in {one.role for one in excerpts}:
-        declared = model.pipeline.prompts if model.pipeline else {}
-        encoder = TextEncoder(
-            model, role=role, prompt=role and prompt_for(role, model.checkpoint, declared)
-        )
-        places = [at for at, one in enumerate(excerpts) if one.role == role]
-        inputs, shared = encoder.tokenise([excerpts[at].text for at in places])
-        encoded |= {at: Encoded(own, shared) for at, own in zip(places, inputs, strict=True)}
-    return [encoded[at] for at in range(len(excerpts))]
 
 
 def is_multi_label(model: Model) -> bool:

@@ -51,7 +51,7 @@ class Passage:
         return {}
 
 
-Texts = Sequence[Encoded] | Sequence[Passage]
+Texts = Sequence[Encoded | Passage]
 
 
 class Excerpt(NamedTuple):

@@ -59,7 +59,7 @@ def quality_against_speed(result: PruningResult, count: int, keep: float | None)
     bottom = max(min(table["kept"].min(), least), least - 2 * (top - least), 0) - 0.02 * (
         top - least
     )
-    fastest = table[_SPEEDS].max(axis=None)
+    fastest = table[_SPEEDS].astype(float).max().max()
     x = alt.X(
         "speed_up:Q",
         title=f"Speed, as a multiple of the whole model's ({result.manifest['device'].upper()})",

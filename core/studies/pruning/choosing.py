@@ -14,7 +14,7 @@ from ...measures.comparison import compare, ratio
 from ...models.editing import cutting, distilling
 from ...models.editing.refitting import Refitter
 from ...models.plan import Plan
-from ...models.running.outputs import encode
+from ...models.served_inputs import encode
 from ...models.tokenising.passages import Excerpt, Texts
 from ...progress import Progress
 from ...store import state_cache

@@ -251,7 +251,7 @@ class PruningResult(Result[Facts]):
         return PruningSettings(
             source["sources"],
             self.facts["model"]["name"],
-            test=source.get("test_table", test and test["name"]),
+            test=source.get("test_table", test["name"] if test else None),
             against=[one["name"] for one in self.facts["against"]],
             **self.manifest["settings"],
         )

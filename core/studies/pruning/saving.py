@@ -15,8 +15,9 @@ from ...models.loading import checkpoints
 from ...models.loading.checkpoints import Checkpoint
 from ...models.plan import Plan
 from ...models.running.model import Model
-from ...models.running.outputs import encode, load_to_cut, outputs
+from ...models.running.outputs import load_to_cut, outputs
 from ...models.running.predictions import token_losses
+from ...models.served_inputs import encode
 from ...models.tokenising.passages import Excerpt
 from ...progress import Progress
 from ...tasks.token_loss import TokenLoss

@@ -64,7 +64,7 @@ def layer_costs(result: PruningResult) -> str:
 
 
 def small_sample(result: PruningResult) -> list[str]:
-    count, enough, unit = result.facts["texts"].get("held_out"), _ENOUGH_TEXTS, "held-out texts"
+    count, enough, unit = result.facts["texts"].get("held_out", 0), _ENOUGH_TEXTS, "held-out texts"
     if predictions := result.facts["predictions"]:
         count, enough, unit = min(predictions.values()), _ENOUGH_PREDICTIONS, "predicted tokens"
     if count >= enough:
@@ -150,7 +150,7 @@ def answer(result: PruningResult, keep: float) -> str:
 
 def closest(result: PruningResult) -> int:
     """The size that keeps the most."""
-    return int(result.scored(result.judged_on)["kept_low"].fillna(0).idxmax())
+    return int(result.scored(result.judged_on)["kept_low"].fillna(0).nlargest(1).index[0])
 
 
 def making(result: PruningResult, count: int) -> str:

@@ -162,7 +162,7 @@ class RankingResult(ItemResult[Facts]):
 
     def highest(self, among: pd.Series) -> int:
         """Of the candidates that are marked, the one with the highest score."""
-        return int(self.candidates["uncorrected"][among].idxmax())
+        return int(self.candidates["uncorrected"][among].nlargest(1).index[0])
 
     @property
     def best_usual(self) -> int:
@@ -208,7 +208,7 @@ class RankingResult(ItemResult[Facts]):
     def hits(self, choice: int) -> np.ndarray:
         """(items, neighbours): whether each neighbour shares a label with its item."""
         sets = np.packbits(self._label_sets(), axis=1)
-        return (sets[self.details(choice)["neighbours"]] & sets[:, None]).any(axis=2)
+        return np.asarray((sets[self.details(choice)["neighbours"]] & sets[:, None]).any(axis=2))
 
     def _weights(self, width: int) -> Floats:
         """(items, width): each real neighbour's share."""

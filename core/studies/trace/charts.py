@@ -1,5 +1,7 @@
 """The figures of a trace: the grid of predictions, and those of one token."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -36,7 +38,7 @@ _COLUMNS = {
 }
 
 
-def _token_axis(result: TraceResult, positions: list[int], pixels: float, **axis: object) -> alt.X:
+def _token_axis(result: TraceResult, positions: list[int], pixels: float, **axis: Any) -> alt.X:
     """The column `column` starts with a token's position, since words repeat."""
     labels = alt.Axis(
         title=None, labelExpr="slice(datum.label, 2)", labelOpacity=1, labelOverlap=False, **axis
@@ -91,7 +93,7 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
         OWN_FILL, tooltips("layer:Q", "prediction:N", probability=".1%")
     )
     is_chosen = (alt.datum.position == position) & (alt.datum.layer == layer)
-    outline = {"filled": False, "aria": False}
+    outline: dict[str, Any] = {"filled": False, "aria": False}
     layers = [
         marks.clickable(tiles, "position", "layer"),
         base.mark_text(fontSize=size, aria=False).encode(TEXT, OWN_INK),
@@ -124,7 +126,7 @@ def likeliest(result: TraceResult, lens: str, position: int, layer: int) -> Figu
     table = table[["id", "label", "probability", "baseline"]]
     rows, y = named_rows(table["label"], None, 80)
     colour = palette.ACCENT if result.is_faithful(lens, position)[layer] else palette.NEUTRAL
-    highest = 1.4 * table[["probability", "baseline"]].max(axis=None)
+    highest = 1.4 * table[["probability", "baseline"]].to_numpy().max()
     x = alt.X("probability:Q", title="Probability").scale(domain=[0, highest], nice=False)
     base = alt.Chart(table.assign(row=rows, text=table["probability"].map(percent))).encode(
         x.axis(format=".2~p", tickCount=2),
@@ -154,7 +156,7 @@ def course(result: TraceResult, lens: str, position: int, word: int) -> Figure:
     ranks = [f"{rank:,}" if rank < 1000 else f"{rank // 1000}k" for rank in table["rank"]]
     step = 1 + result.depth // 17
     ranks = ["" if (result.depth - at) % step else text for at, text in enumerate(ranks, 1)]
-    highest = 1.15 * table[["probability", "baseline"]].max(axis=None)
+    highest = 1.15 * table[["probability", "baseline"]].to_numpy().max()
     base = alt.Chart(table.assign(colour=colours, text=ranks).reset_index()).encode(
         layer_axis(list(table.index)),
         alt.Y("probability:Q", title="Probability")

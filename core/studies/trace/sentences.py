@@ -63,7 +63,10 @@ def followed(result: TraceResult, lens: str, position: int) -> list[str]:
     lines = []
     for word, token in result.facts["followed"].items():
         course = result.course(lens, position, token)
-        last, best = course.iloc[-1], course["rank"][result.is_faithful(lens, position)].idxmin()
+        last, best = (
+            course.iloc[-1],
+            course["rank"][result.is_faithful(lens, position)].nsmallest(1),
+        )
         part = (
             ""
             if last["label"].casefold() == word.strip().casefold()
@@ -71,7 +74,7 @@ def followed(result: TraceResult, lens: str, position: int) -> list[str]:
         )
         lines.append(
             f"“{word}”{part} ends at rank {last['rank']:,} ({percent(last['probability'])}). Its "
-            f"best rank is {course['rank'][best]:,}, in layer {best}."
+            f"best rank is {best.iloc[0]:,}, in layer {best.index[0]}."
         )
     return lines
 
@@ -81,7 +84,7 @@ def summary(result: TraceResult) -> list[str]:
     top, shares = result.likeliest(lens, 3), result.faithfulness(lens)["share"]
     lines = [answer(result, lens, position), f"layer  faithful  likeliest, by the {lens} lens"]
     for layer, own in top[top["position"] == position].groupby("layer"):
-        words = (f"{one.label} {percent(one.probability)}" for one in own.itertuples())
+        words = own["label"] + " " + own["probability"].map(percent)
         lines.append(f"{layer:>5}  {max(0, shares[layer]):>8.0%}  {'   '.join(words)}")
     return [
         *lines,

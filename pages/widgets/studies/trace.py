@@ -1,6 +1,7 @@
 """Tracing a sentence as it is typed, in a worker that keeps the model loaded."""
 
 from dataclasses import replace
+from typing import cast
 
 import streamlit as st
 
@@ -59,7 +60,7 @@ def traced(settings: TraceSettings) -> TraceResult:
 
 def varied(result: TraceResult, sentence: str, model: str, word: str) -> TraceResult:
     """The same trace with this sentence, model and word to follow. An empty one is as before."""
-    usual = result.repeat_settings
+    usual = cast(TraceSettings, result.repeat_settings)
     is_new = sentence not in ("", usual.text.strip())
     asked = replace(usual, text=sentence if is_new else usual.text, model=model or usual.model)
     if word or asked != usual:
