@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Arrays, Floats
-from .standardising import unit_length
+from .standardising import Standardisation, unit_length
 
 _MOST_COMPARED, _ROWS_AT_ONCE = 2000, 1000
 
@@ -11,12 +11,12 @@ _MOST_COMPARED, _ROWS_AT_ONCE = 2000, 1000
 def movement(first: Floats, second: Floats) -> Arrays:
     """From two (items, width): how far each `moved`, and its nearest other `before` and `after`.
 
-    That is 1 less the correlation between its cosines with the other items in the two, once they
-    are centred. So 0 is no change, and a rotation is none.
+    That is 1 less the correlation between its cosines with the other items in the two, so 0 is no
+    change. The vectors are standardised, or a few large dimensions would decide.
     """
     count = len(first)
     others = np.linspace(0, count - 1, min(count, _MOST_COMPARED)).astype(int)
-    points = [unit_length(own - own.mean(axis=0)) for own in (first, second)]
+    points = [Standardisation.fitted_to(unit_length(own)).embed(own) for own in (first, second)]
     parts = []
     for rows in np.array_split(np.arange(count), 1 + count // _ROWS_AT_ONCE):
         is_self = rows[:, None] == others

@@ -35,16 +35,19 @@ METRICS = {
         "perplexity", "how surprised it is by each token; lower is better", ",.1f"
     ),
     "agreement on neighbours": Metric(
-        "agreement on neighbours",
-        "how near a text's ten neighbours are, as the whole model judges it, where its own give "
-        "100% and random ones 0%",
+        "agreement with the whole model",
+        "how similar the whole model finds the ten neighbours that this one picks for a text, from "
+        "0% for random texts to 100% for its own ten",
         ".1%",
     ),
     "agreement on labels": Metric(
-        "agreement on labels", "the share of the whole model's labels that are given again", ".1%"
+        "agreement with the whole model",
+        "the share of the whole model's labels that are given again",
+        ".1%",
     ),
     "agreement on scores": Metric(
-        "agreement on scores", "Spearman's ρ with the whole model's scores of the same pairs"
+        "agreement with the whole model",
+        "Spearman's ρ with the whole model's scores of the same pairs",
     ),
 }
 """By their names in JSON."""

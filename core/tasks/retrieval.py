@@ -87,7 +87,8 @@ class Retrieval(VectorTask):
         return np.column_stack([self.queries.searchsorted(links["first"]), documents])
 
     def texts_of(self, cases: Integers) -> Integers:
-        return np.unique(self._pairs_of(cases))
+        """These queries and every document, or a held-out query's answer would stand out."""
+        return np.concatenate([cases, np.arange(len(self.queries), len(self.texts))])
 
     def projections(self, points: Floats, cases: Integers) -> list[LinearMap]:
         queries, documents = points[self._pairs_of(cases).T]

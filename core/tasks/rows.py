@@ -52,7 +52,7 @@ def task_of(item_set: ItemSet, seed: int) -> VectorTask:
     if item_set.task == "labels":
         needs = (
             "There must be two labels or more, and a row is scored only if a different "
-            f"{item_set.unit} has its label."
+            f"{item_set.unit} has its label. Check which column is read as the label."
         )
         if len(items):
             types = types_of(items, item_set.unit)

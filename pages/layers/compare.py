@@ -13,10 +13,10 @@ alike. **Colours are stretched over the range found.** Click a row to follow tha
 - **Unbiased CKA** (centred kernel alignment) is 0 for unrelated layers, and is the one to quote.
   **RV** (vector correlation) keeps each layer's mean, so it is high even by chance. **Spearman ρ**
   compares how the layers rank the {unit}s.
-- A row always has a best match, however poor. The right-hand chart says how good it is.
+- A row always has a best match, however poor, so look at its value.
 - Two models of **one architecture**, such as a base and its fine-tune, are first compared layer for
   layer. A {unit} has **moved** by 0 if it is as near to each other one as before, and by 1 if those
-  distances are unrelated.
+  distances are unrelated. Rows are numbered as in a spreadsheet.
 - An **untrained** model has the same architecture and tokenizer, with random weights. What it
   matches comes from those alone, such as a {unit}'s spelling and position, and is not learned.
 
@@ -33,17 +33,11 @@ with display.widget_row():
     with display.optional_widgets():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
-is_related = len(result.changes(first, second)) > 0
-page.lead(*view.lead)
-page.row(view.figures[: 1 if is_related else None], url.follow)
-page.warn(view.warnings)
+page.show(view, url.follow)
 if view.table is not None:
     st.header(f"The {result.unit}s that moved most", anchor=False)
     text.table(
-        [name.capitalize() for name in view.table.columns],
+        [name[0].upper() + name[1:] for name in view.table.columns],
         view.table.astype(str).to_numpy().tolist(),
     )
-if is_related:
-    page.draw(view.figures[1], url.follow)
-text.small(*view.notes)
 page.finish(EXPLANATION.format(unit=result.unit), result)

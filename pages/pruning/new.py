@@ -25,10 +25,9 @@ def kind_of(model: str) -> str:
 def choose_test(kind: str) -> dict[str, Any]:
     tasks = reading.TESTS[kind]
     with st.expander("Test it on your task (optional)"):
-        about = (
-            f"A table with the columns {'; or '.join(reading.COLUMNS_OF[one] for one in tasks)}."
+        text.small(
+            f"A table with {reading.columns_for(kind)}. It may be the one that you gave above."
         )
-        text.small(f"{about} It may be the table that you gave above.")
         if files := forms.ask_for_files("Test table"):
             label = "Its columns, if their headings are unusual"
             typed = st.text_input(

@@ -1,19 +1,21 @@
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import environment
+from core.errors import LayerscopeError
 from core.figures.figure import Figure
-from core.store.stored import StoredResult
 from core.studies.trace import charts, views
 from core.studies.trace.result import TraceResult
 from core.studies.trace.settings import BLANK, LENSES
 from pages.widgets import results
 from pages.widgets.inputs.sources import unquoted
-from pages.widgets.page import display, text, url
+from pages.widgets.page import display, frame, phone, text, url
 from pages.widgets.studies import trace
 
 EXPLANATION = f"""
@@ -22,44 +24,64 @@ layer. The bottom row is its real output. Click a cell to look closer, and a bar
 
 - A **lens** reads a layer through the model's own head. The **logit lens** reads it as it is, which
   misleads in early layers. The **fitted lens** first corrects for what later layers usually do.
-- **Faithful** is measured on other text: 100% is the model's own output, and 0% is a **constant
-  guess** that ignores the text. A reading that is no better than that guess is grey.
-- An answer **settles** at the layer from which it always leads. It has to end at least 5 points
-  likelier than under the constant guess.
-- A lens shows what can be read from a layer, and not what the model uses. **Skipping** the layer
-  shows that. Attention shows where a head looks, and not what it does there.
+- A **blind guess** ignores the text: it is the model's average output. **Faithful** is measured on
+  other text, from 0% for that guess to 100% for the model's own output. At 0%, a reading is grey.
+- An answer **settles** at the layer from which it always leads. It has to end at least 5 percentage
+  points likelier than under the blind guess.
+- A lens shows what can be read from a layer. To see whether the model needs that layer, look at
+  what **skipping** it does. Attention shows where a head looks, and not what it does there.
 
-For a masked model, type {BLANK} in place of a word. A hyphen marks a token that continues a word,
-and ◌ part of a character.
+The dashed outline is your choice. For a masked model, type {BLANK} in place of a word. ␣ is a space
+and ↵ a line break. ◌ is part of a character, and 1/2 the first of a character's two tokens. Tokens
+that look alike have their ids after a #.
 """
 CHOICES = ("position", "layer", "id")
 TYPED = ("text", "model", "follow")
+BOXES: dict[str, tuple[str, url.Width]] = {
+    "text": ("sentence", "stretch"),
+    "model": ("model: a name or a folder", 280),
+}
 SECOND = "2"  # Ends the names of the second trace's parameters.
 OF_SECOND = [name + SECOND for name in (*CHOICES, *TYPED)]
 
 
-def typed(result: TraceResult, side: str) -> TraceResult:
-    """Ask for a sentence and a model. The boxes start from this result's."""
+def typed(result: TraceResult, side: str, *boxes: str) -> TraceResult:
+    """Ask for a sentence, a model, both or neither. What is not typed stays as in this result."""
     if environment.read_only():
         return result
-    settings, clears = result.settings, [name + side for name in (*CHOICES, "follow")]
-    first = "Second " if side else ""
+    clears, given = [name + side for name in (*CHOICES, "follow")], {"text": "", "model": ""}
     with st.container(horizontal=True):
-        label = f"{first}sentence".capitalize()
-        sentence = url.line(label, f"text{side}", "", "stretch", clears, settings.text)
-        label = f"{first}model: a name or a folder".capitalize()
-        model = url.line(label, f"model{side}", "", 280, clears, str(settings.model))
+        for name in boxes:
+            usual, (label, width) = str(getattr(result.settings, name)), BOXES[name]
+            label = f"Second {label}" if side else label.capitalize()
+            given[name] = url.line(label, name + side, usual, width, clears, usual)
     word = st.query_params.get(f"follow{side}", "").strip()
-    return trace.varied(result, sentence, unquoted(model), word)
+    return trace.varied(result, given["text"], unquoted(given["model"]), word)
 
 
-def second_trace(first: TraceResult, stored: Sequence[StoredResult]) -> TraceResult | None:
+def second_trace(first: TraceResult, place: DeltaGenerator) -> TraceResult | None:
+    """A mistake in it leaves the first on the screen."""
     options = {"": "Nothing"}
     if not environment.read_only():
-        options["typed"] = "Another sentence or model"
-    chosen = url.select("Beside it", "beside", options | results.titles(stored), "", 250, OF_SECOND)
+        options |= {"text": "Another sentence", "model": "Another model"}
+    chosen = url.select(
+        "Beside it",
+        "beside",
+        options | results.titles(stored),
+        "",
+        250,
+        OF_SECOND,
+        lambda new: {new + SECOND: getattr(first.settings, new)} if new in BOXES else {},
+    )
     known = next((one for one in stored if one.id == chosen), None)
-    return results.opened(known, TraceResult) if known else first if chosen else None
+    with place, suppress(frame.NothingMoreToShow):
+        try:
+            if known:
+                return typed(results.opened(known, TraceResult), SECOND)
+            return typed(first, SECOND, chosen) if chosen else None
+        except LayerscopeError as error:
+            text.callout(str(error), "error")
+    return None
 
 
 def pick(side: str, mark: dict[str, Any]) -> None:
@@ -101,7 +123,10 @@ def show(result: TraceResult, side: str, width: int) -> None:
         f"layer{side}", range(1, result.depth + 1), views.layer_for(result, lens, position)
     )
     view = views.predictions(result, lens, position, layer, width)
-    leads.extend(view.lead)
+    name = {"": "First: ", SECOND: "Second: "}[side] if second else ""
+    leads.append(name + " ".join(view.lead))
+    if second:
+        text.small(f"{name}“{result.settings.text}”")
     draw(result, side, view.figures)
     page.warn(view.warnings)
     with display.widget_row():
@@ -124,19 +149,24 @@ def show(result: TraceResult, side: str, width: int) -> None:
 
 
 page, leads = display.Page("Follow a sentence"), list[str]()
-example, stored = results.choose("trace", TraceResult, [*CHOICES, *TYPED, *OF_SECOND, "beside"])
-traces = {"": typed(example, "")}
+clears = [*CHOICES, *TYPED, *OF_SECOND, "beside"]
+example, stored = results.choose("trace", TraceResult, clears, is_shown=False)
+traces = {"": typed(example, "", *BOXES)}
+if traces[""].id != example.id:
+    with frame.side():
+        text.small(f"On the screen, in its place: {traces[''].title}")
+results.describe(traces[""], traces[""].title)
 second_boxes = st.container()
 with display.widget_row():
     lens = url.segments("Lens", "lens", LENSES, default=example.settings.lens)
     with display.optional_widgets():
-        if second := second_trace(traces[""], stored):
-            with second_boxes:
-                traces[SECOND] = typed(second, SECOND)
+        if second := second_trace(traces[""], second_boxes):
+            traces[SECOND] = second
         if not {one.id for one in traces.values()} <= {one.id for one in stored}:
             st.button("Keep as a result", on_click=keep, args=(traces,))
+width = charts.PHONE if phone.is_narrow() else charts.NARROW if second else charts.WIDE
 for (side, result), column in zip(traces.items(), st.columns(len(traces)), strict=True):
     with column:
-        show(result, side, charts.NARROW if second else charts.WIDE)
+        show(result, side, width)
 page.lead(*leads)
 page.finish(EXPLANATION, traces[""])

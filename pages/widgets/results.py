@@ -77,9 +77,16 @@ class Need:
 
 
 def choose(
-    study: str, kind: type[_R], clears: Sequence[str] = (), need: Need | None = None
+    study: str,
+    kind: type[_R],
+    clears: Sequence[str] = (),
+    need: Need | None = None,
+    is_shown: bool = True,
 ) -> tuple[_R, list[StoredResult]]:
-    """Return the chosen result, opened, and all the study's. A new choice `clears` parameters."""
+    """Return the chosen result, opened, and all the study's. A new choice `clears` parameters.
+
+    Unless the result `is_shown` for certain, the screen must `describe` whichever it shows.
+    """
     found, problems = scan()
     every, asked = in_order(found, study), st.query_params.get("result", "")
     by_id = {result.id: result for result in every if not need or need.is_met(result)}
@@ -104,10 +111,9 @@ def choose(
             text.small(names[chosen])
         for problem in problems:
             text.callout(problem, "warning")
-    if frame.presenting():
-        text.credit(names[chosen])
     result = opened(by_id[chosen], kind)
-    _describe(result)
+    if is_shown:
+        describe(result, names[chosen])
     jobs.warn_if_outdated(result)
     return result, list(by_id.values())
 
@@ -128,8 +134,10 @@ def _offer_others(study: str, cause: str, others: dict[str, StoredResult]) -> No
         frame.link(form, form.title, form.icon, frame.carried(form))
 
 
-def _describe(result: Result[Any]) -> None:
+def describe(result: Result[Any], name: str) -> None:
     """Show "About this result". The rest of what is known of it is in its methods paragraph."""
+    if frame.presenting():
+        text.credit(name)
     manifest, entry = result.manifest, getattr(result, "catalogue_entry", None)
     notes = manifest["notes"]
     count = f" ({counted(len(notes), 'note')})" if notes else ""

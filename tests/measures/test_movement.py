@@ -1,6 +1,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist, correlation
-from scipy.stats import ortho_group
+from scipy.stats import zscore
+from sklearn.preprocessing import normalize
 
 from core.measures.movement import movement
 
@@ -8,16 +9,18 @@ from core.measures.movement import movement
 def test_it_is_one_less_the_correlation_of_a_rows_cosines_with_the_others():
     first, second = np.random.default_rng(0).normal(size=(2, 30, 6))
     found = movement(first, second)
-    cosines = [1 - cdist(*[own - own.mean(axis=0)] * 2, "cosine") for own in (first, second)]
+    cosines = [1 - cdist(*[zscore(normalize(own))] * 2, "cosine") for own in (first, second)]
     for at in range(30):
         rows = [np.delete(own[at], at) for own in cosines]
-        assert np.isclose(found["moved"][at], correlation(*rows))
+        assert np.isclose(found["moved"][at], correlation(*rows), atol=1e-5)
         assert np.isclose(cosines[1][at, found["after"][at]], rows[1].max())
 
 
-def test_a_rotation_moves_nothing_and_a_replaced_row_moves_most():
-    first = np.random.default_rng(0).normal(size=(50, 8))
-    second = 3 * first @ ortho_group.rvs(8, random_state=0) + 5
-    assert np.allclose(movement(first, second)["moved"], 0, atol=1e-9)
+def test_a_replaced_row_moves_most_though_a_large_dimension_changes_for_all():
+    generator = np.random.default_rng(0)
+    first = generator.normal(size=(50, 40)) + 100
+    second = first.copy()
+    first[:, 0], second[:, 0] = generator.normal(scale=10, size=(2, 50))
     second[7] = second[20]
-    assert movement(first, second)["moved"].argmax() == 7
+    moved = movement(first, second)["moved"]
+    assert moved.argmax() == 7 and np.median(moved) < 0.2

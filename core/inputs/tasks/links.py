@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class Linked:
 
 
 def _number(cell: str) -> float:
+    cell = unicodedata.normalize("NFKC", cell)
     try:
         return float(_WORDS.get(cell.strip().casefold(), cell.replace(",", ".")))
     except ValueError:

@@ -79,7 +79,7 @@ def fit(reader: Reader, texts: Sequence[str], progress: Progress) -> Lenses:
         )
     held_out = passages[::HELD_OUT_EVERY]
     others = [ids for at, ids in enumerate(passages) if at % HELD_OUT_EVERY]
-    progress("Fitting the lens, once for this model", 0, 0)
+    progress("Fitting the lens, which takes a minute or two, once for each model", 0, 0)
     states = reader.states(_probes(reader, others, budget))
     weight = np.empty((model.depth - 1, model.width, model.width), np.float32)
     bias = np.empty(weight.shape[:2], np.float32)

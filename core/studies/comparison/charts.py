@@ -74,13 +74,15 @@ def layer_by_layer(result: ComparisonResult, first: int, second: int) -> Figure:
     dots = marks.dots(base, 70, cursor="pointer").encode(tooltips("series:N", "layer:Q", cka=".3f"))
     layers = [level.encode(y), base.mark_line().encode(dash), marks.clickable(dots, "layer")]
     key = f"1 is unchanged, and 0 unrelated. Dashed: {ALIKE}"
-    chart = marks.plot(layers, _WIDTH, _HEIGHT - 80, "Where the two models part", key)
+    chart = marks.plot(
+        layers, 400, _HEIGHT - 80, "How alike the two models are, layer by layer", key
+    )
     caption = (
         f"Unbiased CKA between each layer of {result.names[first]} and the same layer of "
         f"{result.names[second]}. {key}."
     )
     return Figure(
-        f"changes-{first + 1}-against-{second + 1}", "Where they part", chart, table, caption
+        f"changes-{first + 1}-against-{second + 1}", "Layer by layer", chart, table, caption
     )
 
 

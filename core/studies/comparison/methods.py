@@ -34,7 +34,8 @@ def paragraph(result: ComparisonResult, cite: Citations) -> Iterator[str]:
         yield (
             "Models of one architecture were also compared layer for layer, and for texts also in "
             "the token that a classifier's head reads. A row's movement was 1 less the "
-            "correlation, between the two last layers, of its centred cosines with the other rows."
+            "correlation between its cosines with the other rows in one model's last layer and in "
+            "the other's, once standardised."
         )
     if settings.sample or result.unit == "token":
         yield f"The random seed was {settings.seed}."

@@ -26,13 +26,18 @@ def two_models(result: ComparisonResult, first: int, second: int, measure: str, 
     if result.changes(first, second).empty:
         return view
     moved = result.moved(first, second)
-    names = {"before": "nearest in the first", "after": "nearest in the second"}
+    names = {
+        "before": f"nearest in {result.names[first]}",
+        "after": f"nearest in {result.names[second]}",
+    }
     return replace(
         view,
         lead=[sentences.parting(result, first, second)],
         figures=[layer_by_layer(result, first, second), view.figures[0]],
         notes=view.lead,
-        table=moved.round(2).rename(columns=names) if len(moved) else None,
+        table=moved.assign(moved=moved["moved"].map("{:.2f}".format)).rename(columns=names)
+        if len(moved)
+        else None,
     )
 
 

@@ -58,6 +58,20 @@ def catalogue_test(named: object) -> Entry | None:
 def read_test(
     settings: PruningSettings, kind: str, size: int, progress: Progress = silent
 ) -> ItemSet:
+    try:
+        return _test_rows(settings, kind, size, progress)
+    except LayerscopeError as error:
+        if "--column" not in str(error):
+            raise
+        cause = str(error).replace("--column", "--test-column")
+        raise LayerscopeError(f"{cause} A test for this {kind} has {columns_for(kind)}.") from None
+
+
+def columns_for(kind: str) -> str:
+    return f"the columns {'; or '.join(COLUMNS_OF[task] for task in TESTS[kind])}"
+
+
+def _test_rows(settings: PruningSettings, kind: str, size: int, progress: Progress) -> ItemSet:
     named, columns, entry = (
         settings.test or "",
         settings.test_columns,
@@ -80,8 +94,7 @@ def read_test(
         )
     if not found or ("words" if found.unit == "word" else found.task) not in TESTS[kind]:
         raise LayerscopeError(
-            f"{Path(named).name} is no test for this {kind}. Give a table with the columns "
-            f"{'; or '.join(COLUMNS_OF[task] for task in TESTS[kind])}."
+            f"{Path(named).name} is no test for this {kind}. Give a table with {columns_for(kind)}."
         )
     if rows_in(found) < MIN_ROWS:
         first = "".join(f" Row {row.row}: {row.reason}" for row in found.skipped[:1])

@@ -25,6 +25,7 @@ RULES = {
     "cka": "Highest CKA",
 }
 BASELINES = {"random": "Random inner layers (median)", "deepest": "The deepest but the last"}
+FEWEST_TO_ADVISE = 30
 _HIGHEST_LOSS = 700  # The exponential of a higher one is not a finite float.
 
 
@@ -159,12 +160,20 @@ class PruningResult(Result[Facts]):
     def advised(self, keep: float) -> int:
         """The most layers that can go, if the whole interval must keep this share. It may be 0."""
         own = self.scored(self.judged_on)
-        return int(max(own.index[own["kept_low"] >= keep], default=0))
+        return int(max(own.index[(own["kept_low"] >= keep) & self.can_advise], default=0))
+
+    @property
+    def can_advise(self) -> bool:
+        """On a few rows two models can agree by luck, and the interval then has no width."""
+        if test := self.facts["test"]:
+            return test["rows"] >= FEWEST_TO_ADVISE
+        count = self.facts["predictions"].get("held_out") or self.facts["texts"]["held_out"]
+        return count >= FEWEST_TO_ADVISE
 
     def better_buy(self, keep: float) -> int | None:
         """The quickest stock model that keeps that share, unless the advised one is quicker."""
         speeds = self.against()["speed_up"].astype(float)
-        is_good = self.scored(self.judged_on, "stock")["kept_low"] >= keep
+        is_good = self.scored(self.judged_on, "stock")["kept_low"].ge(keep) & self.can_advise
         found = speeds[is_good.to_numpy() & (speeds >= self.sizes["speed_up"][self.advised(keep)])]
         return int(found.idxmax()) if len(found) else None
 

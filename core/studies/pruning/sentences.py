@@ -7,7 +7,7 @@ import numpy as np
 from ...figures.captions import layers_named
 from ...figures.layer_costs import how_well_predicted
 from ...measures.groups import name_layers
-from .result import PruningResult
+from .result import FEWEST_TO_ADVISE, PruningResult
 
 LOSSES = {
     "perplexity": ("loss", "nats per token"),
@@ -70,8 +70,8 @@ def small_sample(result: PruningResult) -> list[str]:
     if count >= enough:
         return []
     return [
-        f"The choice of layers rests on only {count:,} {unit}, so another sample could give other "
-        "layers. Run it again with more text."
+        f"This rests on only {count:,} {unit}, so another sample could give other layers and other "
+        "scores. Run it again with more text."
     ]
 
 
@@ -106,8 +106,8 @@ def _quality(result: PruningResult, row: Any, data: str) -> str:
     if result.metric(data).name == "perplexity" or np.isnan(row["kept"]):
         return f"its {name} is {found} ({interval}), where the whole model's is {whole}"
     return (
-        f"it keeps {row['kept']:.1%} of the whole model's {name} ({found} against {whole}; "
-        f"{interval})"
+        f"it keeps {row['kept']:.1%} of the whole model's {name} (it scores {found}, "
+        f"{interval}, and the whole model {whole})"
     )
 
 
@@ -133,6 +133,11 @@ def about_size(result: PruningResult, count: int) -> str:
 def answer(result: PruningResult, keep: float) -> str:
     """Which model to take, if it must keep this share of the whole one's score."""
     data, count = result.judged_on, result.advised(keep)
+    if not result.can_advise:
+        return (
+            f"With fewer than {FEWEST_TO_ADVISE} rows to score, no size can be advised. Give more "
+            f"{'rows to test' if result.facts['test'] else 'text'}."
+        )
     if (at := result.better_buy(keep)) is not None:
         stock = result.against().iloc[at]
         quality = _quality(result, result.scored(data, "stock").loc[at], data)
@@ -162,7 +167,7 @@ def making(result: PruningResult, count: int) -> str:
     plain = score(result, data, result.scored(data, "unrepaired")["score"][count])
     repair = "The rest are not repaired"
     if step["repair"] != "none":
-        repair = f"The rest are {step['repair']}; without that, the score would be {plain}"
+        repair = f"The rest are {step['repair']}; with no repair at all, the score would be {plain}"
     return f"Dropped: {layers_named(step['dropped'])}. {repair}. {size}."
 
 
@@ -170,18 +175,18 @@ def limits(result: PruningResult, count: int) -> list[str]:
     """What the score does not cover: other text, and an index that the whole model built."""
     lines = []
     if result.facts["test"]:
+        quality = _quality(result, result.scored("held-out").loc[count], "held-out")
         lines.append(
-            "Apart from the test, "
-            f"{_quality(result, result.scored('held-out').loc[count], 'held-out')}."
+            f"By a second measure, {quality}. That is {result.metric('held-out').meaning}."
         )
     if len(general := result.scored("general")):
         quality = _quality(result, general.loc[count], "general")
-        lines.append(f"A repair helps most on text like yours: {quality}.")
+        lines.append(f"Away from text like yours it may do worse: {quality}.")
     if len(index := result.scored("index")):
         row, name = index.loc[count], result.metric("index").name
         advice = "Embed your documents again."
-        if row["kept_low"] >= _INDEX_WORKS:
-            advice = "You can keep that index."
+        if row["kept_low"] >= _INDEX_WORKS and result.can_advise:
+            advice = "That index still works, though some of its results will change."
         lines.append(
             f"Against an index that the whole model built, its queries keep {row['kept']:.1%} of "
             f"the {name}. {advice}"

@@ -19,14 +19,14 @@ LANGUAGE_MODELS = ("decoder", "masked")
 _CORPUS_HELP = "Text like yours, with no need of labels: files, folders, zips, or a catalogue name."
 _TEST_HELP = (
     "A table with your task: labels, a search or pairs; for a decoder, multiple choice or the next "
-    "word. Its rows choose and repair nothing."
+    "word. It is only scored, and never trained on."
 )
 _ROWS_HELP = "The most rows of the test to use."
 _KEEP_HELP = "The share of the whole model's score, in %, that the advised model must keep."
 _MOST_HELP = (
     "The most layers to drop. By default three quarters of them, or a language model's quarter."
 )
-_DISTIL_HELP = "Also train the model without so many layers briefly, to match the whole one."
+_DISTIL_HELP = "Drop this many layers, and train the rest briefly to match the whole model."
 _AGAINST_HELP = "A smaller stock model to measure beside them. Repeatable."
 _SAMPLE_HELP = "Tokens of calibration text, which chooses the layers. Others are held out."
 _REPAIR_HELP = "Refit the layers that are kept, to make up for those that are dropped."

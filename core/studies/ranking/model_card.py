@@ -65,11 +65,13 @@ def card(result: RankingResult, choice: int, usage: str) -> str:
     joined = (
         f" A text was made of the columns {literal(columns['text'])}." if "text" in columns else ""
     )
+    is_cut = candidate["layer"] < model["layers"]
+    kept = f"the first {candidate['layer']}" if is_cut else "all"
     return f"""\
-# {name}, cut after layer {candidate["layer"]}
+# {name}, with {kept} of its layers
 
-This is {name} (revision {model["revision"]}) with the first {candidate["layer"]} of its \
-{model["layers"]} layers, counted from 1. It gives each {result.unit} a vector of \
+This is {name} (revision {model["revision"]}) with {kept} of its \
+{model["layers"]} layers. It gives each {result.unit} a vector of \
 {candidate["width"]} numbers. Pooling: {sentences.POOLINGS[candidate["pooling"]]}. The original \
 model's licence applies.
 

@@ -32,8 +32,8 @@ FORMS = {
         "kind, rank again."
     ),
     "projected": (
-        "The vectors are projected to suit the ranked rows' answers, and were scored only on rows "
-        "that the projection was not fitted to. It discards what those answers do not need, so it "
+        "The vectors are projected to suit the ranked rows' task, and were scored only on rows "
+        "that the projection was not fitted to. It discards what that task does not need, so it "
         "does not suit new classes or a general search."
     ),
 }
@@ -47,7 +47,11 @@ def name(result: RankingResult, choice: int) -> str:
     if line["form"] == "stock":
         return f"{line['name']} as it is"
     forms = {"shortened": "shortened", "projected": "projected"}
-    form = f", {forms[line['form']]} to {line['width']} dimensions" if line["form"] in forms else ""
+    form = (
+        f", {forms[line['form']]} to {line['width']} dimensions"
+        if line["form"] in forms
+        else ", standardised"
+    )
     return f"{line['name']}, layer {line['layer']}, {POOLINGS[line['pooling']]}{form}"
 
 
@@ -124,7 +128,7 @@ def ties(result: RankingResult) -> str:
     table, top, rule = result.candidates, result.facts["highest"], result.facts["as_good_if"]
     said = f"A candidate is as good as the highest if it is {rule}"
     if (tied := int(table["tied"].sum())) == 1:
-        return f"{said}. None of the other {len(table) - 1:,} is, so choice 1 is the highest."
+        return f"{said}. That is shown for no other candidate, so choice 1 is the highest."
     highest = "also the highest" if top == 1 else f"the cheapest. The highest is choice {top}"
     return f"{said}. Of {len(table):,} candidates, {tied:,} are. Choice 1 is {highest}."
 
@@ -136,7 +140,7 @@ def correction(result: RankingResult) -> Iterator[str]:
         if (found := result.metric(line["uncorrected"])) != (shown := result.metric(line["score"])):
             yield (
                 f"Choice {choice} scored {found} but was picked from many, so it is shown as "
-                f"{shown}: what such a pick scores on other rows."
+                f"{shown}, its score under cross-validation."
             )
 
 
@@ -215,11 +219,12 @@ def clusters(result: RankingResult, choice: int) -> str:
 def summary(result: RankingResult) -> list[str]:
     table, metric = result.candidates, result.metric
     shown = table[(table.index <= _LINES_PRINTED) | table["usual"]]
+    tied = table.index[table["tied"]].drop(result.facts["highest"], errors="ignore")
     second = next((key for key in SECOND_METRICS if key in table), "")
     lines = [
         f"{choice:>6}  {metric(line['score']):>6}  {metric(line['low']):>6} to "
         f"{metric(line['high']):<6}  {f'{line[second]:>8.1%}  ' if second else ''}"
-        f"{name(result, choice)}{' (as good as the highest)' if line['tied'] else ''}"
+        f"{name(result, choice)}{' (as good as the highest)' if choice in tied else ''}"
         for choice, line in zip(shown.index, shown.to_dict("records"), strict=True)
     ]
     role = " --role document" if result.task == "retrieval" else ""

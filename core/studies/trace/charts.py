@@ -1,5 +1,6 @@
 """The figures of a trace: the grid of predictions, and those of one token."""
 
+from math import ceil
 from typing import Any
 
 import altair as alt
@@ -25,14 +26,14 @@ from .result import TraceResult
 from .sentences import percent, place
 from .settings import LENSES
 
-WIDE, NARROW = 720, 400
-_CELL, _HEIGHT, _WIDTH, _LOW = 58, 324, 400, 170
-_CONSTANT = "Constant guess"
+WIDE, NARROW, PHONE = 720, 420, 310
+_CELL, _HEIGHT, _WIDTH, _LOW = 51, 324, 400, 170
+_CONSTANT = "Blind guess"
 _SHADES = ("#F3F7FB", "#D0E2F1", "#9CC3E0", "#3A7CB8", "#0B2F5E")
 _SHADE_FROM = (0.05, 0.15, 0.4, 0.75)
 _COLUMNS = {
-    "decoder": "Each column predicts the token after its own",
-    "masked": "Each column predicts its own token, when that is hidden",
+    "decoder": "Each column predicts the next token",
+    "masked": "Each column predicts its token, when that is hidden",
     "classifier": "Each column labels the text up to its token",
     "token classifier": "Each column labels its token",
 }
@@ -52,10 +53,10 @@ def _columns(result: TraceResult, positions: list[int], pixels: float) -> dict[i
 
 
 def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) -> Figure:
-    """Of a long text, the tokens around the chosen one are drawn."""
-    count, every = width // _CELL, result.positions
-    first = max(0, min(every.index(position) - count // 2, len(every) - count))
-    shown, top = every[first : first + count], result.likeliest(lens, 1)
+    """A long text is drawn in parts, and this is the chosen token's."""
+    every, top = result.positions, result.likeliest(lens, 1)
+    parts = np.array_split(every, ceil(len(every) / (width // _CELL)))
+    shown = next(part.tolist() for part in parts if position in part)
     cell, row = min(110, width / len(shown)), max(13, min(36, _HEIGHT / result.depth))
     size, shares = min(13, row - 3, cell / 5), result.faithfulness(lens)["share"]
     table = top[["layer", "position", "label", "probability"]].rename(
@@ -65,7 +66,7 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
     table = table.join(faithful.rename("faithful"), ["position", "layer"])
     settles = {at: result.settles(lens, at) for at in result.tokens.index}
     table["settles"] = table["layer"] == table["position"].map(settles)
-    rows = {at: f"{at} · {max(0, share):.0%}" for at, share in shares.items()}
+    rows = {at: f"{at}  ({max(0, share):.0%})" for at, share in shares.items()}
     cells = table[table["position"].isin(shown)]
     fills = np.take(_SHADES, np.searchsorted(_SHADE_FROM, cells["probability"]))
     cells = cells.assign(
@@ -85,7 +86,7 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
             labelFontSize=12,
             labelFontWeight="bold",
         ),
-        alt.Y("row:N", title="Layer · how faithful its lens is", sort=None).scale(
+        alt.Y("row:N", title="Layer (and how faithful its lens is)", sort=None).scale(
             domain=list(rows.values())
         ),
     )
@@ -105,16 +106,18 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
         ),
     ]
     key = "Darker: likelier. Orange: the answer settles. Grey: unreliable"
-    part = f" (tokens {first + 1} to {first + count} of {len(every)})" if count < len(every) else ""
+    lines, part = [_COLUMNS[result.kind], key], ""
+    if len(parts) > 1:
+        part = (
+            f", tokens {every.index(shown[0]) + 1} to {every.index(shown[-1]) + 1} of {len(every)}"
+        )
+        lines[0] += ". For the rest, choose a token below"
     title = maps.shorten(f"{result.model_name}{part}", width - 40)
-    chart = marks.plot(
-        layers, cell * len(shown), row * result.depth, title, [_COLUMNS[result.kind], key]
-    )
-    chart = chart.properties(usermeta={"least_width": min(NARROW, cell * len(shown))})
+    chart = marks.plot(layers, cell * len(shown), row * result.depth, title, lines)
     caption = (
         f"The likeliest prediction of each layer, by the {LENSES[lens].lower()}{part}. "
         f"{_COLUMNS[result.kind]}. {key}, since the lens is no closer to the model's output than a "
-        "constant guess, or was not tested there. Beside each layer: the share of that guess's KL "
+        "blind guess, or was not tested there. Beside each layer: the share of that guess's KL "
         "divergence that its lens removes."
     )
     return Figure("predictions", "Predictions", chart, table, caption)
@@ -136,12 +139,12 @@ def likeliest(result: TraceResult, lens: str, position: int, layer: int) -> Figu
     layers = [
         marks.clickable(base.mark_bar(color=colour, cursor="pointer"), "id"),
         base.mark_text(align="left", dx=4).encode(TEXT),
-        base.mark_tick(color=palette.HIGHLIGHT, thickness=2, opacity=1).encode(alt.X("baseline:Q")),
+        base.mark_tick(color=palette.INK, thickness=2, opacity=1).encode(alt.X("baseline:Q")),
     ]
-    titles = f"Likeliest in layer {layer}", [place(result, position), "Orange: a constant guess"]
+    titles = f"Likeliest in layer {layer}", [place(result, position), "Tick: a blind guess"]
     caption = (
         f"{place(result, position)}: the likeliest predictions of layer {layer}, by the "
-        f"{LENSES[lens].lower()}. Orange: the probability under a constant guess."
+        f"{LENSES[lens].lower()}. Tick: a blind guess, which is the model's mean output."
     )
     chart = marks.plot(layers, 130, 30 * len(rows), *titles)
     return Figure("likeliest", "Likeliest predictions", chart, table, caption)
@@ -153,7 +156,7 @@ def course(result: TraceResult, lens: str, position: int, word: int) -> Figure:
         faithful=result.is_faithful(lens, position)
     )
     colours = np.where(table["faithful"], palette.ACCENT, palette.NEUTRAL)
-    ranks = [f"{rank:,}" if rank < 1000 else f"{rank // 1000}k" for rank in table["rank"]]
+    ranks = [f"{rank:,}" if rank < 1000 else f"{rank / 1000:.0f}k" for rank in table["rank"]]
     step = 1 + result.depth // 17
     ranks = ["" if (result.depth - at) % step else text for at, text in enumerate(ranks, 1)]
     highest = 1.15 * table[["probability", "baseline"]].to_numpy().max()
@@ -169,7 +172,7 @@ def course(result: TraceResult, lens: str, position: int, word: int) -> Figure:
         marks.dots(base, 55).encode(OWN_COLOUR, tooltips("layer:Q", "rank:Q", probability=".3%")),
         base.mark_text(dy=-11, fontSize=11).encode(TEXT),
     ]
-    label, key = own["label"].iloc[0], "Numbers: its rank. Dashed: a constant guess"
+    label, key = own["label"].iloc[0], "Numbers: its rank. Dashed: a blind guess"
     chart = marks.plot(layers, _WIDTH, _LOW, f"“{label}” through the layers", key)
     caption = (
         f"{place(result, position)}: the probability of “{label}” in each layer, by the "
@@ -222,7 +225,11 @@ def attention(result: TraceResult, position: int, layer: int) -> Figure | None:
         .mark_rect()
         .encode(
             _token_axis(
-                result, seen, 70, labelAngle=-50, labelFontSize=min(12, _WIDTH // len(seen))
+                result,
+                seen,
+                70,
+                labelAngle=-50 if len(seen) < 16 else -90,
+                labelFontSize=min(12, (_WIDTH - 40) // len(seen)),
             ),
             grids.numbered(alt.Y, "head", "Head", grids.up_to(len(weights))),
             alt.Fill("attention:Q", scale=shades, title=None).legend(
@@ -231,10 +238,10 @@ def attention(result: TraceResult, position: int, layer: int) -> Figure | None:
             tooltips("head:Q", "token:N", attention=".0%"),
         )
     )
-    even = f"Even attention would give each token {1 / len(seen):.0%}"
+    even = f"Spread equally, each token would get {1 / len(seen):.0%}"
     chart = marks.plot(
         [tiles],
-        min(_WIDTH - 40, 40 * len(seen)),
+        max(240, min(_WIDTH - 40, 40 * len(seen))),
         _LOW,
         f"Where the heads of layer {layer} attend",
         even,
@@ -262,7 +269,7 @@ def faithfulness(result: TraceResult) -> Figure:
     caption = (
         "The KL divergence from the model's own output to each lens's, on "
         f"{result.facts['predictions']['scored']:,} held-out predictions. Dashed baseline: the "
-        "best constant guess."
+        "best constant guess, which is blind to the text."
     )
     chart = marks.plot([lines], _WIDTH, _LOW, *titles)
     return Figure("faithfulness", "Faithfulness", chart, table, caption)

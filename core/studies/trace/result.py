@@ -81,16 +81,17 @@ class TraceResult(Result[Facts]):
     def words(self) -> pd.DataFrame:
         """What can be followed, by position and id. No two at one position have the same `label`.
 
-        Of two that differ by a space, the one that joins the token before it gets a hyphen.
+        Of those that look alike, all but the likeliest say how they differ.
         """
-        table = self.stored.table("words.parquet")
-        table["label"] = table["text"].map(readable)
-        is_joined = table.duplicated(["position", "label"], keep=False) & (
-            table["text"] == table["label"]
-        )
-        table.loc[is_joined & table["text"].str.match(r"\w"), "label"] = "-" + table["label"]
-        numbered = table["label"] + " (" + table["id"].astype(str) + ")"
-        table["label"] = table["label"].mask(table.duplicated(["position", "label"]), numbered)
+        chances = self.stored.table("predictions.parquet").groupby(["position", "id"])[
+            "probability"
+        ]
+        table = self.stored.table("words.parquet").join(chances.max(), ["position", "id"])
+        table = table.sort_values("probability", ascending=False).drop(columns="probability")
+        plain = table["label"] = table["text"].map(readable)
+        spaced = ("␣" + plain).where(table["text"].str.startswith(" "), plain + " (no space)")
+        for other in (spaced.where(plain != "◌", plain), plain + " #" + table["id"].astype(str)):
+            table["label"] = table["label"].mask(table.duplicated(["position", "label"]), other)
         return table.set_index(["position", "id"])
 
     @cached_per_result

@@ -1,14 +1,16 @@
 """What a trace shows, in sentences computed from it."""
 
+from math import floor, log10
+
 from ...figures.captions import layers_named
-from .result import TraceResult
-from .settings import LENSES
+from .result import MARGIN, TraceResult
+from .settings import BLANK, LENSES
 
 
 def percent(probability: float) -> str:
-    if probability < 0.00005:
-        return "under 0.01%"
-    return f"{probability:.{0 if probability >= 0.095 else 1 if probability >= 0.0095 else 2}%}"
+    if probability < 1e-8:
+        return "almost 0%"
+    return f"{100 * probability:.{max(0, 1 - floor(log10(100.5 * probability)))}f}%"
 
 
 def place(result: TraceResult, position: int) -> str:
@@ -30,8 +32,8 @@ def answer(result: TraceResult, lens: str, position: int) -> str:
     said = f"“{own['label']}” ({percent(own['probability'])}"
     if (layer := result.settles(lens, position)) is None:
         return (
-            f"{opening} has no clear answer, so none settles. Its likeliest is {said}; a constant "
-            f"guess gives it {percent(own['baseline'])})."
+            f"{opening} is unsure, so no answer settles. Its likeliest, {said}), is less than "
+            f"{100 * MARGIN:.0f} points above a blind guess ({percent(own['baseline'])})."
         )
     return f"{opening} predicts {said}). That answer settles at layer {layer} of {result.depth}."
 
@@ -42,8 +44,22 @@ def greyed(result: TraceResult, lens: str) -> list[str]:
         return []
     return [
         f"In {layers_named(layers)}, the {LENSES[lens].lower()} is no closer to the output of "
-        f"{result.model_name} than a constant guess. Those readings are grey: do not rely on them."
+        f"{result.model_name} than a blind guess, which ignores the text. Those readings are grey: "
+        "do not rely on them."
     ]
+
+
+def cautions(result: TraceResult) -> list[str]:
+    text, found = result.settings.text, []
+    letters = [one for one in text if one.isalpha()]
+    if not result.settings.corpus and sum(map(str.isascii, letters)) < len(letters) / 2:
+        found.append(
+            "The lens was fitted and tested on English, so it may be less faithful here. The trace "
+            "command can fit one on your own corpus."
+        )
+    if result.kind != "masked" and (BLANK in text or "[MASK]" in text):
+        found.append(f"Only a masked model fills in a blank. {result.model_name} reads it as text.")
+    return found
 
 
 def skipping(result: TraceResult, position: int, word: int) -> str:
@@ -53,15 +69,17 @@ def skipping(result: TraceResult, position: int, word: int) -> str:
     if not (falls := [f"to {percent(own)} without layer {layer}" for layer, own in lowest]):
         return f"No layer's absence makes “{whole['label']}” less likely."
     return (
-        f"The layers that “{whole['label']}” needs most: from {percent(whole['probability'])}, its "
-        f"probability falls {', and '.join(falls)}."
+        f"Skipping a layer lowers “{whole['label']}” from {percent(whole['probability'])} "
+        f"{', and '.join(falls)}. No other layer lowers it more."
     )
 
 
-def followed(result: TraceResult, lens: str, position: int) -> list[str]:
-    """A word of several tokens is followed by its first."""
+def followed(result: TraceResult, lens: str, position: int, only: int | None = None) -> list[str]:
+    """On each word that was asked for, or `only` one. It is followed by its first token."""
     lines = []
     for word, token in result.facts["followed"].items():
+        if only not in (None, token):
+            continue
         course = result.course(lens, position, token)
         last, best = (
             course.iloc[-1],
@@ -88,8 +106,9 @@ def summary(result: TraceResult) -> list[str]:
         lines.append(f"{layer:>5}  {max(0, shares[layer]):>8.0%}  {'   '.join(words)}")
     return [
         *lines,
-        "Faithful: 100% is the model's own output on other text, and 0% is a constant guess.",
+        "Faithful: 100% is the model's own output on other text, and 0% is a guess that ignores the text.",
         *greyed(result, lens),
+        *cautions(result),
         *followed(result, lens, position),
         skipping(result, position, result.answer(position)["id"]),
     ]

@@ -29,7 +29,7 @@ def predictions(
             charts.grid(result, lens, position, layer, width),
             charts.likeliest(result, lens, position, layer),
         ],
-        sentences.greyed(result, lens),
+        [*sentences.greyed(result, lens), *sentences.cautions(result)],
     )
 
 
@@ -44,7 +44,7 @@ def one_token(result: TraceResult, lens: str, position: int, layer: int, word: i
             charts.faithfulness(result),
         ],
         notes=[
-            *sentences.followed(result, lens, position),
+            *sentences.followed(result, lens, position, word),
             sentences.skipping(result, position, word),
             *([] if attention else ["Not every layer of this model has attention to show."]),
         ],

@@ -22,7 +22,12 @@ def _worker() -> Resident:
     return Resident()
 
 
-@st.cache_data(ttl=600, show_spinner="Looking up the model")
+@st.cache_resource(show_spinner=False)
+def _allowed() -> set[str]:
+    """The models that are on this machine, or that the user has agreed to download."""
+    return set()
+
+
 def _download_size(model: str) -> int:
     checkpoint = checkpoints.resolve(model)
     return 0 if checkpoint.is_untrained else sum(files.sizes_to_download(checkpoint).values())
@@ -30,12 +35,13 @@ def _download_size(model: str) -> int:
 
 def _confirm_download(model: str) -> None:
     """A link must not be able to start a download."""
-    allowed = st.session_state.setdefault("models-to-download", set())
-    if model not in allowed and (size := _download_size(model)):
-        text.callout(f"{model} is not on this machine yet.", "info")
-        label = f"Download it ({file_size(size)})"
-        st.button(label, key=f"get-{model}", type="primary", on_click=allowed.add, args=(model,))
+    if model not in _allowed() and (size := _download_size(model)):
+        with st.container():
+            text.callout(f"{model} is not on this machine yet.", "info")
+            label, agree = f"Download it ({file_size(size)})", _allowed().add
+            st.button(label, key=f"get-{model}", type="primary", on_click=agree, args=(model,))
         raise frame.NothingMoreToShow
+    _allowed().add(model)
 
 
 def traced(settings: TraceSettings) -> TraceResult:

@@ -27,7 +27,8 @@ def test_a_fine_tune_parts_from_its_base_at_the_layer_that_changed(text_table, t
     assert f"{expected:.2f} in the first token" in "\n".join(sentences.summary(result))
     assert all(one["text"] == texts[one["row"] - 2] for one in changes["moved"])
     forward, back = (views.two_models(result, *pair, "unbiased", 1) for pair in ((0, 1), (1, 0)))
-    assert forward.table["nearest in the first"].equals(back.table["nearest in the second"])
+    assert forward.table["nearest in base"].equals(back.table["nearest in base"])
+    assert not forward.table["nearest in base"].equals(forward.table["nearest in tuned"])
 
 
 def test_models_of_two_architectures_have_no_changes(sample):

@@ -11,6 +11,7 @@ from scipy.stats import spearmanr
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from core import LayerscopeError, export_result, prune_model, save_model
+from core.studies.pruning import sentences
 from tests.support import language_models
 from tests.support.commands import run_command
 from tests.support.helpers import write_table
@@ -182,3 +183,12 @@ def test_a_real_embedder_gets_its_measured_score_once_saved(split, tmp_path):
     step, small = result.step(1), saved(result, 1, tmp_path)
     assert step["test"] == pytest.approx(neighbour_agreement(small, pd.read_csv(split[1])))
     assert step["score"] > max(0.9, step["first_layers"])
+
+
+def test_a_few_texts_give_no_advice_and_a_tests_error_names_its_own_flag(texts, tmp_path):
+    model = language_models.save_served("embedder", tmp_path)
+    result = prune_model(texts[:18], model, most=1, keep=1)
+    assert result.to_json()["advised"] is None
+    assert "no size can be advised" in "".join(sentences.summary(result))
+    with pytest.raises(LayerscopeError, match="--test-column"):
+        prune_model(texts, model, test=pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6]}))

@@ -11,7 +11,9 @@ from sklearn.metrics import ndcg_score
 
 from core import LayerscopeError, embed_table, rank_embeddings, save_model, tables
 from core.studies.ranking import cases, running
+from core.studies.ranking.candidates import candidates_of
 from core.tasks import retrieval
+from core.tasks.retrieval import Retrieval
 from tests.support import sentence_models, tiny_models
 from tests.support.commands import run_command
 
@@ -138,3 +140,15 @@ def test_the_saved_model_beats_the_stock_one_on_rows_that_were_never_ranked(publ
 
     gains = is_right(tmp_path / "saved") - is_right(MINILM)
     assert gains.mean() > 1.96 * gains.std() / np.sqrt(len(gains))
+
+
+def test_shortening_gains_nothing_on_vectors_that_hold_no_answer():
+    """Had a held-out query's document been left out of the fit, it would stand out."""
+    count, generator = 150, np.random.default_rng(0)
+    links = pd.DataFrame({"first": range(count), "second": range(count, 2 * count), "score": 1})
+    task = Retrieval(np.arange(2 * count) < count, links, np.arange(count), seed=0)
+    assert set(range(count, 2 * count)) <= set(task.texts_of(np.arange(10)))
+    assert 11 not in task.texts_of(np.arange(10))
+    vectors, facts = generator.normal(size=(2 * count, 300)), {"layers": 1, "poolings": ["mean"]}
+    for one in candidates_of(task, lambda *_: vectors, facts, seed=0):
+        assert task.score(one.outputs)[:, 0].mean() < 0.08

@@ -135,6 +135,7 @@ def test_tokens_are_readable_in_any_script(with_head):
     assert result.tokens["label"].tolist()[-4:] == ["語 1/3", "語 2/3", "語 3/3", "↵"]
     assert not result.words["label"].str.contains("\ufffd").any()
     assert not result.words.reset_index().duplicated(["position", "label"]).any()
+    assert list(map(sentences.percent, [0.996, 0.07, 4.2e-6])) == ["100%", "7.0%", "0.00042%"]
     assert list(map(readable, [" a b", "  ", "\x00", ""])) == ["a b", "␣␣", "‹0›", "∅"]
 
 
