@@ -106,7 +106,7 @@ def summary(result: TraceResult) -> list[str]:
         lines.append(f"{layer:>5}  {max(0, shares[layer]):>8.0%}  {'   '.join(words)}")
     return [
         *lines,
-        "Faithful: 100% is the model's own output on other text, and 0% is a guess that ignores the text.",
+        "Faithful, on other text: 100% is the model's own output, and 0% is a blind guess.",
         *greyed(result, lens),
         *cautions(result),
         *followed(result, lens, position),
