@@ -52,7 +52,8 @@ def test_a_ranking_finds_its_models_folders_though_they_have_one_name(tiny, text
     before = [ranking.embed(["A river."], choice) for choice in choices]
     imported = through_a_zip(ranking, tmp_path)
     assert set(imported.ranking()["model"]) == {"final", "final (2)"}
-    np.testing.assert_allclose([imported.embed(["A river."], one) for one in choices], before)
+    for choice, vectors in zip(choices, before, strict=True):
+        np.testing.assert_allclose(imported.embed(["A river."], choice), vectors)
     assert core.save_model(imported, tmp_path / "saved")["layers"]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from core import LayerscopeError, analyse_layers, environment
 from core.gallery import publishing, recipe
-from core.models.loading import checkpoints
+from core.models.loading import checkpoints, hub
 from core.progress import silent
 from core.store import results
 
@@ -13,7 +13,7 @@ def test_a_model_that_cannot_be_had_is_listed_and_the_rest_go_on(
     tiny, table, tmp_path, monkeypatch
 ):
     def absent(name, revision):
-        raise checkpoints.ModelNotFoundError(name, "no hub")
+        raise hub.ModelNotFoundError(name, "no hub")
 
     monkeypatch.setattr(environment, "GALLERY", tmp_path / "gallery")
     monkeypatch.setattr(checkpoints, "_from_hub", absent)
@@ -43,7 +43,7 @@ def test_a_gallery_result_keeps_its_id_when_its_method_changes(tiny, table, tmp_
     listed = {"layers": [{"words": [table], "model": [tiny("bert")]}]}
     list(recipe.build(listed, silent))
     (first,) = map(results.read_folder, gallery.glob("layers-*"))
-    monkeypatch.setattr("core.studies.layers.compute.METHOD_VERSION", 99)
+    monkeypatch.setattr("core.studies.layers.compute._METHOD_VERSION", 99)
     list(recipe.build(listed, silent))
     (second,) = map(results.read_folder, gallery.glob("layers-*"))
     assert second.id == first.id and second.manifest["key"] != first.manifest["key"]

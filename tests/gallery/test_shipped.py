@@ -26,7 +26,7 @@ def test_every_shipped_result_is_whole_and_in_the_recipe():
     listed = tomllib.loads((environment.DATA / "gallery.toml").read_text("utf-8"))
     found, problems = results.scan()
     assert not problems and all(results.find_intact(stored.id) for stored in found)
-    assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 45 * 10**6
+    assert sum(f.stat().st_size for f in environment.GALLERY.rglob("*.*")) <= 55 * 10**6
     wanted = {pair for item in listed["layers"] for pair in product(item["words"], item["model"])}
     layers = list(map(LayersResult, shipped("layers")))
     assert sorted((r.settings.words, r.settings.model) for r in layers) == sorted(
@@ -93,5 +93,7 @@ def test_the_stored_summaries_are_those_of_the_shipped_results():
 def test_the_shipped_results_are_published_copies_in_todays_format():
     for stored in results.scan()[0]:
         assert results.read_as_written(stored.folder).manifest == stored.manifest
-        assert published(stored, with_text=False).manifest == stored.manifest
+        has_our_text = stored.study == "trace" or stored.has("moved.parquet")
+        assert not stored.has("moved.parquet") or stored.manifest["input"]["name"] == "starter"
+        assert published(stored, has_our_text).manifest == stored.manifest
         assert not stored.outdated

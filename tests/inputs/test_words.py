@@ -24,8 +24,8 @@ from tests.support.inputs import docx, ods, parquet, write, zipped
 HEADER = ["word", "context", "label"]
 ROWS = [
     ["café", "Un café, s'il vous plaît.", "boisson"],
-    ["null", 'The "null" result; again.', "NA"],
-    ["None", "None of it is nan.", "nan"],
+    ["null", 'The "null" result; again.', "none"],
+    ["None", "None of it is nan.", "rien"],
     ["rivière", "La rivière déborde.", "lieu"],
 ]
 BANKS = "The embankment hid a bank near the bank."

@@ -46,7 +46,9 @@ def test_the_best_of_many_random_candidates_is_corrected_to_their_true_score():
         folds = Folds(fold, [values * (fold != number)[:, None] for number in range(5)])
         found = compare(values, ratio, folds=folds)
         flattered.append(found.scores.max())
-        corrected.append(found.cross_validated(lambda s, _: s.argmax(), values, folds)[:, 0].mean())
+        corrected.append(
+            found.cross_validated(lambda one: one.scores.argmax(), values, folds)[:, 0].mean()
+        )
     assert np.mean(flattered) > 0.2 and abs(np.mean(corrected)) < 0.06
 
 

@@ -22,7 +22,7 @@ def test_inertia_is_chi_squared_over_the_total():
 
 def test_columns_are_placed_as_the_rows_of_the_transposed_table():
     table = np.random.default_rng(0).integers(1, 50, (9, 4))
-    found = correspondence.column_coordinates(table, correspondence.analyse(table))
+    found = correspondence.analyse(table).column_coordinates
     np.testing.assert_allclose(
         abs(found), abs(correspondence.analyse(table.T).coordinates), atol=1e-9
     )

@@ -29,7 +29,7 @@ TABLE = [
     ("encoders", "bert roberta xlm-roberta distilbert albert electra deberta-v2 mpnet", 3, ""),
     ("encoders", "modernbert convbert nomic_bert eurobert", 3, ""),
     ("encoders", "xlm xlnet longformer", 1, BETWEEN),
-    ("encoder-decoders", "t5", 3, ""),
+    ("encoder-decoders", "t5", 1, REUSE),
     ("encoder-decoders", "bart", 2, "encoder cannot load alone"),
     (
         "decoders",

@@ -54,7 +54,7 @@ def save(plain, folder, case):
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_usual_embedding_and_the_saved_folder_are_the_librarys(
-    case, tiny, text_table, texts, tmp_path
+    case, tiny, text_table, tmp_path
 ):
     def unit(matrix):
         return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
@@ -63,11 +63,12 @@ def test_the_usual_embedding_and_the_saved_folder_are_the_librarys(
     result = rank_embeddings(text_table, folder, unit="text")
     (choice,) = result.ranking().query("usual").index
     # A convolution reads the padding, so the library's vectors depend on the batch.
-    new, ranked = (unit(encode(folder, own, batch_size=1)) for own in (NEW, texts))
-    expected = unit((new - ranked.mean(axis=0)) / ranked.std(axis=0))
-    np.testing.assert_allclose(result.embed(NEW, choice), expected, atol=1e-4)
+    expected = unit(encode(folder, NEW, batch_size=1))
+    np.testing.assert_allclose(unit(result.embed(NEW, choice)), expected, atol=1e-4)
     save_model(result, tmp_path / "saved", choice)
-    np.testing.assert_allclose(encode(tmp_path / "saved", NEW, batch_size=1), expected, atol=1e-4)
+    np.testing.assert_allclose(
+        unit(encode(tmp_path / "saved", NEW, batch_size=1)), expected, atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("saved_by_the_library", [False, True])

@@ -51,6 +51,9 @@ def run_every_study(folder, tiny, rows):
     )
     bare = folder / "bare.csv"  # A note on a table with no header quotes its first row.
     bare.write_text("".join(texts.read_text("utf-8").splitlines(True)[1:]), "utf-8")
+    (prose := folder / "prose").mkdir()
+    for n, row in enumerate(marked):
+        (prose / f"{DOCUMENT}{n}.txt").write_text(row["context"], "utf-8")
     (tales := folder / "tales").mkdir()
     for n in range(4):
         text = patterned_text(100, n).replace("red fox", TEXT)
@@ -81,7 +84,7 @@ def run_every_study(folder, tiny, rows):
         core.look_inside(sweep, "2x2"),
         core.compare_models(texts, [bert, twin], unit="text"),
         core.trace_sentence(f"The {TEXT} ran", gpt2, corpus=tales),
-        core.prune_model(tales, bert, test=texts, against=other, most=1, sample=128),
+        core.prune_model(prose, bert, test=texts, against=other, most=1, sample=128),
     ]
 
 
@@ -181,8 +184,8 @@ def test_a_visitor_gets_what_a_gallery_would_hold(marked, owner, monkeypatch, wi
     monkeypatch.setenv("LAYERSCOPE_READ_ONLY", "1")
     monkeypatch.setenv("LAYERSCOPE_WITH_TEXT", "1" * with_text)
     for result in marked:
-        has_text = with_text and shows_text(result)
-        assert markers_on_screens(owner, result) == ({TEXT} if has_text else set()), result.title
+        # With the texts, the list of results has a trace's sentence in its title.
+        assert markers_on_screens(owner, result) == ({TEXT} if with_text else set()), result.title
     for path in ("", "findings", *(screen.path for screen in SCREENS if screen.is_form)):
         owner.open(path)
         sent = " ".join(str(getattr(node, "proto", "")) for node in owner.test._tree)

@@ -65,10 +65,11 @@ def test_a_result_that_today_would_be_the_same_is_not_outdated(home, study):
 @pytest.mark.parametrize("study", ["layers", "comparison", "ranking"])
 def test_only_a_users_own_rows_may_have_had_copies(home, study):
     own = latest(home, study)
-    assert len(own.outdated) == 1 and "near copies" in own.outdated[0]
+    assert "near copies" in own.outdated[0]
     written = results.read_as_written(own.folder)
     source = written.manifest["input"] | {"name": "starter", "in_catalogue": True}
-    assert not migrate.migrate(written.changed(written.manifest | {"input": source}, {})).outdated
+    public = migrate.migrate(written.changed(written.manifest | {"input": source}, {}))
+    assert public.outdated == own.outdated[1:] and bool(public.outdated) == (study == "ranking")
 
 
 @pytest.mark.parametrize(("device", "is_outdated"), [("cpu", True), ("cuda:0", False)])

@@ -82,7 +82,9 @@ def _changes(result: ComparisonResult, first: int, second: int) -> list[str]:
         head = f"  {row['head_cka']:>{len(token) + 6}.2f}" if token else ""
         lines.append(f"{row['layer']:>5}  {row['cka']:.2f}{head}")
     if len(moved):
-        lines.append(f"The {result.unit}s that moved most (0 is no change, and 1 or more is unrelated):")
+        lines.append(
+            f"The {result.unit}s that moved most (0 is no change, and 1 or more is unrelated):"
+        )
     for row in moved.to_dict("records"):
         lines.append(f"  {row['moved']:.2f}  row {row['row']}: {shorten(row['text'], 200)}")
     return lines

@@ -6,6 +6,7 @@ import pandas as pd
 from ...figures import grids, maps, marks, palette, small
 from ...figures.encodings import DASHED, DOTTED, SOLID, between, line_styles, tooltips, when
 from ...figures.figure import Figure
+from ...measures.groups import name_layers
 from . import sentences
 from .result import BASELINES, RULES, PruningResult
 
@@ -170,7 +171,13 @@ def against_rules(result: PruningResult) -> Figure:
         "layers, for three similarity rules, for random inner layers (dashed), and for the deepest "
         "but the last (dotted)."
     )
-    return Figure("perplexity", "Perplexity against layers dropped", chart, table, caption)
+    curve = result.curve().assign(dropped=lambda own: own["dropped"].map(name_layers))
+    curve.loc[0] = pd.Series(
+        dict.fromkeys(["perplexity", "low", "high", "greedy", *names], result.whole("held-out"))
+        | {"dropped": "", "method": "", "parameters": result.sizes["parameters"][0], "speed_up": 1}
+    )
+    curve = curve.sort_index().reset_index()
+    return Figure("perplexity", "Perplexity against layers dropped", chart, curve, caption)
 
 
 def dropped_layers(result: PruningResult, count: int) -> Figure:

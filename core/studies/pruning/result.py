@@ -101,6 +101,8 @@ class PruningResult(Result[Facts]):
         others = pd.DataFrame()
         if self.is_language_model:
             others = self.choices.groupby(["count", "method"])["perplexity"].median().unstack()
+        first = ["dropped", "perplexity", "low", "high"]
+        table = table[[*first, *table.columns.drop(first)]]
         return table.join(others.reindex(columns=["greedy", *RULES, *BASELINES]))
 
     def _columns(self, variant: str) -> pd.DataFrame:

@@ -46,8 +46,8 @@ def count_for(result: PruningResult, keep: float) -> int:
 
 
 def overview(result: PruningResult) -> View:
-    count = count_for(result, result.settings.keep / 100)
-    return View(result.title, [sentences.about_size(result, count)], [charts.for_home(result)])
+    lead = sentences.answer(result, result.settings.keep / 100)
+    return View(result.title, [lead], [charts.for_home(result)])
 
 
 def smaller_model(result: PruningResult, count: int, keep: float | None = None) -> View:

@@ -109,9 +109,10 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
 
 
 def _refuse_cross_encoder(checkpoint: checkpoints.Checkpoint) -> None:
-    from ...models.loading import networks
+    from ...models.loading import files, networks
 
-    if networks.kind_of(checkpoint) == "reranker":
+    saved_as = files.read_json(checkpoint, "config_sentence_transformers.json").get("model_type")
+    if saved_as == "CrossEncoder" or networks.kind_of(checkpoint) == "reranker":
         raise LayerscopeError(
             f'"{checkpoint.name}" is a cross-encoder, which scores a pair of texts, and is no '
             "embedder. Leave it out of the ranking. To make such a model smaller, see prune."

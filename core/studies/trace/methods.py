@@ -15,7 +15,10 @@ _PREDICTED = {
 
 
 def data(result: TraceResult) -> str:
-    return f"Data: “{result.settings.text}” in {result.model_name}."
+    fitted_on = result.manifest["input"]["name"]
+    return (
+        f"Data: “{result.settings.text}” in {result.model_name}, with lenses tested on {fitted_on}."
+    )
 
 
 def paragraph(result: TraceResult, cite: Citations) -> Iterator[str]:

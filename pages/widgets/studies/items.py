@@ -78,7 +78,7 @@ def offer_text(result: ItemResult[Any], row: int) -> None:
         text.small(f"This copy was published without its {noun}s. {name} is in the original.")
         return
     text.small(
-        f"{name} comes from {_source(result, item['source'])}. Its {noun} is public data that does "
+        f"{name} comes from {_source(result, item['source']) or result.catalogue_entry.name}. Its {noun} is public data that does "
         "not ship with Layerscope."
     )
     source = result.settings.source

@@ -22,10 +22,11 @@ CHARTS = {
     "layers-pca": 3,
     "layers-quality": 4,
     "layers-compare": 2,
-    "ranking-models": 2,
+    "ranking-models": 3,
     "ranking-neighbours": 1,
     "pruning-costs": 4,
     "pruning-smaller": 2,
+    "trace-sentence": 6,
     "senses-uses": 3,
     "senses-check": 1,
     "attention-map": 3,
@@ -82,7 +83,7 @@ def click_a_ranked_word(tab, number):
 
 
 def test_every_screen_is_drawn_from_the_gallery(tab):
-    for path, charts in {"": 6, **CHARTS}.items():
+    for path, charts in {"": 7, **CHARTS}.items():
         tab.jump(path)
         tab.assert_whole_screen(charts)
     tab.go("depth-new")
@@ -93,7 +94,7 @@ def test_every_screen_is_drawn_from_the_gallery(tab):
 
 
 def test_on_a_phone_every_chart_is_whole_and_legible(phone):
-    for path, charts in {"layers-pca?view=circles": 2, "": 6, **CHARTS}.items():
+    for path, charts in {"layers-pca?view=circles": 2, "": 7, **CHARTS}.items():
         phone.jump(path)
         phone.assert_whole_and_legible(charts)
 
@@ -225,8 +226,8 @@ def test_back_leaves_a_question_in_one_step_and_returns_to_the_same_place(tab):
     tab.open("findings")
     last_claim = tab.main.locator(".ls-claim").last
     last_claim.scroll_into_view_if_needed()
-    tab.page.get_by_test_id("stSidebar").get_by_text("Layers that can go").click()
-    expect(tab.title).to_have_text("Layer costs")
+    tab.page.get_by_test_id("stSidebar").get_by_text("A smaller model").click()
+    expect(tab.title).to_have_text("Smaller model")
     tab.settle()
     tab.page.go_back()
     expect(tab.title).to_have_text("Findings")

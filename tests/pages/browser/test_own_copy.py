@@ -149,15 +149,16 @@ def test_a_clicked_candidate_is_chosen_and_its_name_follows_the_result(tab, tiny
     candidate = tab.widget("choice").get_by_role("combobox")
     expect(candidate).to_have_value(re.compile("1. tiny-"))
     tab.choose(tab.widget("result").get_by_role("combobox"), "Ranking of 7 models")
-    expect(candidate).to_have_value(re.compile("1. all-MiniLM"))
-    tab.click_in_chart(tab.charts.first.locator('path[aria-label*="choice: 2;"]'))
-    tab.expect_parameter("choice", 2)
-    expect(tab.charts.last).to_contain_text("all-mpnet-base-v2")
-    tab.choose(candidate, "3. all-MiniLM")
-    expect(tab.charts.last).to_contain_text("all-MiniLM")
+    expect(candidate).to_have_value(re.compile("1. all-mpnet"))
+    stock = tab.charts.first.locator('path[aria-label*="choice: 324;"]').last
+    tab.click_in_chart(stock)
+    tab.expect_parameter("choice", 324)
+    expect(tab.charts.nth(1)).to_contain_text("gpt2")
+    tab.choose(candidate, "3. all-mpnet")
+    expect(tab.charts.nth(1)).to_contain_text("all-mpnet")
     tab.settle()
-    tab.click_in_chart(tab.charts.first.locator('path[aria-label*="choice: 2;"]'))
-    tab.expect_parameter("choice", 2)
+    tab.click_in_chart(stock)
+    tab.expect_parameter("choice", 324)
 
 
 def test_an_iramuteq_corpus_leads_to_the_specificities_of_its_content_words(tab, public_data):

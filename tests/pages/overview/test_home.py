@@ -5,7 +5,7 @@ import pytest
 from core import analyse_layers
 from core.gallery import summaries
 from core.store.results import scan
-from pages.widgets.page.screens import QUESTIONS
+from pages.widgets.page.screens import QUESTIONS, form_of
 from tests.support.helpers import result_id
 
 
@@ -14,7 +14,7 @@ def test_each_answer_leads_to_a_screen_that_says_the_same_and_to_its_form(visito
     visitor.open("")
     visitor.assert_whole_screen(len(QUESTIONS))
     answer = summaries.answer(summaries.example(scan()[0], study)).sentence
-    assert answer in visitor.text and visitor.links(f"{study}-new", visitor.test.main)
+    assert answer in visitor.text and visitor.links(form_of(study).path, visitor.test.main)
     visitor.open(visitor.links(QUESTIONS[study].answered_on, visitor.test.main)[0])
     assert answer in visitor.lead
 

@@ -43,7 +43,7 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     assert "40 rows, 4 labels" in owner.text and "tiny-bert: nothing to download" in owner.text
     owner.press("Start")
     owner.finish_job("layers")
-    owner.assert_whole_screen(2)
+    owner.assert_whole_screen(3)
     result = open_result(owner.parameters["result"])
 
     owner.go("ranking-vectors")
