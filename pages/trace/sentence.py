@@ -125,7 +125,7 @@ def show(result: TraceResult, side: str, width: int) -> None:
     view = views.predictions(result, lens, position, layer, width)
     name = {"": "First: ", SECOND: "Second: "}[side] if second else ""
     leads.append(name + " ".join(view.lead))
-    if second:
+    if second and second.settings.text != traces[""].settings.text:
         text.small(f"{name}“{result.settings.text}”")
     draw(result, side, view.figures)
     page.warn(view.warnings)
@@ -156,11 +156,11 @@ if traces[""].id != example.id:
     with frame.side():
         text.small(f"On the screen, in its place: {traces[''].title}")
 results.describe(traces[""], traces[""].title)
-second_boxes = st.container()
 with display.widget_row():
     lens = url.segments("Lens", "lens", LENSES, default=example.settings.lens)
-    with display.optional_widgets():
-        if second := second_trace(traces[""], second_boxes):
+    options, second_box = display.optional_widgets(), st.container()
+    with options:
+        if second := second_trace(traces[""], second_box):
             traces[SECOND] = second
         if not {one.id for one in traces.values()} <= {one.id for one in stored}:
             st.button("Keep as a result", on_click=keep, args=(traces,))

@@ -1,5 +1,6 @@
 """The figures of a trace: the grid of predictions, and those of one token."""
 
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -69,6 +70,11 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
     rows = {at: f"{at}  ({max(0, share):.0%})" for at, share in shares.items()}
     cells = table[table["position"].isin(shown)]
     fills = np.take(_SHADES, np.searchsorted(_SHADE_FROM, cells["probability"]))
+    shade = "Darker: likelier"
+    if "classifier" in result.kind:
+        labels = top["id"][top["position"].isin(shown)]
+        fills, shade = np.take(palette.GROUPS, labels, mode="wrap"), "A colour for each label"
+        size = max(9, min(size, cell / top["label"].map(partial(maps.text_width, size=1)).max()))
     cells = cells.assign(
         column=cells["position"].map(_columns(result, shown, cell + 4)),
         row=cells["layer"].map(rows),
@@ -105,7 +111,7 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
             stroke=palette.CATEGORIES[3], strokeWidth=2.5, strokeDash=[4, 2], **outline
         ),
     ]
-    key = "Darker: likelier. Orange: the answer settles. Grey: unreliable"
+    key = f"{shade}. Orange: the answer settles. Grey: unreliable"
     lines, part = [_COLUMNS[result.kind], key], ""
     if len(parts) > 1:
         part = (

@@ -77,9 +77,9 @@ def offer_text(result: ItemResult[Any], row: int) -> None:
     if result.catalogue_entry is None:
         text.small(f"This copy was published without its {noun}s. {name} is in the original.")
         return
+    origin = _source(result, item["source"]) or result.catalogue_entry.name
     text.small(
-        f"{name} comes from {_source(result, item['source']) or result.catalogue_entry.name}. Its {noun} is public data that does "
-        "not ship with Layerscope."
+        f"{name} comes from {origin}. Its {noun} is public data that does not ship with Layerscope."
     )
     source = result.settings.source
     if environment.read_only():
