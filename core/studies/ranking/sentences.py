@@ -219,7 +219,7 @@ def clusters(result: RankingResult, choice: int) -> str:
 def summary(result: RankingResult) -> list[str]:
     table, metric = result.candidates, result.metric
     shown = table[(table.index <= _LINES_PRINTED) | table["usual"]]
-    tied = table.index[table["tied"]].drop(result.facts["highest"], errors="ignore")
+    tied = set(table.index[table["tied"]]) - {result.facts["highest"]}
     second = next((key for key in SECOND_METRICS if key in table), "")
     lines = [
         f"{choice:>6}  {metric(line['score']):>6}  {metric(line['low']):>6} to "
