@@ -49,7 +49,7 @@ def test_a_wheel_built_from_a_git_url_installs_a_working_app(
     pip, installed = (sys.executable, "-m", "pip"), tmp_path / "installed"
     run(*pip, "wheel", *OFFLINE, "--wheel-dir", tmp_path, f"git+{repository.as_uri()}")
     run(*pip, "install", *OFFLINE, "--no-compile", "--target", installed, *tmp_path.glob("*.whl"))
-    parts = ("app.py", ".streamlit", "core", "pages", "cache", "data")
+    parts = ("app.py", "py.typed", ".streamlit", "core", "pages", "cache", "data")
     wanted = {name for name in files_in(repository) if name.parts[0] in parts}
     assert files_in(installed / "layerscope") == wanted
     shutil.rmtree(repository)
