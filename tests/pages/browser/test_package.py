@@ -72,4 +72,4 @@ def test_a_wheel_built_from_a_git_url_installs_a_working_app(
         tab.open("layers-heatmaps")
         assert tab.parameters["result"] == found["id"]
         tab.jump("")
-        tab.assert_whole_screen(6)
+        tab.assert_whole_screen(7)
