@@ -71,6 +71,14 @@ def test_a_downloaded_sharded_model_needs_no_hub(is_mirror, hub, text_table, qui
     np.testing.assert_allclose(offline.word_vectors(3).loc[rows], online.word_vectors(3), atol=1e-5)
 
 
+def test_a_model_from_another_study_is_ranked_with_no_hub(hub, text_table, quick_kmeans):
+    analyse_layers(text_table, "someone/model", unit="text", sample=10)
+    hub.failures = {"": 503}
+    offline = rank_embeddings(text_table, "someone/model", unit="text")
+    from_folder = rank_embeddings(text_table, hub.folder, unit="text")
+    assert offline.ranking()["score"].tolist() == from_folder.ranking()["score"].tolist()
+
+
 @pytest.mark.parametrize(
     ("given", "name"),
     [

@@ -54,10 +54,16 @@ def kind_of(checkpoint: Checkpoint) -> kinds.Kind:
     """What its users run it as. A decoder that was saved without its head may have a tied one."""
     config = build_skeleton(checkpoint).config
     kind = kinds.kind_of(config, with_head=kinds.is_causal(config) or not config.architectures)
+    has_modules = files.fetch_optional(checkpoint, "modules.json")
+    return "embedder" if has_modules and not is_saved_as_cross_encoder(checkpoint) else kind
+
+
+def is_saved_as_cross_encoder(checkpoint: Checkpoint) -> bool:
+    """By sentence-transformers. A plain model that is already downloaded needs no network."""
     if not files.fetch_optional(checkpoint, "modules.json"):
-        return kind
-    saved_as = files.read_json(checkpoint, "config_sentence_transformers.json").get("model_type")
-    return kind if saved_as == "CrossEncoder" else "embedder"
+        return False
+    saved = files.read_json(checkpoint, "config_sentence_transformers.json")
+    return saved.get("model_type") == "CrossEncoder"
 
 
 def studied_part(whole: Any) -> Any:

@@ -109,10 +109,9 @@ def compute(settings: RankingSettings, run: Run) -> StoredResult:
 
 
 def _refuse_cross_encoder(checkpoint: checkpoints.Checkpoint) -> None:
-    from ...models.loading import files, networks
+    from ...models.loading import networks
 
-    saved_as = files.read_json(checkpoint, "config_sentence_transformers.json").get("model_type")
-    if saved_as == "CrossEncoder" or networks.kind_of(checkpoint) == "reranker":
+    if networks.is_saved_as_cross_encoder(checkpoint) or networks.kind_of(checkpoint) == "reranker":
         raise LayerscopeError(
             f'"{checkpoint.name}" is a cross-encoder, which scores a pair of texts, and is no '
             "embedder. Leave it out of the ranking. To make such a model smaller, see prune."
