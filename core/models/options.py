@@ -13,6 +13,8 @@ MODEL_PRECISIONS = ("float32", "bfloat16")
 POOLINGS = ("mean", "first", "last")
 OWN_POOLING = "own"
 """A sentence-transformers model's whole embedding, where that is more than one pooling."""
+BLANK = "___"
+"""In a text for a masked model, the word to fill in."""
 BFLOAT16_NOTE = (
     "Training in bfloat16 is quicker on hardware that supports it, and changes the scores. "
     "Set the precision to float32 to turn it off."

@@ -307,8 +307,10 @@ def _from_format_2(stored: StoredResult) -> StoredResult:
     return stored.changed(manifest | ({"outdated": outdated} if outdated else {}), changes)
 
 
-def _with_todays_ranking(stored: StoredResult) -> StoredResult:
+def _from_format_3(stored: StoredResult) -> StoredResult:
     """Format 3 ranked only on labels, standardised every candidate, and stored each one's map."""
+    if stored.study != "ranking":
+        return stored
     manifest: Record = deepcopy(dict(stored.manifest))
     scores = stored.table("candidates.parquet")["uncorrected"]
     manifest["settings"] |= {"task": "labels", "query_prompt": None, "document_prompt": None}
@@ -345,10 +347,6 @@ def _with_todays_ranking(stored: StoredResult) -> StoredResult:
         return len(stored.arrays(name)["centre"]) if stored.has(name) else 0
 
     return stored.changed(manifest, {"candidates.parquet": with_forms})
-
-
-def _from_format_3(stored: StoredResult) -> StoredResult:
-    return _with_todays_ranking(stored) if stored.study == "ranking" else stored
 
 
 def _from_format_4(stored: StoredResult) -> StoredResult:

@@ -10,6 +10,7 @@ from ..models.running.model import Model
 from ..models.running.outputs import is_multi_label
 from ..models.tokenising.passages import Excerpt
 from .served import Outputs, ServedTask
+from .task import one_per_row
 
 
 def label_names(model: Model) -> list[str]:
@@ -32,9 +33,7 @@ def _as_numbers(labels: set[str], names: list[str], table: str) -> dict[str, lis
 
 
 class Accuracy(ServedTask):
-    """A model that gives several labels to a text must get them all. A word has its first
-    token's.
-    """
+    """A text with several labels must get them all. A word's label is that of its first token."""
 
     metric = "accuracy"
 
@@ -66,4 +65,4 @@ class Accuracy(ServedTask):
             set(np.flatnonzero(own > 0)) == right if self._is_multi_label else own.argmax() in right
             for own, right in zip(outputs, self._right, strict=True)
         ]
-        return np.column_stack([is_right, np.ones(len(is_right))])
+        return one_per_row(np.array(is_right))

@@ -15,6 +15,7 @@ from ..models.tokenising.passages import Excerpt
 from .accuracy import label_names
 from .pairs import spearman
 from .served import Outputs, UnlabelledTask
+from .task import one_per_row
 from .token_loss import TokenLoss
 
 _SHARPNESS = 2  # With this, a text's few nearest neighbours have most of the weight.
@@ -24,10 +25,6 @@ def _divergence(whole: Floats, small: Floats) -> Floats:
     """The KL divergence between the softmaxes of each row of logits."""
     ours, theirs = (log_softmax(one.astype(np.float64), axis=1) for one in (whole, small))
     return (np.exp(ours) * (ours - theirs)).sum(axis=1)
-
-
-def _per_row(values: Floats) -> Floats:
-    return np.column_stack([values, np.ones(len(values))])
 
 
 class SameNeighbours(UnlabelledTask):
@@ -58,7 +55,7 @@ class SameNeighbours(UnlabelledTask):
 
     def losses(self, outputs: Outputs) -> Floats:
         found = self._similarities(outputs)
-        return _per_row(_divergence(_SHARPNESS * self._whole, _SHARPNESS * found))
+        return one_per_row(_divergence(_SHARPNESS * self._whole, _SHARPNESS * found))
 
     def describe(self, outputs: Outputs, row: int) -> str:
         products = np.array(outputs) @ outputs[row]
@@ -142,7 +139,7 @@ class SameScores(UnlabelledTask):
     def losses(self, outputs: Outputs) -> Floats:
         """The squared error, as a share of the variance of the whole model's scores."""
         errors = np.concatenate(outputs) - self._whole
-        return _per_row(errors**2 / max(self._whole.var(), 1e-12))
+        return one_per_row(errors**2 / max(self._whole.var(), 1e-12))
 
     def describe(self, outputs: Outputs, row: int) -> str:
         return f"score {outputs[row][0]:.2f}"

@@ -12,6 +12,7 @@ from ..models.running.model import Model
 from ..models.running.predictions import token_losses
 from ..models.tokenising.passages import Excerpt, Passage, to_answer
 from .served import Outputs, ServedTask
+from .task import one_per_row
 
 
 class Answers(ServedTask):
@@ -45,4 +46,4 @@ class Answers(ServedTask):
             ends = np.cumsum([len(one.choices) for one in self._questions])
             both = zip(self._questions, np.split(losses, ends[:-1]), strict=True)
             is_right = np.array([one.choices[own.argmin()] == one.label for one, own in both])
-        return np.column_stack([is_right, np.ones(len(is_right))])
+        return one_per_row(is_right)

@@ -11,7 +11,7 @@ from ..measures.neighbours import has_rival, nearest, neighbour_counts, possible
 from ..measures.projections import discriminants
 from ..measures.resampling import RESAMPLES
 from ..measures.standardising import LinearMap
-from .task import Task
+from .task import Task, one_per_row
 from .vectors import VectorTask, folds_of
 
 
@@ -72,7 +72,7 @@ class Labels(NeighbourAgreement, VectorTask):
     def second_score(self, outputs: Integers) -> Floats:
         labels = self._items.labels
         is_right = self._items.share_a_label(labels[outputs[self.rows, 0]], labels[self.rows])
-        return np.column_stack([is_right, np.ones(len(is_right))])
+        return one_per_row(is_right)
 
     def texts_of(self, cases: Integers) -> Integers:
         return cases

@@ -10,6 +10,7 @@ from ..measures.effort import NEIGHBOURS
 from ..measures.neighbours import highest, highest_products
 from ..measures.projections import whitened_by
 from ..measures.standardising import LinearMap
+from .task import one_per_row
 from .vectors import VectorTask, folds_of
 
 DOCUMENTS_AT_ONCE = 4096
@@ -73,12 +74,11 @@ class Retrieval(VectorTask):
 
     def score(self, outputs: np.ndarray) -> Floats:
         """nDCG as trec_eval has it: a document's gain is its relevance."""
-        ndcg = self._gains_of(outputs) @ _DISCOUNTS / self._ideal
-        return np.column_stack([ndcg, np.ones(len(ndcg))])
+        return one_per_row(self._gains_of(outputs) @ _DISCOUNTS / self._ideal)
 
     def second_score(self, outputs: np.ndarray) -> Floats:
-        recall = (self._gains_of(outputs) > 0).sum(axis=1) / self._relevant
-        return np.column_stack([recall, np.ones(len(recall))])
+        """Recall."""
+        return one_per_row((self._gains_of(outputs) > 0).sum(axis=1) / self._relevant)
 
     def _pairs_of(self, cases: Integers) -> Integers:
         """(links, 2): these queries' points, beside those of their documents."""

@@ -4,10 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from ..arrays import Floats, Integers
 from ..measures.comparison import Comparison, Folds, compare, ratio
 
 Outputs = TypeVar("Outputs")
+
+
+def one_per_row(values: np.ndarray) -> Floats:
+    """A `Task.score` in which every row counts once, so that the aggregate is their mean."""
+    return np.column_stack([values, np.ones(len(values))])
 
 
 class Task(ABC, Generic[Outputs]):

@@ -1,9 +1,10 @@
 import streamlit as st
 
 from core import environment
+from core.models.options import BLANK
 from core.store.manifest import command_line
-from core.studies.pruning import views
-from core.studies.pruning.result import BLANK, PruningResult
+from core.studies.pruning import sentences, views
+from core.studies.pruning.result import PruningResult
 from pages.widgets import jobs, results
 from pages.widgets.inputs import forms, sources
 from pages.widgets.page import display, frame, text, url
@@ -60,9 +61,9 @@ def choose_size(result: PruningResult) -> tuple[int, float | None]:
     )
     if budget == "quality":
         keep = url.slider("Quality to keep, %", "keep", sorted({*SHARES, usual}), usual, 320) / 100
-        return views.count_for(result, keep), keep
+        return sentences.count_for(result, keep), keep
     if budget == "layers":
-        counts, advised = range(1, result.most + 1), views.count_for(result, usual / 100)
+        counts, advised = range(1, result.most + 1), sentences.count_for(result, usual / 100)
         return url.slider("Layers to drop", "drop", counts, advised, 320), None
     rise = url.slider("Most rise in perplexity, %", "rise", RISES, 25, 320)
     if not (count := result.most_within(rise / 100)):

@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from core import environment
 from core.errors import LayerscopeError
 from core.figures.figure import Figure
+from core.models.options import BLANK
 from core.studies.trace import charts, views
 from core.studies.trace.result import TraceResult
-from core.studies.trace.settings import BLANK, LENSES
+from core.studies.trace.settings import LENSES
 from pages.widgets import results
 from pages.widgets.inputs.sources import unquoted
 from pages.widgets.page import display, frame, phone, text, url

@@ -28,11 +28,9 @@ def _read(path: Path) -> tuple[dict[str, dict[str, str]], list[str]]:
     if not path.is_file():
         raise LayerscopeError(f'"{path}": there is no such file. Give a table of file names.')
     rows: dict[str, dict[str, str]] = {}
-    with files.list_files(path, _MAX_BYTES) as listed:
-        if len(listed) != 1:
-            raise LayerscopeError(f"{path.name} holds {len(listed)} files. Give one table.")
+    with files.only_table(path, _MAX_BYTES) as file:
         try:
-            table = read_table(listed[0], _COLUMNS)
+            table = read_table(file, _COLUMNS)
         except UnclearColumnsError as error:
             raise LayerscopeError(
                 f'{path.name} needs one column headed "file", with the files\' names. Its first '

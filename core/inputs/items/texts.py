@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...errors import LayerscopeError
 from ..reading.decoding import TextFile, encoding_notes
-from ..reading.files import InputFile, list_files
+from ..reading.files import InputFile, only_table
 from ..tables.columns import Choices, Columns, UnclearColumnsError
 from ..tables.fasttext import is_fasttext, text_and_labels
 from ..tables.table import Row, Table, empty_rows, is_binary
@@ -87,10 +87,8 @@ def read_texts(
 
     A table past the limit of rows needs a `seed`, with which some are drawn.
     """
-    with list_files(path, MAX_BYTES, encoding) as files:
-        if len(files) != 1:
-            raise LayerscopeError(f"{path.name} holds {len(files)} files. Give one table.")
-        return from_table(path.name, open_table(files[0], columns or {}), columns or {}, seed)
+    with only_table(path, MAX_BYTES, encoding) as file:
+        return from_table(path.name, open_table(file, columns or {}), columns or {}, seed)
 
 
 def from_table(name: str, table: Table, chosen: Choices, seed: int | None) -> ItemSet:

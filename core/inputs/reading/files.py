@@ -152,3 +152,12 @@ def list_files(path: Path, limit: int, encoding: str | None = None) -> Iterator[
                 for one in map(archive.getinfo, members)
             ]
         yield sorted(found, key=lambda file: natural_order(file.name))
+
+
+@contextmanager
+def only_table(path: Path, limit: int, encoding: str | None = None) -> Iterator[InputFile]:
+    """A table's file, which may be alone in a folder or a zip."""
+    with list_files(path, limit, encoding) as files:
+        if len(files) != 1:
+            raise LayerscopeError(f"{path.name} holds {len(files)} files. Give one table.")
+        yield files[0]

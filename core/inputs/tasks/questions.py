@@ -12,7 +12,7 @@ from ...errors import LayerscopeError
 from ..items.item_set import MAX_BYTES, MAX_CONTEXT, Item, ItemSet, Skipped, read_rows
 from ..items.texts import as_item, clean
 from ..reading.decoding import encoding_notes
-from ..reading.files import list_files
+from ..reading.files import only_table
 from ..tables.columns import Choices, Columns, fold
 from ..tables.table import Row, read_table
 
@@ -84,10 +84,8 @@ def _keys(
 def read_questions(path: Path, chosen: Choices, encoding: str | None, seed: int) -> ItemSet:
     """With no column of answers, the last word of each text is to be predicted."""
     roles = {role: name for role, name in chosen.items() if role != "choices"}
-    with list_files(path, MAX_BYTES, encoding) as files:
-        if len(files) != 1:
-            raise LayerscopeError(f"{path.name} holds {len(files)} files. Give one table.")
-        table = read_table(files[0], COLUMNS.with_choices(roles))
+    with only_table(path, MAX_BYTES, encoding) as file:
+        table = read_table(file, COLUMNS.with_choices(roles))
         rows = [row for row in read_rows(table, path.name, seed)[0] if not row.is_filler]
     asked = [
         (clean(row.cells.get("answer", "")), _choices(row, chosen.get("choices", "")))

@@ -11,7 +11,7 @@ from ..tokenising.passages import MASKED_SHARE, Encoded
 
 POOLINGS = ("first", "last", "mean")
 """What a classifier's head may read of a text's tokens."""
-_LONGEST_OPENING = 24
+_LONGEST_SPAN = 24
 
 
 @dataclass(frozen=True)
@@ -79,4 +79,4 @@ class Prober:
             yield self._hiding(ids, generator.choice(own, count, replace=False))
         if self.kind == "classifier":
             for first in generator.permutation(own):
-                yield self._span(ids, first, first + generator.integers(_LONGEST_OPENING))
+                yield self._span(ids, first, first + generator.integers(_LONGEST_SPAN))

@@ -91,6 +91,16 @@ class Model:
         return self._parameters + added - sum(map(blockwise.count_parameters, dropped))
 
     @property
+    def facts(self) -> dict[Any, Any]:
+        """What a result records of it."""
+        return {
+            "name": self.checkpoint.name,
+            "revision": self.checkpoint.revision,
+            "kind": self.kind,
+            "layers": self.depth,
+        }
+
+    @property
     def shares_blocks(self) -> bool:
         return len(self.blocks) != self.depth
 

@@ -1,7 +1,6 @@
 """The views of a comparison of models, for its screen and its export."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
@@ -13,28 +12,25 @@ from .result import MEASURES, ComparisonResult
 
 def two_models(result: ComparisonResult, first: int, second: int, measure: str, layer: int) -> View:
     """Two of one architecture lead with where they part, and list the rows that moved most."""
-    view = View(
-        f"{result.names[first]} against {result.names[second]}",
-        [sentences.match(result, first, second, measure, layer)],
-        [
-            cross_heatmap(result, first, second, measure, layer),
-            best_matches(result, first, second, measure),
-        ],
-        warnings=sentences.dominance(result, first, second),
-        notes=sentences.ends(result, first, second, measure),
-    )
+    title = f"{result.names[first]} against {result.names[second]}"
+    match = sentences.match(result, first, second, measure, layer)
+    heatmap = cross_heatmap(result, first, second, measure, layer)
+    warnings = sentences.dominance(result, first, second)
     if result.changes(first, second).empty:
-        return view
+        figures = [heatmap, best_matches(result, first, second, measure)]
+        notes = sentences.ends(result, first, second, measure)
+        return View(title, [match], figures, warnings=warnings, notes=notes)
     moved = result.moved(first, second)
     names = {
         "before": f"nearest in {result.names[first]}",
         "after": f"nearest in {result.names[second]}",
     }
-    return replace(
-        view,
-        lead=[sentences.parting(result, first, second)],
-        figures=[layer_by_layer(result, first, second), view.figures[0]],
-        notes=view.lead,
+    return View(
+        title,
+        [sentences.parting(result, first, second)],
+        [layer_by_layer(result, first, second), heatmap],
+        warnings=warnings,
+        notes=[match],
         table=moved.assign(moved=moved["moved"].map("{:.2f}".format)).rename(columns=names)
         if len(moved)
         else None,

@@ -108,9 +108,9 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
         subject=f"Pruning {checkpoints.short_name(checkpoint.name)} on {source['name']}{tested}",
         source=source,
         facts={
-            "model": _facts_of(model),
+            "model": model.facts,
             "against": [
-                _facts_of(one) | own
+                one.facts | own
                 for one, own in zip(stock, measured[len(table) :].to_dict("records"), strict=True)
             ],
             "metric": held_out.task.metric,
@@ -141,16 +141,6 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
         parts=parts,
         device=model.device,
     )
-
-
-def _facts_of(model: Model) -> dict[Any, Any]:
-    checkpoint = model.checkpoint
-    return {
-        "name": checkpoint.name,
-        "revision": checkpoint.revision,
-        "kind": model.kind,
-        "layers": model.depth,
-    }
 
 
 def _scores(

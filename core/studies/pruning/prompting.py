@@ -5,13 +5,14 @@ from functools import partial
 
 from ...errors import LayerscopeError
 from ...models import estimates
+from ...models.options import BLANK
 from ...models.plan import Plan
 from ...models.running.model import Model
 from ...models.running.outputs import load_to_cut
 from ...models.running.predictions import likeliest
 from ...models.tokenising.passages import Excerpt, to_continue
 from ...progress import Progress
-from .result import BLANK, PruningResult
+from .result import PruningResult
 from .saving import checkpoint_of, with_weights
 
 _NEW_TOKENS, _LONGEST_PROMPT, _FILLERS = 30, 200, 5

@@ -17,8 +17,6 @@ from ..result import Public, Result
 from .settings import LANGUAGE_MODELS, PruningSettings
 
 PASSAGES_FILE = "held-out.parquet"
-BLANK = "___"
-"""In a prompt for a masked model, the word to fill in."""
 RULES = {
     "influence": "Lowest block influence",
     "distance": "Least angular distance",

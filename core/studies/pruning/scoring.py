@@ -80,10 +80,11 @@ def scores(task: ServedTask, values: Mapping[Variant, Floats], seed: int) -> pd.
 def examples(trials: Trials[UnlabelledTask], sizes: Sequence[Size]) -> Iterator[dict[str, Any]]:
     """For each size, the texts on which its loss is furthest above the whole model's."""
     task, whole = trials.task, trials.outputs(Plan.first(trials.model.depth))
+    whole_losses = task.losses(whole)[:, 0]
     for count, size in enumerate(sizes, 1):
         small = trials.outputs(size.plan)
-        (ours, counts), (theirs, _) = task.losses(small).T, task.losses(whole).T
-        rows = np.argsort((theirs - ours) / counts.clip(1), kind="stable").tolist()
+        losses, counts = task.losses(small).T
+        rows = np.argsort((whole_losses - losses) / counts.clip(1), kind="stable").tolist()
         said = ((row, task.describe(whole, row), task.describe(small, row)) for row in rows)
         for row, by_whole, by_small in islice((one for one in said if one[1] != one[2]), EXAMPLES):
             excerpt = task.excerpts[row]

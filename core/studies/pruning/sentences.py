@@ -149,11 +149,16 @@ def answer(result: PruningResult, keep: float) -> str:
         return f"Take {size_name(result, count)}: {outcome(result, count)}"
     return (
         f"No smaller model is shown to keep {keep:.0%} of the quality. "
-        f"{about_size(result, closest(result))}"
+        f"{about_size(result, _closest(result))}"
     )
 
 
-def closest(result: PruningResult) -> int:
+def count_for(result: PruningResult, keep: float) -> int:
+    """The size to show for a share to keep: the advised one, or else the one that comes closest."""
+    return result.advised(keep) or _closest(result)
+
+
+def _closest(result: PruningResult) -> int:
     """The size that keeps the most."""
     return int(result.scored(result.judged_on)["kept_low"].fillna(0).nlargest(1).index[0])
 
@@ -227,7 +232,7 @@ def _table(result: PruningResult) -> list[str]:
 
 def summary(result: PruningResult) -> list[str]:
     data, keep = result.judged_on, result.settings.keep / 100
-    count = result.advised(keep) or closest(result)
+    count = count_for(result, keep)
     return [
         f"The score is {measure_name(result, data)}: {result.metric(data).meaning}. The whole "
         f"model's is {score(result, data, result.whole(data))}.",

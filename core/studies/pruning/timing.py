@@ -20,13 +20,14 @@ _CPU_TOKENS, _GPU_TOKENS = 384, 8192
 def speed_ups(task: ServedTask, runs: Sequence[tuple[Model, Plan]], seed: int) -> Floats:
     """(runs, 3): how many times as fast each is as the first, with its 95% interval over rounds.
 
-    A CPU uses one thread, whose time other programs do not affect. Changed weights take no longer,
-    so they are left out.
+    A CPU uses one thread, which other programs disturb least. Changed weights take no longer, so
+    they are left out.
     """
     first = runs[0][0]
-    lengths = np.cumsum(list(map(len, task.texts_for(first))))
+    texts = {model: task.texts_for(model) for model in {model for model, _ in runs}}
+    lengths = np.cumsum(list(map(len, texts[first])))
     count = 1 + int(lengths.searchsorted(_CPU_TOKENS if first.device == "cpu" else _GPU_TOKENS))
-    texts = {model: task.texts_for(model)[:count] for model, _ in runs}
+    texts = {model: own[:count] for model, own in texts.items()}
     generator, rounds, started = np.random.default_rng(seed), [], time.monotonic()
     with cpu.on_one_thread():
         clock = clock_for(first.device)

@@ -40,11 +40,6 @@ def layer_costs(result: PruningResult) -> View:
     return View("Layer costs", [sentences.layer_costs(result)], figures, warnings)
 
 
-def count_for(result: PruningResult, keep: float) -> int:
-    """The size to show for a share to keep: the advised one, or else the one that comes closest."""
-    return result.advised(keep) or sentences.closest(result)
-
-
 def overview(result: PruningResult) -> View:
     lead = sentences.answer(result, result.settings.keep / 100)
     return View(result.title, [lead], [charts.for_home(result)])
@@ -53,7 +48,7 @@ def overview(result: PruningResult) -> View:
 def smaller_model(result: PruningResult, count: int, keep: float | None = None) -> View:
     """With a share to `keep`, it leads with advice. Its table has the texts that differ most."""
     lead = sentences.answer(result, keep) if keep else sentences.about_size(result, count)
-    is_outsold = keep and result.better_buy(keep) is not None
+    stock_is_better = keep and result.better_buy(keep) is not None
     examples = result.examples(count)[1]
     return View(
         "Smaller model",
@@ -63,7 +58,7 @@ def smaller_model(result: PruningResult, count: int, keep: float | None = None) 
         [
             *(
                 [sentences.about_size(result, count)]
-                if is_outsold
+                if stock_is_better
                 else sentences.stock_models(result)
             ),
             sentences.making(result, count),
@@ -77,7 +72,7 @@ def smaller_model(result: PruningResult, count: int, keep: float | None = None) 
 
 def report(result: PruningResult) -> Iterator[View]:
     keep = result.settings.keep / 100
-    yield smaller_model(result, count_for(result, keep), keep)
+    yield smaller_model(result, sentences.count_for(result, keep), keep)
     yield layer_costs(result)
 
 

@@ -46,12 +46,9 @@ def name(result: RankingResult, choice: int) -> str:
     line = result.candidate(choice)
     if line["form"] == "stock":
         return f"{line['name']} as it is"
-    forms = {"shortened": "shortened", "projected": "projected"}
-    form = (
-        f", {forms[line['form']]} to {line['width']} dimensions"
-        if line["form"] in forms
-        else ", standardised"
-    )
+    form = f", {line['form']}"
+    if line["form"] != "standardised":
+        form += f" to {line['width']} dimensions"
     return f"{line['name']}, layer {line['layer']}, {POOLINGS[line['pooling']]}{form}"
 
 

@@ -158,12 +158,7 @@ def compute(settings: TraceSettings, run: Run) -> StoredResult:
         subject=f"“{words}” in {checkpoints.short_name(checkpoint.name)}",
         source=source,
         facts={
-            "model": {
-                "name": checkpoint.name,
-                "revision": checkpoint.revision,
-                "kind": model.kind,
-                "layers": model.depth,
-            },
+            "model": model.facts,
             "baseline_kl": float(lenses.baseline),
             "predictions": dict(zip(("fitted", "scored"), lenses.counts.tolist(), strict=True)),
             "followed": followed,

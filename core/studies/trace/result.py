@@ -8,9 +8,10 @@ import regex
 
 from ...arrays import Floats
 from ...models.loading.checkpoints import short_name
+from ...models.options import BLANK
 from ...tabular import records
 from ..result import Public, Result, cached_per_result
-from .settings import BLANK, LENSES, TraceSettings
+from .settings import LENSES, TraceSettings
 
 READINGS = (*LENSES, "skipped")
 """The two lenses on a layer, and the model's own output when that layer is skipped."""
@@ -78,14 +79,16 @@ class TraceResult(Result[Facts]):
         return table.assign(label=table["text"].map(readable).mask(table["is_blank"], BLANK))
 
     @cached_property
+    def _readings(self) -> pd.DataFrame:
+        return self.stored.table("predictions.parquet")
+
+    @cached_property
     def words(self) -> pd.DataFrame:
         """What can be followed, by position and id. No two at one position have the same `label`.
 
         Of those that look alike, all but the likeliest say how they differ.
         """
-        chances = self.stored.table("predictions.parquet").groupby(["position", "id"])[
-            "probability"
-        ]
+        chances = self._readings.groupby(["position", "id"])["probability"]
         table = self.stored.table("words.parquet").join(chances.max(), ["position", "id"])
         table = table.sort_values("probability", ascending=False).drop(columns="probability")
         plain = table["label"] = table["text"].map(readable)
@@ -97,8 +100,8 @@ class TraceResult(Result[Facts]):
     @cached_per_result
     def reading(self, name: str) -> pd.DataFrame:
         """The `probability` and `rank` of each of the `words` by layer, the likeliest first."""
-        table = self.stored.table("predictions.parquet")
-        table = table[table.pop("reading") == READINGS.index(name)]
+        is_wanted = self._readings["reading"] == READINGS.index(name)
+        table = self._readings[is_wanted].drop(columns="reading")
         table = table.astype({"layer": int, "position": int, "id": int, "probability": float})
         return table.join(self.words, ["position", "id"]).sort_values(["layer", "position", "rank"])
 

@@ -3,8 +3,9 @@
 from math import floor, log10
 
 from ...figures.captions import layers_named
+from ...models.options import BLANK
 from .result import MARGIN, TraceResult
-from .settings import BLANK, LENSES
+from .settings import LENSES
 
 
 def percent(probability: float) -> str:

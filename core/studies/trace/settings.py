@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ...errors import LayerscopeError
+from ...models.options import BLANK
 from ..flags import Flag, Repeated
 from ..settings import MODEL_HELP, ColumnChoices, Encoding, ModelPrecision, Settings
 
-BLANK = "___"
 MOST_TOKENS, _MOST_CHARACTERS = 48, 2000
 LENSES = {"fitted": "Fitted lens", "logit": "Logit lens"}
 _TEXT_HELP = f"A sentence. For a masked model, {BLANK} or [MASK] hides a word."
