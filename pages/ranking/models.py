@@ -22,17 +22,7 @@ all.
 - An encoder's **first** and **last token** are its special ones, such as [CLS] and [SEP].
 - **Cost** counts the parameters in the layers that are run. Time is roughly in proportion to it.
 """
-SCORES = (
-    "score",
-    "low",
-    "high",
-    "uncorrected",
-    "gain",
-    "gain_low",
-    "gain_high",
-    "accuracy",
-    "recall",
-)
+SCORES = ("score", "low", "high", "uncorrected", "gain", "accuracy", "recall")
 
 page = display.Page("Models and layers")
 result = ranking.choose_result()
@@ -48,6 +38,9 @@ with frame.secondary("table"):
         text.small(*sentences.earlier_against_last(result))
     page.row(views.widths(result, choice), url.follow)
     columns = dict.fromkeys(SCORES, ranking.score_column(result))
+    for end in ("low", "high"):
+        columns[f"gain_{end}"] = ranking.score_column(result, f"gain, {end}")
     columns["cost"] = st.column_config.NumberColumn(format="compact")
-    st.dataframe(charts.candidate_table(result), hide_index=True, column_config=columns)
+    table = charts.candidate_table(result).round(3)  # A column's step would cut digits off.
+    st.dataframe(table, hide_index=True, column_config=columns)
 page.finish(EXPLANATION.format(unit=result.unit), result)

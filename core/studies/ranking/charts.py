@@ -1,6 +1,6 @@
 """A ranking's figures: score against cost, by layer and by width, and one candidate's map."""
 
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 import pandas as pd
@@ -41,8 +41,13 @@ def _tooltip(result: RankingResult) -> list[alt.Tooltip]:
     return tooltips(*_FIELDS, **dict.fromkeys(("score", "low", "high"), result.metric.form))
 
 
-def _scores(result: RankingResult, drawn: pd.DataFrame) -> tuple[alt.Y, list[Any]]:
-    """An axis for these candidates and the best baseline, and a line for each baseline on it."""
+def _scores(
+    result: RankingResult, drawn: pd.DataFrame, side: Literal["left", "right"]
+) -> tuple[alt.Y, list[Any]]:
+    """An axis for these candidates and the best baseline, and a line for each baseline on it.
+
+    The lines are named at one `side`, away from where the best candidates usually lie.
+    """
     found = {sentences.BASELINES[key]: value for key, value in result.facts["baselines"].items()}
     ends = [*drawn["low"], *drawn["high"], max(found.values())]
     room = 0.06 * (max(ends) - min(ends)) + 0.002
@@ -53,9 +58,9 @@ def _scores(result: RankingResult, drawn: pd.DataFrame) -> tuple[alt.Y, list[Any
     table = table[table["score"] >= low].sort_values("score", ascending=False)
     # The lower ones' names go under their lines, so that two close lines can both be read.
     base = alt.Chart(table.assign(shift=[-7, 8, 8][: len(table)])).encode(y)
-    names = base.mark_text(align="right", dy=alt.expr("datum.shift"), fontSize=11)
+    names = base.mark_text(align=side, dy=alt.expr("datum.shift"), fontSize=11)
     rules = base.mark_rule(strokeDash=DOTTED, opacity=0.7)
-    return y, [rules, names.encode(alt.XValue("width"), TEXT)]
+    return y, [rules, names.encode(alt.XValue(0 if side == "left" else "width"), TEXT)]
 
 
 def _model_colour(result: RankingResult) -> alt.Color:
@@ -73,7 +78,7 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
         title="Cost: millions of parameters run for each token (log scale)",
         axis=alt.Axis(format="~r", grid=False),
     )
-    y, baselines = _scores(result, drawn)
+    y, baselines = _scores(result, drawn, "right")
     kinds = drawn["usual"].map({True: "stock model", False: "changed"})
     base = alt.Chart(drawn.assign(millions=drawn["cost"] / 1e6, kind=kinds)).encode(x, y)
     shapes = palette.scale(["stock model", "changed"], ["diamond", "circle"])
@@ -122,7 +127,7 @@ def score_by_layer(result: RankingResult, choice: int) -> Figure:
     lines = pd.concat([widest[widest["form"] == "standardised"], projected])
     lines = lines.assign(series=lines["pooling"].where(~lines["projection"], "projected"))
     name, x = model["name"], layer_axis(sorted(set(table["layer"])))
-    y, baselines = _scores(result, table)
+    y, baselines = _scores(result, table, "left")
     styles = {one: (palette.ACCENT, _DASHES.get(one, _OTHER_DASH)) for one in lines["series"]}
     styles |= {"projected": (palette.HIGHLIGHT, SOLID)} if len(projected) else {}
     colour, dash = line_styles(styles, columns=2)
@@ -163,7 +168,7 @@ def score_by_width(result: RankingResult, choice: int) -> Figure:
         title="Dimensions, and the index of a million vectors",
         axis=alt.Axis(values=sorted(set(table["width"])), labelExpr=labels, labelOverlap=True),
     )
-    y, baselines = _scores(result, table)
+    y, baselines = _scores(result, table, "left")
     colour, _ = line_styles({one: styles[one] for one in series})
     base = alt.Chart(table.assign(series=series)).encode(x, y, colour)
     points = marks.dots(base, 50, cursor="pointer").encode(_tooltip(result))

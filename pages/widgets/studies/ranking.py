@@ -27,9 +27,11 @@ def choose_candidate(result: RankingResult) -> int:
     return url.select("Candidate", "choice", names, 1, 520)
 
 
-def score_column(result: RankingResult) -> Any:
+def score_column(result: RankingResult, heading: str | None = None) -> Any:
     is_share = "%" in result.metric.form
-    return st.column_config.NumberColumn(format="percent" if is_share else "%.3f", step=0.001)
+    return st.column_config.NumberColumn(
+        heading, format="percent" if is_share else "%.3f", step=0.001
+    )
 
 
 def require_details(result: RankingResult, choice: int) -> None:
