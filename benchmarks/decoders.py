@@ -117,7 +117,7 @@ def _against_peers(device: str) -> Iterator[Row]:
 
 def _lambada(device: str) -> Row:
     model = load_to_cut(resolve("openai-community/gpt2"), device)
-    rows = reading.read_test(PruningSettings("", "", test="lambada"), "decoder", 10_000)
+    rows = reading.read_test("lambada", "decoder", 10_000)
     task = scoring.test_of(model, rows, 0)
     accuracy = task.score(task.outputs_of(model))[:, 0].mean()
     is_same = abs(accuracy - _PUBLISHED) < 5e-4

@@ -28,7 +28,17 @@ _RUST_OS_ERROR = re.compile(r"([^:]+) \(os error (\d+)\)")
 
 
 class LayerscopeError(Exception):
-    """Says what is wrong, where, and what to do. The command line prints it and exits with 2."""
+    """Says what is wrong, where, and what to do, in words that suit a form and a command alike.
+
+    `remedy` gives settings that would put it right, each with an example of a value, or with None
+    to leave it out. A command shows them as flags, and a form puts the message beside the first.
+    """
+
+    def __init__(self, message: str = "", /, **remedy: object) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+        if remedy:
+            self.add_note(f"Try: {', '.join(f'{name}={own!r}' for name, own in remedy.items())}")
 
 
 class LimitError(LayerscopeError):

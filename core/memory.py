@@ -67,11 +67,12 @@ def for_tables() -> int:
     return min(available(), total() // 4)
 
 
-def require(what: str, needed: float, limit: float, advice: str) -> None:
+def require(what: str, needed: float, limit: float, advice: str, **remedy: object) -> None:
     if needed > limit:
         raise LayerscopeError(
             f"{what} would need about {needed / 1e9:,.1f} GB of memory, and this machine can spare "
-            f"{limit / 1e9:,.1f} GB. {advice}"
+            f"{limit / 1e9:,.1f} GB. {advice}",
+            **remedy,
         )
 
 

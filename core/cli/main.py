@@ -8,9 +8,11 @@ import typer
 from .. import __version__, memory, terminal
 from ..errors import LayerscopeError, describe_os_error
 from . import results, studies, takeaways
+from .remedies import with_flags
 
 cli = typer.Typer(
-    help="See what the layers of a Transformer do.",
+    help="Make a Transformer smaller, choose an embedding, or see what its layers do.",
+    context_settings={"max_content_width": 100},
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -36,12 +38,14 @@ def _options(
 @cli.command()
 def app(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
-    share: Annotated[bool, typer.Option("--share", help="Serve the network, read-only.")] = False,
+    share: Annotated[
+        bool, typer.Option("--share", help="Let others on your network view it, read-only.")
+    ] = False,
     with_text: Annotated[
         bool, typer.Option("--with-text", help="With --share: let visitors read your texts too.")
     ] = False,
 ) -> None:
-    """Open the explorer in the browser."""
+    """Open the app in your browser."""
     from .server import serve
 
     serve(port, share, with_text)
@@ -57,7 +61,7 @@ def main() -> None:
     try:
         cli(prog_name="layerscope")
     except LayerscopeError as error:
-        terminal.warn([str(error)])
+        terminal.warn([with_flags(error)])
         sys.exit(2)
     except OSError as error:
         terminal.warn([describe_os_error(error)])

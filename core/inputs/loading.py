@@ -53,7 +53,7 @@ def load_corpus(
     if entry := corpus_entry(sources, spoken_only):
         if lemmas:
             raise LayerscopeError(
-                f"{entry.name} has no lemmas. Use --lemmatise in place of --lemmas."
+                f"{entry.name} has no lemmas. Have it lemmatised instead.", lemmatise=True
             )
         return builds.corpus(entry, progress)
     paths = [existing(one, "text files, a folder, a zip", "corpus") for one in sources or [""]]

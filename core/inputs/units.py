@@ -17,7 +17,7 @@ from .tables.columns import Choices
 
 Named = str | Path | Sequence[str | Path]
 """A path or a catalogue name. A corpus may be several paths."""
-_USE_TOKENS = "To sample tokens from it, give --unit token."
+_USE_TOKENS = "To use it, give a vector to each of a sample of its tokens."
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,12 @@ class ItemSource:
 
     def _load_table(self, progress: Progress) -> ItemSet:
         if len(self.paths) != 1:
-            raise LayerscopeError(f"Give one table. Several files make a corpus. {_USE_TOKENS}")
+            raise LayerscopeError(
+                f"Give one table. Several files make a corpus. {_USE_TOKENS}", unit="token"
+            )
         path = Path(named := self.paths[0]).expanduser()
         if not self.entry and (path.is_dir() or corpus_entry([named])) and not path.is_file():
-            raise LayerscopeError(f"{named} is a corpus, not a table. {_USE_TOKENS}")
+            raise LayerscopeError(f"{named} is a corpus, not a table. {_USE_TOKENS}", unit="token")
         seed = None if self.sample is None else self.seed
         return load_table(named, progress, self.columns, self.encoding, self.unit, seed)
 

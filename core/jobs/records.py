@@ -92,9 +92,8 @@ def read_job(folder: Path) -> Job:
     )
 
 
-def list_jobs(paper: str | None = None) -> list[Job]:
-    """List every job, or those of the studies of one paper, newest first."""
-    studies = [name for name, study in STUDIES.items() if paper in (study.paper, None)]
+def list_jobs() -> list[Job]:
+    """List every job, newest first."""
     jobs = [read_job(path.parent) for path in environment.home().glob(f"jobs/*/{PROCESS}")]
-    chosen = [job for job in jobs if job.request.get("study") in studies]
-    return sorted(chosen, key=lambda job: job.request["started"], reverse=True)
+    known = [job for job in jobs if job.request.get("study") in STUDIES]
+    return sorted(known, key=lambda job: job.request["started"], reverse=True)

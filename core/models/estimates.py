@@ -103,9 +103,9 @@ def require_fit(estimates: Sequence[Estimate]) -> None:
     for one in estimates:
         memory.require(f"The model {one.name}", one.model, limit, "Choose a smaller model.")
         fitting = one.rows * (limit - one.model) // max(2 * one.vectors, 1)
-        advice = f"Take a sample of {fitting:,} {one.unit}s or fewer (--sample)."
+        advice = f"Take a sample of {fitting:,} {one.unit}s or fewer."
         what = f"The vectors of {one.rows:,} {one.unit}s from {one.name}"
-        memory.require(what, one.vectors, limit - one.model, advice)
+        memory.require(what, one.vectors, limit - one.model, advice, sample=max(fitting, 10))
     cache = Path(constants.HF_HUB_CACHE)
     free = shutil.disk_usage(next(one for one in (cache, *cache.parents) if one.exists())).free
     if (download := sum(one.download for one in estimates)) > free:

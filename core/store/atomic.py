@@ -139,11 +139,15 @@ def write_folder(path: Path, own_files: OwnFiles = lambda folder: []) -> Iterato
             shutil.rmtree(draft, ignore_errors=True)
 
 
+def is_in_use(path: Path) -> bool:
+    return path.is_file() or any(path.glob("*"))
+
+
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder that, if all goes well, becomes the absent or empty `path`."""
     in_use = f"{path} is in use, and is left as it is. Give a new folder."
-    if path.is_file() or any(path.glob("*")):
+    if is_in_use(path):
         raise LayerscopeError(in_use)
     _clear_abandoned(path.parent)
     draft = _draft_path(path)

@@ -44,7 +44,9 @@ class CorpusSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.lemmas and self.lemmatise:
-            raise LayerscopeError("Give --lemmas for a corpus that has them, or else --lemmatise.")
+            raise LayerscopeError(
+                "Either read the corpus's own lemmas, or have it lemmatised.", lemmas=None
+            )
         if self.lemmatise:
             self.language_for("Lemmatising")
 
@@ -55,7 +57,7 @@ class CorpusSettings(Settings):
 
     def language_for(self, purpose: str) -> str:
         if not self.known_language:
-            raise LayerscopeError(f"{purpose} needs the corpus's language, as in: --language fr")
+            raise LayerscopeError(f"{purpose} needs the corpus's language.", language="fr")
         return self.known_language
 
     def prepare(self, corpus: Corpus) -> Corpus:

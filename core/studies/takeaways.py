@@ -91,7 +91,9 @@ def save_model(
     options = {"choice": choice, "drop": drop}
     own = options.pop(saving.OPTION)
     if others := [name for name, value in options.items() if value is not None]:
-        raise LayerscopeError(f"{opened.id} takes --{saving.OPTION}, and not --{others[0]}.")
+        raise LayerscopeError(
+            f"{opened.id} takes {saving.OPTION}, and not {others[0]}.", **{others[0]: None}
+        )
     with atomic.new_folder(folder) as draft:
         layers = saving.save_model(opened, draft, own, progress)
         gc.collect()  # Windows renames no folder while a model that was checked maps its files.

@@ -17,8 +17,11 @@ def label_names(model: Model) -> list[str]:
     return [name for _, name in sorted(model.network.config.id2label.items())]
 
 
-def _as_numbers(labels: set[str], names: list[str], table: str) -> dict[str, list[int]]:
-    """A label is one of the model's names or numbers. PER stands for both B-PER and I-PER."""
+def label_numbers(rows: ItemSet, names: list[str]) -> list[set[int]]:
+    """Each row's labels, given as the model's names or numbers. PER stands for B-PER and I-PER."""
+    written = [[f"{one.score:g}"] for one in rows.links]
+    written = written or [item.label.split(JOINER) for item in rows.items]
+    labels = {label for own in written for label in own}
     known: dict[str, list[int]] = {}
     for number, name in enumerate(map(str.casefold, names)):
         for form in {name, name.removeprefix("b-").removeprefix("i-")}:
@@ -26,10 +29,10 @@ def _as_numbers(labels: set[str], names: list[str], table: str) -> dict[str, lis
     known = {str(number): [number] for number in range(len(names))} | known
     if unknown := sorted(label for label in labels if label.casefold() not in known):
         raise LayerscopeError(
-            f'{table} has the label "{unknown[0]}", which the model does not give. Write each '
+            f'{rows.name} has the label "{unknown[0]}", which the model does not give. Write each '
             f"label as one of the model's, or as its number from 0: {', '.join(names[:20])}."
         )
-    return {label: known[label.casefold()] for label in labels}
+    return [{n for label in own for n in known[label.casefold()]} for own in written]
 
 
 class Accuracy(ServedTask):
@@ -41,15 +44,13 @@ class Accuracy(ServedTask):
         items, self._is_multi_label = rows.items, is_multi_label(model)
         self._starts = [item.start for item in items] if rows.unit == "word" else []
         self.excerpts = [Excerpt(item.context) for item in items]
-        labels, self.groups = [item.label.split(JOINER) for item in items], rows.groups
+        self.groups = rows.link_groups if rows.links else rows.groups
         if rows.links:
             self.excerpts = [
                 Excerpt(items[one.first - 1].context, second=items[one.second - 1].context)
                 for one in rows.links
             ]
-            labels, self.groups = [[f"{one.score:g}"] for one in rows.links], rows.link_groups
-        numbers = _as_numbers({n for own in labels for n in own}, label_names(model), rows.name)
-        self._right = [{n for label in own for n in numbers[label]} for own in labels]
+        self._right = label_numbers(rows, label_names(model))
         self._places = [self._token_of(model, at) for at in range(len(self._starts))]
 
     def _token_of(self, model: Model, row: int) -> int:

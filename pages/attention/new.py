@@ -24,39 +24,41 @@ from core.studies.attention.settings import (
 from core.studies.counted.result import SEEDS, VARIANTS
 from core.studies.counted.settings import CountedSettings
 from core.wording import counted
-from pages.widgets.inputs import forms, models, settings, starting
+from pages.widgets.inputs import forms, models, problems, settings, starting
 from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
 from pages.widgets.inputs.models import show_estimates
-from pages.widgets.inputs.sources import showing_errors
 from pages.widgets.page import display, text
 from pages.widgets.studies import vocabulary
 
-TRAIN, READ, COUNT = "Train a miniature GPT", "Read a pretrained model", "Test counted attention"
-NO_MODEL = "Counts only"
+TRAIN, READ, NO_MODEL, COUNT = "train", "read", "counts", "counted"
+TASKS = {
+    TRAIN: ("Train a small GPT on it", "Set its attention against co-occurrence counts."),
+    READ: ("Use a pretrained model", "The same, for a model such as GPT-2 or BERT."),
+    NO_MODEL: ("Only count words", "Maps, collocates and keywords. It takes seconds."),
+    COUNT: ("Replace attention by counts", "Train 18 small GPTs, to see if counts will do."),
+}
 SIZES = ("blocks", "heads", "width", "window", "vocabulary")
 
 
 def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus | None:
     """None until the language is chosen, if the words need it."""
     corpus = chosen.corpus
-    with display.widget_row():
-        about = "A variable of the corpus. Folders, and a table of file names, give variables too."
-        variables = usable_variables(corpus)
-        by = st.selectbox(
-            "Compare parts by",
-            variables,
-            None,
-            placeholder="No parts",
-            help=about,
-            width=190,
-            **forms.kept("by", *variables),
-        )
-        selection = vocabulary.choose(
-            corpus.types, corpus.tags, chosen.language, asks_language=False, width=190
-        )
-    if selection.needs_language(corpus.types, corpus.tags):
-        return None
-    vocabulary.show_stop_words(selection, corpus.types[:1000], corpus.tags[:1000])
+    about = "A folder, or a column of a table, can divide the corpus into sub-corpora."
+    variables, kept = usable_variables(corpus), forms.kept("by", *usable_variables(corpus))
+    by = None
+    if variables:
+        label = "Compare sub-corpora by"
+        by = st.selectbox(label, variables, None, placeholder="None", help=about, width=190, **kept)
+    problems.place_for(by="")
+    with forms.more():
+        with display.widget_row():
+            selection = vocabulary.choose(
+                corpus.types, corpus.tags, chosen.language, asks_language=False, width=190
+            )
+        if selection.needs_language(corpus.types, corpus.tags):
+            problems.need("choose the language, for its function words")
+            return None
+        vocabulary.show_stop_words(selection, corpus.types[:1000], corpus.tags[:1000])
     return replace(
         chosen, arguments=chosen.arguments | vocabulary.as_settings(selection) | {"by": by}
     )
@@ -87,25 +89,27 @@ def checked(chosen: ChosenCorpus, known: int | None = None, **others: Any) -> At
 
 
 def offer_counting(chosen: ChosenCorpus | None, *more: str) -> None:
-    text.small("The maps, pairs and specificities of counts, in seconds. No model is used.")
     own = settings.ask(AttentionSettings, "top", *more)
-    asked = chosen and showing_errors(lambda: checked(chosen, counts_only=True, **own))
-    starting.offer_planned((asked.title(chosen.corpus.name), asked) if asked and chosen else None)
+
+    def plan(chosen: ChosenCorpus) -> starting.Planned:
+        asked = checked(chosen, counts_only=True, **own)
+        return asked.title(chosen.corpus.name), asked
+
+    starting.offer(chosen, plan)
 
 
 def offer_reading(chosen: ChosenCorpus | None, *more: str) -> None:
     model = models.ask_for_one("openai-community/gpt2")
     names = ("sample", "window", "top", *more, "precision", "device")
     own = settings.ask(AttentionSettings, *names, **PRETRAINED_DEFAULTS)
-    asked = chosen and showing_errors(lambda: checked(chosen, model=model, **own))
 
-    def plan(ready: tuple[Corpus, AttentionSettings]) -> starting.Planned:
-        corpus, asked = ready
-        words, precision = min(asked.sample, len(corpus.tokens)), asked.model_precision
+    def plan(chosen: ChosenCorpus) -> starting.Planned:
+        asked = checked(chosen, model=model, **own)
+        words, precision = min(asked.sample, len(chosen.corpus.tokens)), asked.model_precision
         show_estimates(repr(asked), lambda: estimate_reading(resolve(model, precision), words))
-        return f"{corpus.name}, read by {short_name(model)}", asked
+        return f"{chosen.corpus.name}, read by {short_name(model)}", asked
 
-    starting.offer((chosen.corpus, asked) if chosen and asked else None, plan)
+    starting.offer(chosen, plan)
 
 
 def plan_training(
@@ -127,7 +131,7 @@ def plan_training(
         for plan in plans.values()
     ]
     preset = place_for_presets.radio(
-        "Training",
+        "Length of training",
         PRESETS,
         format_func=str.capitalize,
         captions=captions,
@@ -143,24 +147,28 @@ def offer_training(chosen: ChosenCorpus | None, is_trial: bool, *more: str) -> N
     more = () if is_trial else ("top", *more, "seed")
     names = (*SIZES, *more, "steps", "softmax", "precision", "device")
     own = settings.ask(kind, *names, window=CountedSettings.window)
-    planned = None
-    if chosen:
-        planned = showing_errors(lambda: plan_training(chosen, is_trial, own, place))
-    starting.offer_planned(planned)
+    starting.offer(chosen, lambda chosen: plan_training(chosen, is_trial, own, place))
 
 
 form, _ = starting.layout(
-    "New analysis of attention",
-    "Choose a corpus, to map its words by attention and by counts, or to compare its parts.",
+    "Compare attention with co-occurrence",
+    "Bring a corpus, to map its words by attention and by counts, or to compare its sub-corpora.",
     "attention",
+    "counted",
 )
 with form:
-    corpus = choose_preparation(choose_corpus(), AttentionSettings)
+    corpus = choose_corpus()
     place_for_words = st.container()
-    tasks = (NO_MODEL, TRAIN, READ, COUNT)
-    task = st.segmented_control("Model", tasks, default=TRAIN, required=True, **forms.kept("task"))
-    if corpus and task != COUNT:
-        with place_for_words:
+    task = st.radio(
+        "What to do",
+        TASKS,
+        format_func=lambda task: TASKS[task][0],
+        captions=[caption for _, caption in TASKS.values()],
+        **forms.kept("task"),
+    )
+    with place_for_words:
+        corpus = choose_preparation(corpus, AttentionSettings)
+        if corpus and task != COUNT:
             corpus = choose_parts_and_words(corpus)
     of_parts = ["span"] if corpus and corpus.arguments.get("by") else []
     if task == NO_MODEL:

@@ -5,8 +5,8 @@ from core.models.options import BLANK
 from core.store.manifest import command_line
 from core.studies.pruning import sentences, views
 from core.studies.pruning.result import PruningResult
-from pages.widgets import jobs, results
-from pages.widgets.inputs import forms, sources
+from pages.widgets import jobs, results, takeaways
+from pages.widgets.inputs import forms
 from pages.widgets.page import display, frame, text, url
 
 EXPLANATION = """
@@ -45,9 +45,7 @@ def offer_jobs(result: PruningResult, count: int) -> None:
             jobs.start_action(result, "prompt", title, drop=count, prompt=prompt)
     if not result.has_plan(count):
         text.small("This copy has no repaired weights, so its whole search is run again first.")
-    to = sources.ask_for_destination("Save the model in the new folder", f"{result.id}-{count}")
-    if st.button("Save the model", type="primary"):
-        jobs.start_action(result, "save", f"The model without {without}", drop=count, to=to)
+    takeaways.offer_model(takeaways.Model(result, without, "model", {"drop": count}))
 
 
 def choose_size(result: PruningResult) -> tuple[int, float | None]:
@@ -90,7 +88,7 @@ with frame.secondary("takeaway"):
         st.code(command_line(command), language=None, wrap_lines=True)
     if not environment.read_only():
         with side:
-            jobs.panel("layers", jobs.works_on(result))
+            jobs.panel(jobs.works_on(result, "save", "prompt"))
     if view.table is not None:
         st.header(f"Where it differs most, on {result.examples(count)[0]} text", anchor=False)
         text.table(

@@ -1,9 +1,7 @@
 from typing import Any
 
-import streamlit as st
-
 from core.studies.ranking.settings import RankingSettings
-from pages.widgets.inputs import forms, models, settings, starting
+from pages.widgets.inputs import forms, models, problems, settings, starting
 from pages.widgets.inputs.task_input import choose_task
 
 SUGGESTED = (
@@ -17,21 +15,23 @@ SUGGESTED = (
 )
 
 form, _ = starting.layout(
-    "New ranking",
-    "Bring labelled texts, queries with their documents, or scored pairs, to learn what "
-    "should embed them.",
-    "layers",
+    "Choose an embedding",
+    "Bring your task. Every layer of each model is tried on it, and you can save the best.",
     "ranking",
 )
 with form:
     task = choose_task()
+    named = models.choose_several("Models to try", SUGGESTED, SUGGESTED[:1])
+    problems.place_for(model="")
+    if not named:
+        problems.need("choose a model")
     prompts = ["query_prompt"]
     if task and task["task"] == "retrieval":
         prompts.append("document_prompt")
-        with st.expander("Further documents to search"):
-            further = forms.ask_for_files("A table of documents, or one on each line")
+        with forms.more():
+            label = "Further documents to search: a table, or one on each line"
+            further = forms.ask_for_files(label, "documents")
         task["documents"] = str(further[0]) if further else None
-    named = models.choose_several("Models", SUGGESTED, SUGGESTED[:1])
     chosen = settings.ask(RankingSettings, "sample", *prompts, "precision", "device", "seed")
     chosen |= {name: chosen[name] or None for name in prompts}
 
@@ -40,4 +40,4 @@ with form:
         models.check(asked, named)
         return asked.subject(asked.source.name), asked
 
-    starting.offer(task, plan, "" if named else "Choose a model first.")
+    starting.offer(task, plan)

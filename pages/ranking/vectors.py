@@ -10,8 +10,8 @@ from core.store.manifest import command_line
 from core.studies.ranking import sentences
 from core.studies.ranking.embedding import ROLES, read_table
 from core.studies.ranking.result import RankingResult
-from pages.widgets import jobs
-from pages.widgets.inputs import columns, forms, item_input, sources
+from pages.widgets import jobs, takeaways
+from pages.widgets.inputs import columns, forms, item_input, problems
 from pages.widgets.page import display, text
 from pages.widgets.studies import ranking
 
@@ -62,18 +62,14 @@ def offer_vectors(result: RankingResult, choice: int) -> None:
     role = None
     if result.task == "retrieval":
         role = st.radio("Each text is a", ROLES[::-1], horizontal=True, **forms.kept("role"))
-    table = sources.showing_errors(partial(ask_for_table, result, role))
+    table = problems.checked(partial(ask_for_table, result, role))
     stem = Path(table["table"]).stem if table and table["table"] != result.id else "vectors"
-    to = sources.ask_for_destination("Write the vectors to", f"{stem}-{result.id}-{choice}.npy")
+    to = str(
+        takeaways.ask_for_destination("A file for the vectors", takeaways.unused_path(stem, ".npy"))
+    )
     if st.button("Embed", type="primary", disabled=not table) and table:
         title = f"Vectors of {stem}, choice {choice}"
         jobs.start_action(result, "embed", title, choice=choice, to=to, role=role, **table)
-
-
-def offer_model(result: RankingResult, choice: int) -> None:
-    to = sources.ask_for_destination("Save the model in the new folder", f"{result.id}-{choice}")
-    if st.button("Save the model"):
-        jobs.start_action(result, "save", sentences.name(result, choice), choice=choice, to=to)
 
 
 page = display.Page("Vectors and model")
@@ -88,7 +84,6 @@ with form:
         text.small("This copy is read-only. On your own machine, these commands work on it.")
     else:
         offer_vectors(result, choice)
-        offer_model(result, choice)
         text.small("From the command line, with names of your own:")
     chosen = ["--choice", str(choice)] if choice > 1 else []
     role = ["--role", "document"] if result.task == "retrieval" else []
@@ -99,5 +94,5 @@ with form:
     st.code("\n".join(map(command_line, commands)), language=None, wrap_lines=True)
 if not environment.read_only():
     with side:
-        jobs.panel("layers", jobs.works_on(result))
+        jobs.panel(jobs.works_on(result, "embed"))
 page.finish(EXPLANATION, result)

@@ -6,7 +6,7 @@ from core.models.loading.checkpoints import resolve
 from core.models.vectors.item_vectors import Extraction
 from core.studies.senses.sampling import Sample, sample_uses
 from core.studies.senses.settings import SensesSettings
-from pages.widgets.inputs import forms, settings, starting
+from pages.widgets.inputs import forms, problems, settings, starting
 from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
 from pages.widgets.inputs.models import ask_for_one, show_estimates
 from pages.widgets.page import text
@@ -29,25 +29,26 @@ def preview(sample: Sample) -> None:
 
 
 form, _ = starting.layout(
-    "New study of uses",
-    "Choose a corpus and a few words, to see how each word is used.",
-    "layers",
+    "See how a word is used",
+    "Bring a corpus and name a few words. Each word's uses are sorted into clusters.",
     "senses",
 )
 with form:
     corpus = choose_preparation(choose_corpus(), SensesSettings)
-    words = split_list(
-        st.text_input("Words to study", placeholder="light, bear, state", **forms.kept("words"))
-    )
+    label, example = "Words to study, with commas between them", "light, bear, state"
+    words = split_list(st.text_input(label, placeholder=example, **forms.typed("words")))
+    problems.place_for(words="")
     place_for_preview = st.container()
+    if not words:
+        problems.need("name the words to study")
     language = (corpus and corpus.language) or "en"
-    usual = ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL
-    model = ask_for_one(placeholder=usual, help=ABOUT_MODEL) or usual
+    model = ask_for_one(ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL, ABOUT_MODEL)
     chosen = settings.ask(SensesSettings, "uses", "layer", "precision", "device", "seed")
 
     def plan(read: ChosenCorpus) -> starting.Planned:
         asked = SensesSettings(**read.arguments, words=words, model=model, **chosen)
-        sample = sample_uses(read.corpus, asked)
+        with problems.about("words"):
+            sample = sample_uses(read.corpus, asked)
         with place_for_preview:
             preview(sample)
 
@@ -59,4 +60,4 @@ with form:
         show_estimates(repr(asked), estimate)
         return f"{', '.join(words)[:80]} in {read.corpus.name}", asked
 
-    starting.offer(corpus, plan, "" if words else "Name the words to study first.")
+    starting.offer(corpus, plan)

@@ -15,7 +15,7 @@ from core.studies.trace import charts, views
 from core.studies.trace.result import TraceResult
 from core.studies.trace.settings import LENSES
 from pages.widgets import results
-from pages.widgets.inputs.sources import unquoted
+from pages.widgets.inputs.forms import unquoted
 from pages.widgets.page import display, frame, phone, text, url
 from pages.widgets.studies import trace
 

@@ -37,20 +37,20 @@ def runs(*studies: str) -> Callable[[Job], bool]:
     return lambda job: job.request["study"] in studies and not job.action
 
 
-def works_on(result: Result[Any]) -> Callable[[Job], bool]:
-    """For `panel`: the jobs that take something away from this result."""
-    return lambda job: job.request["arguments"].get("result") == result.id
+def works_on(result: Result[Any], *actions: str) -> Callable[[Job], bool]:
+    """For `panel`: the jobs that do one of these actions on a result."""
+    return lambda job: job.action in actions and job.target == result.id
 
 
-def panel(paper: str, is_shown: Callable[[Job], bool] = lambda job: True) -> None:
-    """List the jobs of a paper's studies. The list refreshes itself while a job runs."""
-    running = _running(list(filter(is_shown, list_jobs(paper))))
+def panel(is_shown: Callable[[Job], bool], heading: str = "") -> None:
+    """List some jobs, if there are any. The list refreshes itself while one runs."""
+    if not (found := list(filter(is_shown, list_jobs()))):
+        return
+    running = _running(found)
 
     @st.fragment(run_every=1 if running else None)
     def refresh() -> None:
-        jobs = list(filter(is_shown, list_jobs(paper)))
-        if not jobs:
-            text.small("None yet. A job keeps running if you close this tab, and is listed here.")
+        jobs = list(filter(is_shown, list_jobs()))
         for job in jobs:
             with st.container(border=True, key=f"job-{job.id}"):
                 _card(job)
@@ -58,7 +58,8 @@ def panel(paper: str, is_shown: Callable[[Job], bool] = lambda job: True) -> Non
             st.rerun()
 
     with st.container(key="jobs"):
-        st.header("Jobs", anchor=False)
+        if heading:
+            st.header(heading, anchor=False)
         refresh()
     if started := st.session_state.pop(_JUST_STARTED, None):
         scrolling.reveal(f".st-key-job-{started}")
@@ -98,8 +99,7 @@ def _offer_result(job: Job) -> None:
         text.small("Its result has been deleted.")
     elif st.button("Open the result", key=f"open-{job.id}", type="primary"):
         st.session_state.pop(_FOLLOWED, None)
-        query = frame.parameters({"result": stored.id})
-        st.switch_page(screens.opening(stored).file, query_params=query)
+        frame.go(screens.opening(stored), {"result": stored.id})
 
 
 def _explain_reuse(job: Job) -> None:
@@ -116,7 +116,7 @@ def _explain_reuse(job: Job) -> None:
 def _card(job: Job) -> None:
     text.lead(job.request["title"])
     if job.state == "running":
-        left = f", about {duration(job.seconds_left)} left" if job.seconds_left else ""
+        left = f", about {duration(job.seconds_left)} left in this step" if job.seconds_left else ""
         st.progress(job.fraction or 0.0, f"{job.stage}{left}")
     elif job.state == "failed":
         text.callout(job.message, "error")
@@ -177,7 +177,9 @@ def start_action(result: Result[Any], action: str, title: str, **arguments: obje
 
 def offer_recompute(result: Result[Any], missing: str) -> None:
     """Offer to compute what a stored result lacks, such as the parts that a gallery leaves out."""
-    _offer_to_run(result, "Run it on this machine", f"This copy leaves out {missing}.")
+    _offer_to_run(
+        result, "Run it on this machine", f"To stay small, this stored result leaves out {missing}."
+    )
 
 
 def warn_if_outdated(result: Result[Any]) -> None:
@@ -215,4 +217,4 @@ def _confirm_recompute(result: Result[Any]) -> None:
             except LayerscopeError as error:
                 text.callout(str(error), "error")
                 return
-            st.switch_page(_form_of(result.stored.study).file, query_params={"result": result.id})
+            frame.go(_form_of(result.stored.study), {"result": result.id})

@@ -48,7 +48,7 @@ def run() -> None:
     side.html('<div class="ls-brand">Layerscope</div>')
     links = side.container(gap="xsmall", key="links")
     tabs = st.container(horizontal=True, gap="xxsmall", key="tabs") if current.group else None
-    frame.remember(current)
+    frame.enter(current)
     try:
         if current.is_form and environment.read_only():
             _explain_read_only(current)

@@ -18,7 +18,7 @@ def start(tiny, table):
         return control.start("layers", "A job", arguments)
 
     yield start
-    for job in records.list_jobs("layers"):
+    for job in records.list_jobs():
         control.cancel(job)
 
 
@@ -34,7 +34,7 @@ def test_a_job_survives_cancel_and_kill_and_gives_the_functions_result(
     job = start()
     process = records.live_process(job.folder)
     assert start().id == job.id and records.live_process(job.folder) == process
-    assert [found.state for found in records.list_jobs("layers")] == ["running"]
+    assert [found.state for found in records.list_jobs()] == ["running"]
 
     control.cancel(job)
     assert records.read_job(job.folder).state == "cancelled"
@@ -48,7 +48,7 @@ def test_a_job_survives_cancel_and_kill_and_gives_the_functions_result(
     assert done.state == "done" and "Clustering each layer" in done.log()
     assert done.result_id == analyse_layers(table, tiny("bert")).id
     control.dismiss(done)
-    assert records.list_jobs("layers") == []
+    assert records.list_jobs() == []
 
 
 def test_bad_input_fails_the_job_with_its_message(start):

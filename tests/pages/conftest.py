@@ -31,9 +31,8 @@ def owner(monkeypatch, quick_kmeans, no_workers):
     monkeypatch.setattr(st, "download_button", record_download)
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     yield session
-    for paper in ("layers", "attention", "depth"):
-        for job in records.list_jobs(paper):
-            control.cancel(job)
+    for job in records.list_jobs():
+        control.cancel(job)
 
 
 @pytest.fixture

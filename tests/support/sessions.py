@@ -93,21 +93,19 @@ class Session:
     def open_form(self, path, *uploads):
         """Open a screen that starts a job, and upload files to it."""
         self.open(path)
-        self.test.segmented_control[0].set_value("Upload")
-        self.run()
         self.upload(*uploads)
 
-    def finish_job(self, paper):
+    def finish_job(self):
         """Run the newest job to its end, and open its result."""
-        self.press(f"open-{self.work_on_job(paper).id}")
+        self.press(f"open-{self.work_on_job().id}")
 
-    def work_on_job(self, paper):
+    def work_on_job(self):
         """Run the newest job to its end, and return it.
 
         The job's own process would spend most of its time importing torch, so it is killed, and
         its work is done in this one.
         """
-        job = records.list_jobs(paper)[0]
+        job = records.list_jobs()[0]
         assert job.state == "running"
         records.live_process(job.folder).kill()
         worker.work(job.folder)

@@ -80,8 +80,10 @@ def _documents(file: CorpusFile, room: int, is_alone: bool) -> list[Document]:
         raise LayerscopeError(" ".join([f"{file.name} is empty.", *file.notes, *advice]))
     if found and file.lemmas and not file.has_lemmas:
         raise LayerscopeError(
-            f"{file.name} has no lemmas. Use --lemmatise in place of --lemmas or, if it has a "
-            "token on each line, choose their column, as in: --column lemma=3"
+            f"{file.name} has no lemmas. Have it lemmatised instead or, if it has a "
+            "token on each line, choose their column.",
+            lemmatise=True,
+            columns={"lemma": "3"},
         )
     return found
 
@@ -179,6 +181,7 @@ def read_corpus(
         description="; ".join(f"{kind} ({n:,} file{'s' * (n > 1)})" for kind, n in kinds.items()),
         headings=tuple(headings),
         among=among,
+        used=next((one.used for one in read if one.headings), {}),
         has_lemmas=any(one.has_lemmas for one in read),
         varying=tuple(sorted(set().union(*(one.varying for one in read)))),
     )

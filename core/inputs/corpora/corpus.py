@@ -12,7 +12,7 @@ import numpy as np
 
 from ...arrays import Arrays, Integers
 from ...hashing import digest
-from ..tables.columns import Among
+from ..tables.columns import Among, Choices
 from ..text import duplicates
 from ..text.documents import Turn
 
@@ -36,6 +36,7 @@ class Corpus:
     `sentences` has the positions that open a sentence, in documents whose format marks them.
     `turns` has those that open a turn of a conversation, and `roles` says whose each is.
     `headings` is the first row of a file that has columns, and `among` says which kind of file.
+    `used` has the column of each role.
     """
 
     name: str
@@ -59,6 +60,7 @@ class Corpus:
     has_lemmas: bool = False
     among: Among = "table"
     varying: tuple[str, ...] = ()
+    used: Choices = field(default_factory=dict)
 
     def written(self, first: int, last: int) -> str:
         """The text from one position to another, both included."""

@@ -61,7 +61,8 @@ class ItemSet:
 
     `unread` counts the rows of a long table that `read_rows` did not draw. `corpus_copies` says
     how many documents were grouped in the corpus that tokens were drawn from. The `task` of
-    retrieval or of pairs has `links`. `columns` are those that were chosen, or were guessed.
+    retrieval or of pairs has `links`. `columns` are those that were chosen, or were guessed,
+    and `used` has every role's, however it was found.
     """
 
     name: str
@@ -77,6 +78,7 @@ class ItemSet:
     task: str = "labels"
     links: tuple[Link, ...] = ()
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+    used: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -161,8 +163,8 @@ def read_rows(table: Table, name: str, seed: int | None) -> tuple[list[Row], int
             continue
         if seed is None and MAX_ROWS in (count, len(fillers)):
             raise TooManyRowsError(
-                f"{name} is past the limit of {MAX_ROWS:,} rows. Say how many to draw: --sample N, "
-                "or Sample under Settings in the app."
+                f"{name} is past the limit of {MAX_ROWS:,} rows. Say how many to draw at random.",
+                sample=10_000,
             )
         count += 1
         if count <= MAX_ROWS:

@@ -116,6 +116,7 @@ def from_table(name: str, table: Table, chosen: Choices, seed: int | None) -> It
         {row.number: row.others for row in rows},
         "text",
         unread,
+        used=table.chosen,
     )
 
 

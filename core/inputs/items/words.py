@@ -54,8 +54,8 @@ class NoWordColumnError(UnclearColumnsError):
     """The rows may be whole texts, but only the user can say so."""
 
     def __init__(self, error: UnclearColumnsError) -> None:
-        advice = "If each row is a whole text, give --unit text; for a corpus, --unit token."
-        super().__init__(f"{error} {advice}", error.headings)
+        advice = "Or give a vector to each whole text, or to each token of a corpus."
+        super().__init__(f"{error} {advice}", error.headings, **error.remedy, unit="text")
 
 
 def layouts(chosen: Choices) -> list[Columns]:
@@ -122,6 +122,7 @@ def read_words(
         tuple(table.headings),
         metadata,
         unread=unread,
+        used=table.chosen,
     )
 
 

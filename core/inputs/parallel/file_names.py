@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ...errors import LayerscopeError
 from ..reading.decoding import TextFile
 from ..reading.files import InputFile
+from ..reading.uploads import is_upload
 from ..tables.columns import Choices, UnclearColumnsError
 from ..tables.table import SUFFIXES
 from . import languages
@@ -89,15 +90,16 @@ def find_splits(
     listed: Sequence[InputFile], path: Path, source: str, target: str, chosen: Choices
 ) -> Found:
     """Find the splits in a folder or zip. Sub-folders count only if the folder has no text."""
+    name = "The upload" if path.is_dir() and is_upload(path) else path.name
     top = [file for file in listed if "/" not in file.name or not path.is_dir()]
     if len(top) < len(listed) and any(not _ABOUT.match(file.plain_name) for file in top):
         try:
-            return _Folder(path.name, top, source, target).find(chosen)
+            return _Folder(name, top, source, target).find(chosen)
         except UnclearColumnsError:
             raise
         except LayerscopeError:
             pass
-    return _Folder(path.name, listed, source, target).find(chosen)
+    return _Folder(name, listed, source, target).find(chosen)
 
 
 class _Folder:
@@ -129,8 +131,9 @@ class _Folder:
             return None
         if lacking:
             raise LayerscopeError(
-                f"{self._name} has no file chosen for {lacking[0]}. Add --column "
-                f"{lacking[0]}=FILE, with one of: {', '.join(self._names[:12])}."
+                f"{self._name} has no file chosen for {lacking[0]}. Choose one of: "
+                f"{', '.join(self._names[:12])}.",
+                columns={lacking[0]: "FILE"},
             )
         one, other = (self._files[self._names.index(picked[code])] for code in self._codes)
         if one is other:
@@ -181,10 +184,10 @@ class _Folder:
             return candidates[0]
         if len(files) > 1:
             raise UnclearColumnsError(
-                f"{self._missing(f'train.{source}')} Or say which file is which, as in: "
-                f'--column "{source}={files[0].name}" --column "{target}={files[1].name}"',
+                f"{self._missing(f'train.{source}')} Or say which file is which.",
                 [file.name for file in files],
                 "files",
+                columns={source: files[0].name, target: files[1].name},
             )
         if not files or sources or targets:
             raise self._missing(f"train.{target if sources else source}")

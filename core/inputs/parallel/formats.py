@@ -42,6 +42,7 @@ class Split:
     format: str = ""
     notes: list[str] = field(default_factory=list)
     headings: tuple[str, ...] = ()
+    used: Choices = field(default_factory=dict)
     is_directed: bool = False
     texts: list[TextFile | None] = field(default_factory=list)
 
@@ -131,9 +132,9 @@ def _open_table(file: InputFile, source: str, target: str, chosen: Choices) -> t
         return table, named.is_header(table.headings)
     except UnclearColumnsError as error:
         cells = list(map(fold, filter(None, error.headings)))
-        if len(cells) != 2 or any(map(languages.is_name, cells)):
+        if len(cells) != 2 or any(map(languages.code_of, cells)):
             raise
-    if not is_binary(file) and languages.is_name(fold(TextFile(file).head.splitlines()[0])):
+    if not is_binary(file) and languages.code_of(TextFile(file).head.splitlines()[0]):
         raise LayerscopeError(
             f"{file.name} has a column for one language only. Add the other beside it."
         )
@@ -162,6 +163,7 @@ def _table(file: InputFile, source: str, target: str, chosen: Choices, part: Spl
     has_codes = has_codes and fold(source) not in _SOURCE
     part.format, part.headings = table.description, tuple(table.headings)
     part.texts.append(table.text)
+    part.used = table.chosen
     part.is_directed = not names_languages and not has_codes
     for row in table.rows:
         stated = _stated_languages(row) if has_codes else []

@@ -50,8 +50,8 @@ def headings(language: str) -> list[str]:
     return [*names(code), *regional, *joined]
 
 
-def is_name(folded: str) -> bool:
-    return any(folded in headings(code) for code in _NAMES)
+def code_of(heading: str) -> str | None:
+    return next((code for code in _NAMES if fold(heading) in headings(code)), None)
 
 
 def is_code(text: str) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 from ...arrays import Integers
 from ...errors import LayerscopeError
 from ...hashing import digest
-from ..reading import files
+from ..reading import files, uploads
 from ..reading.decoding import encoding_notes
 from ..tables.columns import Choices
 from ..text import duplicates
@@ -32,7 +32,7 @@ class ParallelText:
 
     `is_directed` is true if the files do not name their languages, so the pair cannot be reversed.
     `headings` are a table's columns. Where the files' names have no language codes, they are those
-    names instead, and `files` says which one was read as each language.
+    names instead, and it `lists_files`. `used` says which was read as each language.
     """
 
     name: str
@@ -42,7 +42,8 @@ class ParallelText:
     description: str = ""
     headings: tuple[str, ...] = ()
     is_directed: bool = False
-    files: dict[str, str] = field(default_factory=dict)
+    used: Choices = field(default_factory=dict)
+    lists_files: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
@@ -88,7 +89,7 @@ def read_parallel(
     ]
     if missing := [split for split in SPLITS if split not in parts]:
         groups = _groups(splits["train"])
-        splits |= _hold_out(splits["train"], groups, missing, path.name)
+        splits |= _hold_out(splits["train"], groups, missing, uploads.name_of(path))
         notes += duplicates.notes_on(groups, "pair")
         sizes = " and ".join(f"{len(splits[split]):,} for {split}" for split in missing)
         notes.append(f"Pairs drawn from the training text, with a fixed seed: {sizes}.")
@@ -96,14 +97,17 @@ def read_parallel(
             notes.append(f"Not read: {', '.join(unused[:12])}{' and more' * (len(unused) > 12)}.")
     trained_on = [file.name for file in found.splits["train"].files]
     return ParallelText(
-        path.resolve().name,
+        uploads.name_of(path),
         {split: splits[split] for split in SPLITS},
         {split: parts[split].dropped if split in parts else 0 for split in SPLITS},
         tuple(dict.fromkeys(notes)),
         "; ".join(dict.fromkeys(part.format for part in parts.values())),
         parts["train"].headings or found.choices,
         any(part.is_directed for part in parts.values()),
-        dict(zip((source, target), trained_on, strict=True)) if found.choices else {},
+        dict(zip((source, target), trained_on, strict=True))
+        if found.choices
+        else parts["train"].used,
+        bool(found.choices),
     )
 
 

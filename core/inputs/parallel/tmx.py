@@ -32,8 +32,8 @@ def pairs(text: TextFile, codes: Sequence[str], notes: list[str]) -> Iterator[li
             )
         if len(found) > 1:
             notes.append(
-                f"{text.name}: {' and '.join(found)} are all read as {code}. To keep to one: "
-                f"--column {code}={found[-1]}"
+                f"{text.name}: {' and '.join(found)} are all read as {code}. To keep to one, "
+                f"choose it as the column for {code}, as in {code}={found[-1]}."
             )
 
 

@@ -20,7 +20,7 @@ COMMON_ENCODINGS = (
 )
 # These may declare any encoding, and chardet reads the declaration.
 _MARKUP = (".html", ".htm", ".xhtml", ".xml", ".tei", ".tmx")
-_ADVICE = "Save it as UTF-8 (in Excel: CSV UTF-8), or give its encoding (--encoding)."
+_ADVICE = "Save it as UTF-8 (in Excel: CSV UTF-8), or give its encoding."
 
 
 class TextFile:
@@ -60,7 +60,8 @@ class TextFile:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
             raise LayerscopeError(
-                f"{self.name}, line {line:,}: the text is not {self.encoding}. {_ADVICE}"
+                f"{self.name}, line {line:,}: the text is not {self.encoding}. {_ADVICE}",
+                encoding="NAME",
             ) from None
 
     def lines(self, newline: str = "") -> Iterator[str]:
@@ -89,7 +90,7 @@ def encoding_notes(texts: Iterable[TextFile | None]) -> list[str]:
     return [
         f"Read as {encoding}: {', '.join(files[:3])}"
         + (f" and {len(files) - 3:,} more" if len(files) > 3 else "")
-        + ". If letters look wrong, give the right encoding (--encoding)."
+        + ". If letters look wrong, give the right encoding."
         for encoding, files in names.items()
     ]
 

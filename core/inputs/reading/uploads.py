@@ -8,6 +8,7 @@ from pathlib import Path
 from ... import environment
 from ...hashing import digest
 from ...store import atomic
+from ...wording import first_few
 
 
 def _keep(folder: Path, name: str, content: bytes) -> Path:
@@ -21,6 +22,14 @@ def _keep(folder: Path, name: str, content: bytes) -> Path:
 def is_upload(path: Path) -> bool:
     """Whether a file is one of these, whose folder is named by a hash and means nothing."""
     return path.is_relative_to(environment.home() / "uploads")
+
+
+def name_of(path: Path) -> str:
+    """What to call a file or a folder. Files that were uploaded together go by their own names."""
+    path = path.resolve()
+    if path.is_dir() and is_upload(path):
+        return first_few(sorted(file.name for file in path.iterdir()), 2)
+    return path.name
 
 
 def keep_upload(name: str, content: bytes) -> Path:

@@ -17,9 +17,15 @@ Among = Literal["table", "token lines", "files"]
 class UnclearColumnsError(LayerscopeError):
     """The user must choose. `headings` is the row most likely to be the header, or files' names."""
 
-    def __init__(self, message: str, headings: Sequence[str], among: Among = "table") -> None:
-        super().__init__(message)
+    def __init__(
+        self, message: str, headings: Sequence[str], among: Among = "table", /, **remedy: object
+    ) -> None:
+        super().__init__(message, **remedy)
         self.headings, self.among = [heading.strip() for heading in headings], among
+
+
+class RivalColumnsError(UnclearColumnsError):
+    """Two columns have headings that suit one role."""
 
 
 @lru_cache(maxsize=1024)
@@ -33,7 +39,7 @@ def parse_choices(written: Iterable[str]) -> dict[str, str]:
     """Parse the values of --column, such as word=Lemma. Several for the text are joined."""
     parts = [one.partition("=") for one in written]
     if bad := [role for role, sign, _ in parts if not sign]:
-        raise LayerscopeError(f'--column "{bad[0]}" needs a role and a heading, as in word=Lemma.')
+        raise LayerscopeError(f'The column "{bad[0]}" needs a role and a heading: word=Lemma.')
     chosen = {role.strip(): heading.strip() for role, _, heading in parts}
     if "text" in chosen:
         chosen["text"] = "+".join(name.strip() for role, _, name in parts if role.strip() == "text")
@@ -100,10 +106,11 @@ class Columns:
             if len(set(map(fold, names))) < len(names):
                 raise LayerscopeError(f'{place}: two columns are named "{names[0]}". Rename one.')
             if len(names) > 1:
-                raise UnclearColumnsError(
+                raise RivalColumnsError(
                     f'{place}: both "{names[0]}" and "{names[1]}" could be the {role} column. '
-                    f'Choose one, as in: --column "{role}={names[0]}"',
+                    "Choose one.",
                     header,
+                    columns={role: names[0]},
                 )
         return {role: places[0] for role, places in found.items()}
 
@@ -119,9 +126,9 @@ class Columns:
             return LayerscopeError(f"{start}; it is empty.")
         usual = sorted(filter(None, widths))[sum(map(bool, widths)) // 2]
         row = next(row for row, width in zip(head, widths, strict=True) if width >= usual)
-        example = " ".join(f"--column {role}=HEADING" for role in self.required)
         return UnclearColumnsError(
             f"{start}; it has: {', '.join(cell.strip()[:40] for cell in row[:12])}. Name them in "
-            f"the first row, or choose them: {example} (a number, if there is no header).",
+            "the first row, or choose them: by heading, or by number if there is no header.",
             row,
+            columns=dict.fromkeys(self.required, "HEADING"),
         )

@@ -63,6 +63,14 @@ class Table:
         kind = f"{self.text.encoding}, {self.format}" if self.text else self.format
         return f"{kind}; {columns_in_words(self.used)}"
 
+    @property
+    def chosen(self) -> dict[str, str]:
+        """The columns that are `used`, as a user would choose them: by heading, or by number."""
+        names = {name: name for name in self.headings}
+        if not names.keys() & set(self.used.values()):
+            names = {f"column {n}": str(n) for n in range(1, len(self.headings) + 1)}
+        return {role: names[name] for role, name in self.used.items() if name in names}
+
 
 def empty_rows(start: int, stop: int) -> Iterator[Row]:
     return (Row(number, problem="it is empty.", is_filler=True) for number in range(start, stop))

@@ -24,13 +24,14 @@ def read_text_table(file: InputFile, columns: Columns, chosen: Choices, *others:
         table = read_table(file, *_layouts(columns, chosen, roles), *others)
     except UnclearColumnsError as error:
         present = set(map(fold, error.headings))
-        message = f"{str(error).rstrip('.')}. To join columns, write text=HEADING+HEADING."
         if missing := [part for part in parts if fold(part) not in present]:
-            message = (
+            raise UnclearColumnsError(
                 f'{file.name} has no column "{missing[0]}"; it has: '
-                f"{', '.join(error.headings[:12])}. Choose among them: --column text=HEADING"
-            )
-        raise UnclearColumnsError(message, error.headings) from None
+                f"{', '.join(error.headings[:12])}. Choose among them.",
+                error.headings,
+                columns={"text": "HEADING"},
+            ) from None
+        raise
     if "text 1" in table.used:
         table.every_row = (row if row.problem else _joined(row, roles) for row in table.every_row)
     return table

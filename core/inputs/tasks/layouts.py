@@ -11,7 +11,7 @@ from ..reading import markup
 from ..reading.decoding import TextFile
 from ..reading.files import InputFile
 from ..tables import concordances
-from ..tables.columns import Choices, Columns, UnclearColumnsError, fold
+from ..tables.columns import Choices, Columns, RivalColumnsError, UnclearColumnsError, fold
 from ..tables.fasttext import is_fasttext
 from ..tables.table import is_binary, read_table
 
@@ -90,17 +90,30 @@ def find_layout(file: InputFile, task: str | None, unit: str | None, chosen: Cho
         return guesses[0]
     if not fitting and (len(kinds) == 1 or (chosen.keys() - {"label", "score"})):
         return Layout(*_KINDS[kinds[0]][:2], chosen)  # Its reader says what it lacks.
-    advice = (
-        "Choose them with --column ROLE=HEADING. The roles are text and label; query and document; "
-        "first, second and score; or word, context and label."
-    )
-    if fitting:
-        advice = f"Give {' or '.join(f'--task {_KINDS[kind][0]}' for kind in fitting)}."
     listed = ", ".join(heading[:40] for heading in headings[:12])
+    unclear = f"{file.name} has the columns {listed}, and it is not clear which are meant."
+    if fitting:
+        tasks = [_KINDS[kind][0] for kind in fitting]
+        advice = f"Say which task it is: {' or '.join(tasks)}."
+        raise UnclearColumnsError(f"{unclear} {advice}", headings, task=tasks[0])
     raise UnclearColumnsError(
-        f"{file.name} has the columns {listed}, and it is not clear which are meant. {advice}",
+        f"{unclear} Choose them. The roles are text and label; query and document; first, second "
+        "and score; or word, context and label.",
         headings,
+        columns={"text": "HEADING", "label": "HEADING"},
     )
+
+
+def likeliest_columns(file: InputFile, headings: Sequence[str]) -> dict[str, str]:
+    """A guess for a form to show: the longest column of texts, and the first column of classes."""
+    names, columns = _columns(file, headings)
+    held = dict(zip(names, map(_content, columns), strict=True))
+    lengths = {name: len("".join(own)) for name, own in zip(names, columns, strict=True)}
+    found = {
+        "text": max((n for n in names if held[n] == "text"), key=lengths.__getitem__, default=""),
+        "label": next((n for kind in ("class", "number") for n in names if held[n] == kind), ""),
+    }
+    return {role: name for role, name in found.items() if name}
 
 
 def _is_ufsac(file: InputFile) -> bool:
@@ -122,7 +135,7 @@ def _by_headings(file: InputFile, kinds: list[str], chosen: Choices) -> tuple[li
         except UnclearColumnsError as error:
             headings = headings if fitting else error.headings
             is_kwic = kind == "word" and concordances.neighbours(error.headings)
-            if is_kwic or "could be the" in str(error):
+            if is_kwic or isinstance(error, RivalColumnsError):
                 fitting.append(kind)
     return headings, fitting
 
@@ -171,20 +184,25 @@ def _has_classes(file: InputFile, headings: Sequence[str]) -> bool:
     return any(_content([row[at] for row in rows[1:]]) == "class" for at in places)
 
 
-def _by_content(
-    file: InputFile, headings: Sequence[str], kinds: list[str], chosen: Choices
-) -> Iterator[Layout]:
-    """One text and a class are labels; two texts and a number are pairs; two texts are a search."""
+def _columns(file: InputFile, headings: Sequence[str]) -> tuple[list[str], list[list[str]]]:
+    """Each column's heading, or its number if there is no header, and its first cells."""
     rows, starts_with_headings = _first_rows(file, headings)
     if len(rows) < 3:
-        return
+        return [], []
     columns = [[row[at] for row in rows[starts_with_headings:]] for at in range(len(headings))]
-    held = list(map(_content, columns))
     has_header = not starts_with_headings or all(
         len(heading.split()) < 4 and not _NUMBER.fullmatch(heading) and heading not in column
         for heading, column in zip(headings, columns, strict=True)
     )
-    names = headings if has_header else [str(at) for at in range(1, len(headings) + 1)]
+    return list(headings) if has_header else [str(n + 1) for n in range(len(headings))], columns
+
+
+def _by_content(
+    file: InputFile, headings: Sequence[str], kinds: list[str], chosen: Choices
+) -> Iterator[Layout]:
+    """One text and a class are labels; two texts and a number are pairs; two texts are a search."""
+    names, columns = _columns(file, headings)
+    held = list(map(_content, columns))
     with_ = {kind: [n for n, own in zip(names, held, strict=True) if own == kind] for kind in held}
     with_texts, numbers = with_.get("text", []), with_.get("number", [])
     found: Mapping[str, list[str]] = {
@@ -194,7 +212,7 @@ def _by_content(
     }
     flags = [columns[names.index(name)] for name in found["text"][1:]]
     is_one_hot = len(flags) > 1 and all(set(column) <= {"0", "1", ""} for column in flags)
-    if is_one_hot and has_header and texts.COLUMNS.is_header(headings):
+    if is_one_hot and texts.COLUMNS.is_header(names):
         yield Layout("labels", "text", chosen)
     for kind, roles in _BY_CONTENT.items():
         if kind in kinds and len(found[kind]) == len(roles):

@@ -109,7 +109,8 @@ def _from_table(
     linked, skipped = _linked(rows, *columns.required[:2])
     notes = (*encoding_notes([table.text]), *table.notes)
     described = table.description, tuple(table.headings)
-    return ItemSet(file.name, (), tuple(skipped), notes, *described, unit="text", task=task), linked
+    base = ItemSet(file.name, (), tuple(skipped), notes, *described, unit="text", task=task)
+    return replace(base, used=table.chosen), linked
 
 
 def read_pairs(file: InputFile, chosen: Choices, size: int, seed: int) -> ItemSet:

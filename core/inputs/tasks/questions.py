@@ -120,4 +120,5 @@ def read_questions(path: Path, chosen: Choices, encoding: str | None, seed: int)
         tuple(table.headings),
         unit="text",
         task="multiple choice" if has_choices else "next word",
+        used=table.chosen,
     )

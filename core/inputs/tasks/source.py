@@ -38,18 +38,22 @@ class TaskSource(ItemSource):
     def load(self, progress: Progress = silent) -> ItemSet:
         """Read the task, and draw its rows. A row with no label is left out."""
         if len(self.paths) != 1:
-            raise LayerscopeError("Give one table or folder. Further documents go in --documents.")
+            raise LayerscopeError(
+                "Give one table or folder. Further documents are a file apart.", documents="FILE"
+            )
         with ExitStack() as opened:
             found = self._read(opened, progress)
         if self.task not in (None, found.task) or (self.documents and found.task != "retrieval"):
-            given = "--documents" if self.documents else f"--task {self.task}"
-            raise LayerscopeError(f"{found.name} holds {found.task}, so {given} does not suit it.")
+            remedy = {"documents" if self.documents else "task": None}
+            cause = "takes no further documents" if self.documents else f"is not {self.task}"
+            raise LayerscopeError(f"{found.name} holds {found.task}, so it {cause}.", **remedy)
         if found.task != "labels":
             return replace(found, name=self.name)
         if not (labelled := tuple(item for item in found.items if item.label)):
             raise LayerscopeError(
                 f"{found.name} has no labels, and a task needs them to score by. Add a column "
-                'named "label", or choose one: --column label=HEADING'
+                'named "label", or choose the column that holds them.',
+                columns={"label": "HEADING"},
             )
         return replace(found, items=labelled).sampled(self._size, self.seed)
 

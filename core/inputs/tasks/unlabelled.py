@@ -40,6 +40,7 @@ def _from_task(source: TaskSource, progress: Progress) -> Unlabelled:
         notes=rows.notes,
         description=rows.description,
         headings=rows.headings,
+        used=rows.used,
     )
     pairs = [(texts[link.first - 1], texts[link.second - 1]) for link in rows.links]
     return Unlabelled(corpus, pairs, source.entry)

@@ -50,6 +50,11 @@ def merged_weights(checkpoint: Checkpoint, config: Any) -> dict[str, Tensor]:
     from peft import PeftModel
 
     adapter = files.read_json(checkpoint, ADAPTER_FILE)
+    if "num_virtual_tokens" in adapter:
+        raise LayerscopeError(
+            f'The PEFT adapter "{checkpoint.source}" learns a prompt, and changes no weights, so '
+            "its layers are those of its base model. Choose that model."
+        )
     # An adapter's weights are named after the class that it was trained in.
     trained_in = (
         (adapter.get("auto_mapping") or {}).get("base_model_class")

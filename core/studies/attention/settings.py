@@ -60,7 +60,8 @@ class TrainingSettings(CorpusSettings):
         if self.width % self.heads:
             raise LayerscopeError(
                 f"A width of {self.width} cannot be shared among {self.heads} heads. Make it a "
-                f"multiple of {self.heads}."
+                f"multiple of {self.heads}.",
+                width=self.width + -self.width % self.heads,
             )
 
     def method(self) -> dict[str, Any]:
@@ -131,13 +132,20 @@ class AttentionSettings(TrainingSettings):
         super().__post_init__()
         chosen = self.non_default()
         if self.model is None and "sample" in chosen:
-            raise LayerscopeError("A sample is for a pretrained model. Name one (--model).")
+            raise LayerscopeError("A sample is for a pretrained model. Name one.", model="NAME")
         if self.model is not None and (unused := [n for n in _TRAINING_ONLY if n in chosen]):
-            raise LayerscopeError(f"A pretrained model is not trained. Leave out --{unused[0]}.")
+            raise LayerscopeError(
+                f"A pretrained model is not trained, so it takes no {unused[0]}.",
+                **{unused[0]: None},
+            )
         if self.counts_only and (unused := [n for n in _MODEL_ONLY if n in chosen]):
-            raise LayerscopeError(f"Counts alone need no model. Leave out --{unused[0]}.")
+            raise LayerscopeError(
+                f"Counts alone need no model, so they take no {unused[0]}.", **{unused[0]: None}
+            )
         if "span" in chosen and not self.by:
-            raise LayerscopeError("A span is for comparing parts. Name their variable (--by).")
+            raise LayerscopeError(
+                "A span is for comparing sub-corpora. Name their variable.", by="VARIABLE"
+            )
         if len(self.selection.words) > MAX_WORDS:
             raise LayerscopeError(
                 f"{len(self.words):,} words are listed. Keep {MAX_WORDS:,} or fewer."

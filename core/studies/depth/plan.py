@@ -102,8 +102,8 @@ def make_plan(
     }
     if unknown := set(columns) - {code for pair in pairs for code in languages(pair)}:
         raise LayerscopeError(
-            f'A column is chosen for "{min(unknown)}", which is not among the sweep\'s languages. '
-            f"Write it as in: --column {languages(pairs[0])[0]}=HEADING"
+            f'A column is chosen for "{min(unknown)}", which is not among the sweep\'s languages.',
+            columns={languages(pairs[0])[0]: "HEADING"},
         )
     if len(texts) > 1 and any(text.is_directed for text in texts.values()):
         raise LayerscopeError(

@@ -75,5 +75,5 @@ class DepthSettings(Settings):
         if not chosen and (entry := entry_for(self.data, "parallel")):
             chosen = entry.pairs if self.preset == "paper" else entry.pairs[:1]
         if not chosen:
-            raise LayerscopeError("Name the languages, as in: --source de --target en")
+            raise LayerscopeError("Name the source and target languages.", pairs=["de-en"])
         return tuple(dict.fromkeys(chosen))

@@ -47,7 +47,8 @@ def compute(settings: LayersSettings, run: Run) -> StoredResult:
     if len(layers) < 2:
         raise LayerscopeError(
             f'The model "{checkpoint.source}" has one layer, so there is nothing to compare. '
-            "Include the embedding layer (--embedding-layer), or choose a deeper model."
+            "Include the embedding layer, or choose a deeper model.",
+            embedding_layer=True,
         )
     constant = equalise_constant_layers(vectors, layers)
     items = with_traits(found.items, found.split, settings.unit)

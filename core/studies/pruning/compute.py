@@ -55,7 +55,7 @@ def compute(settings: PruningSettings, run: Run) -> StoredResult:
     for one in stock:
         scoring.require_comparable(model, one)
     if settings.distil and model.is_blockwise:
-        raise LayerscopeError("The model is too large to distil here. Leave out --distil.")
+        raise LayerscopeError("The model is too large to distil on this machine.", distil=None)
     trials: dict[str, Trials[Any]] = {}
     if test:
         trials["test"] = Trials(model, scoring.test_of(model, test, seed), _TEST_PART_TOKENS)

@@ -8,6 +8,7 @@ from ...inputs.catalogue import builds
 from ...inputs.catalogue.entries import Entry, entry_for
 from ...inputs.items.item_set import ItemSet
 from ...inputs.loading import existing, full_names, load_table, record_of
+from ...inputs.tables.columns import Choices
 from ...inputs.tables.table import skipped_notes
 from ...inputs.tasks.questions import read_questions
 from ...inputs.tasks.source import KINDS, TaskSource
@@ -56,42 +57,28 @@ def catalogue_test(named: object) -> Entry | None:
 
 
 def read_test(
-    settings: PruningSettings, kind: str, size: int, progress: Progress = silent
+    named: str | Path,
+    kind: str,
+    size: int,
+    seed: int = 0,
+    progress: Progress = silent,
+    columns: Choices | None = None,
+    encoding: str | None = None,
 ) -> ItemSet:
-    try:
-        return _test_rows(settings, kind, size, progress)
-    except LayerscopeError as error:
-        if "--column" not in str(error):
-            raise
-        cause = str(error).replace("--column", "--test-column")
-        raise LayerscopeError(f"{cause} A test for this {kind} has {columns_for(kind)}.") from None
-
-
-def columns_for(kind: str) -> str:
-    return f"the columns {'; or '.join(COLUMNS_OF[task] for task in TESTS[kind])}"
-
-
-def _test_rows(settings: PruningSettings, kind: str, size: int, progress: Progress) -> ItemSet:
-    named, columns, entry = (
-        settings.test or "",
-        settings.test_columns,
-        catalogue_test(settings.test),
-    )
+    """Draw up to `size` rows of a task that suits this kind of model."""
     if kind not in TESTS:
         raise LayerscopeError(
-            "A masked model has no task of its own. Leave out --test, or give the classifier or "
-            "the embedder that was trained from it."
+            "A masked model has no task of its own. Test the classifier or the embedder that was "
+            "trained from it.",
+            test=None,
         )
-    found = None
+    found, entry = None, catalogue_test(named)
     if kind == "decoder" and (not entry or entry.kind == "questions"):
         path = builds.build(entry, progress) if entry else existing(named, "a table", "questions")
-        found = read_questions(path, columns or {}, settings.encoding, settings.seed)
-        found = found.sampled(size, settings.seed)
+        found = read_questions(path, columns or {}, encoding, seed).sampled(size, seed)
     elif kind != "decoder" and (not entry or entry.kind != "questions"):
         unit = "word" if kind == "token classifier" else "text"
-        found = TaskSource(named, unit, size, settings.seed, columns, settings.encoding).load(
-            progress
-        )
+        found = TaskSource(named, unit, size, seed, columns, encoding).load(progress)
     if not found or ("words" if found.unit == "word" else found.task) not in TESTS[kind]:
         raise LayerscopeError(
             f"{Path(named).name} is no test for this {kind}. Give a table with {columns_for(kind)}."
@@ -102,6 +89,21 @@ def _test_rows(settings: PruningSettings, kind: str, size: int, progress: Progre
             f"{found.name}: a test needs {MIN_ROWS} rows that can be used.{first}"
         )
     return replace(without_copies(found) if kind == "embedder" else found, name=Path(named).name)
+
+
+def columns_for(kind: str) -> str:
+    return f"the columns {'; or '.join(COLUMNS_OF[task] for task in TESTS[kind])}"
+
+
+def _test_of(settings: PruningSettings, kind: str, size: int, progress: Progress) -> ItemSet:
+    reading = (settings.seed, progress, settings.test_columns, settings.encoding)
+    try:
+        return read_test(settings.test or "", kind, size, *reading)
+    except LayerscopeError as error:
+        if "columns" not in error.remedy:
+            raise
+        message = f"{error} A test for this {kind} has {columns_for(kind)}."
+        raise LayerscopeError(message, test_columns=error.remedy["columns"]) from None
 
 
 def _held_back(test: ItemSet) -> list[str]:
@@ -132,10 +134,10 @@ def read(settings: PruningSettings, kind: str, progress: Progress = silent) -> R
     source["in_catalogue"] = given.entry is not None
     test, overlap, notes = None, Overlap([]), []
     if settings.test:
-        test = read_test(settings, kind, settings.test_rows, progress)
+        test = _test_of(settings, kind, settings.test_rows, progress)
         overlap = Overlap(_held_back(test))
         if (shared := drawing.share_in_test(given, overlap, settings.seed)) > 0.6:
-            test = read_test(settings, kind, max(MIN_ROWS, rows_in(test) // 2), progress)
+            test = _test_of(settings, kind, max(MIN_ROWS, rows_in(test) // 2), progress)
             overlap = Overlap(_held_back(test))
             notes.append("The test holds most of the text, so only half of its rows are tested.")
         if shared:

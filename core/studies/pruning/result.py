@@ -228,8 +228,9 @@ class PruningResult(Result[Facts]):
         """One row of the `curve`."""
         if count not in range(1, self.most + 1):
             raise LayerscopeError(
-                f"--drop is how many layers go, not which: from 1 to {self.most} for {self.id}, "
-                f"and not {count!r}. To drop more, run prune again with a larger --most."
+                f"Say how many layers go, and not which: from 1 to {self.most} for {self.id}, and "
+                f"not {count!r}. To drop more, prune again with a higher limit.",
+                drop=self.most,
             )
         return self._curve.loc[[count]].to_dict("records")[0]
 

@@ -58,9 +58,11 @@ def save_model(
     """Write the model into an empty folder and check it. Returns the layers kept."""
     keep = result.settings.keep
     if drop is None and not (drop := result.advised(keep / 100)):
+        cause = f"No smaller model is sure to keep {keep}% of the quality"
         raise LayerscopeError(
-            f"No smaller model keeps {keep}% of the quality, so say how many layers to drop: "
-            f"--drop, from 1 to {result.most}."
+            f"{cause if result.can_advise else 'Too few rows were scored to advise a size'}, so "
+            f"say how many layers to drop, from 1 to {result.most}.",
+            drop=1,
         )
     result = with_weights(result, drop, progress)
     plan, checkpoint = result.plan(drop), checkpoint_of(result, "float32")

@@ -72,7 +72,8 @@ class PruningSettings(Settings):
         super().__post_init__()
         if self.distil and self.most and self.distil > self.most:
             raise LayerscopeError(
-                f"--distil {self.distil} drops more layers than --most {self.most} allows."
+                f"The distilled model drops {self.distil} layers, but at most {self.most} may go.",
+                most=self.distil,
             )
 
     def defaults(self) -> dict[str, Any]:
@@ -89,8 +90,8 @@ class PruningSettings(Settings):
         if depth < 2:
             raise LayerscopeError("The model has one layer, so none can go. Choose a deeper one.")
         if most >= depth:
-            flag = "--most" if self.most else "--distil"
             raise LayerscopeError(
-                f"The model has {depth} layers. Give {flag} from 1 to {depth - 1}."
+                f"The model has {depth} layers, so from 1 to {depth - 1} can be dropped.",
+                **{"most" if self.most else "distil": depth - 1},
             )
         return most

@@ -60,7 +60,8 @@ class Embedder:
             if len(set(self.prompts.values())) > 1:
                 raise LayerscopeError(
                     "This model has one prompt for queries and another for documents. Say which "
-                    "these are: --role query, or --role document."
+                    "these are: query, or document.",
+                    role="document",
                 )
             role = "document"
         prompt = self.prompts.get(role, self.prompts.get(None))

@@ -60,7 +60,7 @@ class RankingSettings(ItemSettings):
             self.task or self.defaults()["task"],
         )
         if not self.models:
-            raise LayerscopeError("No model is named. Give one or more, each after --model.")
+            raise LayerscopeError("No model is named. Give one or more.", models=["NAME"])
 
     def defaults(self) -> dict[str, Any]:
         """The catalogue knows what its entries hold."""

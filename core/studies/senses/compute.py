@@ -53,7 +53,9 @@ def compute(settings: SensesSettings, run: Run) -> StoredResult:
         raise LayerscopeError(f"The model can read too few of these uses. {notes[-1]}")
     vectors, uses = found.vectors["mean"][1:], readable[is_kept]
     if (layer := settings.layer or max(1, round(_LATE * len(vectors)))) > len(vectors):
-        raise LayerscopeError(f"The model has {len(vectors)} layers. Give one of them (--layer).")
+        raise LayerscopeError(
+            f"The model has {len(vectors)} layers. Give one of them.", layer=len(vectors)
+        )
     words = uses["word"].unique().tolist()
     rows = {word: np.flatnonzero(readable["word"] == word) for word in words}
     parts: Parts = {

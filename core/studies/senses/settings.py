@@ -39,8 +39,8 @@ class SensesSettings(CorpusSettings):
         super().__post_init__()
         if not 1 <= len(self.words) <= MAX_WORDS:
             raise LayerscopeError(
-                f"{len(self.words):,} words are named. Give from 1 to {MAX_WORDS}, as in: "
-                "--words light,bear"
+                f"{len(self.words):,} words are named. Give from 1 to {MAX_WORDS}.",
+                words="light,bear",
             )
 
     @property

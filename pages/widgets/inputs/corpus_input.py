@@ -21,22 +21,27 @@ from core.tabular import beside
 from core.wording import counted
 
 from ..page import display, text
-from . import columns, forms, sources
+from . import columns, forms, problems, sources
 from .columns import Offer, Roles
 
 _HELP = (
-    "Text, Word, HTML, a table's text columns, chat logs, subtitles, notebooks, source code, "
-    "IRaMuTeQ, CoNLL-U, TEI, or a token on each line: files, a folder or a zip."
+    "Files, a folder or a zip. They may be plain text, Word, HTML, a table with a column of text, "
+    "chat logs, subtitles, notebooks, source code, IRaMuTeQ, CoNLL-U or TEI."
 )
 _LAYOUTS = {
-    "A document": Roles(("text",), joined="text"),
+    "A text": Roles(("text",), joined="text"),
     "A prompt and its reply": Roles(("user", "assistant"), ("system", "input")),
     "A list of messages": Roles(("messages",)),
     "A token": columns.TOKEN_ROLES,
 }
+_PAIRED_LAYOUTS = {
+    "A query and its document": Roles(("query", "document")),
+    "Two texts and their score": Roles(("first", "second", "score")),
+}
 _PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
 _VARIABLES_HELP = (
-    'A table with a column "file". Each other column, such as genre or year, becomes a variable.'
+    'A table with a column "file". You can then compare the files by its other columns, such as '
+    "genre or year."
 )
 
 
@@ -52,41 +57,41 @@ class ChosenCorpus:
 
 def choose_corpus() -> ChosenCorpus | None:
     """Ask for a corpus, and preview it. Gives None until it can be read."""
-    return _choose("Corpus", names_of("corpus"), None)
+    return _choose("Your corpus", names_of("corpus"), None, _HELP)
 
 
 def choose_text(in_pairs: bool) -> ChosenCorpus | None:
     """The same, where the texts of a task will do too. See `load_unlabelled`."""
-    tasks, corpora = names_of("text", "retrieval", "pairs"), names_of("corpus")
-    names = sorted(tasks, key=lambda name: name != "banking77") + corpora
-    return _choose("Text like yours", names if in_pairs else corpora + tasks, in_pairs)
-
-
-def _choose(label: str, names: list[str], in_pairs: bool | None) -> ChosenCorpus | None:
-    upload = partial(forms.ask_for_files, "Texts", several=True)
-    chosen = sources.choose(
-        label, names, _from_entry, partial(_from_paths, in_pairs), upload, _HELP
+    tasks = sorted(names_of("text", "retrieval", "pairs"), key=lambda name: name != "banking77")
+    about = (
+        f"Text of the kind that the model will read: a thousand sentences or so will do. {_HELP}"
     )
-    if chosen:
-        _preview(chosen.corpus)
-    return chosen
+    return _choose("Your text", tasks + names_of("corpus"), in_pairs, about)
+
+
+def _choose(label: str, names: list[str], in_pairs: bool | None, about: str) -> ChosenCorpus | None:
+    upload = partial(forms.ask_for_files, "Texts", several=True)
+    read = partial(from_paths, in_pairs=in_pairs)
+    return sources.choose(label, names, from_entry, read, upload, about)
 
 
 def choose_preparation(
     chosen: ChosenCorpus | None, kind: type[CorpusSettings]
 ) -> ChosenCorpus | None:
-    """Ask what counts as a word, what is left out, and for more variables."""
+    """Ask for the language; and in the folded panel, what counts as a word, and for variables."""
     if chosen is None:
         return None
     corpus, own = chosen.corpus, dict[str, Any]()
-    with display.widget_row():
-        language = _choose_language(chosen)
+    language = _choose_language(chosen)
+    with forms.more(), display.widget_row():
         words = st.segmented_control(
             "Words", ["Forms", "Lemmas"], default="Forms", required=True, **forms.kept("lemmas")
         )
         if words == "Lemmas":
             own["lemmas" if corpus.has_lemmas else "lemmatise"] = True
-        own["fold_case"] = st.checkbox("Fold case", kind.fold_case, **forms.kept("fold-case"))
+        own["fold_case"] = st.checkbox(
+            "Ignore upper and lower case", kind.fold_case, **forms.kept("fold-case")
+        )
         if corpus.name in SPOKEN_RULES or any(
             name in corpus.description for name in ("TEI", "HTML")
         ):
@@ -94,16 +99,17 @@ def choose_preparation(
                 "Spoken text only", help=kind.flags()["spoken_only"].help, **forms.kept("spoken")
             )
     if len(corpus.documents) > 1:
-        with st.expander("Add variables from a table of file names"):
-            for table in forms.ask_for_files("Table of file names", about=_VARIABLES_HELP):
+        with forms.more():
+            label = "Metadata for each file (optional)"
+            for table in forms.ask_for_files(label, "variables", about=_VARIABLES_HELP):
                 own["variables"] = str(table)
     if "lemmatise" in own and not language:
-        text.callout("Choose the language, for its lemmatiser.", "info")
+        problems.need("choose the language, for its lemmatiser")
         return None
     arguments = (
         chosen.arguments | own | {"language": None if language == chosen.language else language}
     )
-    prepared = sources.showing_errors(lambda: _prepared(arguments, chosen.changes, corpus))
+    prepared = problems.checked(lambda: _prepared(arguments, chosen.changes, corpus))
     if prepared is None:
         return None
     if len(prepared.tokens) != len(corpus.tokens) or prepared.types != corpus.types:
@@ -121,8 +127,9 @@ def _choose_language(chosen: ChosenCorpus) -> str | None:
         LANGUAGES,
         list(LANGUAGES).index(chosen.language) if chosen.language in LANGUAGES else None,
         format_func=LANGUAGES.__getitem__,
-        placeholder="Choose one",
-        width=150,
+        placeholder="Not given",
+        help="It is needed for lemmas and for leaving out function words.",
+        width=190,
         **forms.kept("language", chosen.arguments["corpus"]),
     )
 
@@ -135,24 +142,25 @@ def _prepared(arguments: dict[str, Any], changes: str, _as_read: Corpus) -> Corp
     return asked.prepare(_as_read)
 
 
-def _from_entry(entry: Entry) -> ChosenCorpus | None:
+def from_entry(entry: Entry) -> ChosenCorpus | None:
     if not sources.is_fetched(entry):
-        text.small("Fetch it first, so that the analysis can be planned.")
         return None
     corpus = builds.corpus(entry) if entry.kind == "corpus" else _read([entry.name], "", True)
+    _preview(corpus)
     return ChosenCorpus({"corpus": [entry.name]}, corpus, language=entry.language)
 
 
-def _from_paths(in_pairs: bool | None, paths: list[Path]) -> ChosenCorpus | None:
+def from_paths(paths: list[Path], in_pairs: bool | None = None) -> ChosenCorpus | None:
     names, changes = [str(path) for path in paths], sources.last_changes(paths)
     read = partial(_read, names, changes, in_pairs)
+    layouts = _LAYOUTS | (_PAIRED_LAYOUTS if in_pairs else {})
     found = columns.read_choosing(
-        read, lambda one: Offer(one.headings, one.among), _LAYOUTS, *names
+        read, lambda one: Offer(one.headings, one.used, one.among), layouts, *names
     )
     if found is None:
         return None
     corpus, choices = found
-    text.small(f"Read as {corpus.description}.")
+    _preview(corpus)
     return ChosenCorpus({"corpus": names, **choices}, corpus, changes)
 
 
@@ -172,13 +180,14 @@ def _preview(corpus: Corpus) -> None:
         pd.DataFrame({name: values[:_PREVIEW_DOCUMENTS] for name, values in part.items()})
         for part in (corpus.sizes(), corpus.metadata)
     )
-    table = beside(own.assign(opening=openings), variables)
-    table["opening"] = table.pop("opening")  # It is the widest, so it goes last.
+    table = beside(pd.DataFrame({"first words": openings}).join(own), variables)
     count = len(corpus.documents)
+    kind = f" Read as {corpus.description}." if corpus.description else ""
     text.small(
-        f"Read {len(corpus.tokens):,} tokens, {len(corpus.types):,} of them different, in "
-        f"{counted(count, 'document')}."
+        f"{counted(count, 'document')}, with {len(corpus.tokens):,} tokens, "
+        f"{len(corpus.types):,} of them different.{kind}"
     )
-    st.dataframe(table, hide_index=True, height=min(145, 35 * count + 38))
+    widths = {"first words": st.column_config.TextColumn(width=400)}
+    st.dataframe(table, hide_index=True, height=min(145, 35 * count + 38), column_config=widths)
     if corpus.notes:
         text.callout(" ".join(corpus.notes), "warning")

@@ -1,6 +1,6 @@
 """Choosing words, texts or tokens, and previewing how they were read."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -9,28 +9,32 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.errors import LayerscopeError
 from core.inputs.catalogue import builds
 from core.inputs.catalogue.entries import Entry, names_of
-from core.inputs.items.item_set import MAX_BYTES, MAX_ROWS, ItemSet
+from core.inputs.items.item_set import MAX_ROWS, ItemSet
 from core.inputs.items.words import NoWordColumnError
+from core.inputs.tables.table import SUFFIXES
 from core.inputs.tasks.source import TaskSource
 from core.inputs.units import ItemSource
 from core.tabular import beside
+from core.wording import counted
 
 from ..page import text
 from ..page.display import show_skipped
-from . import columns, forms, sources
+from . import columns, corpus_input, forms, sources
 from .columns import Offer, Roles
-from .corpus_input import choose_corpus
 
-_UNITS = {"word": "Word in context", "text": "Whole text", "token": "Token of a corpus"}
-_TABLE = "A table (CSV, TSV, a workbook, JSON or Parquet) with the"
-_HELP = {
-    "word": f"{_TABLE} columns word and context; optionally label (a class) and start (the word's "
-    "offset or span). Or a KWIC export, or UFSAC.",
-    "text": f"{_TABLE} column text, and optionally label (a class). Several columns can be joined. "
-    "Or a .txt file with a text on each line.",
+_UNITS = {
+    "word": "One word in each row, in its context",
+    "text": "Each row's whole text",
+    "token": "A sample of the tokens",
 }
+_HELP = (
+    "A table (CSV, Excel, JSON or Parquet) with a text in each row, or with a word and its "
+    "context. With a column of labels too, you also learn which layer separates them best. Or give "
+    "any text files."
+)
 LAYOUTS = {
     "word": {
         "A word and its context": Roles(("word", "context"), ("label", "start", "end")),
@@ -43,26 +47,15 @@ Choice = dict[str, Any]
 """The settings that name the items, and say how to read them."""
 
 
-def choose_items(units: Sequence[str]) -> Choice | None:
-    """Ask for one of these units, and for the input. None until that can be read."""
-    label = "Give a vector to each"
-    unit = st.radio(
-        label, units, format_func=_UNITS.__getitem__, horizontal=True, **forms.kept("unit")
-    )
-    if unit == "token":
-        if (corpus := choose_corpus()) is None:
-            return None
-        reading = {name: corpus.arguments.get(name) for name in ("columns", "encoding")}
-        return {"words": corpus.arguments["corpus"], "unit": unit, **reading}
-    chosen = sources.choose(
-        f"{unit.capitalize()}s",
-        names_of(unit) + (["starter"] if unit == "text" else []),
-        partial(_from_entry, unit),
-        partial(_from_paths, unit),
-        partial(forms.ask_for_files, "A table", max_bytes=MAX_BYTES),
-        _HELP[unit],
-    )
-    return chosen and {**chosen, "unit": unit}
+def choose_items() -> Choice | None:
+    """Ask for the input, and for what in it gets a vector. None until that can be read."""
+    upload = partial(forms.ask_for_files, "A table, or texts", several=True)
+    names = names_of("word", "text", "corpus")
+    return sources.choose("Your data", names, _from_entry, _from_paths, upload, _HELP)
+
+
+def offer_of(item_set: ItemSet) -> Offer:
+    return Offer(item_set.headings, item_set.used)
 
 
 def read(source: ItemSource) -> ItemSet | None:
@@ -79,63 +72,86 @@ def _load(description: str, changes: str, _source: ItemSource) -> ItemSet:
     return _source.load()
 
 
-def _from_entry(unit: str, entry: Entry) -> Choice:
-    if sources.is_fetched(entry):
-        preview(ItemSource(entry.name, unit).load())
-    return {"words": entry.name}
-
-
-def _from_paths(unit: str, paths: list[Path]) -> Choice | None:
-    path, question = str(paths[0]), st.container()
-
-    def read_table(**choices: Any) -> Any:
-        try:
-            # The sample is chosen later, so a table of any length must have a preview.
-            return read(ItemSource(path, unit, MAX_ROWS, **choices))
-        except NoWordColumnError:
-            if not choices["columns"]:
-                with question:
-                    _ask_if_rows_are_texts()
-            raise
-
-    found = columns.read_choosing(read_table, lambda one: Offer(one.headings), LAYOUTS[unit], path)
-    if found is None:
-        return None
-    item_set, choices = found
-    text.small(f"Read as {item_set.description}.")
-    preview(item_set)
-    return {"words": path, **choices}
-
-
-def _ask_if_rows_are_texts() -> None:
-    text.callout("No column is named word. Is each row a whole text?", "info")
-    st.button(
-        "Yes, read whole texts",
-        on_click=st.session_state.update,
-        kwargs={forms.key("unit"): "text"},
+def _choose_unit(units: list[str], usual: str, *depends_on: object) -> str:
+    if len(units) == 1:
+        return usual
+    return st.radio(
+        "What to compare the layers on",
+        units,
+        units.index(usual),
+        _UNITS.__getitem__,
+        horizontal=True,
+        **forms.kept("unit", *depends_on),
     )
 
 
+def _of_tokens(chosen: corpus_input.ChosenCorpus | None) -> Choice | None:
+    if chosen is None:
+        return None
+    reading = {name: chosen.arguments.get(name) for name in ("columns", "encoding")}
+    return {"words": chosen.arguments["corpus"], "unit": "token", **reading}
+
+
+def _from_entry(entry: Entry) -> Choice | None:
+    if entry.kind == "corpus":
+        return _of_tokens(corpus_input.from_entry(entry))
+    unit = _choose_unit(list(dict.fromkeys([entry.kind, "text"])), entry.kind, entry.name)
+    if not sources.is_fetched(entry):
+        return None
+    preview(ItemSource(entry.name, unit).load())
+    return {"words": entry.name, "unit": unit}
+
+
+@st.cache_resource(max_entries=8, show_spinner="Reading the input")
+def _likely_unit(path: Path, changes: str) -> str:
+    """Words, if a table has a column of them; else the texts of a table; else tokens."""
+    is_table = path.suffix.lower() in SUFFIXES
+    try:
+        return ItemSource(path, "word", MAX_ROWS).load().unit
+    except NoWordColumnError:
+        with suppress(LayerscopeError):
+            return "text" if is_table else TaskSource(path, "text").load().unit
+    except LayerscopeError:
+        return "word" if is_table else "token"
+    return "token"
+
+
+def _from_paths(paths: list[Path]) -> Choice | None:
+    path, unit = str(paths[0]), "token"
+    if len(paths) == 1 and paths[0].is_file():
+        unit = _choose_unit(list(_UNITS), _likely_unit(paths[0], sources.last_changes(paths)), path)
+    if unit == "token":
+        return _of_tokens(corpus_input.from_paths(paths))
+
+    def read_table(**choices: Any) -> Any:
+        # The sample is chosen later, so a table of any length must have a preview.
+        return read(ItemSource(path, unit, MAX_ROWS, **choices))
+
+    if (found := columns.read_choosing(read_table, offer_of, LAYOUTS[unit], path)) is None:
+        return None
+    preview(found[0])
+    return {"words": path, "unit": unit, **found[1]}
+
+
 def preview(item_set: ItemSet) -> None:
-    items, skipped = item_set.items, item_set.skipped
+    items = item_set.items
     count = len({item.label for item in items} - {""})
-    labels = "1 label" if count == 1 else f"{count or 'no'} labels"
-    used, left_out = st.tabs([f"Read: {len(items):,} rows, {labels}", f"Skipped: {len(skipped):,}"])
+    labels = counted(count, "label") if count else "no labels"
+    kind = f" Read as {item_set.description}." if item_set.description else ""
+    text.small(f"{counted(len(items), 'row')}, {labels}.{kind}")
     table = pd.DataFrame(map(asdict, items[:_PREVIEW_ROWS]))[["row", "word", "label", "context"]]
     if item_set.unit == "text":
         table = table.drop(columns="word").rename(columns={"context": "text"})
     others = pd.DataFrame([item_set.metadata.get(row, {}) for row in table["row"]]).fillna("")
-    used.dataframe(beside(table, others), hide_index=True, height=180)
-    with left_out:
-        if skipped:
-            show_skipped(list(map(asdict, skipped)), "preview")
-        else:
-            text.small("Every row can be used.")
+    table = beside(table if count else table.drop(columns="label"), others)
+    st.dataframe(table, hide_index=True, height=min(145, 35 * len(table) + 38))
     show_problems(item_set)
 
 
 def show_problems(item_set: ItemSet) -> None:
     if skipped := item_set.skipped:
-        more = f" {len(skipped) - 1:,} more are under Skipped." if len(skipped) > 1 else ""
-        text.callout(f"Row {skipped[0].row} is skipped: {skipped[0].reason}{more}", "warning")
+        text.callout(f"Row {skipped[0].row} is skipped: {skipped[0].reason}", "warning")
+    if len(skipped) > 1:
+        with st.expander(f"All {len(skipped):,} skipped rows"):
+            show_skipped(list(map(asdict, skipped)), f"preview-{item_set.fingerprint[:6]}")
     text.small(*item_set.notes)

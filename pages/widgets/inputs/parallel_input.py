@@ -6,50 +6,71 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.inputs.catalogue.entries import Entry, entry_for, names_of
+from core.inputs.parallel.named_languages import named_languages
+from core.inputs.parallel.splits import ParallelText
 from core.inputs.reading.uploads import keep_together
-from core.progress import duration, silent
+from core.progress import silent
 from core.studies.depth.cells import languages
 from core.studies.depth.plan import Plan, make_plan
-from core.studies.depth.running import estimates
-from core.studies.depth.running.storing import reusable
 from core.studies.depth.settings import DepthSettings
 
-from ..page import text
+from ..page import display, text
 from . import columns, forms, sources
 from .columns import Offer, Roles
 
 _HELP = (
-    "A file for each language with a sentence on each line, a table, TMX, or the IWSLT layout. "
-    "Name files train, dev and test to set the split; otherwise it is drawn for you."
+    "Two files, such as news.de and news.en, in which each line translates the other's. Or a table "
+    "with a column for each language, or TMX. Name files train, dev and test to set the split; "
+    "otherwise it is drawn for you."
 )
 _PREVIEWED_LANGUAGE_PAIRS, _PREVIEWED_PAIRS = 2, 3
-Choice = tuple[str | None, Sequence[str]]
+_UNNAMED = ("src", "tgt")
+Choice = tuple[str, str]
+"""A catalogue name or a path, and a pair of languages."""
 
 
-def choose_data() -> Choice:
-    """The catalogue name or folder, or None until there is one; and its usual language pairs."""
-    chosen = sources.choose(
-        "Parallel text",
-        names_of("parallel"),
-        _from_entry,
-        lambda paths: (str(paths[0]), []),
-        partial(forms.ask_for_files, "Files", several=True, store=_in_one_place),
-        _HELP,
-    )
-    return chosen or (None, [])
+def choose_data() -> Choice | None:
+    upload = partial(forms.ask_for_files, "Files", several=True, store=_in_one_place)
+    names = names_of("parallel")
+    return sources.choose("Your parallel text", names, _from_entry, _from_paths, upload, _HELP)
 
 
-def _from_entry(entry: Entry) -> Choice:
-    text.small(f"Languages: {', '.join(entry.languages)}.")
-    if sources.is_fetched(replace(entry, part=entry.pairs[0])):
-        return entry.name, entry.pairs
-    text.small("Fetch it first, so that the sweep can be planned.")
-    return None, entry.pairs
+def _choose_pair(data: str, codes: Sequence[str]) -> str:
+    """The first two `codes` are filled in."""
+    about = "Choose a code, or type one."
+    with display.widget_row():
+        pair = [
+            st.selectbox(
+                label,
+                codes,
+                at,
+                help=about,
+                accept_new_options=True,
+                width=170,
+                **forms.kept(label, data),
+            )
+            for at, label in enumerate(("Translate from", "Into"))
+        ]
+    languages(written := "-".join(code.strip() for code in pair))
+    return written
+
+
+def _from_entry(entry: Entry) -> Choice | None:
+    codes = list(dict.fromkeys([*languages(entry.pairs[0]), *entry.languages]))
+    pair = _choose_pair(entry.name, codes)
+    return (entry.name, pair) if sources.is_fetched(replace(entry, part=pair)) else None
+
+
+def _from_paths(paths: list[Path]) -> Choice:
+    codes = named_languages(paths[0])
+    if len(codes) < 2:
+        text.small("Its languages are not named. Type their codes, or leave these stand-ins.")
+        codes = [*_UNNAMED, *codes]
+    return str(paths[0]), _choose_pair(str(paths[0]), codes)
 
 
 def _in_one_place(uploads: Sequence[UploadedFile]) -> list[Path]:
@@ -65,39 +86,38 @@ def _plan(settings: DepthSettings, changes: str, **choices: Any) -> Plan:
 
 def _offer(plan: Plan) -> Offer:
     first = next(iter(plan.texts.values()))
-    return Offer(first.headings, "files" if first.files else "table", first.files)
+    return Offer(first.headings, first.used, "files" if first.lists_files else "table")
 
 
-def preview(settings: DepthSettings) -> tuple[str, DepthSettings] | None:
-    """Preview a sweep. If it can run, return its title and its settings with the columns."""
-    path = Path(settings.data)  # A single file may be read with the other language's, beside it.
+def preview(
+    data: str, pairs: Sequence[str]
+) -> tuple[dict[str, ParallelText], dict[str, Any]] | None:
+    """Show the first pairs. Return each language pair's text, and the choices that read it."""
+    path = Path(data)  # A single file may be read with the other language's, beside it.
     nearby = (
         [file for file in path.parent.iterdir() if file.is_file()] if path.is_file() else [path]
     )
-    read = partial(_plan, settings, sources.last_changes(nearby))
-    codes = list(dict.fromkeys(code for pair in settings.pairs for code in languages(pair)))
-    if entry_for(settings.data, "parallel"):
+    read = partial(_plan, DepthSettings(data, pairs=pairs), sources.last_changes(nearby))
+    codes = list(dict.fromkeys(code for pair in pairs for code in languages(pair)))
+    if entry_for(data, "parallel"):
         found: tuple[Plan, dict[str, Any]] | None = read(), {}
     else:
-        found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, str(path))
+        found = columns.read_choosing(read, _offer, {"A pair": Roles(codes)}, data)
     if found is None:
         return None
-    plan, choices = found
-    rows = [
-        {"pair": pair, **own.counts, "dropped": sum(own.dropped.values())}
-        | {"test pairs in training": own.test_in_training}
-        for pair, own in plan.texts.items()
-    ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True)
-    texts = plan.texts.values()
-    for pair, own in list(plan.texts.items())[:_PREVIEWED_LANGUAGE_PAIRS]:
+    texts = found[0].texts
+    for pair, own in list(texts.items())[:_PREVIEWED_LANGUAGE_PAIRS]:
         text.table(languages(pair), own.splits["train"][:_PREVIEWED_PAIRS])
-    text.small(*dict.fromkeys(f"Read as {own.description}." for own in texts))
-    if notes := dict.fromkeys(note for own in texts for note in own.notes):
-        text.callout(" ".join(notes), "warning")
-    new = set(plan.cells) - set(reusable(plan, with_outputs=False))
-    text.lead(
-        f"Models: {len(plan.cells)}, of which {len(new)} to train. That takes about "
-        f"{duration(estimates.seconds(plan, new))} on this CPU."
-    )
-    return settings.title(plan.subject(settings.preset)), replace(settings, **choices)
+    text.small(*(_described(pair, own) for pair, own in texts.items()))
+    text.small(*dict.fromkeys(note for own in texts.values() for note in own.notes))
+    return texts, found[1]
+
+
+def _described(pair: str, own: ParallelText) -> str:
+    train, dev, test = own.counts.values()
+    said = f"{pair}: {train:,} pairs to train on, {dev:,} to choose by (dev) and {test:,} to test."
+    if dropped := sum(own.dropped.values()):
+        said += f" Left out for an empty side: {dropped:,}."
+    if own.test_in_training:
+        said += f" Test pairs that are in the training text too: {own.test_in_training:,}."
+    return f"{said} Read as {own.description}."

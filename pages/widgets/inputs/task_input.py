@@ -14,19 +14,20 @@ from core.tasks.rows import tables_of, understood
 
 from ..page import text
 from . import columns, forms, item_input, sources
-from .columns import Offer, Roles
+from .columns import Roles
 
 _HELP = (
-    "A table with the columns text and label; query and document; first, second and score; or "
-    "word, context and label. Or SQuAD's JSON, a BEIR folder, or a zip with a folder for each "
-    "class."
+    "A table (CSV, Excel, JSON or Parquet) of texts with their labels; of queries with the "
+    "documents that answer them; or of pairs of texts with a similarity score. SQuAD's JSON, a "
+    "BEIR folder, and a zip with a folder for each class work too."
 )
-_LAYOUTS = {
-    "A text and its label": Roles(("text",), ("label",), joined="text"),
-    "A query and its document": Roles(("query", "document"), ("score",)),
-    "Two texts and their score": Roles(("first", "second", "score")),
-    **item_input.LAYOUTS["word"],
+LAYOUTS = {
+    "labels": {"A text and its label": Roles(("text",), ("label",), joined="text")},
+    "retrieval": {"A query and its document": Roles(("query", "document"), ("score",))},
+    "pairs": {"Two texts and their score": Roles(("first", "second", "score"))},
+    "words": item_input.LAYOUTS["word"],
 }
+"""By task."""
 _PREVIEW_ROWS = 200
 
 
@@ -34,7 +35,7 @@ def choose_task() -> dict[str, Any] | None:
     """The settings that name a task, and say how to read it. None until it can be read."""
     names = sorted(names_of(*KINDS), key=lambda name: name != "banking77")
     upload = partial(forms.ask_for_files, "A table", max_bytes=MAX_BYTES)
-    return sources.choose("Your task", names, _from_entry, _from_paths, upload, _HELP)
+    return sources.choose("Your data", names, _from_entry, _from_paths, upload, _HELP)
 
 
 def _read(source: TaskSource) -> ItemSet:
@@ -43,11 +44,12 @@ def _read(source: TaskSource) -> ItemSet:
     return found
 
 
-def _from_entry(entry: Entry) -> dict[str, Any]:
-    task = entry.kind if entry.kind in ("retrieval", "pairs") else "labels"
-    if sources.is_fetched(entry):
-        _preview(_read(TaskSource(entry.name, "word" if entry.kind == "word" else "text")))
-    return {"words": entry.name, "task": task}
+def _from_entry(entry: Entry) -> dict[str, Any] | None:
+    if not sources.is_fetched(entry):
+        return None
+    found = _read(TaskSource(entry.name, "word" if entry.kind == "word" else "text"))
+    _preview(found)
+    return {"words": entry.name, "task": found.task}
 
 
 def _from_paths(paths: list[Path]) -> dict[str, Any] | None:
@@ -56,11 +58,10 @@ def _from_paths(paths: list[Path]) -> dict[str, Any] | None:
     def read(**choices: Any) -> ItemSet:
         return _read(TaskSource(path, "", **choices))
 
-    found = columns.read_choosing(read, lambda one: Offer(one.headings), _LAYOUTS, path)
-    if found is None:
+    layouts = {name: roles for own in LAYOUTS.values() for name, roles in own.items()}
+    if (found := columns.read_choosing(read, item_input.offer_of, layouts, path)) is None:
         return None
     item_set, choices = found
-    text.small(f"Read as {item_set.description}.")
     _preview(item_set)
     return {"words": path, "task": item_set.task, **choices}
 
@@ -76,5 +77,8 @@ def _preview(item_set: ItemSet) -> None:
     texts = [item.context for item in item_set.items]
     rows = [(one.row, texts[one.first - 1], texts[one.second - 1], one.score) for one in first]
     roles = ("query", "document") if item_set.task == "retrieval" else ("first", "second")
-    st.dataframe(pd.DataFrame(rows, columns=["row", *roles, "score"]), hide_index=True, height=180)
+    table = pd.DataFrame(rows, columns=["row", *roles, "score"])
+    text.small(f"Read as {item_set.description}.")
+    widths = dict.fromkeys(roles, st.column_config.TextColumn(width=270))
+    st.dataframe(table, hide_index=True, height=145, column_config=widths)
     item_input.show_problems(item_set)

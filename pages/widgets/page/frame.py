@@ -24,6 +24,23 @@ def side() -> DeltaGenerator:
     return st.session_state["side"]
 
 
+def this_run() -> dict[str, Any]:
+    """What the parts of a screen tell each other. It starts empty at every click."""
+    return st.session_state["run"]
+
+
+def this_visit() -> dict[str, Any]:
+    """The same, but it lasts until the user goes to another screen."""
+    return st.session_state["visit"]
+
+
+def enter(screen: Screen) -> None:
+    st.session_state["run"] = {}
+    if st.session_state.get("screen") != screen:
+        st.session_state["screen"], st.session_state["visit"] = screen, {}
+    _remember(screen)
+
+
 def current() -> Screen:
     return st.session_state["screen"]
 
@@ -42,9 +59,8 @@ def _address() -> dict[str, list[str]]:
     return {name: st.query_params.get_all(name) for name in st.query_params if name != PRESENT}
 
 
-def remember(screen: Screen) -> None:
-    """Make this the current screen, and keep its choices for `carried`."""
-    st.session_state["screen"] = screen
+def _remember(screen: Screen) -> None:
+    """Keep a screen's choices for `carried`."""
     visits = st.session_state.setdefault("visits", {})
     visits[screen.path] = _address()
     if not screen.is_form:
@@ -56,7 +72,7 @@ def carried(screen: Screen) -> dict[str, Any]:
 
     Its own are dropped if the result has changed since. A form has only its own.
     """
-    remember(current())
+    _remember(current())
     visits = st.session_state["visits"]
     shared = () if screen.is_form else shared_parameters(screen.study)
     latest, own = visits.get(f"last of {screen.study}", {}), visits.get(screen.path, {})
@@ -74,3 +90,7 @@ def link(screen: Screen, label: str, icon: str, query: Mapping[str, Any], **layo
         query_params=parameters(query),
         **layout,
     )
+
+
+def go(screen: Screen, query: Mapping[str, Any] | None = None) -> None:
+    st.switch_page(screen.file, query_params=parameters(query or {}))

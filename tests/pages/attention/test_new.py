@@ -25,7 +25,7 @@ def test_an_upload_trains_and_its_words_lead_to_the_text(owner, tmp_path):
     owner.set("Width", 16)
     owner.press("Start")
 
-    owner.finish_job("attention")
+    owner.finish_job()
     owner.assert_whole_screen(3)
     assert "--softmax full" in owner.test.sidebar.code[0].value
     owner.set("word", "fox")
@@ -47,7 +47,7 @@ def test_conllu_runs_on_lemmas_to_a_map_with_parts_of_speech(owner, tmp_path):
     assert "12 of them different" in owner.text
     owner.set("Steps", 5)
     owner.press("Start")
-    owner.finish_job("attention")
+    owner.finish_job()
     assert "part of speech" in owner.lead
     table = owner.table("attention-map")
     assert set(zip(table["word"].str[0], table["tag"], strict=True)) == {
@@ -74,7 +74,7 @@ def test_a_pretrained_model_reads_an_upload(owner, tiny, tale):
     owner.set("Hugging Face name, or a folder", str(tiny("bert")))
     owner.set("Window", 6)
     owner.press("Start")
-    owner.finish_job("attention")
+    owner.finish_job()
     owner.assert_whole_screen(3)
     command = owner.test.sidebar.code[0].value
     assert "tiny-bert" in command and "--window 6" in command
@@ -88,5 +88,5 @@ def test_counted_attention_is_tried_on_an_upload(owner, tale):
     owner.set("Steps", 2)
     assert "2 steps, about" in estimate(owner)
     owner.press("Start")
-    owner.finish_job("attention")
+    owner.finish_job()
     assert owner.parameters["result"].startswith("counted-") and "perplexity" in owner.lead

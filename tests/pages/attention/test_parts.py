@@ -8,7 +8,7 @@ def count_parts(owner, tmp_path):
     owner.set("Compare parts by", "kind")
     owner.set("Fold case", True)
     owner.press("Start")
-    owner.finish_job("attention")
+    owner.finish_job()
 
 
 def test_an_upload_is_divided_and_each_figure_leads_to_its_lines(owner, tmp_path):
@@ -56,7 +56,7 @@ def test_a_map_keeps_the_users_words_and_offers_to_add_the_rarer_ones(owner, tmp
     owner.set("list", "bank, River\nloan; heron")
     assert "hold 3 of these, and not heron" in owner.text
     owner.press("Add the rarer ones")
-    owner.finish_job("attention")
+    owner.finish_job()
     assert set(owner.table("specificities-1")["word"]) == {"bank", "river", "loan"}
 
 
@@ -67,7 +67,7 @@ def test_a_listed_phrase_is_found_and_an_excluded_one_is_counted_out(owner, tmp_
     owner.set("list", "river bank, loan, old, new")
     assert "and not river bank" in owner.text
     owner.press("Add the rarer ones")
-    owner.finish_job("attention")
+    owner.finish_job()
     table = owner.table("specificities-1").set_index("word")
     assert table["frequency"]["river bank"] == iramuteq().count("river bank")
 
@@ -77,7 +77,7 @@ def test_a_listed_phrase_is_found_and_an_excluded_one_is_counted_out(owner, tmp_
     owner.set("leave", "loan bank,")
     assert "Not left out" in owner.texts("info", owner.test.sidebar)[0]
     owner.press("Count again without them")
-    owner.finish_job("attention")
+    owner.finish_job()
     table = owner.table("specificities-1").set_index("word")
     assert table["frequency"]["bank"] == 300 - iramuteq().count("loan bank")
 
@@ -91,7 +91,7 @@ def test_the_form_waits_for_the_language_of_content_words(owner, tmp_path):
     assert next(one for one in owner.test.button if one.label == "Start").disabled
     owner.set("Language", "en")
     owner.press("Start")
-    owner.finish_job("attention")
+    owner.finish_job()
     words = set(owner.table("cooccurrence-map")["word"])
     assert "loan" in words and not {"bank", "was"} & words
 

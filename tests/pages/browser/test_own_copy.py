@@ -121,7 +121,7 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
     owner.set("Tokens per batch", 600)
     owner.set("Models (encoder x decoder)", "1x1,2x1")
     owner.press("Start")
-    owner.finish_job("depth")
+    owner.finish_job()
     sweep = owner.parameters["result"]
     owner.go("depth-compare")
     assert "Seed noise is unknown" in owner.lead
@@ -131,7 +131,7 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
     owner.go("depth-new")
     owner.choose("Model", "2x1")
     owner.press("Measure its layers")
-    owner.finish_job("depth")
+    owner.finish_job()
     assert "failed to train" in owner.lead
 
     tab.jump(f"depth-inside?result={owner.parameters['result']}")

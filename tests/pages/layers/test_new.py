@@ -24,14 +24,14 @@ def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, 
     assert "Cancelled" in owner.text
     owner.press("Resume")
     assert owner.widgets("Cancel")
-    (job,) = records.list_jobs("layers")
+    (job,) = records.list_jobs()
     records.live_process(job.folder).kill()
     wait_for(lambda: not records.live_process(job.folder))
     owner.run()
     assert "Interrupted" in owner.text
     owner.press("Resume")
 
-    owner.finish_job("layers")
+    owner.finish_job()
     assert "CKA" in owner.lead and len(owner.table("-unbiased")) == 3 * 3
     owner.go("layers-quality")
     assert "no labels" in owner.lead and not owner.charts
@@ -39,7 +39,7 @@ def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, 
 
     owner.go("layers-new")
     owner.press("Dismiss")
-    assert not records.list_jobs("layers") and "None yet" in owner.text
+    assert not records.list_jobs() and "None yet" in owner.text
 
 
 def test_a_model_is_compared_with_its_untrained_copy(owner, tiny, table):
@@ -49,7 +49,7 @@ def test_a_model_is_compared_with_its_untrained_copy(owner, tiny, table):
     (others,) = owner.test.multiselect
     others.select(next(option for option in others.options if "untrained" in option))
     owner.press("Start")
-    owner.finish_job("layers")
+    owner.finish_job()
     assert "of untrained tiny-gpt2" in owner.lead
 
 
@@ -60,7 +60,7 @@ def test_a_table_with_no_word_column_is_read_as_texts_only_once_asked(owner, tin
     assert "40 rows, 4 labels" in owner.text
     name_model(owner, tiny("bert"))
     owner.press("Start")
-    owner.finish_job("layers")
+    owner.finish_job()
     assert "the texts shuffled" in owner.lead
     owner.go("layers-ranks")
     assert owner.test.title[0].value == "Text ranks" and owner.widgets("Find a text")
@@ -73,4 +73,4 @@ def test_a_model_that_cannot_fit_is_refused_in_the_form(owner, tiny, table, tmp_
     owner.open_form("layers-new", table)
     name_model(owner, folder)
     owner.press("Start")
-    assert "GB of memory" in owner.texts("error")[0] and not records.list_jobs("layers")
+    assert "GB of memory" in owner.texts("error")[0] and not records.list_jobs()

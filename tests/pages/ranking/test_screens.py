@@ -42,7 +42,7 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     owner.set("Other models, one on each line", str(tiny("bert")))
     assert "40 rows, 4 labels" in owner.text and "tiny-bert: nothing to download" in owner.text
     owner.press("Start")
-    owner.finish_job("layers")
+    owner.finish_job()
     owner.assert_whole_screen(3)
     result = open_result(owner.parameters["result"])
 
@@ -50,12 +50,12 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
     owner.set("choice", 2)
     owner.set("Write the vectors to", str(tmp_path / "mine.npy"))
     owner.press("Embed")
-    owner.work_on_job("layers")
+    owner.work_on_job()
     expected = result.embed(result.words["context"], 2)
     np.testing.assert_allclose(np.load(io.BytesIO(owner.download("mine.npy"))), expected, atol=1e-5)
     owner.set("Save the model in the new folder", str(tmp_path / "saved"))
     owner.press("Save the model")
-    owner.work_on_job("layers")
+    owner.work_on_job()
     assert "Saved the model" in owner.text and (tmp_path / "saved" / "modules.json").exists()
 
 
@@ -75,7 +75,7 @@ def test_the_form_samples_a_table_past_the_limit(owner, tiny, text_table, monkey
     assert "has 40 rows" in owner.text and not owner.texts("error")
     owner.set("Sample", 20)
     owner.press("Start")
-    owner.finish_job("layers")
+    owner.finish_job()
     assert len(open_result(owner.parameters["result"]).words) == 20
 
 
@@ -94,7 +94,7 @@ def test_a_job_keeps_its_own_vectors_until_it_is_freed(
         owner.upload(write_table(tmp_path / "new.csv", [{"text": "The loan"}] * count))
         owner.set("Write the vectors to", str(tmp_path / "same.npy"))
         owner.press("Embed")
-        jobs.append(owner.work_on_job("layers"))
+        jobs.append(owner.work_on_job())
     assert [len(np.load(io.BytesIO(offered[f"file-{job.id}"]()))) for job in jobs] == [2, 3]
 
     kept = sum(file.stat().st_size for file in home.rglob("*.npy"))
@@ -117,7 +117,7 @@ def test_an_uploaded_search_leads_to_its_cases_which_are_searched_in_full(
     owner.set("Other models, one on each line", str(tiny("bert")))
     assert "Retrieval: 40 queries and 40 documents" in owner.text
     owner.press("Start")
-    owner.finish_job("layers")
+    owner.finish_job()
     assert "nDCG@10" in owner.lead and "BM25" in owner.text
     owner.go("ranking-cases")
     owner.set("find", texts[7][-15:].upper())

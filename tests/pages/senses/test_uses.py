@@ -11,7 +11,7 @@ def test_an_upload_leads_to_named_clusters_and_their_export(owner, tiny, tmp_pat
     owner.set("Words to study", "bank river")
     assert "bank (20 of 300)" in owner.text
     owner.press("Start")
-    owner.finish_job("layers")
+    owner.finish_job()
     owner.assert_whole_screen(3)
     assert set(owner.marked) == {"bank"} and "kind = rivers" in owner.text
 

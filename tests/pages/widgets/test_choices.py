@@ -88,7 +88,7 @@ def test_a_job_says_when_its_result_was_there_already_and_goes_with_it(owner, ti
     owner.choose("Model", "Another model")
     owner.set("Hugging Face name, or a folder", str(tiny("bert")))
     owner.press("Start")
-    owner.work_on_job("layers")
+    owner.work_on_job()
     assert f"run already, as “{first.title}”" in owner.text
     delete_result(first)
     owner.run()

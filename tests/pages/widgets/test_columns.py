@@ -7,7 +7,7 @@ from tests.support.inputs import write
 def started(session, paper):
     """Press Start, and return the job's arguments."""
     session.press("Start")
-    return records.list_jobs(paper)[0].request["arguments"]
+    return records.list_jobs()[0].request["arguments"]
 
 
 def preview(session):

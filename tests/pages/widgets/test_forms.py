@@ -50,7 +50,7 @@ def test_an_upload_and_the_choices_about_it_still_start_a_job(owner, tmp_path):
     leave_and_return(owner, "attention-new")
     assert "earlier upload: a.txt" in owner.text
     owner.press("Start")
-    asked = records.list_jobs("attention")[0].request["arguments"]
+    asked = records.list_jobs()[0].request["arguments"]
     assert asked["corpus"][0].endswith("a.txt") and asked["counts_only"] and asked["fold_case"]
     assert (asked["by"], asked["language"]) == ("kind", "en") and asked["content_words"]
 

@@ -15,7 +15,7 @@ def test_every_screen_says_what_was_wrong_and_the_button_computes_it_again(
     owner.press("Recompute")
     owner.press("Run it")
     owner.open("layers-new")
-    owner.finish_job("layers")
+    owner.finish_job()
     assert owner.parameters["result"] != [LAYERS] and not owner.widgets("Recompute")
     assert records.list_jobs()[0].state == "done" and (home / "results" / LAYERS).is_dir()
 

@@ -29,6 +29,7 @@ class CorpusFile:
     has_lemmas: bool = False
     notes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
+    used: Choices = field(default_factory=dict)
     among: Among = "table"
     unspoken: set[str] = field(default_factory=set)
     varying: set[str] = field(default_factory=set)

@@ -44,7 +44,7 @@ def _first_cells(text: TextFile) -> list[str]:
 def documents(file: CorpusFile) -> Iterator[Document]:
     table, read = _open(file)
     file.format, file.decoded, file.headings = table.description, table.text, table.headings
-    file.has_lemmas = "lemma" in table.used
+    file.has_lemmas, file.used = "lemma" in table.used, table.chosen
     file.notes += table.notes
     yield from read(file, table)
     file.notes += skipped_notes(file.name, table.skipped)

@@ -225,10 +225,10 @@ class VerticalFile:
         if is_numbered or not (self._width == 1 or self._has_markup or is_treetagger):
             raise UnclearColumnsError(
                 f"{name} has a token on each line, such as: {' | '.join(first[:12])}. Say which "
-                "column holds the token, as in: --column word=1 (and, if it has them, "
-                "--column tag=2 --column lemma=3).",
+                "column holds the word and, if it has them, its tag and its lemma.",
                 first,
                 "token lines",
+                columns={"word": "1", "tag": "2", "lemma": "3"},
             )
         return places, []
 

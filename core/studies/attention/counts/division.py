@@ -54,7 +54,8 @@ def values_of(corpus: Corpus, variable: str) -> list[str]:
         advice = f"Choose from: {usable}." if usable else "Give several files, or a folder."
         raise LayerscopeError(
             f'{corpus.name} has no variable "{variable}". {advice} A table of file names can add '
-            "others (--variables)."
+            "others.",
+            variables="TABLE",
         )
     return [value or NO_VALUE for value in known[variable]]
 
@@ -75,7 +76,10 @@ def divide(corpus: Corpus, variable: str, words: int) -> Division:
         raise LayerscopeError(
             f'The variable "{variable}" has {len(names):,} value{"s" * (len(names) > 1)} in '
             f"{corpus.name}, and from 2 to {MAX_PARTS} parts can be compared. "
-            + (f"Choose from: {others}." if others else "Group its files with --variables.")
+            + (
+                f"Choose from: {others}." if others else "Group its files in a table of file names."
+            ),
+            **{"by": "VARIABLE"} if others else {"variables": "TABLE"},
         )
     numbers = {name: number for number, name in enumerate(names)}
     parts = np.array([numbers[values[document]] for document in corpus.order])
@@ -115,6 +119,7 @@ def divide(corpus: Corpus, variable: str, words: int) -> Division:
 
 def _require_fit(units: int, words: int) -> None:
     limit = memory.for_tables()
-    advice = f"Compare {math.isqrt(limit // (2 * _BYTES_PER_CELL * units))} words or fewer (--top)."
+    most = math.isqrt(limit // (2 * _BYTES_PER_CELL * units))
+    advice = f"Compare {most} words or fewer."
     what = f"The tables of {words:,} words in each document"
-    memory.require(what, _BYTES_PER_CELL * units * words**2, limit, advice)
+    memory.require(what, _BYTES_PER_CELL * units * words**2, limit, advice, top=most)

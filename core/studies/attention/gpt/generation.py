@@ -40,7 +40,9 @@ def generate(result: AttentionResult, prompt: str, count: int, seed: int) -> Gen
     """Add `count` words to the prompt by top-k sampling. The unknown word is never drawn."""
     corpus, shape = result.corpus(), Architecture(**result.facts["architecture"])
     if corpus is None or not result.weights:
-        raise LayerscopeError("This copy of the result has no weights. Run it with --recompute.")
+        raise LayerscopeError(
+            "This copy of the result has no weights. Compute it again.", recompute=True
+        )
     word_ids = {word: at + 1 for at, word in enumerate(corpus.types[: shape.vocabulary - 1])}
     typed = normalise(prompt.lower() if result.settings.fold_case else prompt)
     # An annotated corpus has tokens of its own, such as classe_ouvrière, which stay whole.

@@ -16,16 +16,16 @@ _ADVISED_SHARE = 0.5
 
 
 def require_tables_fit(heads: int, words: int, least_words: int = 5) -> None:
-    """Check the tables of attention. `least_words` is the fewest that --top can make them keep."""
+    """Check the tables of attention. `least_words` is the fewest that `top` can make them keep."""
     limit, per_pair = memory.for_tables(), _BYTES_PER_HEAD * heads + _BYTES_PER_PAIR
     room = _ADVISED_SHARE * limit
     if (most_words := math.isqrt(int(room / per_pair))) >= least_words:
-        advice = f"Compare {most_words} words or fewer (--top)."
+        advice = f"Compare {most_words} words or fewer."
     else:
         most_heads = max(1, int((room / least_words**2 - _BYTES_PER_PAIR) / _BYTES_PER_HEAD))
-        advice = f"Use at most {least_words} words (--top), and {most_heads} heads in all blocks."
+        advice = f"Use at most {least_words} words, and {most_heads} heads in all blocks."
     what = f"The attention of {heads:,} heads between {words:,} words"
-    memory.require(what, per_pair * words**2, limit, advice)
+    memory.require(what, per_pair * words**2, limit, advice, top=max(most_words, least_words))
 
 
 def require_training_fits(plan: Plan, device: str) -> None:

@@ -163,5 +163,5 @@ def on_cluster(address: str, device: str) -> Iterator[Workers]:
         except KilledWorker:
             raise LayerscopeError(
                 "Every worker that tried one of the models died, perhaps for lack of memory. Start "
-                "them with a higher --memory-limit, and run the sweep again."
+                "them with a higher memory limit, and run the sweep again."
             ) from None
