@@ -30,6 +30,14 @@ def _module(result: Result[Any], name: str, lacking: str) -> ModuleType:
     return study.module(name)
 
 
+def require_vector_file(file: Path) -> None:
+    if file.suffix != ".npy" or file.is_dir():
+        raise LayerscopeError(
+            f"{file} is not the name of a .npy file. Give one such as vectors.npy."
+        )
+    vector_files.require_replaceable(file)
+
+
 def embed_table(
     result: str | Result[Any],
     table: in_memory.Data,
@@ -53,9 +61,7 @@ def embed_table(
     environment.require_writable("write vectors")
     opened, file = open_result(result), Path(to).expanduser().absolute()
     embedding = _module(opened, "embedding", "cannot embed new rows")
-    if file.suffix != ".npy" or file.is_dir():
-        raise LayerscopeError(f"{to} is not the name of a .npy file. Give one such as vectors.npy.")
-    vector_files.require_replaceable(file)
+    require_vector_file(file)
     atomic.try_writing(file)
     chosen = Columns("").parse("columns", columns or {})
     source = in_memory.as_file(table, ("word", "context", "start"))
@@ -119,10 +125,11 @@ ACTIONS: dict[str, Callable[..., dict[str, Any]]] = {
 def describe(report: dict[str, Any]) -> list[str]:
     """Say what one of the `ACTIONS` has done."""
     if "whole" in report:
-        return [f"The {model} model: {' '.join(text.split())}" for model, text in report.items()]
+        names = {"whole": "The original", "smaller": "The smaller model"}
+        return [f"{names[model]}: {' '.join(text.split())}" for model, text in report.items()]
     if "folder" in report:
-        kept = f"{layers_named(report['layers'])}, counted from 1"
-        return [f"Saved the model in {report['folder']}, with {kept}. See its README.md."]
+        kept = f"It keeps {layers_named(report['layers'])} of the original"
+        return [f"Saved in {report['folder']}. {kept}, and its README.md says how to load it."]
     unusable = f" Rows that hold NaN: {report['unusable']:,}." if report["unusable"] else ""
     shape = f"{report['rows']:,} × {report['width']:,}"
     return [f"Wrote the vectors ({shape}) to {report['file']}.{unusable}"]

@@ -1,4 +1,4 @@
-"""Agreement with the whole model, which needs no labels: on neighbours, labels or scores."""
+"""Agreement with the original model, which needs no labels: on neighbours, labels or scores."""
 
 from collections.abc import Sequence
 
@@ -28,9 +28,9 @@ def _divergence(whole: Floats, small: Floats) -> Floats:
 
 
 class SameNeighbours(UnlabelledTask):
-    """How near a text's ten neighbours are, as the whole model judges it.
+    """How near a text's ten neighbours are, as the original model judges it.
 
-    The whole model's own neighbours give 1, and random ones 0. Counting the neighbours that are
+    The original model's own neighbours give 1, and random ones 0. Counting the neighbours that are
     the same would punish a swap between two that are equally near.
     """
 
@@ -64,7 +64,7 @@ class SameNeighbours(UnlabelledTask):
 
 
 class SameLabels(UnlabelledTask):
-    """The share of the whole model's labels that are given again.
+    """The share of the original model's labels that are given again.
 
     A token classifier's are counted where either model says more than "O", for outside any name.
     """
@@ -121,7 +121,7 @@ class SameLabels(UnlabelledTask):
 
 
 class SameScores(UnlabelledTask):
-    """Spearman's ρ between a reranker's scores and the whole model's."""
+    """Spearman's ρ between a reranker's scores and the original model's."""
 
     metric = "agreement on scores"
 
@@ -137,7 +137,7 @@ class SameScores(UnlabelledTask):
         return spearman(values, weights)
 
     def losses(self, outputs: Outputs) -> Floats:
-        """The squared error, as a share of the variance of the whole model's scores."""
+        """The squared error, as a share of the variance of the original model's scores."""
         errors = np.concatenate(outputs) - self._whole
         return one_per_row(errors**2 / max(self._whole.var(), 1e-12))
 

@@ -21,33 +21,36 @@ class Metric:
 
 METRICS = {
     "neighbour agreement": Metric(
-        "neighbour agreement", "the share of a row's nearest neighbours that have its label", ".1%"
+        "neighbour agreement",
+        "the share of a row's nearest neighbours that have the same label",
+        ".1%",
     ),
     "ndcg@10": Metric(
-        "nDCG@10", "how high a query's relevant documents come in its top ten, where 1 is first"
+        "nDCG@10",
+        "how high a search puts the right documents, from 0 (not in the top ten) to 1 (first)",
     ),
     "spearman": Metric("Spearman's ρ", "how well the pairs' similarities follow their scores"),
     "average precision": Metric(
         "average precision", "how well the pairs' similarities put each yes above each no"
     ),
-    "accuracy": Metric("accuracy", "the share of rows that are answered rightly", ".1%"),
+    "accuracy": Metric("accuracy", "the share of right answers", ".1%"),
     "perplexity": Metric(
-        "perplexity", "how surprised it is by each token; lower is better", ",.1f"
+        "perplexity", "how surprised the model is by each token, so lower is better", ",.1f"
     ),
     "agreement on neighbours": Metric(
-        "agreement with the whole model",
-        "how similar the whole model finds the ten neighbours that this one picks for a text, from "
-        "0% for random texts to 100% for its own ten",
+        "agreement with the original",
+        "whether it finds similar neighbours for a text, where 100% is the original's own ten "
+        "nearest texts and 0% is random ones",
         ".1%",
     ),
     "agreement on labels": Metric(
-        "agreement with the whole model",
-        "the share of the whole model's labels that are given again",
+        "agreement with the original",
+        "how often it gives the same label as the original",
         ".1%",
     ),
     "agreement on scores": Metric(
-        "agreement with the whole model",
-        "Spearman's ρ with the whole model's scores of the same pairs",
+        "agreement with the original",
+        "whether it puts pairs in the same order as the original (Spearman's ρ)",
     ),
 }
 """By their names in JSON."""

@@ -4,16 +4,20 @@ import streamlit as st
 from core import environment
 from core.gallery.publishing import not_computed
 from core.studies.registry import STUDIES
+from core.wording import counted
 from pages.widgets import managing, results
 from pages.widgets.page import display, screens, text, url
 
-SECTIONS = {"all": "All"} | {name: question.short for name, question in screens.QUESTIONS.items()}
+SECTIONS = {"all": "All"} | {name: section.title for name, section in screens.SECTIONS.items()}
 
 page = display.Page("Results")
 found, problems = results.scan()
 own = sum(not stored.in_gallery for stored in found)
-whose, owner = ("The host's", "Host") if environment.read_only() else ("Your own", "You")
-page.lead(f"{whose}: {own}. In the gallery: {len(found) - own}. Choose a row to work on it.")
+whose, owner = ("The host has", "Host") if environment.read_only() else ("You have", "You")
+page.lead(
+    f"{whose} {counted(own, 'result')}, and the gallery has {len(found) - own} examples. "
+    "Choose a row to open or export it."
+)
 if message := st.session_state.pop(managing.DONE, None):
     text.callout(message, "info")
 for problem in problems:
@@ -21,7 +25,7 @@ for problem in problems:
 
 listing, side = st.columns([3, 2], gap="medium")
 with listing:
-    section = url.select("Question", "study", SECTIONS, "all", 260, ["result"])
+    section = url.select("Show", "study", SECTIONS, "all", 260, ["result"])
     shown = [
         stored
         for name in STUDIES

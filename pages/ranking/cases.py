@@ -7,10 +7,10 @@ from pages.widgets.page import display, frame, text, url
 from pages.widgets.studies import items, ranking
 
 EXPLANATION = """
-Each case is scored twice: by the chosen candidate, and by the same model as it is (**stock**).
+Each case is scored twice: by the chosen candidate, and by the same model **unchanged**.
 {meaning} A case is **gained** or **lost** if the two differ by five points or more.
 
-- Choose a case to read what each model finds for it. ✓ marks a right answer.
+- Choose a case to read what each model finds for it.
 - What is fitted to your rows, such as a projection, was fitted without the case that it is scoring.
 - A case that both get wrong may be labelled wrongly, or have more than one right answer.
 """
@@ -19,15 +19,17 @@ SHOWN_CHARACTERS = 260
 
 
 def show_found(result: RankingResult, choice: int, at: int) -> None:
-    text.lead(sentences.name(result, choice))
+    text.lead(f"By {sentences.name(result, choice)}")
     if result.task == "pairs":
         similarities = result.details(choice)["similarities"]
         share = (similarities < similarities[at]).mean()
         text.small(f"Similarity {similarities[at]:.2f}, which is above {share:.0%} of the pairs.")
         return
     found = cases.found_for(result, choice, at)
-    marks = found["is_right"].map({True: "✓ ", False: "✗ "})
-    items.show(result, found.assign(label=marks + found["label"]), SHOWN_CHARACTERS)
+    marks = found["is_right"].map({True: "✓ right: ", False: "✗ wrong: "})
+    items.show(
+        result, found.assign(label=(marks + found["label"]).str.rstrip(": ")), SHOWN_CHARACTERS
+    )
 
 
 def show_case(result: RankingResult, at: int) -> None:
@@ -60,11 +62,12 @@ shown = cases.matching(table, sought) if sought else cases.outcomes(table)[outco
 if sought:
     text.small(f"Found among all the {cases.NOUNS[result.task]}: {len(shown):,}.")
 if not shown.empty:
-    columns = dict.fromkeys(("score", "stock", "change"), ranking.score_column(result))
+    columns = dict.fromkeys(("score", "unchanged", "change"), ranking.score_column(result))
     st.dataframe(shown, hide_index=True, height=215, column_config=columns)
     names = shown.select_dtypes(exclude="number").iloc[:, 1 if result.task == "labels" else 0]
+    has_texts = result.unit != "text" or "context" in result.readable_words()
     options = {
-        at + 1: f"Row {shown['row'][at]}: {name[:90]}"
+        at + 1: f"Row {shown['row'][at]}" + (f": {name[:90]}" if has_texts else "")
         for at, name in zip(names.index, names, strict=True)
     }
     at = url.select("Read a case", "case", options, next(iter(options)), 720) - 1

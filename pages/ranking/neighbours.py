@@ -11,7 +11,7 @@ lines lead to.
 - A map cannot keep every distance, so true neighbours can look far apart here, and the gaps between
   its islands mean little.
 - **Clusters** are found without the labels. There are as many as labels, up to 50.
-- A {unit} **sits among another label** if over half of its neighbours have that one. It may be
+- A {unit} **lies among another label** if over half of its neighbours have that label. It may be
   mislabelled, or belong to both; or the model may have misread it.
 """
 COLOURS = {"label": "Label", "cluster": "Cluster"}
@@ -48,7 +48,7 @@ with display.side_by_side():
         items.show(result, readable.iloc[result.neighbours_of(choice, at)], SHOWN_CHARACTERS)
 text.small(*view.notes)
 
-st.header(f"{result.unit.capitalize()}s that sit among another label", anchor=False)
+st.header(f"{result.unit.capitalize()}s that lie among another label", anchor=False)
 if astray.empty:
     text.small("There are none.")
 else:

@@ -10,21 +10,22 @@ from core.store.manifest import command_line
 from core.studies.ranking import sentences
 from core.studies.ranking.embedding import ROLES, read_table
 from core.studies.ranking.result import RankingResult
+from core.studies.takeaways import require_vector_file
 from pages.widgets import jobs, takeaways
 from pages.widgets.inputs import columns, forms, item_input, problems
 from pages.widgets.page import display, text
 from pages.widgets.studies import ranking
 
 EXPLANATION = """
-- **The vectors** are a NumPy file with a row for each row of the table, in its order. They are
-  made as the ranked ones were, to compare by dot product. For a search, embed the queries and the
-  documents apart, since a model may have a prompt for each. A row that is empty or cannot be
-  read holds NaN, and the job's log says why.
-- **The model** is cut after the candidate's layer. For texts, sentence-transformers loads the
-  folder and gives those same vectors. For words it is a transformers folder, and its README.md has
-  the few lines that do. Neither needs Layerscope.
+The vectors are a NumPy file with one row for each row of the table, in the same order. Compare them
+by their dot product.
+
+- For a search, embed the queries and the documents separately, since a model may have a different
+  prompt for each.
+- A row that is empty or cannot be read holds NaN, and the job's log says why.
+- To make vectors without Layerscope, save the model under *Best embedding*.
 """
-RANKED, UPLOAD = "The ranked table", "Another table"
+RANKED, UPLOAD = "The table that was ranked", "Another table"
 
 
 def ask_for_table(result: RankingResult, role: str | None) -> dict[str, Any] | None:
@@ -63,35 +64,33 @@ def offer_vectors(result: RankingResult, choice: int) -> None:
     if result.task == "retrieval":
         role = st.radio("Each text is a", ROLES[::-1], horizontal=True, **forms.kept("role"))
     table = problems.checked(partial(ask_for_table, result, role))
-    stem = Path(table["table"]).stem if table and table["table"] != result.id else "vectors"
-    to = str(
-        takeaways.ask_for_destination("A file for the vectors", takeaways.unused_path(stem, ".npy"))
-    )
-    if st.button("Embed", type="primary", disabled=not table) and table:
-        title = f"Vectors of {stem}, choice {choice}"
-        jobs.start_action(result, "embed", title, choice=choice, to=to, role=role, **table)
+    is_file = table and table["table"] != result.id
+    name = Path(table["table"] if table and is_file else result.manifest["input"]["name"]).stem
+    usual = takeaways.unused_path(f"{name}-vectors", ".npy")
+    to = takeaways.ask_for_destination("A new file for the vectors", usual)
+    problems.checked(lambda: require_vector_file(to))
+    if st.button("Embed", type="primary", disabled=not table or bool(problems.found())) and table:
+        title = f"Vectors of {name}"
+        jobs.start_action(result, "embed", title, choice=choice, to=str(to), role=role, **table)
 
 
-page = display.Page("Vectors and model")
+page = display.Page("Get the vectors")
 result = ranking.choose_result()
 choice = ranking.choose_candidate(result)
 page.lead(sentences.takeaway(result, choice))
-text.small(*sentences.gains(result, choice), sentences.FORMS[result.candidate(choice)["form"]])
+text.small(sentences.makeup(result, choice))
 ranking.require_details(result, choice)
 form, side = st.columns([3, 2], gap="large")
 with form:
     if environment.read_only():
-        text.small("This copy is read-only. On your own machine, these commands work on it.")
+        text.small("This site is read-only. On your own machine, run:")
     else:
         offer_vectors(result, choice)
-        text.small("From the command line, with names of your own:")
+        text.small("The same from the command line, for a table called new.csv:")
     chosen = ["--choice", str(choice)] if choice > 1 else []
     role = ["--role", "document"] if result.task == "retrieval" else []
-    commands = (
-        ["embed", result.id, "new.csv", "--to", "vectors.npy", *chosen, *role],
-        ["save-model", result.id, "--to", "my-model", *chosen],
-    )
-    st.code("\n".join(map(command_line, commands)), language=None, wrap_lines=True)
+    command = ["embed", result.id, "new.csv", "--to", "vectors.npy", *chosen, *role]
+    st.code(command_line(command), language=None, wrap_lines=True)
 if not environment.read_only():
     with side:
         jobs.panel(jobs.works_on(result, "embed"))

@@ -1,5 +1,6 @@
 """The frame around every screen: the side panel's links, and errors shown as messages."""
 
+from collections.abc import Mapping
 from contextlib import nullcontext
 from copy import copy
 from functools import cache
@@ -12,9 +13,9 @@ from core import environment, memory
 from core.errors import LayerscopeError, describe_os_error
 from core.studies.sharing import message_without_folders
 
-from . import jobs, results
+from . import jobs, next_steps, results
 from .page import display, frame, phone, scrolling, text, url
-from .page.screens import OVERVIEW, QUESTIONS, SCREENS, Screen, at_path, first_of
+from .page.screens import JOBS, OVERVIEW, SCREENS, SECTIONS, STUDIES, Screen, at_path
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
 # Drawn here, because Streamlit fetches a named icon from another host.
@@ -54,6 +55,7 @@ def run() -> None:
             _explain_read_only(current)
         else:
             chosen.run()
+            next_steps.offer()
     except frame.NothingMoreToShow:
         pass
     except LayerscopeError as error:
@@ -87,8 +89,8 @@ def _show_error(message: str) -> None:
 def _explain_read_only(screen: Screen) -> None:
     """Shown in place of a form, whose libraries a hosted copy does not have."""
     with display.heading(screen.title):
-        needs = QUESTIONS[screen.section].needs
-        text.lead(f"This copy is read-only. On your own machine, you give this screen {needs}.")
+        needs = SECTIONS[screen.section].needs
+        text.lead(f"This site is read-only. Install Layerscope to run this on {needs}.")
     text.small("With Python 3.11 or later, in a copy of the project:")
     st.code("pip install .\nlayerscope app", language=None)
 
@@ -98,14 +100,14 @@ def _link(
     label: str,
     icon: str,
     is_current: bool,
-    result: str = "",
+    usual: Mapping[str, str] | None = None,
     width: Literal["stretch", "content"] = "stretch",
 ) -> None:
     """A marked link stands for the screen that is open, though it may lead to another tab.
 
-    It opens `result`, unless the user has already chosen another.
+    It opens the `usual` result, unless the user has already chosen another.
     """
-    query = ({"result": result} if result else {}) | frame.carried(screen)
+    query = {**(usual or {}), **frame.carried(screen)}
     key = f"{'here' if is_current else 'link'}-{label}-{screen.path}"
     needs_box = is_current or width == "content"  # Every box adds to a click's time.
     with st.container(key=key, width=width) if needs_box else nullcontext():
@@ -113,25 +115,30 @@ def _link(
 
 
 def _links(current: Screen) -> None:
-    """Link to each question, and under the present one to its screens."""
+    """Link to each section, and under the present one to its screens."""
     with st.container(horizontal=True, gap=None, horizontal_alignment="distribute", key="overview"):
         for screen in (screen for screen in SCREENS if screen.section == OVERVIEW):
             _link(screen, screen.title, "", screen == current, width="content")
-    found, _ = results.scan()
     with st.container(gap=None):
-        for section, question in QUESTIONS.items():
-            if section != current.section:
-                # Without a result, the screen would add one to the URL: an extra step for Back.
-                usual = next((one.id for one in results.in_order(found, section)), "")
-                _link(first_of(section), question.short, "chevron_right", False, usual)
-                continue
-            with st.container(gap=None, key="question"):
-                st.html(f'<div class="ls-question">{question.text}</div>')
-                entries: dict[str, Screen] = {}
-                for screen in (screen for screen in SCREENS if screen.section == section):
-                    entries.setdefault(screen.group or screen.title, screen)
-                for label, screen in entries.items():
-                    _link(screen, label, screen.icon, label == (current.group or current.title))
+        for section in JOBS:
+            _section(section, current)
+        st.html('<div class="ls-section">Studies</div>')
+        for section in STUDIES:
+            _section(section, current)
+
+
+def _section(section: str, current: Screen) -> None:
+    title, own = SECTIONS[section].title, [one for one in SCREENS if one.section == section]
+    if section != current.section or len(own) == 1:
+        _link(own[0], title, "chevron_right", own[0] == current, results.usual(section))
+        return
+    with st.container(gap=None, key="question"):
+        st.html(f'<div class="ls-question">{title}</div>')
+        entries: dict[str, Screen] = {}
+        for screen in own:
+            entries.setdefault(screen.group or screen.title, screen)
+        for label, screen in entries.items():
+            _link(screen, label, screen.icon, label == (current.group or current.title))
 
 
 def _tabs(current: Screen) -> None:

@@ -68,6 +68,12 @@ def in_order(found: Sequence[StoredResult], study: str) -> list[StoredResult]:
     return own + sorted(gallery, key=lambda r: (not r.manifest.get("featured"), r.title))
 
 
+def usual(study: str) -> dict[str, str]:
+    """A link's parameters, to open a study on the result that it would choose."""
+    found = in_order(scan()[0], study)
+    return {"result": found[0].id} if found else {}
+
+
 @dataclass(frozen=True)
 class Need:
     """What a screen needs of a result. `otherwise` says what is wrong with one that lacks it."""
@@ -104,6 +110,7 @@ def choose(
         text.small(f"“{known.title}” {need.otherwise}, so this is “{by_id[chosen].title}”.")
     elif asked != chosen:
         url.write("result", chosen, clears if is_stale else ())
+        url.skip_typed_address_on_back()
     names = titles(list(by_id.values()))
     with frame.side():
         url.select("Result", "result", names, chosen, clears=clears)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import LayerscopeError
 from core.jobs.records import Job, list_jobs
@@ -17,6 +18,8 @@ from core.studies.result import Result
 from . import jobs
 from .inputs import forms, problems
 from .page import frame, text
+
+_WIDTH = 380
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,18 @@ class NextStep:
 
 def _folder_of(job: Job) -> Path:
     return Path(job.request["arguments"]["to"])
+
+
+def panel(heading: str) -> DeltaGenerator:
+    """The box that stands beside a result's main chart."""
+    box = frame.secondary("takeaway", border=True, width=_WIDTH, gap="xsmall")
+    box.header(heading, anchor=False)
+    return box
+
+
+def show_command(command: str) -> None:
+    text.small("This site is read-only. To save it, run this on your own machine:")
+    st.code(command, language=None, wrap_lines=True)
 
 
 def unused_path(name: str, suffix: str = "") -> Path:
@@ -93,3 +108,4 @@ def offer_model(model: Model, next_step: NextStep | None = None) -> None:
         next_step.take(visit.pop("going-on-with"))
     if next_step and is_free:
         text.small("Either button saves the model in that folder.")
+    jobs.panel(jobs.works_on(model.result, "save"))

@@ -1,4 +1,4 @@
-"""Training a cut model briefly, on unlabelled text, to give the whole model's outputs."""
+"""Training a cut model briefly, on unlabelled text, to give the original model's outputs."""
 
 import logging
 import time

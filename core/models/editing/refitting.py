@@ -1,9 +1,9 @@
 """Repairing a cut model in closed form, so that it has the same architecture and no new weights.
 
 Each kept block stands for itself and for the dropped blocks after it. From the first to the last,
-a ridge regression changes its last matrix, to bring its output nearest to the whole model's state
+a ridge regression changes its last matrix, to bring its output nearest to the original's state
 after the last block that it stands for. An embedder may also get a linear layer, from its vectors
-to the whole model's.
+to the original model's.
 """
 
 from collections.abc import Callable, Sequence

@@ -69,13 +69,16 @@ class ItemResult(Result[Facts]):
         return self.words["context" if is_whole else "word"].tolist()
 
     def words_with_columns(self) -> pd.DataFrame:
-        """Return `words`, with the other columns of the user's table."""
+        """Return `words` to export, with the other columns of the user's table."""
+        items = self.words
+        if self.unit == "text":
+            items = items.drop(columns=["word", "start", "end"]).rename(columns={"context": "text"})
         if not self.stored.has(COLUMNS_FILE):
-            return self.words
+            return items
         cells = self.stored.table(COLUMNS_FILE)
         others = cells.pivot(index="row", columns="heading", values="value")
         others = others[list(cells["heading"].unique())].reindex(self.words["row"]).fillna("")
-        return beside(self.words, others)
+        return beside(items, others)
 
     @property
     def catalogue_entry(self) -> Entry | None:

@@ -10,9 +10,10 @@ from ...measures.groups import name_layers
 from . import sentences
 from .result import BASELINES, RULES, PruningResult
 
-_WIDTH, _HEIGHT, _GRID_WIDTH = 560, 290, 330
+_WIDTH, _HEIGHT, _GRID_WIDTH = 560, 270, 330
+_LABEL_GAP = 0.06  # As a share of the axis of speed.
 _COUNT = alt.Tooltip("count:Q", title="layers dropped")
-_OURS, _PLAIN, _FIRST, _STOCK = "Repaired", "Plain cut", "First layers alone", "Stock model"
+_OURS, _PLAIN, _FIRST, _STOCK = "Repaired", "Not repaired", "First layers only", "Off the shelf"
 _SERIES = {"small": _OURS, "unrepaired": _PLAIN, "first layers": _FIRST, "stock": _STOCK}
 _STYLES = {
     _OURS: (palette.ACCENT, SOLID),
@@ -24,7 +25,7 @@ _SPEEDS = ["speed_up", "speed_low", "speed_high"]
 
 
 def _points(result: PruningResult) -> pd.DataFrame:
-    """A row for each model. Every series but that of the stock models starts at the whole one."""
+    """A row for each model. Every series but that of the stock models starts at the original."""
     data, stock, parts = result.judged_on, result.against(), []
     for variant, series in _SERIES.items():
         own = result.scored(data, variant).drop(columns=["variant", "data"])
@@ -46,8 +47,20 @@ def _points(result: PruningResult) -> pd.DataFrame:
 def _kept_title(result: PruningResult) -> str:
     name = result.metric(result.judged_on).name
     if name == "perplexity":
-        return "Whole model's perplexity ÷ this one's"
-    return name.capitalize() if name.startswith("agreement") else f"Share kept of the {name}"
+        return "Original's perplexity ÷ this one's"
+    return name.capitalize() if name.startswith("agreement") else "Share of the original's score"
+
+
+def _labelled(sizes: pd.DataFrame, count: int, span: float) -> pd.DataFrame:
+    """The chosen size, the original, and as many others as have room for their labels."""
+    kept: dict[int, float] = {}
+    for at in sorted(sizes.index, key=lambda at: (sizes["count"][at] not in (0, count), -at)):
+        speed = sizes["speed_up"][at]
+        if sizes["count"][at] == count or all(
+            abs(speed - other) >= _LABEL_GAP * span for other in kept.values()
+        ):
+            kept[at] = speed
+    return sizes.loc[list(kept)]
 
 
 def quality_against_speed(result: PruningResult, count: int, keep: float | None) -> Figure:
@@ -63,15 +76,15 @@ def quality_against_speed(result: PruningResult, count: int, keep: float | None)
     fastest = table[_SPEEDS].astype(float).max().max()
     x = alt.X(
         "speed_up:Q",
-        title=f"Speed, as a multiple of the whole model's ({result.manifest['device'].upper()})",
+        title=f"Times as fast as the original ({result.manifest['device'].upper()})",
     )
     x = x.scale(between(1 - 0.04 * abs(fastest - 1), fastest + 0.08 * abs(fastest - 1))).axis(
         labelExpr="datum.label + '×'", tickCount=7
     )
     y = alt.Y("kept:Q", title=_kept_title(result)).axis(format=".0%", tickCount=6)
-    y = y.scale(between(bottom, top + 0.1 * (top - bottom)))
+    y = y.scale(between(bottom, top + 0.12 * (top - bottom)))
     styles = {name: style for name, style in _STYLES.items() if name in set(table["series"])}
-    colour, dash = line_styles(styles)
+    colour, dash = line_styles(styles, columns=4)
     base = alt.Chart(table).encode(x, y, colour)
     leading = base.transform_filter((alt.datum.series == first) | (alt.datum.series == _STOCK))
     tooltip = tooltips(
@@ -90,11 +103,13 @@ def quality_against_speed(result: PruningResult, count: int, keep: float | None)
         leading.mark_rule(clip=True, opacity=0.6).encode(
             alt.X("speed_low:Q"), alt.X2("speed_high:Q")
         ),
-        marks.dots(base, 22, clip=True),
         marks.dots(leading, 60),
-        leading.mark_text(dy=-11, dx=4, align="left", fontSize=12).encode(
-            alt.Text("label:N"), alt.ColorValue(palette.INK)
-        ),
+        alt.Chart(_labelled(table[table["series"] == first], count, fastest - 1))
+        .mark_text(dy=-17, fontSize=12)
+        .encode(x, y, alt.Text("label:N")),
+        base.transform_filter(alt.datum.series == _STOCK)
+        .mark_text(dy=15, fontSize=12)
+        .encode(alt.Text("label:N"), alt.ColorValue(palette.INK)),
         marks.ring(
             base.transform_filter((alt.datum.series == first) & (alt.datum.count == count)), 260
         ),
@@ -107,17 +122,17 @@ def quality_against_speed(result: PruningResult, count: int, keep: float | None)
     if keep:
         line = alt.Chart(pd.DataFrame({"kept": [keep]})).encode(y)
         layers.insert(0, line.mark_rule(color=palette.CATEGORIES[2], strokeWidth=1.5))
-        level = f" Green line: {keep:.0%}."
+        level = f" Green line: the {keep:.0%} to keep."
     name = sentences.measure_name(result, result.judged_on)
     subtitle = f"Numbers: layers kept. Bars: 95% intervals.{level}"
     chart = marks.plot(
         layers, _WIDTH, _HEIGHT, maps.shorten(name[0].upper() + name[1:], _WIDTH - 90), subtitle
     )
     caption = (
-        f"The {name}, relative to the whole model's, against measured speed. Numbers: layers kept. "
-        "Bars: 95% intervals, over rows and over rounds of timing. The plain cut has the chosen "
-        "layers with no repair. A line that leaves the bottom is far worse than the rest. Ring: "
-        f"{count} dropped.{level}"
+        f"The {name}, relative to the original's, against measured speed. Numbers: layers kept. "
+        "Bars: 95% intervals, over rows and over rounds of timing. Grey: the same layers with no "
+        "repair, and the first layers only. A line that leaves the bottom is far worse than the "
+        f"rest. Ring: {sentences.layers_kept(result, count)} kept.{level}"
     )
     return Figure("quality-against-speed", "Quality against speed", chart, table, caption)
 
@@ -132,7 +147,7 @@ def for_home(result: PruningResult) -> Figure:
     y = alt.Y("kept:Q", title="Quality kept").scale(zero=False).axis(format=".0%", tickCount=3)
     chart = small.lines(table, x, y, list(table["series"].unique()))
     caption = (
-        f"The {sentences.measure_name(result, result.judged_on)}, relative to the whole model's, "
+        f"The {sentences.measure_name(result, result.judged_on)}, relative to the original's, "
         "against measured speed."
     )
     return Figure("quality-kept", "Quality against speed", chart, table, caption)
@@ -197,7 +212,7 @@ def dropped_layers(result: PruningResult, count: int) -> Figure:
         tooltips(_COUNT, "layer:Q", "dropped:N"),
     )
     cells = marks.clickable(cells.mark_rect(cursor="pointer", cornerRadius=2), "count")
-    subtitle = "Orange: dropped. Strong: the ringed model"
+    subtitle = "Orange: dropped. Dark row: your choice"
     chart = marks.plot([cells], width, height, "Which layers go", subtitle)
     chosen_row = f" Strong colour: {count} dropped." if count else ""
     caption = (

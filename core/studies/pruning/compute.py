@@ -150,7 +150,7 @@ def _scores(
     seed: int,
     progress: Progress,
 ) -> pd.DataFrame:
-    """A row for each variant on each `data`. In "index", queries meet the whole one's vectors."""
+    """A row for each variant on each `data`. In "index", queries meet the original's vectors."""
     tables = {}
     for name, stage in _STAGES.items():
         if name not in trials:
@@ -160,7 +160,7 @@ def _scores(
         own.run_all(list(plans.values()), partial(progress, f"Scoring on {stage}"))
         values = {variant: task.score(own.outputs(plan)) for variant, plan in plans.items()}
         for at, other in enumerate(stock):
-            progress(f"Scoring the stock models on {stage}", at, len(stock))
+            progress(f"Scoring the other models on {stage}", at, len(stock))
             values["stock", at] = task.score(scoring.stock_outputs(task, model, other))
         tables[name] = scoring.scores(task, values, seed)
         is_search = isinstance(task, Embedding) and task.is_search

@@ -71,16 +71,16 @@ def _search(result: PruningResult, cite: Citations) -> Iterator[str]:
 def _repair(result: PruningResult) -> Iterator[str]:
     settings = result.settings
     if settings.repair:
-        dense = ", and a linear layer mapped its vectors to the whole model's"
+        dense = ", and a linear layer mapped its vectors to the original model's"
         dense = dense if result.kind == "embedder" else ""
         yield (
             "The last matrix of each kept block beside a gap was refitted by ridge regression "
-            f"toward the whole model's state after the layers that it stood for{dense}. A repair "
+            f"toward the original's state after the layers that it stood for{dense}. A repair "
             "was kept only if it lowered the calibration loss."
         )
     if settings.distil:
         yield (
-            f"The model without {settings.distil} layers was then trained to match the whole one's "
+            f"The model without {settings.distil} layers was then trained to match the original's "
             f"outputs, by AdamW at {DISTILLING.learning_rate(result.kind):g}, for "
             f"{result.facts['texts']['steps']} steps of {DISTILLING.batch_tokens} tokens, and its "
             "weights with the lowest calibration loss were kept."
@@ -114,14 +114,14 @@ def paragraph(result: PruningResult, cite: Citations) -> Iterator[str]:
         )
         if result.test_entry != result.catalogue_entry:
             yield from phrases.credit(result.test_entry, cite)
-    yield f"Intervals came from {RESAMPLES} resamples of the rows, paired with the whole model."
+    yield f"Intervals came from {RESAMPLES} resamples of the rows, paired with the original model."
     if result.facts["texts"]:
         yield (
             "General text was 200 model-written English sentences. Speed was that of reading "
-            "held-out text, timed in turns with the whole model, on one thread if on a CPU."
+            "held-out text, timed in turns with the original model, on one thread if on a CPU."
         )
     if stock := [phrases.model(one) for one in result.facts["against"]]:
-        yield f"Stock models were measured in the same way: {phrases.listed(stock)}."
+        yield f"Off-the-shelf models were measured in the same way: {phrases.listed(stock)}."
     if result.is_language_model:
         yield (
             f"Further baselines, with no repair, were the median of {RANDOM_DRAWS} random sets of "

@@ -41,7 +41,10 @@ def card(result: PruningResult, drop: int, checkpoint: Checkpoint) -> str:
     name = literal(short_name(model["name"]))
     measured = [
         sentences.about_size(result, drop),
-        sentences.making(result, drop),
+        sentences.evidence(result, drop),
+        sentences.size(result, drop),
+        sentences.repair(result, drop),
+        *sentences.second_measure(result, drop),
         *sentences.limits(result, drop),
         *sentences.untested(result),
     ]

@@ -1,4 +1,4 @@
-"""One prompt, answered by the whole model and by the smaller one."""
+"""One prompt, answered by the original model and by the smaller one."""
 
 from collections.abc import Callable
 from functools import partial

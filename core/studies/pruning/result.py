@@ -127,9 +127,9 @@ class PruningResult(Result[Facts]):
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """Each `variant` on each `data`. `kept` is its score as a share of the whole model's.
+        """Each `variant` on each `data`. `kept` is its score as a share of the original model's.
 
-        For perplexity, in which lower is better, it is the whole model's as a share of its own.
+        For perplexity, in which lower is better, it is the original model's as a share of its own.
         """
         table = self.stored.table("scores.parquet")
         whole = table["data"].map(table[table["variant"] == "whole"].set_index("data")["score"])
@@ -183,7 +183,7 @@ class PruningResult(Result[Facts]):
         return int(max(self._curve.index[is_within], default=0))
 
     def examples(self, count: int) -> tuple[str, pd.DataFrame]:
-        """Where a size differs most from the whole model: in general text, if it is published."""
+        """Where a size differs most from the original: in general text, if it is published."""
         for data in ("held-out", "general"):
             if self.stored.has(examples_file(data)):
                 table = self.stored.table(examples_file(data))
@@ -194,7 +194,7 @@ class PruningResult(Result[Facts]):
     def choices(self) -> pd.DataFrame:
         """A language model's unrepaired sets on the held-out text, by `count` and `method`.
 
-        `increase` is the loss above the whole model's, and `excess` above the `chosen` set's.
+        `increase` is the loss above the original model's, and `excess` above the `chosen` set's.
         """
         table = self.stored.table("choices.parquet")
         losses = np.log(self.whole("held-out")) + table["increase"]

@@ -69,7 +69,7 @@ def stock_outputs(task: ServedTask, model: Model, stock: Model) -> Outputs:
 
 
 def scores(task: ServedTask, values: Mapping[Variant, Floats], seed: int) -> pd.DataFrame:
-    """The first of the values are the whole model's. Each interval is paired with those."""
+    """The first of the values are the original model's. Each interval is paired with those."""
     compared = task.compare(list(values.values()), seed)
     gaps = [astuple(compared.difference(at, 0)) for at in range(len(values))]
     table = compared.scores[0] + pd.DataFrame(gaps, columns=["score", "low", "high"])
@@ -78,7 +78,7 @@ def scores(task: ServedTask, values: Mapping[Variant, Floats], seed: int) -> pd.
 
 
 def examples(trials: Trials[UnlabelledTask], sizes: Sequence[Size]) -> Iterator[dict[str, Any]]:
-    """For each size, the texts on which its loss is furthest above the whole model's."""
+    """For each size, the texts on which its loss is furthest above the original model's."""
     task, whole = trials.task, trials.outputs(Plan.first(trials.model.depth))
     whole_losses = task.losses(whole)[:, 0]
     for count, size in enumerate(sizes, 1):

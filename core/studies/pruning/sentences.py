@@ -11,19 +11,21 @@ from .result import FEWEST_TO_ADVISE, PruningResult
 
 LOSSES = {
     "perplexity": ("loss", "nats per token"),
-    "agreement on neighbours": ("KL divergence from the whole model's neighbours", "nats per text"),
+    "agreement on neighbours": ("KL divergence from the original's neighbours", "nats per text"),
     "agreement on labels": (
-        "total variation distance from the whole model's labels",
+        "total variation distance from the original's labels",
         "in probability",
     ),
-    "agreement on scores": (
-        "squared error from the whole model's scores",
-        "shares of their variance",
-    ),
+    "agreement on scores": ("squared error from the original's scores", "shares of their variance"),
 }
 """By the held-out metric: the loss that chooses the layers, and its unit."""
 _ENOUGH_PREDICTIONS, _ENOUGH_TEXTS = 1000, 64
 _INDEX_WORKS = 0.97
+_TEXTS = {"held-out": "held-out text", "general": "everyday English"}
+_REPAIRS = {
+    "refitted": "refitted to make up for the missing ones",
+    "distilled": "trained to imitate the original (distilled)",
+}
 
 
 def number(perplexity: float) -> str:
@@ -35,7 +37,7 @@ def number(perplexity: float) -> str:
 def measure_name(result: PruningResult, data: str) -> str:
     """As in "accuracy on tickets.csv"."""
     test, name = result.facts["test"], result.metric(data).name
-    place = test["name"] if test and data == "test" else f"{data} text"
+    place = test["name"] if test and data == "test" else _TEXTS[data]
     return f"{'masked-word ' if result.kind == 'masked' else ''}{name} on {place}"
 
 
@@ -57,9 +59,8 @@ def layer_costs(result: PruningResult) -> str:
             f"one adds {costs.median():.2f} {unit}."
         )
     return (
-        f"With no repair, layer {costs.idxmin()} is the cheapest to drop, at {costs.min():+.3f} "
-        f"{unit}, and layer {costs.idxmax()} the costliest, at {costs.max():+.2f}. "
-        f"{how_well_predicted(table)}"
+        f"Layer {costs.idxmin()} is the one that the model misses least, and layer "
+        f"{costs.idxmax()} the one that it misses most. {how_well_predicted(table)}"
     )
 
 
@@ -95,61 +96,56 @@ def dominance(result: PruningResult) -> list[str]:
 
 
 def _quality(result: PruningResult, row: Any, data: str) -> str:
-    """How one row of the `scores` compares with the whole model."""
-    found, low, high, whole = (
-        score(result, data, value)
-        for value in (row["score"], row["low"], row["high"], result.whole(data))
-    )
-    name, interval = measure_name(result, data), f"95% interval {low} to {high}"
+    """How one row of the `scores` compares with the original, as in "keeps 98% of its ..."."""
+    name, found = measure_name(result, data), score(result, data, row["score"])
     if result.metric(data).name.startswith("agreement"):
-        return f"its {name} is {found} ({interval})"
+        return f"has {found} {name}"
     if result.metric(data).name == "perplexity" or np.isnan(row["kept"]):
-        return f"its {name} is {found} ({interval}), where the whole model's is {whole}"
-    return (
-        f"it keeps {row['kept']:.1%} of the whole model's {name} (it scores {found}, "
-        f"{interval}, and the whole model {whole})"
-    )
+        original = score(result, data, result.whole(data))
+        return f"its {name} is {found}, against the original's {original}"
+    return f"keeps {row['kept']:.1%} of the original's {name}"
 
 
-def _times(speed_up: float) -> str:
-    return f"{speed_up:.{1 if speed_up >= 2 else 2}f} times as fast"
+def _outcome(result: PruningResult, speed_up: float, row: Any) -> str:
+    quality = _quality(result, row, result.judged_on)
+    return f"is {speed_up:.{1 if speed_up >= 2 else 2}f} times as fast, and {quality}."
 
 
 def outcome(result: PruningResult, count: int) -> str:
     """The speed and the quality of one size."""
-    data = result.judged_on
-    quality = _quality(result, result.scored(data).loc[count], data)
-    return f"it is {_times(result.step(count)['speed_up'])}, and {quality}."
+    row = result.scored(result.judged_on).loc[count]
+    return _outcome(result, result.step(count)["speed_up"], row)
 
 
-def size_name(result: PruningResult, count: int) -> str:
-    return f"the model with {result.depth - count} of its {result.depth} layers"
+def _stock_outcome(result: PruningResult, at: int) -> str:
+    row = result.scored(result.judged_on, "stock").loc[at]
+    return _outcome(result, result.against()["speed_up"][at], row)
+
+
+def layers_kept(result: PruningResult, count: int) -> str:
+    return f"{result.depth - count} of {result.depth} layers"
 
 
 def about_size(result: PruningResult, count: int) -> str:
-    return f"With {result.depth - count} of its {result.depth} layers, {outcome(result, count)}"
+    return f"With {layers_kept(result, count)} kept, the model {outcome(result, count)}"
 
 
 def answer(result: PruningResult, keep: float) -> str:
-    """Which model to take, if it must keep this share of the whole one's score."""
-    data, count = result.judged_on, result.advised(keep)
+    """Which model to take, if it must keep this share of the original's score."""
     if not result.can_advise:
         return (
             f"With fewer than {FEWEST_TO_ADVISE} rows to score, no size can be advised. Give more "
             f"{'rows to test' if result.facts['test'] else 'text'}."
         )
     if (at := result.better_buy(keep)) is not None:
-        stock = result.against().iloc[at]
-        quality = _quality(result, result.scored(data, "stock").loc[at], data)
-        return (
-            f"The stock {stock['name']} is the better buy: it is {_times(stock['speed_up'])}, and "
-            f"{quality}."
-        )
-    if count:
-        return f"Take {size_name(result, count)}: {outcome(result, count)}"
+        name = result.against()["name"][at]
+        return f"Use the off-the-shelf {name} instead: it {_stock_outcome(result, at)}"
+    if count := result.advised(keep):
+        return f"Keep {layers_kept(result, count)}: that model {outcome(result, count)}"
+    count = _closest(result)
     return (
-        f"No smaller model is shown to keep {keep:.0%} of the quality. "
-        f"{about_size(result, _closest(result))}"
+        f"No smaller model is sure to keep {keep:.0%} of the quality. The closest, with "
+        f"{layers_kept(result, count)}, {outcome(result, count)}"
     )
 
 
@@ -163,52 +159,68 @@ def _closest(result: PruningResult) -> int:
     return int(result.scored(result.judged_on)["kept_low"].fillna(0).nlargest(1).index[0])
 
 
-def making(result: PruningResult, count: int) -> str:
+def evidence(result: PruningResult, count: int) -> str:
+    """What the score means, and how sure it is."""
+    data, metric = result.judged_on, result.metric(result.judged_on)
+    row: Any = result.scored(data).loc[count]
+    found, low, high = (score(result, data, row[name]) for name in ("score", "low", "high"))
+    original = f" The original scores {score(result, data, result.whole(data))}."
+    return (
+        f"{metric.title} measures {metric.meaning}. With {layers_kept(result, count)} it is "
+        f"{found} (95% interval {low} to {high})."
+        f"{'' if metric.name.startswith('agreement') else original}"
+    )
+
+
+def size(result: PruningResult, count: int) -> str:
     step, whole = result.step(count), result.sizes["parameters"][0]
-    size = f"It has {_millions(step['parameters'])} parameters in place of {_millions(whole)}"
+    weight = f"It has {_millions(step['parameters'])} parameters, down from {_millions(whole)}"
     if result.shares_one_block:
-        size = "It is no smaller, since its layers share their weights"
+        weight = "Its file is no smaller, since its layers share their weights"
+    return f"{layers_kept(result, count)} kept; {layers_named(step['dropped'])} dropped. {weight}."
+
+
+def repair(result: PruningResult, count: int) -> str:
+    if (how := result.step(count)["repair"]) == "none":
+        return "The remaining layers are unchanged."
     data = result.judged_on
     plain = score(result, data, result.scored(data, "unrepaired")["score"][count])
-    repair = "The rest are not repaired"
-    if step["repair"] != "none":
-        repair = f"The rest are {step['repair']}; with no repair at all, the score would be {plain}"
-    return f"Dropped: {layers_named(step['dropped'])}. {repair}. {size}."
+    return f"The remaining layers were {_REPAIRS[how]}. Without that, the score would be {plain}."
+
+
+def second_measure(result: PruningResult, count: int) -> list[str]:
+    if not result.facts["test"]:
+        return []
+    metric, row = result.metric("held-out"), result.scored("held-out").loc[count]
+    quality = _quality(result, row, "held-out")
+    return [f"{_as_sentence(quality)} That measures {metric.meaning}."]
+
+
+def _as_sentence(quality: str) -> str:
+    return f"Its {quality[4:]}." if quality.startswith("its ") else f"It {quality}."
 
 
 def limits(result: PruningResult, count: int) -> list[str]:
-    """What the score does not cover: other text, and an index that the whole model built."""
+    """What the score does not cover: other text, and an index that the original built."""
     lines = []
-    if result.facts["test"]:
-        quality = _quality(result, result.scored("held-out").loc[count], "held-out")
-        lines.append(
-            f"By a second measure, {quality}. That is {result.metric('held-out').meaning}."
-        )
     if len(general := result.scored("general")):
         quality = _quality(result, general.loc[count], "general")
-        lines.append(f"Away from text like yours it may do worse: {quality}.")
+        lines.append(f"It may do worse on other kinds of text. {_as_sentence(quality)}")
     if len(index := result.scored("index")):
-        row, name = index.loc[count], result.metric("index").name
-        advice = "Embed your documents again."
+        row, advice = index.loc[count], "Embed your documents again with the smaller model."
         if row["kept_low"] >= _INDEX_WORKS and result.can_advise:
-            advice = "That index still works, though some of its results will change."
+            advice = "You can keep a search index that the original built."
         lines.append(
-            f"Against an index that the whole model built, its queries keep {row['kept']:.1%} of "
-            f"the {name}. {advice}"
+            f"{advice} Its queries keep {row['kept']:.1%} of the quality when they search the "
+            "original's vectors."
         )
     return lines
 
 
 def stock_models(result: PruningResult) -> list[str]:
-    data = result.judged_on
-    rows = zip(
-        result.against().to_dict("records"),
-        result.scored(data, "stock").to_dict("records"),
-        strict=True,
-    )
     return [
-        f"The stock {one['name']} is {_times(one['speed_up'])}, and {_quality(result, row, data)}."
-        for one, row in rows
+        f"For comparison, the off-the-shelf {name} {_stock_outcome(result, at)}"
+        for at, name in enumerate(result.against()["name"])
     ]
 
 
@@ -234,13 +246,14 @@ def summary(result: PruningResult) -> list[str]:
     data, keep = result.judged_on, result.settings.keep / 100
     count = count_for(result, keep)
     return [
-        f"The score is {measure_name(result, data)}: {result.metric(data).meaning}. The whole "
-        f"model's is {score(result, data, result.whole(data))}.",
+        f"The score is {measure_name(result, data)}: {result.metric(data).meaning}. The "
+        f"original's is {score(result, data, result.whole(data))}.",
         *_table(result),
         *stock_models(result),
-        f"To keep {keep:.0%} (--keep): {answer(result, keep)}",
-        f"For {size_name(result, count)}: layerscope save-model {result.id} --drop {count} --to "
-        "FOLDER",
+        f"To keep {keep:.0%} of the quality (--keep): {answer(result, keep)}",
+        f"To save the model with {layers_kept(result, count)}: layerscope save-model {result.id} "
+        f"--drop {count} --to FOLDER",
+        *second_measure(result, count),
         *limits(result, count),
         *small_sample(result),
         *untested(result),

@@ -1,4 +1,4 @@
-"""Timing the whole model and the smaller ones, in turns, on the same texts."""
+"""Timing the original model and the smaller ones, in turns, on the same texts."""
 
 import time
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ _Task = TypeVar("_Task", bound=ServedTask)
 
 
 class Trials(Generic[_Task]):
-    """A plan starts from the whole model's states before its first change.
+    """A plan starts from the original model's states before its first change.
 
     Those are held for one part of the texts at a time, of about `part_tokens`.
     """

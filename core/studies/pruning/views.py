@@ -46,25 +46,27 @@ def overview(result: PruningResult) -> View:
 
 
 def smaller_model(result: PruningResult, count: int, keep: float | None = None) -> View:
-    """With a share to `keep`, it leads with advice. Its table has the texts that differ most."""
-    lead = sentences.answer(result, keep) if keep else sentences.about_size(result, count)
-    stock_is_better = keep and result.better_buy(keep) is not None
-    examples = result.examples(count)[1]
+    """With a share to `keep`, it leads with advice."""
+    is_outdone = keep and result.better_buy(keep) is not None
+    others = [sentences.about_size(result, count)] if is_outdone else sentences.stock_models(result)
     return View(
         "Smaller model",
-        [lead],
-        [charts.quality_against_speed(result, count, keep), charts.dropped_layers(result, count)],
+        [sentences.answer(result, keep) if keep else sentences.about_size(result, count)],
+        [charts.quality_against_speed(result, count, keep)],
         [*sentences.small_sample(result), *sentences.untested(result)],
-        [
-            *(
-                [sentences.about_size(result, count)]
-                if stock_is_better
-                else sentences.stock_models(result)
-            ),
-            sentences.making(result, count),
-            *sentences.limits(result, count),
-        ],
-        examples.set_axis(["text", "whole model", "smaller model"], axis=1)
+        [sentences.evidence(result, count), *others, *sentences.limits(result, count)],
+    )
+
+
+def making(result: PruningResult, count: int) -> View:
+    """Its table has the texts on which the smaller model differs most from the original."""
+    examples = result.examples(count)[1]
+    return View(
+        "How it was made",
+        [sentences.size(result, count)],
+        [charts.dropped_layers(result, count)],
+        notes=[sentences.repair(result, count), *sentences.second_measure(result, count)],
+        table=examples.set_axis(["text", "original", "smaller model"], axis=1)
         if len(examples)
         else None,
     )
@@ -72,7 +74,8 @@ def smaller_model(result: PruningResult, count: int, keep: float | None = None) 
 
 def report(result: PruningResult) -> Iterator[View]:
     keep = result.settings.keep / 100
-    yield smaller_model(result, sentences.count_for(result, keep), keep)
+    yield smaller_model(result, count := sentences.count_for(result, keep), keep)
+    yield making(result, count)
     yield layer_costs(result)
 
 

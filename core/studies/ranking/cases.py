@@ -14,7 +14,7 @@ MEANINGS = {
     "labels": "A row scores the share of its neighbours that have its label.",
     "retrieval": "A query scores its nDCG@10.",
     "pairs": (
-        "A pair scores 1, less the gap between the percentiles of its similarity and its score."
+        "A pair scores 1 if its similarity ranks it just where your score does, and less otherwise."
     ),
 }
 _NOTICEABLE = 0.05
@@ -52,7 +52,7 @@ def table(result: RankingResult, choice: int) -> pd.DataFrame:
         first = links.drop_duplicates("first").sort_values("first", ignore_index=True)
         found = first[["row"]].assign(query=texts[first["first"] - 1])
     score, stock = _scores(result, choice), _scores(result, result.usual_of(choice))
-    found = found.assign(score=score, stock=stock, change=score - stock)
+    found = found.assign(score=score, unchanged=stock, change=score - stock)
     return found.sort_values(["change", "score"], ascending=[False, True], kind="stable")
 
 

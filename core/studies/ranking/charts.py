@@ -23,7 +23,7 @@ from ..items.charts import item_tooltips, label_styles, sample
 from . import sentences
 from .result import RankingResult
 
-_HEIGHT, _COST_WIDTH, _LAYER_WIDTH = 320, 520, 330
+_HEIGHT, _MAIN_WIDTH, _COST_WIDTH, _LAYER_WIDTH = 320, 620, 520, 330
 _MAP_WIDTH, _MAP_HEIGHT, _MAX_POINTS = 520, 360, 4000
 _DASHES, _OTHER_DASH = {"mean": SOLID, "last token": DASHED, "first token": DOTTED}, [8.0, 2, 2, 2]
 _BASELINES = "Level dotted lines: the baselines that lie within the axis."
@@ -68,6 +68,70 @@ def _model_colour(result: RankingResult) -> alt.Color:
     return colour_by("model", result.names, colours, columns=3, labelLimit=190, symbolStrokeWidth=0)
 
 
+def _rows(result: RankingResult, choice: int) -> pd.DataFrame:
+    """A row for each model, with its highest or the chosen candidate; then the best baseline."""
+    table, rows = result.candidates, []
+    for name in result.names:
+        best = choice if name == table["name"][choice] else result.highest(table["name"] == name)
+        stock, line = result.usual_of(best), result.candidate(best)
+        title = f"{maps.shorten(name, 230)}: {sentences.form_of(result, best)}"
+        rows.append(
+            {"text": title, "choice": best, "stock": stock, "unchanged": table["score"][stock]}
+            | {field: line[field] for field in ("score", "low", "high")}
+        )
+    key, score = max(result.facts["baselines"].items(), key=lambda item: item[1])
+    rows.sort(key=lambda row: -row["score"])
+    rows.append({"text": f"No model: {sentences.BASELINES[key]}", "unchanged": score})
+    return pd.DataFrame(rows).rename_axis("row").reset_index()
+
+
+def best_of_each_model(result: RankingResult, choice: int) -> Figure:
+    """Names stand inside the plot, so that it fits a phone."""
+    rows, form = _rows(result, choice), result.metric.form
+    ends = rows[["low", "high", "unchanged"]].melt()["value"]
+    room = 0.14 * (ends.max() - ends.min()) + 0.005
+    scale = between(ends.min() - room, ends.max() + room)
+    axis = alt.Axis(format=f"{form[:-1]}~{form[-1]}", tickCount=6, title=result.metric.title)
+    y = alt.Y("row:O", axis=None)
+    is_gain = ~(rows["score"] < rows["unchanged"])
+    marked = rows.assign(is_gain=is_gain, end=rows["high"].where(is_gain, rows["low"]))
+    base = alt.Chart(marked).encode(y)
+    changed = base.transform_filter(alt.datum.choice != alt.datum.stock)
+    grey, blue = alt.ColorValue(palette.NEUTRAL), alt.ColorValue(palette.ACCENT)
+
+    def at(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", scale=scale, axis=axis)
+
+    def number(marked: Any, field: str, beside: str, side: int) -> Any:
+        """On the `side` that is away from the other mark, if the change is a gain."""
+        shift = alt.expr(f"datum.is_gain ? {30 * side} : {-30 * side}")
+        return marked.mark_text(dx=shift, fontSize=12).encode(
+            at(beside), alt.Text(f"{field}:Q", format=form)
+        )
+
+    points = base.mark_circle(size=400, opacity=0, cursor="pointer")
+    layers = [
+        base.mark_rule(strokeWidth=16, opacity=0.07).encode(grey),
+        base.mark_text(align="left", dx=4, dy=-16, fontSize=12).encode(alt.XValue(0), TEXT),
+        changed.mark_rule(strokeDash=DOTTED).encode(at("unchanged"), alt.X2("score:Q"), grey),
+        base.mark_rule(strokeWidth=7, opacity=0.25).encode(at("low"), alt.X2("high:Q"), blue),
+        marks.dots(base, 90).encode(at("unchanged"), grey),
+        marks.dots(changed, 90).encode(at("score"), blue),
+        number(base, "unchanged", "unchanged", -1),
+        number(changed, "score", "end", 1),
+        marks.ring(base.transform_filter(alt.datum.choice == choice), 280).encode(at("score")),
+        marks.clickable(points.encode(at("score"), tooltips("text:N", score=form)), "choice"),
+    ]
+    key = "Grey: unchanged. Blue: its best layer, with a 95% interval. Ring: your choice"
+    height = alt.Step(min(64, max(36, _HEIGHT // len(rows))))
+    chart = marks.plot(layers, _MAIN_WIDTH, height, "Each model, unchanged and at its best", key)
+    caption = (
+        f"{result.metric.title} of each model unchanged (grey) and at its best (blue, with a 95% "
+        f"interval), beside a baseline that needs no model. Ring: {sentences.name(result, choice)}."
+    )
+    return Figure("ranking", "Best of each model", chart, candidate_table(result), caption)
+
+
 def score_against_cost(result: RankingResult, choice: int) -> Figure:
     """Only the deciding candidates are drawn. The table has them all."""
     table = candidate_table(result)
@@ -79,9 +143,9 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
         axis=alt.Axis(format="~r", grid=False),
     )
     y, baselines = _scores(result, drawn, "right")
-    kinds = drawn["usual"].map({True: "stock model", False: "changed"})
+    kinds = drawn["usual"].map({True: "unchanged", False: "changed"})
     base = alt.Chart(drawn.assign(millions=drawn["cost"] / 1e6, kind=kinds)).encode(x, y)
-    shapes = palette.scale(["stock model", "changed"], ["diamond", "circle"])
+    shapes = palette.scale(["unchanged", "changed"], ["diamond", "circle"])
     points = base.mark_point(size=110, filled=True, opacity=1, cursor="pointer").encode(
         _model_colour(result), alt.Shape("kind:N", scale=shapes, legend=None), _tooltip(result)
     )
@@ -90,27 +154,27 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
     )
     chosen = base.transform_filter(alt.datum.choice == choice)
     layers = [*baselines, bars, marks.ring(chosen, 320), marks.clickable(points, "choice")]
-    subtitle = f"Diamonds: stock models. Circles: each at its best. Ring: choice {choice}"
-    chart = marks.plot(layers, _COST_WIDTH, _HEIGHT, "Each model, stock and at its best", subtitle)
+    subtitle = "Diamonds: unchanged. Circles: at its best. Ring: your choice"
+    chart = marks.plot(layers, _COST_WIDTH, _HEIGHT, "Score against cost", subtitle)
     caption = (
         f"{result.metric.title} against the parameters run for each token, with 95% intervals. "
         "Diamonds: each model as it is. Circles: its highest candidate, and the one to use. Ring: "
         f"{sentences.name(result, choice)}. {_BASELINES}"
     )
-    return Figure("ranking", "Score against cost", chart, table, caption)
+    return Figure("score-against-cost", "Score against cost", chart, table, caption)
 
 
 def against_baselines(result: RankingResult) -> Figure:
     found = result.facts["baselines"]
     scores = {
-        "Our choice": result.candidate(1)["score"],
-        "Best stock model": result.candidate(result.best_usual)["score"],
+        "Advised": result.candidate(1)["score"],
+        "Best unchanged": result.candidate(result.best_usual)["score"],
         **{sentences.BASELINES[key]: found[key] for key in (list(found)[-1], "chance")},
     }
     table = pd.DataFrame({"embedding": list(scores), "score": list(scores.values())})
     chart = small.bars(scores, result.metric.title)
     caption = (
-        f"{result.metric.title} of {sentences.name(result, 1)}, beside the best stock model, a "
+        f"{result.metric.title} of {sentences.name(result, 1)}, beside the best unchanged model, a "
         "baseline that needs no model, and chance."
     )
     return Figure("against-baselines", "Choice against baselines", chart, table, caption)
@@ -176,7 +240,7 @@ def score_by_width(result: RankingResult, choice: int) -> Figure:
     title = f"Shorter vectors of {maps.shorten(model['name'], 340, 15)}"
     caption = (
         f"{result.metric.title} of {model['name']} at each width, with 95% intervals, and the size "
-        f"of an index of a million vectors in float32. The widest unprojected one is the stock "
+        f"of an index of a million vectors in float32. The widest unprojected one is the unchanged "
         f"model. {_BASELINES}"
     )
     chart = marks.plot(layers, _COST_WIDTH, 240, title)

@@ -42,9 +42,9 @@ def _earlier_against_last(result: RankingResult) -> Claim:
         "Do middle layers beat the last, on whole texts?",
         ANSWERED,
         " ".join(sentences.earlier_against_last(result)),
-        "The figures are points above the last layer, each in its best pooling, and both chosen on "
-        f"other rows. The layer just half way up is {min(half_way):.1f} to {max(half_way):.1f} "
+        "Each layer has its best pooling, chosen on other rows. The layer half way up is "
+        f"{min(half_way):.1f} to {max(half_way):.1f} "
         "points below the last.",
         "ranking-models",
-        {"result": result.id, "see": "layers"},
+        {"result": result.id, "details": "True", "see": "layers"},
     )

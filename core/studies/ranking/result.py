@@ -189,7 +189,7 @@ class RankingResult(ItemResult[Facts]):
         self.candidate(choice)
         if not self.has_details(choice):
             raise LayerscopeError(
-                f"This copy of the result leaves out the details of choice {choice}. To get them, "
+                f"This stored result leaves out the details of choice {choice}. To get them, "
                 f"run: {self.manifest['command']} --recompute"
             )
         return self.stored.arrays(details_file(choice))

@@ -22,44 +22,73 @@ POOLINGS = {
     OWN_POOLING: "its own modules",
 }
 FORMS = {
-    "stock": "These are the original model's own vectors.",
+    "stock": "These are the model's own vectors, unchanged.",
     "standardised": (
-        "Each dimension is standardised by its mean and spread on the ranked rows. For text of "
-        "another kind, rank again."
+        "Each dimension is rescaled by its mean and spread in your data. For text of another kind, "
+        "rank again."
     ),
     "shortened": (
-        "The vectors keep the directions in which the ranked rows vary most. For text of another "
-        "kind, rank again."
+        "The vectors keep the directions in which your data varies most. For text of another kind, "
+        "rank again."
     ),
     "projected": (
-        "The vectors are projected to suit the ranked rows' task, and were scored only on rows "
-        "that the projection was not fitted to. It discards what that task does not need, so it "
-        "does not suit new classes or a general search."
+        "Its projection is a small linear layer, trained on this task and scored on rows that it "
+        "had not seen. Do not use it for new classes or for a general search."
     ),
 }
 BASELINES = {"chance": "Chance", "tfidf": "TF-IDF", "bm25": "BM25"}
-SECOND_METRICS = {"accuracy": "accuracy of the nearest neighbour", "recall": "recall@10"}
+SECOND_METRICS = {"accuracy": "nearest-neighbour accuracy", "recall": "recall@10"}
 _LINES_PRINTED, _SHUFFLES = 10, 20
+
+
+def form_of(result: RankingResult, choice: int) -> str:
+    """As in "layer 10, projected"."""
+    line = result.candidate(choice)
+    return "unchanged" if line["form"] == "stock" else f"layer {line['layer']}, {line['form']}"
 
 
 def name(result: RankingResult, choice: int) -> str:
     line = result.candidate(choice)
     if line["form"] == "stock":
+        return f"{line['name']} (unchanged)"
+    pooling = POOLINGS[line["pooling"]] + ("" if line["pooling"] == OWN_POOLING else " pooling")
+    width = "" if line["form"] == "standardised" else f" to {line['width']} dimensions"
+    return f"layer {line['layer']} of {line['name']} ({pooling}, {line['form']}{width})"
+
+
+def _short_name(result: RankingResult, choice: int) -> str:
+    line = result.candidate(choice)
+    if line["form"] == "stock":
         return f"{line['name']} as it is"
-    form = f", {line['form']}"
-    if line["form"] != "standardised":
-        form += f" to {line['width']} dimensions"
-    return f"{line['name']}, layer {line['layer']}, {POOLINGS[line['pooling']]}{form}"
+    return (
+        f"layer {line['layer']} of {line['name']}"
+        + {
+            "standardised": "",
+            "shortened": f", shortened to {line['width']} dimensions",
+            "projected": ", with a projection trained on this task",
+        }[line["form"]]
+    )
 
 
 def understood(result: RankingResult) -> str:
     return f"{rows.understood(result.words, result.links, result.task, result.unit)}."
 
 
+def _is_corrected(result: RankingResult, choice: int) -> bool:
+    line = result.candidate(choice)
+    return result.metric(line["uncorrected"]) != result.metric(line["score"])
+
+
+def _value(result: RankingResult, choice: int) -> str:
+    """A corrected score is not a count of anything."""
+    shown = result.metric(result.candidate(choice)["score"])
+    return f"an estimated {shown}" if _is_corrected(result, choice) else shown
+
+
 def score(result: RankingResult, choice: int) -> str:
     line, metric = result.candidate(choice), result.metric
     interval = f"95% interval {metric(line['low'])} to {metric(line['high'])}"
-    return f"{metric(line['score'])} in {metric.name} ({interval})"
+    return f"{_value(result, choice)} in {metric.name} ({interval})"
 
 
 def _points(value: float, low: float, high: float) -> str:
@@ -68,47 +97,41 @@ def _points(value: float, low: float, high: float) -> str:
 
 
 def gains(result: RankingResult, choice: int) -> Iterator[str]:
-    """Against the stock embedding of the same model, in each metric."""
+    """Against the same model unchanged, in each metric."""
     line, stock = result.candidate(choice), result.candidate(result.usual_of(choice))
     if not line["usual"]:
         gain = _points(line["gain"], line["gain_low"], line["gain_high"])
-        yield f"Against the stock model's {result.metric(stock['score'])}, that is {gain}."
+        yield f"The unchanged model scores {result.metric(stock['score'])}, so the gain is {gain}."
     for key in SECOND_METRICS.keys() & line.keys():
         gain = _points(*(line[f"{key}_gain{end}"] for end in ("", "_low", "_high")))
-        against = "" if line["usual"] else f", against {stock[key]:.1%}: {gain}"
+        against = "" if line["usual"] else f", against {stock[key]:.1%}: a gain of {gain}"
         yield f"Its {SECOND_METRICS[key]} is {line[key]:.1%}{against}."
 
 
-def _skips(result: RankingResult, choice: int = 1) -> str:
-    depth = result.model_of(choice)["layers"]
-    skipped = depth - result.candidate(choice)["layer"]
-    return f" It skips {skipped} of {depth} layers." if skipped else ""
-
-
 def advice(result: RankingResult) -> str:
-    """What to use, how much better it is than any stock model, and how much of its own it skips."""
-    first, usual, facts = result.candidate(1), result.candidate(result.best_usual), result.facts
-    metric = result.metric
+    """What to use, and how it compares with the best unchanged model."""
+    facts, metric = result.facts, result.metric
     if not facts["beats_chance"]:
         return (
-            f"No candidate does better than chance: the highest scores "
-            f"{score(result, facts['highest'])}, and chance gives "
-            f"{metric(facts['baselines']['chance'])}."
+            f"No model does better than chance: the best scores {score(result, facts['highest'])}, "
+            f"and chance gives {metric(facts['baselines']['chance'])}."
         )
-    use = f"Use {name(result, 1)}. It scores {metric(first['score'])} in {metric.name}"
-    whose = "the best stock model" if len(result.names) > 1 else "the stock model"
-    baseline = f"{whose} ({usual['name']}, {metric(usual['score'])})"
+    use = f"Use {_short_name(result, 1)}: its {metric.name} is {_value(result, 1)}"
+    whose = "the best unchanged model" if len(result.names) > 1 else "the unchanged model"
+    usual = _value(result, result.best_usual)
     if facts["first_over_usual"]["low"] > 0:
-        gain = 100 * facts["first_over_usual"]["value"]
-        return f"{use}, {gain:.1f} points above {baseline}.{_skips(result)}"
-    if facts["top_over_usual"]["low"] > 0:
-        return (
-            f"{use}, near {baseline}.{_skips(result)} Choice {facts['highest']} costs more, and "
-            f"beats that stock model by {100 * facts['top_over_usual']['value']:.1f} points."
-        )
+        return f"{use}, against {usual} for {whose}."
     if result.best_usual == 1:
-        return f"{use}, and nothing else is clearly better."
-    return f"{use}, which is not clearly different from {baseline}.{_skips(result)}"
+        return f"{use}, and nothing that we tried is clearly better."
+    return f"{use}, about the same as {whose} ({usual})."
+
+
+def makeup(result: RankingResult, choice: int) -> str:
+    line, depth = result.candidate(choice), result.model_of(choice)["layers"]
+    return (
+        f"{line['name']}, with {line['layer']} of its {depth} layers. Each vector has "
+        f"{line['width']} dimensions. {FORMS[line['form']]}"
+    )
 
 
 def baselines(result: RankingResult) -> str:
@@ -118,66 +141,63 @@ def baselines(result: RankingResult) -> str:
         meaning = meaning.replace("row's", f"{result.unit}'s {count}")
     names = BASELINES | ({"tfidf": "TF-IDF of the contexts"} if result.unit == "word" else {})
     found = (f"{names[key]} {metric(value)}" for key, value in result.facts["baselines"].items())
-    return f"{metric.title} is {meaning}. Baselines: {', '.join(found)}."
+    return f"{metric.title} is {meaning}. With no model: {', '.join(found)}."
 
 
 def ties(result: RankingResult) -> str:
-    table, top, rule = result.candidates, result.facts["highest"], result.facts["as_good_if"]
-    said = f"A candidate is as good as the highest if it is {rule}"
-    if (tied := int(table["tied"].sum())) == 1:
-        return f"{said}. That is shown for no other candidate, so choice 1 is the highest."
-    highest = "also the highest" if top == 1 else f"the cheapest. The highest is choice {top}"
-    return f"{said}. Of {len(table):,} candidates, {tied:,} are. Choice 1 is {highest}."
+    table, top = result.candidates, result.facts["highest"]
+    tried = f"Of the {len(table):,} candidates"
+    if top == 1:
+        return f"{tried}, the advised one scores highest."
+    return (
+        f"{tried}, the highest is {name(result, top)}, at {_value(result, top)}. We advise the "
+        f"fastest one that is {result.facts['as_good_if']}."
+    )
 
 
-def correction(result: RankingResult) -> Iterator[str]:
-    """Say how much of the first score and the highest is put down to luck, if enough to show."""
-    for choice in dict.fromkeys([1, result.facts["highest"]]):
+def correction(result: RankingResult, choice: int = 1) -> Iterator[str]:
+    if _is_corrected(result, choice):
         line = result.candidate(choice)
-        if (found := result.metric(line["uncorrected"])) != (shown := result.metric(line["score"])):
-            yield (
-                f"Choice {choice} scored {found} but was picked from many, so it is shown as "
-                f"{shown}, its score under cross-validation."
-            )
+        yield (
+            f"It scored {result.metric(line['uncorrected'])} on these rows, but the best of many "
+            f"tries is partly luck. Cross-validation puts it at {result.metric(line['score'])}."
+        )
 
 
 def earlier_against_last(result: RankingResult) -> list[str]:
     """Say in which models an earlier layer beats the last, and by how many points."""
-    outcomes: dict[str, list[str]] = {"beats": [], "loses to": [], "is within noise of": []}
+    outcomes: dict[str, list[str]] = {"better than": [], "worse than": [], "level with": []}
     table = result.candidates
     for at, gain in enumerate(result.facts["earlier_over_last"]):
         if gain:
             depth = result.facts["models"][at]["layers"]
             is_own = (table["model"] == at) & (table["form"] == "standardised")
             best = result.highest(is_own & (table["layer"] < depth))
-            outcome = (
-                "beats"
-                if gain["low"] > 0
-                else "loses to"
-                if gain["high"] < 0
-                else "is within noise of"
-            )
+            outcome = "better than" if gain["low"] > 0 else "level with"
+            outcome = "worse than" if gain["high"] < 0 else outcome
             layer = f"layer {table['layer'][best]} of {depth}"
-            outcomes[outcome].append(f"{result.names[at]} ({layer}, {100 * gain['value']:+.1f})")
-    said = [f"{verb} the last in {', '.join(own)}" for verb, own in outcomes.items() if own]
-    return [f"The best earlier layer {'. It '.join(said)}."] if said else []
+            outcomes[outcome].append(
+                f"{result.names[at]} ({layer}, {100 * gain['value']:+.1f} points)"
+            )
+    said = [
+        f"is {verb} the last layer in {', '.join(own)}" for verb, own in outcomes.items() if own
+    ]
+    return [f"Without a projection, the best earlier layer {'. It '.join(said)}."] if said else []
 
 
-def warnings(result: RankingResult, choice: int = 1) -> Iterator[str]:
+def warnings(result: RankingResult) -> Iterator[str]:
     if result.facts["labels_are_senses"]:
         yield SENSES_NOTE
     if result.facts["beats_chance"] and result.facts["first_over_lexical"]["low"] <= 0:
         lexical = "BM25" if result.task == "retrieval" else "TF-IDF"
-        yield f"Choice 1 is not clearly better than {lexical}, and {lexical} needs no model."
-    if result.candidate(choice)["projection"]:
-        yield "A projection suits only this task: it does not suit new classes or a general search."
+        yield f"No model is clearly needed here: {lexical}, which counts words, does about as well."
 
 
 def arrangement(result: RankingResult, choice: int) -> str:
     items = result.placed_items(choice)
     return (
-        f"{name(result, choice)} scores {score(result, choice)}. {result.unit.capitalize()}s that "
-        f"sit among another label: {(items['among'] != '').sum():,} of {len(items):,}."
+        f"With {_short_name(result, choice)}, {(items['among'] != '').sum():,} of the "
+        f"{len(items):,} {result.unit}s lie among {result.unit}s of another label."
     )
 
 
@@ -185,21 +205,18 @@ def changes(result: RankingResult, choice: int, table: pd.DataFrame) -> str:
     noun = cases.NOUNS[result.task]
     if result.candidate(choice)["usual"]:
         return (
-            f"This is {name(result, choice)}, so there is nothing to compare it with. Here are its "
-            f"{len(table):,} {noun}, with those that it does worst on first."
+            f"This is {_short_name(result, choice)}, so there is no change to show. Here are its "
+            f"{len(table):,} {noun}, the worst first."
         )
     found = cases.outcomes(table)
     return (
-        f"Against the stock model, {name(result, choice)} does better on {len(found['gained']):,} "
-        f"of the {len(table):,} {noun}, and worse on {len(found['lost']):,}."
+        f"This embedding does better than the unchanged model on {len(found['gained']):,} of the "
+        f"{len(table):,} {noun}, and worse on {len(found['lost']):,}."
     )
 
 
 def takeaway(result: RankingResult, choice: int) -> str:
-    return (
-        f"Embed new {result.unit}s with {name(result, choice)}, or save it as a model of its own. "
-        f"It scores {score(result, choice)}.{_skips(result, choice)}"
-    )
+    return f"Turn a table of {result.unit}s into vectors, with {_short_name(result, choice)}."
 
 
 def clusters(result: RankingResult, choice: int) -> str:
@@ -232,6 +249,7 @@ def summary(result: RankingResult) -> list[str]:
         baselines(result),
         ties(result),
         *correction(result),
+        makeup(result, 1),
         *warnings(result),
         f"choice   score      95% interval  {f'{second:>8}  ' if second else ''}candidate",
         *lines,

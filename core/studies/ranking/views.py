@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...figures.figure import Figure
 from ..view import View, combine
 from . import cases, charts, sentences
 from .result import RankingResult
@@ -15,28 +14,32 @@ def overview(result: RankingResult) -> View:
 
 
 def ranking(result: RankingResult, choice: int) -> View:
+    chosen = [
+        f"The ringed one scores {sentences.score(result, choice)}.",
+        *sentences.correction(result, choice),
+        *sentences.gains(result, choice),
+    ]
     return View(
-        "Models and layers",
+        "Best embedding",
         [sentences.advice(result)],
-        [charts.score_against_cost(result, choice), charts.score_by_layer(result, choice)],
-        list(sentences.warnings(result, choice)),
-        [
-            " ".join(
-                [
-                    f"Choice {choice} scores {sentences.score(result, choice)}.",
-                    *sentences.gains(result, choice),
-                ]
-            ),
-            sentences.baselines(result),
-            " ".join([sentences.ties(result), *sentences.correction(result)]),
-        ],
-        charts.candidate_table(result),
+        [charts.best_of_each_model(result, choice)],
+        list(sentences.warnings(result)),
+        [sentences.baselines(result), " ".join(chosen)],
     )
 
 
-def widths(result: RankingResult, choice: int) -> list[Figure]:
-    """Nothing, if the model's vectors are too short to shorten."""
-    return [charts.score_by_width(result, choice)] if len(charts.widths(result, choice)) > 1 else []
+def candidates(result: RankingResult, choice: int) -> View:
+    """Vectors that are too short to shorten have no figure of widths."""
+    figures = [charts.score_by_layer(result, choice), charts.score_against_cost(result, choice)]
+    if len(charts.widths(result, choice)) > 1:
+        figures.append(charts.score_by_width(result, choice))
+    return View(
+        "Every candidate",
+        [sentences.ties(result), *sentences.earlier_against_last(result)],
+        figures,
+        notes=[sentences.makeup(result, choice)],
+        table=charts.candidate_table(result),
+    )
 
 
 def astray(result: RankingResult, choice: int) -> pd.DataFrame:
@@ -68,10 +71,9 @@ def neighbours(result: RankingResult, choice: int) -> pd.DataFrame:
 
 def report(result: RankingResult) -> Iterator[View]:
     each_model = [result.highest(result.candidates["name"] == name) for name in result.names]
-    others = (ranking(result, choice).figures[1] for choice in each_model)
-    yield combine([ranking(result, 1), View("", figures=list(others))])
-    if figures := widths(result, 1):
-        yield View("Shorter vectors", figures=figures)
+    others = (charts.score_by_layer(result, choice) for choice in each_model)
+    yield ranking(result, 1)
+    yield combine([candidates(result, 1), View("", figures=list(others))])
     if result.task == "labels":
         yield arrangement(result, 1)
     if skipped := result.manifest["skipped"]:
@@ -79,13 +81,11 @@ def report(result: RankingResult) -> Iterator[View]:
 
 
 def tables(result: RankingResult) -> dict[str, pd.DataFrame]:
-    own = {
-        "texts": result.words[
-            [name for name in ("row", "label", "context") if name in result.words]
-        ]
-    }
+    texts = result.words.filter(["row", "label", "context"]).rename(columns={"context": "text"})
     return {
-        **({"neighbours-1": neighbours(result, 1)} if result.task == "labels" else own),
+        **(
+            {"neighbours-1": neighbours(result, 1)} if result.task == "labels" else {"texts": texts}
+        ),
         "cases-1": cases.table(result, 1),
         "skipped": pd.DataFrame(result.manifest["skipped"], columns=["row", "reason"]),
     }

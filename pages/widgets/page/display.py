@@ -17,6 +17,8 @@ from core.studies.view import View
 from . import charts, frame, text, write_up
 from .charts import OnPick
 
+ANSWER_WIDTH = 645
+"""Of a main chart, in pixels, if something stands beside it."""
 _MAX_SKIPPED = 20
 
 
@@ -73,6 +75,8 @@ class Page:
         """
         prefix = result.id if result else "layerscope"
         with frame.secondary("footer"):
+            if result:
+                frame.this_run()["next-steps"] = st.container(horizontal=True), result
             explain(explanation)
             write_up.panel(result, self._figures, choices, shown)
             with st.container(horizontal=True):

@@ -1,4 +1,4 @@
-"""Every screen, by the question that it helps to answer. Their paths are public."""
+"""Every screen, by its section. Their paths are public."""
 
 from dataclasses import dataclass
 
@@ -9,71 +9,66 @@ OVERVIEW = "overview"
 
 
 @dataclass(frozen=True)
-class Question:
-    """`short` names it in the side panel. The user brings `needs`, and leaves with `gives`.
+class Section:
+    """The user brings `needs`, and leaves with `gives`.
 
     `answered_on` is the path of the screen that has the figures which Home quotes.
     """
 
-    text: str
-    short: str
+    title: str
     needs: str
     gives: str
     answered_on: str
 
 
-QUESTIONS = {
-    "layers": Question(
-        "Which layers behave alike?",
-        "Layers that behave alike",
-        "words, texts or a corpus",
-        "groups of layers, and the best one",
-        "layers-dendrogram",
-    ),
-    "ranking": Question(
-        "Which model and layer should embed my data?",
-        "The best embedding",
-        "labelled texts, queries and documents, or pairs",
-        "a ranking, vectors and a model that suits your task",
-        "ranking-models",
-    ),
-    "pruning": Question(
-        "How small can my model be?",
-        "A smaller model",
-        "a model and some text",
-        "a quicker model, and what it costs on your task",
+JOBS = {
+    "pruning": Section(
+        "Make a model smaller",
+        "a model and some of your text",
+        "a faster model, tested on your task",
         "pruning-smaller",
     ),
-    "trace": Question(
-        "What happens to this sentence?",
+    "ranking": Section(
+        "Choose an embedding",
+        "labelled texts, a search task or scored pairs",
+        "the best model and layer for them",
+        "ranking-models",
+    ),
+    "trace": Section(
         "Follow a sentence",
         "a sentence and a model",
-        "its predictions, layer by layer",
+        "what each layer would answer",
         "trace-sentence",
     ),
-    "senses": Question(
-        "How is this word used?",
+}
+STUDIES = {
+    "layers": Section(
+        "Which layers behave alike",
+        "words, texts or a corpus",
+        "groups of similar layers, and the best layer for your labels",
+        "layers-dendrogram",
+    ),
+    "senses": Section(
         "How a word is used",
-        "a corpus and some words",
-        "concordances of each use",
+        "a corpus and a few words",
+        "each word's uses in clusters, with their concordances",
         "senses-uses",
     ),
-    "attention": Question(
-        "What does attention know that counts do not?",
-        "Attention and counts",
+    "attention": Section(
+        "Attention against counts",
         "a corpus",
-        "maps, specificities of sub-corpora and concordances",
+        "maps of its words, collocates, and the keywords of its sub-corpora",
         "attention-frequency",
     ),
-    "depth": Question(
-        "How should layers be split between encoder and decoder?",
+    "depth": Section(
         "Encoder against decoder",
         "parallel text",
-        "the best design within a budget",
+        "the best split of layers for a translation model",
         "depth-sweeps",
     ),
 }
-"""By the section of the app, which is also the folder of its screens and the study it opens on."""
+SECTIONS = JOBS | STUDIES
+"""By the folder of a section's screens, which is also the study that it opens on."""
 
 
 @dataclass(frozen=True)
@@ -125,10 +120,10 @@ SCREENS = (
     Screen("layers", "quality", "Best layer", "query_stats"),
     Screen("layers", "compare", "Compare models", "difference", "comparison"),
     _form("layers"),
-    Screen("ranking", "models", "Models and layers", "leaderboard"),
+    Screen("ranking", "models", "Best embedding", "leaderboard"),
     Screen("ranking", "cases", "Gains and losses", "compare_arrows"),
     Screen("ranking", "neighbours", "Map and neighbours", "hub"),
-    Screen("ranking", "vectors", "Vectors and model", "download"),
+    Screen("ranking", "vectors", "Get the vectors", "download"),
     _form("ranking"),
     Screen("pruning", "smaller", "Smaller model", "content_cut"),
     Screen("pruning", "costs", "Layer costs", "bar_chart"),
@@ -140,8 +135,8 @@ SCREENS = (
     Screen("attention", "map", "Correspondence map", "map"),
     Screen("attention", "pairs", "Word pairs", "compare_arrows"),
     Screen("attention", "parts", "Specificities", "workspaces", group="Sub-corpora"),
-    Screen("attention", "parts_map", "Words and parts", "map", group="Sub-corpora"),
-    Screen("attention", "parts_partners", "Partners", "compare_arrows", group="Sub-corpora"),
+    Screen("attention", "parts_map", "Map", "map", group="Sub-corpora"),
+    Screen("attention", "parts_partners", "Collocates", "compare_arrows", group="Sub-corpora"),
     Screen("attention", "concordance", "Concordance", "search"),
     Screen("attention", "frequency", "By window", "show_chart", group="Against counts"),
     Screen("attention", "heads", "By head", "apps", group="Against counts"),

@@ -14,7 +14,7 @@ from core.tasks.rows import types_of
 from ..inputs import sources
 from ..page import display, frame, text, url
 
-_MAX_SENTENCES, _FEW = 5, 3
+_MAX_SENTENCES, _FEW, _MOST_FOUND = 5, 3, 200
 _LONGEST_TEXT = 600
 
 
@@ -30,12 +30,29 @@ def follow(mark: dict[str, Any]) -> None:
 
 def choose(result: ItemResult[Any], width: int) -> int | None:
     """A search box over the items. Returns the chosen one's row."""
+    if result.unit == "text" and "context" in (items := result.readable_words()):
+        return _find_text(items, width)
     columns = map(list, (result.words["row"], result.short_names(), result.words["label"]))
     names = {
         row: f"{word[:40]} ({f'{label[:30]}, ' if label else ''}row {row})"
         for row, word, label in zip(*columns, strict=True)
     }
     return url.search(f"Find a {result.unit}", "word", names, width)
+
+
+def _find_text(items: pd.DataFrame, width: int) -> int | None:
+    """Whole texts are too long to send to the browser, so they are searched here."""
+    sought = url.line("Find a text", "find", "Any part of it, then Enter", width, ["word"])
+    row = url.one("word", items["row"].tolist(), None)
+    if not sought:
+        return row
+    is_found = items["context"].str.casefold().str.contains(sought.casefold(), regex=False)
+    if not is_found.any():
+        text.small("No text contains that.")
+        return row
+    shown = pd.concat([items[is_found].head(_MOST_FOUND), items[items["row"] == row]])
+    names = {row: f"Row {row}: {own[:90]}" for row, own in shown[["row", "context"]].to_numpy()}
+    return url.select(f"{is_found.sum():,} found", "word", names, next(iter(names)), width)
 
 
 def show_in_full(result: ItemResult[Any], row: int) -> None:
@@ -56,8 +73,11 @@ def show(result: ItemResult[Any], items: pd.DataFrame, longest: int = _LONGEST_T
     with st.container(gap=None):
         for item in items.to_dict("records"):
             source = _source(result, item["source"])
-            note = " · ".join(filter(None, [item["label"], f"row {item['row']}", source]))
-            if "context" not in item:
+            parts = dict.fromkeys(filter(None, [item["label"], f"row {item['row']}", source]))
+            note = " · ".join(parts)
+            if "context" not in item and result.unit == "text":
+                text.small(note)
+            elif "context" not in item:
                 text.sentence(item["word"], 0, 0, note)
             elif result.unit == "text":
                 text.sentence(item["context"], 0, 0, note, longest)
@@ -75,16 +95,16 @@ def offer_text(result: ItemResult[Any], row: int) -> None:
     noun = "text" if result.unit == "text" else "sentence"
     name = f"Row {row}" if result.unit == "text" else f"“{item['word']}”, in row {row},"
     if result.catalogue_entry is None:
-        text.small(f"This copy was published without its {noun}s. {name} is in the original.")
+        text.small(f"This result was published without its {noun}s. {name} is in the owner's file.")
         return
     origin = _source(result, item["source"]) or result.catalogue_entry.name
     text.small(
-        f"{name} comes from {origin}. Its {noun} is public data that does not ship with Layerscope."
+        f"{name} comes from {origin}. Its {noun} is public, but is not included with Layerscope."
     )
     source = result.settings.source
     if environment.read_only():
-        text.small("Run Layerscope on your own machine to fetch it, or open a result on starter.")
+        text.small("To download and read it, run Layerscope on your own machine.")
     elif source.built():
         text.small(f"The data has changed since. Run the analysis again to see its {noun}s.")
     else:
-        sources.offer_fetch(f"Fetch the {noun}s", source.load)
+        sources.offer_fetch(f"Download the {noun}s", source.load)

@@ -24,7 +24,7 @@ def choose_candidate(result: RankingResult) -> int:
         choice: f"{choice}. {sentences.name(result, choice)} ({result.metric(score)})"
         for choice, score in enumerate(result.candidates["score"], start=1)
     }
-    return url.select("Candidate", "choice", names, 1, 520)
+    return url.select("Candidate", "choice", names, 1, 600)
 
 
 def score_column(result: RankingResult, heading: str | None = None) -> Any:
@@ -34,9 +34,13 @@ def score_column(result: RankingResult, heading: str | None = None) -> Any:
     )
 
 
+def has_details(result: RankingResult, choice: int) -> bool:
+    """If a gallery has left out what is needed of this candidate, offer to compute it."""
+    if not (is_stored := result.has_details(choice)):
+        jobs.offer_recompute(result, "this candidate's details")
+    return is_stored
+
+
 def require_details(result: RankingResult, choice: int) -> None:
-    """End the screen if a gallery has left out what it needs of this candidate."""
-    if not result.has_details(choice):
-        missing = "all but the first three candidates, and each model's highest and stock ones"
-        jobs.offer_recompute(result, f"the details of {missing}")
+    if not has_details(result, choice):
         raise NothingMoreToShow
