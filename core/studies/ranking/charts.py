@@ -94,7 +94,10 @@ def best_of_each_model(result: RankingResult, choice: int) -> Figure:
     axis = alt.Axis(format=f"{form[:-1]}~{form[-1]}", tickCount=6, title=result.metric.title)
     y = alt.Y("row:O", axis=None)
     is_gain = ~(rows["score"] < rows["unchanged"])
-    marked = rows.assign(is_gain=is_gain, end=rows["high"].where(is_gain, rows["low"]))
+    left, right = (rows[["low", "high", "unchanged"]].agg(end, axis=1) for end in ("min", "max"))
+    marked = rows.assign(
+        is_gain=is_gain, start=left.where(is_gain, right), end=right.where(is_gain, left)
+    )
     base = alt.Chart(marked).encode(y)
     changed = base.transform_filter(alt.datum.choice != alt.datum.stock)
     grey, blue = alt.ColorValue(palette.NEUTRAL), alt.ColorValue(palette.ACCENT)
@@ -117,7 +120,7 @@ def best_of_each_model(result: RankingResult, choice: int) -> Figure:
         base.mark_rule(strokeWidth=7, opacity=0.25).encode(at("low"), alt.X2("high:Q"), blue),
         marks.dots(base, 90).encode(at("unchanged"), grey),
         marks.dots(changed, 90).encode(at("score"), blue),
-        number(base, "unchanged", "unchanged", -1),
+        number(base, "unchanged", "start", -1),
         number(changed, "score", "end", 1),
         marks.ring(base.transform_filter(alt.datum.choice == choice), 280).encode(at("score")),
         marks.clickable(points.encode(at("score"), tooltips("text:N", score=form)), "choice"),

@@ -101,10 +101,10 @@ def gains(result: RankingResult, choice: int) -> Iterator[str]:
     line, stock = result.candidate(choice), result.candidate(result.usual_of(choice))
     if not line["usual"]:
         gain = _points(line["gain"], line["gain_low"], line["gain_high"])
-        yield f"The unchanged model scores {result.metric(stock['score'])}, so the gain is {gain}."
+        yield f"The unchanged model scores {result.metric(stock['score'])}, so the change is {gain}."
     for key in SECOND_METRICS.keys() & line.keys():
         gain = _points(*(line[f"{key}_gain{end}"] for end in ("", "_low", "_high")))
-        against = "" if line["usual"] else f", against {stock[key]:.1%}: a gain of {gain}"
+        against = "" if line["usual"] else f", against {stock[key]:.1%}: a change of {gain}"
         yield f"Its {SECOND_METRICS[key]} is {line[key]:.1%}{against}."
 
 

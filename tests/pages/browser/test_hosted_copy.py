@@ -22,10 +22,10 @@ CHARTS = {
     "layers-pca": 3,
     "layers-quality": 4,
     "layers-compare": 2,
-    "ranking-models": 3,
+    "ranking-models": 1,
     "ranking-neighbours": 1,
     "pruning-costs": 4,
-    "pruning-smaller": 2,
+    "pruning-smaller": 1,
     "trace-sentence": 6,
     "senses-uses": 3,
     "senses-check": 1,
@@ -226,12 +226,26 @@ def test_back_leaves_a_question_in_one_step_and_returns_to_the_same_place(tab):
     tab.open("findings")
     last_claim = tab.main.locator(".ls-claim").last
     last_claim.scroll_into_view_if_needed()
-    tab.page.get_by_test_id("stSidebar").get_by_text("A smaller model").click()
+    tab.page.get_by_test_id("stSidebar").get_by_text("Make a model smaller").click()
     expect(tab.title).to_have_text("Smaller model")
     tab.settle()
     tab.page.go_back()
     expect(tab.title).to_have_text("Findings")
     expect(last_claim).to_be_in_viewport()
+
+
+def test_back_leaves_a_typed_address_in_one_step(new_tab):
+    new_tab.open("findings")
+    new_tab.open("layers-heatmaps")
+    new_tab.expect_parameter("result", "layers-[0-9a-f]+")
+    new_tab.page.evaluate("history.back()")
+    expect(new_tab.title).to_have_text("Findings")
+
+
+def test_a_click_on_a_model_chooses_what_is_taken_away(tab):
+    tab.jump("ranking-models")
+    tab.click_in_chart(tab.charts.first.locator('path[aria-label*="text: e5-small-v2"]'))
+    tab.sees("e5-small-v2, with 12 of its 12 layers")
 
 
 def test_zooming_the_map_names_more_words_and_its_data_downloads(tab):
