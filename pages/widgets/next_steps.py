@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from core import environment
-from core.studies.pruning.result import PruningResult
-from core.studies.ranking.result import RankingResult
 from core.studies.result import Result
 
 from . import results
 from .inputs import forms
 from .page import frame, screens
+
+if TYPE_CHECKING:  # Every screen imports this module.
+    from core.studies.pruning.result import PruningResult
+    from core.studies.ranking.result import RankingResult
 
 _SENTENCE_WORDS = 16
 _FOLLOW = screens.first_of("trace")
@@ -47,7 +49,7 @@ def _open_form(section: str, data_of: Result[Any] | None = None, **fields: objec
     frame.go(form)
 
 
-def shrink(result: RankingResult, choice: int, folder: Path) -> None:
+def shrink(result: "RankingResult", choice: int, folder: Path) -> None:
     """Go on with a candidate that is saved in this folder."""
     form, model = screens.form_of("pruning"), str(folder)
     data, *_ = _fill_input(form, result)
@@ -59,7 +61,7 @@ def _follow(first: str, second: str, **query: str) -> None:
     frame.go(_FOLLOW, {"model": first, "beside": "model", "model2": second, **query})
 
 
-def follow_in_both(result: PruningResult, count: int, folder: Path) -> None:
+def follow_in_both(result: "PruningResult", count: int, folder: Path) -> None:
     """An embedder or a classifier starts on a short text on which the two models differ."""
     query, examples = {"like": result.id}, result.examples(count)[1]
     if len(examples) and not result.is_language_model:

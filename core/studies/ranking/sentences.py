@@ -101,7 +101,7 @@ def gains(result: RankingResult, choice: int) -> Iterator[str]:
     line, stock = result.candidate(choice), result.candidate(result.usual_of(choice))
     if not line["usual"]:
         gain = _points(line["gain"], line["gain_low"], line["gain_high"])
-        yield f"The unchanged model scores {result.metric(stock['score'])}, so the change is {gain}."
+        yield f"Unchanged, the model scores {result.metric(stock['score'])}: a change of {gain}."
     for key in SECOND_METRICS.keys() & line.keys():
         gain = _points(*(line[f"{key}_gain{end}"] for end in ("", "_low", "_high")))
         against = "" if line["usual"] else f", against {stock[key]:.1%}: a change of {gain}"
@@ -121,9 +121,14 @@ def advice(result: RankingResult) -> str:
     usual = _value(result, result.best_usual)
     if facts["first_over_usual"]["low"] > 0:
         return f"{use}, against {usual} for {whose}."
+    if facts["top_over_usual"]["low"] > 0:
+        highest = metric(result.candidate(facts["highest"])["score"])
+        return f"{use}, and the highest of all is {highest}, which costs more to run."
     if result.best_usual == 1:
         return f"{use}, and nothing that we tried is clearly better."
-    return f"{use}, about the same as {whose} ({usual})."
+    costs = result.candidates["cost"]
+    saving = ", for less computing" if costs[1] < costs[result.best_usual] else ""
+    return f"{use}, about the same as {whose} ({usual}){saving}."
 
 
 def makeup(result: RankingResult, choice: int) -> str:

@@ -21,18 +21,25 @@ def result():
 @pytest.mark.parametrize(
     ("first", "top", "expected"),
     [
-        (CLEAR, CLEAR, "5.0 points above the best stock model"),
-        (UNCLEAR, CLEAR, "costs more, and beats that stock model by 5.0 points"),
-        (UNCLEAR, UNCLEAR, "not clearly different from the best stock model"),
+        (CLEAR, CLEAR, "is 88.6%, against 81.8% for the best unchanged model"),
+        (UNCLEAR, CLEAR, "which costs more to run"),
+        (UNCLEAR, UNCLEAR, "about the same as the best unchanged model (81.8%), for less"),
     ],
 )
 def test_the_advice_says_whether_the_usual_embedding_is_beaten(result, first, top, expected):
     result.facts.update(first_over_usual=first, top_over_usual=top)
     advice = sentences.advice(result)
-    assert expected in advice and sentences.name(result, 1) in advice
+    assert expected in advice and advice.startswith("Use layer 10 of all-mpnet-base-v2")
 
 
 def test_a_choice_that_does_not_beat_tfidf_gets_a_warning(result):
     assert "TF-IDF" not in " ".join(sentences.warnings(result))
     result.facts.update(first_over_lexical=UNCLEAR)
-    assert "TF-IDF needs no model" in next(sentences.warnings(result))
+    assert "TF-IDF, which counts words, does about as well" in next(sentences.warnings(result))
+
+
+def test_a_corrected_score_is_called_an_estimate(result):
+    assert "estimated" not in sentences.advice(result) and not list(sentences.correction(result))
+    result.candidates.loc[1, "uncorrected"] = 0.9
+    assert "an estimated 88.6%" in sentences.advice(result)
+    assert "scored 90.0% on these rows" in next(sentences.correction(result))
