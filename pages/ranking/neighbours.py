@@ -28,7 +28,7 @@ with display.widget_row():
     choice = ranking.choose_candidate(result)
     with display.optional_widgets():
         colour = url.segments("Colour by", "colour", COLOURS)
-    row = items.choose(result, 290)
+    row = items.choose(result, 240)
 ranking.require_details(result, choice)
 with st.spinner("Drawing the map"):
     astray, readable = views.astray(result, choice), result.readable_words()

@@ -209,7 +209,9 @@ def limits(result: PruningResult, count: int) -> list[str]:
     if len(index := result.scored("index")):
         row, advice = index.loc[count], "Embed your documents again with the smaller model."
         if row["kept_low"] >= _INDEX_WORKS and result.can_advise:
-            advice = "You can keep a search index that the original built."
+            advice = (
+                "A search index that the original built still works, though some results change."
+            )
         lines.append(
             f"{advice} Its queries keep {row['kept']:.1%} of the quality when they search the "
             "original's vectors."

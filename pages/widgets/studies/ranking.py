@@ -21,10 +21,10 @@ def choose_result() -> RankingResult:
 
 def choose_candidate(result: RankingResult) -> int:
     names = {
-        choice: f"{choice}. {sentences.name(result, choice)} ({result.metric(score)})"
+        choice: f"{choice}. {sentences.name(result, choice)}: {result.metric(score)}"
         for choice, score in enumerate(result.candidates["score"], start=1)
     }
-    return url.select("Candidate", "choice", names, 1, 600)
+    return url.select("Candidate", "choice", names, 1, 540)
 
 
 def score_column(result: RankingResult, heading: str | None = None) -> Any:

@@ -164,7 +164,7 @@ def test_the_advice_needs_the_whole_interval_and_a_quicker_stock_model_wins(tiny
     assert [result.better_buy(keep) for keep in (0.95, 0.91, 0.9)] == [None, 0, None]
     said = [sentences.answer(result, keep).split(":")[0] for keep in (0.95, 0.91)]
     assert said == [
-        "Take the model with 4 of its 5 layers",
-        "The stock tiny-gpt2 is the better buy",
+        "Keep 4 of 5 layers",
+        "Use the off-the-shelf tiny-gpt2 instead",
     ]
-    assert sentences.answer(result, 0.99).startswith("No smaller model is shown to keep 99%")
+    assert sentences.answer(result, 0.99).startswith("No smaller model is sure to keep 99%")

@@ -36,7 +36,11 @@ def test_the_folder_has_the_measured_perplexity_and_generates(
     assert step["repair"] == "refitted" or step["perplexity"] == step["unrepaired"]
     assert len({file.stat().st_mode for file in folder.iterdir()}) == 1
     card = (folder / "README.md").read_text("utf-8")
-    assert "Dropped: layers 2, 5" in card and "count from 1" in card and "not task accuracy" in card
+    assert (
+        "3 of 5 layers kept; layers 2, 5 dropped" in card
+        and "count from 1" in card
+        and "not task accuracy" in card
+    )
 
     tokenizer = hf.AutoTokenizer.from_pretrained(folder)
     assert tokenizer.tokenize("[SEP]") == ["[SEP]"]

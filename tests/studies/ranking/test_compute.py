@@ -78,7 +78,7 @@ def test_random_labels_are_said_to_be_at_chance(tiny, tmp_path):
     result = rank_embeddings(table, [tiny("bert"), tiny("gpt2"), tiny("t5")], unit="text")
     found = result.to_json()
     assert found["ranking"][0]["low"] <= found["baselines"]["chance"] <= found["ranking"][0]["high"]
-    assert sentences.advice(result).startswith("No candidate does better than chance")
+    assert sentences.advice(result).startswith("No model does better than chance")
 
 
 def test_a_row_that_one_model_cannot_read_is_dropped_for_all(tiny, text_table, rows):

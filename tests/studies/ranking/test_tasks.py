@@ -63,7 +63,7 @@ def test_a_search_is_scored_with_the_models_prompts_and_saved_with_them(
     save_model(result, tmp_path / "saved", choice := line.index.item())
     assert ndcg(tmp_path / "saved", search, documents) == pytest.approx(line["uncorrected"].item())
     assert cases.table(result, choice)["score"].mean() == pytest.approx(line["uncorrected"].item())
-    assert "Against the stock model's" in (tmp_path / "saved" / "README.md").read_text()
+    assert "Unchanged, the model scores" in (tmp_path / "saved" / "README.md").read_text()
 
     expected = SentenceTransformer(str(tmp_path / "saved")).encode_query(list(search["query"]))
     embed_table(result, search, tmp_path / "v.npy", choice, role="query")
