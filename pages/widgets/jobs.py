@@ -57,10 +57,9 @@ def panel(is_shown: Callable[[Job], bool], heading: str = "") -> None:
         if _running(jobs) != running:
             st.rerun()
 
-    with st.container(key="jobs"):
-        if heading:
-            st.header(heading, anchor=False)
-        refresh()
+    if heading:
+        st.header(heading, anchor=False)
+    refresh()
     if started := st.session_state.pop(_JUST_STARTED, None):
         scrolling.reveal(f".st-key-job-{started}")
 

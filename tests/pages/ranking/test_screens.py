@@ -39,6 +39,7 @@ def test_uploaded_texts_lead_to_a_ranking_vectors_and_a_model(owner, tiny, rows,
         for row, text in zip(rows, texts, strict=True)
     ]
     owner.open_form("ranking-new", write_table(tmp_path / "posts.csv", split))
+    owner.set("Each row holds", "A text and its label")
     owner.set("Column for text", [0, 1])
     owner.set("Column for label", 2)
     owner.set("Models to try", [])
