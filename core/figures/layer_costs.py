@@ -73,7 +73,8 @@ def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure
         grids.numbered(alt.X, "first_layer", "First layer of the run", grids.up_to(depth)),
         grids.numbered(alt.Y, "layers", "Layers in the run", grids.up_to(depth)),
     )
-    channels = [*position, tooltips("first_layer:Q", "layers:Q", distance=".4f")]
+    first = alt.Tooltip("first_layer:Q", title="first layer")
+    channels = [*position, tooltips(first, "layers:Q", distance=".4f")]
     cells, numbers = grids.shaded(table, channels, "distance", ".2f", height)
     closest = grids.outlined(table.loc[table.groupby("layers")["distance"].idxmin()], position)
     title = "Angular distance across a run of layers"

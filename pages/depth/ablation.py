@@ -1,3 +1,5 @@
+import streamlit as st
+
 from core.measures.similarity import NAMES
 from core.studies.ablation import views
 from core.studies.ablation.result import STACKS, AblationResult
@@ -7,8 +9,9 @@ from pages.widgets.studies import depth
 
 LINKAGES = {"average": "Cosine", "ward": "Ward"}
 EXPLANATION = """
-The heatmap and the dendrogram are those of the Layers screens, on up to 2,000 subword tokens of the
-dev set. Layer 0 is the embeddings. The decoder is given the reference translation.
+The first chart shows how much the loss on the dev set rises when one layer is left out. The heatmap
+and the dendrogram are those of the Layers screens, on up to 2,000 subword tokens of the dev set.
+Layer 0 is the embeddings. The decoder is given the reference translation.
 
 - A **redundant** layer is like the one before, and the loss hardly rises without it. Layers are
   removed one at a time, so it may not be safe to remove several redundant ones together.
@@ -27,6 +30,17 @@ if (own := depth.own_sweep_last_seen()) and own.id != result.settings.sweep:
         f"This model is not of your sweep, “{own.title}”. To measure one of yours:", "info"
     )
     depth.offer_ablation(own)
+view = views.layer_by_layer(result)
+(loss_increase, *changes), (threshold, adjacent) = view.figures, view.notes
+page.lead(*view.lead)
+page.draw(loss_increase)
+text.small(threshold)
+
+st.header("How much each layer changes its input", anchor=False)
+page.row(changes)
+text.small(adjacent)
+
+st.header("Which layers are alike", anchor=False)
 with display.widget_row():
     stack = url.segments("Layers of the", "half", {name: name.capitalize() for name in STACKS})
     with display.optional_widgets():
@@ -35,7 +49,6 @@ with display.widget_row():
 similarity = views.similarity(result, stack, measure, linkage)
 page.row(similarity.figures)
 text.small(*similarity.lead)
-page.show(views.layer_by_layer(result))
 if result.stored.has(f"{stack}-distance.npz"):
     page.show(views.distances(result, stack))
 else:

@@ -9,8 +9,9 @@ A short training favours whichever model learns fastest, which need not be the o
 This screen gathers every sweep of the same text and settings that differs only in its **steps**.
 Each point is a separate training, with its own full learning-rate schedule.
 
-- A comparison is **unsettled** if its difference changed by more than noise between the two
-  longest budgets. Then neither result says what a longer training would give.
+- Two models are **tied** if the gap between them is within its 95% margin.
+- A gap is **still moving** if it changed by more than noise between the two longest trainings.
+  Then neither result says what a longer training would give.
 - If it did not, it is steady **so far**: a much longer training could still change it.
 - Models that failed to train are left out.
 """

@@ -43,6 +43,7 @@ else:
     columns = {
         name: st.column_config.TextColumn(title, width=225) for name, title in titles.items()
     }
+    columns["pair"] = st.column_config.NumberColumn("Line")
     columns["gap"] = st.column_config.NumberColumn("Gap", format="%+.0f")
     st.dataframe(table, hide_index=True, row_height=72, height=470, column_config=columns)
 page.finish(EXPLANATION, result)

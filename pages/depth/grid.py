@@ -1,5 +1,5 @@
 from core.studies.depth import views
-from core.studies.depth.analysis.choosing import budget_steps, within_budget
+from core.studies.depth.analysis.choosing import budget_steps, trained, within_budget
 from core.studies.depth.charts.costs import scores_to_show
 from pages.widgets.page import display, text, url
 from pages.widgets.studies import depth
@@ -7,7 +7,7 @@ from pages.widgets.studies import depth
 EXPLANATION = """
 The grid shows each split of layers between encoder and decoder; a blank was not part of the sweep.
 The other two charts set the same models, in both norms, against what they cost. Blue points are
-within your budget, and the **orange** one is the best of them.
+within your limits, and the **orange** one is the best of them.
 
 - The line is the **Pareto front**: the models that no other beats at no greater cost.
 - The front and the best model are always chosen on **dev**. Test BLEU is only reported, so that the
@@ -30,7 +30,7 @@ with display.widget_row():
 related = depth.related_sweeps(result, pair)
 fitting = within_budget(designs, most, least)
 page.show(views.grid_and_cost(related, pair, norm, score, fitting))
-if fitting.empty:
+if fitting.empty and not trained(designs).empty:
     smallest, fastest = designs["parameters"].min(), designs["speed"].max()
     text.small(
         f"The smallest has {smallest:,.0f} parameters, and the fastest "

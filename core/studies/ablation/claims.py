@@ -11,7 +11,7 @@ def claims(results: Sequence[AblationResult]) -> Iterator[Claim]:
     for result in sorted(results, key=lambda result: result.title):
         yield Claim(
             "Are the extra layers redundant, or did they fail to train? "
-            "({encoder}+{decoder}, {norm}-norm)".format(**result.facts["cell"]),
+            "(The {encoder}+{decoder} {norm}-norm model.)".format(**result.facts["cell"]),
             ANSWERED,
             sentences.redundant_layers(result),
             sentences.adjacent_similarity(result),

@@ -80,5 +80,7 @@ def _train(plan: Plan, data: vocabulary.Encoded, device: str, progress: Progress
     with workers.on_this_machine(device, 1, size) as pool:
         list(scheduling.train_cells(plan, [cell], {cell.pair: data}, pool, progress))
     if (weights := scheduling.kept_weights(plan.keys[cell])) is None:
-        raise LayerscopeError(f"The model {cell} diverged this time, so it cannot be measured.")
+        raise LayerscopeError(
+            f"The model {cell.name} diverged this time, so it cannot be measured."
+        )
     return weights

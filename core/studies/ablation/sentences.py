@@ -1,5 +1,6 @@
 """What a layer ablation shows, in sentences computed from it."""
 
+from ...wording import counted
 from ..depth.analysis.failures import MIN_GAIN
 from .result import STACKS, AblationResult
 
@@ -8,20 +9,37 @@ REDUNDANT = 0.01
 
 
 def redundant_layers(result: AblationResult) -> str:
-    table = result.layers()
-    redundant = (table["cost"] < REDUNDANT).groupby(table["half"])
-    counts = " and ".join(
-        f"{redundant.sum()[name]} of {redundant.count()[name]} {name} layers" for name in STACKS
-    )
     if result.wrong_source_increase < MIN_GAIN:
         return (
-            "This model failed to train: giving it the wrong source sentence raises its loss by "
-            f"only {result.wrong_source_increase:.2f} nats per token. {counts} are redundant."
+            "This model failed to train: it does as well with the wrong source sentence as with "
+            "the right one. So removing its layers says nothing about their worth."
         )
     return (
-        f"{counts} are redundant: removing one raises the loss by under {REDUNDANT} nats per "
-        f"token. The largest loss increase is {table['cost'].max():.2f}; the wrong source sentence "
-        f"gives {result.wrong_source_increase:.2f}."
+        f"{_redundant(result)} can be removed, one at a time, with almost no effect. "
+        f"The worst removal adds {result.layers()['cost'].max():.2f} to the loss, where feeding in "
+        f"the wrong source sentence adds {result.wrong_source_increase:.2f}."
+    )
+
+
+def _redundant(result: AblationResult) -> str:
+    table = result.layers()
+    redundant = (table["cost"] < REDUNDANT).groupby(table["half"])
+    return " and ".join(
+        f"{redundant.sum()[name]} of {counted(redundant.count()[name], f'{name} layer')}"
+        for name in STACKS
+    )
+
+
+def threshold(result: AblationResult) -> str:
+    """The note that goes with `redundant_layers`."""
+    if result.wrong_source_increase < MIN_GAIN:
+        return (
+            f"The wrong source sentence adds only {result.wrong_source_increase:.2f} nats per "
+            f"token to the loss. Removing a layer adds under {REDUNDANT} for {_redundant(result)}."
+        )
+    return (
+        f"“Almost no effect” means that the loss rises by under {REDUNDANT} nats per token, which "
+        "is 1% of perplexity. Removing several such layers together may do more harm."
     )
 
 
@@ -29,11 +47,11 @@ def adjacent_similarity(result: AblationResult) -> str:
     medians = result.layers().groupby("half")[["likeness", "untrained_likeness"]].median()
     trained, untrained = medians["likeness"], medians["untrained_likeness"]
     return (
-        f"The median CKA with the previous layer is {trained['encoder']:.2f} in the encoder and "
-        f"{trained['decoder']:.2f} in the decoder; before training, it is "
+        f"A typical layer's similarity to the one before (median CKA) is {trained['encoder']:.2f} "
+        f"in the encoder and {trained['decoder']:.2f} in the decoder. Before training, it was "
         f"{untrained['encoder']:.2f} and {untrained['decoder']:.2f}."
     )
 
 
 def summary(result: AblationResult) -> list[str]:
-    return [redundant_layers(result), adjacent_similarity(result)]
+    return [redundant_layers(result), threshold(result), adjacent_similarity(result)]

@@ -17,11 +17,12 @@ from .result import STACKS, AblationResult
 
 @cached_per_result
 def layer_by_layer(result: AblationResult) -> View:
+    """The first figure and the first note are on the loss increase."""
     return View(
         "Layer by layer",
         [sentences.redundant_layers(result)],
         by_layer(result),
-        notes=[sentences.adjacent_similarity(result)],
+        notes=[sentences.threshold(result), sentences.adjacent_similarity(result)],
     )
 
 
@@ -32,7 +33,7 @@ def distances(result: AblationResult, name: str) -> View:
     heatmap = heatmap.captioned(f"The layers are the {name}'s.")
     table = score_table(result)
     notes = [how_well_predicted(table[table["series"] == name])]
-    return View(f"{name.capitalize()}: runs of layers", figures=[heatmap], notes=notes)
+    return View(f"{name.capitalize()}: blocks of adjacent layers", figures=[heatmap], notes=notes)
 
 
 def similarity(result: AblationResult, name: str, measure: str, linkage: str) -> View:

@@ -33,6 +33,11 @@ class Cell:
     def __str__(self) -> str:
         return f"{self.encoder}x{self.decoder}:{self.norm}:{self.pair}:seed{self.seed}"
 
+    @property
+    def name(self) -> str:
+        """For people to read. `str` gives what they type in a command."""
+        return f"{self.encoder}+{self.decoder} {self.norm}-norm, {self.pair}, seed {self.seed}"
+
 
 def languages(pair: str) -> tuple[str, str]:
     if not (match := _PAIR.fullmatch(pair)) or match[1] == match[2]:

@@ -12,6 +12,7 @@ from ...progress import Progress, duration
 from ...store import results
 from ...store.manifest import Input
 from ...store.stored import StoredResult, encode
+from ...wording import counted
 from ..base import Run
 from . import notes, parallel_text
 from .analysis.noise import BLEU_ORDER
@@ -34,7 +35,10 @@ def compute(settings: DepthSettings, run: Run) -> StoredResult:
     if not settings.scheduler:
         estimates.require_memory(plan, waiting)
     estimate = duration(estimates.seconds(plan, waiting))
-    stage = f"Starting {len(waiting)} of {len(plan.cells)} models: about {estimate} on this CPU"
+    stage = (
+        f"Starting {len(waiting)} of {counted(len(plan.cells), 'model')}: about {estimate} on this "
+        "CPU"
+    )
     run.progress(stage, 0, 0)
     encoded = {
         pair: vocabulary.encode(text, plan.recipe.vocabulary) for pair, text in plan.texts.items()

@@ -14,9 +14,12 @@ from . import sentences, training_budgets
 from .analysis.choosing import criterion, default_rivals, design_key, design_name, within_budget
 from .analysis.noise import bleu_from_counts
 from .analysis.verdicts import verdicts
+from .cells import EXPERIMENTS
 from .charts import comparison, costs
-from .charts.sweeps import depth_sweeps
+from .charts.ranking import ranking
+from .charts.sweeps import depth_sweeps, experiments_drawn, shows_every_model
 from .charts.training_budgets import bleu_by_budget, difference_by_budget
+from .headings import with_headings
 from .result import DepthResult
 
 _MAX_LINES = 7
@@ -42,20 +45,36 @@ def overview(result: DepthResult) -> View:
 
 
 def sweeps(related: Sequence[DepthResult], pair: str) -> View:
-    """Chart every language pair of the first sweep. The sentence and the verdicts are of one."""
+    """The first sweep's best model of a language pair, and a table of any verdicts.
+
+    The charts of Li and Luo's experiments have every pair. Unless they also have every model, a
+    ranking of this pair's comes first. One figure is always named "sweeps".
+    """
     result = related[0]
-    judged = verdicts(result.scores, pair)
+    judged, figures = verdicts(result.scores, pair), []
+    if experiments_drawn(result):
+        about = f"The verdicts above the panels are for {pair}."
+        figures.append(depth_sweeps(result, judged).captioned(about))
+    if not shows_every_model(result):
+        name = f"models-{pair}" if figures or pair != result.first_pair else "sweeps"
+        figures[:0] = _of_pair([ranking(result, pair, name)], result, pair)
     return View(
         "Depth sweeps",
         [sentences.best(result, pair)],
-        [depth_sweeps(result, judged).captioned(f"The verdicts above the panels are for {pair}.")],
-        warnings=[
-            *sentences.failures(result),
-            *sentences.outside_experiments(result),
-            *sentences.changed_by_longer_training(*related, pair=pair),
-        ],
-        notes=[sentences.seeds(result.scores.noise)],
-        table=judged,
+        figures,
+        [*sentences.failures(result), *sentences.changed_by_longer_training(*related, pair=pair)],
+        sentences.about_best(result, pair),
+        _findings_tested(judged),
+    )
+
+
+def _findings_tested(judged: pd.DataFrame) -> pd.DataFrame | None:
+    rows = [
+        (EXPERIMENTS[one["experiment"]][0], one["finding"], one["verdict"], sentences.evidence(one))
+        for one in judged.dropna(subset="comparison").to_dict("records")
+    ]
+    return (
+        pd.DataFrame(rows, columns=["Experiment", "They find", "Verdict", "Here"]) if rows else None
     )
 
 
@@ -72,7 +91,8 @@ def grid_and_cost(
     ]
     figures = _of_pair(figures, result, pair)
     warnings = sentences.changed_by_longer_training(*related, pair=pair)
-    return View("Grid and cost", [sentences.budget(result.scores, fit)], figures, warnings)
+    lead = [sentences.budget(result.scores, fit)]
+    return View("Grid and cost", lead, figures, warnings, sentences.costs(fit))
 
 
 def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Series) -> View:
@@ -87,16 +107,12 @@ def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Seri
         ),
     ]
     figures = _of_pair(figures, result, first["pair"])
-    warnings = [
-        f"{design_name(design)} failed to train, so this says nothing about its shape."
-        for design in (first, second)
-        if design["failed"] == design["seeds"]
-    ]
+    warnings = [*sentences.failed_seeds(scores, first), *sentences.failed_seeds(scores, second)]
     trend = training_budgets.trend(sweeps, first["pair"], design_key(first), design_key(second))
     if trend.is_moving:
         warnings.append(sentences.trend(trend, design_name(first), design_name(second)))
     lead = [sentences.comparison(first, second, found)]
-    return View("Two models compared", lead, figures, warnings)
+    return View("Two models compared", lead, figures, warnings, [sentences.kinds_of_luck(found)])
 
 
 def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: str) -> View:
@@ -112,7 +128,10 @@ def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: s
     if trend.differences:
         figures.append(difference_by_budget(trend, names[one], names[other]))
         ratio = sentences.speed_up(table, other, one)
-        notes = [f"{names[other]} decodes {ratio} times as fast as {names[one]}."]
+        notes = [
+            sentences.gaps(trend, names[one], names[other]),
+            f"{names[other]} decodes {ratio} times as fast as {names[one]}.",
+        ]
     figures = [figure.captioned(f"The language pair is {pair}.") for figure in figures]
     lead = [sentences.trend(trend, names[one], names[other])]
     return View("Training budget", lead, figures, notes=notes)
@@ -145,7 +164,7 @@ def report(result: DepthResult) -> Iterator[View]:
         for view in _report_of_pair(related[pair], pair):
             named = [replace(one, name=f"{one.name}-{pair}") for one in view.figures]
             yield replace(view, title=f"{view.title}: {pair}", figures=named)
-    yield View("Every model", table=result.cells())
+    yield View("Every model", table=with_headings(result.cells()))
 
 
 def _report_of_pair(related: Sequence[DepthResult], pair: str) -> Iterator[View]:

@@ -34,10 +34,11 @@ def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:
 
 
 def offer_ablation(sweep: StoredResult) -> None:
+    cells = {cell.name: str(cell) for cell in DepthResult(sweep).trained}
     with display.widget_row():
-        cell = st.selectbox("Model", DepthResult(sweep).trained, index=None, width=260)
-        if st.button("Measure its layers", disabled=not cell):
-            jobs.start(f"Layer ablation of {cell}", AblationSettings(sweep.id, str(cell)))
+        name = st.selectbox("Model", cells, index=None, width=280)
+        if st.button("Measure its layers", disabled=not name) and name:
+            jobs.start(f"Layer ablation of {name}", AblationSettings(sweep.id, cells[name]))
             st.switch_page(screens.form_of("depth").file)
     text.small("A model whose weights are not on this machine is trained again.")
 
@@ -51,13 +52,17 @@ def own_sweep_last_seen() -> StoredResult | None:
 
 
 def choose_pair(result: DepthResult) -> str:
+    if len(result.pairs) == 1:
+        return result.first_pair
     return url.select("Languages", "pair", {p: p for p in result.pairs}, result.first_pair, 110)
 
 
 def scored_designs(result: DepthResult, pair: str, least: int) -> pd.DataFrame:
     """Return a language pair's scored designs, or end the screen if there are too few."""
     if len(designs := result.scores.designs_of(pair)) < least:
-        found = f"Scored {pair} models of different shapes: {len(designs)}."
-        text.callout(f"{found} This screen needs {least}.", "info")
+        needed = "a model that has a score" if least == 1 else f"{least} models of different depths"
+        text.callout(
+            f"This screen needs {needed}. The sweep has {len(designs) or 'none'} so far.", "info"
+        )
         raise NothingMoreToShow
     return designs

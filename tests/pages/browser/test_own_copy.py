@@ -129,7 +129,7 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
     assert len(owner.test.dataframe[0].value) == 40
 
     owner.go("depth-new")
-    owner.choose("Model", "2x1")
+    owner.choose("Model", "2+1")
     owner.press("Measure its layers")
     owner.finish_job("depth")
     assert "failed to train" in owner.lead

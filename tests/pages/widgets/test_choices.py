@@ -100,6 +100,8 @@ def test_layer_ablation_offers_to_run_on_the_users_own_sweep(owner, tmp_path):
     owner.open("depth-sweeps")
     owner.go("depth-inside")
     assert sweep.title in owner.texts("info")[0]
-    owner.choose("Model", "1x1")
+    owner.set("Model", "1+1 post-norm, de-en, seed 0")
     owner.press("Measure its layers")
-    assert records.list_jobs()[0].request["arguments"]["sweep"] == sweep.id
+    (job,) = records.list_jobs()
+    assert job.request["title"] == "Layer ablation of 1+1 post-norm, de-en, seed 0"
+    assert job.request["arguments"]["sweep"] == sweep.id

@@ -36,6 +36,8 @@ def test_a_failed_seed_counts_in_neither_its_designs_mean_nor_the_seed_noise():
     scores = scores_of(outputs, failed=[(1, 1, 2), (2, 1, 0)])
     assert scores.designs["bleu"][0] == pytest.approx(scores.cells["bleu"][:2].mean())
     assert scores.noise.freedom == 1 and scores.noise.deviation < 2
+    (warning,) = sentences.failed_seeds(scores, scores.designs.iloc[0])
+    assert "with seed 2, so its other seeds are compared" in warning
     designs = scores.designs.assign(parameters=[9, 1], speed=[1, 9])
     assert within_budget(designs, most_parameters=5).empty
     assert pareto_front(designs, "speed").index.tolist() == [0]
@@ -47,7 +49,7 @@ def test_with_one_seed_nothing_wins_by_more_than_noise():
     judged = verdicts.verdicts(scores, "a-b")
     assert set(judged["verdict"]) == {"not tested"} and judged["difference"][1] > 10
     said = sentences.budget(scores, within_budget(scores.designs.assign(parameters=1, speed=1)))
-    assert "more than noise" not in said and "one seed" in said
+    assert "beats" not in said and "one seed" in said
 
 
 def test_the_gallerys_collapsed_model_decides_no_verdict_and_no_axis():
@@ -55,9 +57,9 @@ def test_the_gallerys_collapsed_model_decides_no_verdict_and_no_axis():
     failed = result.cells().query("status == 'failed'")
     assert failed[["encoder", "decoder", "norm"]].to_numpy().tolist() == [[6, 1, "post"]]
     view = views.sweeps([result], "de-en")
-    rise = view.table.set_index("finding").loc["rises quickly up to 6"]
-    assert "pre-norm" in rise["comparison"] and rise["difference"] < 10
-    assert "6+1 post-norm" in view.warnings[0]
+    rise = view.table.set_index("They find")["Here"]["rises quickly up to 6"]
+    assert rise.startswith("6+6 is 5.1 BLEU above 6+1") and "in pre-norm" in rise
+    assert "6+1 post-norm on de-en with seed 0" in view.warnings[0]
     lowest, _ = view.figures[0].specification()["concat"][0]["layer"][0]["encoding"]["y"]["scale"][
         "domain"
     ]

@@ -19,7 +19,7 @@ def test_a_note_says_so_and_the_sentence_quotes_chrf(tmp_path, numbers, no_worke
     assert (result.cells()["bleu"] == 0).all()
     assert any("BLEU needs sentences of four tokens" in n for n in result.to_json()["notes"])
     best = result.table.query("status == 'done'").nlargest(1, "dev_chrf").iloc[0]
-    assert f"{best['chrf']:.1f} test chrF" in sentences.best(result, "de-en")
+    assert f"{best['chrf']:.1f} chrF" in sentences.best(result, "de-en")
     assert "dev_chrf" in tables(result)["bleu-against-speed-de-en"]
     assert charts(result)["grid-post-de-en"].to_dict()["title"] == "Test chrF, post-norm"
 

@@ -8,6 +8,7 @@ from core.studies.depth import claims, sentences, training_budgets
 from core.studies.depth.analysis.noise import Difference
 from core.studies.depth.training_budgets import Trend
 from tests.support.commands import run_command
+from tests.support.sessions import numbers_in
 
 SHORT_SWEEP, LONG_SWEEP = "depth-5a8eb58dcd17", "depth-93fbc17ec151"
 
@@ -19,8 +20,8 @@ def difference(value, seed_margin=0.8):
 @pytest.mark.parametrize(
     ("differences", "is_moving", "phrase"),
     [
-        ({100: difference(3)}, False, "only budget tried"),
-        ({100: difference(3), 400: difference(1.5)}, True, "larger than noise (-1.5 ± 1.4)"),
+        ({100: difference(3)}, False, "No other length of training"),
+        ({100: difference(3), 400: difference(1.5)}, True, "still moving"),
         ({50: difference(9), 100: difference(3), 400: difference(2)}, False, "steady"),
         ({100: difference(3, None), 400: difference(0, None)}, False, "Seed noise is unknown"),
     ],
@@ -30,6 +31,14 @@ def test_a_comparison_is_unsettled_while_it_moves_by_more_than_noise(
 ):
     trend = Trend(differences)
     assert trend.is_moving == is_moving and phrase in sentences.trend(trend, "2+6", "6+2")
+
+
+def test_the_leader_is_named_and_the_figures_follow_in_a_note():
+    trend = Trend({100: difference(-3), 400: difference(0.5)})
+    assert sentences.standings(trend, "A", "B") == (
+        "After 100 steps, B leads A by 3.0 BLEU. After 400 steps, A and B are tied."
+    )
+    assert numbers_in(sentences.gaps(trend, "A", "B"))[:8] == [-3, 1, 100, 0.5, 1, 400, 3.5, 1.4]
 
 
 def test_sweeps_are_related_if_they_differ_only_in_steps(numbers, no_workers):
@@ -48,7 +57,7 @@ def test_sweeps_are_related_if_they_differ_only_in_steps(numbers, no_workers):
 def test_only_the_shorter_sweep_warns_that_longer_training_changes_the_picture():
     short, long = open_result(SHORT_SWEEP), open_result(LONG_SWEEP)
     (warning,) = sentences.changed_by_longer_training(short, long, pair="de-en")
-    assert "after 4,800 steps" in warning and "unsettled" in warning
+    assert "by 2.5 BLEU. After 4,800 steps" in warning and warning.endswith("are tied.")
     assert not sentences.changed_by_longer_training(long, short, pair="de-en")
     assert not sentences.changed_by_longer_training(short, pair="de-en")
 
@@ -58,4 +67,4 @@ def test_the_decoders_lead_holds_only_until_the_longer_sweep_is_counted():
     *_, alone, _ = claims.claims([short])
     *_, together, kasai = claims.claims([short, long])
     assert (alone.verdict, together.verdict) == ("holds", "within noise")
-    assert "+0.0 ± 0.9 BLEU" in kasai.finding and "1.9 to 2.5 times as fast" in kasai.finding
+    assert "are tied" in kasai.finding and "1.9 to 2.5 times as fast" in kasai.finding

@@ -112,6 +112,9 @@ def _run(test: Test, scores: Scores, by_norm: dict[str, pd.DataFrame]) -> dict[s
                 "comparison": f"{_name(one)} minus {_name(other)}{stand_in}",
                 "difference": found.value,
                 "margin": found.margin,
+                "first": _name(one),
+                "second": _name(other),
+                "norm": norm,
             }
     return {"comparison": "its post-norm models failed to train; add them in pre-norm"}
 
@@ -126,4 +129,4 @@ def verdicts(scores: Scores, pair: str) -> pd.DataFrame:
         for test in tests
     ]
     columns = ["experiment", "finding", "verdict", "comparison", "difference", "margin"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "first", "second", "norm"])

@@ -32,10 +32,10 @@ def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) ->
         colour_by("cell", list(designs)),
     )
     dash = dash_by("text", {"dev": SOLID, "training": DASHED})
-    model = alt.Tooltip("cell:N", title="model")
+    model, text = alt.Tooltip("cell:N", title="model"), alt.Tooltip("text:N", title="measured on")
     layers = [
         base.mark_line(strokeWidth=1.5).encode(dash, alt.Detail("seed:N")),
-        base.mark_circle(size=18).encode(tooltips(model, "seed:Q", "step:Q", "text:N", loss=".4f")),
+        base.mark_circle(size=18).encode(tooltips(model, "seed:Q", "step:Q", text, loss=".4f")),
     ]
     chart = marks.plot(layers, _WIDTH, _HEIGHT, "Learning curves", "A line for each seed")
     caption = (
@@ -56,11 +56,12 @@ def difference(draws: Floats, found: Difference) -> Figure:
     bars = alt.Chart(bins).encode(x, alt.X2("high:Q"), y, alt.Y2Datum(0))
     dashes = {"no difference": DASHED, "observed": SOLID}
     lines = alt.Chart(pd.DataFrame({"low": [0, found.value], "line": list(dashes)})).encode(x)
+    ends = alt.Tooltip("low:Q", title="from"), alt.Tooltip("high:Q", title="to")
     layers = [
         band.mark_rect(color=palette.NEUTRAL, opacity=0.2),
-        bars.mark_rect(color=palette.ACCENT).encode(tooltips("low:Q", "high:Q", "resamples:Q")),
+        bars.mark_rect(color=palette.ACCENT).encode(tooltips(*ends, "resamples:Q")),
         lines.mark_rule(strokeWidth=1.5).encode(
-            dash_by("line", dashes), tooltips("line:N", "low:Q")
+            dash_by("line", dashes), tooltips("line:N", alt.Tooltip("low:Q", title="BLEU"))
         ),
     ]
     grey = "Grey: what seeds alone give, 95% of the time" if margin else "Seed noise is unknown"

@@ -8,10 +8,10 @@ from ....figures import grids, maps, marks, palette
 from ....figures.encodings import TEXT, tooltips, when
 from ....figures.figure import Figure
 from ..analysis.choosing import criterion, drawn, pareto_front
+from ..headings import HEADINGS
 from .sweeps import DESIGN_TOOLTIP, NORM_SHAPE, SIGNS
 
 _NAMES = {"bleu": "BLEU", "chrf": "chrF"}
-_SCORES = {"dev_bleu": "Dev BLEU", "bleu": "Test BLEU", "dev_chrf": "Dev chrF", "chrf": "Test chrF"}
 _SIDE, _WIDTH = 350, 245
 _NEAR_THE_BEST = 0.75
 """Scales end at this share of the best score, or one poor model would squeeze all the rest."""
@@ -21,7 +21,7 @@ _COSTS = {"parameters": "Parameters", "speed": "Decoding speed, tokens per secon
 def scores_to_show(designs: pd.DataFrame) -> dict[str, str]:
     """The labels of the dev and test scores by which these designs are chosen."""
     score = criterion(designs)
-    return {name: _SCORES[name] for name in (f"dev_{score}", score)}
+    return {name: HEADINGS[name] for name in (f"dev_{score}", score)}
 
 
 def grid(
@@ -38,7 +38,7 @@ def grid(
         grids.numbered(alt.X, "encoder", "Encoder layers", encoders),
         grids.numbered(alt.Y, "decoder", "Decoder layers", decoders[::-1]),
     )
-    title, is_small = f"{_SCORES[score]}, {cells['norm'].iloc[0]}-norm", side < _SIDE
+    title, is_small = f"{HEADINGS[score]}, {cells['norm'].iloc[0]}-norm", side < _SIDE
     legend = {"title": title, "titleOrient": "right"} if is_small else {"orient": "bottom"}
     shades, numbers = grids.shaded(
         scored, [*position, DESIGN_TOOLTIP], score, ".1f", side, limits, **legend
@@ -84,7 +84,7 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
         domain=[shown[score].min(), shown[score].max()], nice=False, padding=20, clamp=True
     )
     x = alt.X(f"{cost}:Q", scale=across, title=_COSTS[cost]).axis(format="~s", tickCount=5)
-    y = alt.Y(f"{score}:Q", scale=up, title=_SCORES[score])
+    y = alt.Y(f"{score}:Q", scale=up, title=HEADINGS[score])
     colour = alt.ColorValue(**when(alt.datum.within_budget, palette.ACCENT, f"{palette.NEUTRAL}66"))
     points = alt.Chart(table.loc[designs.index]).mark_point(filled=True, size=50, opacity=0.9)
     layers = [
@@ -98,9 +98,9 @@ def against_cost(designs: pd.DataFrame, fitting: pd.DataFrame, cost: str, score:
     chart = marks.plot(layers, _WIDTH, _SIDE, title, clipped)
     name = _NAMES[score.removeprefix("dev_")]
     caption = (
-        f"{_SCORES[score]} against {_COSTS[cost].lower()}. Each point is a configuration, named by "
-        "its encoder + decoder layers; models that failed to train are left out. Line: the Pareto "
-        f"front, chosen on dev. Blue: the {len(fitting)} within the budget. Ring: the best of "
-        f"those on dev. {clipped}"
+        f"{HEADINGS[score]} against {_COSTS[cost].lower()}. Each point is a configuration, named "
+        "by its encoder + decoder layers; models that failed to train are left out. Line: the "
+        f"Pareto front, chosen on dev. Blue: the {len(fitting)} within the budget. Ring: the best "
+        f"of those on dev. {clipped}"
     ).strip()
     return Figure(f"bleu-against-{cost}", f"{name} against {cost}", chart, table, caption)

@@ -1,4 +1,4 @@
-"""The four charts of Li and Luo: BLEU against depth."""
+"""The charts of Li and Luo's four experiments: BLEU against depth."""
 
 from typing import Any
 
@@ -14,7 +14,6 @@ from ....figures.encodings import (
     colour_by,
     layer_axis,
     legend_below,
-    tooltips,
     when,
 )
 from ....figures.figure import Figure
@@ -23,23 +22,32 @@ from ..analysis import verdicts
 from ..analysis.choosing import baselines, drawn
 from ..analysis.noise import DESIGN
 from ..cells import EXPERIMENTS, NORMS
+from ..headings import HEADINGS
 from ..result import DepthResult
 
-_WIDTH, _HEIGHT = 212, 330
+_ALL_WIDTH, _MOST_WIDTH, _HEIGHT = 848, 440, 330
 _VARIED = {1: "Layers on each side", 2: "Encoder layers", 3: "Decoder layers", 4: "Decoder layers"}
 SIGNS = {"pending": "○", "diverged": "×", "failed": "!"}
-DESIGN_TOOLTIP = tooltips(
-    *("pair:N", "encoder:Q", "decoder:Q", "norm:N", "seeds:Q"),
-    alt.Tooltip("bleu:Q", title="test BLEU", format=".2f"),
-    alt.Tooltip("low:Q", title="95% from", format=".2f"),
-    alt.Tooltip("high:Q", title="95% to", format=".2f"),
-    alt.Tooltip("dev_bleu:Q", title="dev BLEU", format=".2f"),
-    alt.Tooltip("chrf:Q", title="chrF", format=".2f"),
-    alt.Tooltip("speed:Q", title="tokens per second", format=",.0f"),
-    alt.Tooltip("training_seconds:Q", title="seconds of training", format=",.0f"),
-    alt.Tooltip("failed:Q", title="seeds that failed to train"),
-    parameters=",d",
-)
+_FEWEST_DEPTHS = 3  # Fewer make no curve.
+
+
+def _tooltips(**formats: str) -> list[alt.Tooltip]:
+    """Name a design, then give these columns under their headings."""
+    names = [alt.Tooltip(f"{name}:N", title=HEADINGS[name]) for name in DESIGN]
+    return names + [alt.Tooltip(f"{k}:Q", title=HEADINGS[k], format=v) for k, v in formats.items()]
+
+
+DESIGN_TOOLTIP = [
+    *_tooltips(bleu=".2f", dev_bleu=".2f", chrf=".2f"),
+    alt.Tooltip("low:Q", title="Test BLEU, 95% from", format=".2f"),
+    alt.Tooltip("high:Q", title="Test BLEU, 95% to", format=".2f"),
+    *(
+        alt.Tooltip(f"{name}:Q", title=HEADINGS[name], format=",.0f")
+        for name in ("parameters", "speed", "training_seconds")
+    ),
+    alt.Tooltip("seeds:Q", title="Seeds"),
+    alt.Tooltip("failed:Q", title="Seeds that failed to train"),
+]
 NORM_SHAPE = alt.Shape(
     "norm:N",
     scale=palette.scale(NORMS, ["circle", "triangle-up"]),
@@ -54,16 +62,29 @@ def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
     return chosen.assign(layers=chosen["encoder" if experiment == 2 else "decoder"])
 
 
+def experiments_drawn(result: DepthResult) -> list[int]:
+    """The experiments of which the sweep has enough depths to draw a curve."""
+    depths = result.table[["encoder", "decoder"]].drop_duplicates()
+    return [n for n in EXPERIMENTS if len(_in_experiment(depths, n)) >= _FEWEST_DEPTHS]
+
+
+def shows_every_model(result: DepthResult) -> bool:
+    depths = result.table[["encoder", "decoder"]].drop_duplicates().reset_index()
+    shown = {at for n in experiments_drawn(result) for at in _in_experiment(depths, n)["index"]}
+    return len(shown) == len(depths)
+
+
 def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
-    """`judged` is from `verdicts.verdicts`."""
-    panels = []
-    for experiment, (name, _) in EXPERIMENTS.items():
+    """A panel for each of the `experiments_drawn`. `judged` is from `verdicts.verdicts`."""
+    panels, names = [], {n: EXPERIMENTS[n][0] for n in experiments_drawn(result)}
+    width = min(_MOST_WIDTH, _ALL_WIDTH // len(names))
+    for experiment, name in names.items():
         verdict = verdicts.overall(judged["verdict"][judged["experiment"] == experiment].tolist())
         titles = f"{experiment}. {name}", f"Li and Luo's finding: {verdict}"
-        panels.append(marks.plot(_panel(result, experiment), _WIDTH, _HEIGHT, *titles))
+        panels.append(marks.plot(_panel(result, experiment), width, _HEIGHT, *titles))
     caption = (
-        "Test BLEU against depth in the four experiments of Li and Luo: equal depths; the encoder "
-        "varied, with 6 decoder layers; the decoder varied, with 6 encoder layers; and with 3. "
+        "Test BLEU against depth in the experiments of Li and Luo: "
+        f"{'; '.join(names.values()).lower()}. "
         "Points: means over seeds, in post-norm (circles) and pre-norm (triangles). Bars: 95% "
         "intervals over test sentences. Ticks: single seeds. Ring and dotted line: the 6+6 "
         "post-norm baseline, if trained. At the foot: failed to train (!), diverged (×) or "
@@ -96,7 +117,7 @@ def _panel(result: DepthResult, experiment: int) -> list[Any]:
     base = alt.Chart(designs).encode(x, y, colour)
     seeds = cells[cells["status"] == "done"].merge(designs[designs["seeds"] > 1][DESIGN])
     left_out = cells.assign(text=cells["status"].map(SIGNS)).dropna(subset="text")
-    tooltip = tooltips("pair:N", "encoder:Q", "decoder:Q", "norm:N", "status:N", bleu=".2f")
+    tooltip = [*_tooltips(seed="d", bleu=".2f"), alt.Tooltip("status:N", title=HEADINGS["status"])]
     signs = alt.Chart(left_out).mark_text(fontSize=14, fontWeight="bold")
     return [
         alt.Chart(baselines(result.scores.designs)).mark_rule(strokeDash=[1, 3]).encode(y, colour),

@@ -9,6 +9,7 @@ from ....figures import marks, palette
 from ....figures.encodings import DOTTED, colour_by, tooltips
 from ....figures.figure import Figure
 from ..analysis.choosing import design_name
+from ..headings import HEADINGS
 from ..training_budgets import Trend
 
 _WIDTH, _HEIGHT = 440, 330
@@ -30,9 +31,10 @@ def bleu_by_budget(table: pd.DataFrame) -> Figure:
         alt.Y("bleu:Q", title="Test BLEU").scale(zero=False),
         colour_by("model", list(dict.fromkeys(names)), columns=3),
     )
-    tooltip = tooltips("model:N", "steps:Q", "seeds:Q", bleu=".2f", dev_bleu=".2f")
+    scores = (alt.Tooltip(f"{n}:Q", title=HEADINGS[n], format=".2f") for n in ("bleu", "dev_bleu"))
+    tooltip = tooltips("model:N", "steps:Q", "seeds:Q", *scores)
     layers = [base.mark_line(), marks.dots(base, 70).encode(tooltip)]
-    title = "BLEU against the training budget"
+    title = "BLEU against the length of training"
     chart = marks.plot(layers, _WIDTH, _HEIGHT, title, "The mean of a model's seeds")
     caption = (
         "Test BLEU against training steps, with a line for each configuration, named by its "
@@ -60,7 +62,7 @@ def difference_by_budget(trend: Trend, one: str, other: str) -> Figure:
     ]
     noise = "test sentences and seeds" if trend.has_seed_noise else "test sentences alone"
     subtitle = f"Bars: 95% margins for {noise}"
-    chart = marks.plot(layers, _WIDTH, _HEIGHT, f"{one} minus {other}", subtitle)
+    chart = marks.plot(layers, _WIDTH, _HEIGHT, f"The lead of {one} over {other}", subtitle)
     caption = (
         f"Test BLEU of {one} minus that of {other}, against training steps. Bars: 95% margins for "
         f"{noise}. Dotted line: no difference."
