@@ -78,27 +78,35 @@ def groups(stack: LayerStack, cut: Cut) -> str:
         return f"The {stack.unit}' vectors are identical, so these groups describe only one vector."
     if len(cut.groups) in (1, len(stack.layers)):
         return f"This cut gives {listed(cut)}, as it would on any {stack.unit}."
-    sentence = f"Joining the most alike layers gives {len(cut.groups)} groups: {listed(cut)}."
+    sentence = f"The layers fall into {len(cut.groups)} groups: {listed(cut)}."
     if (shares := stack.stability(cut)) is None:
         return sentence
     weakest = int(np.argmin(shares))
     if shares[weakest] == 1:
         return f"{sentence} Every group is found again in every resample of the {stack.unit}."
     return (
-        f"{sentence} The least stable, {{{cut.names[weakest]}}}, is found again in "
+        f"{sentence} Group {{{cut.names[weakest]}}} is the least certain: it is found again in "
         f"{shares[weakest]:.0%} of resamples of the {stack.unit}."
     )
 
 
 def agreement_of_trees(stack: LayerStack, cut: Cut) -> list[str]:
-    """Say how far the other two trees give the same groups, unless any tree would."""
+    """Say how far the other two trees give the same groups, unless any tree would.
+
+    Groups are similar if their index is nearer to 1 than to chance.
+    """
     if stack.is_constant or len(cut.groups) in (1, len(stack.layers)):
         return []
-    others = (stack.cut(linkage, len(cut.groups)) for linkage in TREES if linkage != cut.linkage)
-    scores = (f"{adjusted_rand(cut.groups, c.groups):.2f} with {TREES[c.linkage]}" for c in others)
+    by_chance, findings = stack.agreement_by_chance(cut), []
+    for linkage in (linkage for linkage in TREES if linkage != cut.linkage):
+        index = adjusted_rand(cut.groups, stack.cut(linkage, len(cut.groups)).groups)
+        kind = "similar" if index > (1 + by_chance) / 2 else "different"
+        findings.append(
+            f"{TREES[linkage]} finds {'the same' if index == 1 else kind} groups ({index:.2f})"
+        )
     return [
-        f"The cut's adjusted Rand index is {' and '.join(scores)}; random runs of layers "
-        f"give {stack.agreement_by_chance(cut):.2f}."
+        f"Of the other two methods, {', and '.join(findings)}. Each figure is an adjusted Rand "
+        f"index, which is 1 for the same groups and {by_chance:.2f} for random blocks of layers."
     ]
 
 

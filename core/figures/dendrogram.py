@@ -27,6 +27,13 @@ _HEIGHT_TITLES = {
     "ward": "Ward distance",
     "average": "Mean cosine distance",
 }
+_BOX = {
+    "high": "upper whisker",
+    "q3": "upper quartile",
+    "median": "median",
+    "q1": "lower quartile",
+    "low": "lower whisker",
+}
 _METHODS = {
     "adjacent": "adjacent layers, by average linkage on 1 − unbiased CKA",
     "ward": "the layers' mean vectors, by Ward's method on Euclidean distance",
@@ -139,8 +146,8 @@ def box_plots(stack: LayerStack, cut: Cut) -> Figure:
         high=np.where(inside, means, -np.inf).max(axis=1),
         outliers=(~inside).sum(axis=1),
     )
-    numbers = dict.fromkeys(("high", "q3", "median", "q1", "low"), ".4f")
-    tooltip = tooltips("layer:Q", "group:N", alt.Tooltip("outliers:Q", title="hidden"), **numbers)
+    numbers = (alt.Tooltip(f"{name}:Q", title=title, format=".4f") for name, title in _BOX.items())
+    tooltip = tooltips("layer:Q", "group:N", alt.Tooltip("outliers:Q", title="hidden"), *numbers)
     base = alt.Chart(table).encode(layer_axis(stack.layers), tooltip)
     size = min(26, 0.7 * _BOX_WIDTH / len(table))
     y = alt.Y("low:Q", title="Value in the mean vector", scale=alt.Scale(zero=False))
@@ -172,7 +179,12 @@ def trees_compared(stack: LayerStack, cut: Cut) -> Figure:
     base = alt.Chart(table.assign(ink=table["colour"].map(palette.text_on))).encode(
         grids.numbered(alt.X, "layer", "Layer", stack.layers),
         alt.Y("tree:N", sort=list(groups.LINKAGES.values()), title="Tree"),
-        tooltips("tree:N", "layer:Q", "group:N", adjusted_rand=".2f"),
+        tooltips(
+            "tree:N",
+            "layer:Q",
+            "group:N",
+            alt.Tooltip("adjusted_rand:Q", title="adjusted Rand index", format=".2f"),
+        ),
     )
     numbers = base.mark_text(fontSize=alt.expr("min(11, bandwidth('x') - 2)"))
     layers = [

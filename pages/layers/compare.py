@@ -1,10 +1,11 @@
 import streamlit as st
 
+from core import environment
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
 from pages.widgets import results
-from pages.widgets.page import display, text, url
-from pages.widgets.studies import items
+from pages.widgets.page import display, frame, screens, text, url
+from pages.widgets.studies import items, layers
 
 EXPLANATION = """
 Each cell compares a layer of one model with a layer of another, on the same {unit}s; darker is more
@@ -34,6 +35,10 @@ with display.widget_row():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
 page.show(view, url.follow)
+if not (result.stored.in_gallery or environment.read_only()):
+    with frame.secondary("alone", gap="xsmall"):
+        text.small("A model's best layer and its groups of layers come from running it alone.")
+        layers.offer_each_model(result, screens.at_path("layers-quality"))
 if view.table is not None:
     st.header(f"The {result.unit}s that moved most", anchor=False)
     text.table(

@@ -16,7 +16,10 @@ the dashed line gives the **groups that colour every other screen**.
   only its direction.
 - The **adjusted Rand index** is 1 if two trees give the same groups. Trust a boundary that all
   three draw.
-- The **suggested** cut lies in the widest gap between joins, relative to their height.
+- The **suggested** cut has from 3 groups up to half as many groups as layers. Of those cuts, it is
+  the one where the join above is the most times higher than the join below. So it need not be in
+  the gap that looks widest: that often gives 2 groups, which only sets one end layer apart. With
+  fewer than 6 layers, 2 groups can be suggested too.
 - The **percentage** under a group is its stability: how often, in 200 resamples of the {unit}s, a
   cut into as many groups gave that same group. It does not say that other {unit}s would, or that
   the tree measures the right thing.

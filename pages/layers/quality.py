@@ -47,23 +47,27 @@ if result.best_layers:
         st.dataframe(views.scores_by_layer(result), width=420)
 if result.clustering:
     page.show(views.what_clusters_follow(result))
-if not (scores := {key: name for key, name in SCORES.items() if has_score(result.stored, key)}):
-    page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)
-    raise frame.NothingMoreToShow
-
-scrolling.section("models").header(f"Other models on the same {result.unit}s", anchor=False)
-score = url.segments("Score", "score", scores)
-others = {stored.id: stored for stored in every if is_comparable(result, stored, score)}
-if others:
+scores = {
+    score: name
+    for score, name in SCORES.items()
+    if has_score(result.stored, score) and any(is_comparable(result, one, score) for one in every)
+}
+if scores:
+    scrolling.section("models").header(f"Other models on the same {result.unit}s", anchor=False)
+    score = url.segments("Score", "score", scores)
+    others = {stored.id: stored for stored in every if is_comparable(result, stored, score)}
     names = results.titles(list(others.values()))
     chosen = url.several("Compare with", "compare", names, list(others)[:6])
     opened = [results.opened(others[key], LayersResult) for key in chosen]
-    if (view := views.against_other_models(result, tuple(opened), score)).figures:
-        page.show(view)
-    else:
+    view = views.against_other_models(result, tuple(opened), score)
+    if view.table is None:
         text.callout(f"No labelled {result.unit} is read by all of these models.", "info")
-else:
-    text.small(
-        f"There is none yet. Run another model on these {result.unit}s, and it appears here."
-    )
+    else:
+        with display.side_by_side():
+            page.draw(view.figures[0])
+            with st.container(width=400):
+                text.table(list(view.table.columns), view.table.to_numpy().tolist())
+        text.small(*view.notes)
+elif result.best_layers:
+    text.small(f"Run another model on these {result.unit}s, and the two are compared here.")
 page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

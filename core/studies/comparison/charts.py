@@ -61,7 +61,7 @@ def layer_by_layer(result: ComparisonResult, first: int, second: int) -> Figure:
     own = result.changes(first, second)
     names = {"cka": f"Whole {result.unit}s"}
     if token := own["token"].iloc[0]:
-        names["head_cka"] = f"The {token} token, which the head reads"
+        names["head_cka"] = f"The {token} token, which the classifier reads"
     table = own.rename(columns=names).melt("layer", list(names.values()), "series", "cka")
     styles = {
         name: (colour, SOLID)
@@ -71,7 +71,12 @@ def layer_by_layer(result: ComparisonResult, first: int, second: int) -> Figure:
     colour, dash = line_styles(styles, labelLimit=300)
     base = alt.Chart(table).encode(layer_axis(result.layers(first)), y, colour)
     level = alt.Chart(pd.DataFrame({"cka": [ALIKE]})).mark_rule(strokeDash=DASHED, opacity=0.5)
-    dots = marks.dots(base, 70, cursor="pointer").encode(tooltips("series:N", "layer:Q", cka=".3f"))
+    tooltip = tooltips(
+        alt.Tooltip("series:N", title="line"),
+        "layer:Q",
+        alt.Tooltip("cka:Q", title=MEASURES["unbiased"], format=".3f"),
+    )
+    dots = marks.dots(base, 70, cursor="pointer").encode(tooltip)
     layers = [level.encode(y), base.mark_line().encode(dash), marks.clickable(dots, "layer")]
     key = f"1 is unchanged, and 0 unrelated. Dashed: {ALIKE}"
     chart = marks.plot(
@@ -100,7 +105,12 @@ def best_matches(result: ComparisonResult, first: int, second: int, measure: str
         layer_axis(result.layers(first), title=f"Layer of {result.names[first]}"),
         alt.Y("value:Q", title=MEASURES[measure], scale=alt.Scale(zero=False)),
         colour_by("model", names, colours, direction="vertical", labelLimit=310, rowPadding=1),
-        tooltips("model:N", "layer:Q", "match:Q", value=".6f"),
+        tooltips(
+            "model:N",
+            "layer:Q",
+            alt.Tooltip("match:Q", title="closest layer"),
+            alt.Tooltip("value:Q", title=MEASURES[measure], format=".6f"),
+        ),
     )
     lines = base.mark_line().encode(
         alt.StrokeWidthValue(**when(alt.datum.model == result.names[second], 3.5, 1.3)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...models.loading.checkpoints import PRESETS, UNTRAINED
+from ...wording import counted
 from ..claim import ANSWERED, Claim, Link
 from .result import ComparisonResult
 
@@ -28,31 +29,36 @@ def claims(results: Sequence[ComparisonResult]) -> Iterator[Claim]:
         sixth = result.similarity(_BERT, _ROBERTA_LARGE).T[6]
         random = result.similarity(_BERT, _RANDOM).max(axis=1)
         trained = result.similarity(_BERT, _ROBERTA_LARGE).max(axis=1)
+        as_close = int((sixth >= sixth.max() - 0.02).sum()) - 1
+        answer = "Most of it" if random.max() < trained.min() / 2 else "Part of it"
         yield Claim(
             "Which layer of roberta-large corresponds to layer 6 of bert-base-cased?",
             ANSWERED,
             f"Layer {sixth.idxmax()}, with unbiased CKA {sixth.max():.2f}.",
-            f"Of its other layers, {(sixth >= sixth.max() - 0.02).sum() - 1} come within 0.02. "
-            f"The best layer of an untrained BERT reaches {random[6]:.2f}.",
+            f"The match is within 0.02 of that for {counted(as_close, 'other layer')}. "
+            f"The closest layer of an untrained BERT reaches {random[6]:.2f}.",
             *_link(result, _BERT, _ROBERTA_LARGE),
         )
         yield Claim(
             "How much of BERT's structure is learned?",
             ANSWERED,
-            "The same architecture with random weights matches its first layer with unbiased CKA "
-            f"{random.iloc[0]:.2f}, and its last with {random.iloc[-1]:.2f}.",
-            f"roberta-large matches them with {trained.iloc[0]:.2f} and {trained.iloc[-1]:.2f}; "
-            "shuffled words give 0.",
+            f"{answer}. BERT's similarity to an untrained BERT (unbiased CKA) is "
+            f"{random.iloc[0]:.2f} in its first layer, and {random.iloc[-1]:.2f} in its last.",
+            f"Its similarity to another trained model, roberta-large, is {trained.iloc[0]:.2f} and "
+            f"{trained.iloc[-1]:.2f}. Shuffled words give 0.",
             *_link(result, _BERT, _RANDOM),
         )
     if result := _largest_with(results, _DISTILBERT, _TUNED, _BERT):
         same = result.similarity(_DISTILBERT, _TUNED).to_numpy().diagonal()
         other = result.similarity(_DISTILBERT, _BERT).max(axis=1)
         yield Claim(
-            "What did fine-tuning on SST-2 change in DistilBERT?",
+            f"What did fine-tuning on SST-2 change in DistilBERT, on the {result.unit}s of "
+            f"{result.manifest['input']['name']}?",
             ANSWERED,
-            f"Unbiased CKA of each layer, before and after: {', '.join(f'{v:.2f}' for v in same)}.",
-            f"Another model, bert-base-cased, matches those layers with {other.min():.2f} to "
-            f"{other.max():.2f}.",
+            f"Layer {same.argmin() + 1} of {len(same)} changed most: its similarity to the "
+            f"original (unbiased CKA) is {same.min():.2f}. The others stay at "
+            f"{sorted(same)[1]:.2f} or more.",
+            "The original's layers have a similarity of "
+            f"{other.min():.2f} to {other.max():.2f} to another model, bert-base-cased.",
             *_link(result, _DISTILBERT, _TUNED),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...references import Citations
+from ...wording import counted
 from .. import phrases
 from ..items import methods as of_items
 from .result import ComparisonResult
@@ -14,7 +15,7 @@ def data(result: ComparisonResult) -> str:
 
 def paragraph(result: ComparisonResult, cite: Citations) -> Iterator[str]:
     manifest, settings, models = result.manifest, result.settings, result.facts["models"]
-    named = "; ".join(f"{phrases.model(one)}, {one['layers']} layers" for one in models)
+    named = "; ".join(f"{phrases.model(one)}, {counted(one['layers'], 'layer')}" for one in models)
     yield (
         f"Extending {cite.in_text('aitsaada2021')} to pairs of models, we compared every layer of "
         f"{len(models)} models on the same "

@@ -41,12 +41,13 @@ def ends(result: ComparisonResult, first: int, second: int, measure: str) -> lis
         return []
     decimals = decimals_for(block)
     sentence = (
-        f"The best match for the first layer is {block[0].max():.{decimals}f}, and for the last "
-        f"{block[-1].max():.{decimals}f}."
+        f"With its closest layer in {result.names[second]}, the first layer of "
+        f"{result.names[first]} has a similarity of {block[0].max():.{decimals}f}, and its last "
+        f"layer {block[-1].max():.{decimals}f}."
     )
     if result.layers(first) == result.layers(second):
         same = ", ".join(f"{value:.{decimals}f}" for value in block.diagonal())
-        sentence += f" Each layer against the one with its number: {same}."
+        sentence += f" Layer for layer, from the first, it is {same}."
     return [sentence]
 
 
@@ -62,22 +63,34 @@ def dominance(result: ComparisonResult, *models: int) -> list[str]:
 
 
 def parting(result: ComparisonResult, first: int, second: int) -> str:
-    """Where two models of one architecture part."""
+    """Where two models of one architecture start to differ."""
     table, layer = result.changes(first, second), result.parts_at(first, second)
-    last, both = table.iloc[-1], f"{result.names[first]} and {result.names[second]}"
-    opening = (
-        f"{both} part at layer {layer} of {len(table)}, where unbiased CKA falls below {ALIKE}."
-    )
+    last = table.iloc[-1]
+    token = f"the {last['token']} token"
     if layer is None:
-        opening = f"{both} end up alike, with unbiased CKA of {ALIKE} or more."
-    head = f", and at {last['head_cka']:.2f} in the {last['token']} token, which the head reads"
-    return f"{opening} Their last layers agree at {last['cka']:.2f}{head if last['token'] else ''}."
+        opening = "The two models end up alike."
+    else:
+        where = "" if table["cka"].iloc[layer - 1] < ALIKE else f" in {token}"
+        opening = (
+            f"The two models start to differ at layer {layer} of {len(table)}, where their "
+            f"similarity{where} falls below {ALIKE}."
+        )
+    similarity = f"In the last layer, their similarity (unbiased CKA) is {last['cka']:.2f}"
+    if not last["token"]:
+        return f"{opening} {similarity}."
+    return (
+        f"{opening} {similarity} over whole texts, and {last['head_cka']:.2f} in {token}, which "
+        "the classifier reads."
+    )
 
 
 def _changes(result: ComparisonResult, first: int, second: int) -> list[str]:
     table, moved = result.changes(first, second), result.moved(first, second)[:5]
     token = table["token"].iloc[0]
-    lines = [parting(result, first, second), f"layer   CKA{f'  {token} token' if token else ''}"]
+    lines = [
+        f"{result.names[first]} against {result.names[second]}: {parting(result, first, second)}",
+        f"layer   CKA{f'  {token} token' if token else ''}",
+    ]
     for row in table.to_dict("records"):
         head = f"  {row['head_cka']:>{len(token) + 6}.2f}" if token else ""
         lines.append(f"{row['layer']:>5}  {row['cka']:.2f}{head}")

@@ -17,6 +17,7 @@ from . import group_scores, sentences
 from .other_models import best_rows, on_common_rows
 from .questions import questions
 from .result import LayersResult
+from .traits import PHRASES
 
 _BERT, _, _ROBERTA, _, _ALBERT, _ALBERT_LARGE = PRESETS
 _GPT2 = "openai-community/gpt2"
@@ -71,10 +72,10 @@ def _groups(model: str, result: LayersResult | None) -> Claim:
     return Claim(
         statement,
         PARTLY if verdicts[0] == HOLDS != verdicts[1] else verdicts[0],
-        f"Asked for {len(wanted)} groups, {first} gives {sum(found[0])} of them, and {second} "
-        f"{sum(found[1])}.",
-        f"The adjacent-layer tree gives {len(adjacent)} of them. Its own suggested cut is "
-        f"{captions.listed(result.stack.cut())}.",
+        f"Of these {len(wanted)} groups, {first} reproduces {sum(found[0])}, and {second} "
+        f"reproduces {sum(found[1])}.",
+        f"Our own method, which joins only adjacent layers, reproduces {len(adjacent)}. It prefers "
+        f"the groups {captions.listed(result.stack.cut())}.",
         "layers-dendrogram",
         {"result": result.id, "linkage": cuts[0].linkage, "groups": str(len(wanted))},
     )
@@ -97,9 +98,8 @@ def _peak_nmi(model: str, result: LayersResult | None) -> Claim:
         statement,
         HOLDS if _nmi(result)[at] >= printed - _NEAR_NMI else FAILS,
         f"NMI peaks at {_nmi(result)[at]:.2f}, in layer {result.layers[at]}, on our words.",
-        f"Shuffled labels give {scores['chance'][at]:.2f}. The same clusters score "
-        f"{scores[f'follows_{trait}'][at].mean():.2f} against another trait: "
-        f"{result.traits[trait]}.",
+        f"Shuffled labels give {scores['chance'][at]:.2f}. The same clusters match "
+        f"{PHRASES[trait]} with NMI {scores[f'follows_{trait}'][at].mean():.2f}.",
         "layers-quality",
         {"result": result.id},
     )
@@ -112,13 +112,14 @@ def _best_layers(model: str, result: LayersResult | None) -> Claim:
         return _absent(statement, model)
     best, *tied = result.best_by_nmi
     inside = [first <= layer <= last for layer in result.best_by_nmi]
+    others = captions.layers_named(tied) if tied else "no other"
     theirs = _nmi(result)[first - 1 : last].max()
     return Claim(
         statement,
         HOLDS if all(inside) else NOISE if any(inside) else FAILS,
         f"Layer {best} is best, with NMI {_nmi(result).max():.2f}; "
         f"layers {first} to {last} reach {theirs:.2f}.",
-        f"Tied with it within resampling noise: {name_layers(tied) or 'none'}.",
+        f"Layer {best} is statistically tied with {others}.",
         "layers-quality",
         {"result": result.id},
     )
@@ -138,8 +139,8 @@ def _layer_to_use(model: str, result: LayersResult) -> Claim:
 def _end_layer(result: LayersResult | None, end: str) -> Claim:
     apart, usual = published()["layers"][_BERT][f"{end}_rhos"]
     statement = (
-        f"The {end} layer of {short_name(_BERT)} stands apart: ρ is {apart} with its neighbour, "
-        f"and {usual} one layer further in."
+        f"The {end} layer of {short_name(_BERT)} stands apart: it and its neighbour rank the words "
+        f"less alike (ρ = {apart}) than the next two layers do ({usual})."
     )
     if result is None:
         return _absent(statement, _BERT)
@@ -152,11 +153,14 @@ def _end_layer(result: LayersResult | None, end: str) -> Claim:
 
     _, low, high = astuple(compare([ranks[1:].T, ranks[:2].T], correlation).difference())
     rhos = result.stack.similarity["spearman"][at[:-1], at[1:]]
+    outer, middle, inner = (result.layers[n] for n in at)
     return Claim(
         statement,
         HOLDS if low > 0 else FAILS if high < 0 else NOISE,
-        f"ρ is {rhos[0]:.2f} with its neighbour, and {rhos[1]:.2f} one layer further in.",
-        f"Resampling the words puts the gap at {low:.2f} to {high:.2f}.",
+        f"Layers {outer} and {middle} rank the words with ρ = {rhos[0]:.2f}, and layers {middle} "
+        f"and {inner} with {rhos[1]:.2f}.",
+        f"The difference is {low:.2f} to {high:.2f} (95% interval), where theirs is "
+        f"{usual - apart:.2f}. The claim holds if it is above 0.",
         "layers-ranks",
         {"result": result.id, "layers": [str(n) for n in sorted(result.layers[n] for n in at)]},
     )
@@ -171,12 +175,17 @@ def _groups_predict(result: LayersResult | None) -> Claim:
         return _absent(statement, _BERT)
     return Claim(
         statement,
-        HOLDS if found.beaten >= 0.95 else NOISE,
-        f"The model is {short_name(_BERT)}. {group_scores.finding(found, count)}",
-        f"{group_scores.baseline(found, count)} The claim would need 95%.",
+        HOLDS if found.beaten >= group_scores.BEYOND_CHANCE else NOISE,
+        group_scores.finding(found, count),
+        f"{group_scores.baseline(found)} The model is {short_name(_BERT)}.",
         "layers-quality",
         {"result": result.id, "linkage": "average", "groups": str(count)},
     )
+
+
+def _in_order(models: Sequence[str], scores: Sequence[float]) -> str:
+    ranked = sorted(zip(scores, models, strict=True), reverse=True)
+    return ", then ".join(f"{short_name(model)} ({score:.2f})" for score, model in ranked)
 
 
 def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
@@ -189,7 +198,7 @@ def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
     peaks = {words: best_rows(on_common_rows(row, "nmi"), "nmi") for words, row in rows.items()}
     spread = max((table["highest"] - table["lowest"]).max() for table in peaks.values())
     scores = {words: table["nmi"].tolist() for words, table in peaks.items()}
-    lines = (f"{', '.join(f'{n:.2f}' for n in row)} on {words}" for words, row in scores.items())
+    lines = (f"On {words}: {_in_order(models, row)}." for words, row in scores.items())
     links: dict[str, Link] = {
         words: {
             "result": first.id,
@@ -202,8 +211,8 @@ def _ranking(found: ByModelAndWords, statement: str, *models: str) -> Claim:
     return Claim(
         f"{statement}.",
         verdict_of_cases(one > other for row in scores.values() for one, other in pairwise(row)),
-        f"The base-size models' best NMI, in that order: {'; '.join(lines)}.",
-        f"The k-means seed alone changes these by up to {spread:.2f}.",
+        " ".join(lines),
+        f"These are the models' best NMI. The k-means seed alone moves one by up to {spread:.2f}.",
         "layers-quality",
         links.get(_WORDS, links[word_sets[0]]),
         links,

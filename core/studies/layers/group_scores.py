@@ -11,6 +11,7 @@ from ...arrays import Floats
 from ...measures.stack import Cut
 from .result import LayersResult
 
+BEYOND_CHANCE = 0.95
 _MOST_SPLITS = 1000
 
 
@@ -56,11 +57,16 @@ def explained(result: LayersResult, cut: Cut) -> Explained | None:
 
 
 def finding(found: Explained, count: int) -> str:
-    return f"The {count} groups account for {found.share:.0%} of NMI's variance between layers."
-
-
-def baseline(found: Explained, count: int) -> str:
+    verdict = "better" if found.beaten >= BEYOND_CHANCE else "no better"
     return (
-        f"The median split into {count} runs of adjacent layers accounts for "
-        f"{np.median(found.others):.0%}, and these groups beat {found.beaten:.0%} of such splits."
+        f"The dendrogram's {count} groups predict a layer's NMI {verdict} than random blocks of "
+        f"adjacent layers do: they explain {found.share:.0%} of its variance, against "
+        f"{np.median(found.others):.0%}."
+    )
+
+
+def baseline(found: Explained) -> str:
+    return (
+        f"The groups beat {found.beaten:.0%} of the random cuts. To be beyond chance, they must "
+        f"beat {BEYOND_CHANCE:.0%}."
     )

@@ -43,15 +43,14 @@ def _middle_against_last(results: Sequence[LayersResult], words: str) -> Claim:
     gains = [_shortfall(result, result.layers[-1]) for result in beaten]
     depths = [result.best_layers[0] / result.layers[-1] for result in results]
     half_way = sum(_shortfall(r, _middle(r.layers)) < _shortfall(r, r.layers[-1]) for r in results)
-    by = f", by {min(gains):.1f} to {max(gains):.1f} points of neighbour agreement" if gains else ""
+    by = f", by {min(gains):.1f} to {max(gains):.1f} percentage points" if gains else ""
     return Claim(
         f"Do middle layers beat the last, on {words}?",
         ANSWERED,
-        f"In {len(beaten)} of {len(results)} models an earlier layer beats the last beyond "
-        f"noise{by}. The best layer lies from {min(depths):.0%} to {max(depths):.0%} of the way "
-        "up.",
-        f"The layer just half way up, which needs no labels to find, scores above the last in "
-        f"{half_way} of them.",
+        f"In {len(beaten)} of {len(results)} models, an earlier layer clearly beats the last{by}.",
+        f"It takes labels to find the best layer, which lies anywhere from {min(depths):.0%} to "
+        f"{max(depths):.0%} of a model's depth. Simply taking the middle layer beats the last in "
+        f"{half_way} of the {len(results)}.",
         "layers-quality",
         _side_by_side(results),
     )
@@ -68,18 +67,18 @@ def _groups_foretell(results: Sequence[LayersResult], words: str) -> Claim:
     cases = [(result, max(result.stack.cut().groups, key=len)) for result in results]
     hits = sum(result.best_layers[0] in group for result, group in cases)
     shares = [len(group) / len(result.layers) for result, group in cases]
-    answer = "Better" if chance_of_at_least(hits, shares) < 0.05 else "No better"
+    answer = "Yes" if chance_of_at_least(hits, shares) < 0.05 else "No"
     by_groups = np.mean([_shortfall(result, _middle(group)) for result, group in cases])
     half_way = np.mean([_shortfall(result, _middle(result.layers)) for result in results])
     last = np.mean([_shortfall(result, result.layers[-1]) for result in results])
     return Claim(
-        f"Do the groups found without labels foretell the best layer, on {words}?",
+        f"Do the groups found without labels point to the best layer, on {words}?",
         ANSWERED,
-        f"{answer} than chance. The largest group holds the best layer in {hits} of "
-        f"{len(results)} models, and its middle layer is {by_groups:.1f} points below the best, on "
-        "average.",
-        f"Random layers would fall in that group {sum(shares):.1f} times. With no groups, the "
-        f"layer half way up is {half_way:.1f} points below the best, and the last {last:.1f}.",
+        f"{answer}. The best layer is in the largest group in {hits} of {len(results)} models, "
+        f"where chance would give about {sum(shares):.0f}.",
+        f"Taking the middle of that group loses {by_groups:.1f} points against the best layer, on "
+        f"average. Taking the model's middle layer loses {half_way:.1f}, and taking its last layer "
+        f"loses {last:.1f}.",
         "layers-quality",
         _side_by_side(results),
     )

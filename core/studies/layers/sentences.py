@@ -8,7 +8,9 @@ from ...figures import captions
 from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
 from ..items.result import scored_items
+from ..phrases import listed
 from .result import LayersResult
+from .traits import PHRASES
 
 _VISIBLE_GAP = 0.01  # NMI is given to two decimals.
 
@@ -23,25 +25,25 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     step = int(rhos.argmin())
     before, after = (set(result.top_words(layer, top)) for layer in layers[step : step + 2])
     return (
-        f"Ranked by closeness to each layer's mean vector, the {result.unit}s change most "
-        f"from layer {layers[step]} to layer {layers[step + 1]}: "
-        f"Spearman ρ = {rhos[step]:.2f} over all {result.stack.item_count:,} {result.unit}s "
-        f"(chance: {captions.chance(result.stack, 'spearman')}), and {len(after - before)} of the "
-        f"top {len(after)} are new."
+        f"Each layer ranks the {result.stack.item_count:,} {result.unit}s by how close they are to "
+        "its average vector. Of the layers shown, the ranking changes most from layer "
+        f"{layers[step]} to layer {layers[step + 1]}, replacing {len(after - before)} of the top "
+        f"{len(after)} (Spearman ρ = {rhos[step]:.2f}; chance gives "
+        f"{captions.chance(result.stack, 'spearman')})."
     )
 
 
 def _even_share(result: LayersResult) -> str:
     axes = min(len(result.words) - 1, result.projections["correlations"].shape[1])
-    return f"if variance were spread evenly, two axes would hold {min(1, 2 / axes):.1%}"
+    return f"If it were spread evenly, two would explain {min(1, 2 / axes):.1%}."
 
 
 def projections(result: LayersResult, axes: tuple[int, int]) -> str:
     shown = result.projections["explained"][:, list(axes)].sum(axis=1)
     low, high = (f"{shown[n]:.1%} (layer {result.layers[n]})" for n in shown.argsort()[[0, -1]])
     return (
-        f"Axes {axes[0] + 1} and {axes[1] + 1} hold from {low} to {high} of the variance; "
-        f"{_even_share(result)}."
+        f"Principal components {axes[0] + 1} and {axes[1] + 1} explain from {low} to {high} of the "
+        f"variance. {_even_share(result)}"
     )
 
 
@@ -50,19 +52,19 @@ def projection(result: LayersResult, layer: int, axes: tuple[int, int]) -> tuple
     at = result.layers.index(layer)
     shown = result.projections["explained"][at, list(axes)].sum()
     sentence = (
-        f"Axes {axes[0] + 1} and {axes[1] + 1} hold {shown:.1%} of layer {layer}'s variance; "
-        f"{_even_share(result)}."
+        f"Principal components {axes[0] + 1} and {axes[1] + 1} explain {shown:.1%} of layer "
+        f"{layer}'s variance. {_even_share(result)}"
     )
     if at == 0:
         return sentence, []
     correlations = result.projections["correlations"]
     now, before = (set(top_dimensions(correlations[n], axes)) for n in (at, at - 1))
     new, gone = (", ".join(map(str, sorted(own))) or "none" for own in (now - before, before - now))
-    sentence += (
-        f" {len(now - before)} of the top {len(now)} dimensions are new since layer "
-        f"{result.layers[at - 1]}."
-    )
-    return sentence, [f"New among the top 20 dimensions: {new}.", f"No longer among them: {gone}."]
+    return sentence, [
+        f"The circle has the {len(now)} hidden dimensions that these components show best.",
+        f"New among them since layer {result.layers[at - 1]}: {new}.",
+        f"No longer among them: {gone}.",
+    ]
 
 
 def best_layer(result: LayersResult) -> str:
@@ -95,23 +97,23 @@ def _ties(tied: Sequence[int]) -> str:
     if not tied:
         return ""
     named, verb = captions.layers_named(tied).capitalize(), "are" if len(tied) > 1 else "is"
-    return f" {named} {verb} tied with it, within resampling noise."
+    return f" {named} {verb} statistically tied with it."
 
 
 def best_by_nmi(result: LayersResult) -> str:
     best, *tied = result.best_by_nmi
     at, scores = result.layers.index(best), result.clustering
     sentence = (
-        f"k-means, as published, peaks in layer {best}: normalised mutual information (NMI) "
-        f"{scores['nmi'][at].mean():.2f}, against {scores['chance'][at]:.2f} with "
-        f"{_shuffled(result)}.{_ties(tied)}"
+        f"The k-means test of Ait Saada et al. picks layer {best}: its clusters match the labels "
+        f"with NMI {scores['nmi'][at].mean():.2f} (normalised mutual information), against "
+        f"{scores['chance'][at]:.2f} with {_shuffled(result)}.{_ties(tied)}"
     )
     if residuals := result.residuals:
         top = int(residuals["nmi"].mean(axis=1).argmax())
-        how = "On standardised vectors" if result.unit == "text" else "With subword split removed"
+        how = "standardising" if result.unit == "text" else "correcting for subword splitting"
         sentence += (
-            f" {how}, it peaks in layer {result.layers[top]}: "
-            f"{residuals['nmi'][top].mean():.2f}, against {residuals['chance'][top]:.2f}."
+            f" After {how}, it picks layer {result.layers[top]} "
+            f"({residuals['nmi'][top].mean():.2f}, against {residuals['chance'][top]:.2f})."
         )
     return sentence
 
@@ -129,23 +131,28 @@ def confounds(result: LayersResult) -> list[str]:
     scores = result.clustering
     labels = scores["nmi"].mean(axis=1)
     warnings = []
-    for trait, phrase in result.traits.items():
+    for trait in result.traits:
         follows = scores[f"follows_{trait}"].mean(axis=1)
         if len(beaten := np.flatnonzero(follows > labels + _VISIBLE_GAP)):
             worst = beaten[(follows - labels)[beaten].argmax()]
             named = captions.layers_named([result.layers[at] for at in beaten])
             warnings.append(
-                f"In {named}, the clusters follow {phrase} more than the labels (layer "
-                f"{result.layers[worst]}: NMI {follows[worst]:.2f} against {labels[worst]:.2f})."
+                f"The k-means clusters track {PHRASES[trait]} more than the labels in {named} (NMI "
+                f"{follows[worst]:.2f} against {labels[worst]:.2f} in layer "
+                f"{result.layers[worst]})."
             )
     return warnings
 
 
 def overlap(result: LayersResult) -> str:
     """Say how far clusters that matched the labels perfectly would follow each trait."""
-    traits = result.traits.items()
-    scores = (f"{name} {result.clustering[f'label_and_{trait}']:.2f}" for trait, name in traits)
-    return f"NMI between the labels themselves and these traits: {', '.join(scores)}."
+    scores = (
+        f"{result.clustering[f'label_and_{one}']:.2f} for {PHRASES[one]}" for one in result.traits
+    )
+    return (
+        "The labels may be tied to these traits themselves. Clusters that matched the labels "
+        f"perfectly would score NMI {listed(scores)}."
+    )
 
 
 def why_unscored(result: LayersResult) -> str:

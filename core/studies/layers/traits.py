@@ -15,6 +15,13 @@ TRAITS = {
     "text": {"length": "length", "capital": "capital letter"},
 }
 """For each unit: its traits' columns in the table of items, and their names on a screen."""
+PHRASES = {
+    "split": "subword splitting",
+    "capital": "capitalisation",
+    "position": "position in the sentence",
+    "length": "length",
+}
+"""Each trait as a sentence names it."""
 POSITIONS = ("first word", "early", "middle", "late")
 _LENGTHS = 4
 

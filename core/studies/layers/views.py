@@ -40,9 +40,10 @@ def groups(result: LayersResult, cut: Cut, height: float) -> View:
     stack = result.stack
     return View(
         f"Groups of layers: {LINKAGES[cut.linkage]}",
-        [captions.groups(stack, cut), *captions.agreement_of_trees(stack, cut)],
+        [captions.groups(stack, cut)],
         [dendrogram(stack, cut, height), box_plots(stack, cut), trees_compared(stack, cut)],
         warnings=[*captions.split_groups(cut), *sentences.dominance(result)],
+        notes=captions.agreement_of_trees(stack, cut),
     )
 
 
@@ -91,8 +92,7 @@ def best_layer(result: LayersResult, cut: Cut) -> View:
         figures.append(quality.nmi_by_layer(result, cut))
         notes = [sentences.best_by_nmi(result)] if result.neighbours else []
         if found := group_scores.explained(result, cut):
-            says = (group_scores.finding, group_scores.baseline)
-            notes.append(" ".join(say(found, len(cut.groups)) for say in says))
+            notes.append(group_scores.finding(found, len(cut.groups)))
     warnings = [SENSES_NOTE] if result.labels_are_senses else []
     warnings += sentences.dominance(result) if result.clustering else []
     return View("Best layer", [sentences.best_layer(result)], figures, warnings, notes)
@@ -111,15 +111,16 @@ def scores_by_layer(result: LayersResult) -> pd.DataFrame:
 def against_other_models(
     result: LayersResult, others: tuple[LayersResult, ...], score: str
 ) -> View:
-    """It has no figure if no labelled item is read by all of the models."""
+    """It has no figure or table if no labelled item is read by all of the models."""
     if (figure := quality.models_compared([result, *others], score)) is None:
         return View("Other models")
     peaks = best_rows(figure.table, score)[["model", "layer", score]].to_numpy()
-    notes = [f"At their best: {'; '.join(f'{m} {s:.2f} (layer {n})' for m, n, s in peaks)}."]
-    if score == "neighbours":
-        asked = questions([result, *others], "these rows")
-        notes += [f"{claim.statement} {claim.finding} {claim.baseline}" for claim in asked]
-    return View("Other models", figures=[figure], notes=notes)
+    form = ".1%" if score == "neighbours" else ".2f"
+    rows = [(model, str(layer), f"{best:{form}}") for model, layer, best in peaks]
+    table = pd.DataFrame(rows, columns=["Model", "Best layer", SCORES[score]])
+    asked = questions([result, *others], f"these {result.unit}s") if score == "neighbours" else ()
+    notes = [f"{claim.statement} {claim.finding} {claim.baseline}" for claim in asked]
+    return View("Other models", figures=[figure], notes=notes, table=table)
 
 
 @cached_per_result

@@ -1,13 +1,19 @@
-"""What the Layers screens share: the result, and its cut."""
+"""What the Layers screens share: the result, its cut, and the way from a comparison to them."""
 
+import streamlit as st
+
+from core import environment
 from core.figures.encodings import group_colours
 from core.measures.groups import DEFAULT_LINKAGE, LINKAGES
 from core.measures.stack import Cut
+from core.store.results import among
 from core.store.stored import StoredResult
+from core.studies.comparison import alone
+from core.studies.comparison.result import ComparisonResult
 from core.studies.layers.result import LayersResult
 
-from .. import results
-from ..page import frame, text, url
+from .. import jobs, results
+from ..page import frame, screens, text, url
 from . import items
 
 _TIED_TO_RESULT = ("groups", "height", "word", "layers", "compare")
@@ -16,6 +22,7 @@ _TIED_TO_RESULT = ("groups", "height", "word", "layers", "compare")
 def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
     """Return the chosen result, the chosen cut of its dendrogram, and every Layers result."""
     result, every = results.choose("layers", LayersResult, _TIED_TO_RESULT)
+    _point_to_own_comparison(result)
     linkage = url.one("linkage", LINKAGES, DEFAULT_LINKAGE)
     cut = result.stack.cut(linkage, url.one("groups", range(1, len(result.layers) + 1), None))
     colours = group_colours(cut)
@@ -24,3 +31,37 @@ def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
         text.chips((name, colours[g[0]]) for name, g in zip(cut.names, cut.groups, strict=True))
     items.list_skipped(result)
     return result, cut, every
+
+
+def _point_to_own_comparison(shown: LayersResult) -> None:
+    """Someone who ran several models together expects to find them on these screens too."""
+    comparisons = results.in_order(results.scan()[0], "comparison")
+    (asked,) = frame.carried(screens.first_of("comparison")).get("result", [""])
+    stored = among(comparisons, asked) or next(iter(comparisons), None)
+    if stored is None or stored.in_gallery or environment.read_only():
+        return
+    if not shown.stored.in_gallery and shown.manifest["created"] > stored.manifest["created"]:
+        return
+    comparison = results.opened(stored, ComparisonResult)
+    if not alone.results_for(comparison, [shown.stored]):
+        with frame.secondary("comparison", gap="xsmall"):
+            text.callout(
+                f"This is “{shown.title}”, and not your comparison, “{stored.title}”. This screen "
+                "shows one model at a time. To see one of yours:",
+                "info",
+            )
+            offer_each_model(comparison, frame.current())
+
+
+def offer_each_model(comparison: ComparisonResult, screen: screens.Screen) -> None:
+    """For each model, link to its own result on this screen, or else offer to compute that."""
+    found = alone.results_for(comparison, results.in_order(results.scan()[0], "layers"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for model, name in zip(comparison.models, comparison.names, strict=True):
+            label = text.literal(name)
+            if model in found:
+                frame.link(screen, f"Open {label}", "arrow_forward", {"result": found[model].id})
+            elif st.button(f"Run {label} alone", key=f"alone-{model}"):
+                settings = alone.settings_for(comparison, model)
+                jobs.start(f"{name} on {comparison.manifest['input']['name']}", settings)
+                st.switch_page(screens.form_of("layers").file)

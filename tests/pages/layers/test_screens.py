@@ -1,5 +1,7 @@
 import pytest
 
+from core import open_result
+from core.measures.groups import suggested_count
 from tests.support.helpers import result_id
 from tests.support.sessions import numbers_in
 
@@ -88,3 +90,31 @@ def test_the_comparison_opens_on_the_middle_layers_best_match(visitor):
     visitor.open("layers-compare")
     visitor.assert_whole_screen(2)
     assert "6 of bert-base-cased" in visitor.lead and "11 of roberta-large" in visitor.lead
+
+
+def test_the_other_screens_offer_each_model_of_the_users_comparison(owner, sample):
+    comparison = sample("comparison")
+    owner.open("layers-compare")
+    for path in ("heatmaps", "dendrogram", "ranks", "pca", "quality"):
+        owner.go(f"layers-{path}")
+        assert comparison.title in owner.texts("info")[0] and owner.widgets("Run tiny\\-bert alone")
+    owner.press(f"alone-{comparison.models[1]}")
+    owner.work_on_job("layers")
+
+    owner.open(f"layers-quality?result={result_id(FEATURED)}")
+    assert not owner.widgets(f"alone-{comparison.models[1]}")
+    (link,) = owner.links("layers-quality", owner.test.main)
+    owner.open(link)
+    alone = open_result(owner.parameters["result"])
+    assert alone.title == "tiny-gpt2 on words.csv" and not owner.texts("info")
+    owner.go("layers-compare")
+    assert owner.links("layers-quality", owner.test.main) == [link]
+    assert owner.widgets(f"alone-{comparison.models[0]}")
+
+
+def test_the_dendrograms_help_says_why_the_widest_gap_is_not_suggested(visitor):
+    visitor.open("layers-dendrogram")
+    merges = open_result(visitor.parameters["result"]).stack.dendrograms["adjacent"].copy()
+    merges[-1, 2] *= 100
+    assert suggested_count(merges) == 3 and visitor.widgets("Suggested: 3 groups")
+    assert "from 3 groups up to half" in " ".join(visitor.test.main.markdown.values)

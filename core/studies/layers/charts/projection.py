@@ -22,6 +22,7 @@ _WIDTH, _HEIGHT = 520, 385
 _MAX_POINTS, _MAX_NAMES = 4000, 45
 _PANEL = 160
 _MAX_PANEL_POINTS = 8500  # In all panels. Drawing more would strain the hosted copy's memory.
+_COS2 = alt.Tooltip("cos2:Q", title="cos²")
 _STATUS = {"stays": palette.NEUTRAL, "enters": palette.CATEGORIES[5]}
 
 
@@ -101,7 +102,8 @@ def _spokes(base: Any) -> Any:
     """A line from the origin to each of the `_dimension_points`."""
     names = "datum.label == 'enters' ? 'new in the top 20' : 'already in the top 20'"
     colour = colour_by("status", list(_STATUS), list(_STATUS.values()), labelExpr=names)
-    tooltip = tooltips("dimension:Q", "layer:Q", "x:Q", "y:Q", "cos2:Q", "status:N")
+    place = alt.Tooltip("x:Q", title="across"), alt.Tooltip("y:Q", title="up")
+    tooltip = tooltips("dimension:Q", "layer:Q", *place, _COS2, "status:N")
     return base.mark_rule(strokeWidth=1.3).encode(alt.X2Datum(0), alt.Y2Datum(0), colour, tooltip)
 
 
@@ -206,7 +208,7 @@ def top_dimensions_by_layer(result: LayersResult, axes: Axes, cut: Cut) -> Figur
         alt.X("dimension:N", sort=spans.index.tolist(), axis=names),
         grids.numbered(alt.Y, "layer", "Layer", result.layers, gap=0.16),
         OWN_COLOUR,
-        tooltips("dimension:Q", "layer:Q", "cos2:Q", "status:N"),
+        tooltips("dimension:Q", "layer:Q", _COS2, "status:N"),
     )
     chart = marks.plot(
         [cells], 900, 13 * len(result.layers), "The top 20 dimensions of every layer"

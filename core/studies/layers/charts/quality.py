@@ -29,8 +29,23 @@ from ..other_models import SCORES, on_common_rows
 from ..result import LayersResult
 
 _WIDTH, _HEIGHT = 465, 320
+_IN_TOOLTIPS = {
+    **SCORES,
+    "agreement": SCORES["neighbours"],
+    "ami": "AMI",
+    "low": "95% from",
+    "high": "95% to",
+    "lowest": "band from",
+    "highest": "band to",
+    "chance": "shuffled labels",
+    "group_mean": "the group's mean",
+}
 _Series = dict[str, tuple[Any, str, Dash]]
 """Under each name, its values by layer, a colour and a dash."""
+
+
+def _numbers(*columns: str) -> list[alt.Tooltip]:
+    return [alt.Tooltip(f"{name}:Q", title=_IN_TOOLTIPS[name], format=".4f") for name in columns]
 
 
 def _lines(result: LayersResult, series: _Series, title: str) -> list[Any]:
@@ -39,14 +54,14 @@ def _lines(result: LayersResult, series: _Series, title: str) -> list[Any]:
     colour, dash = line_styles({name: own[1:] for name, own in series.items()}, columns=2)
     y = alt.Y("score:Q", scale=alt.Scale(domain=[min(0, table["score"].min()), 1]), title=title)
     base = alt.Chart(table).encode(layer_axis(result.layers), y, colour)
-    tooltip = tooltips("layer:Q", "series:N", score=".4f")
+    tooltip = tooltips("layer:Q", alt.Tooltip("series:N", title="line"), score=".4f")
     return [base.mark_line().encode(dash), base.mark_circle(size=120, opacity=0).encode(tooltip)]
 
 
 def _scored_layers(table: pd.DataFrame, score: str, low: str, high: str, *more: str) -> list[Any]:
     """A band, and a dot for each layer, with a ring if it is `best_or_tied`."""
     base = alt.Chart(table).encode(alt.X("layer:Q"), alt.Y(f"{score}:Q"))
-    tooltip = tooltips("layer:Q", "group:N", **dict.fromkeys((score, low, high, *more), ".4f"))
+    tooltip = tooltips("layer:Q", "group:N", *_numbers(score, low, high, *more))
     return [
         marks.band(base, low, high, color=INK),
         marks.ring(base.transform_filter(alt.datum.best_or_tied)),
@@ -89,7 +104,7 @@ def _group_means(table: pd.DataFrame, cut: Cut) -> list[Any]:
     roomy = alt.Chart(means[(means["right"] - means["left"]) * _WIDTH / len(table) > 22])
     numbers = roomy.mark_text(fontSize=11, baseline="bottom", dy=-22)
     return [
-        bars.encode(*box, OWN_FILL, tooltips("group:N", group_mean=".4f")),
+        bars.encode(*box, OWN_FILL, tooltips("group:N", *_numbers("group_mean"))),
         numbers.encode(alt.X("middle:Q"), alt.YDatum(0), alt.Text("group_mean:Q", format=".2f")),
     ]
 
@@ -113,7 +128,7 @@ def nmi_by_layer(result: LayersResult, cut: Cut) -> Figure:
     if residuals := result.residuals:
         table["split_removed"] = residuals["nmi"].mean(axis=1)
         table["split_removed_chance"] = residuals["chance"]
-        name = "Standardised" if result.unit == "text" else "Subword split removed"
+        name = "Standardised" if result.unit == "text" else "Corrected for subword splitting"
         series[name] = (table["split_removed"], ACCENT, SOLID)
     layers = [
         *_group_means(table, cut),
@@ -143,7 +158,9 @@ def confounds(result: LayersResult) -> Figure:
         alone = " Dotted: the unsplit ones, clustered alone."
     subtitle = f"NMI of the same clusters with other traits of the {unit}s"
     layers = _lines(result, series, "NMI")
-    chart = marks.plot(layers, _WIDTH, _HEIGHT, "What else do they follow?", subtitle)
+    chart = marks.plot(
+        layers, _WIDTH, _HEIGHT, "What else do the k-means clusters track?", subtitle
+    )
     table = pd.DataFrame({"layer": result.layers} | {k: v[0] for k, v in series.items()})
     traits = ", ".join(result.traits.values())
     caption = (
@@ -176,12 +193,12 @@ def models_compared(results: Sequence[LayersResult], score: str) -> Figure | Non
     y = alt.Y(f"{score}:Q", scale=alt.Scale(domain=[0, 1]), title=SCORES[score])
     colour = colour_by("model", list(names.values()), columns=3, labelLimit=170)
     base = alt.Chart(table).encode(x, y, colour)
-    numbers = dict.fromkeys((score, "lowest", "highest", "chance"), ".4f")
+    numbers = _numbers(score, "lowest", "highest", "chance")
     layers = [
         marks.band(base, "lowest", "highest"),
         base.mark_line(strokeDash=DOTTED, strokeWidth=1).encode(alt.Y("chance:Q")),
         base.mark_line(),
-        marks.dots(base, 40).encode(tooltips("model:N", "layer:Q", **numbers)),
+        marks.dots(base, 40).encode(tooltips("model:N", "layer:Q", *numbers)),
     ]
     bands = "range over seeds" if score == "nmi" else "95% intervals"
     scored = f"{table['words'][0]:,} labelled {results[0].unit}s that all of them can read"

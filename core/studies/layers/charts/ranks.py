@@ -136,7 +136,9 @@ def _header(result: LayersResult, layers: Sequence[int], cut: Cut, box: list[Any
     return [
         head.mark_rect(cornerRadius=2).encode(*box, OWN_FILL),
         names.encode(*centred, alt.Fill("ink:N", scale=None)),
-        alt.Chart(steps).mark_text(fontSize=12).encode(*centred, tooltips("rho:Q")),
+        alt.Chart(steps)
+        .mark_text(fontSize=12)
+        .encode(*centred, alt.Tooltip("rho:Q", title="Spearman ρ")),
     ]
 
 
