@@ -8,7 +8,8 @@ from pages.widgets.page import display, frame, text, url
 from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
-Correspondence analysis places words near each other when they have similar partners. On the left,
+Correspondence analysis places words near each other when they go with the same words, their
+**partners**. An axis's **inertia** is its share of all the differences between words. On the left,
 partners are weighed by the model's **attention**; on the right, by plain **counts** within the
 window. The right-hand map is rotated, and if need be mirrored, to fit the left. A word has the
 colour of its quarter of the left-hand map, so mixed colours on the right show where they differ.
@@ -18,15 +19,24 @@ is scored by how many of a word's 10 nearest neighbours share it.
 - With a mouse, **scroll to zoom**, drag to move, and double-click to reset. The words that
   contribute most are named first, and more names appear as you zoom. Click a word to read it in
   the corpus.
-- **Contribution** is a word's share in making these two axes. **cos2** is how much of the word
-  they show: with a low cos2, its place here means little.
-- **Procrustes r** is 1 when the two maps have the same shape. An untrained model spreads its
+- **Contribution** is a word's share in making these two axes. **cos²** is how much of the word
+  they show: with a low cos², its place here means little.
+- The maps' **similarity** is Procrustes r: 1 for the same shape. An untrained model spreads its
   attention evenly, which is just another way of counting, so its r is the baseline.
 """
-RULE = (
-    f"An outlier lies over {OUTLIER_DISTANCE} standard deviations out on axis 1 or 2 of a map. "
-    f"The rule is repeated on the redrawn maps, for at most {MAX_OUTLIERS} words."
-)
+RULE = f"""- A word is **excluded by default** if it lies over {OUTLIER_DISTANCE} standard
+  deviations out on axis 1 or 2 of a map. The maps are then drawn again and the rule is repeated,
+  for at most {MAX_OUTLIERS} words.
+"""
+COLUMNS = {
+    "word": "Word",
+    "tag": "Part of speech",
+    "frequency": "Frequency",
+    "x": st.column_config.NumberColumn("Across", format="%.3f"),
+    "y": st.column_config.NumberColumn("Up", format="%.3f"),
+    "contribution": st.column_config.NumberColumn("Contribution", format="percent"),
+    "cos2": st.column_config.NumberColumn("cos²", format="%.3f"),
+}
 
 page = display.Page("Correspondence map")
 result, _ = attention.choose_result()
@@ -49,17 +59,17 @@ view = views.maps(result, words, excluded, head, window, axes, word)
 page.lead(*view.lead)
 page.row(maps, attention.follow)
 page.warn(view.warnings)
+text.small(*view.notes)
 if word is not None:
     if word not in maps[0].table["word"].tolist():
         text.callout(f"“{word}” is not among the words now on the map.", "info")
     concordance.show(result, [word], window)
 with frame.secondary("outliers"), display.widget_row():
-    text.small(
-        f"Suggested outliers: {'  '.join(f'“{w}”' for w in suggested) or 'none'}. {RULE}",
-        *view.notes,
-    )
+    if suggested:
+        quoted = " ".join(f"“{one}”" for one in suggested)
+        text.small(f"Excluded by default, for lying far enough out to distort the map: {quoted}.")
     if set(excluded) != set(suggested):
-        st.button("Exclude just the suggested", on_click=url.write, args=("without", None))
+        st.button("Restore the default exclusions", on_click=url.write, args=("without", None))
 with display.side_by_side():
     page.draw(scree)
     st.dataframe(
@@ -67,11 +77,8 @@ with display.side_by_side():
         hide_index=True,
         height=270,
         width=500,
-        column_config={
-            "contribution": st.column_config.NumberColumn(format="percent"),
-            **{name: st.column_config.NumberColumn(format="%.3f") for name in ("x", "y", "cos2")},
-        },
-        alt="Contributions and cos2 on the first map",
+        column_config=COLUMNS,
+        alt="Contributions and cos² on the first map",
     )
 shown = Shown("map", choice, words, window, head, excluded)
-page.finish(EXPLANATION, result, str(choice), shown=shown)
+page.finish(EXPLANATION + RULE, result, str(choice), shown=shown)

@@ -25,11 +25,16 @@ LINK_WIDTH = 80
 page = display.Page("Findings")
 found = summaries.claims(results.scan()[0])
 counts = findings.count_verdicts(found)
-page.lead(f"The three papers make {sum(counts.values())} claims. On our data, at our scale:")
+page.lead(
+    f"We retested {sum(counts.values())} claims from the three papers below, on other data, and "
+    "often with smaller models."
+)
 st.html(" ".join(text.verdict(name, count) for name, count in counts.items()))
 text.small(
-    "NMI is normalised mutual information between clusters and labels. CKA is centred kernel "
-    "alignment between two layers. 6+2 means 6 encoder + 2 decoder layers."
+    "NMI (normalised mutual information) is how well clusters match labels, and CKA (centred "
+    "kernel alignment) is how alike two layers are, both from 0 to 1. BLEU scores translations "
+    "from 0 to 100. 6+2 means 6 encoder + 2 decoder layers. ± is a 95% margin. “Within noise” "
+    "means that our measurements can neither confirm the claim nor rule it out."
 )
 
 for paper, claims in found.items():

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.studies.senses import agreement, views
-from pages.widgets.page import display, url
+from pages.widgets.page import display, text, url
 from pages.widgets.studies import senses
 
 EXPLANATION = """
@@ -23,7 +23,7 @@ page.lead(*view.lead)
 with display.side_by_side():
     page.draw(view.figures[0], url.follow)
     own = table[table["layer"] == layer].sort_values("agreement", ascending=False)
-    names = {"agreement": "Clusters", "form": "Word form"}
+    names = {"agreement": "Score", "form": "By word form"}
     columns = {
         key: st.column_config.NumberColumn(name, format="%.2f") for key, name in names.items()
     }
@@ -32,6 +32,7 @@ with display.side_by_side():
         hide_index=True,
         width=420,
         height=400,
-        column_config=columns | {"word": "Noun", "clear": "Clear clusters"},
+        column_config=columns | {"word": "Noun", "clear": "Well separated"},
     )
+text.small(*view.notes)
 page.finish(EXPLANATION, result, shown=layer)

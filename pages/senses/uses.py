@@ -16,11 +16,11 @@ clustered by Ward's method, with no labels. Click a point to read it, or a layer
 - The **silhouette** is near 1 if every use is much closer to its own cluster than to the next, and
   near 0 if not. The suggested number of clusters is the fewest that score about as well as any.
 - Any cloud of points can be cut in two. So the **grey band** shows the same score on 19 clouds of
-  random points with the same shape and a single centre. Only a score above it means clear clusters.
+  random points with the same shape and a single centre. Only a score above it means real clusters.
 - A cluster's lines start with the most **typical**: those nearest to its centre. Click a line to
   read its whole sentence, with its source.
-- A **characteristic neighbour** stands within 5 words more often in this cluster than in the
-  others. "12 of 15" means that 15 of the word's uses have it, and 12 of those are in this cluster.
+- A **typical word nearby** stands within 5 words more often in this cluster than in the others.
+  "12 of 15" means that 15 of the word's uses have it, and 12 of those are in this cluster.
 - The map shows two axes of hundreds, so clusters can overlap on it.
 """
 SORTS = {"typical": "Most typical", "left": ORDERS["left"], "right": ORDERS["right"]}
@@ -81,7 +81,8 @@ if any(names.values()):
     text.small("A name belongs to a set of uses. It shows wherever just those uses make a cluster.")
 if not senses.keeps_names(result):
     text.small(
-        "This result cannot be changed, so names last for this visit. The downloads have them."
+        "This result is read-only. Names that you give its clusters are in the downloads, but are "
+        "lost when you leave."
     )
 with frame.secondary("uses", horizontal=True):
     display.download_csv("Download this word's uses as CSV", lambda: table, f"{result.id}-uses")

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from ...models.loading.checkpoints import short_name
 from ...papers import published
+from ...wording import counted
 from ..claim import ANSWERED, FAILS, HOLDS, NOISE, Claim, Link, untested, verdict_of_cases
+from ..phrases import listed
 from . import sentences
 from .analysis import paired_maps
 from .analysis.word_classes import class_agreement
@@ -48,14 +51,15 @@ def _word_classes(result: AttentionResult | None) -> Claim:
         return untested(statement, f"a model trained on {_TAGGED_CORPUS}")
     lead, margin = classes.lead_over("chance")
     over_counts, over_untrained = (
-        "{:+z.0%} ± {:.0%}".format(*classes.lead_over(other)) for other in ("counts", "untrained")
+        "{:+z.0f} ± {:.0f}".format(*(100 * share for share in classes.lead_over(other)))
+        for other in ("counts", "untrained")
     )
     return Claim(
         statement,
         HOLDS if lead > margin else FAILS if lead < -margin else NOISE,
         f"{sentences.word_classes(classes)} The corpus is {_TAGGED_CORPUS}.",
-        f"Attention's lead over the co-occurrence map is {over_counts}, and over the untrained "
-        f"model's {over_untrained}.",
+        f"{sentences.word_class_baselines(classes)} Attention's leads over them are {over_counts} "
+        f"and {over_untrained} points.",
         "attention-map",
         {"result": result.id, "window": str(classes.window)},
     )
@@ -66,12 +70,14 @@ def _pretrained_question(result: AttentionResult) -> Claim:
     window = WINDOWS[table["attention"].fillna(-1).to_numpy().argmax()]
     heads = result.head_table(result.top_words, "residual", window)["r"]
     return Claim(
-        f"Does a pretrained model's attention follow co-occurrence? ({result.title})",
+        f"Does the attention of a pretrained model, {short_name(result.model or '')}, follow "
+        f"co-occurrence in {result.manifest['input']['name']}?",
         ANSWERED,
-        f"With frequency removed, all heads together reach r = {table['attention'].max():.2f}, at "
-        f"window {window}. Single heads run from {heads.min():.2f} to {heads.max():.2f}.",
-        f"Untrained, it gives {table['untrained'][window]:.2f} there, and at best "
-        f"{table['untrained'].max():.2f}.",
+        f"With word frequency removed, they correlate at {table['attention'].max():.2f}, for the "
+        f"{len(result.top_words)} commonest words within {counted(window, 'token')} of each other. "
+        f"Single heads run from {heads.min():.2f} to {heads.max():.2f}.",
+        f"The same model, untrained, gives {table['untrained'][window]:.2f} in that window, and "
+        f"{table['untrained'].max():.2f} in the window that suits it best.",
         "attention-heads",
         {"result": result.id, "window": str(window)},
     )
@@ -91,8 +97,11 @@ def _published_claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
     def peaks(table: pd.DataFrame, source: str) -> dict[str, int]:
         return {name: WINDOWS[table.loc[name][source].to_numpy().argmax()] for name in chosen}
 
-    def listed(values: dict[str, int] | dict[str, float], number_format: str = "") -> str:
-        return ", ".join(f"{value:{number_format}} ({name})" for name, value in values.items())
+    def by_corpus(values: dict[str, int] | dict[str, float], number_format: str = "") -> str:
+        each = (
+            f"{value:{number_format}} for {name.capitalize()}" for name, value in values.items()
+        )
+        return listed(each)
 
     high = raw["attention"] > _HIGH_R
     yield Claim(
@@ -108,8 +117,8 @@ def _published_claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
     yield Claim(
         _STATEMENTS[1],
         verdict_of_cases(window in _NARROW for window in peaks(raw, "attention").values()),
-        f"It peaks at window {listed(peaks(raw, 'attention'))}.",
-        f"An untrained model's peaks at window {listed(peaks(raw, 'untrained'))}.",
+        f"In these authors' texts, the best window is {by_corpus(peaks(raw, 'attention'))}.",
+        f"For an untrained model, it is {by_corpus(peaks(raw, 'untrained'))}.",
         "attention-frequency",
         link,
     )
@@ -117,13 +126,14 @@ def _published_claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
         source: {name: residual.loc[name][source].max() ** 2 for name in chosen}
         for source in ("attention", "untrained")
     }
+    is_learned = any(shares["attention"][name] > shares["untrained"][name] for name in chosen)
+    not_learned = "" if is_learned else ". So this is not something that the model learns"
     yield Claim(
         _STATEMENTS[2],
         verdict_of_cases(share > 0.5 for share in shares["attention"].values()),
-        "With word frequency removed, the best window's counts account for "
-        f"{listed(shares['attention'], '.0%')} of attention's variance.",
-        f"For an untrained model: {listed(shares['untrained'], '.0%')}. Where that is as high, the "
-        "share is no sign of learning.",
+        "With word frequency removed, the share of attention that co-occurrence explains is "
+        f"{by_corpus(shares['attention'], '.0%')}.",
+        f"In an untrained model it explains {by_corpus(shares['untrained'], '.0%')}{not_learned}.",
         "attention-frequency",
         link | {"measure": "residual"},
     )

@@ -2,35 +2,37 @@
 
 import pandas as pd
 
-from ...measures.partitions import LEVEL, Difference, p_value
+from ...measures.partitions import LEVEL, p_value
 from ...wording import counted
 from .analysis.pairs import MEASURE_NAMES
 from .counts.parts import StoredParts
 
 
-def _against_shuffles(difference: Difference) -> str:
-    return f"{difference.ratio:.1f} times as much ({p_value(difference.p)})"
+def _named(parts: StoredParts) -> str:
+    if len(parts.names) > 2:
+        return f"the {len(parts.names)} sub-corpora"
+    return "the sub-corpora “{}” and “{}”".format(*parts.names)
 
 
 def no_baseline(parts: StoredParts) -> list[str]:
     if parts.partition.can_test:
         return []
     return [
-        f"With {counted(len(parts.partition.parts), 'document')} to shuffle between "
-        f"{len(parts.names)} parts, there are too few ways to do so, and no baseline. A difference "
-        "may belong to one document, and not to its kind."
+        f"With only {counted(len(parts.partition.parts), 'document')} in {len(parts.names)} "
+        "sub-corpora, there is no baseline to test against. A difference may belong to one "
+        "document, and not to its kind."
     ]
 
 
 def vocabularies(parts: StoredParts, words: tuple[int, ...]) -> str:
-    subject = f"In their use of these {len(words):,} words, the {len(parts.names)} parts"
+    subject = f"these {len(words):,} words"
     if not parts.partition.can_test:
-        return f"{subject} cannot be set against shuffled documents."
+        return f"This map shows how {_named(parts)} use {subject}."
     difference = parts.difference(words)
-    verdict = "" if difference.p <= LEVEL else " That is within chance."
+    verdict = "differs" if difference.p <= LEVEL else "does not clearly differ"
     return (
-        f"{subject} differ {difference.ratio:.1f} times as much as shuffled documents do "
-        f"({p_value(difference.p)}).{verdict}"
+        f"The use of {subject} {verdict} between {_named(parts)} ({p_value(difference.p)}). The "
+        f"gap is {difference.ratio:.1f} times that between random groups of documents."
     )
 
 
@@ -50,29 +52,34 @@ def specific_words(table: pd.DataFrame, named: int) -> str:
     is_over = table["count"] > table["expected"]
     over, under = table[table["marked"] & is_over], table[table["marked"] & ~is_over]
     best, part = table.loc[[named]].to_dict("records")[0], table["part"].iloc[0]
-    uses = f"{counted(best['count'], 'use')}, against {best['expected']:,.1f} expected"
+    uses = counted(best["count"], "use")
     if pd.notna(best["documents"]):
-        uses += f", in {best['documents']:,.0f} of {counted(best['part_documents'], 'document')}"
-    among = "of the marked words" if len(over) else f"in {part}"
-    highest = f"“{best['word']}” scores highest {among}: {uses}."
+        uses += f" in {best['documents']:,.0f} of {counted(best['part_documents'], 'document')}"
+    uses += f", where {best['expected']:,.1f} uses were expected"
+    among = "The most over-used" if len(over) else f"The most specific word of “{part}”"
+    highest = f"{among} is “{best['word']}”, with {uses}."
     if table["p"].isna().all():
         return highest
     return (
-        f"Of {counted(len(table), 'word')}, a test across documents marks {len(over) or 'none'} as "
-        f"over-used in {part}, and {len(under) or 'none'} as under-used. {highest}"
+        f"Compared with the rest of the corpus, “{part}” over-uses {len(over):,} of "
+        f"{counted(len(table), 'word')}, and under-uses {len(under):,}. {highest}"
     )
 
 
 def partners(parts: StoredParts, word: int) -> str:
-    subject = f"the partners of “{parts.compared[word]}”"
+    subject = f"words that go with “{parts.compared[word]}”"
     if not parts.partition.can_test:
-        return f"These are {subject} in each part. A tick is the share in the whole corpus."
+        return f"These are the {subject} in each sub-corpus. A tick is the whole corpus's share."
     found = {one: parts.partner_difference(word, one) for one in parts.measures}
     if not any(difference.ratio for difference in found.values()):
-        return f"Too few documents have {subject} for the parts to be compared."
-    each = " and ".join(f"{_against_shuffles(d)} by {MEASURE_NAMES[m]}" for m, d in found.items())
-    verdict = "" if min(d.p for d in found.values()) <= LEVEL else " That is within chance."
-    return f"Next to shuffled documents, {subject} vary between the parts {each}.{verdict}"
+        return f"Too few documents have {subject} for the sub-corpora to be compared."
+    verdict = "differ" if min(d.p for d in found.values()) <= LEVEL else "do not clearly differ"
+    each = (
+        f"by {MEASURE_NAMES[measure]}, the gap is {difference.ratio:.1f} times what chance gives "
+        f"({p_value(difference.p)})"
+        for measure, difference in found.items()
+    )
+    return f"The {subject} {verdict} between {_named(parts)}. Measured {'; '.join(each)}."
 
 
 def differing_words(parts: StoredParts) -> list[str]:
@@ -81,8 +88,8 @@ def differing_words(parts: StoredParts) -> list[str]:
     found = {one: (parts.differing_words(one)["p"] <= LEVEL).sum() for one in parts.measures}
     each = " and ".join(f"{count} by {MEASURE_NAMES[one]}" for one, count in found.items())
     return [
-        f"Of the {len(parts.compared)} words compared, those whose partners differ between the "
-        f"parts beyond shuffles (p ≤ {LEVEL}) number {each}. Chance would give "
+        f"How many of the {len(parts.compared)} words go with clearly different words in each "
+        f"sub-corpus (p ≤ {LEVEL})? {each}. Chance would give about "
         f"{LEVEL * len(parts.compared):.0f}, or fewer if the words are rare."
     ]
 

@@ -8,6 +8,7 @@ import pandas as pd
 from ...arrays import Integers
 from ...measures.association import MEASURES, residuals
 from ...measures.correspondence import AXES
+from ...wording import counted
 from . import part_sentences
 from .analysis.paired_maps import PairedMaps, WordMap
 from .analysis.word_classes import ClassAgreement, class_agreement
@@ -15,20 +16,41 @@ from .part_views import kept_words
 from .result import AttentionResult
 
 _NEAR_TIE = 0.85
-_AGREEMENTS = ((0.95, "nearly the same"), (0.8, "similar"), (0.5, "partly alike"), (0, "different"))
+_AGREEMENTS = (
+    (0.95, "in nearly the same way"),
+    (0.8, "in a similar way"),
+    (0.5, "partly alike"),
+    (0, "differently"),
+)
+_CLEARLY_CLOSER = 0.05
+_BASELINES = {"untrained": "an untrained model", "frequency": "word frequency alone"}
 
 
 def maps(paired: PairedMaps) -> str:
     if np.isnan(paired.agreement):
         return "The map of these words does not have that many axes. Choose axes 1 and 2."
-    agreement = next(phrase for least, phrase in _AGREEMENTS if paired.agreement >= least)
-    sentence = (
-        f"The attention map and the co-occurrence map are {agreement} (Procrustes r = "
-        f"{paired.agreement:.2f}). An untrained model's map gives r = "
-        f"{paired.untrained_agreement:.2f}, and a shuffled one {paired.shuffled_agreement:.2f}."
+    how = next(phrase for least, phrase in _AGREEMENTS if paired.agreement >= least)
+    gain = paired.agreement - paired.untrained_agreement
+    untrained = "about as close to"
+    if abs(gain) > _CLEARLY_CLOSER:
+        untrained = "further from" if gain > 0 else "closer to"
+    return (
+        f"Attention and co-occurrence lay the words out {how}: the maps' similarity is "
+        f"{paired.agreement:.2f}, where 1 is identical. An untrained model's attention is "
+        f"{untrained} co-occurrence ({paired.untrained_agreement:.2f})."
     )
-    classes = class_agreement(paired)
-    return f"{sentence} {word_classes(classes)}" if classes else sentence
+
+
+def about_maps(paired: PairedMaps) -> list[str]:
+    """The notes that go with `maps`."""
+    if np.isnan(paired.agreement):
+        return []
+    notes = [
+        f"The similarity is Procrustes r. Shuffled words give {paired.shuffled_agreement:.2f}."
+    ]
+    if classes := class_agreement(paired):
+        notes.insert(0, f"{word_classes(classes)} {word_class_baselines(classes)}")
+    return notes
 
 
 def near_ties(paired: PairedMaps) -> list[str]:
@@ -40,9 +62,10 @@ def near_ties(paired: PairedMaps) -> list[str]:
             if is_edge and shares[axis + 1] > _NEAR_TIE * shares[axis]:
                 trained, untrained = paired.wide_agreements
                 return [
-                    f"Axes {axis + 1} and {axis + 2} of the {name} map hold nearly the same "
-                    "inertia, so one word more or less can change this plane, and r. On the first "
-                    f"{AXES} axes together, r is {trained:.2f} (untrained: {untrained:.2f})."
+                    "This view is unstable: adding or removing one word can change it. Axes "
+                    f"{axis + 1} and {axis + 2} of the {name} map are almost equally strong, and "
+                    f"only one is shown. Over {AXES} axes, the maps' similarity is {trained:.2f} "
+                    f"(untrained: {untrained:.2f})."
                 ]
     return []
 
@@ -52,19 +75,23 @@ def counts_map(counts: Integers, found: WordMap, axes: tuple[int, int]) -> str:
     squares = np.square(residuals(counts)).sum()
     cells = len(found.points) * max(1, len(found.points) - 3)
     return (
-        f"These two axes hold {found.analysis.shares[list(axes)].sum():.0%} of the inertia of "
-        f"{len(found.points)} words. Their counts depart from independence {squares / cells:.1f} "
-        "times as much as words in a random order would."
+        f"This map shows {found.analysis.shares[list(axes)].sum():.0%} of how these "
+        f"{len(found.points)} words differ in the words around them (their inertia). They differ "
+        f"{squares / cells:.1f} times as much as they would in a text of random word order."
     )
+
+
+def _seen(least_count: int) -> str:
+    return f"seen at least {counted(least_count, 'time')}"
 
 
 def strongest_pair(pairs: pd.DataFrame, least_count: int) -> str:
     if pairs.empty:
-        return f"No pair is seen {least_count} times or more, and more than frequency predicts."
+        return f"No pair {_seen(least_count)} is more common than its words' frequencies predict."
     top = pairs.iloc[0]
     return (
-        f"Of the pairs seen {least_count} times or more, the strongest is “{top['word']}” with "
-        f"“{top['partner']}”: {top['count']:,} times, where frequency alone gives "
+        f"“{top['word']}” with “{top['partner']}” is the strongest pair {_seen(least_count)}. It "
+        f"occurs {counted(top['count'], 'time')}, where the words' frequencies predict "
         f"{top['expected']:,.1f}."
     )
 
@@ -80,50 +107,66 @@ def no_partner(result: AttentionResult, word: int) -> str:
 def word_classes(classes: ClassAgreement) -> str:
     mean = classes.shares.mean()
     return (
-        f"By attention, {mean['attention']:.0%} of a word's nearest neighbours share its part of "
-        f"speech; by counts {mean['counts']:.0%} (in their best window, {classes.window}), "
-        f"untrained {mean['untrained']:.0%}, and by chance {mean['chance']:.0%}."
+        f"On the attention map, {mean['attention']:.0%} of a word's nearest neighbours share its "
+        f"part of speech, against {mean['chance']:.0%} by chance."
     )
+
+
+def word_class_baselines(classes: ClassAgreement) -> str:
+    mean = classes.shares.mean()
+    return (
+        f"Plain co-occurrence gives {mean['counts']:.0%}, in its best window "
+        f"({counted(classes.window, 'token')}), and an untrained model {mean['untrained']:.0%}."
+    )
+
+
+def _correlates(measure: str, subject: str) -> str:
+    if measure == "residual":
+        return f"With word frequency removed, {subject} correlates with co-occurrence"
+    return f"{subject.capitalize()} correlates with co-occurrence"
 
 
 def correlation(table: pd.DataFrame, measure: str) -> str:
     """`table` is from `AttentionResult.correlations`."""
     if table["attention"].isna().all():
         return f"{MEASURES[measure]} is undefined here: the pairs of words do not differ."
-
-    def peak(source: str) -> str:
-        if table[source].isna().all():
-            return "nowhere"
-        return f"at window {table[source].idxmax()} ({table[source].max():.3f})"
-
+    peaks, window = table.max(), int(table["attention"].idxmax())
     sentence = (
-        f"{MEASURES[measure]} between attention and counts peaks {peak('attention')}; for an "
-        f"untrained model it peaks {peak('untrained')}"
+        f"{_correlates(measure, 'attention')} at up to {peaks['attention']:.3f}, for words within "
+        f"{counted(window, 'token')} of each other."
     )
-    if measure == "residual":
-        return f"{sentence}. Word frequency alone has no residual."
-    sentence += f", and for word frequency alone {peak('frequency')}."
-    if table[["untrained", "frequency"]].max().max() >= table["attention"].max():
-        sentence += " So a high value is no sign of learning."
-    return sentence
+    if not (baselines := [name for name in _BASELINES if pd.notna(peaks[name])]):
+        return sentence
+    reached = " and ".join(f"{_BASELINES[name]} reaches {peaks[name]:.3f}" for name in baselines)
+    if peaks[baselines].max() >= peaks["attention"]:
+        return f"{sentence} But {reached}, so a high value is no sign of learning."
+    return f"{sentence} That is above the baseline: {reached}."
+
+
+def baseline_windows(table: pd.DataFrame) -> list[str]:
+    """The note that goes with `correlation`."""
+    peaks = [
+        f"{counted(int(table[name].idxmax()), 'token')} for {phrase}"
+        for name, phrase in _BASELINES.items()
+        if table[name].notna().any()
+    ]
+    return [f"The window that fits best is {', and '.join(peaks)}."] if peaks else []
 
 
 def variance_explained(tables: Mapping[str, pd.DataFrame]) -> str:
     """`tables` has each corpus's `correlations`, by residual r."""
     shares = (f"{table['attention'].max() ** 2:.0%} ({name})" for name, table in tables.items())
-    return f"Attention's variance that the best window accounts for (r²): {', '.join(shares)}."
+    return f"In the best window, counts explain this share of attention (r²): {', '.join(shares)}."
 
 
 def pairs(favoured: pd.DataFrame, least_count: int) -> str:
     if favoured.empty:
-        return (
-            f"No pair seen {least_count} times or more gets more attention than its count predicts."
-        )
+        return f"No pair {_seen(least_count)} gets more attention than its count predicts."
     top = favoured.iloc[0]
     return (
-        f"Of the pairs seen {least_count} times or more, attention most favours “{top['word']}” "
-        f"with “{top['partner']}”: {top['ratio']:.1f} times its share of the counts, against "
-        f"{top['untrained_ratio']:.1f} for an untrained model."
+        f"“{top['word']}” with “{top['partner']}” gets {top['ratio']:.1f} times the attention that "
+        f"its count predicts, the most of any pair {_seen(least_count)}. An untrained model gives "
+        f"it {top['untrained_ratio']:.1f} times."
     )
 
 
@@ -144,25 +187,35 @@ def sample(result: AttentionResult) -> str:
     special, first = result.aside.mean(axis=0)
     return (
         f"The model read {result.facts['sample_tokens']:,} tokens, in "
-        f"{result.facts['passages']:,} evenly spaced passages. Attention on special tokens "
+        f"{counted(result.facts['passages'], 'evenly spaced passage')}. "
+        "Attention on special tokens "
         f"({special:.1%}) and on the first position ({first:.1%}) is set aside. In an untrained "
         f"model, the two together get {result.facts['untrained_aside']:.1%}."
     )
 
 
-def heads(table: pd.DataFrame, baselines: pd.Series, measure: str, window: int) -> str:
+def heads(table: pd.DataFrame, baselines: pd.Series, measure: str) -> str:
     """`table` is from `head_table`, and `baselines` is the same window's row of `correlations`."""
     if table["r"].isna().all():
         return f"{MEASURES[measure]} is undefined here: the pairs of words do not differ."
-    best = table.nlargest(1, "r").to_dict("records")[0]
+    span = " to ".join(dict.fromkeys(f"{r:.2f}" for r in table["r"].agg(["min", "max"])))
+    above = int((table["r"] > baselines["untrained"]).sum())
+    winners = f"is beaten by {above} of {counted(len(table), 'head')}" if above else "no head beats"
+    correlates = _correlates(measure, "each head's attention")
     return (
-        f"{MEASURES[measure]} in window {window} runs from {table['r'].min():.2f} to "
-        f"{best['r']:.2f} (the highest is layer {best['layer']}, head {best['head']}). "
-        "Together the heads give "
-        f"{baselines['attention']:.2f}, and an untrained model {baselines['untrained']:.2f}; heads "
-        "above that: "
-        f"{(table['r'] > baselines['untrained']).sum()} of {len(table)}."
+        f"{correlates} at {span}. An untrained model reaches "
+        f"{baselines['untrained']:.2f}, which {winners}."
     )
+
+
+def best_head(table: pd.DataFrame, baselines: pd.Series, window: int) -> list[str]:
+    """The note that goes with `heads`."""
+    return [
+        f"The highest is head {best['head']} of layer {best['layer']}. All the heads together give "
+        f"{baselines['attention']:.2f}. Words co-occur here if they are within "
+        f"{counted(window, 'token')}."
+        for best in table.dropna(subset="r").nlargest(1, "r").to_dict("records")
+    ]
 
 
 def summary(result: AttentionResult) -> list[str]:

@@ -44,6 +44,7 @@ def maps(
             correspondence.scree({"Attention": paired.attention, "Co-occurrence": paired.counts}),
         ]
         lead, warnings = sentences.maps(paired), sentences.near_ties(paired)
+        about = sentences.about_maps(paired)
     else:
         found = paired_maps.draw_counts(result, words, window, axes)
         figures = [
@@ -51,11 +52,11 @@ def maps(
             correspondence.scree({"Co-occurrence": found}),
         ]
         lead = sentences.counts_map(result.counts_table(words, window), found, axes)
-        warnings = []
+        warnings, about = [], []
     mapped = set(figures[0].table["word"])
     alone = " ".join(result.words[at] for at in words if result.words[at] not in mapped)
     notes = [f"Left out, having no partner here: {alone}"] if alone else []
-    return View("Correspondence map", [lead], figures, warnings, notes)
+    return View("Correspondence map", [lead], figures, warnings, [*notes, *about])
 
 
 def against_frequency(
@@ -81,7 +82,9 @@ def against_frequency(
     lead = [sentences.correlation(tables[name], measure)]
     table = correlation_tables.wide_table(long, measure)
     is_defined = all(own["attention"].notna().any() for own in tables.values())
-    notes = [sentences.variance_explained(tables)] if measure == "residual" and is_defined else []
+    notes = sentences.baseline_windows(tables[name])
+    if measure == "residual" and is_defined:
+        notes.append(sentences.variance_explained(tables))
     return View("Attention against frequency", lead, figures, notes=notes, table=table)
 
 
@@ -115,13 +118,12 @@ def word_pairs(
 def by_head(result: AttentionResult, words: Words, measure: str, window: int) -> View:
     table = result.head_table(words, measure, window)
     baselines = result.correlations(words, measure).T[window]
-    lead = [sentences.heads(table, baselines, measure, window)]
-    figure = frequency.by_head(table, baselines, measure, window)
+    figures = [frequency.by_head(table, baselines, measure, window)]
+    notes = sentences.best_head(table, baselines, window)
     if result.model:
-        return View(
-            "Heads", lead, [figure, frequency.set_aside(table)], notes=[sentences.sample(result)]
-        )
-    return View("Heads", lead, [figure])
+        figures.append(frequency.set_aside(table))
+        notes.append(sentences.sample(result))
+    return View("Heads", [sentences.heads(table, baselines, measure)], figures, notes=notes)
 
 
 def training_curves(result: AttentionResult, measure: str) -> View:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...wording import counted
 from ..claim import FAILS, HOLDS, NOISE, Claim, Link, untested
 from . import sentences
 from .result import CountedResult
 
-_REPLACE = "Co-occurrence counts could replace learned attention (suggested, but not tried)."
-_START = "Learned attention could gain by starting from counts (suggested, but not tried)."
+_SUGGESTED = "(They suggest this, and we tested it.)"
+_REPLACE = f"Co-occurrence counts could replace learned attention. {_SUGGESTED}"
+_START = f"Learned attention could gain by starting from counts. {_SUGGESTED}"
 
 
 def claims(results: Sequence[CountedResult]) -> Iterator[Claim]:
@@ -32,6 +34,7 @@ def claims(results: Sequence[CountedResult]) -> Iterator[Claim]:
         _START,
         no_worse_than_learned("started"),
         " ".join(sentences.started_from_counts(trial)),
-        f"Both have the same initial weights, batches and {trial.settings.steps:,} steps.",
+        "Both have the same initial weights and batches, and train for "
+        f"{counted(trial.settings.steps, 'step')}.",
         *link,
     )

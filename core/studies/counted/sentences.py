@@ -2,19 +2,22 @@
 
 import pandas as pd
 
+from ...wording import counted
+from ..phrases import listed
 from .result import VARIANTS, CountedResult
 
+_ASSOCIATION = "Two words' association is how much more often than chance they occur together."
 _NAMES = {
     "learned": "learned attention",
-    "distance": "attention by distance alone",
-    "uniform": "uniform attention",
+    "distance": "distance alone",
+    "uniform": "equal attention to every word",
 }
 
 
-def _against(result: CountedResult, one: str, other: str) -> str:
+def _how_well(result: CountedResult, one: str, other: str) -> str:
     gap, margin = result.difference(one, other)
-    word = "no different from" if abs(gap) <= margin else "worse than" if gap > 0 else "better than"
-    return f"{word} {_NAMES[other]} ({gap:+z.1f} ± {margin:.1f})"
+    word = "as well as" if abs(gap) <= margin else "worse than" if gap > 0 else "better than"
+    return f"does {word} {_NAMES[other]}"
 
 
 def _perplexity(result: CountedResult, variant: str) -> str:
@@ -28,33 +31,58 @@ def replacement(result: CountedResult) -> str:
 
 def against_learned(result: CountedResult) -> str:
     variant = replacement(result)
-    name = "association and distance" if variant == "association" else "raw counts"
+    name = "word association and distance" if variant == "association" else "raw counts"
     return (
-        f"Attention from {name} gives perplexity {_perplexity(result, variant)}, "
-        f"{_against(result, variant, 'learned')}."
+        f"Fixed attention, made from {name}, {_how_well(result, variant, 'learned')}. After "
+        f"{counted(result.settings.steps, 'step')} its perplexity is "
+        f"{_perplexity(result, variant)}, against {_perplexity(result, 'learned')} "
+        "(lower is better)."
     )
 
 
 def against_baselines(result: CountedResult) -> str:
     variant = replacement(result)
+    distance, uniform = (
+        f"{_how_well(result, variant, other)} ({_perplexity(result, other)})"
+        for other in ("distance", "uniform")
+    )
     raw = f"Raw counts give {_perplexity(result, 'counted')}. " if result.has_association else ""
     return (
-        f"It is {_against(result, variant, 'distance')}, and {_against(result, variant, 'uniform')}"
-        f". {raw}Word frequencies alone give {result.unigram_perplexity:,.1f}."
+        f"Fixed attention {distance}, and {uniform}. {raw}Guessing from word frequency alone gives "
+        f"{result.unigram_perplexity:,.1f}."
     )
 
 
 def started_from_counts(result: CountedResult) -> list[str]:
     if not result.has_association:
         return []
+    gap, margin = result.difference("started", "learned")
     return [
-        f"Learning that starts from association gives {_perplexity(result, 'started')}, "
-        f"{_against(result, 'started', 'learned')}."
+        "Attention that starts from word association, and then learns, "
+        f"{_how_well(result, 'started', 'learned')} that starts at random: perplexity "
+        f"{_perplexity(result, 'started')}, against {_perplexity(result, 'learned')} (a gap of "
+        f"{gap:+z.1f} ± {margin:.1f})."
     ]
 
 
-def findings(result: CountedResult) -> list[str]:
-    return [against_learned(result), against_baselines(result), *started_from_counts(result)]
+def margins(result: CountedResult) -> str:
+    variant = replacement(result)
+    each = (
+        "{:+z.1f} ± {:.1f} against {}".format(*result.difference(variant, other), name)
+        for other, name in _NAMES.items()
+    )
+    return f"With 95% margins over the seeds, fixed attention's perplexity is {listed(each)}."
+
+
+def details(result: CountedResult) -> list[str]:
+    """The notes that go with `against_learned`."""
+    return [
+        *([_ASSOCIATION] if result.has_association else []),
+        against_baselines(result),
+        *started_from_counts(result),
+        margins(result),
+        *result.settings.softmax_notes,
+    ]
 
 
 def table(result: CountedResult) -> pd.DataFrame:
@@ -74,5 +102,4 @@ def table(result: CountedResult) -> pd.DataFrame:
 
 def summary(result: CountedResult) -> list[str]:
     lines = table(result).to_string(index=False).splitlines()
-    notes = result.settings.softmax_notes
-    return [*findings(result), *notes, *lines]
+    return [against_learned(result), *details(result), *lines]

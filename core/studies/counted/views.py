@@ -11,9 +11,9 @@ from .result import CountedResult
 def variants(result: CountedResult) -> View:
     return View(
         "Counted attention",
-        sentences.findings(result),
+        [sentences.against_learned(result)],
         [spread(result, "perplexity"), spread(result, "seconds"), learning_curves(result)],
-        notes=result.settings.softmax_notes,
+        notes=sentences.details(result),
         table=sentences.table(result),
     )
 

@@ -98,11 +98,16 @@ def separation(result: SensesResult, found: Clustering, is_suggested: bool) -> F
     base = alt.Chart(table).encode(
         layer_axis(result.layers),
         alt.Y("silhouette:Q", title="Silhouette").axis(tickCount=5),
-        tooltips("layer:Q", "clusters:Q", silhouette=".3f", cloud_high=".3f"),
+        tooltips(
+            "layer:Q",
+            "clusters:Q",
+            alt.Tooltip("cloud_high:Q", title="random points", format=".3f"),
+            silhouette=".3f",
+        ),
     )
     band = marks.band(base, "cloud_low", "cloud_high", color=palette.NEUTRAL, opacity=0.3)
     cut = "the suggested clusters" if is_suggested else f"{found.count} clusters"
-    titles = "Separation by layer", f"With {cut}. Grey: {CLOUDS} single clouds"
+    titles = "Separation by layer", f"With {cut}. Grey: random points"
     chart = marks.plot([band, *_with_layer(base, found.layer)], _SIDE_WIDTH, _HEIGHT, *titles)
     caption = (
         f"Silhouette of the uses of “{found.word}” in each layer, with {cut}. Grey: the range of "
@@ -128,7 +133,7 @@ def spread(found: Clustering, own: Spread, names: Names) -> Figure:
         y,
         _styles(labels)[0],
         alt.Order("cluster:Q"),
-        tooltips("value:N", "cluster:O", "uses:Q", share=".0%"),
+        tooltips(alt.Tooltip("value:N", title="in"), "cluster:O", "uses:Q", share=".0%"),
     )
     title = f"Clusters by {maps.shorten(own.variable, 200)}"
     chart = marks.plot([bars.mark_bar()], _SIDE_WIDTH, alt.Step(24), title)

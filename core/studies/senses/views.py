@@ -31,9 +31,11 @@ def by_variable(result: SensesResult, found: Clustering, names: Names, variable:
 
 
 def against_tags(result: SensesResult, layer: int) -> View:
-    lead = [sentences.against_tags(result, layer), sentences.tag_baselines(result, layer)]
     return View(
-        "Against tagged senses", lead, [charts.against_tags(agreement.by_layer(result), layer)]
+        "Against tagged senses",
+        [sentences.against_tags(result, layer)],
+        [charts.against_tags(agreement.by_layer(result), layer)],
+        notes=[sentences.tag_score(result, layer), sentences.tag_baselines(result, layer)],
     )
 
 

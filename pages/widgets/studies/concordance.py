@@ -96,10 +96,11 @@ def offer_text(result: CorpusResult[Any], subject: str) -> None:
             f"This copy was published without its corpus, so it has no passages with {subject}."
         )
         return
-    text.small(f"The passages with {subject} are in a corpus that does not ship with Layerscope.")
+    to_read = f"To read the passages with {subject}"
     if environment.read_only():
-        text.small("Run Layerscope on your own machine to fetch it.")
+        text.small(f"{to_read}, run Layerscope on your own machine, which can download the corpus.")
     elif builds.is_built(entry):
-        text.small("The corpus has changed since. Run the analysis again to see its passages.")
+        text.small(f"{to_read}, run the analysis again: the corpus has changed since.")
     else:
+        text.small(f"{to_read}, first download the corpus.")
         sources.offer_fetch("Fetch the corpus", lambda: builds.build(entry))

@@ -48,7 +48,7 @@ def test_conllu_runs_on_lemmas_to_a_map_with_parts_of_speech(owner, tmp_path):
     owner.set("Steps", 5)
     owner.press("Start")
     owner.finish_job("attention")
-    assert "part of speech" in owner.lead
+    assert "part of speech" in owner.text
     table = owner.table("attention-map")
     assert set(zip(table["word"].str[0], table["tag"], strict=True)) == {
         ("d", "DET"),

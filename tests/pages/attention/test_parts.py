@@ -102,4 +102,4 @@ def test_marked_only_lists_just_the_marked_words_even_if_there_are_none(owner, t
     assert set(owner.table("over-used")["word"]) == {"loan", "money", "credit"}
     owner.set("keep", "list")
     owner.set("list", "old, new, bank")
-    assert owner.table("over-used").empty and "marks none" in owner.lead
+    assert owner.table("over-used").empty and "over-uses 0 of" in owner.lead

@@ -23,11 +23,23 @@ def test_the_map_follows_the_words_and_the_head_chosen(visitor):
 def test_attention_against_frequency_cautions_and_follows_the_measure(visitor):
     visitor.open("attention-frequency")
     assert "no sign of learning" in visitor.lead
-    assert len(visitor.table("pearson-by-window")) == 3 * 4 * 6
     visitor.set("measure", "residual")
     both_sides = numbers_in(visitor.lead)
     visitor.set("sides", "left")
-    assert "no residual" in visitor.lead and numbers_in(visitor.lead) != both_sides
+    assert "word frequency removed" in visitor.lead and numbers_in(visitor.lead) != both_sides
+
+
+def test_attention_against_frequency_draws_another_corpus_only_on_request(owner, sample):
+    def corpora():
+        return owner.table("pearson-by-window")["corpus"].unique().tolist()
+
+    own, shipped = sample("attention"), "shakespeare, 5,047 steps"
+    owner.open(f"attention-frequency?result={own.id}")
+    assert corpora() == [own.title]
+    owner.open(f"attention-frequency?result={result_id(shipped)}")
+    assert corpora() == [shipped]
+    owner.set("compare", [own.id])
+    assert corpora() == [shipped, own.title]
 
 
 def test_a_gallery_result_says_that_it_has_no_weights(visitor):
@@ -51,5 +63,7 @@ def test_a_pretrained_model_shows_its_heads_and_no_training(visitor):
 def test_counted_attention_gives_its_perplexity(visitor):
     visitor.open("attention-counted")
     runs = open_result(visitor.parameters["result"]).runs()
-    perplexity = runs[runs["variant"] == "counted"]["perplexity"].mean()
-    assert "perplexity" in visitor.lead and round(perplexity, 1) in numbers_in(visitor.lead)
+    means = runs.groupby("variant")["perplexity"].mean().round(1)
+    assert "worse than learned" in visitor.lead
+    assert numbers_in(visitor.lead)[1:] == [means["association"], means["learned"]]
+    assert set(means) <= set(numbers_in(visitor.text))

@@ -37,4 +37,6 @@ def test_a_visitor_can_name_a_gallery_cluster_for_the_visit(visitor):
     assert "has no tagged senses, so this is" in visitor.text
     visitor.assert_whole_screen(1)
     visitor.open("senses-uses")
-    assert "lamp" in set(visitor.table("all-uses")["name"]) and "does not ship" in visitor.text
+    assert (
+        "lamp" in set(visitor.table("all-uses")["name"]) and "To read the passages" in visitor.text
+    )

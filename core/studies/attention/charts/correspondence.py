@@ -15,6 +15,7 @@ from ....measures.correspondence import SCREE_AXES
 from ..analysis.paired_maps import PairedMaps, WordMap
 
 _WIDTH, _HEIGHT, _LEGEND_HEIGHT = 465, 395, 60
+_ON_PLANE = {"x": "across", "y": "up", "cos2": "cos²"}
 # A finger that moves over a map is scrolling the page.
 _DRAG = "[pointerdown[event.pointerType !== 'touch'], window:pointerup] > window:pointermove!"
 # Universal Dependencies' tags. Those of one row share a colour, and differ in shape.
@@ -99,9 +100,8 @@ def word_layers(
     needed = maps.zoom_needed(named[["x", "y"]].to_numpy() / frame.unit, named["text"].tolist())
     table["zoom"] = np.where(table["followed"], 0, needed[len(named) - len(table) :])
     tag = ["tag:N"] if "tag" in table else []
-    tooltip = tooltips(
-        "word:N", *tag, "frequency:Q", x=".4f", y=".4f", cos2=".4f", contribution=".2%"
-    )
+    numbers = (alt.Tooltip(f"{k}:Q", title=title, format=".4f") for k, title in _ON_PLANE.items())
+    tooltip = tooltips("word:N", *tag, "frequency:Q", *numbers, contribution=".2%")
     styles = _by_tag(set(table["tag"])) if tag else [OWN_COLOUR]
     dots = frame.points(table, titles, 45 if tag else 30).encode(*styles, tooltip)
     zoom = alt.selection_interval(name=ZOOM, bind="scales", translate=_DRAG)
@@ -144,9 +144,9 @@ def scree(word_maps: dict[str, WordMap]) -> Figure:
         alt.XOffset("table:N"),
         alt.Y("share:Q", title="Share of inertia", axis=alt.Axis(format=".0%", tickMinStep=0.01)),
         colour_by("table", list(word_maps), [palette.ACCENT, palette.NEUTRAL], orient="top-right"),
-        tooltips("table:N", "axis:O", "eigenvalue:Q", share=".2%"),
+        tooltips(alt.Tooltip("table:N", title="map"), "axis:O", "eigenvalue:Q", share=".2%"),
     )
-    chart = marks.plot([bars.mark_bar()], _WIDTH, 200, "Scree plot")
+    chart = marks.plot([bars.mark_bar()], _WIDTH, 200, "How much each axis shows (scree plot)")
     caption = (
         "Share of inertia on each axis of each correspondence analysis, for the words on the maps."
     )

@@ -10,6 +10,7 @@ from ....figures import grids, marks, palette, small
 from ....figures.encodings import DASHED, DOTTED, SOLID, colour_by, dash_by, tooltips, when
 from ....figures.figure import Figure
 from ....measures.association import MEASURES
+from ....wording import counted
 from ..result import SOURCES
 from ..settings import WINDOWS
 
@@ -45,7 +46,7 @@ def correlation_by_window(long: pd.DataFrame, measure: str) -> Figure:
         base.mark_line().encode(dash_by("source", dashes, direction="vertical")),
         base.mark_circle().encode(sizes, tooltips("corpus:N", "source:N", "window:Q", r=".4f")),
     ]
-    chart = marks.plot(layers, 465, _HEIGHT, "Agreement with the counts, by window")
+    chart = marks.plot(layers, 465, _HEIGHT, "How closely attention follows co-occurrence")
     caption = f"{MEASURES[measure]} {_BY_WINDOW}"
     return Figure(f"{measure}-by-window", "Correlation by window", chart, long, caption)
 
@@ -119,7 +120,7 @@ def _head_grid(table: pd.DataFrame, value: str, form: str, title: str, subtitle:
 
 def by_head(table: pd.DataFrame, baselines: pd.Series, measure: str, window: int) -> Figure:
     """`table` is from `head_table`, and `baselines` is the same window's row of `correlations`."""
-    title = f"{MEASURES[measure]} with counts within {window}"
+    title = f"{MEASURES[measure]} with counts within {counted(window, 'token')}"
     subtitle = f"Untrained: {baselines['untrained']:.2f}"
     if pd.notna(baselines["frequency"]):
         subtitle += f"; frequency alone: {baselines['frequency']:.2f}"

@@ -43,7 +43,8 @@ def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Fig
     places = tops.pop(by)
     own, shared = partners.iloc[places], np.isin(places, list(chain(*tops.values())))
     score = "Standardised residual" if beyond_frequency else by.capitalize()
-    numbers = (f"{name}{end}:Q" for end in ("", "_residual") for name in measures)
+    excess = (alt.Tooltip(f"{m}_residual:Q", title=f"{m} beyond frequency") for m in measures)
+    numbers = [*(f"{name}:Q" for name in measures), *excess]
     layers = _bars(
         own.assign(colour=np.where(shared, palette.NEUTRAL, palette.ACCENT)),
         named_rows(own["partner"], "Partner", 110),
@@ -69,7 +70,14 @@ def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
     layers = _bars(
         pairs.assign(even=1),
         named_rows(pairs["word"] + " + " + pairs["partner"], "Pair", 190),
-        tooltips("word:N", "partner:N", "count:Q", "attention:Q", "ratio:Q", "untrained_ratio:Q"),
+        tooltips(
+            "word:N",
+            "partner:N",
+            "count:Q",
+            "attention:Q",
+            "ratio:Q",
+            alt.Tooltip("untrained_ratio:Q", title="ratio when untrained"),
+        ),
         [alt.X("ratio:Q", scale=scale, axis=axis), alt.X2("even:Q"), colour],
         "untrained_ratio",
     )

@@ -57,7 +57,7 @@ def _scores(table: pd.DataFrame, names: str, title: str, is_tested: bool) -> tup
         counts.encode(alt.XValue("width"), alt.Text("held:N")),
         marks.clickable(dots, "word", "part"),
     ]
-    blue = "Blue: marked by the test" if is_tested else "Not tested"
+    blue = "Blue: holds across documents" if is_tested else "Not tested"
     subtitle = [blue, "Right: documents that hold it"] if len(table) else "No such word"
     test = (
         "Filled blue: marked by Wilcoxon's rank-sum test across documents, at a false discovery "
@@ -112,7 +112,7 @@ def words_and_parts(
     squares = maps.layer(parts).mark_square(size=110, opacity=1, stroke=palette.INK)
     layers = [
         *word_layers(words, frame, titles, followed, parts),
-        squares.encode(OWN_COLOUR, tooltips("text:N")),
+        squares.encode(OWN_COLOUR, alt.Tooltip("text:N", title="part")),
         *maps.with_halo(parts, dy=-13, fontSize=13, fontWeight="bold"),
     ]
     subtitle = "A word has the colour of the part that over-uses it most"
@@ -128,7 +128,8 @@ def _partners_in_part(table: pd.DataFrame, x: alt.X, title: str, width: int) -> 
     rows, y = named_rows(table["partner"], None, _NAME_PIXELS, minExtent=75)
     is_beyond = (table["share"] > table["high"]) | (table["share"] < table["low"])
     drawn = table.assign(row=rows, colour=np.where(is_beyond, palette.ACCENT, palette.INK))
-    tooltip = tooltips("partner:N", "part:N", total=",.0f", share=".2%", share_in_corpus=".2%")
+    overall = alt.Tooltip("share_in_corpus:Q", title="share in the whole corpus", format=".2%")
+    tooltip = tooltips("partner:N", "part:N", overall, total=",.0f", share=".2%")
     base = alt.Chart(drawn).encode(y, tooltip)
     band = base.mark_bar(color=palette.NEUTRAL, opacity=0.3).encode(
         alt.X("low:Q"), alt.X2("high:Q")

@@ -32,7 +32,8 @@ def learning_curves(result: AttentionResult) -> Figure:
         lines = dict(zip(series, columns, strict=True))
         table = pd.DataFrame({"step": curve["step"], **lines}).melt("step", var_name="series")
         y = alt.Y("value:Q", title=title, scale=scale, axis=axis)
-        tooltip = tooltips("series:N", "step:Q", alt.Tooltip("value:Q", title=title, format=".4f"))
+        line = alt.Tooltip("series:N", title="line")
+        tooltip = tooltips(line, "step:Q", alt.Tooltip("value:Q", title=title, format=".4f"))
         chart = alt.Chart(table.dropna(), width=140, height=280).mark_line(point=_POINT)
         return chart.encode(_STEP, y, colour, tooltip)
 
