@@ -67,7 +67,7 @@ def similarity(stack: LayerStack, measure: str) -> str:
     )
     if len(stack.layers) > 2:
         least_alike = stack.layers[average_similarity(stack.similarity[measure]).argmin()]
-        sentence += f" Layer {least_alike} is the least like the others."
+        sentence = f"Layer {least_alike} is the least like the others. {sentence}"
     if measure == "rv" and pairs.min() > _SATURATED:
         sentence += " RV is close to 1 everywhere, so CKA tells these layers apart better."
     return sentence

@@ -70,20 +70,20 @@ def distance_heatmap(distance: Floats, name: str = "angular-distance") -> Figure
     table["distance"], depth = distance[before, after], len(distance) - 1
     width, height = min(620, 44 * depth), min(260, 30 * depth)
     position = (
-        grids.numbered(alt.X, "first_layer", "First layer of the run", grids.up_to(depth)),
-        grids.numbered(alt.Y, "layers", "Layers in the run", grids.up_to(depth)),
+        grids.numbered(alt.X, "first_layer", "First layer", grids.up_to(depth)),
+        grids.numbered(alt.Y, "layers", "Number of layers", grids.up_to(depth)),
     )
     first = alt.Tooltip("first_layer:Q", title="first layer")
     channels = [*position, tooltips(first, "layers:Q", distance=".4f")]
     cells, numbers = grids.shaded(table, channels, "distance", ".2f", height)
     closest = grids.outlined(table.loc[table.groupby("layers")["distance"].idxmin()], position)
-    title = "Angular distance across a run of layers"
+    title = "Angular distance across adjacent layers"
     subtitle = "Unrelated vectors give 0.5. Outlined: the least"
     chart = marks.plot([cells, closest, numbers], width, height, title, subtitle)
     caption = (
-        "Angular distance between the input and the output of each run of adjacent layers: their "
+        "Angular distance between the input and the output of each block of adjacent layers: their "
         "angle over π, averaged over tokens. Unrelated vectors give 0.5. Outlined: the least for "
-        "each length of run."
+        "each number of layers."
     )
     return Figure(name, "Angular distance", chart, table, caption)
 

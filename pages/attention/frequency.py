@@ -37,7 +37,7 @@ with display.widget_row():
     with display.optional_widgets():
         directed = url.segments("Counts", "sides", SIDES) == "left"
         offered = {key: names[key] for key in others}
-        chosen = url.several("Add other corpora", "compare", offered, [], 380)
+        chosen = url.several("Add other corpora", "compare", offered, [], 260)
 
 shown = [result, *(results.opened(others[key], AttentionResult) for key in chosen)]
 corpora = {names[one.id]: (one, choice.of(one)) for one in shown if len(choice.of(one)) > 1}

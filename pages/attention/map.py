@@ -9,8 +9,8 @@ from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
 Correspondence analysis places words near each other when they go with the same words, their
-**partners**. An axis's **inertia** is its share of all the differences between words. On the left,
-partners are weighed by the model's **attention**; on the right, by plain **counts** within the
+**collocates**. An axis's **inertia** is its share of all the differences between words. On the
+left, collocates are weighed by the model's **attention**; on the right, by **counts** within the
 window. The right-hand map is rotated, and if need be mirrored, to fit the left. A word has the
 colour of its quarter of the left-hand map, so mixed colours on the right show where they differ.
 In a tagged corpus it has instead the colour and shape of its commonest part of speech, and each map
@@ -52,7 +52,7 @@ with display.widget_row():
         axes = url.axes(AXES)
         # Every word is on offer, so that hiding some for a while does not forget their exclusion.
         names = {one: one for one in result.words}
-        excluded = url.several("Excluded words", "without", names, suggested, 385)
+        excluded = url.several("Excluded words", "without", names, suggested, 335)
 
 view = views.maps(result, words, excluded, head, window, axes, word)
 *maps, scree = view.figures

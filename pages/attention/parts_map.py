@@ -5,18 +5,18 @@ from pages.widgets.page import display, text, url
 from pages.widgets.studies import attention, concordance
 
 EXPLANATION = """
-This is the correspondence analysis of the table of words by parts. Parts that use the same words
-lie near each other, and a word lies in the direction of the parts that over-use it. Words near the
-centre are used evenly.
+This is the correspondence analysis of the table of words by sub-corpora. Those that use the same
+words lie near each other, and a word lies in the direction of the sub-corpora that over-use it.
+Words near the centre are used evenly.
 
-- Two parts have only one axis, so height then shows a word's frequency.
+- Two sub-corpora have only one axis, so height then shows a word's frequency.
 - Any division of a corpus gives a map. The sentence above sets this one's inertia against that of
   199 shuffles of whole documents.
 - With a mouse, **scroll to zoom**, drag to move, and double-click to reset. Click a word to read
   it.
 """
 
-page = display.Page("Words and parts")
+page = display.Page("Words and sub-corpora")
 result, parts = attention.choose_divided()
 choice = attention.choose_words(result)
 words, axes = choice.in_parts(parts)[: choice.count], (0, 1)

@@ -4,7 +4,7 @@ from core import environment
 from core.studies.comparison import views
 from core.studies.comparison.result import MEASURES, ComparisonResult
 from pages.widgets import results
-from pages.widgets.page import display, frame, screens, text, url
+from pages.widgets.page import display, screens, text, url
 from pages.widgets.studies import items, layers
 
 EXPLANATION = """
@@ -29,16 +29,15 @@ result, _ = results.choose("comparison", ComparisonResult, ("first", "second", "
 items.list_skipped(result)
 names = dict(enumerate(result.names, start=1))
 with display.widget_row():
-    first, second = (n - 1 for n in url.two(("Model", "Against"), names, (1, 2), 235))
-    layer = url.slider("Layer", "layer", result.layers(first), result.middle_layer(first), 170)
+    first, second = (n - 1 for n in url.two(("Model", "Against"), names, (1, 2), 215))
+    layer = url.slider("Layer", "layer", result.layers(first), result.middle_layer(first), 150)
     with display.optional_widgets():
         measure = url.segments("Measure", "measure", MEASURES)
 view = views.two_models(result, first, second, measure, layer)
 page.show(view, url.follow)
 if not (result.stored.in_gallery or environment.read_only()):
-    with frame.secondary("alone", gap="xsmall"):
-        text.small("A model's best layer and its groups of layers come from running it alone.")
-        layers.offer_each_model(result, screens.at_path("layers-quality"))
+    why = "To find a model's best layer and its groups of layers:"
+    layers.offer_each_model(result, screens.at_path("layers-quality"), why)
 if view.table is not None:
     st.header(f"The {result.unit}s that moved most", anchor=False)
     text.table(

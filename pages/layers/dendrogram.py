@@ -2,6 +2,7 @@ import streamlit as st
 
 from core.measures import groups
 from core.studies.layers import views
+from core.wording import counted
 from pages.widgets.page import display, url
 from pages.widgets.studies import layers
 
@@ -37,19 +38,19 @@ with display.widget_row():
     with display.optional_widgets():
         by = url.segments("Cut by", "by", {"groups": "Groups", "height": "Height"})
     if by == "groups":
-        url.slider("Number of groups", "groups", range(1, len(result.layers) + 1), count, 280)
+        url.slider("Number of groups", "groups", range(1, len(result.layers) + 1), count, 190)
     else:
         st.select_slider(
             "Height",
             heights,
             height,
             format_func="{:.4g}".format,
-            width=280,
+            width=190,
             **url.bind("height", height, also=lambda at: {"groups": groups.count_at(merges, at)}),
         )
     suggested = groups.suggested_count(merges)
     st.button(
-        f"Suggested: {suggested} groups",
+        f"Suggested: {counted(suggested, 'group')}",
         disabled=count == suggested,
         on_click=url.write,
         args=("groups", None, ["height"]),

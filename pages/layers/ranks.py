@@ -22,10 +22,10 @@ with title:
     page = display.Page(f"{result.unit.capitalize()} ranks")
 with display.widget_row():
     default = spaced_layers(result, url.one("layer", result.layers, None))
-    chosen = url.several("Layers", "layers", {n: str(n) for n in result.layers}, default, 480)
+    chosen = url.several("Layers", "layers", {n: str(n) for n in result.layers}, default, 440)
     with display.optional_widgets():
         top = url.slider(f"Top {result.unit}s", "top", range(5, 101, 5), views.TOP_WORDS, 170)
-    row = items.choose(result, 290)
+    row = items.choose(result, 260)
 chosen = chosen or default
 if row is None:
     row = views.top_row(result, chosen[0])
@@ -34,7 +34,7 @@ top_words, rank_path = view.figures
 page.lead(*view.lead)
 with display.side_by_side():
     page.draw(top_words, items.follow)
-    with st.container(width=305):
+    with st.container(width=295):
         page.draw(rank_path)
         items.show_in_full(result, row)
 page.finish(EXPLANATION.format(unit=result.unit), result, shown=cut)

@@ -1,4 +1,4 @@
-"""The papers' screens show no stored name and no wrong plural, on the gallery or on a small run."""
+"""The papers' screens show no stored name, private word or wrong plural, on any result."""
 
 import json
 import re
@@ -13,6 +13,7 @@ STORED_NAME = re.compile(
 )
 CODE = re.compile(r"\b\d+x\d+[:-](post|pre)|\bseed\d")
 COUNTED = r"degree|step|layer|head|model|time|token|noun|use|word|seed|document|cluster|group|other"
+PRIVATE_WORD = re.compile(r"\b(parts?(?! of)|partners?|marked|runs? of layers|not ship)\b", re.I)
 WRONG_PLURAL = re.compile(rf"(?<![\w.,+–])(?<!ayer )(?<!to )1 (encoder |decoder )?({COUNTED})s\b")
 
 
@@ -43,6 +44,10 @@ def assert_plain(session, study, query=""):
                 [*session.texts("(lead|small|callout)"), *session.test.main.header.values]
             )
             assert not CODE.search(said) and not WRONG_PLURAL.search(said), screen.path
+            leads = session.texts("lead")
+            labels = [one.label for one in session.test.main.selectbox]
+            shown = " ".join([*session.test.main.title.values, *leads, *labels, *names])
+            assert not PRIVATE_WORD.search(shown), screen.path
 
 
 @pytest.mark.parametrize("study", STUDIES)

@@ -43,7 +43,7 @@ def compute(settings: AblationSettings, run: Run) -> StoredResult:
     notes = []
     if abs(scores["dev_loss"] - swept_loss) > _SAME_LOSS:
         notes.append(
-            f"This copy of the model has dev loss {scores['dev_loss']:.3f}, and the sweep's had "
+            f"The model measured has dev loss {scores['dev_loss']:.3f}, and the sweep's had "
             f"{swept_loss:.3f}. Training repeats exactly only on the same hardware."
         )
     facts: Facts = {"recipe": asdict(plan.recipe), "cell": asdict(cell), "scores": scores}

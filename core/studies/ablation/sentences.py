@@ -15,28 +15,24 @@ def redundant_layers(result: AblationResult) -> str:
             "the right one. So removing its layers says nothing about their worth."
         )
     return (
-        f"{_redundant(result)} can be removed, one at a time, with almost no effect. "
-        f"The worst removal adds {result.layers()['cost'].max():.2f} to the loss, where feeding in "
-        f"the wrong source sentence adds {result.wrong_source_increase:.2f}."
+        f"{_removable(result)} The worst removal adds {result.layers()['cost'].max():.2f} to the "
+        f"loss, where feeding in the wrong source sentence adds {result.wrong_source_increase:.2f}."
     )
 
 
-def _redundant(result: AblationResult) -> str:
+def _removable(result: AblationResult) -> str:
     table = result.layers()
     redundant = (table["cost"] < REDUNDANT).groupby(table["half"])
-    return " and ".join(
-        f"{redundant.sum()[name]} of {counted(redundant.count()[name], f'{name} layer')}"
-        for name in STACKS
-    )
+    counts, depths = redundant.sum(), redundant.count()
+    some = [f"{counts[n]} of {counted(depths[n], f'{n} layer')}" for n in STACKS if counts[n]]
+    if not some:
+        return "Every layer is needed."
+    needed = "".join(f" Every {name} layer is needed." for name in STACKS if not counts[name])
+    return f"{' and '.join(some)} can be removed, one at a time, with almost no effect.{needed}"
 
 
 def threshold(result: AblationResult) -> str:
     """The note that goes with `redundant_layers`."""
-    if result.wrong_source_increase < MIN_GAIN:
-        return (
-            f"The wrong source sentence adds only {result.wrong_source_increase:.2f} nats per "
-            f"token to the loss. Removing a layer adds under {REDUNDANT} for {_redundant(result)}."
-        )
     return (
         f"“Almost no effect” means that the loss rises by under {REDUNDANT} nats per token, which "
         "is 1% of perplexity. Removing several such layers together may do more harm."

@@ -75,13 +75,13 @@ def paragraph(
             yield from _specificities(parts, cite)
         if covers("parts-map"):
             yield (
-                "The table of words by parts was mapped by correspondence analysis "
-                f"{cite('greenacre1984')}, and the parts' difference was its inertia."
+                "The table of words by sub-corpora was mapped by correspondence analysis "
+                f"{cite('greenacre1984')}, and their difference was its inertia."
             )
         if covers("parts-partners"):
             attention = ", and by the attention of the one model" if result.has_attention else ""
             yield (
-                f"In each part, a word's partners were weighed by counts within "
+                f"In each sub-corpus, a word's collocates were weighed by counts within "
                 f"{counted(result.settings.span, 'token')}{attention}."
             )
         if covers("parts-map", "parts-partners"):
@@ -212,23 +212,23 @@ def _division(result: AttentionResult, parts: StoredParts) -> Iterator[str]:
 def _specificities(parts: StoredParts, cite: Citations) -> Iterator[str]:
     yield (
         f"Specificities {cite('lafon1980')} were computed from the hypergeometric tail, against "
-        "all of a part's tokens."
+        "all of a sub-corpus's tokens."
     )
     if not parts.has_test.any():
         why = "There were too few documents for a test" if parts.was_tested else "No test was run"
-        yield f"{why} across documents, so no word was marked."
+        yield f"{why} across documents, so no word was called significant."
         return
     yield (
-        "A word's relative frequency in a part's documents was compared with that in the others "
-        f"by a two-sided Wilcoxon rank-sum test {cite('lijffijt2016')}, with the exact "
+        "A word's relative frequency in a sub-corpus's documents was compared with that in the "
+        f"others by a two-sided Wilcoxon rank-sum test {cite('lijffijt2016')}, with the exact "
         "distribution of the number of documents that held it and a normal approximation for "
         "their ranks. Words of only one document were not tested."
     )
     yield (
         f"The false discovery rate was controlled at {LEVEL:.0%} {cite('benjamini1995')} over all "
-        f"{parts.has_test.any(axis=0).sum():,} words tested and all parts together. A word was "
-        "marked if it passed, in the direction of its specificity, and two or more documents "
-        "held it on the side that used it more."
+        f"{parts.has_test.any(axis=0).sum():,} words tested and all sub-corpora together. A word "
+        "was significant if it passed, in the direction of its specificity, and two or more "
+        "documents held it on the side that used it more."
     )
     is_tested = map(np.any, parts.has_test)
     if untested := [name for name, has in zip(parts.names, is_tested, strict=True) if not has]:
@@ -240,8 +240,8 @@ def _shuffles(result: AttentionResult, parts: StoredParts) -> Iterator[str]:
         yield "There were too few documents to shuffle, so the differences have no baseline."
         return
     yield (
-        f"The baseline for a difference between parts was {SHUFFLES} shuffles of whole documents, "
-        "with no correction for the number of differences tested."
+        f"The baseline for a difference between sub-corpora was {SHUFFLES} shuffles of whole "
+        "documents, with no correction for the number of differences tested."
     )
     yield from _notes(result, "The baseline shuffles")
 

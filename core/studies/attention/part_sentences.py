@@ -44,7 +44,7 @@ def no_test(parts: StoredParts, part: int) -> list[str]:
         if parts.was_tested
         else "This result has no test across documents"
     )
-    return [f"{why}, so no word is marked. A high score may come from one document."]
+    return [f"{why}, so a high score may come from one document."]
 
 
 def specific_words(table: pd.DataFrame, named: int) -> str:
@@ -52,10 +52,7 @@ def specific_words(table: pd.DataFrame, named: int) -> str:
     is_over = table["count"] > table["expected"]
     over, under = table[table["marked"] & is_over], table[table["marked"] & ~is_over]
     best, part = table.loc[[named]].to_dict("records")[0], table["part"].iloc[0]
-    uses = counted(best["count"], "use")
-    if pd.notna(best["documents"]):
-        uses += f" in {best['documents']:,.0f} of {counted(best['part_documents'], 'document')}"
-    uses += f", where {best['expected']:,.1f} uses were expected"
+    uses = f"{counted(best['count'], 'use')}, where {best['expected']:,.1f} were expected"
     among = "The most over-used" if len(over) else f"The most specific word of “{part}”"
     highest = f"{among} is “{best['word']}”, with {uses}."
     if table["p"].isna().all():
@@ -67,7 +64,7 @@ def specific_words(table: pd.DataFrame, named: int) -> str:
 
 
 def partners(parts: StoredParts, word: int) -> str:
-    subject = f"words that go with “{parts.compared[word]}”"
+    subject = f"collocates of “{parts.compared[word]}”"
     if not parts.partition.can_test:
         return f"These are the {subject} in each sub-corpus. A tick is the whole corpus's share."
     found = {one: parts.partner_difference(word, one) for one in parts.measures}
@@ -75,11 +72,14 @@ def partners(parts: StoredParts, word: int) -> str:
         return f"Too few documents have {subject} for the sub-corpora to be compared."
     verdict = "differ" if min(d.p for d in found.values()) <= LEVEL else "do not clearly differ"
     each = (
-        f"by {MEASURE_NAMES[measure]}, the gap is {difference.ratio:.1f} times what chance gives "
+        f"{difference.ratio:.1f} times as large by {MEASURE_NAMES[measure]} "
         f"({p_value(difference.p)})"
         for measure, difference in found.items()
     )
-    return f"The {subject} {verdict} between {_named(parts)}. Measured {'; '.join(each)}."
+    return (
+        f"The {subject} {verdict} between {_named(parts)}. Compared with random groups of "
+        f"documents, the gap is {', and '.join(each)}."
+    )
 
 
 def differing_words(parts: StoredParts) -> list[str]:
@@ -88,7 +88,7 @@ def differing_words(parts: StoredParts) -> list[str]:
     found = {one: (parts.differing_words(one)["p"] <= LEVEL).sum() for one in parts.measures}
     each = " and ".join(f"{count} by {MEASURE_NAMES[one]}" for one, count in found.items())
     return [
-        f"How many of the {len(parts.compared)} words go with clearly different words in each "
+        f"How many of the {len(parts.compared)} words have clearly different collocates in each "
         f"sub-corpus (p ≤ {LEVEL})? {each}. Chance would give about "
         f"{LEVEL * len(parts.compared):.0f}, or fewer if the words are rare."
     ]
@@ -104,5 +104,6 @@ def summary(parts: StoredParts, words: tuple[int, ...]) -> list[str]:
         listed = ", ".join(f"{word} {score:.1f}" for word, score in scores.nlargest(8).items())
         verdict = f"over-uses {counted(len(scores), 'word')}, by a test across documents"
         verdict = verdict if is_tested else "has too few documents to test. Its highest scores"
-        lines.append(f"{name} ({size:,} tokens) {verdict}{f': {listed}' if listed else '.'}")
+        tokens = counted(size, "token")
+        lines.append(f"{name} ({tokens}) {verdict}{f': {listed}' if listed else '.'}")
     return lines

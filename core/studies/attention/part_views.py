@@ -16,7 +16,7 @@ from . import part_sentences as sentences
 from .charts import parts as charts
 from .counts.parts import StoredParts
 
-ORDERS = {"residual": "Furthest above frequency", "deviations": "Most particular to the part"}
+ORDERS = {"residual": "Furthest above frequency", "deviations": "Most typical of the sub-corpus"}
 SIDE_BY_SIDE = 4
 _REPORTED_PARTS = 12
 
@@ -55,7 +55,7 @@ def specificities(
         charts.specific_words(under, name, "under", is_tested),
     ]
     if marked_only:
-        lists = [figure.captioned("Only marked words are listed.") for figure in lists]
+        lists = [figure.captioned("Only significant words are listed.") for figure in lists]
     figures = [*lists, charts.word_by_part(parts.word_by_part(at), bool(parts.has_test.any()))]
     lead = [sentences.specific_words(table, best)]
     return View("Specificities", lead, figures, sentences.no_test(parts, part))
@@ -82,7 +82,7 @@ def words_and_parts(
     squares = parts.table.assign(**placed(analysis.column_coordinates))
     figure = charts.words_and_parts(points, squares, titles, word)
     lead = [sentences.vocabularies(parts, words)]
-    return View("Map of words and parts", lead, [figure], sentences.no_baseline(parts))
+    return View("Map of words and sub-corpora", lead, [figure], sentences.no_baseline(parts))
 
 
 def default_word(parts: StoredParts, words: Sequence[int]) -> int:
@@ -102,9 +102,9 @@ def partners(
             best = table[table.index.isin(words)].dropna(subset=order)
             tables[name] = best.nlargest(charts.PARTNER_ROWS, order)
         figure = charts.partners(tables, parts.compared[word], measure)
-        figures.append(figure.captioned(f"Partners are listed by: {ORDERS[order].lower()}."))
+        figures.append(figure.captioned(f"Collocates are listed by: {ORDERS[order].lower()}."))
     lead, notes = [sentences.partners(parts, word)], sentences.differing_words(parts)
-    return View("Partners in each part", lead, figures, sentences.no_baseline(parts), notes)
+    return View("Collocates in each sub-corpus", lead, figures, sentences.no_baseline(parts), notes)
 
 
 def report(parts: StoredParts) -> Iterator[View]:
@@ -112,7 +112,7 @@ def report(parts: StoredParts) -> Iterator[View]:
     try:
         yield words_and_parts(parts, words[: len(compared)], (0, 1))
     except LayerscopeError as error:
-        yield View("Map of words and parts", [str(error)])
+        yield View("Map of words and sub-corpora", [str(error)])
     for part, name in enumerate(parts.names[:_REPORTED_PARTS]):
         view = specificities(parts, words, part)
         figures = [replace(one, name=f"{one.name}-{part + 1}") for one in view.figures[:2]]

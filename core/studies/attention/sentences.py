@@ -101,7 +101,7 @@ def no_partner(result: AttentionResult, word: int) -> str:
         return (
             f"“{result.words[word]}” is in the corpus, but not in the sample that the model read."
         )
-    return f"“{result.words[word]}” has no partner among these words, within this window."
+    return f"“{result.words[word]}” has no collocate among these words, within this window."
 
 
 def word_classes(classes: ClassAgreement) -> str:
@@ -172,14 +172,14 @@ def pairs(favoured: pd.DataFrame, least_count: int) -> str:
 
 def quality(result: AttentionResult) -> str:
     scores = result.facts["held_out"]
-    sentence = (
-        f"On held-out text the model has perplexity {scores['perplexity']:,.1f} and predicts "
-        f"{scores['accuracy']:.1%} of next words; word frequencies alone give "
+    verdict = "has learned more than word frequencies"
+    if scores["perplexity"] >= scores["unigram_perplexity"]:
+        verdict = "does not beat word frequencies alone, so its attention means little"
+    return (
+        f"The model {verdict}. On held-out text it has perplexity {scores['perplexity']:,.1f} and "
+        f"predicts {scores['accuracy']:.1%} of next words, where frequencies give "
         f"{scores['unigram_perplexity']:,.1f} and {scores['unigram_accuracy']:.1%}."
     )
-    if scores["perplexity"] >= scores["unigram_perplexity"]:
-        sentence += " It does not beat that baseline, so its attention means little."
-    return sentence
 
 
 def sample(result: AttentionResult) -> str:

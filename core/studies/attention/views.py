@@ -55,7 +55,7 @@ def maps(
         warnings, about = [], []
     mapped = set(figures[0].table["word"])
     alone = " ".join(result.words[at] for at in words if result.words[at] not in mapped)
-    notes = [f"Left out, having no partner here: {alone}"] if alone else []
+    notes = [f"Left out, having no collocate here: {alone}"] if alone else []
     return View("Correspondence map", [lead], figures, warnings, [*notes, *about])
 
 

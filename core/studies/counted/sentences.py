@@ -71,7 +71,7 @@ def margins(result: CountedResult) -> str:
         "{:+z.1f} ± {:.1f} against {}".format(*result.difference(variant, other), name)
         for other, name in _NAMES.items()
     )
-    return f"With 95% margins over the seeds, fixed attention's perplexity is {listed(each)}."
+    return f"With 95% margins over the seeds, fixed attention's gap is {listed(each)}."
 
 
 def details(result: CountedResult) -> list[str]:
@@ -79,8 +79,8 @@ def details(result: CountedResult) -> list[str]:
     return [
         *([_ASSOCIATION] if result.has_association else []),
         against_baselines(result),
-        *started_from_counts(result),
         margins(result),
+        *started_from_counts(result),
         *result.settings.softmax_notes,
     ]
 

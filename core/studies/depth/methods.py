@@ -85,7 +85,8 @@ def training(recipe: Mapping[str, Any], cite: Citations) -> Iterator[str]:
     yield (
         f"They were trained for {length} on batches of {batch}, with Adam, label smoothing "
         f"{recipe['label_smoothing']:g} and gradients clipped at 1. The learning rate was set to "
-        f"rise to {recipe['peak_rate']:g} over {recipe['warm_up']:,} steps, and then to decay "
+        f"rise to {recipe['peak_rate']:g} over {counted(recipe['warm_up'], 'step')}, and then "
+        "to decay "
         f"{_DECAYS[recipe['decay']]}. Of up to {EVALUATIONS} checkpoints, the one with the lowest "
         "dev loss was kept."
     )

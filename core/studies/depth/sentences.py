@@ -115,7 +115,14 @@ def about_best(result: DepthResult, pair: str) -> list[str]:
     if trained(designs := result.scores.designs_of(pair)).empty:
         return []
     notes = ["The best is chosen on the dev sentences, and scored on separate test sentences."]
-    if criterion(designs) == "bleu" and (found := _lead_over_baseline(result.scores, designs)):
+    score = criterion(designs)
+    top, highest = within_budget(designs).iloc[0], trained(designs).nlargest(1, score).iloc[0]
+    if round(highest[score], 1) > round(top[score], 1):
+        notes.append(
+            f"{design_name(highest)} scores higher on those ({highest[score]:.1f}), but choosing "
+            "by the test would flatter the winner."
+        )
+    if score == "bleu" and (found := _lead_over_baseline(result.scores, designs)):
         margin = "" if found.seed_margin is None else " (95% margin)"
         notes.append(
             f"Its gap to 6+6 is {_with_margin(found)} BLEU{margin}. Copying the source scores "
@@ -175,7 +182,7 @@ def costs(fitting: pd.DataFrame) -> list[str]:
 def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
     sentence = f"The model with {_spelt_out(one)} scores {_gap(found.value)} {design_name(other)}."
     if found.seed_margin is None:
-        return f"{sentence} Seed noise is unknown, since no model has a second seed."
+        return f"{sentence} With one seed each, that may be luck."
     if _is_within_noise(found):
         return f"{sentence} That could be luck, which can move the gap by {found.margin:.1f}."
     return f"{sentence} That is beyond noise: luck can move the gap by only {found.margin:.1f}."
@@ -184,7 +191,7 @@ def comparison(one: pd.Series, other: pd.Series, found: Difference) -> str:
 def kinds_of_luck(found: Difference) -> str:
     """The note that goes with `comparison`."""
     sentence = (
-        f"The gap is {found.value:+z.2f} BLEU. Other test sentences could make it "
+        f"The lead is {found.value:+z.2f} BLEU. Other test sentences could make it "
         f"{found.low:+z.2f} to {found.high:+z.2f} (paired bootstrap, p = {found.p:.3f})."
     )
     if found.seed_margin is None:
@@ -218,7 +225,7 @@ def trend(found: Trend, one: str, other: str) -> str:
     if found.change is None:
         outlook = "No other length of training was tried, and a longer one could change that."
     elif not found.has_seed_noise:
-        outlook = "Seed noise is unknown, so any change may be luck."
+        outlook = "With one seed each, any change may be luck."
     elif found.is_moving:
         outlook = "The gap is still moving, so more training could change it again."
     else:
@@ -244,6 +251,13 @@ def speed_up(table: pd.DataFrame, one: str, other: str) -> str:
     speeds = table.pivot(index="steps", columns="design", values="speed")
     ratios = (speeds[one] / speeds[other]).agg(["min", "max"])
     return " to ".join(dict.fromkeys(f"{ratio:.1f}" for ratio in ratios))
+
+
+def faster(table: pd.DataFrame, one: str, other: str) -> str:
+    """Say which of two designs of `by_budget` decodes faster."""
+    names, speeds = training_budgets.design_names(table), table.groupby("design")["speed"].mean()
+    slow, fast = sorted((one, other), key=speeds.__getitem__)
+    return f"{names[fast]} decodes {speed_up(table, fast, slow)} times as fast as {names[slow]}."
 
 
 @cached_per_result

@@ -96,15 +96,20 @@ def grid_and_cost(
 
 
 def two_designs(sweeps: Sequence[DepthResult], first: pd.Series, second: pd.Series) -> View:
-    """Compare two designs of the first sweep. The others are its `training_budgets.related`."""
+    """Compare two designs of the first sweep, and name the winner first.
+
+    The other sweeps are its `training_budgets.related`.
+    """
     result, scores = sweeps[0], sweeps[0].scores
+    if first["bleu"] < second["bleu"]:
+        first, second = second, first
     one, other = scores.of(first), scores.of(second)
-    found = scores.difference(one, other)
+    found, draws = scores.difference(one, other), scores.resampled(one) - scores.resampled(other)
     figures = [
-        comparison.learning_curves(result, {design_name(first): one, design_name(second): other}),
-        comparison.difference(scores.resampled(one) - scores.resampled(other), found).captioned(
+        comparison.difference(draws, found, design_name(first)).captioned(
             f"The difference is {design_name(first)} minus {design_name(second)}."
         ),
+        comparison.learning_curves(result, {design_name(first): one, design_name(second): other}),
     ]
     figures = _of_pair(figures, result, first["pair"])
     warnings = [*sentences.failed_seeds(scores, first), *sentences.failed_seeds(scores, second)]
@@ -125,12 +130,12 @@ def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: s
     trend = training_budgets.trend(sweeps, pair, one, other)
     figures = [bleu_by_budget(table.set_index("design").loc[shown])]
     notes = []
-    if trend.differences:
+    if len(trend.differences) > 1:
         figures.append(difference_by_budget(trend, names[one], names[other]))
-        ratio = sentences.speed_up(table, other, one)
+    if trend.differences:
         notes = [
             sentences.gaps(trend, names[one], names[other]),
-            f"{names[other]} decodes {ratio} times as fast as {names[one]}.",
+            sentences.faster(table, one, other),
         ]
     figures = [figure.captioned(f"The language pair is {pair}.") for figure in figures]
     lead = [sentences.trend(trend, names[one], names[other])]

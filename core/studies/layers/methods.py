@@ -73,7 +73,7 @@ def _groups(result: LayersResult, cite: Citations, cut: Cut) -> Iterator[str]:
     )
     yield (
         f"It was compared, by the adjusted Rand index {cite('hubert1985')}, with the trees from "
-        f"{' and from '.join(trees.values())}; random runs of layers gave the baseline."
+        f"{' and from '.join(trees.values())}; random blocks of layers gave the baseline."
     )
     halves = " (random halves, for the adjacent-layer tree)"
     yield (

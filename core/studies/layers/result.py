@@ -75,7 +75,7 @@ class LayersResult(ItemResult[Facts]):
             raise LayerscopeError(f"There is no layer {layer}. Choose from {known}.")
         if not self.has_vectors(layer):
             raise LayerscopeError(
-                f"This copy of the result leaves out the vectors of layer {layer}. To get them, "
+                f"This result is stored without the vectors of layer {layer}. To get them, "
                 f"run: {self.manifest['command']} --recompute"
             )
         index = pd.MultiIndex.from_frame(self.words[["row", "word", "label"]])

@@ -7,6 +7,7 @@ import numpy as np
 from ...figures import captions
 from ...measures.effort import MAX_LABELS
 from ...measures.pca import top_dimensions
+from ...wording import counted
 from ..items.result import scored_items
 from ..phrases import listed
 from .result import LayersResult
@@ -25,11 +26,10 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     step = int(rhos.argmin())
     before, after = (set(result.top_words(layer, top)) for layer in layers[step : step + 2])
     return (
-        f"Each layer ranks the {result.stack.item_count:,} {result.unit}s by how close they are to "
-        "its average vector. Of the layers shown, the ranking changes most from layer "
-        f"{layers[step]} to layer {layers[step + 1]}, replacing {len(after - before)} of the top "
-        f"{len(after)} (Spearman ρ = {rhos[step]:.2f}; chance gives "
-        f"{captions.chance(result.stack, 'spearman')})."
+        f"Of the layers shown, the ranking changes most from layer {layers[step]} to layer "
+        f"{layers[step + 1]}, replacing {len(after - before)} of the top {len(after)} (Spearman "
+        f"ρ = {rhos[step]:.2f}; chance gives {captions.chance(result.stack, 'spearman')}). Each "
+        f"layer ranks the {result.unit}s by how close they are to its average vector."
     )
 
 
@@ -176,7 +176,7 @@ def summary(result: LayersResult) -> list[str]:
     stack, cut = result.stack, result.stack.cut()
     by_nmi = [best_by_nmi(result)] if result.neighbours and result.clustering else []
     return [
-        f"{len(result.words):,} {result.unit}s, {len(result.layers)} layers.",
+        f"{len(result.words):,} {result.unit}s, {counted(len(result.layers), 'layer')}.",
         captions.similarity(stack, "unbiased"),
         " ".join([captions.groups(stack, cut), *captions.agreement_of_trees(stack, cut)]),
         best_layer(result),

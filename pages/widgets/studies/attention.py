@@ -14,7 +14,7 @@ from core.studies.attention.counts.parts import StoredParts
 from core.studies.attention.result import ATTENTION_FILE, AttentionResult, Words
 from core.studies.attention.settings import WINDOWS, AttentionSettings
 from core.studies.attention.shown import WordChoice
-from core.wording import first_few
+from core.wording import counted, first_few
 
 from .. import jobs, results
 from ..page import frame, screens, text, url
@@ -26,7 +26,7 @@ _TIED_TO_RESULT = (
     *("part", "shown", "variable", "in", "page", "language", "tags"),
 )
 WITH_PARTS = results.Need(
-    lambda stored: bool(stored.manifest["settings"].get("by")), "is not divided into parts"
+    lambda stored: bool(stored.manifest["settings"].get("by")), "is not divided into sub-corpora"
 )
 WITH_MODEL = results.Need(
     lambda stored: stored.has(ATTENTION_FILE), "has counts only, and no model"
@@ -125,15 +125,15 @@ def choose_window(default: int) -> int:
 
 
 def choose_word(words: list[str], label: str, name: str) -> str | None:
-    return url.search(label, name, {word: word for word in words}, 180)
+    return url.search(label, name, {word: word for word in words}, 160)
 
 
 def choose_part(parts: StoredParts) -> int:
     names = {
-        name: f"{name[:60]} ({size:,} tokens)"
+        name: f"{name[:60]} ({counted(size, 'token')})"
         for name, size in zip(parts.names, parts.sizes, strict=True)
     }
-    return parts.names.index(url.select("Part", "part", names, parts.names[0], 280))
+    return parts.names.index(url.select("Sub-corpus", "part", names, parts.names[0], 280))
 
 
 def follow(mark: dict[str, Any]) -> None:

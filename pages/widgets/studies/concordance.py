@@ -93,14 +93,14 @@ def show(
 def offer_text(result: CorpusResult[Any], subject: str) -> None:
     if (entry := result.catalogue_entry) is None:
         text.small(
-            f"This copy was published without its corpus, so it has no passages with {subject}."
+            f"This result was published without its corpus, so it has no passages with {subject}."
         )
         return
     to_read = f"To read the passages with {subject}"
     if environment.read_only():
-        text.small(f"{to_read}, run Layerscope on your own machine, which can download the corpus.")
+        text.small(f"{to_read}, run Layerscope on your own machine, which can fetch the corpus.")
     elif builds.is_built(entry):
         text.small(f"{to_read}, run the analysis again: the corpus has changed since.")
     else:
-        text.small(f"{to_read}, first download the corpus.")
+        text.small(f"{to_read}, first fetch the corpus.")
         sources.offer_fetch("Fetch the corpus", lambda: builds.build(entry))

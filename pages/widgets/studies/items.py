@@ -75,12 +75,10 @@ def offer_text(result: ItemResult[Any], row: int) -> None:
     noun = "text" if result.unit == "text" else "sentence"
     name = f"Row {row}" if result.unit == "text" else f"“{item['word']}”, in row {row},"
     if result.catalogue_entry is None:
-        text.small(f"This copy was published without its {noun}s. {name} is in the original.")
+        text.small(f"This result was published without its {noun}s. {name} is in the original.")
         return
     origin = _source(result, item["source"]) or result.catalogue_entry.name
-    text.small(
-        f"{name} comes from {origin}. Its {noun} is public data that does not ship with Layerscope."
-    )
+    text.small(f"{name} comes from {origin}. Its {noun} is public, but has to be fetched.")
     source = result.settings.source
     if environment.read_only():
         text.small("Run Layerscope on your own machine to fetch it, or open a result on starter.")

@@ -44,19 +44,16 @@ def _point_to_own_comparison(shown: LayersResult) -> None:
         return
     comparison = results.opened(stored, ComparisonResult)
     if not alone.results_for(comparison, [shown.stored]):
-        with frame.secondary("comparison", gap="xsmall"):
-            text.callout(
-                f"This is “{shown.title}”, and not your comparison, “{stored.title}”. This screen "
-                "shows one model at a time. To see one of yours:",
-                "info",
-            )
-            offer_each_model(comparison, frame.current())
+        why = f"This is “{shown.title}”. To see a model of your comparison here:"
+        offer_each_model(comparison, frame.current(), why)
 
 
-def offer_each_model(comparison: ComparisonResult, screen: screens.Screen) -> None:
+def offer_each_model(comparison: ComparisonResult, screen: screens.Screen, why: str) -> None:
     """For each model, link to its own result on this screen, or else offer to compute that."""
     found = alone.results_for(comparison, results.in_order(results.scan()[0], "layers"))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with frame.secondary("alone", horizontal=True, vertical_alignment="center"):
+        with st.container(width=400):
+            text.callout(why, "info")
         for model, name in zip(comparison.models, comparison.names, strict=True):
             label = text.literal(name)
             if model in found:

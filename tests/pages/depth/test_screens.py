@@ -25,7 +25,7 @@ def test_layer_ablation_shows_the_decoder_of_another_result(visitor):
     visitor.set("half", "decoder")
     visitor.choose("result", "pre-norm")
     visitor.assert_whole_screen(5)
-    assert "of 12 decoder layers" in visitor.lead and "failed" not in visitor.lead
+    assert "Every decoder layer is needed" in visitor.lead and "failed" not in visitor.lead
     assert any("-decoder-" in name for name in visitor.downloads)
     assert not any("-encoder-" in name for name in visitor.downloads)
 
@@ -51,6 +51,8 @@ def test_a_small_sweep_opens_on_its_models_and_has_no_verdicts(owner, numbers):
     name = f"{best['encoder']}+{best['decoder']} post-norm"
     assert len(rows) == 4 and rows[0].endswith(name) and name in owner.lead
     assert headers(owner) == ["Every model"]
+    owner.go("depth-grid")
+    assert not owner.widgets("norm") and not owner.widgets("pair")
 
 
 def test_a_sweep_draws_only_the_experiments_that_it_has_depths_for(owner, numbers):
@@ -58,7 +60,7 @@ def test_a_sweep_draws_only_the_experiments_that_it_has_depths_for(owner, number
     owner.open("depth-sweeps")
     ranking, curves = owner.charts
     assert ranking["title"]["text"] == "The de-en models"
-    assert [panel["title"]["text"] for panel in curves["concat"]] == ["1. Equal depths"]
+    assert [panel["title"]["text"] for panel in curves["concat"]] == ["Equal depths"]
     assert "in 1 step." in owner.lead and "1+1 post-norm with seed 4" in owner.texts("warning")[0]
 
 
@@ -66,3 +68,12 @@ def test_the_gallerys_sweep_has_every_experiment_and_says_that_its_best_may_be_l
     visitor.open("depth-sweeps")
     assert len(visitor.charts[0]["concat"]) == 4 and "within noise" in visitor.lead
     assert headers(visitor) == ["Li and Luo's findings, at this scale", "Every model"]
+
+
+def test_a_comparison_names_the_winner_first_whichever_is_chosen_first(visitor):
+    visitor.open("depth-compare?first=6x6-post&second=3x11-post")
+    assert "(3+11 post-norm) scores 1.0 BLEU above 6+6" in visitor.lead
+    assert "Is the difference real?" in visitor.title_of_chart()
+    for query in ("first=2x6-pre&second=6x2-pre", "first=6x2-pre&second=2x6-pre"):
+        visitor.open(f"depth-budget?{query}")
+        assert "2+6 pre-norm leads 6+2" in visitor.lead and "6+2 pre-norm decodes" in visitor.text

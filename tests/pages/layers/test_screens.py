@@ -75,7 +75,7 @@ def test_a_searched_word_shows_its_sentences_on_ranks_and_pca(visitor):
 @pytest.mark.usefixtures("public_data")
 def test_a_gallery_result_fetches_its_sentences_on_request(owner):
     owner.open(f"layers-ranks?result={result_id('bert-base-cased on yahoo-topics')}")
-    assert "does not ship" in owner.text and not owner.marked
+    assert "has to be fetched" in owner.text and not owner.marked
     owner.press("Fetch the sentences")
     assert owner.marked
 
@@ -97,7 +97,8 @@ def test_the_other_screens_offer_each_model_of_the_users_comparison(owner, sampl
     owner.open("layers-compare")
     for path in ("heatmaps", "dendrogram", "ranks", "pca", "quality"):
         owner.go(f"layers-{path}")
-        assert comparison.title in owner.texts("info")[0] and owner.widgets("Run tiny\\-bert alone")
+        assert "your comparison" in owner.texts("info")[0]
+        assert owner.widgets("Run tiny\\-bert alone")
     owner.press(f"alone-{comparison.models[1]}")
     owner.work_on_job("layers")
 

@@ -27,10 +27,10 @@ def test_the_model_measured_is_the_one_scored_whether_kept_or_trained_again(
     again = look_inside(sweep, "2x1", recompute=True, progress=lambda s, *_: stages.add(s))
     assert "Training the models" in stages and again.id == found["id"]
     assert again.to_json()["dev_loss"] == pytest.approx(found["dev_loss"], abs=0.02)
-    assert "of 2 encoder layers" in " ".join(sentences.summary(again))
+    assert "wrong source sentence" in sentences.redundant_layers(again)
     for view in contents.report_views(again):
         for figure in view.figures:
-            assert {"Layer", "Layers in the run"} & set(drawn_texts(figure))
+            assert {"Layer", "Number of layers"} & set(drawn_texts(figure))
     assert (again.layers()["block_influence"] > 0).all()
 
     with pytest.raises(LayerscopeError, match="Among those it has: 1x1"):

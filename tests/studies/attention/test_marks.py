@@ -42,7 +42,7 @@ def test_a_parts_word_is_marked_one_documents_is_not_and_two_parts_are_mirrors(a
     assert a[["p", "q", "marked"]].equals(b[["p", "q", "marked"]])
     assert (result.parts.marks[0] == -result.parts.marks[1]).all()
     (lead,) = part_views.specificities(result.parts, part_views.kept_words(result.parts), 0).lead
-    assert "“crown”" in lead and "10 of 10 documents" in lead
+    assert "“crown”" in lead and "30 uses" in lead
     assert "Quince" not in " ".join(sentences.summary(result))
     assert "(Benjamini and Hochberg, 1995)" in methods_of(result).paragraph
 

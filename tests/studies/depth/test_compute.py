@@ -112,7 +112,7 @@ def test_a_diverged_cell_is_shown_and_the_rest_go_on(numbers, segments, monkeypa
         costs.grid(result.table, designs, "bleu", designs[:1]),
         costs.against_cost(designs, designs[:0], "speed", "dev_bleu"),
         comparison.learning_curves(result, {"a": one, "b": other}),
-        comparison.difference(scores.resampled(one), scores.difference(one, other)),
+        comparison.difference(scores.resampled(one), scores.difference(one, other), "a"),
     ]
     texts = [drawn_texts(figure) for figure in figures]
     assert all(texts) and {"×", "!"} <= set(texts[0]) and "×" in texts[1]

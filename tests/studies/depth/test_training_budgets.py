@@ -23,7 +23,7 @@ def difference(value, seed_margin=0.8):
         ({100: difference(3)}, False, "No other length of training"),
         ({100: difference(3), 400: difference(1.5)}, True, "still moving"),
         ({50: difference(9), 100: difference(3), 400: difference(2)}, False, "steady"),
-        ({100: difference(3, None), 400: difference(0, None)}, False, "Seed noise is unknown"),
+        ({100: difference(3, None), 400: difference(0, None)}, False, "one seed each"),
     ],
 )
 def test_a_comparison_is_unsettled_while_it_moves_by_more_than_noise(

@@ -13,6 +13,7 @@ from ....measures.association import MEASURES
 from ....wording import counted
 from ..result import SOURCES
 from ..settings import WINDOWS
+from .pairs import COLLOCATE
 
 _HEIGHT, _GRID_SIDE = 330, 408
 _MAX_PAIRS = 2500
@@ -76,7 +77,7 @@ def pair_scatter(pairs: pd.DataFrame, window: int, chosen: tuple[str | None, ...
     )
     ends = pd.concat([attended.nsmallest(1, "count"), attended.nlargest(1, "count")])
     line = alt.Chart(ends.assign(attention=ends["attention"] / ends["ratio"])).encode(*position)
-    tooltip = tooltips("word:N", "partner:N", "count:Q", "attention:Q", "ratio:Q")
+    tooltip = tooltips("word:N", COLLOCATE, "count:Q", "attention:Q", "ratio:Q")
     dots = alt.Chart(drawn).mark_circle(
         size=20, opacity=0.4, color=palette.ACCENT, cursor="pointer"
     )

@@ -14,6 +14,7 @@ from ..analysis.pairs import MEASURE_NAMES, best_partners
 
 ROWS = 14
 _HEIGHT = 266
+COLLOCATE = alt.Tooltip("partner:N", title="collocate")
 
 
 def _bars(
@@ -47,19 +48,21 @@ def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Fig
     numbers = [*(f"{name}:Q" for name in measures), *excess]
     layers = _bars(
         own.assign(colour=np.where(shared, palette.NEUTRAL, palette.ACCENT)),
-        named_rows(own["partner"], "Partner", 110),
-        tooltips("partner:N", *numbers),
+        named_rows(own["partner"], "Collocate", 110),
+        tooltips(COLLOCATE, *numbers),
         [alt.X(f"{by}{suffix}:Q", title=score).axis(tickCount=3, format=",~r"), OWN_COLOUR],
     )
     word, blue = next(iter(partners["word"]), ""), "Blue: only in this list" if tops else ""
     title = f"“{maps.shorten(word, 90)}” by {MEASURE_NAMES[by]}"
     chart = marks.plot(layers, 130 if tops else 280, _HEIGHT, title, blue)
     caption = (
-        f"The strongest partners of “{word}”, by {MEASURE_NAMES[by]}. A standardised residual is "
-        "the excess over what the two words' frequencies predict. Where there are two lists, blue "
-        "marks the partners that are in only one."
+        f"The strongest collocates of “{word}”, by {MEASURE_NAMES[by]}. A standardised residual "
+        "is the excess over what the two words' frequencies predict. Where there are two lists, "
+        "blue marks the collocates that are in only one."
     )
-    return Figure(f"partners-by-{by}", f"Partners by {MEASURE_NAMES[by]}", chart, partners, caption)
+    return Figure(
+        f"partners-by-{by}", f"Collocates by {MEASURE_NAMES[by]}", chart, partners, caption
+    )
 
 
 def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
@@ -72,7 +75,7 @@ def extreme_pairs(pairs: pd.DataFrame, kind: str) -> Figure:
         named_rows(pairs["word"] + " + " + pairs["partner"], "Pair", 190),
         tooltips(
             "word:N",
-            "partner:N",
+            COLLOCATE,
             "count:Q",
             "attention:Q",
             "ratio:Q",
@@ -95,7 +98,7 @@ def strongest_pairs(pairs: pd.DataFrame) -> Figure:
     layers = _bars(
         pairs,
         named_rows(pairs["word"] + " + " + pairs["partner"], "Pair", 220),
-        tooltips("word:N", "partner:N", "count:Q", expected=",.1f"),
+        tooltips("word:N", COLLOCATE, "count:Q", expected=",.1f"),
         [alt.X("count:Q", title="Count").axis(tickCount=4), alt.ColorValue(palette.CATEGORIES[2])],
         "expected",
     )

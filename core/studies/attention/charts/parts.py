@@ -22,15 +22,18 @@ from ....figures.figure import Figure
 from ....measures.partitions import LEVEL
 from ..analysis.pairs import MEASURE_NAMES
 from .correspondence import word_layers
+from .pairs import COLLOCATE
 
 ROWS, PARTNER_ROWS = 15, 8
 _MAP_WIDTH, _MAP_HEIGHT, _NAME_PIXELS = 720, 410, 150
+_ROW_TITLES = {"word": "Word", "part": "Sub-corpus"}
+_SUB_CORPUS = alt.Tooltip("part:N", title="sub-corpus")
 _NO_BASELINE = "There are too few documents for a shuffled baseline."
 
 
 def _scores(table: pd.DataFrame, names: str, title: str, is_tested: bool) -> tuple[Any, str]:
     """A dot for each row's specificity, beside the documents that hold the word; and a caption."""
-    rows, y = named_rows(table[names], names.capitalize(), _NAME_PIXELS)
+    rows, y = named_rows(table[names], _ROW_TITLES[names], _NAME_PIXELS)
     held = [
         "" if pd.isna(own) else f"{own:,.0f}/{every:,}"
         for own, every in zip(table["documents"], table["part_documents"], strict=True)
@@ -39,7 +42,7 @@ def _scores(table: pd.DataFrame, names: str, title: str, is_tested: bool) -> tup
         row=rows, held=held, colour=np.where(table["marked"], palette.ACCENT, "white")
     )
     tooltip = tooltips(
-        *("word:N", "part:N", "count:Q", "frequency:Q"),
+        *("word:N", _SUB_CORPUS, "count:Q", "frequency:Q"),
         alt.Tooltip("held:N", title="documents"),
         *([alt.Tooltip("q:Q", format=".2g", title="adjusted p")] if is_tested else []),
         expected=",.1f",
@@ -57,16 +60,16 @@ def _scores(table: pd.DataFrame, names: str, title: str, is_tested: bool) -> tup
         counts.encode(alt.XValue("width"), alt.Text("held:N")),
         marks.clickable(dots, "word", "part"),
     ]
-    blue = "Blue: holds across documents" if is_tested else "Not tested"
-    subtitle = [blue, "Right: documents that hold it"] if len(table) else "No such word"
+    blue = "Blue: significant" if is_tested else "Not tested"
+    subtitle = [blue, "Right: documents that use it"] if len(table) else "No such word"
     test = (
-        "Filled blue: marked by Wilcoxon's rank-sum test across documents, at a false discovery "
-        f"rate of {LEVEL:.0%}."
+        "Filled blue: significant by Wilcoxon's rank-sum test across documents, at a false "
+        f"discovery rate of {LEVEL:.0%}."
     )
     caption = (
         "Dots: specificity, the signed log10 of the hypergeometric probability of so extreme a "
         f"count. {test if is_tested else 'No word was tested across documents.'} On the right: "
-        "how many of the part's documents hold the word, with copies as one."
+        "how many of the sub-corpus's documents hold the word, with copies as one."
     )
     return marks.plot(layers, 185, alt.Step(21), title, subtitle), caption
 
@@ -82,9 +85,10 @@ def specific_words(table: pd.DataFrame, part: str, direction: str, is_tested: bo
 
 def word_by_part(table: pd.DataFrame, is_tested: bool) -> Figure:
     word = table["word"].iloc[0]
-    chart, about = _scores(table, "part", f"“{maps.shorten(word, 100)}” in each part", is_tested)
-    caption = f"“{word}” in each part. {about}"
-    return Figure("word-by-part", "One word in each part", chart, table, caption)
+    title = f"“{maps.shorten(word, 80)}” by sub-corpus"
+    chart, about = _scores(table, "part", title, is_tested)
+    caption = f"“{word}” in each sub-corpus. {about}"
+    return Figure("word-by-part", "One word in each sub-corpus", chart, table, caption)
 
 
 def words_and_parts(
@@ -112,16 +116,17 @@ def words_and_parts(
     squares = maps.layer(parts).mark_square(size=110, opacity=1, stroke=palette.INK)
     layers = [
         *word_layers(words, frame, titles, followed, parts),
-        squares.encode(OWN_COLOUR, alt.Tooltip("text:N", title="part")),
+        squares.encode(OWN_COLOUR, alt.Tooltip("text:N", title="sub-corpus")),
         *maps.with_halo(parts, dy=-13, fontSize=13, fontWeight="bold"),
     ]
-    subtitle = "A word has the colour of the part that over-uses it most"
-    chart = frame.plot(layers, "Words and parts", subtitle)
+    subtitle = "A word has the colour of the sub-corpus that over-uses it most"
+    chart = frame.plot(layers, "Words and sub-corpora", subtitle)
     caption = (
-        f"Correspondence analysis of {len(words):,} words (dots) by {len(parts)} parts (squares), "
-        "in principal coordinates. A word has the colour of the part to which it is most specific."
+        f"Correspondence analysis of {len(words):,} words (dots) by {len(parts)} sub-corpora "
+        "(squares), in principal coordinates. A word has the colour of the sub-corpus to which it "
+        "is most specific."
     )
-    return Figure("words-and-parts", "Map of words and parts", chart, table, caption)
+    return Figure("words-and-parts", "Map of words and sub-corpora", chart, table, caption)
 
 
 def _partners_in_part(table: pd.DataFrame, x: alt.X, title: str, width: int) -> Any:
@@ -129,7 +134,7 @@ def _partners_in_part(table: pd.DataFrame, x: alt.X, title: str, width: int) -> 
     is_beyond = (table["share"] > table["high"]) | (table["share"] < table["low"])
     drawn = table.assign(row=rows, colour=np.where(is_beyond, palette.ACCENT, palette.INK))
     overall = alt.Tooltip("share_in_corpus:Q", title="share in the whole corpus", format=".2%")
-    tooltip = tooltips("partner:N", "part:N", overall, total=",.0f", share=".2%")
+    tooltip = tooltips(COLLOCATE, _SUB_CORPUS, overall, total=",.0f", share=".2%")
     base = alt.Chart(drawn).encode(y, tooltip)
     band = base.mark_bar(color=palette.NEUTRAL, opacity=0.3).encode(
         alt.X("low:Q"), alt.X2("high:Q")
@@ -141,7 +146,7 @@ def _partners_in_part(table: pd.DataFrame, x: alt.X, title: str, width: int) -> 
         base.mark_tick(color=palette.NEUTRAL, opacity=1).encode(alt.X("share_in_corpus:Q")),
         marks.clickable(dots, "word", "partner", "part"),
     ]
-    subtitle = "" if len(table) else "No partner in this part"
+    subtitle = "" if len(table) else "No collocate here"
     return marks.plot(layers, width, 18 * PARTNER_ROWS, title, subtitle)
 
 
@@ -158,8 +163,8 @@ def partners(tables: dict[str, pd.DataFrame], word: str, measure: str) -> Figure
     chart = alt.concat(*charts, columns=4, spacing=12)
     baseline = "Grey: two standard deviations over shuffles of whole documents. Blue: beyond them."
     caption = (
-        f"Partners of “{word}” in each part. Dots: a partner's share of the word's {name} with the "
-        "words compared. Ticks: its share in the whole corpus. "
+        f"Collocates of “{word}” in each sub-corpus. Dots: a collocate's share of the word's "
+        f"{name} with the words compared. Ticks: its share in the whole corpus. "
         f"{baseline if table['low'].notna().any() else _NO_BASELINE}"
     )
-    return Figure(f"part-partners-by-{measure}", f"Partners by {name}", chart, table, caption)
+    return Figure(f"part-partners-by-{measure}", f"Collocates by {name}", chart, table, caption)

@@ -33,7 +33,7 @@ def part_tables(
     pairs = np.empty((len(members), len(scope.words), len(scope.words)), np.float32)
     sizes = np.empty(len(members), np.int64)
     for unit, documents in enumerate(members):
-        progress("Counting in each part", unit, len(members))
+        progress("Counting in each sub-corpus", unit, len(members))
         own = text.documents(documents)
         sizes[unit] = len(own.ids)
         counts[unit] = np.bincount(own.slots(words), minlength=len(words) + 1)[1:]

@@ -45,12 +45,12 @@ def learning_curves(result: DepthResult, designs: Mapping[str, pd.DataFrame]) ->
     return Figure("curves", "Learning curves", chart, table, caption)
 
 
-def difference(draws: Floats, found: Difference) -> Figure:
+def difference(draws: Floats, found: Difference, winner: str) -> Figure:
     counts, edges = np.histogram(draws, 30)
     bins = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "resamples": counts})
     margin = found.seed_margin or 0
     scale = alt.Scale(padding=12, nice=False)
-    x = alt.X("low:Q", title="Test BLEU of the first, minus the second", scale=scale)
+    x = alt.X("low:Q", title=f"The lead of {winner}, in test BLEU", scale=scale)
     y = alt.Y("resamples:Q", title="Resamples of the test set")
     band = alt.Chart(pd.DataFrame({"low": [-margin], "high": [margin]})).encode(x, alt.X2("high:Q"))
     bars = alt.Chart(bins).encode(x, alt.X2("high:Q"), y, alt.Y2Datum(0))
@@ -64,7 +64,11 @@ def difference(draws: Floats, found: Difference) -> Figure:
             dash_by("line", dashes), tooltips("line:N", alt.Tooltip("low:Q", title="BLEU"))
         ),
     ]
-    grey = "Grey: what seeds alone give, 95% of the time" if margin else "Seed noise is unknown"
+    grey = (
+        "Grey: what seeds alone give, 95% of the time"
+        if margin
+        else "One seed each, so seed noise is unknown"
+    )
     chart = marks.plot(layers, _WIDTH, _HEIGHT, "Is the difference real?", grey)
     caption = (
         f"Difference in test BLEU on {len(draws):,} paired resamples of the test sentences. Solid "

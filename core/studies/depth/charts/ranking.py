@@ -24,7 +24,7 @@ def _scored(designs: pd.DataFrame, score: str) -> Iterator[dict[str, Any]]:
     shown.sort(key=lambda design: (design["failed"] == design["seeds"], -design[f"dev_{score}"]))
     for place, design in enumerate(shown):
         has_failed, value = design["failed"] == design["seeds"], design[score]
-        remark = f", {STATES['failed']}" if has_failed else "" if place else ", the best"
+        remark = f", {STATES['failed']}" if has_failed else "" if place else ", best on dev"
         low, high = (design["low"], design["high"]) if score == "bleu" else (value, value)
         yield {
             "model": design_name(design),
@@ -50,7 +50,8 @@ def ranking(result: DepthResult, pair: str, name: str) -> Figure:
     table = pd.DataFrame(every, columns=["model", "score", "low", "high", "text", "colour"])
     rows, y = named_rows(table["model"], "Encoder + decoder layers", 150)
     scale = between(0, _ROOM_FOR_TEXT * max(table["high"].max(), copied, 1))
-    axis = alt.Axis(title=f"{HEADINGS[score]} (higher is better)", tickCount=6)
+    label = "datum.value > 100 ? '' : datum.label"
+    axis = alt.Axis(title=f"{HEADINGS[score]} (higher is better)", tickCount=6, labelExpr=label)
     value = alt.Tooltip("score:Q", title=HEADINGS[score], format=".2f")
     base = alt.Chart(table.assign(row=rows)).encode(y, tooltips("model:N", value))
     layers = [

@@ -80,7 +80,7 @@ def depth_sweeps(result: DepthResult, judged: pd.DataFrame) -> Figure:
     width = min(_MOST_WIDTH, _ALL_WIDTH // len(names))
     for experiment, name in names.items():
         verdict = verdicts.overall(judged["verdict"][judged["experiment"] == experiment].tolist())
-        titles = f"{experiment}. {name}", f"Li and Luo's finding: {verdict}"
+        titles = name, f"Li and Luo's finding: {verdict}"
         panels.append(marks.plot(_panel(result, experiment), width, _HEIGHT, *titles))
     caption = (
         "Test BLEU against depth in the experiments of Li and Luo: "
