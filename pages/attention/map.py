@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 from core.measures.correspondence import AXES, MAX_OUTLIERS, OUTLIER_DISTANCE
@@ -28,7 +30,7 @@ RULE = f"""- A word is **excluded by default** if it lies over {OUTLIER_DISTANCE
   deviations out on axis 1 or 2 of a map. The maps are then drawn again and the rule is repeated,
   for at most {MAX_OUTLIERS} words.
 """
-COLUMNS = {
+COLUMNS: dict[str, Any] = {
     "word": "Word",
     "tag": "Part of speech",
     "frequency": "Frequency",

@@ -126,11 +126,15 @@ def _correlates(measure: str, subject: str) -> str:
     return f"{subject.capitalize()} correlates with co-occurrence"
 
 
+def _best_window(correlations: pd.Series) -> int:
+    return int(correlations.index[correlations.argmax()])
+
+
 def correlation(table: pd.DataFrame, measure: str) -> str:
     """`table` is from `AttentionResult.correlations`."""
     if table["attention"].isna().all():
         return f"{MEASURES[measure]} is undefined here: the pairs of words do not differ."
-    peaks, window = table.max(), int(table["attention"].idxmax())
+    peaks, window = table.max(), _best_window(table["attention"])
     sentence = (
         f"{_correlates(measure, 'attention')} at up to {peaks['attention']:.3f}, for words within "
         f"{counted(window, 'token')} of each other."
@@ -146,7 +150,7 @@ def correlation(table: pd.DataFrame, measure: str) -> str:
 def baseline_windows(table: pd.DataFrame) -> list[str]:
     """The note that goes with `correlation`."""
     peaks = [
-        f"{counted(int(table[name].idxmax()), 'token')} for {phrase}"
+        f"{counted(_best_window(table[name]), 'token')} for {phrase}"
         for name, phrase in _BASELINES.items()
         if table[name].notna().any()
     ]

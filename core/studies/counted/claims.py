@@ -35,6 +35,6 @@ def claims(results: Sequence[CountedResult]) -> Iterator[Claim]:
         no_worse_than_learned("started"),
         " ".join(sentences.started_from_counts(trial)),
         "Both have the same initial weights and batches, and train for "
-        f"{counted(trial.settings.steps, 'step')}.",
+        f"{counted(trial.settings.steps or 0, 'step')}.",
         *link,
     )

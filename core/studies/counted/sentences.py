@@ -34,7 +34,7 @@ def against_learned(result: CountedResult) -> str:
     name = "word association and distance" if variant == "association" else "raw counts"
     return (
         f"Fixed attention, made from {name}, {_how_well(result, variant, 'learned')}. After "
-        f"{counted(result.settings.steps, 'step')} its perplexity is "
+        f"{counted(result.settings.steps or 0, 'step')} its perplexity is "
         f"{_perplexity(result, variant)}, against {_perplexity(result, 'learned')} "
         "(lower is better)."
     )
@@ -67,10 +67,8 @@ def started_from_counts(result: CountedResult) -> list[str]:
 
 def margins(result: CountedResult) -> str:
     variant = replacement(result)
-    each = (
-        "{:+z.1f} ± {:.1f} against {}".format(*result.difference(variant, other), name)
-        for other, name in _NAMES.items()
-    )
+    gaps = {name: result.difference(variant, other) for other, name in _NAMES.items()}
+    each = (f"{gap:+z.1f} ± {margin:.1f} against {name}" for name, (gap, margin) in gaps.items())
     return f"With 95% margins over the seeds, fixed attention's gap is {listed(each)}."
 
 

@@ -45,11 +45,11 @@ def top_partners(partners: pd.DataFrame, by: str, beyond_frequency: bool) -> Fig
     own, shared = partners.iloc[places], np.isin(places, list(chain(*tops.values())))
     score = "Standardised residual" if beyond_frequency else by.capitalize()
     excess = (alt.Tooltip(f"{m}_residual:Q", title=f"{m} beyond frequency") for m in measures)
-    numbers = [*(f"{name}:Q" for name in measures), *excess]
+    totals = (f"{name}:Q" for name in measures)
     layers = _bars(
         own.assign(colour=np.where(shared, palette.NEUTRAL, palette.ACCENT)),
         named_rows(own["partner"], "Collocate", 110),
-        tooltips(COLLOCATE, *numbers),
+        tooltips(COLLOCATE, *totals, *excess),
         [alt.X(f"{by}{suffix}:Q", title=score).axis(tickCount=3, format=",~r"), OWN_COLOUR],
     )
     word, blue = next(iter(partners["word"]), ""), "Blue: only in this list" if tops else ""
