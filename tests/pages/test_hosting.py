@@ -32,11 +32,11 @@ def test_ten_simultaneous_first_visitors_each_keep_their_own_view(tmp_path):
         for groups, visitor in room.items():
             visitor.request("layers-dendrogram", f"result={large}&groups={groups}")
         for groups, visitor in room.items():
-            assert f"gives {groups} groups" in visitor.receive()
+            assert f"fall into {groups} groups" in visitor.receive()
         for groups, visitor in room.items():
             visitor.slide("groups", groups + 1)
         for groups, visitor in room.items():
-            assert f"gives {groups + 1} groups" in visitor.receive()
+            assert f"fall into {groups + 1} groups" in visitor.receive()
             assert dict(parse_qsl(visitor.query)) == {"result": large, "groups": str(groups + 1)}
 
 

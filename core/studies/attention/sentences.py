@@ -127,7 +127,7 @@ def _correlates(measure: str, subject: str) -> str:
 
 
 def _best_window(correlations: pd.Series) -> int:
-    return int(correlations.index[correlations.argmax()])
+    return int(correlations.index[int(correlations.argmax())])
 
 
 def correlation(table: pd.DataFrame, measure: str) -> str:

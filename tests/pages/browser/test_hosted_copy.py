@@ -216,10 +216,10 @@ def test_back_undoes_one_choice_at_a_time(tab):
     tab.jump(f"layers-dendrogram?result={result_id(LARGE)}&groups=3")
     for groups in (4, 5):
         tab.step_up("groups")
-        tab.sees(f"gives {groups} groups")
+        tab.sees(f"fall into {groups} groups")
     for groups in (4, 3):
         tab.page.go_back()
-        tab.sees(f"gives {groups} groups")
+        tab.sees(f"fall into {groups} groups")
 
 
 def test_back_leaves_a_question_in_one_step_and_returns_to_the_same_place(tab):

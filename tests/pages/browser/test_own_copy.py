@@ -108,7 +108,7 @@ def test_a_trained_models_charts_are_drawn_and_a_clicked_pair_leads_to_the_text(
     tab.choose(tab.widget("word").get_by_role("combobox"), "fox")
     tab.sees("“fox”")
     tab.go("attention-pairs")
-    tab.charts.nth(1).locator('path[aria-label*="partner: sleeps;"]').click()
+    tab.charts.nth(1).locator('path[aria-label*="collocate: sleeps;"]').click()
     tab.sees("“fox” and “sleeps”")
     expect(tab.page.locator("mark").nth(15)).to_have_text(re.compile("fox|sleeps"))
 
@@ -124,7 +124,7 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
     owner.finish_job("depth")
     sweep = owner.parameters["result"]
     owner.go("depth-compare")
-    assert "Seed noise is unknown" in owner.lead
+    assert "one seed each" in owner.lead
     assert "up to 600 tokens" in " ".join(owner.texts("small", owner.test.sidebar))
     assert len(owner.test.dataframe[0].value) == 40
 
