@@ -2,6 +2,7 @@ import streamlit as st
 
 from core.measures import groups
 from core.studies.layers import views
+from core.wording import counted
 from pages.widgets.page import display, url
 from pages.widgets.studies import layers
 
@@ -16,7 +17,10 @@ the dashed line gives the **groups that colour every other screen**.
   only its direction.
 - The **adjusted Rand index** is 1 if two trees give the same groups. Trust a boundary that all
   three draw.
-- The **suggested** cut lies in the widest gap between joins, relative to their height.
+- The **suggested** cut has from 3 groups up to half as many groups as layers. Of those cuts, it is
+  the one where the join above is the most times higher than the join below. So it need not be in
+  the gap that looks widest: that often gives 2 groups, which only sets one end layer apart. With
+  fewer than 6 layers, 2 groups can be suggested too.
 - The **percentage** under a group is its stability: how often, in 200 resamples of the {unit}s, a
   cut into as many groups gave that same group. It does not say that other {unit}s would, or that
   the tree measures the right thing.
@@ -34,19 +38,19 @@ with display.widget_row():
     with display.optional_widgets():
         by = url.segments("Cut by", "by", {"groups": "Groups", "height": "Height"})
     if by == "groups":
-        url.slider("Number of groups", "groups", range(1, len(result.layers) + 1), count, 280)
+        url.slider("Number of groups", "groups", range(1, len(result.layers) + 1), count, 190)
     else:
         st.select_slider(
             "Height",
             heights,
             height,
             format_func="{:.4g}".format,
-            width=280,
+            width=190,
             **url.bind("height", height, also=lambda at: {"groups": groups.count_at(merges, at)}),
         )
     suggested = groups.suggested_count(merges)
     st.button(
-        f"Suggested: {suggested} groups",
+        f"Suggested: {counted(suggested, 'group')}",
         disabled=count == suggested,
         on_click=url.write,
         args=("groups", None, ["height"]),

@@ -43,7 +43,7 @@ def compute(settings: AblationSettings, run: Run) -> StoredResult:
     notes = []
     if abs(scores["dev_loss"] - swept_loss) > _SAME_LOSS:
         notes.append(
-            f"This copy of the model has dev loss {scores['dev_loss']:.3f}, and the sweep's had "
+            f"The model measured has dev loss {scores['dev_loss']:.3f}, and the sweep's had "
             f"{swept_loss:.3f}. Training repeats exactly only on the same hardware."
         )
     facts: Facts = {"recipe": asdict(plan.recipe), "cell": asdict(cell), "scores": scores}
@@ -80,5 +80,7 @@ def _train(plan: Plan, data: vocabulary.Encoded, device: str, progress: Progress
     with workers.on_this_machine(device, 1, size) as pool:
         list(scheduling.train_cells(plan, [cell], {cell.pair: data}, pool, progress))
     if (weights := scheduling.kept_weights(plan.keys[cell])) is None:
-        raise LayerscopeError(f"The model {cell} diverged this time, so it cannot be measured.")
+        raise LayerscopeError(
+            f"The model {cell.name} diverged this time, so it cannot be measured."
+        )
     return weights
