@@ -279,9 +279,14 @@ def changed_by_longer_training(result: DepthResult, *others: DepthResult, pair: 
 
 def longer_sweep(result: DepthResult, pair: str, designs: list[str]) -> str:
     """The command that trains these designs, given by their keys, for four times the steps."""
+    settings = cast(DepthSettings, result.repeat_settings)
+    norms = {key.split("-")[1] for key in designs}
+    cells = [f"{key.replace('-', ':')}:{pair}" for key in designs]
+    if len(norms) == 1 and len(result.pairs) == 1 and ":" not in "".join(map(str, settings.cells)):
+        cells, settings = [key.split("-")[0] for key in designs], replace(settings, norms=[*norms])
     longer = replace(
-        cast(DepthSettings, result.repeat_settings),
-        cells=[f"{key.replace('-', ':')}:{pair}" for key in designs],
+        settings,
+        cells=cells,
         experiments=[],
         seeds=["0", "1", "2"],
         steps=4 * result.steps(pair),

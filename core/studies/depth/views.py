@@ -145,7 +145,7 @@ def training_budget(sweeps: Sequence[DepthResult], pair: str, one: str, other: s
 def translations(result: DepthResult, one: pd.Series, other: pd.Series) -> pd.DataFrame | None:
     """List two models' translations, the sentences on which their BLEU differs most first.
 
-    None if this copy lacks the translations.
+    None if the stored result lacks the translations.
     """
     columns = {
         "source": result.outputs(f"source {one['pair']}"),

@@ -146,25 +146,19 @@ def select(
 def two(
     labels: Sequence[str], options: Mapping[_T, str], usual: Sequence[_T], width: int
 ) -> tuple[_T, _T]:
-    """Two different options, `first` and `second`. Choosing the other's option swaps them."""
+    """Two different options, `first` and `second`. Choosing the second as the first swaps them."""
     first = one("first", options, usual[0])
     others = [option for option in (*usual, *options) if option != first]
     second = one("second", others, others[0])
     if st.query_params.get("second") == str(first):
         write("second", second)
 
-    def choose(label: str, name: str, own: _T, other_name: str, other: _T) -> None:
-        select(
-            label,
-            name,
-            options,
-            own,
-            width,
-            also=lambda new: {other_name: own if new == other else other},
-        )
+    def also(new: _T) -> dict[str, _T]:
+        return {"second": first if new == second else second}
 
-    choose(labels[0], "first", first, "second", second)
-    choose(labels[1], "second", second, "first", first)
+    select(labels[0], "first", options, first, width, also=also)
+    remaining = {option: label for option, label in options.items() if option != first}
+    select(labels[1], "second", remaining, second, width, also=lambda new: {"first": first})
     return first, second
 
 

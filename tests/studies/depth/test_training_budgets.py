@@ -48,6 +48,7 @@ def test_sweeps_are_related_if_they_differ_only_in_steps(numbers, no_workers):
     short = sweep(cells="1x1,1x2", steps=2)
     sweep(cells="1x1", steps=3, beam=2)
     command = sentences.longer_sweep(short, "de-en", ["1x2-post"])
+    assert "--cells 1x2 " in command
     assert run_command(*shlex.split(command)[1:]).returncode == 0
     first, longer = training_budgets.related(short, "de-en", scan()[0])
     assert (first.id, first.steps("de-en"), longer.steps("de-en")) == (short.id, 2, 8)

@@ -75,7 +75,7 @@ def divide(corpus: Corpus, variable: str, words: int) -> Division:
         others = ", ".join(usable_variables(corpus))
         raise LayerscopeError(
             f'The variable "{variable}" has {len(names):,} value{"s" * (len(names) > 1)} in '
-            f"{corpus.name}, and from 2 to {MAX_PARTS} parts can be compared. "
+            f"{corpus.name}, and from 2 to {MAX_PARTS} sub-corpora can be compared. "
             + (
                 f"Choose from: {others}." if others else "Group its files in a table of file names."
             ),
@@ -100,7 +100,7 @@ def divide(corpus: Corpus, variable: str, words: int) -> Division:
     _require_fit(len(unit_parts), words)
     notes = []
     if missing := values.count(NO_VALUE):
-        notes.append(f'Documents with no "{variable}" make the part {NO_VALUE}: {missing:,}.')
+        notes.append(f'Documents with no "{variable}" make the sub-corpus {NO_VALUE}: {missing:,}.')
     if copies := len(parts) - len(corpus.originals):
         notes.append(
             "Copies of a document count as one in every shuffle and test: "
@@ -108,11 +108,11 @@ def divide(corpus: Corpus, variable: str, words: int) -> Division:
         )
     if is_shared.any():
         notes.append(
-            "Copies that lie in different parts are counted in each, but are left out of every "
+            "Copies in different sub-corpora are counted in each, but are left out of every "
             f"shuffle and test: {counted(int(is_shared[texts].sum()), 'document')}."
         )
     if size > 1:
-        notes.append(f"The baseline shuffles groups of up to {size:,} documents from one part.")
+        notes.append(f"The baseline shuffles groups of up to {size:,} documents of one sub-corpus.")
     partition = Partition(unit_parts[: len(shuffled)], len(names))
     return Division(names, texts, text_parts, is_shared, units[texts], unit_parts, partition, notes)
 

@@ -41,7 +41,7 @@ def generate(result: AttentionResult, prompt: str, count: int, seed: int) -> Gen
     corpus, shape = result.corpus(), Architecture(**result.facts["architecture"])
     if corpus is None or not result.weights:
         raise LayerscopeError(
-            "This copy of the result has no weights. Compute it again.", recompute=True
+            "This stored result has no weights. Compute it again.", recompute=True
         )
     word_ids = {word: at + 1 for at, word in enumerate(corpus.types[: shape.vocabulary - 1])}
     typed = normalise(prompt.lower() if result.settings.fold_case else prompt)
