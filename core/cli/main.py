@@ -1,9 +1,11 @@
 """The command line's entry point, which turns an error into a message and exit code 2."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
 from .. import __version__, memory, terminal
 from ..errors import LayerscopeError, describe_os_error
@@ -37,7 +39,7 @@ def _options(
 
 @cli.command()
 def app(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8501.")] = None,
     share: Annotated[
         bool, typer.Option("--share", help="Let others on your network view it, read-only.")
     ] = False,
@@ -56,12 +58,17 @@ cli.add_typer(takeaways.cli)
 cli.add_typer(results.cli)
 
 
+def options_of(command: str) -> set[str]:
+    found = cast(TyperGroup, get_command(cli)).commands.get(command)
+    return {option for one in found.params for option in one.opts} if found else set()
+
+
 def main() -> None:
     memory.collect_rarely()
     try:
         cli(prog_name="layerscope")
     except LayerscopeError as error:
-        terminal.warn([with_flags(error)])
+        terminal.warn([with_flags(error, options_of(sys.argv[1]))])
         sys.exit(2)
     except OSError as error:
         terminal.warn([describe_os_error(error)])

@@ -11,7 +11,7 @@ from ..store.stored import StoredResult
 
 cli = typer.Typer()
 _ABOUT_EXPORT = "An export can hold your texts and your other columns. To publish, use gallery."
-Id = Annotated[str, typer.Argument(metavar="ID", help="A result's id, from list.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="A result's id, from: layerscope list")]
 To = Annotated[str, typer.Option(help="The folder to write to.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -26,7 +26,7 @@ def print_result(
 
 @cli.command("list")
 def list_(as_json: Json = False) -> None:
-    """List the results, the gallery included."""
+    """List your results and the built-in examples, with their ids."""
     terminal.warn(scan()[1])
     table = list_results()
     lines = (f"{row.id:<24}{row.title}" for row in table.itertuples())
@@ -40,7 +40,7 @@ def export(
     as_zip: Annotated[bool, typer.Option("--zip", help="Write one zip, for import.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Write a result's tables, its figures and one HTML report."""
+    """Write a result's tables, figures and HTML report to a folder."""
     from ..export.files import export_result
 
     with terminal.progress_on_stderr() as progress:
@@ -52,10 +52,10 @@ def export(
 
 @cli.command("import")
 def import_(
-    archive: Annotated[str, typer.Argument(metavar="ZIP", help="From export --zip.")],
+    archive: Annotated[str, typer.Argument(metavar="ZIP", help="A zip that export --zip wrote.")],
     as_json: Json = False,
 ) -> None:
-    """Check a result's zip, and add it to your results."""
+    """Add an exported zip to your results."""
     from ..export.files import import_result
 
     stored = import_result(archive).stored
@@ -66,13 +66,15 @@ def import_(
 @cli.command()
 def gallery(
     to: To,
-    ids: Annotated[list[str] | None, typer.Argument(help="Default: all of your own.")] = None,
+    ids: Annotated[
+        list[str] | None, typer.Argument(help="Result ids. By default, all yours.")
+    ] = None,
     with_text: Annotated[
         bool, typer.Option("--with-text", help="Publish their texts too, but no other column.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Copy results into a gallery of your own, to host."""
+    """Copy results to a folder that you can publish as a website."""
     from ..gallery.publishing import describe, make_gallery
 
     copied = make_gallery(to, ids or (), with_text=with_text)
@@ -86,7 +88,7 @@ def gallery(
 
 @cli.command()
 def delete(identifier: Id, as_json: Json = False) -> None:
-    """Delete a result, and what only it was using."""
+    """Delete a result, with any files that no other result uses."""
     from ..cleaning.deleting import delete_result
 
     report = delete_result(identifier)
@@ -96,13 +98,13 @@ def delete(identifier: Id, as_json: Json = False) -> None:
 
 @cli.command()
 def clean(
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the space.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show sizes; delete nothing.")] = False,
     downloads: Annotated[
-        bool, typer.Option("--downloads", help="Free the catalogue's data too.")
+        bool, typer.Option("--downloads", help="Also delete the public data that was downloaded.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Show the disk space by kind, and free what nothing needs."""
+    """Free disk space: delete cached files, and keep your results."""
     from ..cleaning import space
 
     report = space.clean(dry_run, downloads=downloads)

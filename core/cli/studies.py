@@ -58,5 +58,5 @@ def _command(study: Study) -> Callable[..., None]:
 
 
 for _study in STUDIES.values():
-    _description = str(inspect.getdoc(_study.settings)).splitlines()[0]
-    cli.command(_study.command, help=_description)(_command(_study))
+    _about = str(inspect.getdoc(_study.settings))
+    cli.command(_study.command, help=_about, short_help=_about.splitlines()[0])(_command(_study))

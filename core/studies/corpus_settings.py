@@ -17,14 +17,20 @@ from .flags import Flag, Repeated, Switch
 from .settings import ColumnChoices, Encoding, Settings
 
 TEXT_FILE = "text.npz"
-_VARIABLES_HELP = 'A table with a column "file". Its other columns become variables of those files.'
+_VARIABLES_HELP = (
+    'A table of facts about your files, with a column "file" for their names. You can then compare '
+    "the files by any other column, such as author or year."
+)
 _SPOKEN_HELP = "Leave out speakers' names and stage directions, where the markup shows them."
 
 
 @dataclass
 class CorpusSettings(Settings):
     corpus: Annotated[
-        Sequence[str | Path], Repeated("Files, folders, zips, or a catalogue name.", role="input")
+        Sequence[str | Path],
+        Repeated(
+            "Your text files, folders or zips, or a public example such as semcor.", role="input"
+        ),
     ]
     _: KW_ONLY
     columns: ColumnChoices = None
@@ -32,12 +38,18 @@ class CorpusSettings(Settings):
     variables: Annotated[str | Path | None, Flag(_VARIABLES_HELP, role="input")] = None
     language: Annotated[
         str | None,
-        Flag("For function words, lemmas and sentences.", choices=sorted(vocabulary.LANGUAGES)),
+        Flag(
+            "The corpus's language, to find its function words, lemmas and sentences.",
+            choices=sorted(vocabulary.LANGUAGES),
+        ),
     ] = None
     lemmas: Annotated[
-        bool, Switch("Read an annotated corpus's lemmas.", role="input", phrase="lemmas")
+        bool,
+        Switch("Use the lemmas that an annotated corpus holds.", role="input", phrase="lemmas"),
     ] = False
-    lemmatise: Annotated[bool, Switch("Lemmatise plain text.", phrase="lemmatised")] = False
+    lemmatise: Annotated[
+        bool, Switch("Replace each word by its lemma, or dictionary form.", phrase="lemmatised")
+    ] = False
     fold_case: Annotated[bool, Switch("Put every word in lower case.", phrase="lower case")] = False
     spoken_only: Annotated[bool, Switch(_SPOKEN_HELP, phrase="spoken text")] = False
 

@@ -12,15 +12,24 @@ from ..inputs.tables.columns import Choices
 from ..models.options import MODEL_PRECISIONS, PRECISIONS, check_device_name
 from .flags import Columns, Flag, Number, Switch
 
-COLUMNS_HELP = "Which column of a table is which, by role and heading. Repeatable."
+COLUMNS_HELP = (
+    "Say what a column of your table holds, if its heading does not: text=Review reads the texts "
+    "from the column Review. With no header row, give its number: text=2. Repeat it as needed."
+)
 ColumnChoices = Annotated[Choices | None, Columns(COLUMNS_HELP, role="input", name="column")]
 ENCODING_HELP = "The text's encoding, such as windows-1250. By default it is detected."
-MODEL_HELP = "A Hugging Face NAME or NAME@REVISION, or a folder."
-DEVICE_HELP = "auto, cpu, cuda, cuda:N or mps."
+MODEL_HELP = "The model: a Hugging Face NAME or NAME@REVISION, or a folder."
+DEVICE_HELP = "Where to compute: auto, cpu, cuda, cuda:N or mps. auto uses a GPU if there is one."
 Encoding = Annotated[str | None, Flag(ENCODING_HELP, role="input")]
-Seed = Annotated[int, Number("Seeds every random step.", 0, 2**31 - 1, phrase="seed {}")]
+Seed = Annotated[
+    int,
+    Number("The random seed. The same seed makes the same draws.", 0, 2**31 - 1, phrase="seed {}"),
+]
 Steps = Annotated[
-    int | None, Number("Training steps, in place of the preset's.", 1, 10**7, phrase="{:,} steps")
+    int | None,
+    Number(
+        "How many steps to train for, in place of the usual number.", 1, 10**7, phrase="{:,} steps"
+    ),
 ]
 Precision = Annotated[
     str,
@@ -44,12 +53,12 @@ ModelPrecision = Annotated[
 class Settings:
     """A subclass's first positional field is its command's argument; the others are flags.
 
-    Its docstring documents its public function, and the first line describes its command.
+    Its docstring documents its public function and its command.
     """
 
     device: Annotated[str, Flag(DEVICE_HELP, role="machine")] = "auto"
     recompute: Annotated[
-        bool, Switch("Compute a complete copy even if the result exists.", role="machine")
+        bool, Switch("Compute it again in full, even if this result is stored.", role="machine")
     ] = False
 
     def __post_init__(self) -> None:

@@ -3,11 +3,11 @@ from typing import Any
 import streamlit as st
 
 from core.progress import duration, silent
-from core.studies.depth.cells import EXPERIMENTS, NORMS, grid
+from core.studies.depth.cells import NORMS, grid
 from core.studies.depth.plan import make_plan
 from core.studies.depth.running import estimates
 from core.studies.depth.running.storing import reusable
-from core.studies.depth.settings import QUICK_CELLS, DepthSettings
+from core.studies.depth.settings import QUICK_CELLS, SERIES, DepthSettings
 from core.wording import counted
 from pages.widgets import results
 from pages.widgets.inputs import forms, parallel_input, problems, settings, starting
@@ -18,10 +18,6 @@ SIZES = {
     "quick": ("Tiny", "A demonstration, in minutes"),
     "cpu": ("Small", "For a CPU, in hours"),
     "paper": ("Full size", "As Li and Luo, for a GPU"),
-}
-SERIES = {
-    number: f"{name}: {'+'.join(map(str, depths[0]))} to {'+'.join(map(str, depths[-1]))}"
-    for number, (name, depths) in EXPERIMENTS.items()
 }
 
 

@@ -12,6 +12,7 @@ from core.errors import LayerscopeError
 from core.inputs.corpora.building import read_corpus
 from core.inputs.tables.columns import UnclearColumnsError
 from core.inputs.text.tokens import tokenise
+from tests.support.commands import refused_by
 from tests.support.inputs import conllu, docx, ods, parquet, texts_of, write
 
 TEXTS = ['Un "été", long;\nchaud.', "null", "Oui, non, peut-être."]
@@ -52,7 +53,7 @@ def test_a_text_column_in_any_table_is_the_corpus_of_its_cells(tmp_path):
 
 def test_an_unknown_text_column_is_asked_for_and_empty_rows_are_named(tmp_path):
     table = as_table([["id", "Réponse"], [1, "Oui."], [2, ""]])
-    with pytest.raises(UnclearColumnsError, match="--column text="):
+    with refused_by("attention", "--column text=", UnclearColumnsError):
         read(tmp_path, "a.csv", table)
     corpus = read(tmp_path, "a.csv", table, columns={"text": "Réponse"})
     assert texts_of(corpus) == {"a.csv, row 2": "Oui ."} and "row 3" in corpus.notes[0]

@@ -21,6 +21,7 @@ from core.inputs.reading import files
 from core.inputs.reading.decoding import TextFile
 from core.inputs.reading.files import InputFile
 from core.inputs.units import ItemSource
+from tests.support.commands import refused_by
 from tests.support.inputs import conllu, docx, ods, parquet, write
 
 READERS = {
@@ -78,7 +79,7 @@ def test_a_sample_is_drawn_from_the_whole_of_a_table_past_the_limit(unit, tmp_pa
     lines = "".join(f"w{row},w{row} here\n" for row in range(2, 20_002))
     path = write(tmp_path, {"a.csv": f"word,text\n{lines}"}) / "a.csv"
     monkeypatch.setattr(item_set, "MAX_ROWS", 100)
-    with pytest.raises(LimitError, match="--sample"):
+    with refused_by("layers", "--sample", LimitError):
         ItemSource(path, unit).load()
     first, again, other = (ItemSource(path, unit, 60, seed).load() for seed in (0, 0, 1))
     rows = [item.row for item in first.items]

@@ -5,6 +5,7 @@ import pytest
 from core.errors import LayerscopeError
 from core.inputs.parallel.splits import read_parallel
 from core.inputs.tables.columns import UnclearColumnsError
+from tests.support.commands import refused_by
 from tests.support.inputs import parquet, write, zipped
 
 SPLITS = {
@@ -87,7 +88,7 @@ def test_a_hub_dataset_is_read_from_json_or_from_parquet_shards(tmp_path):
 def test_a_zip_of_flash_cards_is_read_from_its_one_table(tmp_path):
     cards = "".join(f"{other}\t{one}\tA credit\n" for one, other in SPLITS["train"])
     path = write(tmp_path, {"a.zip": zipped({"_about.txt": "Cards.", "deu.txt": cards})}) / "a.zip"
-    with pytest.raises(UnclearColumnsError, match="--column de="):
+    with refused_by("sweep", "--column de=", UnclearColumnsError):
         read_parallel(path, "de", "en")
     text = read_parallel(path, "de", "en", {"en": "1", "de": "2"})
     assert sorted(p for pairs in text.splits.values() for p in pairs) == sorted(SPLITS["train"])
@@ -98,7 +99,7 @@ def test_files_that_do_not_name_their_languages_are_asked_about(tmp_path):
     with pytest.raises(UnclearColumnsError, match="which file is which") as asked:
         read_parallel(tmp_path, "de", "en")
     assert asked.value.headings == ["mine.txt", "yours.txt"]
-    with pytest.raises(LayerscopeError, match="--column en=FILE"):
+    with refused_by("sweep", "--column en=FILE"):
         read_parallel(tmp_path, "de", "en", {"de": "mine.txt"})
     text = read_parallel(tmp_path, "de", "en", {"de": "mine.txt", "en": "yours.txt"})
     assert set(text.splits["train"]) < set(SPLITS["train"])

@@ -14,6 +14,7 @@ from core.errors import LayerscopeError
 from core.inputs.parallel import splits
 from core.inputs.parallel.splits import read_parallel
 from core.inputs.tables.columns import UnclearColumnsError
+from tests.support.commands import refused_by
 from tests.support.inputs import docx, ods, parquet, write
 
 PAIRS = [(f'Größe {n}, "ja" & so', f"size {n}; <yes>") for n in range(30)]
@@ -113,7 +114,7 @@ def test_a_given_test_set_is_kept_and_unread_files_are_named(tmp_path):
 def test_unclear_columns_are_asked_for(tmp_path):
     files = {"a.csv": table([["fr", "it"], *PAIRS]), "b.csv": table([p * 2 for p in PAIRS])}
     for name in files:
-        with pytest.raises(UnclearColumnsError, match="--column de="):
+        with refused_by("sweep", "--column de=", UnclearColumnsError):
             read_parallel(write(tmp_path, files) / name, "de", "en")
     text = read_parallel(tmp_path / "b.csv", "de", "en", {"de": "3", "en": "2"})
     assert set(text.splits["train"]) < set(PAIRS)
@@ -131,7 +132,7 @@ def test_tmx_drops_codes_and_says_which_languages_it_has(tmp_path):
     path = write(tmp_path, {"a.tmx": tmx([*units, {"en": "alone"}])}) / "a.tmx"
     text = read_parallel(path, "en", "fr")
     assert ("a bold word 0", "CA 0") in text.splits["train"] and text.dropped["train"] == 1
-    assert "--column fr=fr-fr" in text.notes[0]
+    assert "column for fr, as in fr=fr-fr" in text.notes[0]
     assert read_parallel(path, "en", "fr", {"fr": "fr-FR"}).splits["train"][0][1] == "FR 0"
     with pytest.raises(LayerscopeError, match=r'no "de"\. Its languages: en, fr-ca, fr-fr'):
         read_parallel(path, "en", "de")

@@ -13,6 +13,7 @@ from core.inputs.corpora.vocabulary import LANGUAGES, Selection, split_list
 from core.progress import silent
 from core.studies import concordance
 from core.studies.corpus_settings import CorpusSettings
+from tests.support.commands import refused_by
 from tests.support.inputs import write
 
 TREEBANK = """# sent_id = news_1
@@ -80,7 +81,7 @@ def test_plain_text_is_lemmatised_and_folded_and_keeps_its_spelling(tmp_path):
     assert words(corpus) == "le ouvrier être à paris . le ouvrier être là ."
     assert corpus.frequencies.tolist() == sorted(corpus.frequencies, reverse=True)
     assert [line.count("[étaient]") for line in lines(corpus, "etre")] == [1, 0]
-    with pytest.raises(LayerscopeError, match="--language"):
+    with refused_by("attention", "--language"):
         read(tmp_path, files, lemmatise=True)
     with pytest.raises(LayerscopeError, match="no lemmatiser for Zulu"):
         read(tmp_path, files, lemmatise=True, language="zu")

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from core import LayerscopeError
 from core.inputs.items import item_set
 from core.inputs.tasks.source import TaskSource
+from tests.support.commands import refused_by
 from tests.support.inputs import write, zipped
 
 TEXTS = [f"The {thing} number {n} is late" for n, thing in enumerate(["bill", "box", "van"] * 4)]
@@ -54,7 +54,7 @@ def test_the_columns_decide_the_task_and_the_unit(content, task, unit, tmp_path)
 
 def test_unclear_columns_name_the_flag_that_settles_them(tmp_path):
     content = table("question,answer,category", TEXTS, ANSWERS, "abc" * 4)
-    with pytest.raises(LayerscopeError, match="--task labels or --task retrieval"):
+    with refused_by("rank", "labels or retrieval. Try --task labels"):
         load(tmp_path, "a.csv", content)
     assert linked(load(tmp_path, "a.csv", content, task="retrieval"))[0] == (
         TEXTS[0],
@@ -62,7 +62,7 @@ def test_unclear_columns_name_the_flag_that_settles_them(tmp_path):
         1,
     )
     assert labels_of(load(tmp_path, "a.csv", content, task="labels")) == list("abc" * 4)
-    with pytest.raises(LayerscopeError, match="--column ROLE=HEADING"):
+    with refused_by("rank", "--column text=HEADING --column label=HEADING"):
         load(tmp_path, "a.csv", table("x,y,z", TEXTS, ANSWERS, TEXTS[::-1]))
 
 

@@ -3,6 +3,7 @@ import pytest
 from core.errors import LayerscopeError
 from core.inputs.corpora.building import read_corpus
 from core.inputs.tables.columns import UnclearColumnsError
+from tests.support.commands import refused_by
 from tests.support.inputs import parquet, texts_of, write
 
 ROWS = [
@@ -81,7 +82,7 @@ def test_bare_tokens_keep_their_tokenisation(tmp_path):
     ],
 )
 def test_any_other_layout_is_asked_about_and_never_read_as_prose(tmp_path, role, layout, word, tag):
-    with pytest.raises(UnclearColumnsError, match=r"a token on each line.*--column word=1"):
+    with refused_by("attention", r"a token on each line.*--column word=1", UnclearColumnsError):
         read(tmp_path, "a.txt", lines(layout))
     corpus = read(tmp_path, "a.txt", lines(layout), columns={role: word, "tag": tag})
     assert texts_of(corpus) == {"a.txt": FORMS} and tag_of(corpus, "Dogs") == "NNS"

@@ -18,6 +18,7 @@ from core.inputs.tables import delimited
 from core.inputs.tables.columns import UnclearColumnsError
 from core.inputs.tables.ufsac import LEXICOGRAPHER_FILES
 from core.inputs.text.spans import find_spans
+from tests.support.commands import refused_by
 from tests.support.helpers import write_table
 from tests.support.inputs import docx, ods, parquet, write, zipped
 
@@ -165,7 +166,7 @@ def test_an_upload_stays_in_the_home_whatever_its_name(home):
 def test_unclear_columns_are_asked_for_and_can_be_chosen(tmp_path):
     path = tmp_path / "words.csv"
     path.write_text("My words;;\n" + as_text(";", header=["Lemme", "Exemple", "Champ"]), "utf-8")
-    with pytest.raises(UnclearColumnsError, match="--column word=") as asked:
+    with refused_by("layers", "--column word=", UnclearColumnsError) as asked:
         read_words(path)
     assert asked.value.headings == ["Lemme", "Exemple", "Champ"]
     assert (

@@ -1,12 +1,18 @@
 import json
+import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from unittest.mock import patch
 
 import pytest
 from typer.testing import CliRunner
 
-from core.cli.main import main
+from core import LayerscopeError
+from core.cli.main import main, options_of
+from core.cli.remedies import with_flags
+
+FLAG = re.compile(r"(?<![\w-])--[a-z]")
 
 
 def run_command(*arguments, **variables):
@@ -19,6 +25,16 @@ def run_command(*arguments, **variables):
         sys.stderr.flush()
         stdout, stderr = (stream.getvalue().decode() for stream in streams[:2])
     return subprocess.CompletedProcess(words, ended.value.code, stdout, stderr)
+
+
+@contextmanager
+def refused_by(command, match, kind=LayerscopeError):
+    """Expect an error that names no flag, and that matches once this command has added its own."""
+    with pytest.raises(kind) as raised:
+        yield raised
+    assert not FLAG.search(str(raised.value))
+    printed = with_flags(raised.value, options_of(command))
+    assert re.search(match, printed), printed
 
 
 def command_json(*arguments):

@@ -31,7 +31,8 @@ def read_text_table(file: InputFile, columns: Columns, chosen: Choices, *others:
                 error.headings,
                 columns={"text": "HEADING"},
             ) from None
-        raise
+        message = f"{error} To join columns, write text=HEADING+HEADING."
+        raise type(error)(message, error.headings, **error.remedy) from None
     if "text 1" in table.used:
         table.every_row = (row if row.problem else _joined(row, roles) for row in table.every_row)
     return table

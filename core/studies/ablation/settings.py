@@ -10,14 +10,14 @@ from ..settings import Settings
 
 @dataclass
 class AblationSettings(Settings):
-    """Measure each layer of a sweep's trained model, and the loss without it.
+    """See which layers a translation model from a sweep needs.
 
-    `sweep` may also be the sweep's result. If the model's weights are not on this machine, it is
-    trained again.
+    Each layer is skipped in turn, to measure how much the loss rises. If the model's weights are
+    not on this machine, it is trained again. In Python, `sweep` may also be the sweep's result.
     """
 
     sweep: Annotated[str, Flag("A sweep's id, from: layerscope list")]
-    cell: Annotated[str, Flag("One of its models, such as 12x12:pre.")]
+    cell: Annotated[str, Flag("One of its models, as encoder x decoder layers: 6x2, or 6x2:pre.")]
 
     def __post_init__(self) -> None:
         if isinstance(self.sweep, DepthResult):

@@ -28,7 +28,14 @@ _TRAINING_ONLY = (
 )
 _MODEL_ONLY = ("model", "window", "precision", *_TRAINING_ONLY)
 Window = Annotated[
-    int, Number("Tokens seen at once: 20, or 64 by a pretrained model.", 2, 256, phrase="window {}")
+    int,
+    Number(
+        "How many tokens the model sees at once. By default 20, or 64 for a pretrained model.",
+        2,
+        256,
+        label="Context length",
+        phrase="window {}",
+    ),
 ]
 
 
@@ -38,12 +45,18 @@ class TrainingSettings(CorpusSettings):
 
     preset: Annotated[str, Flag("How long to train.", choices=tuple(PRESETS))] = "quick"
     steps: Steps = None
-    blocks: Annotated[int, Number("Transformer blocks.", 1, 12, phrase="blocks {}")] = 1
-    heads: Annotated[int, Number("Attention heads in a block.", 1, 16, phrase="heads {}")] = 2
+    blocks: Annotated[int, Number("Layers of the small GPT.", 1, 12, phrase="blocks {}")] = 1
+    heads: Annotated[int, Number("Attention heads in each layer.", 1, 16, phrase="heads {}")] = 2
     width: Annotated[int, Number("Size of a word's vector.", 4, 2048, phrase="width {}")] = 256
     window: Window = 20
     vocabulary: Annotated[
-        int, Number("Words that the model knows.", 6, 200_000, phrase="vocabulary {}")
+        int,
+        Number(
+            "How many of the most frequent words the small GPT knows.",
+            6,
+            200_000,
+            phrase="vocabulary {}",
+        ),
     ] = 10_000
     softmax: Annotated[
         str,
@@ -79,10 +92,10 @@ class TrainingSettings(CorpusSettings):
 
 @dataclass(kw_only=True)
 class AttentionSettings(TrainingSettings):
-    """Compare a model's attention over a corpus with co-occurrence counts.
+    """Compare a model's attention with co-occurrence counts.
 
-    A miniature GPT is trained on the corpus, unless `model` names a pretrained model to use, or
-    `counts_only` asks for none.
+    A small GPT is trained on your corpus, unless you name a pretrained model to use, or ask for
+    counts only.
     """
 
     model: Annotated[
@@ -90,38 +103,65 @@ class AttentionSettings(TrainingSettings):
     ] = None
     sample: Annotated[
         int,
-        Number("Tokens that a pretrained model reads: 50,000.", 100, 10**8, label="Tokens to read"),
+        Number(
+            "How many tokens of the corpus a pretrained model reads. By default 50,000.",
+            100,
+            10**8,
+            label="Tokens to read",
+        ),
     ] = _DEPENDS_ON_MODEL
     window: Window = _DEPENDS_ON_MODEL
     top: Annotated[
         int,
         Number(
-            "How many frequent words to use.", 5, MAX_WORDS, label="Words compared", phrase="top {}"
+            "How many of the most frequent words to map and compare.",
+            5,
+            MAX_WORDS,
+            label="Words compared",
+            phrase="top {}",
         ),
     ] = TOP
     content_words: Annotated[bool, Switch("Leave out function words, numbers and punctuation.")] = (
         False
     )
-    tags: Annotated[Sequence[str], CommaList("Keep these parts of speech, as in NOUN,VERB.")] = ()
-    words: Annotated[
-        Sequence[str], CommaList("Keep these words or phrases, however rare: a,b,c.")
+    tags: Annotated[
+        Sequence[str],
+        CommaList("Compare only these parts of speech, in a tagged corpus: NOUN,VERB."),
     ] = ()
-    without: Annotated[Sequence[str], CommaList("Leave out these words or phrases: a,b,c.")] = ()
+    words: Annotated[
+        Sequence[str],
+        CommaList(
+            "Compare only these words or phrases, however rare: king,queen. If you also ask for "
+            "content words or parts of speech, these are added to them."
+        ),
+    ] = ()
+    without: Annotated[
+        Sequence[str], CommaList("Leave out these words or phrases: sir,my lord.")
+    ] = ()
     by: Annotated[
         str | None,
-        Flag("Compare the parts that this variable makes, such as folder."),
+        Flag(
+            "Divide the corpus into sub-corpora, and compare them. Give folder, file, or a "
+            "variable of the documents, such as a table's column author."
+        ),
     ] = None
     span: Annotated[
         int,
         Number(
-            "In a part, count partners so many tokens to either side.",
+            "When sub-corpora are compared, two words co-occur if they are at most this many "
+            "tokens apart.",
             1,
             WINDOWS[-1],
+            label="Co-occurrence span",
             phrase="span {}",
         ),
     ] = SPAN
     counts_only: Annotated[
-        bool, Switch("Use no model: give the maps of counts, in seconds.", phrase="counts only")
+        bool,
+        Switch(
+            "Only count which words occur together, with no model. It takes seconds.",
+            phrase="counts only",
+        ),
     ] = False
     seed: Seed = 0
 

@@ -11,15 +11,17 @@ from ..items.settings import PooledSettings
 
 @dataclass
 class ComparisonSettings(PooledSettings):
-    """Match the layers of two or more models, on the same words, texts or tokens.
+    """Match the layers of two or more models.
 
-    A row that one model cannot read is left out for all of them.
+    They all read the same words, texts or tokens. A row that one model cannot read is left out for
+    all of them.
     """
 
     models: Annotated[
         Sequence[str | Path],
         Repeated(
-            "Two or more Hugging Face names or folders. untrained:NAME has random weights.",
+            "A Hugging Face name or a folder. Repeat it for each model. untrained:NAME is that "
+            "model with random weights.",
             role="input",
             name="model",
         ),

@@ -10,9 +10,15 @@ from ...models.options import POOLINGS
 from ..flags import Flag, Number, OneOrMore
 from ..settings import ColumnChoices, Encoding, ModelPrecision, Seed, Settings
 
-_INPUT_HELP = "A table, or a catalogue name. With --unit token: files, folders or zips."
+_INPUT_HELP = (
+    "A table of words or texts, or a public example such as starter. With --unit token: text "
+    "files, folders or zips."
+)
 _UNIT_HELP = "What gets a vector: a word in its context, a whole text, or tokens of a corpus."
-_SAMPLE_HELP = "How many rows or tokens to draw. By default every row, or 1,000 tokens."
+_SAMPLE_HELP = (
+    "Use only this many rows or tokens, drawn at random. By default every row of a table, or 1,000 "
+    "tokens of a corpus."
+)
 
 
 @dataclass
@@ -24,7 +30,9 @@ class ItemSettings(Settings):
     columns: ColumnChoices = None
     encoding: Encoding = None
     unit: Annotated[str, Flag(_UNIT_HELP, choices=UNITS)] = "word"
-    sample: Annotated[int | None, Number(_SAMPLE_HELP, MIN_ITEMS, MAX_ROWS)] = None
+    sample: Annotated[
+        int | None, Number(_SAMPLE_HELP, MIN_ITEMS, MAX_ROWS, label="Sample size")
+    ] = None
     precision: ModelPrecision = "float32"
     seed: Seed = 0
 

@@ -11,13 +11,26 @@ from ..settings import MODEL_HELP
 
 @dataclass
 class LayersSettings(PooledSettings):
-    """Compare a model's layers on words in context, whole texts, or tokens of a corpus."""
+    """See which layers of a model behave alike.
+
+    They are compared on words in context, on whole texts, or on tokens of a corpus.
+    """
 
     model: Annotated[str | Path, Flag(MODEL_HELP, role="input")]
     _: KW_ONLY
     embedding_layer: Annotated[
-        bool, Switch("Include the embeddings as layer 0.", phrase="with layer 0")
+        bool,
+        Switch(
+            "Also compare the input embeddings, as layer 0.",
+            label="Include layer 0",
+            phrase="with layer 0",
+        ),
     ] = False
     standardise: Annotated[
-        bool, Switch("Standardise the dimensions before the PCA.", phrase="raw PCA")
+        bool,
+        Switch(
+            "Give every dimension the same variance before the PCA, so that none dominates.",
+            label="Standardise before the PCA",
+            phrase="raw PCA",
+        ),
     ] = True

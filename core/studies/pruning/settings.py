@@ -16,29 +16,50 @@ PASSAGE_TOKENS = 128
 SHARED_RUN = 8
 """Passages that have runs of so many tokens in common are not both drawn."""
 LANGUAGE_MODELS = ("decoder", "masked")
-_CORPUS_HELP = "Text like yours, with no need of labels: files, folders, zips, or a catalogue name."
+_CORPUS_HELP = (
+    "Text of the kind that the model will read. It needs no labels. Give files, folders or zips, "
+    "or a public example such as banking77."
+)
 _TEST_HELP = (
-    "A table with your task: labels, a search or pairs; for a decoder, multiple choice or the next "
-    "word. It is only scored, and never trained on."
+    "A table on which to score each size: labelled texts, queries with their documents, or scored "
+    "pairs. For a decoder: multiple choice, or the next word. It is never trained on."
 )
-_ROWS_HELP = "The most rows of the test to use."
-_KEEP_HELP = "The share of the whole model's score, in %, that the advised model must keep."
+_TEST_COLUMNS_HELP = "Say what a column of the test table holds, as in label=Intent."
+_ROWS_HELP = "Score on at most this many rows of the test, drawn at random."
+_KEEP_HELP = (
+    "How much quality you need, as a percentage of the original model's score. The smallest model "
+    "that keeps this much is advised."
+)
 _MOST_HELP = (
-    "The most layers to drop. By default three quarters of them, or a language model's quarter."
+    "Try dropping up to this many layers. By default three quarters of them. For a language model "
+    "the default is a quarter of them, but at least 3."
 )
-_DISTIL_HELP = "Drop this many layers, and train the rest briefly to match the whole model."
-_AGAINST_HELP = "A smaller stock model to measure beside them. Repeatable."
-_SAMPLE_HELP = "Tokens of calibration text, which chooses the layers. Others are held out."
-_REPAIR_HELP = "Refit the layers that are kept, to make up for those that are dropped."
+_DISTIL_HELP = (
+    "Also make one model with this many layers dropped, and train it to imitate the original "
+    "model. That takes minutes more, and keeps more quality."
+)
+_AGAINST_HELP = (
+    "A small off-the-shelf model to score and time too, in case it serves you better than a pruned "
+    "one. Give a Hugging Face name or a folder."
+)
+_SAMPLE_HELP = (
+    "How many tokens of your text are used to choose which layers to drop. The repair uses eight "
+    "times as many. More is slower, and more reliable."
+)
+_REPAIR_HELP = (
+    "Adjust the weights of the remaining layers to make up for the dropped ones. Without this, "
+    "layers are only removed, which loses more quality."
+)
 
 
 @dataclass
 class PruningSettings(Settings):
-    """Make a model smaller and quicker: drop layers, repair the rest, and measure what it costs.
+    """Make a model smaller and faster by dropping layers.
 
-    The model is an embedder, a classifier of texts or tokens, a reranker, a decoder or a masked
-    model. Without a test, quality is agreement with the whole model on held-out text, or a language
-    model's perplexity.
+    The remaining layers are repaired, and each size is timed and scored. The model may be an
+    embedder, a classifier of texts or tokens, a reranker, a decoder or a masked model. Without a
+    test, quality is agreement with the original model on held-out text, or a language model's
+    perplexity.
     """
 
     corpus: Annotated[Sequence[str | Path], Repeated(_CORPUS_HELP, role="input")]
@@ -49,20 +70,26 @@ class PruningSettings(Settings):
     test: Annotated[str | Path | None, Flag(_TEST_HELP, role="input")] = None
     test_columns: Annotated[
         Choices | None,
-        Columns("Which column of the test is which.", role="input", name="test-column"),
+        Columns(_TEST_COLUMNS_HELP, role="input", name="test-column"),
     ] = None
-    test_rows: Annotated[int, Number(_ROWS_HELP, MIN_ROWS, MAX_ROWS)] = 10_000
+    test_rows: Annotated[
+        int, Number(_ROWS_HELP, MIN_ROWS, MAX_ROWS, label="Most rows to test on")
+    ] = 10_000
     keep: Annotated[int, Number(_KEEP_HELP, 1, 100, label="Quality to keep, %")] = 95
-    against: Annotated[Sequence[str | Path], Repeated(_AGAINST_HELP, role="input")] = ()
+    against: Annotated[
+        Sequence[str | Path],
+        Repeated(_AGAINST_HELP, role="input", label="Off-the-shelf model to compare"),
+    ] = ()
     most: Annotated[
-        int | None, Number(_MOST_HELP, 1, 1000, label="Most to drop", phrase="up to {} dropped")
+        int | None,
+        Number(_MOST_HELP, 1, 1000, label="Most layers to drop", phrase="up to {} dropped"),
     ] = None
-    repair: Annotated[bool, Switch(_REPAIR_HELP, phrase="not repaired")] = True
-    distil: Annotated[
-        int | None, Number(_DISTIL_HELP, 1, 1000, label="Distil without", phrase="distilled")
-    ] = None
+    repair: Annotated[
+        bool, Switch(_REPAIR_HELP, label="Repair the remaining layers", phrase="not repaired")
+    ] = True
+    distil: Annotated[int | None, Number(_DISTIL_HELP, 1, 1000, phrase="distilled")] = None
     sample: Annotated[
-        int, Number(_SAMPLE_HELP, 64, 10**6, label="Tokens", phrase="{:,} tokens")
+        int, Number(_SAMPLE_HELP, 64, 10**6, label="Tokens to choose by", phrase="{:,} tokens")
     ] = 2048
     precision: ModelPrecision = "float32"
     seed: Seed = 0

@@ -19,38 +19,54 @@ from ..settings import MODEL_HELP, Settings
 UNITS = ("word", "text")
 MARGIN = 0.01
 """A cheaper candidate is as good as the best if it is shown to be within this of it."""
-_INPUT_HELP = "A table, SQuAD's JSON, a BEIR folder, a folder for each class, or a catalogue name."
-_SAMPLE_HELP = f"How many rows, queries or pairs to draw. By default up to {DEFAULT_SAMPLE:,}."
+_INPUT_HELP = (
+    "Your task: a table, SQuAD's JSON, a BEIR folder, or a folder for each class. Or a public "
+    "example such as banking77."
+)
+_SAMPLE_HELP = (
+    f"Use at most this many rows, queries or pairs, drawn at random. By default {DEFAULT_SAMPLE:,}."
+)
 _UNIT_HELP = "What has a label: a word in its context, or a text. By default, the columns decide."
 _QUERY_HELP = (
-    "Goes before each query, in place of the model's own. In other tasks, before each text."
+    'Words to put before each query or text, such as "query: ". By default, the prompt that the '
+    "model was saved with."
 )
 
 
 @dataclass
 class RankingSettings(ItemSettings):
-    """Find which model and layer best embed your labelled texts, your search, or your pairs.
+    """Find the model and layer that embed your data best.
 
-    The table's columns decide the task: text and label (or word, context and label); query and
-    document; or first, second and score. A labelled row that one model cannot read is left out for
-    all of them.
+    Every layer of each model is scored on your task. The table's columns say what the task is: text
+    and label (or word, context and label) to classify; query and document to search; or first,
+    second and score for similarity. A labelled row that one model cannot read is left out for all
+    of them.
     """
 
     words: Annotated[Named, Flag(_INPUT_HELP, role="input")]
     models: Annotated[
-        Sequence[str | Path], Repeated(f"{MODEL_HELP} Repeatable.", role="input", name="model")
+        Sequence[str | Path],
+        Repeated(f"{MODEL_HELP} Repeat it for each model.", role="input", name="model"),
     ]
     _: KW_ONLY
     unit: Annotated[str, Flag(_UNIT_HELP, choices=UNITS)] = None  # type: ignore[assignment]
-    sample: Annotated[int | None, Number(_SAMPLE_HELP, MIN_ROWS, MAX_ROWS)] = None
-    task: Annotated[str | None, Flag("By default, the columns decide.", choices=TASKS)] = None
+    sample: Annotated[int | None, Number(_SAMPLE_HELP, MIN_ROWS, MAX_ROWS, label="Sample size")] = (
+        None
+    )
+    task: Annotated[
+        str | None, Flag("The kind of task. By default, the columns decide.", choices=TASKS)
+    ] = None
     documents: Annotated[
         str | Path | None,
         Flag("Further documents to search: a table, or one to a line.", role="input"),
     ] = None
     query_prompt: Annotated[str | None, Flag(_QUERY_HELP, phrase="own prompt")] = None
     document_prompt: Annotated[
-        str | None, Flag("The same, for documents.", phrase="own prompt for documents")
+        str | None,
+        Flag(
+            'Words to put before each document of a search, such as "passage: ".',
+            phrase="own prompt for documents",
+        ),
     ] = None
 
     def __post_init__(self) -> None:

@@ -12,24 +12,34 @@ from ..flags import CommaList, Flag, Number, Switch
 from ..settings import MODEL_HELP, ModelPrecision, Seed
 
 MAX_WORDS, FEWEST_USES = 50, 10
-_WORDS_HELP = f"The words to study: a,b,c. On semcor, {tagged_nouns.NAME} checks the method."
+_WORDS_HELP = (
+    "The words to study, with commas between them: light,bear. To check the method against known "
+    f"senses, give {tagged_nouns.NAME} here, and semcor as the corpus."
+)
 _LAYER_HELP = "The layer to report. By default a late one. Every layer is clustered."
 
 
 @dataclass
 class SensesSettings(CorpusSettings):
-    """Cluster the uses of a few words in a corpus, in every layer of a pretrained model.
+    """Sort the uses of a word in your corpus into clusters.
 
-    These are clusters of uses, which are often not a dictionary's senses.
+    This is done in every layer of a pretrained model. The clusters are often not a dictionary's
+    senses.
     """
 
     words: Annotated[Sequence[str], CommaList(_WORDS_HELP)]
     model: Annotated[str | Path, Flag(MODEL_HELP, role="input")]
     _: KW_ONLY
-    fold_case: Annotated[bool, Switch("Take a word in any case.", phrase="case kept")] = True
+    fold_case: Annotated[bool, Switch("Ignore upper and lower case.", phrase="case kept")] = True
     uses: Annotated[
         int,
-        Number("The most uses of each word, taken evenly.", FEWEST_USES, 1000, phrase="{:,} uses"),
+        Number(
+            "Take at most this many uses of each word, spread evenly over the corpus.",
+            FEWEST_USES,
+            1000,
+            label="Uses of each word",
+            phrase="{:,} uses",
+        ),
     ] = 200
     layer: Annotated[int | None, Number(_LAYER_HELP, 1, 1000, phrase="layer {}")] = None
     precision: ModelPrecision = "float32"

@@ -9,6 +9,7 @@ from core.models.vectors import item_vectors, word_encoder
 from core.studies.layers import sentences
 from core.studies.layers.other_models import is_comparable, on_common_rows
 from tests.support import plain, tiny_models
+from tests.support.commands import refused_by
 from tests.support.helpers import write_table
 from tests.support.results import repeat
 
@@ -170,6 +171,6 @@ def test_a_bad_setting_names_the_choices(tiny, table, setting, phrase):
 
 def test_a_one_layer_model_needs_its_embedding_layer(table, tmp_path):
     model = tiny_models.save("bert", tmp_path / "shallow", depth=1)
-    with pytest.raises(LayerscopeError, match="--embedding-layer"):
+    with refused_by("layers", "--embedding-layer"):
         analyse_layers(table, model)
     assert analyse_layers(table, model, embedding_layer=True).layers == [0, 1]

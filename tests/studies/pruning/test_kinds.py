@@ -13,7 +13,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from core import LayerscopeError, export_result, prune_model, save_model
 from core.studies.pruning import sentences
 from tests.support import language_models
-from tests.support.commands import run_command
+from tests.support.commands import refused_by, run_command
 from tests.support.helpers import write_table
 from tests.support.language_models import TOPICS
 
@@ -190,5 +190,5 @@ def test_a_few_texts_give_no_advice_and_a_tests_error_names_its_own_flag(texts, 
     result = prune_model(texts[:18], model, most=1, keep=1)
     assert result.to_json()["advised"] is None
     assert "no size can be advised" in "".join(sentences.summary(result))
-    with pytest.raises(LayerscopeError, match="--test-column"):
+    with refused_by("prune", "--test-column"):
         prune_model(texts, model, test=pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6]}))

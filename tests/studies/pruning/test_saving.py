@@ -86,9 +86,9 @@ def test_layers_that_share_a_block_are_said_to_be_all_alike(with_head, prose):
 def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
     result, ranking = sample("pruning"), sample("ranking")
     refusals = {
-        "larger --most": [result.id, "--drop", 3],
-        "and not --choice": [result.id, "--choice", 1],
-        "and not --drop": [ranking.id, "--drop", 1],
+        "a higher limit. Try --drop 2.": [result.id, "--drop", 3],
+        "leaving out --choice": [result.id, "--choice", 1],
+        "leaving out --drop": [ranking.id, "--drop", 1],
     }
     with pytest.raises(LayerscopeError, match="how many layers go, not which"):
         save_model(result, tmp_path / "saved", drop=[2, 3])

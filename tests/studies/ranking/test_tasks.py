@@ -9,13 +9,13 @@ from scipy.stats import spearmanr
 from sentence_transformers import SentenceTransformer
 from sklearn.metrics import ndcg_score
 
-from core import LayerscopeError, embed_table, rank_embeddings, save_model, tables
+from core import embed_table, rank_embeddings, save_model, tables
 from core.studies.ranking import cases, running
 from core.studies.ranking.candidates import candidates_of
 from core.tasks import retrieval
 from core.tasks.retrieval import Retrieval
 from tests.support import sentence_models, tiny_models
-from tests.support.commands import run_command
+from tests.support.commands import refused_by, run_command
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 PROMPTS = {"query": "loan: ", "document": "the knee: "}
@@ -68,7 +68,7 @@ def test_a_search_is_scored_with_the_models_prompts_and_saved_with_them(
     expected = SentenceTransformer(str(tmp_path / "saved")).encode_query(list(search["query"]))
     embed_table(result, search, tmp_path / "v.npy", choice, role="query")
     np.testing.assert_allclose(np.load(tmp_path / "v.npy"), expected, atol=1e-4)
-    with pytest.raises(LayerscopeError, match="--role query"):
+    with refused_by("embed", "query, or document. Try --role document"):
         result.embed(["A loan."])
 
 
