@@ -10,6 +10,7 @@ from core import LayerscopeError, analyse_attention, analyse_layers, memory, run
 from core.models import estimates
 from core.studies.attention.gpt import sizes
 from core.studies.attention.gpt.plan import Architecture, Plan
+from tests.support.commands import refused_by
 from tests.support.corpora import patterned_text
 from tests.support.homes import write
 
@@ -83,7 +84,8 @@ def test_a_pretrained_model_s_tables_are_checked_too(machine_with, tmp_path, tin
     monkeypatch.setattr(
         estimates, "require_fit", lambda _: None
     )  # It would refuse the model first.
-    assert "(--top)" in refusal(analyse_attention, corpus, model=tiny("gpt2"), window=6)
+    with refused_by("attention", "GB of memory.*Try --top"):
+        analyse_attention(corpus, model=tiny("gpt2"), window=6)
 
 
 def test_the_advised_number_of_rows_has_vectors_that_fit(

@@ -28,7 +28,7 @@ def choose_models(preset: str) -> dict[str, Any]:
         about = "3+1 has 3 encoder layers and 1 decoder layer."
         cells = st.text_input(label, usual, help=about, width=340, **forms.typed("cells", usual))
         about = "Train each model several times, to tell a real difference from luck."
-        seeds = st.number_input("Seeds", 1, 10, help=about, width=130, **forms.kept("seeds"))
+        seeds = st.selectbox("Seeds", range(1, 11), help=about, width=130, **forms.kept("seeds"))
     problems.place_for(cells="")
     with forms.more() if preset == "quick" else st.container():
         experiments = st.multiselect(

@@ -10,6 +10,7 @@ from pages.widgets.inputs import forms, models, problems, settings, starting
 from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_text
 from pages.widgets.inputs.quality_input import choose_test
 
+MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 ABOUT_MODEL = "An embedder, a classifier, a reranker or a language model. NAME@REVISION works too."
 ABOUT_DISTILLING = (
     "Every size is measured after a quick refit. One can also be trained to imitate the original "
@@ -17,13 +18,8 @@ ABOUT_DISTILLING = (
 )
 
 
-@st.cache_resource(ttl=60, max_entries=8, show_spinner=False)
-def depth_of(model: str) -> int:
-    return estimating.depth_of(resolve(model))
-
-
 def choose_distilled(model: str) -> int | None:
-    depth = depth_of(model)
+    depth = models.depth_of(model)
     sizes = {0: "None"} | {n: f"{depth - n} of {depth} layers kept" for n in range(1, depth)}
     label, kept = "Also distil one size (slower, and better)", forms.kept("distil", depth)
     count = st.selectbox(
@@ -41,17 +37,23 @@ form, _ = starting.layout(
 )
 with form:
     place_for_text = st.container()
-    model = models.ask_for_one("sentence-transformers/all-MiniLM-L12-v2", ABOUT_MODEL)
-    kind = None if problems.found() else problems.checked(lambda: models.kind_of(model))
+    model = models.ask_for_one(MODEL, ABOUT_MODEL)
+    is_named = model != MODEL and not problems.found()
+    is_language_model = is_named and models.kind_of(model) in LANGUAGE_MODELS
     with place_for_text:
-        corpus = choose_text(in_pairs=kind not in LANGUAGE_MODELS)
+        corpus = choose_text(in_pairs=not is_language_model)
     chosen = dict[str, Any]()
-    if corpus and kind:
+    if (
+        corpus
+        and not problems.found()
+        and (kind := problems.checked(lambda: models.kind_of(model)))
+    ):
         chosen = choose_test(corpus, model, kind) if kind in reading.TESTS else {}
         chosen["distil"] = choose_distilled(model)
     names = ("against", "keep", "most", "repair", "sample", "test_rows", "precision", "device")
-    chosen |= settings.ask(PruningSettings, *names, "seed", against="")
-    chosen["against"] = forms.unquoted(chosen["against"])
+    chosen |= settings.ask(PruningSettings, *names, "seed")
+    if chosen["against"]:
+        chosen["against"] = forms.unquoted(chosen["against"])
 
     def plan_search(given: ChosenCorpus) -> starting.Planned:
         asked = PruningSettings(**given.arguments, model=model, **chosen)

@@ -33,7 +33,6 @@ with form:
             further = forms.ask_for_files(label, "documents")
         task["documents"] = str(further[0]) if further else None
     chosen = settings.ask(RankingSettings, "sample", *prompts, "precision", "device", "seed")
-    chosen |= {name: chosen[name] or None for name in prompts}
 
     def plan(task: dict[str, Any]) -> starting.Planned:
         asked = RankingSettings(**task, models=named, **chosen)

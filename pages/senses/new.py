@@ -8,7 +8,7 @@ from core.studies.senses.sampling import Sample, sample_uses
 from core.studies.senses.settings import SensesSettings
 from pages.widgets.inputs import forms, problems, settings, starting
 from pages.widgets.inputs.corpus_input import ChosenCorpus, choose_corpus, choose_preparation
-from pages.widgets.inputs.models import ask_for_one, show_estimates
+from pages.widgets.inputs.models import ask_for_one, depth_of, show_estimates
 from pages.widgets.page import text
 
 ENGLISH_MODEL, MULTILINGUAL_MODEL = (
@@ -58,6 +58,7 @@ with form:
             return estimate_extractions([extraction], poolings=1)
 
         show_estimates(repr(asked), estimate)
+        asked.require_layer(depth_of(model))
         return f"{', '.join(words)[:80]} in {read.corpus.name}", asked
 
     starting.offer(corpus, plan)

@@ -51,6 +51,10 @@ def test_bad_input_exits_2_without_a_traceback(arguments, variables, phrase, tmp
     assert phrase in done.stderr and "Traceback" not in done.stderr
 
 
+def test_no_commands_summary_is_cut_off():
+    assert "..." not in run_command("--help").stdout.partition("Commands:")[2]
+
+
 def test_the_version_is_printed():
     assert run_command("--version").stdout == f"{core.__version__}\n"
 

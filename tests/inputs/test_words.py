@@ -142,7 +142,7 @@ def test_labels_that_differ_by_width_or_a_final_full_stop_are_one(tmp_path):
 @pytest.mark.parametrize(
     ("content", "phrase"),
     [
-        (b"", "it is empty"),
+        (b"", "is empty. Give a file"),
         (b"a,b\n1,2\n", "no header"),
         (b"word,context\n", "at least 3"),
         (b"word,context,Word\na,a,b\n", "two columns"),

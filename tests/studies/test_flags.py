@@ -47,7 +47,7 @@ def test_a_value_is_parsed_and_written_as_arguments(flag, given, parsed, written
         (STEPS, 5001, f"setting is 5001. {NOT_A_COUNT}"),
         (STEPS, 2.5, f"setting is 2.5. {NOT_A_COUNT}"),
         (STEPS, "2", f"setting is '2'. {NOT_A_COUNT}"),
-        (COLUMNS, ["Lemma"], '--column "Lemma" needs a role and a heading, as in word=Lemma.'),
+        (COLUMNS, ["Lemma"], 'The column "Lemma" needs a role and a heading: word=Lemma.'),
     ],
 )
 def test_a_bad_value_is_named_with_what_is_allowed(flag, given, message):

@@ -95,6 +95,12 @@ class Session:
         self.open(path)
         self.upload(*uploads)
 
+    def name_model(self, model):
+        self.set("Model: a Hugging Face name, or a folder", str(model))
+
+    def choose_column(self, role, heading):
+        self.choose(f"Column for {role}", heading)
+
     def finish_job(self):
         """Run the newest job to its end, and open its result."""
         self.press(f"open-{self.work_on_job().id}")

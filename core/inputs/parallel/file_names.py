@@ -80,8 +80,8 @@ def beside(path: Path, file: InputFile, source: str, target: str) -> Found:
     codes = {f".{source.lower()}": target, f".{target.lower()}": source}
     if file.suffix in codes and not _has_tabs(file):
         raise LayerscopeError(
-            f"{file.name} has no file for {codes[file.suffix]} beside it. Put one there, with "
-            "the same name but for the language's code."
+            f"{file.name} has no file for {codes[file.suffix]} beside it. Add the other "
+            "language's file, with the same name but for the language's code."
         )
     return Found({"train": SplitFiles([file])})
 

@@ -5,26 +5,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...errors import LayerscopeError
 from ..reading import files
 from ..reading.decoding import TextFile
 from ..reading.files import InputFile
-from ..tables.columns import Columns, UnclearColumnsError
-from ..tables.table import SUFFIXES, read_table
+from ..tables.table import SUFFIXES, headings_of
 from . import languages
 from .formats import MAX_BYTES
 
 _IN_TMX = re.compile(r"""<tuv\b[^>]*lang=["']([A-Za-z]+)""")
-_NO_SUCH_COLUMN = Columns({"none": ("\0",)}, ("none",))
-
-
-def _headings(file: InputFile) -> list[str]:
-    try:
-        return read_table(file, _NO_SUCH_COLUMN).headings
-    except UnclearColumnsError as error:
-        return error.headings
-    except LayerscopeError:
-        return []
+_CODE_AT_THE_END = re.compile(r"\.(?!md|gz|xz)([a-z]{2})(?:\.gz|\.xz|\.bz2)?$")
 
 
 def _named_in(file: InputFile) -> Iterator[str | None]:
@@ -32,8 +21,9 @@ def _named_in(file: InputFile) -> Iterator[str | None]:
         yield from map(str.lower, _IN_TMX.findall(TextFile(file).head))
         return
     if file.suffix in SUFFIXES:
-        yield from map(languages.code_of, _headings(file))
+        yield from map(languages.code_of, headings_of(file))
     yield from map(languages.code_of, re.split(r"[._/ -]", file.name))
+    yield from _CODE_AT_THE_END.findall(file.name)
 
 
 def named_languages(path: Path) -> list[str]:
@@ -44,8 +34,9 @@ def named_languages(path: Path) -> list[str]:
     with files.list_files(path, MAX_BYTES) as listed:
         named = [list(dict.fromkeys(filter(None, _named_in(file)))) for file in listed]
     if path.is_file() and len(named) == len(named[0]) == 1:  # The other file may be beside it.
-        others = path.parent.glob(f"{glob.escape(path.stem)}.*")
-        named += [[code] for one in sorted(others) if (code := languages.code_of(one.suffix))]
+        stem = _CODE_AT_THE_END.sub("", path.name)
+        others = sorted(path.parent.glob(f"{glob.escape(stem)}.*"))
+        named += [_CODE_AT_THE_END.findall(one.name) for one in others]
     found = list(
         dict.fromkeys(code for own in sorted(named, key=len, reverse=True) for code in own)
     )

@@ -123,7 +123,7 @@ class Columns:
         needed = " and ".join(f'"{heading}"' for heading in wanted if heading)
         start = f"{name} has no header with the column{'s' * (len(wanted) > 1)} {needed}"
         if not any(widths):
-            return LayerscopeError(f"{start}; it is empty.")
+            return LayerscopeError(f"{name} is empty. Give a file that has rows in it.")
         usual = sorted(filter(None, widths))[sum(map(bool, widths)) // 2]
         row = next(row for row, width in zip(head, widths, strict=True) if width >= usual)
         return UnclearColumnsError(

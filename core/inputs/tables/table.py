@@ -11,7 +11,7 @@ from ...errors import LayerscopeError
 from ..reading.decoding import TextFile
 from ..reading.files import InputFile
 from . import chats, delimited, records, workbooks
-from .columns import Columns, columns_in_words
+from .columns import Columns, UnclearColumnsError, columns_in_words
 from .headers import SEARCHED_ROWS, filled, find_header
 
 SUFFIXES = (
@@ -104,6 +104,16 @@ def read_table(file: InputFile, *layouts: Columns) -> Table:
         return _delimited(text, layouts)
     kind, found = records.from_json(text, any(chats.MESSAGES in one.headings for one in layouts))
     return _from_records(found, file.name, layouts, kind, text)
+
+
+def headings_of(file: InputFile) -> list[str]:
+    """The row that is likeliest to be a table's header. It is empty if the file cannot be read."""
+    try:
+        return read_table(file, Columns({"none": ("\0",)}, ("none",))).headings
+    except UnclearColumnsError as error:
+        return error.headings
+    except LayerscopeError:
+        return []
 
 
 def _delimited(text: TextFile, layouts: Sequence[Columns]) -> Table:

@@ -33,7 +33,7 @@ Window = Annotated[
         "How many tokens the model sees at once. By default 20, or 64 for a pretrained model.",
         2,
         256,
-        label="Context length",
+        label="Context window",
         phrase="window {}",
     ),
 ]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from statistics import fmean
 
 from ...errors import LayerscopeError
@@ -107,7 +106,7 @@ def make_plan(
         )
     if len(texts) > 1 and any(text.is_directed for text in texts.values()):
         raise LayerscopeError(
-            f"{Path(data).name} does not name its languages, so it can serve only one pair. Head "
-            "its columns with their codes, such as de and en."
+            f"{texts[pairs[0]].name} does not name its languages, so it can serve only one pair. "
+            "Head its columns with their codes, such as de and en."
         )
     return Plan(recipe, cells, texts)

@@ -52,10 +52,8 @@ def compute(settings: SensesSettings, run: Run) -> StoredResult:
     if not is_kept.any():
         raise LayerscopeError(f"The model can read too few of these uses. {notes[-1]}")
     vectors, uses = found.vectors["mean"][1:], readable[is_kept]
-    if (layer := settings.layer or max(1, round(_LATE * len(vectors)))) > len(vectors):
-        raise LayerscopeError(
-            f"The model has {len(vectors)} layers. Give one of them.", layer=len(vectors)
-        )
+    settings.require_layer(len(vectors))
+    layer = settings.layer or max(1, round(_LATE * len(vectors)))
     words = uses["word"].unique().tolist()
     rows = {word: np.flatnonzero(readable["word"] == word) for word in words}
     parts: Parts = {

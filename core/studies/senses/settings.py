@@ -53,6 +53,10 @@ class SensesSettings(CorpusSettings):
                 words="light,bear",
             )
 
+    def require_layer(self, depth: int) -> None:
+        if self.layer and self.layer > depth:
+            raise LayerscopeError(f"The model has {depth} layers. Give one of them.", layer=depth)
+
     @property
     def is_check(self) -> bool:
         """Whether the words are SemCor's tagged nouns, whose tags score the clusters."""

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.errors import LayerscopeError
 from core.inputs.items.item_set import MAX_BYTES
 from core.inputs.reading.files import InputFile
 from core.inputs.tables.columns import Among, Choices, UnclearColumnsError
+from core.inputs.tables.table import SUFFIXES, headings_of
 from core.inputs.tasks.layouts import likeliest_columns
 
 from ..page import text
@@ -81,12 +83,18 @@ def read_choosing(
     # Before reading, so that it is there to correct a reading that fails.
     choices: dict[str, Any] = {"columns": forms.recall(name, paths) or {}}
     choices |= {"encoding": _choose_encoding(folded, paths)} if name == "columns" else {}
+    fault = None
     try:
         found = read(**choices)
         offer = offer_of(found)
         offer = replace(offer, used={**offer.used, **choices["columns"]})
     except UnclearColumnsError as error:
         found, offer = None, _guess(error, paths, choices.get("encoding"))
+    except LayerscopeError as error:  # Other columns may put it right.
+        table = _table_at(paths, choices.get("encoding"))
+        if not (table and table.suffix in SUFFIXES and (headings := headings_of(table))):
+            raise
+        found, offer, fault = None, Offer(headings), error
     if not offer.headings and found is not None:
         return found, choices
     chooser = _Chooser(offer, (name, *paths), row)
@@ -94,13 +102,16 @@ def read_choosing(
     if found is not None and not is_changed:
         return found, choices
     if not all(chosen.get(role) for role in roles.required):
+        if fault:
+            raise fault
         text.callout(_QUESTIONS[offer.among], "warning")
         problems.need(f"choose the {'files' if offer.among == 'files' else 'columns'}")
         return None
+    choices["columns"] = chosen
+    found = read(**choices)
     if not is_changed:
         text.callout(_GUESSED, "info")
-    choices["columns"] = chosen
-    return read(**choices), choices
+    return found, choices
 
 
 def _choose_encoding(place: DeltaGenerator, paths: Sequence[str]) -> Any:
@@ -116,10 +127,16 @@ def _choose_encoding(place: DeltaGenerator, paths: Sequence[str]) -> Any:
     )
 
 
+def _table_at(paths: Sequence[str], encoding: str | None) -> InputFile | None:
+    path = Path(paths[0])
+    is_one_file = path.is_file() and path.suffix != ".zip"
+    return InputFile.at(path, MAX_BYTES, encoding=encoding) if is_one_file else None
+
+
 def _guess(error: UnclearColumnsError, paths: Sequence[str], encoding: str | None) -> Offer:
-    path, used = Path(paths[0]), {}
-    if error.among == "table" and error.headings and path.is_file() and path.suffix != ".zip":
-        used = likeliest_columns(InputFile.at(path, MAX_BYTES, encoding=encoding), error.headings)
+    used = {}
+    if error.among == "table" and error.headings and (table := _table_at(paths, encoding)):
+        used = likeliest_columns(table, error.headings)
     return Offer(error.headings, used, error.among)
 
 

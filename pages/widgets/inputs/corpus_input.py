@@ -38,11 +38,13 @@ _PAIRED_LAYOUTS = {
     "A query and its document": Roles(("query", "document")),
     "Two texts and their score": Roles(("first", "second", "score")),
 }
+_STEPS = {
+    "spoken_only": "spoken text only",
+    "lemmas": "lemmas",
+    "lemmatise": "lemmas",
+    "fold_case": "case ignored",
+}
 _PREVIEW_DOCUMENTS, _PREVIEW_TOKENS = 500, 30
-_VARIABLES_HELP = (
-    'A table with a column "file". You can then compare the files by its other columns, such as '
-    "genre or year."
-)
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ def choose_preparation(
     if len(corpus.documents) > 1:
         with forms.more():
             label = "Metadata for each file (optional)"
-            for table in forms.ask_for_files(label, "variables", about=_VARIABLES_HELP):
+            about = kind.flags()["variables"].help
+            for table in forms.ask_for_files(label, "variables", about=about):
                 own["variables"] = str(table)
     if "lemmatise" in own and not language:
         problems.need("choose the language, for its lemmatiser")
@@ -114,7 +117,8 @@ def choose_preparation(
         return None
     if len(prepared.tokens) != len(corpus.tokens) or prepared.types != corpus.types:
         tokens, types = len(prepared.tokens), len(prepared.types)
-        text.small(f"That gives {tokens:,} tokens, {types:,} of them different.")
+        steps = ", ".join(said for name, said in _STEPS.items() if own.get(name))
+        text.small(f"With {steps}: {tokens:,} tokens, {types:,} of them different.")
     if notes := [note for note in prepared.notes if note not in corpus.notes]:
         text.callout(" ".join(notes), "warning")
     return replace(chosen, arguments=arguments, corpus=prepared, language=language)

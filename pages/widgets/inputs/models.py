@@ -11,6 +11,7 @@ from core.models.loading import checkpoints, networks
 from core.models.vectors.item_vectors import Extraction
 from core.studies.flags import CommaList
 from core.studies.items.settings import ItemSettings
+from core.studies.pruning import estimating
 from core.studies.ranking import running
 from core.studies.ranking.settings import RankingSettings
 from core.tasks.rows import without_copies
@@ -24,6 +25,11 @@ _SECONDS_TO_KEEP = 20  # A job that ends changes what is left to download and to
 @st.cache_resource(ttl=60, max_entries=16, show_spinner="Looking up the model")
 def kind_of(model: str) -> str:
     return networks.kind_of(checkpoints.resolve(model))
+
+
+@st.cache_resource(ttl=60, max_entries=8, show_spinner=False)
+def depth_of(model: str) -> int:
+    return estimating.depth_of(checkpoints.resolve(model))
 
 
 def ask_for_one(default: str, about: str = "") -> str:

@@ -28,7 +28,6 @@ _HELP = (
     "otherwise it is drawn for you."
 )
 _PREVIEWED_LANGUAGE_PAIRS, _PREVIEWED_PAIRS = 2, 3
-_UNNAMED = ("src", "tgt")
 Choice = tuple[str, str]
 """A catalogue name or a path, and a pair of languages."""
 
@@ -68,8 +67,8 @@ def _from_entry(entry: Entry) -> Choice | None:
 def _from_paths(paths: list[Path]) -> Choice:
     codes = named_languages(paths[0])
     if len(codes) < 2:
-        text.small("Its languages are not named. Type their codes, or leave these stand-ins.")
-        codes = [*_UNNAMED, *codes]
+        text.small("src and tgt stand in for languages that are not named. You may type a code.")
+        codes = ["src", "en"] if codes == ["en"] else [*(codes or ["src"]), "tgt"]
     return str(paths[0]), _choose_pair(str(paths[0]), codes)
 
 

@@ -65,7 +65,7 @@ def _from_file(named: str, model: str, kind: str, given: ChosenCorpus) -> dict[s
         )
     if found is None:
         return {}
-    text.small(f"The task is {found[0].task}, with {counted(reading.rows_in(found[0]), 'row')}.")
+    text.small(f"The test has {counted(reading.rows_in(found[0]), 'row')}.")
     return {"test": named, "test_columns": found[1]["columns"] or None}
 
 

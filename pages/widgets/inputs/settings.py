@@ -1,6 +1,7 @@
 """The folded widgets of a form, made from the declarations of a study's settings."""
 
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -28,10 +29,13 @@ def ask(kind: type[Settings], *names: str, **defaults: object) -> dict[str, Any]
     changed = [
         f"{labels[name]}: {('on' if value else 'off') if isinstance(value, bool) else value}"
         for name, value in chosen.items()
-        if value not in (defaults[name], None, "")
+        if value not in (defaults[name], None)
     ]
     with frame.this_run()["end"]:
         problems.place_for(**labels)
+        for name, value in chosen.items():
+            if isinstance(flags[name], Number) and value is not None:
+                problems.checked(partial(flags[name].parse, labels[name], value))
         if changed:
             text.small(f"Changed settings. {'; '.join(changed)}.")
     return chosen
@@ -43,10 +47,11 @@ def _widget(name: str, label: str, flag: Flag, default: Any) -> Any:
     if isinstance(flag, Switch):
         return st.checkbox(label, default, **kept)
     if isinstance(flag, Number):
+        # Given limits, the box would hold back a number outside them, and Start would stay on.
         return st.number_input(
-            label, flag.low, flag.high, default, placeholder="Default", width=_WIDTH, **kept
+            label, value=default, step=1, placeholder="Default", width=_WIDTH, **kept
         )
     if choices := (DEVICES if name == "device" else flag.choices):
         at = None if default is None else choices.index(default)
         return st.selectbox(label, choices, at, placeholder="Default", width=_WIDTH, **kept)
-    return st.text_input(label, default, **kept | forms.typed(name, default, flag.help))
+    return st.text_input(label, **kept | forms.typed(name, default, flag.help)) or default

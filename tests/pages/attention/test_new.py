@@ -12,7 +12,7 @@ def tale(tmp_path):
 
 def estimate(session):
     """The steps and the time that the form gives for the quick preset."""
-    return session.widget("Training").captions[0]
+    return session.widget("Length of training").captions[0]
 
 
 def test_an_upload_trains_and_its_words_lead_to_the_text(owner, tmp_path):
@@ -60,19 +60,19 @@ def test_conllu_runs_on_lemmas_to_a_map_with_parts_of_speech(owner, tmp_path):
 def test_a_tables_columns_are_joined_or_read_as_a_conversation(owner, tmp_path):
     table = "Frage,Antwort\n" + "".join(f"Why {n} now?,It is late.\n" for n in range(9))
     owner.open_form("attention-new", write(tmp_path, {"a.csv": table}) / "a.csv")
-    owner.set("Columns for text, joined in this order", ["Antwort", "Frage"])
-    assert owner.test.dataframe[0].value["opening"][0] == "It is late. Why 0 now?"
-    owner.set("A row is", "A prompt and its reply")
-    owner.set("Column for user", "Frage")
-    owner.set("Column for assistant", "Antwort")
-    assert owner.test.dataframe[0].value["opening"][0] == "Why 0 now?\n\nIt is late."
+    owner.set("Column for text", [1, 0])
+    assert owner.test.dataframe[0].value["first words"][0] == "It is late. Why 0 now?"
+    owner.set("Each row holds", "A prompt and its reply")
+    owner.choose_column("user", "Frage")
+    owner.choose_column("assistant", "Antwort")
+    assert owner.test.dataframe[0].value["first words"][0] == "Why 0 now?\n\nIt is late."
 
 
 def test_a_pretrained_model_reads_an_upload(owner, tiny, tale):
     owner.open_form("attention-new", tale)
-    owner.choose("Model", "pretrained")
-    owner.set("Hugging Face name, or a folder", str(tiny("bert")))
-    owner.set("Window", 6)
+    owner.choose("What to do", "pretrained")
+    owner.name_model(tiny("bert"))
+    owner.set("Context window", 6)
     owner.press("Start")
     owner.finish_job()
     owner.assert_whole_screen(3)
@@ -83,7 +83,7 @@ def test_a_pretrained_model_reads_an_upload(owner, tiny, tale):
 def test_counted_attention_is_tried_on_an_upload(owner, tale):
     owner.open_form("attention-new", tale)
     assert "50 steps, about" in estimate(owner) and owner.widgets("Seed")
-    owner.choose("Model", "counted")
+    owner.choose("What to do", "Replace attention")
     assert not owner.widgets("Seed")
     owner.set("Steps", 2)
     assert "2 steps, about" in estimate(owner)

@@ -4,9 +4,9 @@ from tests.support.subcorpora import iramuteq
 
 def count_parts(owner, tmp_path):
     owner.open_form("attention-new", write(tmp_path, {"a.txt": iramuteq()}) / "a.txt")
-    owner.set("Model", "Counts only")
-    owner.set("Compare parts by", "kind")
-    owner.set("Fold case", True)
+    owner.set("What to do", "Only count words")
+    owner.set("Compare sub-corpora by", "kind")
+    owner.set("Ignore upper and lower case", True)
     owner.press("Start")
     owner.finish_job()
 
@@ -84,10 +84,10 @@ def test_a_listed_phrase_is_found_and_an_excluded_one_is_counted_out(owner, tmp_
 
 def test_the_form_waits_for_the_language_of_content_words(owner, tmp_path):
     owner.open_form("attention-new", write(tmp_path, {"a.txt": iramuteq()}) / "a.txt")
-    owner.set("Model", "Counts only")
+    owner.set("What to do", "Only count words")
     owner.set("keep", "content")
     owner.set("leave", "bank")
-    assert "Choose the language" in owner.text
+    assert "choose the language" in owner.text
     assert next(one for one in owner.test.button if one.label == "Start").disabled
     owner.set("Language", "en")
     owner.press("Start")

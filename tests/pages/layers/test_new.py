@@ -5,19 +5,17 @@ from tests.support import odd_models
 from tests.support.helpers import wait_for, write_table
 
 
-def name_model(session, folder):
-    session.choose("Model", "Another model")
-    session.set("Hugging Face name, or a folder", str(folder))
-
-
 def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, tiny, table, rows):
     write_table(table, [{"Lemme": row["word"], "Exemple": row["context"]} for row in rows])
     owner.open_form("layers-new", table)
+    assert "these are a guess" in owner.texts("info")[0]
+    owner.choose("What to compare the layers on", "One word")
     assert "which column" in owner.texts("warning")[0] and owner.widget("Start").disabled
-    owner.set("Column for word", "Lemme")
-    owner.set("Column for context", "Exemple")
+    owner.choose_column("word", "Lemme")
+    owner.choose_column("context", "Exemple")
+    owner.choose_column("label", "None")
     assert "40 rows, no labels" in owner.text
-    name_model(owner, tiny("bert"))
+    owner.name_model(tiny("bert"))
     owner.press("Start")
 
     owner.press("Cancel")
@@ -39,13 +37,13 @@ def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, 
 
     owner.go("layers-new")
     owner.press("Dismiss")
-    assert not records.list_jobs() and "None yet" in owner.text
+    assert not records.list_jobs() and not owner.widgets("Dismiss")
 
 
 def test_a_model_is_compared_with_its_untrained_copy(owner, tiny, table):
     owner.open_form("layers-new", table)
     assert "40 rows" in owner.text
-    name_model(owner, tiny("gpt2"))
+    owner.name_model(tiny("gpt2"))
     (others,) = owner.test.multiselect
     others.select(next(option for option in others.options if "untrained" in option))
     owner.press("Start")
@@ -53,12 +51,11 @@ def test_a_model_is_compared_with_its_untrained_copy(owner, tiny, table):
     assert "of untrained tiny-gpt2" in owner.lead
 
 
-def test_a_table_with_no_word_column_is_read_as_texts_only_once_asked(owner, tiny, text_table):
+def test_a_table_with_no_word_column_is_read_as_texts(owner, tiny, text_table):
     owner.open_form("layers-new", text_table)
-    assert "Is each row a whole text?" in owner.text and owner.widget("Start").disabled
-    owner.press("Yes, read whole texts")
+    assert owner.widget("What to compare the layers on").value == "text"
     assert "40 rows, 4 labels" in owner.text
-    name_model(owner, tiny("bert"))
+    owner.name_model(tiny("bert"))
     owner.press("Start")
     owner.finish_job()
     assert "the texts shuffled" in owner.lead
@@ -71,6 +68,5 @@ def test_a_model_that_cannot_fit_is_refused_in_the_form(owner, tiny, table, tmp_
     folder = shutil.copytree(tiny("bert"), tmp_path / "vast")
     odd_models.change_config(folder, intermediate_size=10**11)
     owner.open_form("layers-new", table)
-    name_model(owner, folder)
-    owner.press("Start")
-    assert "GB of memory" in owner.texts("error")[0] and not records.list_jobs()
+    owner.name_model(folder)
+    assert "GB of memory" in owner.texts("error")[0] and owner.widget("Start").disabled

@@ -4,11 +4,11 @@ from tests.support.subcorpora import iramuteq
 
 def test_an_upload_leads_to_named_clusters_and_their_export(owner, tiny, tmp_path):
     owner.open_form("senses-new", write(tmp_path, {"a.txt": iramuteq()}) / "a.txt")
-    owner.set("Hugging Face name, or a folder", str(tiny("bert")))
-    owner.set("Uses", 20)
-    owner.set("Words to study", "zebra")
+    owner.name_model(tiny("bert"))
+    owner.set("Uses of each word", 20)
+    owner.set("Words to study, with commas between them", "zebra")
     assert "not in the corpus" in owner.texts("error")[0]
-    owner.set("Words to study", "bank river")
+    owner.set("Words to study, with commas between them", "bank river")
     assert "bank (20 of 300)" in owner.text
     owner.press("Start")
     owner.finish_job()

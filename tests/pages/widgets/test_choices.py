@@ -85,8 +85,7 @@ def test_a_job_says_when_its_result_was_there_already_and_goes_with_it(owner, ti
     manifest = first.stored.folder / "manifest.json"
     manifest.write_text(manifest.read_text().replace(first.manifest["created"][:4] + "-", "2020-"))
     owner.open_form("layers-new", table.rename(table.with_name("other.csv")))
-    owner.choose("Model", "Another model")
-    owner.set("Hugging Face name, or a folder", str(tiny("bert")))
+    owner.name_model(tiny("bert"))
     owner.press("Start")
     owner.work_on_job()
     assert f"run already, as “{first.title}”" in owner.text

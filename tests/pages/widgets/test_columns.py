@@ -1,10 +1,12 @@
 import re
 
+import pytest
+
 from core.jobs import records
 from tests.support.inputs import write
 
 
-def started(session, paper):
+def started(session):
     """Press Start, and return the job's arguments."""
     session.press("Start")
     return records.list_jobs()[0].request["arguments"]
@@ -12,6 +14,73 @@ def started(session, paper):
 
 def preview(session):
     return session.test.main.dataframe[0].value
+
+
+def shown(session, label):
+    box = session.widget(label)
+    places = box.value if isinstance(box.value, list) else [box.value]
+    return "+".join(map(box.format_func, places))
+
+
+def rows_of(header, row):
+    return header + "".join(row.format(n=n, kind="ab"[n % 2]) + "\n" for n in range(40))
+
+
+TICKET = "Where is my parcel number {n} now?"
+FILLED_IN = {
+    "labels": (
+        "ranking-new",
+        rows_of("text,category\n", TICKET + ",{kind}"),
+        {"Each row holds": "A text and its label", "text": "text", "label": "category"},
+    ),
+    "odd headings": (
+        "ranking-new",
+        rows_of("Nr;Anfrage;Team;Prio\n", "{n};" + TICKET + ";{kind};{kind}"),
+        {"text": "Anfrage", "label": "Team"},
+    ),
+    "no header": (
+        "layers-new",
+        rows_of("", "{kind}," + TICKET),
+        {"text": "2: Where is my parcel number 0 now?", "label": "1: a"},
+    ),
+    "search": (
+        "ranking-new",
+        rows_of("question,answer\n", TICKET + ",It is in van {n} today."),
+        {"Each row holds": "A query and its document", "query": "question", "document": "answer"},
+    ),
+    "pairs": (
+        "ranking-new",
+        rows_of("sentence1,sentence2,similarity\n", TICKET + ",It is in van {n} today.,{n}"),
+        {"Each row holds": "Two texts and their score", "score": "similarity"},
+    ),
+    "corpus": ("senses-new", rows_of("Nr,Anfrage\n", "{n}," + TICKET), {"text": "Anfrage"}),
+    "languages": (
+        "depth-new",
+        rows_of("English,French\n", "one {n},un {n}"),
+        {"Translate from": "en", "Into": "fr", "en": "English", "fr": "French"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("form", "content", "expected"), FILLED_IN.values(), ids=FILLED_IN)
+def test_the_task_and_the_columns_are_filled_in(owner, tmp_path, form, content, expected):
+    owner.open(form)
+    if form == "ranking-new":
+        owner.set("Models to try", [])
+    owner.upload(write(tmp_path, {"a.csv": content}) / "a.csv")
+    labels = {name: name if name[0].isupper() else f"Column for {name}" for name in expected}
+    assert {name: shown(owner, label) for name, label in labels.items()} == expected
+    assert owner.test.main.dataframe or owner.texts("table")
+
+
+def test_columns_can_be_chosen_when_the_usual_ones_cannot_be_read(owner, tmp_path):
+    content = rows_of("text,label,Team\n", TICKET + ",,{kind}")
+    owner.open_form("ranking-new", write(tmp_path, {"a.csv": content}) / "a.csv")
+    assert "has no labels" in owner.texts("error")[0]
+    owner.set("Models to try", [])
+    owner.set("Column for text", [0])
+    owner.choose_column("label", "Team")
+    assert "40 rows, 2 labels" in owner.text and not owner.texts("error")
 
 
 def test_the_preview_names_the_encoding_and_a_box_overrides_it(owner, tmp_path):
@@ -24,7 +93,7 @@ def test_the_preview_names_the_encoding_and_a_box_overrides_it(owner, tmp_path):
     assert "not UTF-8" in owner.texts("error")[0] and owner.widget("Start").disabled
     owner.set("Encoding", "windows-1252")
     assert preview(owner)["word"][0] == "³¹ka"
-    assert started(owner, "layers")["encoding"] == "windows-1252"
+    assert started(owner)["encoding"] == "windows-1252"
     owner.upload(tmp_path / "b.csv")
     assert "Read as UTF-8" in owner.text
 
@@ -32,16 +101,17 @@ def test_the_preview_names_the_encoding_and_a_box_overrides_it(owner, tmp_path):
 def test_the_label_column_can_be_chosen_alone(owner, tmp_path):
     path = write(tmp_path, {"a.csv": "word,context,sense\na,a,x\nb,b,y\nc,c,y"}) / "a.csv"
     owner.open_form("layers-new", path)
-    owner.set("Column for label", "sense")
+    owner.choose_column("label", "sense")
     assert "3 rows, 2 labels" in owner.text
 
 
 def test_a_concordances_columns_are_chosen(owner, tmp_path):
     text = "L,N,R\n" + "".join(f"Take {n},keys,home.\n" for n in range(3))
     owner.open_form("layers-new", write(tmp_path, {"a.csv": text}) / "a.csv")
-    owner.choose("A row is", "KWIC")
+    owner.choose("What to compare the layers on", "One word")
+    owner.choose("Each row holds", "KWIC")
     for role in ("left", "node", "right"):
-        owner.set(f"Column for {role}", role[0].upper())
+        owner.choose_column(role, role[0].upper())
     assert preview(owner)["context"][0] == "Take 0 keys home."
 
 
@@ -50,14 +120,14 @@ def test_the_columns_of_a_file_with_a_token_a_line_are_chosen(owner, tmp_path):
     text = "".join(f"{n} {line}\n" for n, line in enumerate(words * 80))
     owner.open_form("attention-new", write(tmp_path, {"a.txt": text}) / "a.txt")
     assert "a token on each line" in owner.texts("warning")[0] and owner.widget("Start").disabled
-    owner.set("Column for word", "2")
+    owner.choose_column("word", "2: ")
     assert (
         "480 tokens, 6 of them" in owner.text and "a token on each line. Choose" not in owner.text
     )
-    owner.set("Column for lemma", "3")
+    owner.choose_column("lemma", "3: ")
     owner.set("Words", "Lemmas")
     assert "480 tokens, 5 of them" in owner.text
-    arguments = started(owner, "attention")
+    arguments = started(owner)
     assert arguments["columns"] == {"word": "2", "tag": "", "lemma": "3"} and arguments["lemmas"]
 
 
@@ -65,22 +135,21 @@ def upload_sides(session, folder, first, second):
     files = {first: "Satz {}\n", second: "sentence {}\n"}
     write(folder, {name: "".join(map(line.format, range(20))) for name, line in files.items()})
     session.open_form("depth-new", folder / first, folder / second)
-    session.set("Language pairs", "de-en")
 
 
 def test_the_form_asks_which_upload_is_which_language(owner, tmp_path):
     upload_sides(owner, tmp_path, "mine.txt", "yours.txt")
     assert "Which file" in owner.texts("warning")[0] and owner.widget("Start").disabled
-    owner.set("File for de", "mine.txt")
-    owner.set("File for en", "yours.txt")
-    assert re.match(r"de en (Satz \d+ sentence \d+ ?){3}", owner.texts("table")[0])
-    assert started(owner, "depth")["columns"] == {"de": "mine.txt", "en": "yours.txt"}
+    owner.choose("File for src", "mine.txt")
+    owner.choose("File for tgt", "yours.txt")
+    assert re.match(r"src tgt (Satz \d+ sentence \d+ ?){3}", owner.texts("table")[0])
+    assert started(owner)["columns"] == {"src": "mine.txt", "tgt": "yours.txt"}
 
 
 def test_uploads_named_by_language_fill_in_the_answer(owner, tmp_path):
     upload_sides(owner, tmp_path, "german.txt", "english.txt")
-    assert owner.widget("File for de").value == "german.txt"
-    owner.set("File for de", "english.txt")
+    assert shown(owner, "File for de") == "german.txt"
+    owner.choose("File for de", "english.txt")
     assert "both languages" in owner.texts("error")[0]
-    owner.set("File for en", "german.txt")
+    owner.choose("File for en", "german.txt")
     assert owner.texts("table")[0].startswith("de en sentence")

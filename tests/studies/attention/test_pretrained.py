@@ -5,7 +5,7 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from core import LayerscopeError, analyse_attention, open_result
+from core import analyse_attention, open_result
 from core.export import contents
 from core.inputs.corpora.building import from_documents
 from core.inputs.text.documents import Document
@@ -13,7 +13,7 @@ from core.models.loading import checkpoints
 from core.models.running.model import Model
 from core.studies.attention.computing import pretrained_sums
 from core.studies.attention.computing.pretrained import passages
-from tests.support.commands import run_command
+from tests.support.commands import refused_by, run_command
 from tests.support.corpora import CHAT_TEMPLATE, chats_of, corpus_of, documents_of, patterned_text
 from tests.support.figures import drawn_texts
 from tests.support.results import repeat
@@ -128,11 +128,11 @@ def test_the_command_gives_each_heads_correlation_and_the_figures_draw(corpus, t
     ("family", "settings", "message"),
     [
         ("bert", {"window": 60}, "Choose a smaller window"),
-        ("bert", {"steps": 5}, "Leave out --steps"),
+        ("bert", {"steps": 5}, "leaving out --steps"),
         ("bytes", {"window": 4}, "which characters a token covers"),
         (None, {"sample": 500}, "for a pretrained model"),
     ],
 )
 def test_what_cannot_be_read_is_refused(corpus, tiny, family, settings, message):
-    with pytest.raises(LayerscopeError, match=message):
+    with refused_by("attention", message):
         analyse_attention(corpus, model=family and tiny(family), **settings)

@@ -1,6 +1,7 @@
 import pytest
 
-from core import LayerscopeError, analyse_attention
+from core import analyse_attention
+from tests.support.commands import refused_by
 
 
 @pytest.mark.parametrize(
@@ -9,7 +10,7 @@ from core import LayerscopeError, analyse_attention
         ({"heads": 3}, "multiple of 3"),
         ({"softmax": "hard"}, "adaptive, full"),
         ({"precision": "half"}, "auto, float32, bfloat16"),
-        ({"softmax": "full", "model": "any"}, "Leave out --softmax"),
+        ({"softmax": "full", "model": "any"}, "leaving out --softmax"),
         ({"steps": 0}, "steps is 0"),
         ({"top": 10**6}, "from 5 to 2,000"),
         ({"preset": "slow"}, "quick, full"),
@@ -17,5 +18,5 @@ from core import LayerscopeError, analyse_attention
     ],
 )
 def test_a_bad_setting_says_what_is_needed(corpus, settings, phrase):
-    with pytest.raises(LayerscopeError, match=phrase):
+    with refused_by("attention", phrase):
         analyse_attention(corpus / "0.txt", **settings)

@@ -15,7 +15,7 @@ from core.models.running.predictions import token_losses
 from core.models.tokenising.passages import Excerpt
 from core.studies.pruning import search, sentences
 from core.tasks.token_loss import TokenLoss
-from tests.support.commands import run_command
+from tests.support.commands import refused_by, run_command
 from tests.support.language_models import held_out_perplexity
 
 SMALL = {"sample": 128, "most": 2}
@@ -138,14 +138,14 @@ def test_a_budget_in_perplexity_gives_the_most_layers_within_it(sample):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"most": 3}, "--most from 1 to 2"),
-        ({"distil": 3}, "--distil from 1 to 2"),
-        ({"distil": 2, "most": 1}, "more layers than --most"),
+        ({"most": 3}, "from 1 to 2 can be dropped. Try --most 2"),
+        ({"distil": 3}, "from 1 to 2 can be dropped. Try --distil 2"),
+        ({"distil": 2, "most": 1}, "at most 1 may go. Try --most 2"),
         ({"test": "banking77"}, "no test for this decoder"),
     ],
 )
 def test_what_cannot_be_measured_is_refused(options, message, tiny, prose):
-    with pytest.raises(LayerscopeError, match=message):
+    with refused_by("prune", message):
         prune_model(prose, tiny("gpt2"), **options)
 
 

@@ -90,7 +90,7 @@ def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):
         "leaving out --choice": [result.id, "--choice", 1],
         "leaving out --drop": [ranking.id, "--drop", 1],
     }
-    with pytest.raises(LayerscopeError, match="how many layers go, not which"):
+    with pytest.raises(LayerscopeError, match="how many layers go, and not which"):
         save_model(result, tmp_path / "saved", drop=[2, 3])
     for message, arguments in refusals.items():
         done = run_command("save-model", *arguments, "--to", tmp_path / "saved")
