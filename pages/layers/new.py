@@ -1,7 +1,7 @@
 from core.models.loading.checkpoints import PRESETS, UNTRAINED, short_name
 from core.studies.comparison.settings import ComparisonSettings
 from core.studies.layers.settings import LayersSettings
-from pages.widgets.inputs import models, settings, starting
+from pages.widgets.inputs import models, problems, settings, starting
 from pages.widgets.inputs.item_input import Choice, choose_items
 from pages.widgets.page import text
 
@@ -19,6 +19,8 @@ with form:
     model = models.ask_for_one(PRESETS[0])
     suggested = [RANDOM, *(name for name in PRESETS if name != model)]
     others = models.choose_several("Compare it with (optional)", suggested)
+    if others:
+        problems.place_for(model="")
     named = list(
         dict.fromkeys([model, *(UNTRAINED + model if one == RANDOM else one for one in others)])
     )

@@ -63,7 +63,7 @@ def _expand(written: str, pairs: list[str], norms: list[str], seeds: list[int]) 
     if not all(1 <= low <= high <= MAX_LAYERS for low, high in ends):
         raise LayerscopeError(
             f'The model "{written}" is not understood. Write encoder x decoder layers, each from '
-            f"1 to {MAX_LAYERS}, such as 6x2, or 1-4x2 for a range."
+            f"1 to {MAX_LAYERS}, such as 6x2 or 6+2, or 1-4x2 for a range."
         )
     for part in fixed:
         if part in NORMS:

@@ -52,5 +52,5 @@ def checked(read: Callable[[], _T]) -> _T | None:
     place, label = named[0] if named else (st.container(), "")
     with place:
         text.callout(f"{label}: {message}" if label else message, "error")
-    need("put right what is marked in red")
+    need("put right the error above")
     return None
