@@ -193,6 +193,7 @@ def _columns(file: InputFile, headings: Sequence[str]) -> tuple[list[str], list[
     has_header = not starts_with_headings or all(
         len(heading.split()) < 4 and not _NUMBER.fullmatch(heading) and heading not in column
         for heading, column in zip(headings, columns, strict=True)
+        if heading
     )
     return list(headings) if has_header else [str(n + 1) for n in range(len(headings))], columns
 

@@ -48,6 +48,7 @@ class Offer:
     headings: Sequence[str]
     used: Choices = field(default_factory=dict)
     among: Among = "table"
+    is_guess: bool = False
 
     @property
     def has_header(self) -> bool:
@@ -100,6 +101,8 @@ def read_choosing(
     chooser = _Chooser(offer, (name, *paths), row)
     roles, chosen, is_changed = chooser.ask(layouts, folded)
     if found is not None and not is_changed:
+        if offer.is_guess and not choices["columns"]:
+            text.callout(_GUESSED, "info")
         return found, choices
     if not all(chosen.get(role) for role in roles.required):
         if fault:

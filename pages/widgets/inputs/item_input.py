@@ -55,7 +55,7 @@ def choose_items() -> Choice | None:
 
 
 def offer_of(item_set: ItemSet) -> Offer:
-    return Offer(item_set.headings, item_set.used)
+    return Offer(item_set.headings, item_set.used, is_guess=bool(item_set.columns))
 
 
 def read(source: ItemSource) -> ItemSet | None:

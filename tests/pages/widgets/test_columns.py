@@ -38,6 +38,11 @@ FILLED_IN = {
         rows_of("Nr;Anfrage;Team;Prio\n", "{n};" + TICKET + ";{kind};{kind}"),
         {"text": "Anfrage", "label": "Team"},
     ),
+    "a separator ends each row": (
+        "ranking-new",
+        rows_of("Anfrage;Team;\n", TICKET + ";{kind};"),
+        {"text": "Anfrage", "label": "Team"},
+    ),
     "no header": (
         "layers-new",
         rows_of("", "{kind}," + TICKET),
@@ -71,6 +76,14 @@ def test_the_task_and_the_columns_are_filled_in(owner, tmp_path, form, content, 
     labels = {name: name if name[0].isupper() else f"Column for {name}" for name in expected}
     assert {name: shown(owner, label) for name, label in labels.items()} == expected
     assert owner.test.main.dataframe or owner.texts("table")
+
+
+@pytest.mark.parametrize(("header", "is_guess"), [("text,label\n", False), ("Was,Wer\n", True)])
+def test_a_guess_is_said_to_be_one(owner, tmp_path, header, is_guess):
+    owner.open("ranking-new")
+    owner.set("Models to try", [])
+    owner.upload(write(tmp_path, {"a.csv": rows_of(header, TICKET + ",{kind}")}) / "a.csv")
+    assert ("these are a guess" in owner.text) == is_guess
 
 
 def test_columns_can_be_chosen_when_the_usual_ones_cannot_be_read(owner, tmp_path):
