@@ -40,7 +40,7 @@ _DISTIL_HELP = (
 )
 _AGAINST_HELP = (
     "A small off-the-shelf model to score and time too, in case it serves you better than a pruned "
-    "one. Give a Hugging Face name or a folder."
+    "one. Give a Hugging Face name or a folder. A command takes several."
 )
 _SAMPLE_HELP = (
     "How many tokens of your text are used to choose which layers to drop. The repair uses eight "

@@ -147,7 +147,7 @@ def test_parts_of_one_document_have_no_baseline_and_say_so(kinds):
         ({"tags": "NOUN"}, "It has no tags"),
         ({"words": "bank,x,y"}, "Only 1 of the chosen words.*Not in the corpus: x, y"),
         ({"steps": 5}, "need no model"),
-        ({"span": 3}, "comparing parts"),
+        ({"span": 3}, "comparing sub-corpora"),
     ],
 )
 def test_what_cannot_be_done_is_explained(options, message, kinds):
