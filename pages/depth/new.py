@@ -3,11 +3,11 @@ from typing import Any
 import streamlit as st
 
 from core.progress import duration, silent
-from core.studies.depth.cells import EXPERIMENTS, NORMS, grid
+from core.studies.depth.cells import NORMS, grid
 from core.studies.depth.plan import make_plan
 from core.studies.depth.running import estimates
 from core.studies.depth.running.storing import reusable
-from core.studies.depth.settings import QUICK_CELLS, DepthSettings
+from core.studies.depth.settings import QUICK_CELLS, SERIES, DepthSettings
 from core.wording import counted
 from pages.widgets import results
 from pages.widgets.inputs import forms, parallel_input, problems, settings, starting
@@ -19,10 +19,6 @@ SIZES = {
     "cpu": ("Small", "For a CPU, in hours"),
     "paper": ("Full size", "As Li and Luo, for a GPU"),
 }
-SERIES = {
-    number: f"{name}: {'+'.join(map(str, depths[0]))} to {'+'.join(map(str, depths[-1]))}"
-    for number, (name, depths) in EXPERIMENTS.items()
-}
 
 
 def choose_models(preset: str) -> dict[str, Any]:
@@ -32,7 +28,7 @@ def choose_models(preset: str) -> dict[str, Any]:
         about = "3+1 has 3 encoder layers and 1 decoder layer."
         cells = st.text_input(label, usual, help=about, width=340, **forms.typed("cells", usual))
         about = "Train each model several times, to tell a real difference from luck."
-        seeds = st.number_input("Seeds", 1, 10, help=about, width=130, **forms.kept("seeds"))
+        seeds = st.selectbox("Seeds", range(1, 11), help=about, width=130, **forms.kept("seeds"))
     problems.place_for(cells="")
     with forms.more() if preset == "quick" else st.container():
         experiments = st.multiselect(

@@ -18,6 +18,7 @@ from core.inputs.tables import delimited
 from core.inputs.tables.columns import UnclearColumnsError
 from core.inputs.tables.ufsac import LEXICOGRAPHER_FILES
 from core.inputs.text.spans import find_spans
+from tests.support.commands import refused_by
 from tests.support.helpers import write_table
 from tests.support.inputs import docx, ods, parquet, write, zipped
 
@@ -141,7 +142,7 @@ def test_labels_that_differ_by_width_or_a_final_full_stop_are_one(tmp_path):
 @pytest.mark.parametrize(
     ("content", "phrase"),
     [
-        (b"", "it is empty"),
+        (b"", "is empty. Give a file"),
         (b"a,b\n1,2\n", "no header"),
         (b"word,context\n", "at least 3"),
         (b"word,context,Word\na,a,b\n", "two columns"),
@@ -165,7 +166,7 @@ def test_an_upload_stays_in_the_home_whatever_its_name(home):
 def test_unclear_columns_are_asked_for_and_can_be_chosen(tmp_path):
     path = tmp_path / "words.csv"
     path.write_text("My words;;\n" + as_text(";", header=["Lemme", "Exemple", "Champ"]), "utf-8")
-    with pytest.raises(UnclearColumnsError, match="--column word=") as asked:
+    with refused_by("layers", "--column word=", UnclearColumnsError) as asked:
         read_words(path)
     assert asked.value.headings == ["Lemme", "Exemple", "Champ"]
     assert (
