@@ -43,11 +43,11 @@ def test_a_visitor_chooses_by_quality_by_layers_or_by_perplexity(visitor):
 
 def test_an_upload_leads_to_a_prompt_and_a_saved_model(owner, with_head, prose, tmp_path):
     owner.open_form("pruning-new", prose)
-    owner.set("Model: a Hugging Face name, or a folder", str(with_head("gpt2")))
-    owner.set("Most to drop", 9)
+    owner.name_model(with_head("gpt2"))
+    owner.set("Most layers to drop", 9)
     assert "from 1 to 4" in owner.texts("error")[0]
-    owner.set("Most to drop", 2)
-    owner.set("Tokens", 128)
+    owner.set("Most layers to drop", 2)
+    owner.set("Tokens to choose by", 128)
     assert "on this CPU" in owner.text
     owner.press("Start")
     owner.finish_job()

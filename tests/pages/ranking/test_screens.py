@@ -78,7 +78,7 @@ def test_the_form_samples_a_table_past_the_limit(owner, tiny, text_table, monkey
     owner.set("Models to try", [])
     owner.set(OTHERS, str(tiny("bert")))
     assert "has 40 rows" in owner.text and not owner.texts("error")
-    owner.set("Sample", 20)
+    owner.set("Sample size", 20)
     owner.press("Start")
     owner.finish_job()
     assert len(open_result(owner.parameters["result"]).words) == 20
