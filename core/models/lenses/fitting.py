@@ -1,7 +1,7 @@
-"""The fitted lens, and how faithful it and the logit lens are on held-out text."""
+"""The fitted lens, and how reliable it and the logit lens are on held-out text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -15,8 +15,14 @@ from ..editing.ridge import ridge_with_bias
 from .probes import Probe
 from .reader import Reader
 
-PASSAGE_TOKENS, HELD_OUT_EVERY = 64, 6
-FIT_TOKENS = {"decoder": 8000, "token classifier": 8000, "masked": 20_000, "classifier": 16_000}
+HELD_OUT_EVERY = 6
+FIT_TOKENS = {
+    "decoder": 8000,
+    "token classifier": 8000,
+    "masked": 20_000,
+    "classifier": 16_000,
+    "embedder": 16_000,
+}
 _MOST_SCORED, _FEWEST_PASSAGES, _ROWS_AT_ONCE = 600, 12, 200
 
 
@@ -26,6 +32,7 @@ class Lenses:
 
     `kl` and `same_top` are (fitted and logit, layers), against the model's own output. The best
     `constant` guess has the divergence `baseline`. `counts` are the fitted and scored predictions.
+    `sample` has the last states over which the constant guess is the mean output.
     """
 
     weight: Floats
@@ -35,6 +42,7 @@ class Lenses:
     constant: Floats
     baseline: Floats
     counts: Floats
+    sample: Floats = field(default_factory=lambda: np.empty(0))
 
 
 def mapped(states: Tensor, weight: Floats, bias: Floats) -> Tensor:
@@ -46,6 +54,12 @@ def mapped(states: Tensor, weight: Floats, bias: Floats) -> Tensor:
 def divergence(own: Tensor, other: Tensor) -> Tensor:
     """KL(own || other), in nats, for each row of log probabilities."""
     return (own.exp() * (own - other).nan_to_num()).sum(dim=-1).clamp(min=0)
+
+
+def mean_output(reader: Reader, states: Tensor) -> Tensor:
+    """The log of the mean probabilities, from (rows, width)."""
+    totals = (reader.log_probabilities(rows).exp().sum(0) for rows in states.split(_ROWS_AT_ONCE))
+    return (torch.stack(list(totals)).sum(0) / len(states)).clamp(min=1e-30).log()
 
 
 def _probes(reader: Reader, passages: Sequence[list[int]], tokens: int) -> list[Probe]:
@@ -69,9 +83,7 @@ def _regression(states: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
 
 def fit(reader: Reader, texts: Sequence[str], progress: Progress) -> Lenses:
     model, budget = reader.model, FIT_TOKENS[reader.model.kind]
-    length = min(PASSAGE_TOKENS, model.max_length)
-    encoded = model.tokenizer(list(texts), truncation=True, max_length=length)["input_ids"]
-    passages = [ids for ids in encoded if (~reader.prober.is_added(ids)).sum() > 1]
+    passages = [ids for ids in reader.encode(texts) if (~reader.prober.is_added(ids)).sum() > 1]
     if len(passages) < _FEWEST_PASSAGES:
         raise LayerscopeError(
             f"A lens needs {_FEWEST_PASSAGES} passages of text or more, and this has "
@@ -81,13 +93,13 @@ def fit(reader: Reader, texts: Sequence[str], progress: Progress) -> Lenses:
     others = [ids for at, ids in enumerate(passages) if at % HELD_OUT_EVERY]
     progress("Fitting the lens, which takes a minute or two, once for each model", 0, 0)
     states = reader.states(_probes(reader, others, budget))
-    weight = np.empty((model.depth - 1, model.width, model.width), np.float32)
+    width = states.shape[-1]
+    weight = np.empty((model.depth - 1, width, width), np.float32)
     bias = np.empty(weight.shape[:2], np.float32)
     for at, own in enumerate(states[:-1]):
         weight[at], bias[at] = _regression(own, states[-1])
     some = states[-1, :: max(1, states.shape[1] // (2 * _MOST_SCORED))]
-    totals = (reader.log_probabilities(rows).exp().sum(0) for rows in some.split(_ROWS_AT_ONCE))
-    constant = (torch.stack(list(totals)).sum(0) / len(some)).clamp(min=1e-30).log()
+    constant = mean_output(reader, some)
 
     scored = reader.states(_probes(reader, held_out, budget // 4))
     scored = scored[:, np.random.default_rng(0).permutation(scored.shape[1])[:_MOST_SCORED]]
@@ -103,6 +115,5 @@ def fit(reader: Reader, texts: Sequence[str], progress: Progress) -> Lenses:
                 sums[1, lens, at] += (found.argmax(dim=1) == own.argmax(dim=1)).sum()
     kl, same_top = (sums / scored.shape[1]).numpy()
     counts = np.array([states.shape[1], scored.shape[1]])
-    return Lenses(
-        weight, bias, kl, same_top, constant.numpy(), np.array(baseline / counts[1]), counts
-    )
+    mean = np.array(baseline / counts[1])
+    return Lenses(weight, bias, kl, same_top, constant.numpy(), mean, counts, some.numpy())

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from ..tokenising.passages import MASKED_SHARE, Encoded
 POOLINGS = ("first", "last", "mean")
 """What a classifier's head may read of a text's tokens."""
 _LONGEST_SPAN = 24
+_POOLED = ("classifier", "embedder")
 
 
 @dataclass(frozen=True)
@@ -27,23 +30,31 @@ def _at(ids: Sequence[int], positions: Any) -> Probe:
 
 @dataclass(frozen=True)
 class Prober:
-    """Probes for one `kind` of model. A classifier's head has one of the `POOLINGS`."""
+    """Probes for one `kind` of model. A classifier or an embedder has one of the `POOLINGS`.
+
+    For an embedder, `prompt` is the ids of an empty text, and every probe has the same `shares`.
+    """
 
     tokenizer: Any
     kind: str
     pooling: str = "first"
+    prompt: Sequence[int] = ()
+    shares: dict[str, Any] = field(default_factory=dict)
 
     def is_added(self, ids: Sequence[int]) -> np.ndarray:
-        """Mark the special tokens, apart from an unknown word's or a hidden one's."""
+        """Mark any prompt, and the special tokens other than an unknown word's or a hidden one's."""
         words = {self.tokenizer.unk_token_id, self.tokenizer.mask_token_id}
-        return np.isin(ids, list(set(self.tokenizer.all_special_ids) - words))
+        found = np.isin(ids, list(set(self.tokenizer.all_special_ids) - words))
+        found[: sum(takewhile(bool, map(eq, ids, self.prompt)))] = True
+        return found
 
     def whole(self, ids: Sequence[int]) -> Probe:
-        if self.kind != "classifier":
+        if self.kind not in _POOLED:
             return _at(ids, slice(None))
+        reads = np.full((1, len(ids)), 1 / len(ids), "f")
         if self.pooling != "mean":
-            return _at(ids, [0 if self.pooling == "first" else -1])
-        return Probe({"input_ids": list(ids)}, reads=np.full((1, len(ids)), 1 / len(ids), "f"))
+            reads = _at(ids, [0 if self.pooling == "first" else -1]).reads
+        return Probe({"input_ids": list(ids)}, self.shares, reads=reads)
 
     def _hiding(self, ids: Sequence[int], positions: Any) -> Probe:
         hidden = np.array(ids)
@@ -55,14 +66,14 @@ class Prober:
         return self.whole(np.array(ids)[is_inside | self.is_added(ids)].tolist())
 
     def for_each_token(self, ids: Sequence[int]) -> list[Probe]:
-        """A masked model has each token hidden in turn. A classifier reads the text up to each.
+        """A masked model has each token hidden in turn. One that pools reads the text up to each.
 
-        For a special token, they read the whole text.
+        For an added token, they read the whole text.
         """
         added = enumerate(self.is_added(ids))
         if self.kind == "masked":
             return [_at(ids, [at]) if own else self._hiding(ids, [at]) for at, own in added]
-        if self.kind == "classifier":
+        if self.kind in _POOLED:
             return [self._span(ids, 0, len(ids) if own else at) for at, own in added]
         return [self.whole(ids)]
 
@@ -77,6 +88,6 @@ class Prober:
         while self.kind == "masked":
             count = max(1, round(MASKED_SHARE * len(own)))
             yield self._hiding(ids, generator.choice(own, count, replace=False))
-        if self.kind == "classifier":
+        if self.kind in _POOLED:
             for first in generator.permutation(own):
                 yield self._span(ids, first, first + generator.integers(_LONGEST_SPAN))

@@ -7,8 +7,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...errors import LayerscopeError
-from ..loading import networks
 from ..loading.checkpoints import Checkpoint
 from ..plan import Plan
 from ..running.blocks import wrapping
@@ -17,24 +15,20 @@ from ..running.outputs import features_of, final, for_each, is_multi_label, star
 from ..running.predictions import logits_of
 from .probes import POOLINGS, Probe, Prober
 
-KINDS = ("decoder", "masked", "classifier", "token classifier")
-
-
-def require_predictions(checkpoint: Checkpoint) -> None:
-    if (kind := networks.kind_of(checkpoint)) not in KINDS:
-        raise LayerscopeError(
-            f'"{checkpoint.name}" predicts no word and no label: its kind is {kind}. Choose a '
-            "decoder, a masked model or a classifier."
-        )
+PASSAGE_TOKENS = 64
 
 
 class Reader:
-    """Every state is taken after the final norm, if the model has one."""
+    """Every state is taken after the final norm, if the model has one.
+
+    `labels` names the outputs, unless they are tokens.
+    """
+
+    labels: Sequence[str] = ()
 
     def __init__(self, checkpoint: Checkpoint, device: str) -> None:
         self.model = model = Model(checkpoint, device, with_head=True, with_attention=True)
-        if not model.layout.chained:
-            raise model.refusal("it does work of its own between its blocks")
+        self._require_chained()
         if model.kind == "masked" and model.tokenizer.mask_token_id is None:
             raise model.refusal("it is an encoder, and its tokenizer has no mask token")
         self._norms = [model.body.get_submodule(model.layout.norm)] if model.layout.norm else []
@@ -44,6 +38,17 @@ class Reader:
             if not (prober := next(filter(self._gives_own_output, probers), None)):
                 raise model.refusal(cause)
         self.prober = prober
+        if "classifier" in model.kind:
+            self.labels = [name for _, name in sorted(model.network.config.id2label.items())]
+
+    def _require_chained(self) -> None:
+        if not self.model.layout.chained:
+            raise self.model.refusal("it does work of its own between its blocks")
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """The ids of the passages that a lens is fitted on."""
+        length = min(PASSAGE_TOKENS, self.model.max_length)
+        return self.model.tokenizer(list(texts), truncation=True, max_length=length)["input_ids"]
 
     def _gives_own_output(self, prober: Prober) -> bool:
         probes = [prober.whole(self.model.trial_texts()[0]["input_ids"])]
@@ -70,15 +75,18 @@ class Reader:
             with torch.inference_mode():
                 if model.layout.norm:
                     layers = model.body.get_submodule(model.layout.norm)(layers)
-                layers = layers.float().cpu()
-            return [
-                torch.from_numpy(one.reads) @ layers[:, at, : len(one)]
-                for at, one in enumerate(batch)
-            ]
+                return self._read(model, batch, layers)
 
         if not (found := torch.cat(for_each(self.model, probes, run), dim=1)).isfinite().all():
             raise self.model.not_finite()
         return found
+
+    def _read(self, model: Model, batch: Sequence[Probe], layers: Tensor) -> list[Tensor]:
+        """Each probe's (layers, predictions, width), from (layers, probes, tokens, width)."""
+        layers = layers.float().cpu()
+        return [
+            torch.from_numpy(one.reads) @ layers[:, at, : len(one)] for at, one in enumerate(batch)
+        ]
 
     def _logits(self, states: Tensor) -> Tensor:
         rows = states.to(self.model.device, self.model.network.dtype)
@@ -92,13 +100,15 @@ class Reader:
             return functional.logsigmoid(torch.cat([logits, -logits], dim=1)).cpu()
         return logits.log_softmax(dim=1).cpu()
 
+    def _with_attention(self, model: Model, batch: Sequence[Probe]) -> Any:
+        return model.forward(features_of(model, batch) | {"output_attentions": True})
+
     def attention(self, probes: Sequence[Probe], ids: Sequence[int]) -> Tensor | None:
         """(predictions, layers, heads, the text's tokens). None unless every layer gives it."""
         is_added, found = torch.from_numpy(self.prober.is_added(ids)), []
 
         def run(model: Model, _: list[int], batch: Sequence[Probe]) -> list[Any]:
-            output = model.forward(features_of(model, batch) | {"output_attentions": True})
-            layers = getattr(output, "attentions", None) or ()
+            layers = getattr(self._with_attention(model, batch), "attentions", None) or ()
             shapes = {getattr(layer, "shape", ())[1:] for layer in layers}
             if len(layers) != model.depth or len(shapes) > 1 or len(shapes.pop()) != 3:
                 return [None] * len(batch)

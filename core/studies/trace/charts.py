@@ -59,11 +59,11 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
     parts = np.array_split(every, ceil(len(every) / (width // _CELL)))
     shown = next(part.tolist() for part in parts if position in part)
     cell, row = min(110, width / len(shown)), max(13, min(36, _HEIGHT / result.depth))
-    size, shares = min(13, row - 3, cell / 5), result.faithfulness(lens)["share"]
+    size, shares = min(13, row - 3, cell / 5), result.reliability(lens)["share"]
     table = top[["layer", "position", "label", "probability"]].rename(
         columns={"label": "prediction"}
     )
-    faithful = pd.concat({at: result.is_faithful(lens, at) for at in result.tokens.index})
+    faithful = pd.concat({at: result.is_reliable(lens, at) for at in result.tokens.index})
     table = table.join(faithful.rename("faithful"), ["position", "layer"])
     settles = {at: result.settles(lens, at) for at in result.tokens.index}
     table["settles"] = table["layer"] == table["position"].map(settles)
@@ -134,7 +134,7 @@ def likeliest(result: TraceResult, lens: str, position: int, layer: int) -> Figu
     table = top[(top["position"] == position) & (top["layer"] == layer)]
     table = table[["id", "label", "probability", "baseline"]]
     rows, y = named_rows(table["label"], None, 80)
-    colour = palette.ACCENT if result.is_faithful(lens, position)[layer] else palette.NEUTRAL
+    colour = palette.ACCENT if result.is_reliable(lens, position)[layer] else palette.NEUTRAL
     highest = 1.4 * table[["probability", "baseline"]].to_numpy().max()
     x = alt.X("probability:Q", title="Probability").scale(domain=[0, highest], nice=False)
     base = alt.Chart(table.assign(row=rows, text=table["probability"].map(percent))).encode(
@@ -159,7 +159,7 @@ def likeliest(result: TraceResult, lens: str, position: int, layer: int) -> Figu
 def course(result: TraceResult, lens: str, position: int, word: int) -> Figure:
     own = result.course(lens, position, word)
     table = own[["probability", "rank", "baseline"]].assign(
-        faithful=result.is_faithful(lens, position)
+        faithful=result.is_reliable(lens, position)
     )
     colours = np.where(table["faithful"], palette.ACCENT, palette.NEUTRAL)
     ranks = [f"{rank:,}" if rank < 1000 else f"{rank / 1000:.0f}k" for rank in table["rank"]]
@@ -256,8 +256,8 @@ def attention(result: TraceResult, position: int, layer: int) -> Figure | None:
     return Figure("attention", "Attention", chart, table, caption)
 
 
-def faithfulness(result: TraceResult) -> Figure:
-    parts = [result.faithfulness(lens).assign(series=name) for lens, name in LENSES.items()]
+def reliability(result: TraceResult) -> Figure:
+    parts = [result.reliability(lens).assign(series=name) for lens, name in LENSES.items()]
     constant = parts[0][["kl"]].assign(kl=result.facts["baseline_kl"], series=_CONSTANT)
     table = pd.concat([*parts, constant]).reset_index()[["series", "layer", "kl", "same_top"]]
     styles = [(palette.ACCENT, SOLID), (palette.HIGHLIGHT, DOTTED), (palette.NEUTRAL, DASHED)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,67 +10,70 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from ... import environment
+from ...errors import LayerscopeError
 from ...hashing import digest
-from ...inputs.loading import load_corpus, load_table, record_of
 from ...models import estimates
 from ...models.lenses import fitting
+from ...models.lenses.embedders import EmbedderReader
 from ...models.lenses.fitting import Lenses
 from ...models.lenses.probes import Probe
-from ...models.lenses.reader import Reader, require_predictions
-from ...models.loading import checkpoints
+from ...models.lenses.reader import Reader
+from ...models.loading import checkpoints, networks
 from ...models.loading.checkpoints import Checkpoint
 from ...models.options import precision_notes
 from ...models.running.outputs import block_states
 from ...progress import Progress
 from ...store import state_cache
-from ...store.manifest import Input
 from ...store.stored import Parts, StoredResult
-from ...tasks.accuracy import label_names
 from ..base import Run
-from . import spelling
+from . import lens_text, spelling
 from .result import READINGS, TOP
 from .settings import LENSES, TraceSettings
 
 # Raise this with any change to the numbers, so that older results are not taken for new ones.
 _METHOD_VERSION = 1
-_PASSAGE_WORDS, _MOST_PASSAGES, _ROWS_AT_ONCE, _TITLE_LETTERS = 48, 500, 256, 60
-
-
-@cache
-def _everyday_text() -> list[str]:
-    paragraphs = (environment.DATA / "everyday.txt").read_text("utf-8").strip().split("\n\n")
-    sentences = list(dict.fromkeys(item.context for item in load_table("starter").items))
-    return paragraphs + [" ".join(sentences[at : at + 4]) for at in range(0, len(sentences), 4)]
-
-
-def _lens_text(settings: TraceSettings, progress: Progress) -> tuple[list[str], Input]:
-    if not settings.corpus:
-        texts = _everyday_text()
-        return texts, {"name": "everyday English", "in_catalogue": False, "hash": digest(texts)}
-    corpus = load_corpus(settings.corpus, progress, settings.columns, encoding=settings.encoding)
-    spans = [
-        (first, min(first + _PASSAGE_WORDS, corpus.bounds[document + 1]) - 1)
-        for document in corpus.originals
-        for first in range(corpus.bounds[document], corpus.bounds[document + 1], _PASSAGE_WORDS)
-    ]
-    drawn = np.random.default_rng(0).permutation(len(spans))[:_MOST_PASSAGES]
-    texts = list(dict.fromkeys(corpus.written(*spans[at]) for at in drawn))
-    return texts, record_of(settings.corpus, corpus)
+_ROWS_AT_ONCE, _TITLE_LETTERS = 256, 60
 
 
 @lru_cache(maxsize=2)  # Two models may stand side by side.
+def _kind(checkpoint: Checkpoint) -> str:
+    if (kind := networks.kind_of(checkpoint)) == "reranker":
+        raise LayerscopeError(
+            f'"{checkpoint.name}" is a reranker, which scores a pair of texts. Choose an embedder, '
+            "a classifier, a masked model or a decoder."
+        )
+    return kind
+
+
+@lru_cache(maxsize=2)
 def _reader(checkpoint: Checkpoint, device: str) -> Reader:
-    require_predictions(checkpoint)
-    estimates.announce([estimates.estimate(checkpoint, tokens=None, with_head=True)])
-    return Reader(checkpoint, device)
+    is_embedder = _kind(checkpoint) == "embedder"
+    estimates.announce([estimates.estimate(checkpoint, tokens=None, with_head=not is_embedder)])
+    return (EmbedderReader if is_embedder else Reader)(checkpoint, device)
 
 
-def _lenses(reader: Reader, texts: Sequence[str], progress: Progress) -> Lenses:
-    key = digest(_METHOD_VERSION, reader.model.checkpoint.identity, texts)
+def _lenses(reader: Reader, progress: Progress, texts: list[str], *words: str) -> Lenses:
+    key = digest(_METHOD_VERSION, reader.model.checkpoint.identity, texts, *words)
     if not (known := state_cache.get(key)):
         state_cache.put(key, known := vars(fitting.fit(reader, texts, progress)))
     return Lenses(**known)
+
+
+def _among_words(
+    reader: EmbedderReader, progress: Progress, texts: list[str], words: list[str], more: list[str]
+) -> tuple[Reader, Lenses]:
+    """The lens is tested among the corpus's `words` alone, so `more` need no new fit."""
+    key = digest(_METHOD_VERSION, reader.model.checkpoint.identity, "words", words)
+    if not (known := state_cache.get(key)):
+        progress("Embedding the commonest words", 0, 0)
+        state_cache.put(key, known := {"vectors": reader.embed(words)})
+    reader = reader.among(words, known["vectors"])
+    lenses = _lenses(reader, progress, texts, *words)
+    if not more:
+        return reader, lenses
+    reader = reader.among(words + more, np.concatenate([known["vectors"], reader.embed(more)]))
+    constant = fitting.mean_output(reader, torch.from_numpy(lenses.sample))
+    return reader, replace(lenses, constant=constant.numpy())
 
 
 def _read(reader: Reader, lenses: Lenses, probes: list[Probe]) -> Iterator[Tensor]:
@@ -111,8 +114,7 @@ def _followed(found: np.ndarray, also: Sequence[int]) -> tuple[np.ndarray, dict[
 def _predictions(
     reader: Reader, lenses: Lenses, ids: list[int], probes: list[Probe], asked: list[int]
 ) -> Parts:
-    model, tables, words = reader.model, [], []
-    labels = label_names(model) if "classifier" in model.kind else []
+    model, labels, tables, words = reader.model, reader.labels, [], []
     for position, found in enumerate(_read(reader, lenses, probes)):
         own = found.numpy()[..., : len(labels) or None]
         chosen, columns = _followed(own, asked if labels else [*asked, *ids])
@@ -129,15 +131,23 @@ def _predictions(
 
 def compute(settings: TraceSettings, run: Run) -> StoredResult:
     checkpoint = checkpoints.resolve(settings.model, settings.precision)
-    texts, source = _lens_text(settings, run.progress)
-    if stored := run.find_stored(_METHOD_VERSION, checkpoint.identity, texts, settings.method()):
+    text = lens_text.read(settings, run.progress)
+    words = lens_text.commonest_words(text.whole) if _kind(checkpoint) == "embedder" else []
+    identity = (checkpoint.identity, text.passages, settings.method(), *words)
+    if stored := run.find_stored(_METHOD_VERSION, *identity):
         return stored
 
     run.progress("Loading the model", 0, 0)
     reader = _reader(checkpoint, settings.device)
-    model, (ids, tokens) = reader.model, spelling.tokenise(reader.model, settings.text)
-    followed = {word: spelling.id_of(model, word) for word in settings.follow}
-    lenses, probes = _lenses(reader, texts, run.progress), reader.prober.for_each_token(ids)
+    model, (ids, tokens) = reader.model, spelling.tokenise(reader, settings.text)
+    if isinstance(reader, EmbedderReader):
+        listed, followed = lens_text.with_words(words, settings.follow)
+        more = listed[len(words) :]
+        reader, lenses = _among_words(reader, run.progress, text.passages, words, more)
+    else:
+        followed = {word: spelling.id_of(reader, word) for word in settings.follow}
+        lenses = _lenses(reader, run.progress, text.passages)
+    probes = reader.prober.for_each_token(ids)
     run.progress("Reading the layers", 0, 0)
     parts = _predictions(reader, lenses, ids, probes, list(followed.values()))
     is_blank = np.equal(ids, model.tokenizer.mask_token_id) & (model.kind == "masked")
@@ -151,16 +161,17 @@ def compute(settings: TraceSettings, run: Run) -> StoredResult:
     if (attention := reader.attention(probes, ids)) is not None:
         parts["attention.npz"] = {"weights": attention.half().numpy()}
 
-    words = " ".join(settings.text.split())
-    words = words if len(words) <= _TITLE_LETTERS else f"{words[: _TITLE_LETTERS - 1]}…"
+    title = " ".join(settings.text.split())
+    title = title if len(title) <= _TITLE_LETTERS else f"{title[: _TITLE_LETTERS - 1]}…"
+    counts = dict(zip(("fitted", "scored"), lenses.counts.tolist(), strict=True))
     return run.save(
-        replace(settings, model=checkpoint.name, corpus=source.get("sources")),
-        subject=f"“{words}” in {checkpoints.short_name(checkpoint.name)}",
-        source=source,
+        replace(settings, model=checkpoint.name, corpus=text.source.get("sources")),
+        subject=f"“{title}” in {checkpoints.short_name(checkpoint.name)}",
+        source=text.source,
         facts={
             "model": model.facts,
             "baseline_kl": float(lenses.baseline),
-            "predictions": dict(zip(("fitted", "scored"), lenses.counts.tolist(), strict=True)),
+            "predictions": counts | ({"words": len(words)} if words else {}),
             "followed": followed,
         },
         notes=precision_notes(checkpoint.precision, model.precision),

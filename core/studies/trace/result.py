@@ -35,7 +35,8 @@ def readable(token: str) -> str:
 class Facts(TypedDict):
     model: dict[str, Any]  # name, revision, kind, layers
     baseline_kl: float
-    predictions: dict[str, int]  # How many the lens was `fitted` to, and `scored` on.
+    # How many the lens was `fitted` to, and `scored` on. An embedder's are among so many `words`.
+    predictions: dict[str, int]
     followed: dict[str, int]  # The id of each word that was asked for.
 
 
@@ -55,7 +56,7 @@ class TraceResult(Result[Facts]):
             "layers": [
                 {
                     "layer": layer,
-                    "kl": float(self.faithfulness(lens)["kl"][layer]),
+                    "kl": float(self.reliability(lens)["kl"][layer]),
                     "baseline_kl": self.facts["baseline_kl"],
                     "predictions": [
                         records(top[["token", "probability"]]) for _, top in own.groupby("position")
@@ -68,7 +69,7 @@ class TraceResult(Result[Facts]):
         }
 
     def predictions(self, lens: str | None = None) -> pd.DataFrame:
-        """Return each `layer`'s five likeliest tokens or labels, at each `position`."""
+        """Return each `layer`'s five top tokens, labels or nearest words, at each `position`."""
         chosen = TraceSettings.flags()["lens"].parse("lens", lens or self.settings.lens)
         top = self.likeliest(chosen).rename(columns={"text": "token"})
         return top[["layer", "position", "token", "probability"]].reset_index(drop=True)
@@ -124,25 +125,25 @@ class TraceResult(Result[Facts]):
         return bool(answer["probability"] - answer["baseline"] >= MARGIN)
 
     @cached_per_result
-    def faithfulness(self, lens: str) -> pd.DataFrame:
+    def reliability(self, lens: str) -> pd.DataFrame:
         """By layer. `share` is how much of the constant guess's divergence the lens removes."""
         table = self.stored.table("lenses.parquet")
         table = table[table.pop("lens") == lens].set_index("layer")
         return table.assign(share=1 - table["kl"] / max(self.facts["baseline_kl"], 1e-12))
 
-    def is_faithful(self, lens: str, position: int) -> pd.Series:
+    def is_reliable(self, lens: str, position: int) -> pd.Series:
         """By layer. A decoder's first position is unlike those that the lenses were tested on."""
-        shares = self.faithfulness(lens)["share"]
+        shares = self.reliability(lens)["share"]
         is_tested = position > 0 or self.kind != "decoder"
         return ((shares > 0) & is_tested) | (shares.index == self.depth)
 
     @cached_per_result
     def settles(self, lens: str, position: int) -> int | None:
-        """The first layer from which a faithful lens always leads with the model's answer."""
+        """The first layer from which a reliable lens always leads with the model's answer."""
         if not self.has_answer(position):
             return None
         leads = self.course(lens, position, self.answer(position)["id"])["rank"] == 1
-        return 1 + int(max(leads.index[~(leads & self.is_faithful(lens, position))], default=0))
+        return 1 + int(max(leads.index[~(leads & self.is_reliable(lens, position))], default=0))
 
     @cached_property
     def attention(self) -> Floats | None:
@@ -160,7 +161,7 @@ class TraceResult(Result[Facts]):
         """A blank; the end of a text that is read from the left; or else the firmest answer."""
         if len(blanks := self.tokens.index[self.tokens["is_blank"]]):
             return int(blanks[0])
-        if self.kind in ("decoder", "classifier"):
+        if self.kind in ("decoder", "classifier", "embedder"):
             return self.positions[-1]
         answers = [self.answer(at) for at in self.positions]
         words = [one for one in answers if regex.search(r"\w", one["label"])] or answers

@@ -24,6 +24,7 @@ def place(result: TraceResult, position: int) -> str:
         "decoder": f"After {token}",
         "masked": f"With {token} hidden",
         "classifier": f"For the text up to {token}",
+        "embedder": f"For the text up to {token}",
         "token classifier": f"For {token}",
     }[result.kind]
 
@@ -40,7 +41,7 @@ def answer(result: TraceResult, lens: str, position: int) -> str:
 
 
 def greyed(result: TraceResult, lens: str) -> list[str]:
-    shares = result.faithfulness(lens)["share"][:-1]
+    shares = result.reliability(lens)["share"][:-1]
     if not (layers := shares.index[shares <= 0].tolist()):
         return []
     return [
@@ -84,7 +85,7 @@ def followed(result: TraceResult, lens: str, position: int, only: int | None = N
         course = result.course(lens, position, token)
         last, best = (
             course.iloc[-1],
-            course["rank"][result.is_faithful(lens, position)].nsmallest(1),
+            course["rank"][result.is_reliable(lens, position)].nsmallest(1),
         )
         part = (
             ""
@@ -100,7 +101,7 @@ def followed(result: TraceResult, lens: str, position: int, only: int | None = N
 
 def summary(result: TraceResult) -> list[str]:
     lens, position = result.settings.lens, result.main_position
-    top, shares = result.likeliest(lens, 3), result.faithfulness(lens)["share"]
+    top, shares = result.likeliest(lens, 3), result.reliability(lens)["share"]
     lines = [answer(result, lens, position), f"layer  faithful  likeliest, by the {lens} lens"]
     for layer, own in top[top["position"] == position].groupby("layer"):
         words = own["label"] + " " + own["probability"].map(percent)

@@ -11,19 +11,28 @@ from ..flags import Flag, Repeated
 from ..settings import MODEL_HELP, ColumnChoices, Encoding, ModelPrecision, Settings
 
 MOST_TOKENS, _MOST_CHARACTERS = 48, 2000
+MOST_WORDS = 2000
+"""An embedder's vectors are compared with so many words."""
 LENSES = {"fitted": "Fitted lens", "logit": "Logit lens"}
 _TEXT_HELP = f"A sentence. For a masked model, {BLANK} or [MASK] hides a word."
-_LENS_HELP = "How a layer is read: through a map fitted to the last layer, or as it is."
-_CORPUS_HELP = "Text like yours, on which to fit the lens. By default, everyday English."
+_LENS_HELP = (
+    "How to read an answer from a layer. logit: as if the model ended there. fitted: after "
+    "correcting for what the later layers usually do."
+)
+_CORPUS_HELP = (
+    "Text like yours, on which to fit the lens: files, a table or a catalogue name. An embedder's "
+    "nearest words come from it too. By default, everyday English."
+)
 _FOLLOW_HELP = "A word or a label to follow through the layers, besides the likeliest. Repeatable."
 
 
 @dataclass
 class TraceSettings(Settings):
-    """Follow a sentence through a model, and see what each layer would predict.
+    """Follow a sentence through a model, and see each layer's answer.
 
     A decoder predicts each next token, a masked model each token when it is hidden, and a
-    classifier the label of the text so far. The first trace of a model also fits its lens.
+    classifier the label of the text so far. For an embedder, the answer is the word nearest to
+    the vector of the text so far. The first trace of a model also fits its lens.
     """
 
     text: Annotated[str, Flag(_TEXT_HELP)]

@@ -7,8 +7,8 @@ from typing import Any
 import regex
 
 from ...errors import LayerscopeError
-from ...models.running.model import Model
-from ...tasks.accuracy import label_names
+from ...models.lenses.embedders import EmbedderReader
+from ...models.lenses.reader import Reader
 from .settings import MOST_TOKENS
 
 _BLANK = regex.compile(r"_{3,}|\[MASK\]|<mask>")
@@ -16,17 +16,23 @@ _BROKEN = "\N{REPLACEMENT CHARACTER}"
 _BYTES_IN_A_CHARACTER = 4
 
 
-def tokenise(model: Model, text: str) -> tuple[list[int], list[str]]:
-    """The ids, and each one's text. Tokens that share a character are numbered: 語 1/2, 語 2/2."""
-    tokenizer = model.tokenizer
-    if model.kind == "masked":
-        text = _BLANK.sub(lambda _: tokenizer.mask_token, text)
-    found = tokenizer(text, split_special_tokens=False, return_offsets_mapping=tokenizer.is_fast)
-    ids, most = found["input_ids"], min(MOST_TOKENS, model.max_length)
-    if not 0 < len(ids) <= most:
+def _require_short(ids: Sequence[int], limit: int) -> None:
+    if not 0 < len(ids) <= (most := min(MOST_TOKENS, limit)):
         raise LayerscopeError(
             f"The text has {len(ids)} tokens for this model, and a trace takes 1 to {most}."
         )
+
+
+def tokenise(reader: Reader, text: str) -> tuple[list[int], list[str]]:
+    """The ids, and each one's text. Tokens that share a character are numbered: 語 1/2, 語 2/2."""
+    model, tokenizer = reader.model, reader.model.tokenizer
+    if isinstance(reader, EmbedderReader):
+        _require_short(ids := reader.uncut(text), model.max_length)
+        return ids, [spelt(tokenizer, ids[:at], token) for at, token in enumerate(ids)]
+    if model.kind == "masked":
+        text = _BLANK.sub(lambda _: tokenizer.mask_token, text)
+    found = tokenizer(text, split_special_tokens=False, return_offsets_mapping=tokenizer.is_fast)
+    _require_short(ids := found["input_ids"], model.max_length)
     texts = [tokenizer.decode([token]) for token in ids]
     spans = found.get("offset_mapping", ())
     for end, own in groupby(range(len(spans)), lambda at: spans[at][1]):
@@ -50,14 +56,13 @@ def spelt(tokenizer: Any, before: Sequence[int], token: int) -> str:
     return regex.sub(f"{_BROKEN}+", "\N{DOTTED CIRCLE}", added)
 
 
-def id_of(model: Model, word: str) -> int:
+def id_of(reader: Reader, word: str) -> int:
     """A label's number, or a word's first token as it stands after a space."""
-    if "classifier" in model.kind:
-        names = label_names(model)
+    if names := reader.labels:
         if (asked := word.strip().casefold()) not in (folded := list(map(str.casefold, names))):
             raise LayerscopeError(f'"{word}" is not one of the labels: {", ".join(names[:20])}.')
         return folded.index(asked)
-    tokenizer = model.tokenizer
+    tokenizer = reader.model.tokenizer
     space = "" if regex.match(r"[\p{P}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]", word) else " "
     ids = tokenizer(space + word.strip(), add_special_tokens=False)["input_ids"]
     first = next((token for token in ids if tokenizer.decode([token]).strip()), None)

@@ -41,7 +41,7 @@ def one_token(result: TraceResult, lens: str, position: int, layer: int, word: i
             charts.course(result, lens, position, word),
             charts.skipping(result, position, word),
             *([attention] if attention else []),
-            charts.faithfulness(result),
+            charts.reliability(result),
         ],
         notes=[
             *sentences.followed(result, lens, position, word),

@@ -43,7 +43,7 @@ def test_at_the_last_layer_both_lenses_give_a_decoders_own_output(family, with_h
     result, (model, ids) = core.trace_sentence(TEXT, with_head(family)), plain(with_head(family))
     for lens in ("fitted", "logit"):
         assert_top_five(result, lens, result.depth, model(ids).logits[0])
-        assert result.faithfulness(lens)["kl"].iloc[-1] == 0
+        assert result.reliability(lens)["kl"].iloc[-1] == 0
 
 
 def test_the_logit_lens_ranks_attention_and_skips_agree_with_plain_transformers(with_head):
@@ -105,11 +105,11 @@ def test_a_token_classifier_labels_each_token_and_several_labels_need_not_sum_to
 
 def test_the_fitted_lens_is_closer_on_held_out_text_and_is_fitted_once(with_head, monkeypatch):
     result = core.trace_sentence(TEXT, with_head("gpt2"))
-    fitted, logit = (result.faithfulness(lens)["kl"][:-1] for lens in ("fitted", "logit"))
+    fitted, logit = (result.reliability(lens)["kl"][:-1] for lens in ("fitted", "logit"))
     assert (fitted < logit).all()
     monkeypatch.setattr(fitting, "fit", None)
     other = core.trace_sentence("Another one", with_head("gpt2"))
-    assert other.faithfulness("fitted").equals(result.faithfulness("fitted"))
+    assert other.reliability("fitted").equals(result.reliability("fitted"))
 
 
 def test_the_divergence_is_that_of_torch():
