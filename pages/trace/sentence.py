@@ -1,8 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,24 +11,29 @@ from core import environment
 from core.errors import LayerscopeError
 from core.figures.figure import Figure
 from core.models.options import BLANK
-from core.studies.trace import charts, views
+from core.studies.pruning.result import PruningResult
+from core.studies.trace import charts, sentences, views
 from core.studies.trace.result import TraceResult
 from core.studies.trace.settings import LENSES
+from core.studies.view import View, combine
 from pages.widgets import results
 from pages.widgets.inputs.forms import unquoted
 from pages.widgets.page import display, frame, phone, text, url
 from pages.widgets.studies import trace
 
+_T = TypeVar("_T")
 EXPLANATION = f"""
-Read a column from the top down: it shows what the model would predict there if it stopped at each
-layer. The bottom row is its real output. Click a cell to look closer, and a bar to follow its word.
+Read a column from the top down, to see the answer take shape. The bottom row is the model's real
+output. Click a cell for its details, and then a bar to follow that word through the layers.
 
-- A **lens** reads a layer through the model's own head. The **logit lens** reads it as it is, which
-  misleads in early layers. The **fitted lens** first corrects for what later layers usually do.
-- A **blind guess** ignores the text: it is the model's average output. **Faithful** is measured on
-  other text, from 0% for that guess to 100% for the model's own output. At 0%, a reading is grey.
-- An answer **settles** at the layer from which it always leads. It has to end at least 5 percentage
-  points likelier than under the blind guess.
+- An **embedder** predicts no words. Its answer is the word whose vector is nearest to the text's.
+  A word's **share** says how far it stands out from the other words. It is not a probability.
+- A **lens** reads an answer from a layer. The **logit lens** reads it as if the model ended there,
+  which misleads in early layers. The **fitted lens** corrects for what later layers usually do.
+- **Grey** answers are unreliable. On other text, the lens did no better in that layer than the
+  model's **average output**, which ignores the text.
+- **Orange** marks the layer from which the final answer always comes first. There is no mark if the
+  model is unsure: its answer ends less than 5 percentage points above that answer's average.
 - A lens shows what can be read from a layer. To see whether the model needs that layer, look at
   what **skipping** it does. Attention shows where a head looks, and not what it does there.
 
@@ -44,6 +49,16 @@ BOXES: dict[str, tuple[str, url.Width]] = {
 }
 SECOND = "2"  # Ends the names of the second trace's parameters.
 OF_SECOND = [name + SECOND for name in (*CHOICES, *TYPED)]
+DETAILS = ["lens", *(name + side for name in ("layer", "id", "follow") for side in ("", SECOND))]
+
+
+def lens_text() -> dict[str, Any]:
+    """`like` names a pruning result, on whose text the lenses are to be fitted."""
+    if environment.read_only() or not (like := st.query_params.get("like")):
+        return {}
+    prunings = results.in_order(results.scan()[0], "pruning")
+    known = next((one for one in prunings if one.id == like), None)
+    return trace.text_of(results.opened(known, PruningResult) if known else None)
 
 
 def typed(result: TraceResult, side: str, *boxes: str) -> TraceResult:
@@ -57,7 +72,7 @@ def typed(result: TraceResult, side: str, *boxes: str) -> TraceResult:
             label = f"Second {label}" if side else label.capitalize()
             given[name] = url.line(label, name + side, usual, width, clears, usual)
     word = st.query_params.get(f"follow{side}", "").strip()
-    return trace.varied(result, given["text"], unquoted(given["model"]), word)
+    return trace.varied(result, given["text"], unquoted(given["model"]), word, fitted_on)
 
 
 def second_trace(first: TraceResult, place: DeltaGenerator) -> TraceResult | None:
@@ -66,11 +81,11 @@ def second_trace(first: TraceResult, place: DeltaGenerator) -> TraceResult | Non
     if not environment.read_only():
         options |= {"text": "Another sentence", "model": "Another model"}
     chosen = url.select(
-        "Beside it",
+        "Compare with",
         "beside",
         options | results.titles(stored),
         "",
-        250,
+        200,
         OF_SECOND,
         lambda new: {new + SECOND: getattr(first.settings, new)} if new in BOXES else {},
     )
@@ -94,7 +109,7 @@ def pick(side: str, mark: dict[str, Any]) -> None:
 
 def keep(traces: dict[str, TraceResult]) -> None:
     ids = dict(zip(("result", "beside"), map(trace.keep, traces.values()), strict=False))
-    url.update(dict.fromkeys(name + side for name in TYPED for side in traces) | ids)
+    url.update(dict.fromkeys(["like", *(name + side for name in TYPED for side in traces)]) | ids)
 
 
 def draw(result: TraceResult, side: str, figures: Sequence[Figure]) -> None:
@@ -118,24 +133,14 @@ def position_in(result: TraceResult, side: str) -> int:
     return url.one(f"position{side}", result.positions, usual)
 
 
-def show(result: TraceResult, side: str, width: int) -> None:
-    position = position_in(result, side)
-    layer = url.one(
-        f"layer{side}", range(1, result.depth + 1), views.layer_for(result, lens, position)
-    )
-    view = views.predictions(result, lens, position, layer, width)
-    name = {"": "First: ", SECOND: "Second: "}[side] if second else ""
-    leads.append(name + " ".join(view.lead))
-    if second and second.settings.text != traces[""].settings.text:
-        text.small(f"{name}“{result.settings.text}”")
-    draw(result, side, view.figures)
-    page.warn(view.warnings)
+def layer_in(result: TraceResult, side: str) -> int:
+    usual = views.layer_for(result, lens, positions[side])
+    return url.one(f"layer{side}", range(1, result.depth + 1), usual)
+
+
+def show_details(result: TraceResult, side: str) -> None:
+    position, layer = positions[side], layer_in(result, side)
     with display.widget_row():
-        tokens = {
-            at: f"{number}. {result.tokens['label'][at]}"
-            for number, at in enumerate(result.positions, 1)
-        }
-        url.select("Token", f"position{side}", tokens, position, 150, [f"id{side}"])
         url.select(
             "Layer", f"layer{side}", {n: str(n) for n in range(1, result.depth + 1)}, layer, 90
         )
@@ -149,25 +154,58 @@ def show(result: TraceResult, side: str, width: int) -> None:
     draw(result, side, view.figures)
 
 
-page, leads = display.Page("Follow a sentence"), list[str]()
-clears = [*CHOICES, *TYPED, *OF_SECOND, "beside"]
+def show_grid(result: TraceResult, side: str) -> View:
+    width = charts.PHONE if phone.is_narrow() else charts.NARROW if second else charts.WIDE
+    layer = layer_in(result, side) if has_details else None
+    view = views.predictions(result, lens, positions[side], layer, width)
+    if second and second.settings.text != traces[""].settings.text:
+        text.small(f"“{result.settings.text}”")
+    draw(result, side, view.figures)
+    tokens = {
+        at: f"{number}. {result.tokens['label'][at]}"
+        for number, at in enumerate(result.positions, 1)
+    }
+    url.select("Token", f"position{side}", tokens, positions[side], 150, [f"id{side}"])
+    return view
+
+
+def each_side(show: Callable[[TraceResult, str], _T]) -> list[_T]:
+    shown = []
+    for (side, result), column in zip(traces.items(), st.columns(len(traces)), strict=True):
+        with column:
+            shown.append(show(result, side))
+    return shown
+
+
+page, fitted_on = display.Page("Follow a sentence"), lens_text()
+clears = [*CHOICES, *TYPED, *OF_SECOND, "beside", "like"]
 example, stored = results.choose("trace", TraceResult, clears, is_shown=False)
 traces = {"": typed(example, "", *BOXES)}
 if traces[""].id != example.id:
     with frame.side():
-        text.small(f"On the screen, in its place: {traces[''].title}")
+        text.small(f"Shown instead: {traces[''].title}")
 results.describe(traces[""], traces[""].title)
 with display.widget_row():
-    lens = url.segments("Lens", "lens", LENSES, default=example.settings.lens)
     options, second_box = display.optional_widgets(), st.container()
     with options:
         if second := second_trace(traces[""], second_box):
             traces[SECOND] = second
-        if not {one.id for one in traces.values()} <= {one.id for one in stored}:
-            st.button("Keep as a result", on_click=keep, args=(traces,))
-width = charts.PHONE if phone.is_narrow() else charts.NARROW if second else charts.WIDE
-for (side, result), column in zip(traces.items(), st.columns(len(traces)), strict=True):
-    with column:
-        show(result, side, width)
-page.lead(*leads)
+    has_details = url.toggle("Details", "details", any(name in st.query_params for name in DETAILS))
+    if not {one.id for one in traces.values()} <= {one.id for one in stored}:
+        st.button("Keep as a result", on_click=keep, args=(traces,))
+lens = url.one("lens", LENSES, example.settings.lens)
+positions = {side: position_in(result, side) for side, result in traces.items()}
+shown = combine(each_side(show_grid))
+if second:
+    page.lead(sentences.comparison(traces[""], second, list(positions.values())))
+else:
+    page.lead(*shown.lead)
+page.warn(shown.warnings)
+text.small(*shown.notes)
+if fitted_on:
+    missing = "" if fitted_on["corpus"] else "The pruning's text is not on this machine. "
+    text.small(f"{missing}The lens is fitted on {traces[''].manifest['input']['name']}.")
+if has_details:
+    url.segments("Lens", "lens", LENSES, default=example.settings.lens)
+    each_side(show_details)
 page.finish(EXPLANATION, traces[""])

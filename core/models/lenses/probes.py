@@ -42,7 +42,7 @@ class Prober:
     shares: dict[str, Any] = field(default_factory=dict)
 
     def is_added(self, ids: Sequence[int]) -> np.ndarray:
-        """Mark any prompt, and the special tokens other than an unknown word's or a hidden one's."""
+        """Mark any prompt, and special tokens other than an unknown word's or a hidden one's."""
         words = {self.tokenizer.unk_token_id, self.tokenizer.mask_token_id}
         found = np.isin(ids, list(set(self.tokenizer.all_special_ids) - words))
         found[: sum(takewhile(bool, map(eq, ids, self.prompt)))] = True

@@ -24,20 +24,30 @@ from ...figures.encodings import (
 )
 from ...figures.figure import Figure
 from .result import TraceResult
-from .sentences import percent, place
+from .sentences import on_nearest_words, percent, place
 from .settings import LENSES
 
-WIDE, NARROW, PHONE = 720, 420, 310
-_CELL, _HEIGHT, _WIDTH, _LOW = 51, 324, 400, 170
-_CONSTANT = "Blind guess"
+WIDE, NARROW, PHONE = 880, 430, 310
+_CELL, _HEIGHT, _WIDTH, _LOW = 51, 288, 400, 170
+_CONSTANT = "Average output"
 _SHADES = ("#F3F7FB", "#D0E2F1", "#9CC3E0", "#3A7CB8", "#0B2F5E")
 _SHADE_FROM = (0.05, 0.15, 0.4, 0.75)
 _COLUMNS = {
-    "decoder": "Each column predicts the next token",
-    "masked": "Each column predicts its token, when that is hidden",
-    "classifier": "Each column labels the text up to its token",
-    "token classifier": "Each column labels its token",
+    "decoder": "Under each token: the next token, as each layer predicts it",
+    "masked": "Under each token: what each layer predicts when it is hidden",
+    "classifier": "Under each token: each layer's label for the text so far",
+    "token classifier": "Under each token: each layer's label for it",
+    "embedder": "Under each token: the word nearest to the text so far",
 }
+
+
+def _measure(result: TraceResult) -> str:
+    return "Share" if result.is_embedder else "Probability"
+
+
+def _tooltips(result: TraceResult, *fields: str) -> list[alt.Tooltip]:
+    value = alt.Tooltip("probability:Q", title=_measure(result), format=".3~p")
+    return [*(alt.Tooltip(one, title=one[:-2].capitalize()) for one in fields), value]
 
 
 def _token_axis(result: TraceResult, positions: list[int], pixels: float, **axis: Any) -> alt.X:
@@ -53,34 +63,38 @@ def _columns(result: TraceResult, positions: list[int], pixels: float) -> dict[i
     return {at: f"{at:02}{maps.shorten(result.tokens['label'][at], pixels)}" for at in positions}
 
 
-def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) -> Figure:
+def _ends_of(name: str, letters: int) -> str:
+    """A smaller model's name often differs from the original's only at its end."""
+    return name if len(name) <= letters else f"{name[: letters // 2]}…{name[1 - letters // 2 :]}"
+
+
+def grid(result: TraceResult, lens: str, position: int, layer: int | None, width: int) -> Figure:
     """A long text is drawn in parts, and this is the chosen token's."""
     every, top = result.positions, result.likeliest(lens, 1)
     parts = np.array_split(every, ceil(len(every) / (width // _CELL)))
     shown = next(part.tolist() for part in parts if position in part)
     cell, row = min(110, width / len(shown)), max(13, min(36, _HEIGHT / result.depth))
-    size, shares = min(13, row - 3, cell / 5), result.reliability(lens)["share"]
+    size = min(13, row - 3, cell / 5)
     table = top[["layer", "position", "label", "probability"]].rename(
         columns={"label": "prediction"}
     )
-    faithful = pd.concat({at: result.is_reliable(lens, at) for at in result.tokens.index})
-    table = table.join(faithful.rename("faithful"), ["position", "layer"])
+    reliable = pd.concat({at: result.is_reliable(lens, at) for at in result.tokens.index})
+    table = table.join(reliable.rename("reliable"), ["position", "layer"])
     settles = {at: result.settles(lens, at) for at in result.tokens.index}
     table["settles"] = table["layer"] == table["position"].map(settles)
-    rows = {at: f"{at}  ({max(0, share):.0%})" for at, share in shares.items()}
     cells = table[table["position"].isin(shown)]
     fills = np.take(_SHADES, np.searchsorted(_SHADE_FROM, cells["probability"]))
-    shade = "Darker: likelier"
+    shade = "Darker: stands out more" if result.is_embedder else "Darker: likelier"
     if "classifier" in result.kind:
         labels = top["id"][top["position"].isin(shown)]
         fills, shade = np.take(palette.GROUPS, labels, mode="wrap"), "A colour for each label"
         size = max(9, min(size, cell / top["label"].map(partial(maps.text_width, size=1)).max()))
     cells = cells.assign(
         column=cells["position"].map(_columns(result, shown, cell + 4)),
-        row=cells["layer"].map(rows),
+        answer=cells["prediction"],
         text=[maps.shorten(one, cell, size) for one in cells["prediction"]],
-        colour=np.where(cells["faithful"], fills, f"{palette.NEUTRAL}33"),
-        ink=np.where(cells["faithful"], list(map(palette.text_on, fills)), palette.NEUTRAL),
+        colour=np.where(cells["reliable"], fills, f"{palette.NEUTRAL}33"),
+        ink=np.where(cells["reliable"], list(map(palette.text_on, fills)), palette.NEUTRAL),
     )
     base = alt.Chart(cells).encode(
         _token_axis(
@@ -92,14 +106,12 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
             labelFontSize=12,
             labelFontWeight="bold",
         ),
-        alt.Y("row:N", title="Layer (and how faithful its lens is)", sort=None).scale(
-            domain=list(rows.values())
-        ),
+        alt.Y("layer:O", title="Layer"),
     )
     tiles = base.mark_rect(stroke=palette.PAPER, cursor="pointer").encode(
-        OWN_FILL, tooltips("layer:Q", "prediction:N", probability=".1%")
+        OWN_FILL, tooltip=_tooltips(result, "layer:Q", "answer:N")
     )
-    is_chosen = (alt.datum.position == position) & (alt.datum.layer == layer)
+    is_chosen = (alt.datum.position == position) & (alt.datum.layer == (layer or 0))
     outline: dict[str, Any] = {"filled": False, "aria": False}
     layers = [
         marks.clickable(tiles, "position", "layer"),
@@ -111,22 +123,22 @@ def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) 
             stroke=palette.CATEGORIES[3], strokeWidth=2.5, strokeDash=[4, 2], **outline
         ),
     ]
-    key = f"{shade}. Orange: the answer settles. Grey: unreliable"
+    key = f"{shade}. Orange: unchanged from here on"
+    if not cells["reliable"].all():
+        key += ". Grey: unreliable"
     lines, part = [_COLUMNS[result.kind], key], ""
     if len(parts) > 1:
         part = (
             f", tokens {every.index(shown[0]) + 1} to {every.index(shown[-1]) + 1} of {len(every)}"
         )
-        lines[0] += ". For the rest, choose a token below"
-    title = maps.shorten(f"{result.model_name}{part}", width - 40)
+        lines.append(f"{part[2:].capitalize()}. For the rest, choose a token below")
+    title = _ends_of(result.model_name, width // 9)
     chart = marks.plot(layers, cell * len(shown), row * result.depth, title, lines)
     caption = (
-        f"The likeliest prediction of each layer, by the {LENSES[lens].lower()}{part}. "
-        f"{_COLUMNS[result.kind]}. {key}, since the lens is no closer to the model's output than a "
-        "blind guess, or was not tested there. Beside each layer: the share of that guess's KL "
-        "divergence that its lens removes."
+        f"Each layer's answer, by the {LENSES[lens].lower()}{part}. {_COLUMNS[result.kind]}. {key}."
     )
-    return Figure("predictions", "Predictions", chart, table, caption)
+    caption = " ".join([caption, *on_nearest_words(result)])
+    return Figure("predictions", "Each layer's answer", chart, table, caption)
 
 
 def likeliest(result: TraceResult, lens: str, position: int, layer: int) -> Figure:
@@ -136,53 +148,54 @@ def likeliest(result: TraceResult, lens: str, position: int, layer: int) -> Figu
     rows, y = named_rows(table["label"], None, 80)
     colour = palette.ACCENT if result.is_reliable(lens, position)[layer] else palette.NEUTRAL
     highest = 1.4 * table[["probability", "baseline"]].to_numpy().max()
-    x = alt.X("probability:Q", title="Probability").scale(domain=[0, highest], nice=False)
+    x = alt.X("probability:Q", title=_measure(result)).scale(domain=[0, highest], nice=False)
     base = alt.Chart(table.assign(row=rows, text=table["probability"].map(percent))).encode(
         x.axis(format=".2~p", tickCount=2),
         y,
-        tooltips("label:N", probability=".2%", baseline=".2%"),
+        tooltip=_tooltips(result, "label:N"),
     )
     layers = [
         marks.clickable(base.mark_bar(color=colour, cursor="pointer"), "id"),
         base.mark_text(align="left", dx=4).encode(TEXT),
         base.mark_tick(color=palette.INK, thickness=2, opacity=1).encode(alt.X("baseline:Q")),
     ]
-    titles = f"Likeliest in layer {layer}", [place(result, position), "Tick: a blind guess"]
+    name = "Nearest words" if result.is_embedder else "Likeliest answers"
+    key = f"Tick: its average {_measure(result).lower()}, over other text"
     caption = (
-        f"{place(result, position)}: the likeliest predictions of layer {layer}, by the "
-        f"{LENSES[lens].lower()}. Tick: a blind guess, which is the model's mean output."
+        f"{place(result, position)}: the {name.lower()} in layer {layer}, by the "
+        f"{LENSES[lens].lower()}. {key}."
     )
-    chart = marks.plot(layers, 130, 30 * len(rows), *titles)
-    return Figure("likeliest", "Likeliest predictions", chart, table, caption)
+    chart = marks.plot(layers, _WIDTH - 60, _LOW, f"{name} in layer {layer}", key)
+    return Figure("likeliest", name, chart, table, caption)
 
 
 def course(result: TraceResult, lens: str, position: int, word: int) -> Figure:
     own = result.course(lens, position, word)
     table = own[["probability", "rank", "baseline"]].assign(
-        faithful=result.is_reliable(lens, position)
+        reliable=result.is_reliable(lens, position)
     )
-    colours = np.where(table["faithful"], palette.ACCENT, palette.NEUTRAL)
+    colours = np.where(table["reliable"], palette.ACCENT, palette.NEUTRAL)
     ranks = [f"{rank:,}" if rank < 1000 else f"{rank / 1000:.0f}k" for rank in table["rank"]]
     step = 1 + result.depth // 17
     ranks = ["" if (result.depth - at) % step else text for at, text in enumerate(ranks, 1)]
     highest = 1.15 * table[["probability", "baseline"]].to_numpy().max()
     base = alt.Chart(table.assign(colour=colours, text=ranks).reset_index()).encode(
         layer_axis(list(table.index)),
-        alt.Y("probability:Q", title="Probability")
+        alt.Y("probability:Q", title=_measure(result))
         .scale(domain=[0, highest], nice=False)
         .axis(format=".2~p"),
     )
     layers = [
         base.mark_line(color=palette.NEUTRAL, strokeDash=DASHED).encode(alt.Y("baseline:Q")),
         base.mark_line(color=palette.ACCENT, strokeWidth=1.5),
-        marks.dots(base, 55).encode(OWN_COLOUR, tooltips("layer:Q", "rank:Q", probability=".3%")),
+        marks.dots(base, 55).encode(OWN_COLOUR, tooltip=_tooltips(result, "layer:Q", "rank:Q")),
         base.mark_text(dy=-11, fontSize=11).encode(TEXT),
     ]
-    label, key = own["label"].iloc[0], "Numbers: its rank. Dashed: a blind guess"
+    label, key = own["label"].iloc[0], "Numbers: its rank. Dashed: its average, over other text"
     chart = marks.plot(layers, _WIDTH, _LOW, f"“{label}” through the layers", key)
     caption = (
-        f"{place(result, position)}: the probability of “{label}” in each layer, by the "
-        f"{LENSES[lens].lower()}. {key}. Grey: an unreliable reading."
+        f"{place(result, position)}: the {_measure(result).lower()} of “{label}” in each layer, "
+        f"by the {LENSES[lens].lower()}. {key}. Grey: an unreliable reading."
     )
     return Figure("word", "A word through the layers", chart, table.reset_index(), caption)
 
@@ -193,20 +206,20 @@ def skipping(result: TraceResult, position: int, word: int) -> Figure:
         whole=result.course("logit", position, word)["probability"].iloc[-1],
         prediction=top[top["position"] == position].set_index("layer")["label"],
     )
-    base = alt.Chart(table := table.reset_index()).encode(
+    base = alt.Chart((table := table.reset_index()).assign(answer=table["prediction"])).encode(
         layer_axis(list(own.index), title="Layer that is skipped"),
-        alt.Y("probability:Q", title="Probability").axis(format=".2~p"),
+        alt.Y("probability:Q", title=_measure(result)).axis(format=".2~p"),
     )
     bars = base.mark_bar(color=palette.ACCENT, size=0.7 * _WIDTH / max(8, result.depth))
     layers = [
-        bars.encode(tooltips("layer:Q", "prediction:N", "rank:Q", probability=".3%")),
+        bars.encode(tooltip=_tooltips(result, "layer:Q", "rank:Q", "answer:N")),
         alt.Chart(table[:1]).mark_rule(strokeDash=DASHED).encode(alt.Y("whole:Q")),
     ]
-    label, key = own["label"].iloc[0], "The model's own output. Dashed: with every layer"
+    label, key = own["label"].iloc[0], "At the model's output. Dashed: with no layer skipped"
     chart = marks.plot(layers, _WIDTH, _LOW, f"“{label}” when a layer is skipped", key)
     caption = (
-        f"{place(result, position)}: the probability that the model gives “{label}” when one layer "
-        "is left out for every token. Dashed baseline: the whole model."
+        f"{place(result, position)}: the {_measure(result).lower()} of “{label}” at the model's "
+        "output, when one layer is left out for every token. Dashed baseline: the whole model."
     )
     return Figure("skipping", "Skipping a layer", chart, table, caption)
 
@@ -271,14 +284,17 @@ def reliability(result: TraceResult) -> Figure:
             tooltips("series:N", "layer:Q", kl=".3f", same_top=".0%"),
         )
     )
-    titles = "How far each lens is from the model's output", "On other text. Lower is better"
+    titles = (
+        "How far each lens is from the model's output",
+        "On other text. Reliable below the dashed line",
+    )
     caption = (
         "The KL divergence from the model's own output to each lens's, on "
-        f"{result.facts['predictions']['scored']:,} held-out predictions. Dashed baseline: the "
-        "best constant guess, which is blind to the text."
+        f"{result.facts['predictions']['scored']:,} held-out cases. Dashed baseline: the "
+        "model's average output, which ignores the text."
     )
     chart = marks.plot([lines], _WIDTH, _LOW, *titles)
-    return Figure("faithfulness", "Faithfulness", chart, table, caption)
+    return Figure("reliability", "Reliability of the lenses", chart, table, caption)
 
 
 def for_home(result: TraceResult) -> Figure:
@@ -287,7 +303,9 @@ def for_home(result: TraceResult) -> Figure:
     names = {"probability": f"“{own['label'].iloc[0]}”", "baseline": _CONSTANT}
     table = own[list(names)].rename(columns=names).reset_index()
     table = table.melt("layer", var_name="series", value_name="probability").round(4)
-    y = alt.Y("probability:Q", title="Probability").axis(format=".0%", tickCount=3)
+    y = alt.Y("probability:Q", title=_measure(result)).axis(format=".0%", tickCount=3)
     chart = small.lines(table, layer_axis(list(own.index)), y, list(names.values()))
-    caption = "The probability of the model's answer in each layer, by the fitted lens."
+    caption = (
+        f"The {_measure(result).lower()} of the model's answer in each layer, by the fitted lens."
+    )
     return Figure("answer-by-layer", "An answer through the layers", chart, table, caption)

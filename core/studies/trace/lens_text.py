@@ -71,12 +71,17 @@ def read(settings: TraceSettings, progress: Progress) -> LensText:
 
 
 def commonest_words(text: str) -> list[str]:
-    """In lower case, without the function words of whichever listed language has the most."""
+    """In lower case, without the function words of whichever listed language has the most.
+
+    Words that occur once are often misspelt, so they are left out if there are enough others.
+    """
     counts = Counter(word[0].lower().replace("’", "'") for word in _WORD.finditer(text))
     lists = map(stop_list, filter(has_own_list, LANGUAGES))
     left_out = max(lists, key=lambda words: sum(counts[word] for word in words))
     words = sorted(counts.keys() - left_out, key=lambda word: (-counts[word], word))
     words = [word for word in words if len(word) > 1 and "'" not in word][:MOST_WORDS]
+    if len(repeated := [word for word in words if counts[word] > 1]) >= MOST_WORDS // 2:
+        return repeated
     if len(words) < 2 * TOP:
         raise LayerscopeError(
             f"An embedder's vectors are compared with the corpus's words, and it has {len(words)}. "

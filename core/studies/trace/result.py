@@ -17,7 +17,7 @@ READINGS = (*LENSES, "skipped")
 """The two lenses on a layer, and the model's own output when that layer is skipped."""
 TOP = 5
 MARGIN = 0.05
-"""A model has an answer only if it is so much likelier than under the constant guess."""
+"""A model has an answer only if it is so much likelier than in its average output."""
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 
 
@@ -126,7 +126,7 @@ class TraceResult(Result[Facts]):
 
     @cached_per_result
     def reliability(self, lens: str) -> pd.DataFrame:
-        """By layer. `share` is how much of the constant guess's divergence the lens removes."""
+        """By layer. `share` is how much of the average output's divergence the lens removes."""
         table = self.stored.table("lenses.parquet")
         table = table[table.pop("lens") == lens].set_index("layer")
         return table.assign(share=1 - table["kl"] / max(self.facts["baseline_kl"], 1e-12))
@@ -170,6 +170,11 @@ class TraceResult(Result[Facts]):
     @property
     def kind(self) -> str:
         return self.facts["model"]["kind"]
+
+    @property
+    def is_embedder(self) -> bool:
+        """Its `probability` is a word's share of a softmax over cosines, and not a prediction."""
+        return self.kind == "embedder"
 
     @property
     def depth(self) -> int:

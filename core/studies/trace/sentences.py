@@ -1,10 +1,11 @@
 """What a trace shows, in sentences computed from it."""
 
+from collections.abc import Sequence
 from math import floor, log10
 
 from ...figures.captions import layers_named
 from ...models.options import BLANK
-from .result import MARGIN, TraceResult
+from .result import TraceResult
 from .settings import LENSES
 
 
@@ -18,7 +19,7 @@ def place(result: TraceResult, position: int) -> str:
     token = f"“{result.tokens['label'][position]}”"
     if result.tokens["is_blank"][position]:
         return "For the hidden word"
-    if result.kind == "classifier" and position == result.positions[-1]:
+    if result.kind in ("classifier", "embedder") and position == result.positions[-1]:
         return "For the whole text"
     return {
         "decoder": f"After {token}",
@@ -29,15 +30,56 @@ def place(result: TraceResult, position: int) -> str:
     }[result.kind]
 
 
+def _verb(result: TraceResult) -> str:
+    return "gives a vector nearest to" if result.is_embedder else "predicts"
+
+
+def _said(result: TraceResult, position: int) -> str:
+    own = result.answer(position)
+    share = "" if result.is_embedder else f" ({percent(own['probability'])})"
+    return f"“{own['label']}”{share}"
+
+
 def answer(result: TraceResult, lens: str, position: int) -> str:
-    own, opening = result.answer(position), f"{place(result, position)}, {result.model_name}"
-    said = f"“{own['label']}” ({percent(own['probability'])}"
+    opening, said = f"{place(result, position)}, {result.model_name}", _said(result, position)
     if (layer := result.settles(lens, position)) is None:
-        return (
-            f"{opening} is unsure, so no answer settles. Its likeliest, {said}), is less than "
-            f"{100 * MARGIN:.0f} points above a blind guess ({percent(own['baseline'])})."
-        )
-    return f"{opening} predicts {said}). That answer settles at layer {layer} of {result.depth}."
+        cause = "no word stands out" if result.is_embedder else "is unsure"
+        return f"{opening} {_verb(result)} {said}, but {cause}."
+    since = f"from layer {layer} of {result.depth} onward"
+    if layer == result.depth:
+        since = f"only in the last of its {layer} layers" if layer > 1 else "in its one layer"
+    return f"{opening} {_verb(result)} {said}, which comes first {since}."
+
+
+def comparison(first: TraceResult, second: TraceResult, positions: Sequence[int]) -> str:
+    """Whether two traces end on the same answer. Each grid's title has its model's name."""
+    names = ["the first model", "the second"]
+    if first.depth != second.depth:
+        names = [f"the {one.depth}-layer model" for one in (first, second)]
+    pairs = list(zip((first, second), positions, strict=True))
+    (here, there), answers = [place(*one) for one in pairs], [a.answer(at) for a, at in pairs]
+    verdict = "Different answers"
+    if len({one["label"].casefold() for one in answers}) == 1:
+        verdict = "Same answer"
+    if first.settings.text != second.settings.text or here != there:
+        said = [f"{place(a, at)}, {a.model_name} {_verb(a)} {_said(a, at)}." for a, at in pairs]
+        return f"{verdict}. First: {said[0]} Second: {said[1]}"
+    if verdict == "Same answer" and first.is_embedder and second.is_embedder:
+        return f"{verdict}. {here}, both models give a vector nearest to {_said(*pairs[0])}."
+    return (
+        f"{verdict}. {here}, {names[0]} {_verb(first)} {_said(*pairs[0])}, and {names[1]} "
+        f"{_verb(second)} {_said(*pairs[1])}."
+    )
+
+
+def on_nearest_words(result: TraceResult) -> list[str]:
+    if not result.is_embedder:
+        return []
+    count, name = result.facts["predictions"]["words"], result.manifest["input"]["name"]
+    return [
+        f"An embedder predicts no words: these are the nearest to its vector, of {count:,} common "
+        f"words in {name}. A word's share says how far it stands out. The shares add up to 100%."
+    ]
 
 
 def greyed(result: TraceResult, lens: str) -> list[str]:
@@ -45,9 +87,8 @@ def greyed(result: TraceResult, lens: str) -> list[str]:
     if not (layers := shares.index[shares <= 0].tolist()):
         return []
     return [
-        f"In {layers_named(layers)}, the {LENSES[lens].lower()} is no closer to the output of "
-        f"{result.model_name} than a blind guess, which ignores the text. Those readings are grey: "
-        "do not rely on them."
+        f"Do not rely on the grey answers of {result.model_name}, in {layers_named(layers)}. "
+        f"There, the {LENSES[lens].lower()} does no better than ignoring the text."
     ]
 
 
@@ -56,7 +97,7 @@ def cautions(result: TraceResult) -> list[str]:
     letters = [one for one in text if one.isalpha()]
     if not result.settings.corpus and sum(map(str.isascii, letters)) < len(letters) / 2:
         found.append(
-            "The lens was fitted and tested on English, so it may be less faithful here. The trace "
+            "The lens was fitted and tested on English, so it may be less reliable here. The trace "
             "command can fit one on your own corpus."
         )
     if result.kind != "masked" and (BLANK in text or "[MASK]" in text):
@@ -69,7 +110,7 @@ def skipping(result: TraceResult, position: int, word: int) -> str:
     without = result.course("skipped", position, word)["probability"]
     lowest = without[without < whole["probability"]].nsmallest(2).items()
     if not (falls := [f"to {percent(own)} without layer {layer}" for layer, own in lowest]):
-        return f"No layer's absence makes “{whole['label']}” less likely."
+        return f"Skipping any one layer does not lower “{whole['label']}”."
     return (
         f"Skipping a layer lowers “{whole['label']}” from {percent(whole['probability'])} "
         f"{', and '.join(falls)}. No other layer lowers it more."
@@ -102,13 +143,16 @@ def followed(result: TraceResult, lens: str, position: int, only: int | None = N
 def summary(result: TraceResult) -> list[str]:
     lens, position = result.settings.lens, result.main_position
     top, shares = result.likeliest(lens, 3), result.reliability(lens)["share"]
-    lines = [answer(result, lens, position), f"layer  faithful  likeliest, by the {lens} lens"]
+    heading = "nearest words" if result.is_embedder else "likeliest"
+    lines = [answer(result, lens, position), f"layer  reliable  {heading}, by the {lens} lens"]
     for layer, own in top[top["position"] == position].groupby("layer"):
         words = own["label"] + " " + own["probability"].map(percent)
         lines.append(f"{layer:>5}  {max(0, shares[layer]):>8.0%}  {'   '.join(words)}")
     return [
         *lines,
-        "Faithful, on other text: 100% is the model's own output, and 0% is a blind guess.",
+        "Reliable: at 100% the lens gives the model's output, and at 0% it does no better than "
+        "ignoring the text.",
+        *on_nearest_words(result),
         *greyed(result, lens),
         *cautions(result),
         *followed(result, lens, position),

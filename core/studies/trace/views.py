@@ -20,16 +20,15 @@ def word_for(result: TraceResult, position: int) -> int:
 
 
 def predictions(
-    result: TraceResult, lens: str, position: int, layer: int, width: int = charts.WIDE
+    result: TraceResult, lens: str, position: int, layer: int | None, width: int = charts.WIDE
 ) -> View:
+    """With a `layer`, its cell is outlined."""
     return View(
-        "What each layer would predict",
+        "Each layer's answer",
         [sentences.answer(result, lens, position)],
-        [
-            charts.grid(result, lens, position, layer, width),
-            charts.likeliest(result, lens, position, layer),
-        ],
+        [charts.grid(result, lens, position, layer, width)],
         [*sentences.greyed(result, lens), *sentences.cautions(result)],
+        sentences.on_nearest_words(result),
     )
 
 
@@ -38,6 +37,7 @@ def one_token(result: TraceResult, lens: str, position: int, layer: int, word: i
     return View(
         "One token",
         figures=[
+            charts.likeliest(result, lens, position, layer),
             charts.course(result, lens, position, word),
             charts.skipping(result, position, word),
             *([attention] if attention else []),
@@ -46,7 +46,7 @@ def one_token(result: TraceResult, lens: str, position: int, layer: int, word: i
         notes=[
             *sentences.followed(result, lens, position, word),
             sentences.skipping(result, position, word),
-            *([] if attention else ["Not every layer of this model has attention to show."]),
+            *([] if attention else ["This model's attention cannot be shown."]),
         ],
     )
 

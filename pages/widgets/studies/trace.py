@@ -1,14 +1,19 @@
 """Tracing a sentence as it is typed, in a worker that keeps the model loaded."""
 
 from dataclasses import replace
-from typing import cast
+from pathlib import Path
+from typing import Any, cast
 
 import streamlit as st
 
+from core.inputs.catalogue import builds
+from core.inputs.catalogue.entries import recorded_entry
 from core.jobs.resident import Resident
 from core.models.loading import checkpoints, files
 from core.progress import file_size
 from core.store import results
+from core.studies.pruning.result import PruningResult
+from core.studies.pruning.settings import PruningSettings
 from core.studies.trace.result import TraceResult
 from core.studies.trace.settings import TraceSettings
 
@@ -64,11 +69,26 @@ def traced(settings: TraceSettings) -> TraceResult:
     return known[key]
 
 
-def varied(result: TraceResult, sentence: str, model: str, word: str) -> TraceResult:
-    """The same trace with this sentence, model and word to follow. An empty one is as before."""
+def text_of(pruning: PruningResult | None) -> dict[str, Any]:
+    """The settings that fit a lens on a pruning's text, or on everyday English if it is not here.
+
+    A link must not be able to start a download.
+    """
+    if pruning:
+        entry = recorded_entry(pruning.manifest["input"])
+        own = cast(PruningSettings, pruning.repeat_settings)
+        if builds.is_built(entry) if entry else all(Path(one).exists() for one in own.corpus):
+            return {"corpus": own.corpus, "columns": own.columns, "encoding": own.encoding}
+    return dict.fromkeys(("corpus", "columns", "encoding"))
+
+
+def varied(
+    result: TraceResult, sentence: str, model: str, word: str, lens_text: dict[str, Any]
+) -> TraceResult:
+    """The same trace with this sentence, model, word and lens's text. An empty one is as before."""
     usual = cast(TraceSettings, result.repeat_settings)
-    is_new = sentence not in ("", usual.text.strip())
-    asked = replace(usual, text=sentence if is_new else usual.text, model=model or usual.model)
+    sentence = usual.text if sentence in ("", usual.text.strip()) else sentence
+    asked = replace(usual, text=sentence, model=model or usual.model, **lens_text)
     if word or asked != usual:
         asked = replace(asked, follow=[word] if word else [])
     return result if asked == usual else traced(asked)

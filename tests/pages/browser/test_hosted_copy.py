@@ -26,7 +26,7 @@ CHARTS = {
     "ranking-neighbours": 1,
     "pruning-costs": 4,
     "pruning-smaller": 2,
-    "trace-sentence": 6,
+    "trace-sentence": 1,
     "senses-uses": 3,
     "senses-check": 1,
     "attention-map": 3,

@@ -140,12 +140,12 @@ def test_tokens_are_readable_in_any_script(with_head):
 
 
 def test_bad_input_is_refused_with_its_cause(with_head, tmp_path):
-    embedder = language_models.save_served("embedder", tmp_path)
+    reranker = language_models.save_served("reranker", tmp_path)
     for arguments, cause in (
         ({"text": " "}, "empty"),
         ({"text": "river " * 60}, "a trace takes 1 to"),
         ({"corpus": ["one text", "and another"]}, "passages"),
-        ({"model": embedder}, "predicts no word and no label"),
+        ({"model": reranker}, "is a reranker"),
     ):
         with pytest.raises(LayerscopeError, match=cause):
             core.trace_sentence(**{"text": TEXT, "model": with_head("gpt2")} | arguments)
