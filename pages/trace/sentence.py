@@ -37,9 +37,9 @@ output. Click a cell for its details, and then a bar to follow that word through
 - A lens shows what can be read from a layer. To see whether the model needs that layer, look at
   what **skipping** it does. Attention shows where a head looks, and not what it does there.
 
-The dashed outline is your choice. For a masked model, type {BLANK} in place of a word. ␣ is a space
-and ↵ a line break. ◌ is part of a character, and 1/2 the first of a character's two tokens. Tokens
-that look alike have their ids after a #.
+The dashed outline is the chosen cell. For a masked model, type {BLANK} in place of a word. ␣ is a
+space and ↵ a line break. ◌ is part of a character, and 1/2 the first of a character's two tokens.
+Tokens that look alike have their ids after a #.
 """
 CHOICES = ("position", "layer", "id")
 TYPED = ("text", "model", "follow")
@@ -156,7 +156,7 @@ def show_details(result: TraceResult, side: str) -> None:
 
 def show_grid(result: TraceResult, side: str) -> View:
     width = charts.PHONE if phone.is_narrow() else charts.NARROW if second else charts.WIDE
-    layer = layer_in(result, side) if has_details else None
+    layer = layer_in(result, side) if has_details else result.depth
     view = views.predictions(result, lens, positions[side], layer, width)
     if second and second.settings.text != traces[""].settings.text:
         text.small(f"“{result.settings.text}”")
@@ -197,14 +197,15 @@ lens = url.one("lens", LENSES, example.settings.lens)
 positions = {side: position_in(result, side) for side, result in traces.items()}
 shown = combine(each_side(show_grid))
 if second:
-    page.lead(sentences.comparison(traces[""], second, list(positions.values())))
+    page.lead(sentences.comparison(traces[""], second, *positions.values()))
 else:
     page.lead(*shown.lead)
 page.warn(shown.warnings)
-text.small(*shown.notes)
+notes = list(shown.notes)
 if fitted_on:
     missing = "" if fitted_on["corpus"] else "The pruning's text is not on this machine. "
-    text.small(f"{missing}The lens is fitted on {traces[''].manifest['input']['name']}.")
+    notes.append(f"{missing}The lens is fitted on {traces[''].manifest['input']['name']}.")
+text.small(*notes)
 if has_details:
     url.segments("Lens", "lens", LENSES, default=example.settings.lens)
     each_side(show_details)

@@ -68,7 +68,7 @@ def _ends_of(name: str, letters: int) -> str:
     return name if len(name) <= letters else f"{name[: letters // 2]}…{name[1 - letters // 2 :]}"
 
 
-def grid(result: TraceResult, lens: str, position: int, layer: int | None, width: int) -> Figure:
+def grid(result: TraceResult, lens: str, position: int, layer: int, width: int) -> Figure:
     """A long text is drawn in parts, and this is the chosen token's."""
     every, top = result.positions, result.likeliest(lens, 1)
     parts = np.array_split(every, ceil(len(every) / (width // _CELL)))
@@ -111,7 +111,7 @@ def grid(result: TraceResult, lens: str, position: int, layer: int | None, width
     tiles = base.mark_rect(stroke=palette.PAPER, cursor="pointer").encode(
         OWN_FILL, tooltip=_tooltips(result, "layer:Q", "answer:N")
     )
-    is_chosen = (alt.datum.position == position) & (alt.datum.layer == (layer or 0))
+    is_chosen = (alt.datum.position == position) & (alt.datum.layer == layer)
     outline: dict[str, Any] = {"filled": False, "aria": False}
     layers = [
         marks.clickable(tiles, "position", "layer"),

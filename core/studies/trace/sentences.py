@@ -5,7 +5,7 @@ from math import floor, log10
 
 from ...figures.captions import layers_named
 from ...models.options import BLANK
-from .result import TraceResult
+from .result import TOP, TraceResult
 from .settings import LENSES
 
 
@@ -51,25 +51,31 @@ def answer(result: TraceResult, lens: str, position: int) -> str:
     return f"{opening} {_verb(result)} {said}, which comes first {since}."
 
 
-def comparison(first: TraceResult, second: TraceResult, positions: Sequence[int]) -> str:
-    """Whether two traces end on the same answer. Each grid's title has its model's name."""
+def _top_labels(result: TraceResult, position: int) -> set[str]:
+    top = result.likeliest("logit")
+    return set(top["label"][(top["position"] == position) & (top["layer"] == result.depth)])
+
+
+def comparison(first: TraceResult, second: TraceResult, here: int, there: int) -> str:
+    """Whether two traces end on the same answer, at these positions."""
+    is_same = first.answer(here)["label"].casefold() == second.answer(there)["label"].casefold()
+    verdict, where = "Same answer." if is_same else "Different answers.", place(first, here)
+    one, other = f"{_verb(first)} {_said(first, here)}", f"{_verb(second)} {_said(second, there)}"
+    if first.settings.text != second.settings.text or where != place(second, there):
+        return (
+            f"{verdict} First: {where}, {first.model_name} {one}. "
+            f"Second: {place(second, there)}, {second.model_name} {other}."
+        )
     names = ["the first model", "the second"]
     if first.depth != second.depth:
-        names = [f"the {one.depth}-layer model" for one in (first, second)]
-    pairs = list(zip((first, second), positions, strict=True))
-    (here, there), answers = [place(*one) for one in pairs], [a.answer(at) for a, at in pairs]
-    verdict = "Different answers"
-    if len({one["label"].casefold() for one in answers}) == 1:
-        verdict = "Same answer"
-    if first.settings.text != second.settings.text or here != there:
-        said = [f"{place(a, at)}, {a.model_name} {_verb(a)} {_said(a, at)}." for a, at in pairs]
-        return f"{verdict}. First: {said[0]} Second: {said[1]}"
-    if verdict == "Same answer" and first.is_embedder and second.is_embedder:
-        return f"{verdict}. {here}, both models give a vector nearest to {_said(*pairs[0])}."
-    return (
-        f"{verdict}. {here}, {names[0]} {_verb(first)} {_said(*pairs[0])}, and {names[1]} "
-        f"{_verb(second)} {_said(*pairs[1])}."
-    )
+        names = [f"the {result.depth}-layer model" for result in (first, second)]
+    said = f"{names[0]} {one}, and {names[1]} {other}"
+    if not (first.is_embedder and second.is_embedder):
+        return f"{verdict} {where}, {said}."
+    if is_same:
+        said = f"both models give a vector nearest to {_said(first, here)}"
+    shared = len(_top_labels(first, here) & _top_labels(second, there))
+    return f"{verdict} {where}, {said}. They have {shared} of their {TOP} nearest words in common."
 
 
 def on_nearest_words(result: TraceResult) -> list[str]:

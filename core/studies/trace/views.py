@@ -20,9 +20,8 @@ def word_for(result: TraceResult, position: int) -> int:
 
 
 def predictions(
-    result: TraceResult, lens: str, position: int, layer: int | None, width: int = charts.WIDE
+    result: TraceResult, lens: str, position: int, layer: int, width: int = charts.WIDE
 ) -> View:
-    """With a `layer`, its cell is outlined."""
     return View(
         "Each layer's answer",
         [sentences.answer(result, lens, position)],

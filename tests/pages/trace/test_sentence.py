@@ -87,11 +87,13 @@ def test_a_link_compares_a_model_with_its_smaller_copy_on_the_prunings_text(
     assert ("An embedder predicts no words" in owner.text) == (kind == "embedder")
     owner.press("Keep as a result")
     for name in ("result", "beside"):
-        assert core.open_result(owner.parameters[name]).settings.corpus == [str(corpus)]
+        kept = core.open_result(owner.parameters[name])
+        assert kept.settings.corpus == [str(corpus)]
     corpus.unlink()
-    owner.open(link)
+    other = sample("trace")
+    owner.open(f"{link}&result={kept.id}")
     assert "not on this machine. The lens is fitted on everyday English." in owner.text
-    owner.set("result", sample("trace").id)
+    owner.set("result", other.id)
     assert "like" not in owner.parameters and len(owner.charts) == 1
 
 
