@@ -88,6 +88,18 @@ def test_a_plain_encoder_is_pooled_by_the_mean(embedder):
     assert_shares(result, "logit", 5, result.main_position, model.encode(TEXT), model.encode(WORDS))
 
 
+@pytest.mark.parametrize(("family", "layer"), [("bert", 1), ("gpt2", 2)])
+def test_a_ranked_model_is_read_through_its_projection(family, layer, tiny, table, tmp_path):
+    ranking = core.rank_embeddings(table, tiny(family), unit="text")
+    lines = ranking.ranking().query("layer == @layer and form == 'projected'")
+    core.save_model(ranking, folder := tmp_path / "saved", lines.index[0])
+    result, model = core.trace_sentence(TEXT, folder), SentenceTransformer(str(folder))
+    vectors = model.encode(TEXT), model.encode(WORDS)
+    assert_shares(result, "fitted", layer, result.main_position, *vectors)
+    assert "nearest to" in sentences.summary(result)[0]
+    assert core.export_result(result, tmp_path / "export")
+
+
 def test_a_table_of_pairs_gives_the_words(embedder, tmp_path):
     texts = list(dict.fromkeys(row["context"] for row in tiny_models.starter_rows()))
     rows = [f"{texts[at]}\t{texts[at + 1]}\t{at % 5}" for at in range(0, 200, 2)]
