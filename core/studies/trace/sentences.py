@@ -1,6 +1,5 @@
 """What a trace shows, in sentences computed from it."""
 
-from collections.abc import Sequence
 from math import floor, log10
 
 from ...figures.captions import layers_named
