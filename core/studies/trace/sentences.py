@@ -55,6 +55,14 @@ def _top_labels(result: TraceResult, position: int) -> set[str]:
     return set(top["label"][(top["position"] == position) & (top["layer"] == result.depth)])
 
 
+def _agreement(first: TraceResult, second: TraceResult) -> list[str]:
+    """One token's answer does not speak for the others."""
+    if len(first.positions) < 2 or not first.tokens["text"].equals(second.tokens["text"]):
+        return []
+    same = sum(first.answer(at)["label"] == second.answer(at)["label"] for at in first.positions)
+    return [f"They agree at {same} of {len(first.positions)} tokens."]
+
+
 def comparison(first: TraceResult, second: TraceResult, here: int, there: int) -> str:
     """Whether two traces end on the same answer, at these positions."""
     is_same = first.answer(here)["label"].casefold() == second.answer(there)["label"].casefold()
@@ -70,7 +78,7 @@ def comparison(first: TraceResult, second: TraceResult, here: int, there: int) -
         names = [f"the {result.depth}-layer model" for result in (first, second)]
     said = f"{names[0]} {one}, and {names[1]} {other}"
     if not (first.is_embedder and second.is_embedder):
-        return f"{verdict} {where}, {said}."
+        return " ".join([f"{verdict} {where}, {said}.", *_agreement(first, second)])
     if is_same:
         said = f"both models give a vector nearest to {_said(first, here)}"
     shared = len(_top_labels(first, here) & _top_labels(second, there))

@@ -30,7 +30,7 @@ def test_a_visitor_follows_a_shipped_sentence_and_compares_it_with_an_untrained_
     assert "Do not rely on the grey answers" in visitor.texts("warning")[0]
     visitor.choose("beside", "untrained")
     visitor.assert_whole_screen(charts=12)
-    assert visitor.lead.startswith("Different answers.")
+    assert visitor.lead.startswith("Different answers.") and "agree at 0 of 10" in visitor.lead
     assert not visitor.table("second-predictions")["settles"].any()
     visitor.set("position", 3)
     assert visitor.lead.count("After “el”") == 1
