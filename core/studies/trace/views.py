@@ -23,13 +23,11 @@ def predictions(
     result: TraceResult, lens: str, position: int, layer: int, width: int = charts.WIDE
 ) -> View:
     return View(
-        "What each layer would predict",
+        "Each layer's answer",
         [sentences.answer(result, lens, position)],
-        [
-            charts.grid(result, lens, position, layer, width),
-            charts.likeliest(result, lens, position, layer),
-        ],
+        [charts.grid(result, lens, position, layer, width)],
         [*sentences.greyed(result, lens), *sentences.cautions(result)],
+        sentences.on_nearest_words(result),
     )
 
 
@@ -38,15 +36,16 @@ def one_token(result: TraceResult, lens: str, position: int, layer: int, word: i
     return View(
         "One token",
         figures=[
+            charts.likeliest(result, lens, position, layer),
             charts.course(result, lens, position, word),
             charts.skipping(result, position, word),
             *([attention] if attention else []),
-            charts.faithfulness(result),
+            charts.reliability(result),
         ],
         notes=[
             *sentences.followed(result, lens, position, word),
             sentences.skipping(result, position, word),
-            *([] if attention else ["Not every layer of this model has attention to show."]),
+            *([] if attention else ["This model's attention cannot be shown."]),
         ],
     )
 
