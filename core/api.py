@@ -123,7 +123,7 @@ def compare_models(
     recompute: bool = False,
     progress: Progress = silent,
 ) -> ComparisonResult:
-    """Match the layers of two or more models, on the same words, texts or tokens."""
+    """Find which layers of several models are alike, on the same words, texts or tokens."""
     return _run("comparison", locals())
 
 

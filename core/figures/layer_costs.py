@@ -103,7 +103,7 @@ def how_well_predicted(table: pd.DataFrame) -> str:
     noise = spearman_noise(len(table))
     verdict = "partly predicts" if max(influence, cka) > noise else "does not clearly predict"
     return (
-        f"Similarity {verdict} the order of the layers' costs: the rank correlation is "
+        f"Similarity {verdict} which layers matter most: the rank correlation is "
         f"{influence:.2f} for block influence and {cka:.2f} for 1 − CKA, where chance gives "
         f"0 ± {noise:.2f}."
     )

@@ -17,7 +17,7 @@ Two things can make one model look better by luck: the test sentences, and the t
   the order: Training budget shows whether they do.
 """
 
-page = display.Page("Compare two models")
+page = display.Page("Compare two splits")
 result = depth.choose_sweep()
 with display.widget_row():
     pair = depth.choose_pair(result)

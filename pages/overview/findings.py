@@ -26,8 +26,8 @@ page = display.Page("Findings")
 found = summaries.claims(results.scan()[0])
 counts = findings.count_verdicts(found)
 page.lead(
-    f"We retested {sum(counts.values())} claims from the three papers below, on other data, and "
-    "often with smaller models."
+    f"The three papers below make {sum(counts.values())} claims. Here is how they fare on other "
+    "data, often with smaller models."
 )
 st.html(" ".join(text.verdict(name, count) for name, count in counts.items()))
 text.small(

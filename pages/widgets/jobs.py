@@ -195,7 +195,7 @@ def _offer_to_run(result: Result[Any], label: str, about: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(label, key=f"recompute {about}"):
             _confirm_recompute(result)
-        text.small(f"{about} You will see how long it takes before it starts.")
+        text.small(f"{about} Before a run starts, you see how long it will take.")
 
 
 @st.dialog("Run it on this machine?")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # Every screen imports this module.
     from core.studies.pruning.result import PruningResult
     from core.studies.ranking.result import RankingResult
 
-_SENTENCE_WORDS = 16
+_SENTENCE_WORDS = 12
 _FOLLOW = screens.first_of("trace")
 
 

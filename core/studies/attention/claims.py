@@ -73,7 +73,7 @@ def _pretrained_question(result: AttentionResult) -> Claim:
         f"Does the attention of a pretrained model, {short_name(result.model or '')}, follow "
         f"co-occurrence in {result.manifest['input']['name']}?",
         ANSWERED,
-        f"With word frequency removed, they correlate at {table['attention'].max():.2f}, for the "
+        f"Allowing for word frequency, they correlate at {table['attention'].max():.2f}, for the "
         f"{len(result.top_words)} commonest words within {counted(window, 'token')} of each other. "
         f"Single heads run from {heads.min():.2f} to {heads.max():.2f}.",
         f"The same model, untrained, gives {table['untrained'][window]:.2f} in that window, and "
@@ -131,7 +131,7 @@ def _published_claims(results: Sequence[AttentionResult]) -> Iterator[Claim]:
     yield Claim(
         _STATEMENTS[2],
         verdict_of_cases(share > 0.5 for share in shares["attention"].values()),
-        "With word frequency removed, the share of attention that co-occurrence explains is "
+        "Allowing for word frequency, the share of attention that co-occurrence explains is "
         f"{by_corpus(shares['attention'], '.0%')}.",
         f"In an untrained model it explains {by_corpus(shares['untrained'], '.0%')}{not_learned}.",
         "attention-frequency",

@@ -58,7 +58,7 @@ def specific_words(table: pd.DataFrame, named: int) -> str:
     if table["p"].isna().all():
         return highest
     return (
-        f"Compared with the rest of the corpus, “{part}” over-uses {len(over):,} of "
+        f"Compared with the others, the sub-corpus “{part}” over-uses {len(over):,} of "
         f"{counted(len(table), 'word')}, and under-uses {len(under):,}. {highest}"
     )
 

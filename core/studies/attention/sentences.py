@@ -122,7 +122,7 @@ def word_class_baselines(classes: ClassAgreement) -> str:
 
 def _correlates(measure: str, subject: str) -> str:
     if measure == "residual":
-        return f"With word frequency removed, {subject} correlates with co-occurrence"
+        return f"Allowing for word frequency, {subject} correlates with co-occurrence"
     return f"{subject.capitalize()} correlates with co-occurrence"
 
 

@@ -30,7 +30,7 @@ _MODEL_ONLY = ("model", "window", "precision", *_TRAINING_ONLY)
 Window = Annotated[
     int,
     Number(
-        "How many tokens the model sees at once. By default 20, or 64 for a pretrained model.",
+        "How many tokens the model sees at once: by default 20 when it is trained here, or else 64.",
         2,
         256,
         label="Context window",
@@ -141,8 +141,8 @@ class AttentionSettings(TrainingSettings):
     by: Annotated[
         str | None,
         Flag(
-            "Divide the corpus into sub-corpora, and compare them. Give folder, file, or a "
-            "variable of the documents, such as a table's column author."
+            "Divide the corpus into sub-corpora, and compare them. Write the word folder, the "
+            "word file, or the name of a column, such as author."
         ),
     ] = None
     span: Annotated[

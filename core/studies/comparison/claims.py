@@ -35,7 +35,7 @@ def claims(results: Sequence[ComparisonResult]) -> Iterator[Claim]:
             "Which layer of roberta-large corresponds to layer 6 of bert-base-cased?",
             ANSWERED,
             f"Layer {sixth.idxmax()}, with unbiased CKA {sixth.max():.2f}.",
-            f"The match is within 0.02 of that for {counted(as_close, 'other layer')}. "
+            f"It is almost as close (within 0.02) to {counted(as_close, 'other layer')}. "
             f"The closest layer of an untrained BERT reaches {random[6]:.2f}.",
             *_link(result, _BERT, _ROBERTA_LARGE),
         )

@@ -11,7 +11,7 @@ from ..items.settings import PooledSettings
 
 @dataclass
 class ComparisonSettings(PooledSettings):
-    """Match the layers of two or more models.
+    """Find which layers of two or more models are alike.
 
     They all read the same words, texts or tokens. A row that one model cannot read is left out for
     all of them.

@@ -31,9 +31,9 @@ def replacement(result: CountedResult) -> str:
 
 def against_learned(result: CountedResult) -> str:
     variant = replacement(result)
-    name = "word association and distance" if variant == "association" else "raw counts"
+    name = "co-occurrence and distance" if variant == "association" else "raw counts"
     return (
-        f"Fixed attention, made from {name}, {_how_well(result, variant, 'learned')}. After "
+        f"Attention that is set by {name} {_how_well(result, variant, 'learned')}. After "
         f"{counted(result.settings.steps or 0, 'step')} its perplexity is "
         f"{_perplexity(result, variant)}, against {_perplexity(result, 'learned')} "
         "(lower is better)."

@@ -9,8 +9,8 @@ from ..attention.settings import TrainingSettings
 class CountedSettings(TrainingSettings):
     """Test whether word counts can replace a small GPT's attention.
 
-    A small GPT is trained on your corpus with each of six kinds of attention: learned; learned,
-    started from the words' association; that association times a decay with distance; the decay
-    alone; uniform; and raw counts. Each is trained with three seeds, and a seed gives all six the
+    A small GPT is trained on your corpus with six kinds of attention. Two are learned, from a
+    random start or from co-occurrence. Four are fixed: by co-occurrence and distance, by distance
+    alone, by raw counts, or uniform. Each is trained with three seeds, and a seed gives all six the
     same initial weights and the same batches.
     """

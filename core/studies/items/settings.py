@@ -11,8 +11,8 @@ from ..flags import Flag, Number, OneOrMore
 from ..settings import ColumnChoices, Encoding, ModelPrecision, Seed, Settings
 
 _INPUT_HELP = (
-    "A table of words or texts, or a public example such as starter. With --unit token: text "
-    "files, folders or zips."
+    "A table of words or texts, or a public example's name, such as starter. With --unit token: "
+    "text files, folders or zips."
 )
 _UNIT_HELP = "What gets a vector: a word in its context, a whole text, or tokens of a corpus."
 _SAMPLE_HELP = (

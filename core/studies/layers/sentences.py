@@ -26,10 +26,10 @@ def ranks(result: LayersResult, layers: Sequence[int], top: int) -> str:
     step = int(rhos.argmin())
     before, after = (set(result.top_words(layer, top)) for layer in layers[step : step + 2])
     return (
-        f"Of the layers shown, the ranking changes most from layer {layers[step]} to layer "
-        f"{layers[step + 1]}, replacing {len(after - before)} of the top {len(after)} (Spearman "
-        f"ρ = {rhos[step]:.2f}; chance gives {captions.chance(result.stack, 'spearman')}). Each "
-        f"layer ranks the {result.unit}s by how close they are to its average vector."
+        f"Each layer ranks the {result.unit}s by how close they are to its average vector. The "
+        f"biggest change shown is from layer {layers[step]} to layer {layers[step + 1]}, where "
+        f"{len(after - before)} of the top {len(after)} are new (Spearman ρ = {rhos[step]:.2f}; "
+        f"chance gives {captions.chance(result.stack, 'spearman')})."
     )
 
 
@@ -150,7 +150,7 @@ def overlap(result: LayersResult) -> str:
         f"{result.clustering[f'label_and_{one}']:.2f} for {PHRASES[one]}" for one in result.traits
     )
     return (
-        "The labels may be tied to these traits themselves. Clusters that matched the labels "
+        "The labels may themselves follow these traits. Clusters that matched the labels "
         f"perfectly would score NMI {listed(scores)}."
     )
 

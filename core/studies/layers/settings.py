@@ -29,7 +29,7 @@ class LayersSettings(PooledSettings):
     standardise: Annotated[
         bool,
         Switch(
-            "Give every dimension the same variance before the PCA, so that none dominates.",
+            "For the PCA charts, give every dimension the same variance, so that none dominates.",
             label="Standardise before the PCA",
             phrase="raw PCA",
         ),

@@ -38,15 +38,16 @@ def _alike_can_go(found: dict[str, PruningResult]) -> Claim:
     choices = pd.concat(result.choices for result in results)
     is_worse = (choices["excess_low"] > 0).groupby(choices["method"])
     rules = ", ".join(
-        f"{name[0].lower()}{name[1:]} in {is_worse.sum()[rule]}" for rule, name in RULES.items()
+        f"{is_worse.sum()[rule]} by {name[0].lower()}{name[1:]}" for rule, name in RULES.items()
     )
     answer = "Not reliably" if is_worse.mean()[list(RULES)].min() > _OFTEN else "Mostly"
     return Claim(
         "Are the layers that look alike the ones that can go?",
         ANSWERED,
-        f"{answer}. In {len(results)} models, a layer's measured cost has a rank correlation of "
-        f"{_span(whole)} with its block influence. Of {is_worse.count()['cka']} budgets, a rule's "
-        f"choice is worse than the measured one, beyond noise and before any repair: {rules}.",
+        f"{answer}. In {len(results)} models, how much a layer is missed has a rank correlation of "
+        f"{_span(whole)} with how much it changes its input (block influence). We tried "
+        f"{is_worse.count()['cka']} sizes, with no repair. Choosing layers by similarity did "
+        f"clearly worse than trying them out in {rules}.",
         f"Without the first and last layers the correlation is "
         f"{_span(inner)}. Random choices are worse in {is_worse.mean()['random']:.0%} of cases.",
         "pruning-costs",
@@ -71,7 +72,7 @@ def _deepest_are_redundant(found: dict[str, PruningResult]) -> Claim:
     steps = {name: result.step(result.most) for name, result in found.items()}
     worse = sum(step["deepest"] > step["random"] for step in steps.values())
     figures = "; ".join(
-        f"{name} {' and '.join(sentences.number(step[key]) for key in ('deepest', 'random'))}"
+        f"{name} {' against '.join(sentences.number(step[key]) for key in ('deepest', 'random'))}"
         for name, step in steps.items()
     )
     answer = {0: "No", len(found): "Yes"}.get(list(thirds.values()).count("last"), "In some models")
@@ -81,7 +82,7 @@ def _deepest_are_redundant(found: dict[str, PruningResult]) -> Claim:
         ANSWERED,
         f"{answer}. The cheapest inner layers to drop are {'; '.join(places)}. Dropping the "
         f"deepest but the last is worse than dropping at random in {worse} of {len(found)} models.",
-        f"Perplexity at the largest budget, for the deepest and for random layers: {figures}.",
+        f"Perplexity at the largest cut, for the deepest against random layers: {figures}.",
         "pruning-costs",
         next(iter(links.values())),
         links,

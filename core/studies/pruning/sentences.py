@@ -30,7 +30,7 @@ _REPAIRS = {
 
 def number(perplexity: float) -> str:
     if perplexity >= 1e6:
-        return f"{perplexity:.0e}".replace("e+0", "e").replace("e+", "e")
+        return "over a million"
     return f"{perplexity:,.{1 if perplexity < 1000 else 0}f}"
 
 
@@ -103,7 +103,7 @@ def _quality(result: PruningResult, row: Any, data: str) -> str:
     if result.metric(data).name == "perplexity" or np.isnan(row["kept"]):
         original = score(result, data, result.whole(data))
         return f"its {name} is {found}, against the original's {original}"
-    return f"keeps {row['kept']:.1%} of the original's {name}"
+    return f"keeps {row['kept']:.1%} of the original's score ({name})"
 
 
 def _outcome(result: PruningResult, speed_up: float, row: Any) -> str:
@@ -205,7 +205,7 @@ def limits(result: PruningResult, count: int) -> list[str]:
     lines = []
     if len(general := result.scored("general")):
         quality = _quality(result, general.loc[count], "general")
-        lines.append(f"It may do worse on other kinds of text. {_as_sentence(quality)}")
+        lines.append(f"The smaller model may do worse on other text. {_as_sentence(quality)}")
     if len(index := result.scored("index")):
         row, advice = index.loc[count], "Embed your documents again with the smaller model."
         if row["kept_low"] >= _INDEX_WORKS and result.can_advise:
@@ -213,8 +213,8 @@ def limits(result: PruningResult, count: int) -> list[str]:
                 "A search index that the original built still works, though some results change."
             )
         lines.append(
-            f"{advice} Its queries keep {row['kept']:.1%} of the quality when they search the "
-            "original's vectors."
+            f"{advice} Searching the original's vectors with the smaller model keeps "
+            f"{row['kept']:.1%} of the quality."
         )
     return lines
 

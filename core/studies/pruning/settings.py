@@ -22,7 +22,8 @@ _CORPUS_HELP = (
 )
 _TEST_HELP = (
     "A table on which to score each size: labelled texts, queries with their documents, or scored "
-    "pairs. For a decoder: multiple choice, or the next word. It is never trained on."
+    "pairs. For a decoder: questions with choices and answers, or passages with their next words. "
+    "It is never trained on."
 )
 _TEST_COLUMNS_HELP = "Say what a column of the test table holds, as in label=Intent."
 _ROWS_HELP = "Score on at most this many rows of the test, drawn at random."
@@ -40,7 +41,7 @@ _DISTIL_HELP = (
 )
 _AGAINST_HELP = (
     "A small off-the-shelf model to score and time too, in case it serves you better than a pruned "
-    "one. Give a Hugging Face name or a folder. A command takes several."
+    "one. Give a Hugging Face name or a folder. In a command, repeat it for each model."
 )
 _SAMPLE_HELP = (
     "How many tokens of your text are used to choose which layers to drop. The repair uses eight "
@@ -56,10 +57,10 @@ _REPAIR_HELP = (
 class PruningSettings(Settings):
     """Make a model smaller and faster by dropping layers.
 
-    The remaining layers are repaired, and each size is timed and scored. The model may be an
-    embedder, a classifier of texts or tokens, a reranker, a decoder or a masked model. Without a
-    test, quality is agreement with the original model on held-out text, or a language model's
-    perplexity.
+    The remaining layers are adjusted to make up for the dropped ones, and each size is timed and
+    scored. The model may be an embedder, a classifier of texts or tokens, a reranker, a decoder or
+    a masked model. Unless you give a table to test on, quality is how well a size matches the
+    original model's outputs, or a language model's perplexity.
     """
 
     corpus: Annotated[Sequence[str | Path], Repeated(_CORPUS_HELP, role="input")]

@@ -65,7 +65,7 @@ def _short_name(result: RankingResult, choice: int) -> str:
         + {
             "standardised": "",
             "shortened": f", shortened to {line['width']} dimensions",
-            "projected": ", with a projection trained on this task",
+            "projected": " plus a projection trained on this task",
         }[line["form"]]
     )
 
@@ -144,7 +144,8 @@ def baselines(result: RankingResult) -> str:
     if used := result.facts["neighbours_used"]:
         count = " to ".join(map(str, dict.fromkeys(used)))
         meaning = meaning.replace("row's", f"{result.unit}'s {count}")
-    names = BASELINES | ({"tfidf": "TF-IDF of the contexts"} if result.unit == "word" else {})
+    names = BASELINES | {"chance": "chance"}
+    names |= {"tfidf": "TF-IDF of the contexts"} if result.unit == "word" else {}
     found = (f"{names[key]} {metric(value)}" for key, value in result.facts["baselines"].items())
     return f"{metric.title} is {meaning}. With no model: {', '.join(found)}."
 
@@ -201,8 +202,8 @@ def warnings(result: RankingResult) -> Iterator[str]:
 def arrangement(result: RankingResult, choice: int) -> str:
     items = result.placed_items(choice)
     return (
-        f"With {_short_name(result, choice)}, {(items['among'] != '').sum():,} of the "
-        f"{len(items):,} {result.unit}s lie among {result.unit}s of another label."
+        f"For {(items['among'] != '').sum():,} of the {len(items):,} {result.unit}s, most of the "
+        "nearest neighbours have another label."
     )
 
 
@@ -221,7 +222,7 @@ def changes(result: RankingResult, choice: int, table: pd.DataFrame) -> str:
 
 
 def takeaway(result: RankingResult, choice: int) -> str:
-    return f"Turn a table of {result.unit}s into vectors, with {_short_name(result, choice)}."
+    return f"Turn a table of {result.unit}s into vectors, using {_short_name(result, choice)}."
 
 
 def clusters(result: RankingResult, choice: int) -> str:

@@ -37,10 +37,10 @@ _QUERY_HELP = (
 class RankingSettings(ItemSettings):
     """Find the model and layer that embed your data best.
 
-    Every layer of each model is scored on your task. The table's columns say what the task is: text
-    and label (or word, context and label) to classify; query and document to search; or first,
-    second and score for similarity. A labelled row that one model cannot read is left out for all
-    of them.
+    Every layer of each model is scored on your task. The table's columns say what the task is:
+    "text" and "label" to classify (or "word", "context" and "label"); "query" and "document" to
+    search; or "first", "second" and "score" for similarity. A labelled row that one model cannot
+    read is left out for all of them.
     """
 
     words: Annotated[Named, Flag(_INPUT_HELP, role="input")]
@@ -58,7 +58,7 @@ class RankingSettings(ItemSettings):
     ] = None
     documents: Annotated[
         str | Path | None,
-        Flag("Further documents to search: a table, or one to a line.", role="input"),
+        Flag("More documents to search: a table, or a file with one on each line.", role="input"),
     ] = None
     query_prompt: Annotated[str | None, Flag(_QUERY_HELP, phrase="own prompt")] = None
     document_prompt: Annotated[

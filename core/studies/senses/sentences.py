@@ -20,7 +20,7 @@ def separation(result: SensesResult, found: Clustering) -> str:
     whole = f" (a sample of its {frequency:,})" if len(found.rows) < frequency else ""
     outcome = f"do not fall into {found.count} distinct clusters"
     if found.is_clear:
-        doubt = ", but only just" if found.silhouette < _BARELY * by_chance else ""
+        doubt = ", barely above chance" if found.silhouette < _BARELY * by_chance else ""
         outcome = f"fall into {len(found.numbers)} clusters{doubt}"
     return (
         f"In layer {found.layer}, {len(found.rows):,} uses of “{found.word}”{whole} {outcome}. "
@@ -55,8 +55,8 @@ def spread(found: Spread) -> str:
         return f"There are too few documents for each {found.variable} to test for a difference."
     verdict = "differ" if difference.p <= LEVEL else "do not clearly differ"
     return (
-        f"The clusters' shares {verdict} by {found.variable} ({p_value(difference.p)}). The gap is "
-        f"{difference.ratio:.1f} times that between random groups of documents."
+        f"The clusters' shares {verdict} by {found.variable} ({p_value(difference.p)}). They vary "
+        f"{difference.ratio:.1f} times as much as between random groups of documents."
     )
 
 

@@ -14,7 +14,7 @@ from ..settings import MODEL_HELP, ModelPrecision, Seed
 MAX_WORDS, FEWEST_USES = 50, 10
 _WORDS_HELP = (
     "The words to study, with commas between them: light,bear. To check the method against known "
-    f"senses, give {tagged_nouns.NAME} here, and semcor as the corpus."
+    f"senses, use the corpus semcor, and write {tagged_nouns.NAME} in place of the words."
 )
 _LAYER_HELP = "The layer to report. By default a late one. Every layer is clustered."
 

@@ -47,7 +47,7 @@ def answer(result: TraceResult, lens: str, position: int) -> str:
     since = f"from layer {layer} of {result.depth} onward"
     if layer == result.depth:
         since = f"only in the last of its {layer} layers" if layer > 1 else "in its one layer"
-    return f"{opening} {_verb(result)} {said}, which comes first {since}."
+    return f"{opening} {_verb(result)} {said}, its top answer {since}."
 
 
 def _top_labels(result: TraceResult, position: int) -> set[str]:

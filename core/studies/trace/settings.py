@@ -20,7 +20,7 @@ _LENS_HELP = (
     "correcting for what the later layers usually do."
 )
 _CORPUS_HELP = (
-    "Text like yours, on which to fit the lens: files, a table or a catalogue name. An embedder's "
+    "Text like yours, on which to train --lens: files, a table or a public example. An embedder's "
     "nearest words come from it too. By default, everyday English."
 )
 _FOLLOW_HELP = "A word or a label to follow through the layers, besides the likeliest. Repeatable."
@@ -32,7 +32,7 @@ class TraceSettings(Settings):
 
     A decoder predicts each next token, a masked model each token when it is hidden, and a
     classifier the label of the text so far. For an embedder, the answer is the word nearest to
-    the vector of the text so far. The first trace of a model also fits its lens.
+    the vector of the text so far. A model's first trace takes a minute or two longer.
     """
 
     text: Annotated[str, Flag(_TEXT_HELP)]

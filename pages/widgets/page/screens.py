@@ -37,7 +37,7 @@ JOBS = {
     "trace": Section(
         "Follow a sentence",
         "a sentence and a model",
-        "what each layer would answer",
+        "each layer's prediction",
         "trace-sentence",
     ),
 }
@@ -147,8 +147,8 @@ SCREENS = (
     _form("attention"),
     Screen("depth", "sweeps", "Depth sweeps", "ssid_chart"),
     Screen("depth", "grid", "Grid and cost", "grid_view"),
-    Screen("depth", "compare", "Scores", "balance", group="Compare two models"),
-    Screen("depth", "budget", "Training budget", "timeline", group="Compare two models"),
+    Screen("depth", "compare", "Scores", "balance", group="Compare two splits"),
+    Screen("depth", "budget", "Training budget", "timeline", group="Compare two splits"),
     Screen("depth", "ablation", "Layer ablation", "layers", "inside", "depth-inside"),
     _form("depth"),
 )

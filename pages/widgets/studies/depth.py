@@ -39,8 +39,8 @@ def offer_ablation(sweep: StoredResult) -> None:
         name = st.selectbox("Model", cells, index=None, width=280)
         if st.button("Measure its layers", disabled=not name) and name:
             jobs.start(f"Layer ablation of {name}", AblationSettings(sweep.id, cells[name]))
-            st.switch_page(screens.form_of("depth").file)
-    text.small("A model whose weights are not on this machine is trained again.")
+            frame.go(screens.form_of("depth"))
+    text.small("If the sweep was run elsewhere, the chosen model is trained here first.")
 
 
 def own_sweep_last_seen() -> StoredResult | None:

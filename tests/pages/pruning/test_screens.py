@@ -24,7 +24,7 @@ def test_a_visitor_chooses_by_quality_by_layers_or_by_perplexity(visitor):
     assert visitor.lead.startswith("No smaller model is sure to keep 100%")
     visitor.open(f"pruning-smaller?result={result.id}&drop=6")
     assert name_layers(result.step(6)["dropped"]) in visitor.text and "--drop 6" in visitor.text
-    assert "search the original's vectors" in visitor.text
+    assert "Searching the original's vectors" in visitor.text
     visitor.set("details", True)
     visitor.assert_whole_screen(2)
     assert "differ most" in visitor.test.header[-1].value and not visitor.widgets("A prompt")
