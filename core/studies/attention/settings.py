@@ -30,7 +30,7 @@ _MODEL_ONLY = ("model", "window", "precision", *_TRAINING_ONLY)
 Window = Annotated[
     int,
     Number(
-        "How many tokens the model sees at once: by default 20 when it is trained here, or else 64.",
+        "How many tokens the model sees at once: by default 20 if it is trained here, or else 64.",
         2,
         256,
         label="Context window",

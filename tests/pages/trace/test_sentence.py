@@ -22,7 +22,7 @@ def in_process(monkeypatch):
 def test_a_visitor_follows_a_shipped_sentence_and_compares_it_with_an_untrained_model(visitor):
     visitor.open("trace-sentence")
     visitor.assert_whole_screen(charts=1)
-    assert "“Paris”" in visitor.lead and "comes first from layer 10" in visitor.lead
+    assert "“Paris”" in visitor.lead and "top answer from layer 10" in visitor.lead
     assert not visitor.widgets("text") and visitor.table("predictions")["reliable"].mean() > 0.8
     visitor.set("details", True)
     visitor.assert_whole_screen(charts=6)
