@@ -93,4 +93,4 @@ def understood(items: pd.DataFrame, links: pd.DataFrame, task: str, unit: str) -
         counted(len(items), "whole text") if unit == "text" else f"{len(items):,} words in context"
     )
     several = ", several to a row" if (labels.map(len) > 1).any() else ""
-    return f"Labels: {rows}, with {counted(labels.explode().nunique(), 'label')}{several}"
+    return f"Labelled rows: {rows}, with {counted(labels.explode().nunique(), 'label')}{several}"

@@ -9,7 +9,7 @@ from core.inputs.corpora.search import with_phrases
 from core.models.loading.checkpoints import resolve, short_name
 from core.progress import duration
 from core.studies.attention.computing.pretrained import estimate_reading
-from core.studies.attention.counts.division import usable_variables
+from core.studies.attention.counts.division import DOCUMENT, usable_variables
 from core.studies.attention.counts.scope import choose_scope
 from core.studies.attention.counts.text import require_enough
 from core.studies.attention.gpt.plan import estimated_seconds, make_plan
@@ -43,12 +43,14 @@ SIZES = ("blocks", "heads", "width", "window", "vocabulary")
 def choose_parts_and_words(chosen: ChosenCorpus) -> ChosenCorpus | None:
     """None until the language is chosen, if the words need it."""
     corpus = chosen.corpus
-    about = "A folder, or a column of a table, can divide the corpus into sub-corpora."
-    variables, kept = usable_variables(corpus), forms.kept("by", *usable_variables(corpus))
-    by = None
+    about = "Choose one to get the keywords of each file, folder or value of a column."
+    variables, by = usable_variables(corpus), None
+    if len(set(corpus.metadata.get("file", ()))) == len(corpus.documents):
+        variables = [name for name in variables if name != DOCUMENT]
     if variables:
-        label = "Compare sub-corpora by"
-        by = st.selectbox(label, variables, None, placeholder="None", help=about, width=190, **kept)
+        label, kept = "Compare sub-corpora by", forms.kept("by", *variables)
+        names = {"": "Nothing"} | {name: name for name in variables}
+        by = st.selectbox(label, names, 0, names.__getitem__, help=about, width=190, **kept) or None
     problems.place_for(by="")
     with forms.more():
         with display.widget_row():

@@ -59,7 +59,7 @@ def offer_model(result: PruningResult, count: int) -> None:
     if not result.has_plan(count):
         took = duration(result.seconds_to_compute)
         text.small(f"This example has no stored weights, so saving repeats its run ({took}).")
-    follow = partial(next_steps.follow_in_both, result, count)
+    follow = partial(next_steps.follow_in_both, result)
     step = takeaways.NextStep("Follow a sentence in both models", follow)
     takeaways.offer_model(model, None if result.kind == "reranker" else step)
 

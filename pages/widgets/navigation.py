@@ -14,7 +14,7 @@ from core.errors import LayerscopeError, describe_os_error
 from core.studies.sharing import message_without_folders
 
 from . import jobs, next_steps, results
-from .page import display, frame, phone, scrolling, text, url
+from .page import display, frame, history, phone, scrolling, text, url
 from .page.screens import JOBS, OVERVIEW, SCREENS, SECTIONS, STUDIES, Screen, at_path
 
 _STYLE, _PRESENTATION = (Path(__file__).with_name(n) for n in ("style.css", "presentation.css"))
@@ -71,6 +71,7 @@ def run() -> None:
         with tabs:
             _tabs(current)
     side.toggle("Presentation", frame.presenting(), **url.bind(frame.PRESENT, frame.presenting()))
+    history.join_steps_of_a_switch()
 
 
 @cache

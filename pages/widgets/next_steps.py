@@ -15,11 +15,11 @@ from . import results
 from .inputs import forms
 from .page import frame, screens
 
-if TYPE_CHECKING:  # Every screen imports this module.
+if TYPE_CHECKING:  # Every screen imports this module, so it loads no study until it must.
+    from core.studies.depth.result import DepthResult
     from core.studies.pruning.result import PruningResult
     from core.studies.ranking.result import RankingResult
 
-_SENTENCE_WORDS = 12
 _FOLLOW = screens.first_of("trace")
 
 
@@ -58,15 +58,23 @@ def shrink(result: "RankingResult", choice: int, folder: Path) -> None:
 
 
 def _follow(first: str, second: str, **query: str) -> None:
-    frame.go(_FOLLOW, {"model": first, "beside": "model", "model2": second, **query})
+    models = {"model": first, "beside": "model", "model2": second}
+    frame.go(_FOLLOW, results.usual("trace") | models | query)
 
 
-def follow_in_both(result: "PruningResult", count: int, folder: Path) -> None:
-    """An embedder or a classifier starts on a short text on which the two models differ."""
-    query, examples = {"like": result.id}, result.examples(count)[1]
-    if len(examples) and not result.is_language_model:
-        query["text"] = " ".join(min(examples["text"], key=len).split()[:_SENTENCE_WORDS])
+def follow_in_both(result: "PruningResult", folder: Path) -> None:
+    """An embedder or a classifier starts on a short text of the user's."""
+    from .studies import trace
+
+    sentence = "" if result.is_language_model else trace.short_text_of(result)
+    query = {"like": result.id} | ({"text": sentence} if sentence else {})
     _follow(str(result.settings.model), str(folder), **query)
+
+
+def _measure_layers(result: "DepthResult") -> None:
+    from .studies import depth
+
+    depth.measure_best(result)
 
 
 @dataclass(frozen=True)
@@ -101,8 +109,8 @@ def _steps(result: Any) -> Iterator[_Step]:
         case "attention" | "counted":
             yield _form_step("See how a word is used in this corpus", "senses", result)
         case "depth":
-            ablation = partial(frame.go, screens.first_of("inside"))
-            yield _Step("See which layers a trained model needs", "inside", ablation)
+            ablation = partial(_measure_layers, result)
+            yield _Step("See which layers the best model needs", "inside", ablation)
         case "inside":
             yield _form_step("Make a model of your own smaller", "pruning", None)
 

@@ -17,7 +17,7 @@ from core.studies.sharing import message_without_folders
 from core.wording import counted
 
 from . import jobs
-from .page import frame, screens, text, url
+from .page import frame, history, screens, text, url
 from .page.frame import NothingMoreToShow
 
 _R = TypeVar("_R", bound=Result[Any])
@@ -110,7 +110,7 @@ def choose(
         text.small(f"“{known.title}” {need.otherwise}, so this is “{by_id[chosen].title}”.")
     elif asked != chosen:
         url.write("result", chosen, clears if is_stale else ())
-        url.skip_typed_address_on_back()
+        history.skip_typed_address()
     names = titles(list(by_id.values()))
     with frame.side():
         url.select("Result", "result", names, chosen, clears=clears)

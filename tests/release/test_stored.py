@@ -46,7 +46,7 @@ def assert_same(found, expected, may_differ=(), where="answer"):
         assert found == pytest.approx(expected, rel=1e-5, abs=1e-5), where
 
 
-def renamed(recorded):
+def renamed(recorded, unit):
     """A release's tables and charts, under the names that CHANGELOG.md gives for them."""
     text = re.sub(r'"(\w+-)?centred"', r'"\1linear"', json.dumps(recorded))
     found = json.loads(re.sub(r'"topic([",])', r'"label\1', text))
@@ -54,11 +54,16 @@ def renamed(recorded):
         if "beyond_shuffles" in table["columns"]:
             table["columns"] = [name for name in table["columns"] if name not in WRONG_MARKS]
             table["values"] = {name: table["values"][name] for name in table["columns"]}
+        if unit == "text" and {"word", "context", "start"} <= set(table["columns"]):
+            table["values"]["text"] = table["values"]["context"]
+            kept = (name for name in table["columns"] if name not in ("word", "start", "end"))
+            table["columns"] = ["text" if name == "context" else name for name in kept]
+            table["values"] = {name: table["values"][name] for name in table["columns"]}
     return found
 
 
 def assert_answers_as_then(result, release, case):
-    found, stored = answers(result), renamed(case["stored"])
+    found, stored = answers(result), renamed(case["stored"], case["json"].get("unit"))
     assert (found["id"], found["stored"]["title"]) == (case["id"], stored["title"])
     assert_same(found["json"], case["json"])
     assert_same(found["methods"], case["methods"])

@@ -184,6 +184,11 @@ def _has_classes(file: InputFile, headings: Sequence[str]) -> bool:
     return any(_content([row[at] for row in rows[1:]]) == "class" for at in places)
 
 
+def _is_figure(cell: str) -> bool:
+    """A word such as "No" can be a heading, though it can also be a value."""
+    return bool(_NUMBER.fullmatch(cell)) and not cell.isalpha()
+
+
 def _columns(file: InputFile, headings: Sequence[str]) -> tuple[list[str], list[list[str]]]:
     """Each column's heading, or its number if there is no header, and its first cells."""
     rows, starts_with_headings = _first_rows(file, headings)
@@ -191,7 +196,7 @@ def _columns(file: InputFile, headings: Sequence[str]) -> tuple[list[str], list[
         return [], []
     columns = [[row[at] for row in rows[starts_with_headings:]] for at in range(len(headings))]
     has_header = not starts_with_headings or all(
-        len(heading.split()) < 4 and not _NUMBER.fullmatch(heading) and heading not in column
+        len(heading.split()) < 4 and not _is_figure(heading) and heading not in column
         for heading, column in zip(headings, columns, strict=True)
         if heading
     )

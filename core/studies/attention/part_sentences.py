@@ -31,8 +31,8 @@ def vocabularies(parts: StoredParts, words: tuple[int, ...]) -> str:
     difference = parts.difference(words)
     verdict = "differs" if difference.p <= LEVEL else "does not clearly differ"
     return (
-        f"The use of {subject} {verdict} between {_named(parts)} ({p_value(difference.p)}). The "
-        f"gap is {difference.ratio:.1f} times that between random groups of documents."
+        f"The use of {subject} {verdict} between {_named(parts)} ({p_value(difference.p)}). It "
+        f"varies {difference.ratio:.1f} times as much as between random groups of documents."
     )
 
 
@@ -40,7 +40,7 @@ def no_test(parts: StoredParts, part: int) -> list[str]:
     if parts.has_test[part].any():
         return []
     why = (
-        f"There are too few documents to test {parts.names[part]} against the rest"
+        f"“{parts.names[part]}” has too few documents for a significance test"
         if parts.was_tested
         else "This result has no test across documents"
     )

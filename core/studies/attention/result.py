@@ -115,7 +115,7 @@ class AttentionResult(CorpusResult[Facts]):
     def specificity(self) -> pd.DataFrame:
         """Each word's specificity (rows) in each part (columns)."""
         if self.parts is None:
-            raise LayerscopeError(f"{self.id} has no sub-corpora. Run it with a variable (--by).")
+            raise LayerscopeError(f"{self.id} has no sub-corpora. Run it again.", by="VARIABLE")
         return self.parts.scores.copy()
 
     @cached_property

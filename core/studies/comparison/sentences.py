@@ -75,6 +75,9 @@ def parting(result: ComparisonResult, first: int, second: int) -> str:
             f"The two models start to differ at layer {layer} of {len(table)}, where their "
             f"similarity{where} falls below {ALIKE}."
         )
+        if (falls := table.set_index("layer")["cka"].diff().dropna()).min() < 0:
+            steepest = falls.idxmin()
+            opening += f" It falls most at layer {steepest}." if steepest != layer else ""
     similarity = f"In the last layer, their similarity (unbiased CKA) is {last['cka']:.2f}"
     if not last["token"]:
         return f"{opening} {similarity}."

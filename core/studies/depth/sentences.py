@@ -104,8 +104,13 @@ def best(result: DepthResult, pair: str) -> str:
     )
     if criterion(designs) == "chrf":
         return f"{sentence}."
+    if top["bleu"] <= (copying := result.pairs[pair]["copy_bleu"]):
+        return (
+            f"After {steps}, no {pair} model beats simply copying the source: the best scores "
+            f"{_score(designs, top)}, against {copying:.1f}. Give more text, or train for longer."
+        )
     if (found := _lead_over_baseline(result.scores, designs)) is None:
-        return f"{sentence}, where copying the source scores {result.pairs[pair]['copy_bleu']:.1f}."
+        return f"{sentence}, where copying the source scores {copying:.1f}."
     noise = ", a gap that is within noise" if _is_within_noise(found) else ""
     return f"{sentence}: {_gap(found.value)} the usual 6+6{noise}."
 

@@ -71,8 +71,8 @@ def small_sample(result: PruningResult) -> list[str]:
     if count >= enough:
         return []
     return [
-        f"This rests on only {count:,} {unit}, so another sample could give other layers and other "
-        "scores. Run it again with more text."
+        f"Your text is short, with only {count:,} {unit}. Another sample could give other layers "
+        "and other scores, so run it again with more text."
     ]
 
 
@@ -143,9 +143,12 @@ def answer(result: PruningResult, keep: float) -> str:
     if count := result.advised(keep):
         return f"Keep {layers_kept(result, count)}: that model {outcome(result, count)}"
     count = _closest(result)
+    low = result.scored(result.judged_on)["kept_low"][count]
+    is_close = result.scored(result.judged_on)["kept"][count] >= keep
+    doubt = f" Allowing for noise, it may keep only {low:.1%}." if is_close else ""
     return (
         f"No smaller model is sure to keep {keep:.0%} of the quality. The closest, with "
-        f"{layers_kept(result, count)}, {outcome(result, count)}"
+        f"{layers_kept(result, count)}, {outcome(result, count)}{doubt}"
     )
 
 
@@ -164,7 +167,9 @@ def evidence(result: PruningResult, count: int) -> str:
     data, metric = result.judged_on, result.metric(result.judged_on)
     row: Any = result.scored(data).loc[count]
     found, low, high = (score(result, data, row[name]) for name in ("score", "low", "high"))
-    original = f" The original scores {score(result, data, result.whole(data))}."
+    test = result.facts["test"]
+    rows = f", on the same {test['rows']:,} test rows" if test else ""
+    original = f" The original scores {score(result, data, result.whole(data))}{rows}."
     return (
         f"{metric.title} measures {metric.meaning}. With {layers_kept(result, count)} it is "
         f"{found} (95% interval {low} to {high})."

@@ -125,7 +125,7 @@ def best_of_each_model(result: RankingResult, choice: int) -> Figure:
         marks.ring(base.transform_filter(alt.datum.choice == choice), 280).encode(at("score")),
         marks.clickable(points.encode(at("score"), tooltips("text:N", score=form)), "choice"),
     ]
-    key = "Grey: unchanged. Blue: its best layer, with a 95% interval. Ring: your choice"
+    key = "Grey: unchanged. Blue: its best layer, with a 95% interval. Ring: the one to save"
     height = alt.Step(min(64, max(36, _HEIGHT // len(rows))))
     chart = marks.plot(layers, _MAIN_WIDTH, height, "Each model, unchanged and at its best", key)
     caption = (
@@ -157,7 +157,7 @@ def score_against_cost(result: RankingResult, choice: int) -> Figure:
     )
     chosen = base.transform_filter(alt.datum.choice == choice)
     layers = [*baselines, bars, marks.ring(chosen, 320), marks.clickable(points, "choice")]
-    subtitle = "Diamonds: unchanged. Circles: at its best. Ring: your choice"
+    subtitle = "Diamonds: unchanged. Circles: at its best. Ring: the one to save"
     chart = marks.plot(layers, _COST_WIDTH, _HEIGHT, "Score against cost", subtitle)
     caption = (
         f"{result.metric.title} against the parameters run for each token, with 95% intervals. "

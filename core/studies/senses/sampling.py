@@ -60,7 +60,7 @@ def _too_rare(corpus: Corpus, word: str, count: int) -> str:
         return f'"{word[:60]}" has too few different uses to cluster: {count}, of {FEWEST_USES}.'
     close = get_close_matches(word[:60].lower(), corpus.types[:_SUGGESTED_FROM])
     return f'"{word[:60]}" is not in the corpus.' + (
-        f" It has: {', '.join(close)}." if close else ""
+        f" Similar spellings: {', '.join(close)}." if close else ""
     )
 
 

@@ -35,7 +35,7 @@ def caution(result: SensesResult, found: Clustering) -> list[str]:
     cuts = (result.clustering(found.word, found.layer, count) for count in COUNTS)
     advice = "Read it as just one way to sort the uses."
     if clear := next((cut for cut in cuts if cut.is_clear), None):
-        advice = f"With {clear.count} clusters, they are distinct."
+        advice = f"Try {clear.count} clusters, which do beat random points."
     return [f"Random points with no clusters can be divided as sharply as this. {advice}"]
 
 

@@ -100,7 +100,7 @@ def greyed(result: TraceResult, lens: str) -> list[str]:
     if not (layers := shares.index[shares <= 0].tolist()):
         return []
     return [
-        f"Do not rely on the grey answers of {result.model_name}, in {layers_named(layers)}. "
+        f"Do not rely on the grey answers in {layers_named(layers)}. "
         f"There, the {LENSES[lens].lower()} does no better than ignoring the text."
     ]
 

@@ -29,7 +29,7 @@ _QUESTIONS: dict[Among, str] = {
     "token lines": "This file has a token on each line. Choose the column that holds it.",
     "files": "Which file is in which language? Choose them above.",
 }
-_GUESSED = "The headings do not say which column is which, so these are a guess. Check them."
+_GUESSED = "These columns are a guess, from what they hold. Check them."
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ class _Chooser:
             layout = self.row.selectbox("Each row holds", layouts, at, width=225, **kept)
         if offer.among == "table":
             label, kept = "The first row holds the headings", forms.kept("header", self.of)
-            by_name = folded.checkbox(label, by_name, **kept)
+            by_name = (folded if by_name else self.row).checkbox(label, by_name, **kept)
         roles = layouts[layout]
         places = {
             role: self._ask(role, roles, by_name) for role in (*roles.required, *roles.optional)
@@ -188,7 +188,7 @@ class _Chooser:
             if cell or not by_name
         }
         label = f"{'File' if offer.among == 'files' else 'Column'} for {role}"
-        options = forms.kept("column", role, self.of, offer.headings, roles.joined, usual)
+        options = forms.kept("column", role, self.of, offer.headings, roles.joined, usual, by_name)
         options |= {"format_func": names.__getitem__, "placeholder": "Choose"}
         if role == roles.joined:
             about = "Several columns are joined, in the order in which you choose them."

@@ -88,7 +88,7 @@ def choose_test(given: ChosenCorpus, model: str, kind: str) -> dict[str, Any]:
         **forms.kept("test", own, kind, usual, *ways),
     )
     if is_fitted:
-        text.small("This model's projection was trained on the rows above, so they cannot test it.")
+        text.small("Your labels are not used as a test, since this model was trained on them.")
     if way == "none":
         return {}
     if way == "public":

@@ -27,6 +27,7 @@ def layout(title: str, lead: str, *studies: str) -> tuple[DeltaGenerator, DeltaG
     fields, run = form.container(), frame.this_run()
     run["more"] = form.expander("More settings", key=f"more-{frame.current().path}")
     run["end"] = form.container()
+    run["start"] = form.container(horizontal=True, vertical_alignment="center", key="start")
     return fields, side
 
 
@@ -37,12 +38,12 @@ def offer(chosen: _T | None, plan: Callable[[_T], Planned]) -> None:
         if chosen and not problems.found():
             with st.container(gap="xsmall"):
                 planned = problems.checked(lambda: _planned(chosen, plan))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            is_started = st.button("Start", type="primary", disabled=not planned)
-            if planned:
-                text.small("It keeps running if you close this tab.")
-            else:
-                text.small(f"To start, {next(iter(problems.found()), 'fill in the form')}.")
+    with frame.this_run()["start"]:
+        is_started = st.button("Start", type="primary", disabled=not planned)
+        if planned:
+            text.small("It keeps running if you close this tab.")
+        else:
+            text.small(f"To start, {next(iter(problems.found()), 'fill in the form')}.")
     if is_started and planned:
         jobs.start(*planned)
         st.rerun()

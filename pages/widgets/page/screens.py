@@ -45,7 +45,7 @@ STUDIES = {
     "layers": Section(
         "Which layers behave alike",
         "words, texts or a corpus",
-        "groups of similar layers, and the best layer for your labels",
+        "groups of similar layers, or a comparison of two models",
         "layers-dendrogram",
     ),
     "senses": Section(

@@ -14,15 +14,6 @@ from core.inputs.text.tokens import without_accents
 _T = TypeVar("_T")
 _D = TypeVar("_D")
 Width = int | Literal["stretch"]
-_SKIP_TYPED_ADDRESS = """<script>{
-    const typed = new URL(performance.getEntriesByType("navigation")[0].name);
-    window.skipTyped ??= event => {
-        if (location.href !== typed.href) return;
-        event.stopImmediatePropagation();
-        history.back();
-    };
-    if (typed.pathname === location.pathname) addEventListener("popstate", skipTyped, true);
-}</script>"""
 
 
 def one(name: str, options: Iterable[_T], default: _D) -> _T | _D:
@@ -46,11 +37,6 @@ def update(changes: Mapping[str, object]) -> None:
 
 def write(name: str, value: object, clears: Iterable[str] = ()) -> None:
     update(dict.fromkeys(clears) | {name: value})
-
-
-def skip_typed_address_on_back() -> None:
-    """Completing an address adds a step to the history, at which Back would stick."""
-    st.sidebar.html(_SKIP_TYPED_ADDRESS, unsafe_allow_javascript=True)
 
 
 def follow(mark: Mapping[str, Any]) -> None:

@@ -26,7 +26,8 @@ _TIED_TO_RESULT = (
     *("part", "shown", "variable", "in", "page", "language", "tags"),
 )
 WITH_PARTS = results.Need(
-    lambda stored: bool(stored.manifest["settings"].get("by")), "is not divided into sub-corpora"
+    lambda stored: bool(stored.manifest["settings"].get("by")),
+    "was run with no choice under “Compare sub-corpora by”",
 )
 WITH_MODEL = results.Need(
     lambda stored: stored.has(ATTENTION_FILE), "has counts only, and no model"

@@ -1,5 +1,7 @@
 """What the Depth screens share: the sweep and the language pair."""
 
+from dataclasses import astuple
+
 import pandas as pd
 import streamlit as st
 
@@ -8,6 +10,8 @@ from core.store.results import among
 from core.store.stored import StoredResult
 from core.studies.ablation.settings import AblationSettings
 from core.studies.depth import sentences, training_budgets
+from core.studies.depth.analysis.choosing import within_budget
+from core.studies.depth.cells import Cell
 from core.studies.depth.result import DepthResult
 
 from .. import jobs, results
@@ -33,13 +37,28 @@ def related_sweeps(result: DepthResult, pair: str) -> list[DepthResult]:
     )
 
 
+def _start_ablation(sweep: str, cell: Cell) -> None:
+    jobs.start(f"Layer ablation of {cell.name}", AblationSettings(sweep, str(cell)))
+    frame.go(screens.form_of("depth"))
+
+
+def measure_best(result: DepthResult) -> None:
+    """A gallery's sweep has no weights, so the gallery's own ablation is shown instead."""
+    pair = url.one("pair", result.pairs, result.first_pair)
+    designs = result.scores.designs_of(pair)
+    if result.stored.in_gallery or designs.empty or (ranked := within_budget(designs)).empty:
+        frame.go(screens.first_of("inside"), results.usual("inside"))
+    else:
+        best = (pair, *ranked.iloc[0][["encoder", "decoder", "norm"]])
+        _start_ablation(result.id, next(one for one in result.trained if astuple(one)[:4] == best))
+
+
 def offer_ablation(sweep: StoredResult) -> None:
-    cells = {cell.name: str(cell) for cell in DepthResult(sweep).trained}
+    cells = {cell.name: cell for cell in DepthResult(sweep).trained}
     with display.widget_row():
         name = st.selectbox("Model", cells, index=None, width=280)
         if st.button("Measure its layers", disabled=not name) and name:
-            jobs.start(f"Layer ablation of {name}", AblationSettings(sweep.id, cells[name]))
-            frame.go(screens.form_of("depth"))
+            _start_ablation(sweep.id, cells[name])
     text.small("If the sweep was run elsewhere, the chosen model is trained here first.")
 
 

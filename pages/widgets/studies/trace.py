@@ -1,6 +1,7 @@
 """Tracing a sentence as it is typed, in a worker that keeps the model loaded."""
 
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from core.inputs.catalogue import builds
 from core.inputs.catalogue.entries import recorded_entry
+from core.inputs.tasks.unlabelled import load_unlabelled
 from core.jobs.resident import Resident
 from core.models.loading import checkpoints, files
 from core.progress import file_size
@@ -20,6 +22,7 @@ from core.studies.trace.settings import TraceSettings
 from ..page import frame, text
 
 _REMEMBERED = 16
+_SHORT = range(5, 9)  # In words and punctuation marks.
 
 
 @st.cache_resource(show_spinner=False)
@@ -80,6 +83,16 @@ def text_of(pruning: PruningResult | None) -> dict[str, Any]:
         if builds.is_built(entry) if entry else all(Path(one).exists() for one in own.corpus):
             return {"corpus": own.corpus, "columns": own.columns, "encoding": own.encoding}
     return dict.fromkeys(("corpus", "columns", "encoding"))
+
+
+def short_text_of(pruning: PruningResult) -> str:
+    """The first of its texts that fits beside another grid, or else the start of the first."""
+    if not (own := text_of(pruning))["corpus"]:
+        return ""
+    corpus = load_unlabelled(own.pop("corpus"), True, **own).corpus
+    spans = list(pairwise(corpus.bounds))
+    start, end = next((one for one in spans if one[1] - one[0] in _SHORT), spans[0])
+    return corpus.written(start, min(end, start + max(_SHORT)) - 1)
 
 
 def varied(

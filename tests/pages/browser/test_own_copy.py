@@ -147,16 +147,16 @@ def test_uploaded_files_run_to_a_sweep_and_a_layer_ablation_that_are_drawn(owner
 
 def test_a_clicked_candidate_is_chosen_and_its_name_follows_the_result(tab, tiny, table):
     own = rank_embeddings(table, tiny("bert"))
-    tab.jump(f"ranking-models?result={own.id}")
+    tab.jump(f"ranking-models?result={own.id}&details=True")
     candidate = tab.widget("choice").get_by_role("combobox")
-    expect(candidate).to_have_value(re.compile("1. tiny-"))
+    expect(candidate).to_have_value(re.compile(r"^1\. .*tiny-"))
     tab.choose(tab.widget("result").get_by_role("combobox"), "Ranking of 7 models")
-    expect(candidate).to_have_value(re.compile("1. all-mpnet"))
-    stock = tab.charts.first.locator('path[aria-label*="choice: 324;"]').last
+    expect(candidate).to_have_value(re.compile("1. layer 11 of all-mpnet"))
+    stock = tab.charts.nth(2).locator('path[aria-label*="choice: 324;"]').last
     tab.click_in_chart(stock)
     tab.expect_parameter("choice", 324)
     expect(tab.charts.nth(1)).to_contain_text("gpt2")
-    tab.choose(candidate, "3. all-mpnet")
+    tab.choose(candidate, "1. layer 11 of all-mpnet")
     expect(tab.charts.nth(1)).to_contain_text("all-mpnet")
     tab.settle()
     tab.click_in_chart(stock)
@@ -233,3 +233,15 @@ def test_a_zip_past_streamlits_usual_limit_is_imported(tab, tiny, table, tmp_pat
     tab.page.locator("input[type=file]").set_input_files(zipped)
     tab.sees(f"Imported: {result.title}")
     zipped.unlink()
+
+
+def test_back_returns_from_a_next_step_at_once(tab):
+    tab.open("senses-uses?word=grave")
+    tab.expect_parameter("result", "senses-[0-9a-f]+")
+    before = tab.page.url
+    tab.press("Map the words of this corpus")
+    expect(tab.title).to_have_text("Compare attention with co-occurrence")
+    expect(tab.page.get_by_role("button", name="Start")).to_be_in_viewport()
+    tab.settle()
+    tab.page.go_back()
+    expect(tab.page).to_have_url(before)

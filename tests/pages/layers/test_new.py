@@ -8,7 +8,7 @@ from tests.support.helpers import wait_for, write_table
 def test_chosen_columns_and_a_cancelled_then_killed_job_lead_to_a_result(owner, tiny, table, rows):
     write_table(table, [{"Lemme": row["word"], "Exemple": row["context"]} for row in rows])
     owner.open_form("layers-new", table)
-    assert "these are a guess" in owner.texts("info")[0]
+    assert "are a guess" in owner.texts("info")[0]
     owner.choose("What to compare the layers on", "One word")
     assert "which column" in owner.texts("warning")[0] and owner.widget("Start").disabled
     owner.choose_column("word", "Lemme")

@@ -75,8 +75,8 @@ def test_a_searched_word_shows_its_sentences_on_ranks_and_pca(visitor):
 @pytest.mark.usefixtures("public_data")
 def test_a_gallery_result_fetches_its_sentences_on_request(owner):
     owner.open(f"layers-ranks?result={result_id('bert-base-cased on yahoo-topics')}")
-    assert "has to be fetched" in owner.text and not owner.marked
-    owner.press("Fetch the sentences")
+    assert "is not included" in owner.text and not owner.marked
+    owner.press("Download the sentences")
     assert owner.marked
 
 

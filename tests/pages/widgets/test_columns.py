@@ -83,7 +83,7 @@ def test_a_guess_is_said_to_be_one(owner, tmp_path, header, is_guess):
     owner.open("ranking-new")
     owner.set("Models to try", [])
     owner.upload(write(tmp_path, {"a.csv": rows_of(header, TICKET + ",{kind}")}) / "a.csv")
-    assert ("these are a guess" in owner.text) == is_guess
+    assert ("are a guess" in owner.text) == is_guess
 
 
 def test_columns_can_be_chosen_when_the_usual_ones_cannot_be_read(owner, tmp_path):
@@ -166,3 +166,18 @@ def test_uploads_named_by_language_fill_in_the_answer(owner, tmp_path):
     assert "both languages" in owner.texts("error")[0]
     owner.choose("File for en", "german.txt")
     assert owner.texts("table")[0].startswith("de en sentence")
+
+
+@pytest.mark.parametrize("first", ["No", "No.", "Nr", "#", "True"])
+def test_a_heading_that_could_be_a_value_is_still_a_heading(owner, tmp_path, first):
+    table = rows_of(f"{first},Saying,Topic\n", "{n}," + TICKET + ",{kind}")
+    owner.open_form("ranking-new", write(tmp_path, {"a.csv": table}) / "a.csv")
+    assert "40 rows, 2 labels" in owner.text and shown(owner, "Column for text") == "Saying"
+
+
+def test_the_columns_stay_when_the_first_row_is_said_to_hold_headings(owner, tmp_path):
+    table = rows_of("What the customer wrote to us,Topic\n", TICKET + ",{kind}")
+    owner.open_form("ranking-new", write(tmp_path, {"a.csv": table}) / "a.csv")
+    owner.set("The first row holds the headings", True)
+    owner.run()
+    assert "40 rows, 2 labels" in owner.text and shown(owner, "Column for label") == "Topic"

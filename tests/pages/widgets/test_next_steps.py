@@ -2,9 +2,11 @@ import pytest
 
 from core import analyse_layers, prune_model, rank_embeddings
 from core.jobs import records
+from core.studies.depth.analysis.choosing import within_budget
 from core.studies.registry import STUDIES
 from pages.widgets.page import frame
 from pages.widgets.page.screens import first_of
+from pages.widgets.studies import trace
 from tests.support.helpers import write_table
 
 FOLDER = "A new folder for the model"
@@ -33,7 +35,7 @@ def test_a_ranking_leads_to_shrinking_its_model_on_its_table(
     owner.work_on_job()
     assert owner.test.title[0].value == "Make a model smaller"
     owner.open("pruning-new")
-    assert ("they cannot test it" in owner.text) == is_projected
+    assert ("not used as a test" in owner.text) == is_projected
     asked = started(owner)
     assert (asked["model"], asked["corpus"]) == (str(tmp_path / "winner"), [str(table)])
     assert asked["columns"] == {"text": "Note"} and not (is_projected and asked["test"])
@@ -67,3 +69,19 @@ def test_labelled_layers_lead_to_a_ranking_of_the_same_table(owner, tiny, text_t
 def test_every_other_study_offers_a_visitor_a_next_screen(study, visitor):
     visitor.open(first_of(study).path)
     assert [one for one in visitor.test.main.page_link if one.label.startswith("Next: ")]
+
+
+def test_a_sweep_leads_to_the_ablation_of_the_model_that_it_names(owner, sample):
+    result = sample("depth")
+    best = within_budget(result.scores.designs_of(result.first_pair)).iloc[0]
+    owner.open(f"depth-sweeps?result={result.id}")
+    owner.press("See which layers the best model needs")
+    asked = records.list_jobs()[0].request["arguments"]
+    assert asked["sweep"] == result.id
+    assert asked["cell"].startswith(f"{best['encoder']}x{best['decoder']}:{best['norm']}")
+
+
+def test_an_embedder_is_followed_on_a_short_text_of_the_users(tiny, texts, tmp_path):
+    rows = [{"text": f"{text} {text}"} for text in texts] + [{"text": "The loan is in the bank"}]
+    result = prune_model(write_table(tmp_path / "posts.csv", rows), tiny("bert"), most=1)
+    assert trace.short_text_of(result) == "The loan is in the bank"

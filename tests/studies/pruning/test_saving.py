@@ -84,7 +84,7 @@ def test_blocks_that_depend_on_their_place_are_not_saved(
 def test_layers_that_share_a_block_are_said_to_be_all_alike(with_head, prose):
     result = prune_model(prose, with_head("albert"), sample=128)
     assert "makes no difference which" in sentences.layer_costs(result)
-    assert "rests on only 16 predicted tokens" in " ".join(sentences.summary(result))
+    assert "short, with only 16 predicted tokens" in " ".join(sentences.summary(result))
 
 
 def test_the_number_to_drop_must_be_one_that_was_measured(sample, tmp_path):

@@ -25,7 +25,7 @@ def agreement(similarities, labels):
 def test_the_command_ranks_every_model_layer_and_pooling(tiny, text_table):
     models = ["--model", tiny("bert"), "--model", tiny("gpt2")]
     done = run_command("rank", text_table, *models, "--json")
-    assert done.stderr.startswith("Labels: 40 whole texts, with 4 labels.")
+    assert done.stderr.startswith("Labelled rows: 40 whole texts, with 4 labels.")
     assert done.returncode == 0 and "tiny-bert: nothing to download; about" in done.stderr
     found = json.loads(done.stdout)
     plain = [line for line in found["ranking"] if line["form"] == "standardised"]

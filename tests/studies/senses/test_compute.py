@@ -68,7 +68,10 @@ def test_rare_absent_and_repeated_uses_are_left_out_by_name(kinds, tiny):
     result = cluster_uses(kinds, "bank,heron,rivr", tiny("bert"), uses=12)
     notes = " ".join(result.manifest["notes"])
     assert result.words == ["bank"]
-    assert '"heron" has too few different uses to cluster: 1' in notes and "It has: river" in notes
+    assert (
+        '"heron" has too few different uses to cluster: 1' in notes
+        and "Similar spellings: river" in notes
+    )
     with pytest.raises(LayerscopeError, match="not in the corpus"):
         cluster_uses(kinds, "zebra", tiny("bert"))
     with pytest.raises(LayerscopeError, match="The model has 3 layers"):
