@@ -90,6 +90,12 @@ class Tab:
     def press(self, label):
         self.main.get_by_text(label, exact=True).first.click()
 
+    def unfold(self, label):
+        """A menu closes if its box moves, so wait until the panel is fully open."""
+        self.settle()
+        self.press(label)
+        self.page.wait_for_function("document.getAnimations().length === 0")
+
     def choose(self, box, option):
         box.click()
         box.fill(option)
@@ -118,6 +124,7 @@ class Tab:
 
     def click_in_chart(self, mark):
         """Click where a user would, whichever mark lies on top there."""
+        mark.scroll_into_view_if_needed()
         box = mark.bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 

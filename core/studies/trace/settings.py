@@ -20,8 +20,8 @@ _LENS_HELP = (
     "correcting for what the later layers usually do."
 )
 _CORPUS_HELP = (
-    "Text like yours, on which to train --lens: files, a table or a public example. An embedder's "
-    "nearest words come from it too. By default, everyday English."
+    "Text like yours, on which to train the lens: files, a table or a public example. An "
+    "embedder's nearest words come from it too. By default, everyday English."
 )
 _FOLLOW_HELP = "A word or a label to follow through the layers, besides the likeliest. Repeatable."
 

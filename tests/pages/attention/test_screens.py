@@ -26,7 +26,7 @@ def test_attention_against_frequency_cautions_and_follows_the_measure(visitor):
     visitor.set("measure", "residual")
     both_sides = numbers_in(visitor.lead)
     visitor.set("sides", "left")
-    assert "word frequency removed" in visitor.lead and numbers_in(visitor.lead) != both_sides
+    assert "Allowing for word frequency" in visitor.lead and numbers_in(visitor.lead) != both_sides
 
 
 def test_attention_against_frequency_draws_another_corpus_only_on_request(owner, sample):

@@ -167,7 +167,7 @@ def test_an_iramuteq_corpus_leads_to_the_specificities_of_its_content_words(tab,
     upload(tab, "attention-new", public_data / "formats" / "manifeste_pc.txt")
     tab.choose(tab.main.get_by_role("combobox", name="Language"), "French")
     tab.press("Only count words")
-    tab.press("More settings")
+    tab.unfold("More settings")
     tab.choose(tab.widget("keep").get_by_role("combobox"), "Content words")
     tab.sees("Function words left out")
     tab.choose(tab.main.get_by_role("combobox", name="Compare sub-corpora by"), "partie")

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
-from core import analyse_layers, prune_model, rank_embeddings
+from core import analyse_layers, open_result, prune_model, rank_embeddings
 from core.jobs import records
-from core.studies.depth.analysis.choosing import within_budget
+from core.studies.depth import sentences
+from core.studies.depth.result import DepthResult
 from core.studies.registry import STUDIES
+from pages.widgets import jobs
 from pages.widgets.page import frame
 from pages.widgets.page.screens import first_of
-from pages.widgets.studies import trace
+from pages.widgets.studies import depth, trace
 from tests.support.helpers import write_table
 
 FOLDER = "A new folder for the model"
@@ -71,14 +75,21 @@ def test_every_other_study_offers_a_visitor_a_next_screen(study, visitor):
     assert [one for one in visitor.test.main.page_link if one.label.startswith("Next: ")]
 
 
-def test_a_sweep_leads_to_the_ablation_of_the_model_that_it_names(owner, sample):
-    result = sample("depth")
-    best = within_budget(result.scores.designs_of(result.first_pair)).iloc[0]
-    owner.open(f"depth-sweeps?result={result.id}")
-    owner.press("See which layers the best model needs")
-    asked = records.list_jobs()[0].request["arguments"]
-    assert asked["sweep"] == result.id
-    assert asked["cell"].startswith(f"{best['encoder']}x{best['decoder']}:{best['norm']}")
+def test_a_sweep_leads_to_the_ablation_of_the_model_that_it_names(owner, monkeypatch):
+    owner.open("depth-sweeps")
+    assert "3 encoder layers and 11 decoder layers" in owner.lead
+    result, asked = open_result(owner.parameters["result"]), []
+    monkeypatch.setattr(jobs, "start", lambda title, settings: asked.append(settings.cell))
+    monkeypatch.setattr(frame, "go", lambda *where: None)
+    depth.measure_best(DepthResult(replace(result.stored, in_gallery=False)))
+    assert asked == ["3x11:post:de-en:seed0"]
+
+
+def test_a_sweep_that_loses_to_copying_names_no_best_model(owner):
+    owner.open("depth-sweeps")
+    result = open_result(owner.parameters["result"])
+    result.pairs["de-en"]["copy_bleu"] = 50
+    assert "no de-en model beats simply copying" in sentences.best(result, "de-en")
 
 
 def test_an_embedder_is_followed_on_a_short_text_of_the_users(tiny, texts, tmp_path):
