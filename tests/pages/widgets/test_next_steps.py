@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 from core import analyse_layers, open_result, prune_model, rank_embeddings
 from core.jobs import records
 from core.studies.depth import sentences
-from core.studies.depth.result import DepthResult
 from core.studies.registry import STUDIES
 from pages.widgets import jobs
 from pages.widgets.page import frame
@@ -81,7 +78,8 @@ def test_a_sweep_leads_to_the_ablation_of_the_model_that_it_names(owner, monkeyp
     result, asked = open_result(owner.parameters["result"]), []
     monkeypatch.setattr(jobs, "start", lambda title, settings: asked.append(settings.cell))
     monkeypatch.setattr(frame, "go", lambda *where: None)
-    depth.measure_best(DepthResult(replace(result.stored, in_gallery=False)))
+    monkeypatch.setitem(vars(result.stored), "in_gallery", False)
+    depth.measure_best(result)
     assert asked == ["3x11:post:de-en:seed0"]
 
 
