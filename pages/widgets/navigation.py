@@ -120,18 +120,19 @@ def _links(current: Screen) -> None:
     with st.container(horizontal=True, gap=None, horizontal_alignment="distribute", key="overview"):
         for screen in (screen for screen in SCREENS if screen.section == OVERVIEW):
             _link(screen, screen.title, "", screen == current, width="content")
+    found, _ = results.scan()
     with st.container(gap=None):
         for section in JOBS:
-            _section(section, current)
+            _section(section, current, results.usual(section, found))
         st.html('<div class="ls-section">Studies</div>')
         for section in STUDIES:
-            _section(section, current)
+            _section(section, current, results.usual(section, found))
 
 
-def _section(section: str, current: Screen) -> None:
+def _section(section: str, current: Screen, usual: Mapping[str, str]) -> None:
     title, own = SECTIONS[section].title, [one for one in SCREENS if one.section == section]
     if section != current.section or len(own) == 1:
-        _link(own[0], title, "chevron_right", own[0] == current, results.usual(section))
+        _link(own[0], title, "chevron_right", own[0] == current, usual)
         return
     with st.container(gap=None, key="question"):
         st.html(f'<div class="ls-question">{title}</div>')

@@ -68,9 +68,9 @@ def in_order(found: Sequence[StoredResult], study: str) -> list[StoredResult]:
     return own + sorted(gallery, key=lambda r: (not r.manifest.get("featured"), r.title))
 
 
-def usual(study: str) -> dict[str, str]:
+def usual(study: str, among: Sequence[StoredResult] | None = None) -> dict[str, str]:
     """A link's parameters, to open a study on the result that it would choose."""
-    found = in_order(scan()[0], study)
+    found = in_order(scan()[0] if among is None else among, study)
     return {"result": found[0].id} if found else {}
 
 

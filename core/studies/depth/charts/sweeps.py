@@ -62,12 +62,14 @@ def _in_experiment(table: pd.DataFrame, experiment: int) -> pd.DataFrame:
     return chosen.assign(layers=chosen["encoder" if experiment == 2 else "decoder"])
 
 
+@cached_per_result
 def experiments_drawn(result: DepthResult) -> list[int]:
     """The experiments of which the sweep has enough depths to draw a curve."""
     depths = result.table[["encoder", "decoder"]].drop_duplicates()
     return [n for n in EXPERIMENTS if len(_in_experiment(depths, n)) >= _FEWEST_DEPTHS]
 
 
+@cached_per_result
 def shows_every_model(result: DepthResult) -> bool:
     depths = result.table[["encoder", "decoder"]].drop_duplicates().reset_index()
     shown = {at for n in experiments_drawn(result) for at in _in_experiment(depths, n)["index"]}
