@@ -51,7 +51,7 @@ install_requirements() {
     [ "$wanted" != "$(cat "$stamp" 2>/dev/null)" ] || return 0
     echo "Installing $1 into $venv. The first time takes a few minutes." >&2
     if $is_new && [ "$venv" = "$root/.venv" ] && [ "$(uname)" = Linux ]; then
-        echo "By default torch brings several GB of CUDA. README.md has the CPU-only route." >&2
+        echo "By default torch brings several GB of CUDA. docs/start.md has the CPU-only route." >&2
     fi
     if ! "$venv/bin/python" -m pip install --disable-pip-version-check -r "$root/$1" >&2; then
         wait
