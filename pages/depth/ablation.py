@@ -25,7 +25,7 @@ To measure another model of a sweep, see Try it on your data.
 
 page = display.Page("Layer ablation")
 result, _ = results.choose("inside", AblationResult)
-if (own := depth.own_sweep_last_seen()) and own.id != result.settings.sweep:
+if (own := results.own_last_seen("depth")) and own.id != result.settings.sweep:
     text.callout(
         f"This model is not of your sweep, “{own.title}”. To measure one of yours:", "info"
     )

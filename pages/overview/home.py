@@ -24,9 +24,9 @@ In the line and bar charts, **blue** is the result and **grey** is what it is co
 """
 
 
-def answer_of(stored: StoredResult | None) -> summaries.Answer | None:
+def answer_of(stored: StoredResult) -> summaries.Answer | None:
     try:
-        return summaries.answer(stored) if stored else None
+        return summaries.answer(stored)
     except LayerscopeError as error:
         text.callout(str(error), "error")
         return None
@@ -41,7 +41,7 @@ def card(study: str, width: int) -> None:
         text.small(f"Bring {section.needs}. Get {section.gives}.")
         with st.container(horizontal=True, gap="xxsmall"):
             form = screens.form_of(study)
-            query = frame.carried(form) if form.is_form else results.usual(study)
+            query = frame.carried(form) if form.is_form else results.usual(study, found)
             frame.link(form, "Try it on your data", "add_circle", query)
             if example:
                 screen = screens.at_path(section.answered_on)

@@ -64,8 +64,8 @@ def offer_vectors(result: RankingResult, choice: int) -> None:
     if result.task == "retrieval":
         role = st.radio("Each text is a", ROLES[::-1], horizontal=True, **forms.kept("role"))
     table = problems.checked(partial(ask_for_table, result, role))
-    is_file = table and table["table"] != result.id
-    name = Path(table["table"] if table and is_file else result.manifest["input"]["name"]).stem
+    named = table["table"] if table else result.id
+    name = Path(result.manifest["input"]["name"] if named == result.id else named).stem
     usual = takeaways.unused_path(f"{name}-vectors", ".npy")
     to = takeaways.ask_for_destination("A new file for the vectors", usual)
     problems.checked(lambda: require_vector_file(to))

@@ -74,6 +74,14 @@ def usual(study: str, among: Sequence[StoredResult] | None = None) -> dict[str, 
     return {"result": found[0].id} if found else {}
 
 
+def own_last_seen(study: str) -> StoredResult | None:
+    """The result that a study's screens would show, if the user can work on it."""
+    found = in_order(scan()[0], study)
+    (asked,) = frame.carried(screens.first_of(study)).get("result", [""])
+    shown = results.among(found, asked) or next(iter(found), None)
+    return None if not shown or shown.in_gallery or environment.read_only() else shown
+
+
 @dataclass(frozen=True)
 class Need:
     """What a screen needs of a result. `otherwise` says what is wrong with one that lacks it."""

@@ -17,9 +17,7 @@ from .settings import LANGUAGE_MODELS, PruningSettings
 
 _SHARE_RUN_AGAIN = 0.6  # Of a whole pass, by a try that starts at the first dropped layer.
 _TOKENS_TO_A_WORD = 1.15
-_PASSES_TO_A_STEP = (
-    1.5  # The original model's, and the small one's forward and backward, in bfloat16.
-)
+_PASSES_TO_A_STEP = 1.5  # The original's, and the small one's forward and backward, in bfloat16.
 
 
 def depth_of(checkpoint: Checkpoint) -> int:

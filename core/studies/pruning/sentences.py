@@ -143,9 +143,9 @@ def answer(result: PruningResult, keep: float) -> str:
     if count := result.advised(keep):
         return f"Keep {layers_kept(result, count)}: that model {outcome(result, count)}"
     count = _closest(result)
-    low = result.scored(result.judged_on)["kept_low"][count]
-    is_close = result.scored(result.judged_on)["kept"][count] >= keep
-    doubt = f" Allowing for noise, it may keep only {low:.1%}." if is_close else ""
+    scores = result.scored(result.judged_on)
+    kept, low = scores["kept"][count], scores["kept_low"][count]
+    doubt = f" Allowing for noise, it may keep only {low:.1%}." if kept >= keep else ""
     return (
         f"No smaller model is sure to keep {keep:.0%} of the quality. The closest, with "
         f"{layers_kept(result, count)}, {outcome(result, count)}{doubt}"

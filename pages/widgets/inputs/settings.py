@@ -54,4 +54,4 @@ def _widget(name: str, label: str, flag: Flag, default: Any) -> Any:
     if choices := (DEVICES if name == "device" else flag.choices):
         at = None if default is None else choices.index(default)
         return st.selectbox(label, choices, at, placeholder="Default", width=_WIDTH, **kept)
-    return st.text_input(label, **kept | forms.typed(name, default, flag.help)) or default
+    return st.text_input(label, **about, **forms.typed(name, default, flag.help)) or default

@@ -5,8 +5,6 @@ from dataclasses import astuple
 import pandas as pd
 import streamlit as st
 
-from core import environment
-from core.store.results import among
 from core.store.stored import StoredResult
 from core.studies.ablation.settings import AblationSettings
 from core.studies.depth import sentences, training_budgets
@@ -60,14 +58,6 @@ def offer_ablation(sweep: StoredResult) -> None:
         if st.button("Measure its layers", disabled=not name) and name:
             _start_ablation(sweep.id, cells[name])
     text.small("If the sweep was run elsewhere, the chosen model is trained here first.")
-
-
-def own_sweep_last_seen() -> StoredResult | None:
-    """The sweep that the other Depth screens would show, if the user can work on it."""
-    sweeps = results.in_order(results.scan()[0], "depth")
-    (asked,) = frame.carried(screens.first_of("depth")).get("result", [""])
-    shown = among(sweeps, asked) or next(iter(sweeps), None)
-    return None if not shown or shown.in_gallery or environment.read_only() else shown
 
 
 def choose_pair(result: DepthResult) -> str:

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from core import environment
 from core.figures.encodings import group_colours
 from core.measures.groups import DEFAULT_LINKAGE, LINKAGES
 from core.measures.stack import Cut
-from core.store.results import among
 from core.store.stored import StoredResult
 from core.studies.comparison import alone
 from core.studies.comparison.result import ComparisonResult
@@ -35,10 +33,7 @@ def choose_result() -> tuple[LayersResult, Cut, list[StoredResult]]:
 
 def _point_to_own_comparison(shown: LayersResult) -> None:
     """Someone who ran several models together expects to find them on these screens too."""
-    comparisons = results.in_order(results.scan()[0], "comparison")
-    (asked,) = frame.carried(screens.first_of("comparison")).get("result", [""])
-    stored = among(comparisons, asked) or next(iter(comparisons), None)
-    if stored is None or stored.in_gallery or environment.read_only():
+    if (stored := results.own_last_seen("comparison")) is None:
         return
     if not shown.stored.in_gallery and shown.manifest["created"] > stored.manifest["created"]:
         return
@@ -61,4 +56,4 @@ def offer_each_model(comparison: ComparisonResult, screen: screens.Screen, why: 
             elif st.button(f"Run {label} alone", key=f"alone-{model}"):
                 settings = alone.settings_for(comparison, model)
                 jobs.start(f"{name} on {comparison.manifest['input']['name']}", settings)
-                st.switch_page(screens.form_of("layers").file)
+                frame.go(screens.form_of("layers"))
