@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ...errors import LayerscopeError
 from ...progress import Progress, silent
+from ...store.manifest import Input
 from ..catalogue.entries import Entry, corpus_entry, entry_for
 from ..corpora.building import from_documents
 from ..corpora.corpus import Corpus
 from ..items.item_set import MAX_BYTES, MAX_ROWS
-from ..loading import load_corpus
+from ..loading import full_names, load_corpus, record_of
 from ..reading.decoding import TextFile
 from ..reading.files import InputFile
 from ..tables.columns import Choices
@@ -29,6 +30,13 @@ class Unlabelled:
     corpus: Corpus
     pairs: Sequence[tuple[str, str]] = ()
     entry: Entry | None = None
+
+    def record(self, sources: Sequence[str | Path]) -> Input:
+        """Describe it for a manifest. `sources` are what it was read from."""
+        source = record_of(sources, self.corpus)
+        source["sources"] = full_names(sources, self.entry)
+        source["in_catalogue"] = self.entry is not None
+        return source
 
 
 def _from_task(source: TaskSource, progress: Progress) -> Unlabelled:

@@ -7,7 +7,7 @@ from ...errors import LayerscopeError
 from ...inputs.catalogue import builds
 from ...inputs.catalogue.entries import Entry, entry_for
 from ...inputs.items.item_set import ItemSet
-from ...inputs.loading import existing, full_names, load_table, record_of
+from ...inputs.loading import existing, full_names, load_table
 from ...inputs.tables.columns import Choices
 from ...inputs.tables.table import skipped_notes
 from ...inputs.tasks.questions import read_questions
@@ -129,9 +129,7 @@ def read(settings: PruningSettings, kind: str, progress: Progress = silent) -> R
     given = load_unlabelled(
         settings.corpus, in_pairs, progress, settings.columns, settings.encoding
     )
-    source = record_of(settings.corpus, given.corpus)
-    source["sources"] = full_names(settings.corpus, given.entry)
-    source["in_catalogue"] = given.entry is not None
+    source = given.record(settings.corpus)
     test, overlap, notes = None, Overlap([]), []
     if settings.test:
         test = _test_of(settings, kind, settings.test_rows, progress)

@@ -13,7 +13,7 @@ from ...errors import LayerscopeError
 from ...hashing import digest
 from ...inputs.corpora.function_words import has_own_list, stop_list
 from ...inputs.corpora.vocabulary import LANGUAGES
-from ...inputs.loading import full_names, load_table, record_of
+from ...inputs.loading import load_table
 from ...inputs.tasks.unlabelled import load_unlabelled
 from ...progress import Progress
 from ...store.manifest import Input
@@ -64,10 +64,7 @@ def read(settings: TraceSettings, progress: Progress) -> LensText:
     ]
     drawn = np.random.default_rng(0).permutation(len(spans))[:_MOST_PASSAGES]
     passages = list(dict.fromkeys(corpus.written(*spans[at]) for at in drawn))
-    source = record_of(settings.corpus, corpus)
-    source["sources"] = full_names(settings.corpus, given.entry)
-    source["in_catalogue"] = given.entry is not None
-    return LensText(passages, corpus.text, source)
+    return LensText(passages, corpus.text, given.record(settings.corpus))
 
 
 def commonest_words(text: str) -> list[str]:
