@@ -251,10 +251,10 @@ def summary(result: RankingResult) -> list[str]:
     return [
         understood(result),
         advice(result),
+        *correction(result),
         *gains(result, 1),
         baselines(result),
         ties(result),
-        *correction(result),
         makeup(result, 1),
         *warnings(result),
         f"choice   score      95% interval  {f'{second:>8}  ' if second else ''}candidate",

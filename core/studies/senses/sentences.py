@@ -52,7 +52,9 @@ def neighbours(result: SensesResult, found: Clustering, cluster: int) -> str:
 
 def spread(found: Spread) -> str:
     if (difference := found.difference) is None:
-        return f"There are too few documents for each {found.variable} to test for a difference."
+        return (
+            f"There are too few documents to test whether the clusters differ by {found.variable}."
+        )
     verdict = "differ" if difference.p <= LEVEL else "do not clearly differ"
     return (
         f"The clusters' shares {verdict} by {found.variable} ({p_value(difference.p)}). They vary "

@@ -219,7 +219,7 @@ def skipping(result: TraceResult, position: int, word: int) -> Figure:
     chart = marks.plot(layers, _WIDTH, _LOW, f"“{label}” when a layer is skipped", key)
     caption = (
         f"{place(result, position)}: the {_measure(result).lower()} of “{label}” at the model's "
-        "output, when one layer is left out for every token. Dashed baseline: the whole model."
+        "output, when one layer is left out for every token. Dashed baseline: no layer skipped."
     )
     return Figure("skipping", "Skipping a layer", chart, table, caption)
 
